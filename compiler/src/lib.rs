@@ -1,0 +1,1 @@
+//! Writes a policy and all that follows from it.

@@ -1,0 +1,1 @@
+//! Answers hook events for one repository.

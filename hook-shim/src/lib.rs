@@ -1,0 +1,1 @@
+//! Carries a hook event to the daemon, starting it when needed.

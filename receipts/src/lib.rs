@@ -1,0 +1,1 @@
+//! The receipt record, redaction, the journal and its queries.

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    scout_cli::main(env!("FRONTIER_SCOUT_BUILD"))
+}

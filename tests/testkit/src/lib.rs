@@ -1,0 +1,1 @@
+//! Throwaway homes and repositories for the black-box tests.

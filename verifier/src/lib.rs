@@ -1,0 +1,1 @@
+//! Checks a branch's diff against the policy of its base commit.

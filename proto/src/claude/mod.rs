@@ -1,0 +1,15 @@
+//! All that is particular to Claude Code: its events, its tools, its settings and the replies that it reads.
+
+pub mod event;
+pub mod hooks;
+pub mod reply;
+pub mod tools;
+
+use std::path::{Path, PathBuf};
+
+pub const MAX_SETTINGS_BYTES: u64 = 16 << 20;
+
+/// Claude Code's directory of user settings and transcripts, given the value of `CLAUDE_CONFIG_DIR`.
+pub fn config_dir(configured: Option<&Path>, home: &Path) -> PathBuf {
+    configured.filter(|path| !path.as_os_str().is_empty()).map_or_else(|| home.join(".claude"), Path::to_owned)
+}

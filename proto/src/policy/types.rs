@@ -1,0 +1,214 @@
+//! The policy as it is written. Doc comments here become the descriptions in the JSON Schema.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// What a coding agent may do in this repository without asking.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(title = "Frontier Scout policy")]
+pub struct Policy {
+    /// Where an editor finds this schema.
+    #[serde(rename = "$schema", skip_serializing_if = "is_default")]
+    pub schema: Option<String>,
+    /// The version of this file format.
+    #[schemars(range(min = 1, max = 1))]
+    pub version: u32,
+    /// Tools that run without a prompt.
+    pub allowed_tools: Vec<String>,
+    /// Tools that are always denied, by name or glob.
+    pub blocked_tools: Vec<String>,
+    /// Commands that run without a prompt inside the repository, by their first words.
+    pub allowed_shell_commands: Vec<String>,
+    /// Commands that are always denied, however they are spelt.
+    pub blocked_shell_commands: Vec<String>,
+    /// Files that may be changed. A glob with a slash is rooted at the repository.
+    pub allowed_file_globs: Vec<String>,
+    /// Files whose change needs a person's approval, even when allowed. They match at any depth.
+    pub protected_file_globs: Vec<String>,
+    /// MCP servers whose tools may be used. All others are denied.
+    pub mcp_server_allowlist: Vec<String>,
+    /// Commands that should pass after a change.
+    pub required_checks: Vec<String>,
+    /// Kinds of action that ask.
+    pub approval_gates: Vec<Gate>,
+    /// Free text for readers of the policy.
+    pub policy_notes: String,
+    /// Asks a model about each shell command. Without it, nothing uses the network.
+    #[serde(skip_serializing_if = "is_default")]
+    pub decision_model: Option<DecisionModel>,
+    /// The oldest release of frontier-scout that may apply this policy.
+    #[serde(skip_serializing_if = "is_default")]
+    pub min_version: Option<String>,
+    /// `observe` records what would have happened and decides nothing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub mode: Mode,
+    /// What happens to a program or tool that no rule names.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unlisted: Unlisted,
+    /// Built-in knowledge of programs may tighten a decision, but never allows an unlisted program.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shell_allowlist_only: bool,
+    /// The team's own prefixes that only pass a command through.
+    #[serde(skip_serializing_if = "is_default")]
+    pub command_wrappers: Vec<String>,
+    /// Further places outside the repository that may be read.
+    #[serde(skip_serializing_if = "is_default")]
+    pub readable_globs: Vec<String>,
+    /// Shell commands with the decision that each must get.
+    #[serde(skip_serializing_if = "is_default")]
+    pub examples: Examples,
+    /// Who is told when a turn changed a protected or out-of-scope file: `warn` the user, `block` the agent too.
+    #[serde(skip_serializing_if = "is_default")]
+    pub end_of_turn: EndOfTurn,
+    /// A protected or out-of-scope path with an owner in CODEOWNERS is UNVERIFIED instead of FAIL.
+    #[serde(skip_serializing_if = "is_default")]
+    pub codeowners_review: bool,
+    /// People whose signature approves a protected or out-of-scope change.
+    #[serde(skip_serializing_if = "is_default")]
+    pub approvers: Vec<Approver>,
+}
+
+impl Default for Policy {
+    fn default() -> Self {
+        Self {
+            schema: None,
+            version: 1,
+            allowed_tools: Vec::new(),
+            blocked_tools: Vec::new(),
+            allowed_shell_commands: Vec::new(),
+            blocked_shell_commands: Vec::new(),
+            allowed_file_globs: Vec::new(),
+            protected_file_globs: Vec::new(),
+            mcp_server_allowlist: Vec::new(),
+            required_checks: Vec::new(),
+            approval_gates: Vec::new(),
+            policy_notes: String::new(),
+            decision_model: None,
+            min_version: None,
+            mode: Mode::default(),
+            unlisted: Unlisted::default(),
+            shell_allowlist_only: false,
+            command_wrappers: Vec::new(),
+            readable_globs: Vec::new(),
+            examples: Examples::default(),
+            end_of_turn: EndOfTurn::default(),
+            codeowners_review: false,
+            approvers: Vec::new(),
+        }
+    }
+}
+
+impl Policy {
+    pub fn has_gate(&self, gate: Gate) -> bool {
+        self.approval_gates.contains(&gate)
+    }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Gate {
+    Network,
+    Shell,
+    Credential,
+    Write,
+    ProtectedPath,
+    Ci,
+    Deploy,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    #[default]
+    Enforce,
+    Observe,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Unlisted {
+    #[default]
+    Ask,
+    Deny,
+    Native,
+    Auto,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum EndOfTurn {
+    Off,
+    #[default]
+    Warn,
+    Block,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Examples {
+    pub allow: Vec<String>,
+    pub ask: Vec<String>,
+    pub deny: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Approver {
+    pub name: String,
+    /// A public key, as one line of an `authorized_keys` file without options.
+    pub ssh_key: String,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Provider {
+    #[default]
+    Typesafe,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct DecisionModel {
+    pub provider: Provider,
+    /// A pinned version, or an alias such as `jev-latest`.
+    pub model: String,
+    /// The key goes only to the default host, to loopback, or to the user's own `TYPESAFE_BASE_URL`.
+    pub base_url: String,
+    /// The environment variable that holds the key.
+    pub key_env: String,
+    /// The deadline for the whole request.
+    #[schemars(range(max = 30), extend("exclusiveMinimum" = 0))]
+    pub timeout_seconds: f64,
+    /// The confidence at which an ask about an unlisted program becomes an allow.
+    #[schemars(range(min = 0.5, max = 1))]
+    pub relax_ask_to_allow_at: f64,
+    /// The risk at which a command is denied.
+    #[schemars(range(min = 0.5, max = 1))]
+    pub deny_at: f64,
+    /// The risk at which an allowed command asks.
+    #[schemars(range(min = 0, max = 1))]
+    pub ask_at: f64,
+    /// The tools whose commands are sent.
+    pub scope: Vec<String>,
+}
+
+impl Default for DecisionModel {
+    fn default() -> Self {
+        Self {
+            provider: Provider::Typesafe,
+            model: "jev-1.13.0".to_owned(),
+            base_url: "https://api.typesafe.ai".to_owned(),
+            key_env: "TYPESAFE_API_KEY".to_owned(),
+            timeout_seconds: 3.0,
+            relax_ask_to_allow_at: 0.95,
+            deny_at: 0.9,
+            ask_at: 0.5,
+            scope: vec!["Bash".to_owned()],
+        }
+    }
+}

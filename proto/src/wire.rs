@@ -1,0 +1,163 @@
+//! The messages between shim and daemon. A frame is a 32-bit little-endian length, a tag byte, and fields that each
+//! carry such a length. Framing, `Stop`, `Status`, `Outdated` and an event's leading build id never change, so that
+//! any release can replace any other.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use crate::claude::event::MAX_EVENT_BYTES;
+
+pub const MAX_FRAME_BYTES: usize = MAX_EVENT_BYTES + (1 << 20);
+
+/// The only variables that travel with every event.
+pub const FORWARDED_VARIABLES: [&str; 8] = [
+    "CLAUDE_CONFIG_DIR",
+    "CLAUDE_PROJECT_DIR",
+    "FRONTIER_SCOUT_RECEIPTS_MIRROR",
+    "HOME",
+    "PATH",
+    "TMPDIR",
+    "TYPESAFE_BASE_URL",
+    "USER",
+];
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum ToDaemon<'a> {
+    Event(Request<'a>),
+    /// The value that the daemon asked for; empty when unset.
+    Variable(&'a [u8]),
+    Status,
+    Stop,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Request<'a> {
+    pub build: &'a [u8],
+    /// The checkout whose policy applies.
+    pub root: &'a Path,
+    /// The values of [`FORWARDED_VARIABLES`], in that order; empty when unset.
+    pub variables: [&'a [u8]; FORWARDED_VARIABLES.len()],
+    /// None when the event is over the limit.
+    pub event: Option<&'a [u8]>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum ToShim {
+    Answer(Answer),
+    NeedVariable(String),
+    /// The answer takes a while, but the daemon is not frozen.
+    Working,
+    /// The daemon is of another build, and is leaving.
+    Outdated,
+    /// A JSON object that describes the daemon.
+    Status(String),
+}
+
+/// What the shim prints. With a refusal, it also says that on standard error and exits with status 2.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Answer {
+    pub stdout: String,
+    pub refusal: Option<String>,
+}
+
+impl<'a> Request<'a> {
+    pub fn variable(&self, name: &str) -> Option<&'a OsStr> {
+        let (_, value) = FORWARDED_VARIABLES.iter().zip(self.variables).find(|(known, _)| **known == name)?;
+        (!value.is_empty()).then(|| OsStr::from_bytes(value))
+    }
+
+    pub fn encode(&self) -> Vec<u8> {
+        let head = [self.build, self.root.as_os_str().as_bytes()];
+        frame(b'E', head.into_iter().chain(self.variables).chain(self.event))
+    }
+
+    /// The build id in an event's frame, whatever release laid out the rest.
+    pub fn build_in(frame: &[u8]) -> Option<&[u8]> {
+        fields(frame.strip_prefix(b"E")?).next()
+    }
+}
+
+impl<'a> ToDaemon<'a> {
+    pub fn encode(&self) -> Vec<u8> {
+        match self {
+            Self::Event(request) => request.encode(),
+            Self::Variable(value) => frame(b'V', [*value]),
+            Self::Status => frame(b'?', []),
+            Self::Stop => frame(b'Q', []),
+        }
+    }
+
+    /// `frame` is what follows the length.
+    pub fn decode(frame: &'a [u8]) -> Option<Self> {
+        let (tag, body) = frame.split_first()?;
+        let mut fields = fields(body);
+        Some(match tag {
+            b'E' => {
+                let (build, root) = (fields.next()?, Path::new(OsStr::from_bytes(fields.next()?)));
+                let variables = fields.by_ref().take(FORWARDED_VARIABLES.len()).collect::<Vec<_>>().try_into().ok()?;
+                Self::Event(Request { build, root, variables, event: fields.next() })
+            }
+            b'V' => Self::Variable(fields.next()?),
+            b'?' if body.is_empty() => Self::Status,
+            b'Q' if body.is_empty() => Self::Stop,
+            _ => return None,
+        })
+    }
+}
+
+impl ToShim {
+    pub fn encode(&self) -> Vec<u8> {
+        match self {
+            Self::Answer(Answer { stdout, refusal }) => {
+                frame(b'A', [stdout].into_iter().chain(refusal).map(String::as_bytes))
+            }
+            Self::NeedVariable(name) => frame(b'N', [name.as_bytes()]),
+            Self::Working => frame(b'W', []),
+            Self::Outdated => frame(b'O', []),
+            Self::Status(json) => frame(b'S', [json.as_bytes()]),
+        }
+    }
+
+    /// `frame` is what follows the length.
+    pub fn decode(frame: &[u8]) -> Option<Self> {
+        let (tag, body) = frame.split_first()?;
+        let mut texts = fields(body).map(|field| String::from_utf8_lossy(field).into_owned());
+        Some(match tag {
+            b'A' => Self::Answer(Answer { stdout: texts.next()?, refusal: texts.next() }),
+            b'N' => Self::NeedVariable(texts.next()?),
+            b'W' => Self::Working,
+            b'O' => Self::Outdated,
+            b'S' => Self::Status(texts.next()?),
+            _ => return None,
+        })
+    }
+}
+
+/// The length that a frame's first four bytes announce, unless it is over the limit.
+pub fn frame_length(prefix: [u8; 4]) -> Option<usize> {
+    usize::try_from(u32::from_le_bytes(prefix)).ok().filter(|length| *length <= MAX_FRAME_BYTES)
+}
+
+fn frame<'a>(tag: u8, fields: impl IntoIterator<Item = &'a [u8], IntoIter: Clone>) -> Vec<u8> {
+    let prefix = |length: usize| u32::try_from(length).unwrap_or(u32::MAX).to_le_bytes();
+    let fields = fields.into_iter();
+    let length = 1 + fields.clone().map(|field| 4 + field.len()).sum::<usize>();
+    let mut frame = Vec::with_capacity(4 + length);
+    frame.extend(prefix(length));
+    frame.push(tag);
+    for field in fields {
+        frame.extend(prefix(field.len()));
+        frame.extend_from_slice(field);
+    }
+    frame
+}
+
+fn fields(mut body: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let (prefix, rest) = body.split_first_chunk()?;
+        let (field, rest) = rest.split_at_checked(frame_length(*prefix)?)?;
+        body = rest;
+        Some(field)
+    })
+}

@@ -1,6 +1,7 @@
 //! The client's end of a conversation with a daemon.
 
 use std::io::{self, BufReader, Read, Write};
+use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
@@ -38,7 +39,7 @@ impl Connection {
         if peer.euid() != Some(own_uid()) {
             return Err(io::Error::other("another user is listening on the daemon's socket"));
         }
-        let stream = UnixStream::from(stream);
+        let stream = UnixStream::from(OwnedFd::from(stream));
         stream.set_read_timeout(Some(PATIENCE))?;
         stream.set_write_timeout(Some(PATIENCE))?;
         Ok(Some(Self { peer: peer.pid(), ..Self::over(stream) }))

@@ -1,1 +1,3 @@
 //! Writes a policy and all that follows from it.
+
+pub mod replay;

@@ -1,8 +1,20 @@
+//! `completions`: a script generated from the same definitions as the help.
+
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub(crate) struct Args {}
+use clap::CommandFactory;
 
-pub(crate) fn run(_: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("this command is not built yet")
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The shell that will load the script
+    shell: clap_complete::Shell,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    // The generator panics when it cannot write, so it never gets the real output.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut crate::Cli::command(), "frontier-scout", &mut script);
+    io::stdout().write_all(&script)?;
+    Ok(ExitCode::SUCCESS)
 }

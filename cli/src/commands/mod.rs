@@ -23,21 +23,53 @@ mod verify_pr;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    /// Scan the repository, write a starter policy and compile it
+    #[command(after_help = examples!("init", "init --mcp github"))]
     Init(init::Args),
+    /// Write the lock and Claude Code's permissions and hooks from the policy
+    #[command(after_help = examples!("compile", "compile --check"))]
     Compile(compile::Args),
+    /// Add the hooks to your own Claude Code settings, to cover starts in a subdirectory
+    #[command(after_help = examples!("install --user"))]
     Install(install::Args),
+    /// Remove what `compile` or `install` added, keeping the policy and receipts
+    #[command(after_help = examples!("uninstall", "uninstall --user"))]
     Uninstall(uninstall::Args),
+    /// Check that the guard is set up, and prove that it answers
+    #[command(after_help = examples!("doctor", "doctor --json"))]
     Doctor(doctor::Args),
+    /// Show the decision that a command or tool call would get, and why
+    #[command(after_help = examples!("explain 'git push --force'", "explain --write .github/workflows/ci.yml"))]
     Explain(explain::Args),
+    /// Judge past tool calls under the policy, and suggest rules that save prompts
+    #[command(after_help = examples!("replay", "replay --apply"))]
     Replay(replay::Args),
+    /// Check a branch's changes against the base's policy: PASS, FAIL or UNVERIFIED
+    #[command(after_help = examples!("verify-pr --base origin/main"))]
     VerifyPr(verify_pr::Args),
+    /// Sign a branch's protected and out-of-scope changes with an SSH key
+    #[command(after_help = examples!("approve --base origin/main --key ~/.ssh/id_ed25519"))]
     Approve(approve::Args),
+    /// Read, follow, export and prune the record of tool calls
+    #[command(after_help = examples!("receipts list", "receipts stats"))]
     Receipts(receipts::Args),
+    /// Start, stop or inspect this repository's daemon
+    #[command(after_help = examples!("daemon status"))]
     Daemon(daemon::Args),
+    /// Write, show or test the policy
+    #[command(after_help = examples!("policy explain", "policy test"))]
     Policy(policy::Args),
+    /// List the repository's risky files and its checks
+    #[command(after_help = examples!("scan", "scan --strict --json"))]
     Scan(scan::Args),
+    /// Assess a task, given in words, before an agent starts on it
+    #[command(after_help = examples!("check 'fix the parser' --changed-files src/parser.rs"))]
     Check(check::Args),
+    /// Write the policy as agent instructions, a PR checklist or CODEOWNERS lines
+    #[command(after_help = examples!("export agents-md", "export codeowners --owner @acme/platform"))]
     Export(export::Args),
+    /// Print a shell's completion script
+    #[command(after_help = examples!("completions zsh > ~/.zfunc/_frontier-scout"))]
     Completions(completions::Args),
 }
 

@@ -1,0 +1,72 @@
+//! The arguments that many commands share, and what they resolve to.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use scout_proto::Checkout;
+use scout_proto::layout::POLICY_FILE;
+use scout_proto::policy::LoadedPolicy;
+
+use crate::output::{self, BadPolicy};
+
+#[derive(clap::Args)]
+pub(crate) struct RepoArgs {
+    /// A directory in the repository
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    repo: PathBuf,
+}
+
+impl RepoArgs {
+    /// The directory itself, absolute and with symlinks resolved.
+    pub(crate) fn directory(&self) -> Result<PathBuf> {
+        let given = self.repo.display();
+        let directory = self.repo.canonicalize().with_context(|| format!("cannot open the directory `{given}`"))?;
+        ensure!(directory.is_dir(), "`{given}` is not a directory; give `--repo` the repository's directory");
+        Ok(directory)
+    }
+
+    /// The checkout that holds the directory; outside git, the directory itself.
+    pub(crate) fn checkout(&self) -> Result<Checkout> {
+        Ok(Checkout::discover(&self.directory()?)?)
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct PolicyArgs {
+    #[command(flatten)]
+    pub(crate) repo: RepoArgs,
+    /// The policy file [default: frontier-scout.policy.json at the root of the repository]
+    #[arg(long, value_name = "FILE")]
+    pub(crate) policy: Option<PathBuf>,
+}
+
+impl PolicyArgs {
+    pub(crate) fn path(&self, checkout: &Checkout) -> PathBuf {
+        self.policy.clone().unwrap_or_else(|| checkout.root.join(POLICY_FILE))
+    }
+
+    pub(crate) fn load(&self) -> Result<(Checkout, LoadedPolicy)> {
+        let checkout = self.repo.checkout()?;
+        let policy = load_policy(&self.path(&checkout))?;
+        Ok((checkout, policy))
+    }
+}
+
+/// On failure, the error is printed with the faulty line underlined.
+pub(crate) fn load_policy(path: &Path) -> Result<LoadedPolicy> {
+    Ok(LoadedPolicy::read(path).map_err(|error| BadPolicy { file: output::shown_path(path), error })?)
+}
+
+/// Whether a person is there to answer a question.
+pub(crate) fn is_interactive() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
+/// Asks a question on standard error. Anything but yes, the end of the input included, is no.
+pub(crate) fn confirm(question: &str) -> Result<bool> {
+    anstream::eprint!("{question} [y/N] ");
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer).context("cannot read the answer")?;
+    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+}

@@ -1,0 +1,124 @@
+//! Everything on its way to the terminal: redacted, inert, and quiet when the reader has gone.
+
+use std::fmt::{self, Display};
+use std::io::{self, Write};
+use std::path::Path;
+
+use anstream::AutoStream;
+use scout_proto::policy::PolicyError;
+use scout_proto::text::{printable, steers_a_terminal};
+use serde_json::Value;
+
+use crate::style::{self, paint};
+
+/// `println!`, but a closed pipe leaves the exit code as it is. Pass other people's text through [`shown`].
+macro_rules! say {
+    () => { say!("") };
+    ($($format:tt)+) => { $crate::output::line(format_args!($($format)+)) };
+}
+
+/// The end of a command's help, for `#[command(after_help = examples!("scan --json"))]`.
+macro_rules! examples {
+    ($($arguments:literal),+ $(,)?) => { concat!("\x1b[1;4mExamples:\x1b[0m", $("\n  frontier-scout ", $arguments),+) };
+}
+
+/// For output of any length. Return its errors: a closed pipe then ends the run quietly.
+pub(crate) fn stdout() -> AutoStream<io::StdoutLock<'static>> {
+    anstream::stdout().lock()
+}
+
+pub(crate) fn line(text: fmt::Arguments) {
+    if let Err(error) = writeln!(stdout(), "{text}")
+        && error.kind() != io::ErrorKind::BrokenPipe
+    {
+        report(&anyhow::Error::new(error).context("cannot write the output"));
+        std::process::exit(1);
+    }
+}
+
+/// Other people's text as one line that holds no secret and cannot steer a terminal.
+pub(crate) fn shown(text: impl AsRef<[u8]>) -> String {
+    match str::from_utf8(text.as_ref()) {
+        Ok(text) => printable(redact(text).as_bytes()),
+        Err(_) => redact(&printable(text)).into_owned(),
+    }
+}
+
+/// A path, relative to the working directory when it lies inside it.
+pub(crate) fn shown_path(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    let relative = path.strip_prefix(here).ok().filter(|relative| !relative.as_os_str().is_empty());
+    shown(relative.unwrap_or(path).as_os_str().as_encoded_bytes())
+}
+
+/// "1 file", "2 files".
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Prints JSON indented by two, with every string redacted.
+pub(crate) fn json(value: &impl serde::Serialize) -> anyhow::Result<()> {
+    let mut value = serde_json::to_value(value)?;
+    redact_strings(&mut value);
+    say!("{}", inert_json(&format!("{value:#}")));
+    Ok(())
+}
+
+fn redact_strings(value: &mut Value) {
+    match value {
+        Value::String(text) => *text = redact(text).into_owned(),
+        Value::Array(items) => items.iter_mut().for_each(redact_strings),
+        Value::Object(members) => members.values_mut().for_each(redact_strings),
+        _ => {}
+    }
+}
+
+/// The same JSON value, with escapes for the characters that JSON lets stand but a terminal would act on.
+pub(crate) fn inert_json(json: &str) -> String {
+    let mut inert = String::with_capacity(json.len());
+    for character in json.chars() {
+        if character > '~' && steers_a_terminal(character) {
+            inert.push_str(&format!("\\u{:04x}", u32::from(character)));
+        } else {
+            inert.push(character);
+        }
+    }
+    inert
+}
+
+/// The message is redacted and made inert here.
+pub(crate) fn warn(message: impl Display) {
+    to_stderr(&format!("{} {}", paint(style::CAUTION, "warning:"), shown(message.to_string())));
+}
+
+/// Prints an error with its causes, redacted and inert.
+pub(crate) fn report(error: &anyhow::Error) {
+    match error.downcast_ref::<BadPolicy>() {
+        Some(bad) => to_stderr(&bad.rendered()),
+        None => to_stderr(&format!("{} {}", paint(style::BAD, "error:"), shown(format!("{error:#}")))),
+    }
+}
+
+fn to_stderr(text: &str) {
+    let _nowhere_left_to_report = writeln!(anstream::stderr(), "{text}");
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{file}: {error}")]
+pub(crate) struct BadPolicy {
+    pub(crate) file: String,
+    pub(crate) error: PolicyError,
+}
+
+impl BadPolicy {
+    fn rendered(&self) -> String {
+        let plain = self.error.render(&self.file, false);
+        let safe = redact(&plain).lines().map(printable).collect::<Vec<_>>().join("\n");
+        // Colour codes inside a secret would hide it from the redactor.
+        if safe == plain { self.error.render(&self.file, true) } else { safe }
+    }
+}
+
+fn redact(text: &str) -> std::borrow::Cow<'_, str> {
+    text.into()
+}

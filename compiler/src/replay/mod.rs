@@ -1,0 +1,1 @@
+//! Judges past tool calls under a policy.

@@ -1,0 +1,124 @@
+//! The directory that holds a journal. A branch can plant a symlink or worse there, so nothing in it is followed.
+
+use std::fs::{DirBuilder, File};
+use std::io::{self, Write};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::path::Path;
+
+use jiff::Timestamp;
+use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags};
+use rustix::io::Errno;
+use scout_proto::layout::JOURNAL_DIR;
+
+/// The file that is appended to. Rotated ones are named for the time of their rotation, and so sort before it.
+pub(crate) const CURRENT_FILE: &str = "receipts.jsonl";
+
+const OWNER_ONLY: Mode = Mode::RUSR.union(Mode::WUSR);
+
+/// A name that sorts by time, such as `2026-01-02T03-04-05-678901Z-9f3a`.
+pub(crate) fn unique_stamp(time: Timestamp) -> String {
+    format!("{}-{:04x}", format!("{time:.6}").replace([':', '.'], "-"), fastrand::u16(..))
+}
+
+pub(crate) struct Directory {
+    handle: File,
+    file_mode: Mode,
+}
+
+impl Directory {
+    /// The journal directory of the checkout at `root`, if there is one.
+    pub(crate) fn existing(root: &Path) -> io::Result<Option<Self>> {
+        match JOURNAL_DIR.split('/').try_fold(Self::at(root)?, |parent, name| parent.child(name)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            opened => opened.map(Some),
+        }
+    }
+
+    /// The same, made if need be, hidden from git and closed to other users.
+    pub(crate) fn create(root: &Path) -> io::Result<Self> {
+        JOURNAL_DIR.split('/').try_fold(Self::at(root)?, |parent, name| {
+            match rustix::fs::mkdirat(&parent.handle, name, Mode::RWXU) {
+                Ok(()) | Err(Errno::EXIST) => {}
+                Err(error) => return Err(error.into()),
+            }
+            let child = parent.child(name)?;
+            close_to_others(&child.handle);
+            child.hide_from_git()?;
+            Ok(child)
+        })
+    }
+
+    /// A directory that the user named, so its path may hold symlinks. Its group, a log collector's, may read.
+    pub(crate) fn mirror(path: &Path) -> io::Result<Self> {
+        if path.is_relative() {
+            return Err(io::Error::other("the mirror's path must be absolute"));
+        }
+        DirBuilder::new().recursive(true).mode(0o700).create(path)?;
+        Ok(Self { file_mode: OWNER_ONLY | Mode::RGRP, ..Self::at(path)? })
+    }
+
+    fn at(path: &Path) -> io::Result<Self> {
+        let handle = rustix::fs::open(path, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?;
+        Ok(Self { handle: handle.into(), file_mode: OWNER_ONLY })
+    }
+
+    fn child(&self, name: &str) -> io::Result<Self> {
+        Ok(Self { handle: self.open(name, OFlags::DIRECTORY, "directory")?, file_mode: self.file_mode })
+    }
+
+    fn open(&self, name: &str, flags: OFlags, expected: &str) -> io::Result<File> {
+        let flags = flags | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        let planted = || io::Error::other(format!("`{name}` is not a plain {expected}: remove it"));
+        match rustix::fs::openat(&self.handle, name, flags, self.file_mode).map(File::from) {
+            Ok(file) if flags.contains(OFlags::DIRECTORY) || file.metadata()?.is_file() => Ok(file),
+            Ok(_) | Err(Errno::LOOP | Errno::NOTDIR | Errno::ISDIR | Errno::NXIO) => Err(planted()),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn hide_from_git(&self) -> io::Result<()> {
+        let found = rustix::fs::statat(&self.handle, ".gitignore", AtFlags::SYMLINK_NOFOLLOW);
+        // An empty one is what a full disk leaves behind.
+        if found.is_ok_and(|found| found.st_size > 0) {
+            return Ok(());
+        }
+        self.open(".gitignore", OFlags::WRONLY | OFlags::CREATE, "file")?.write_all(b"*\n")
+    }
+
+    pub(crate) fn read(&self, name: &str) -> io::Result<File> {
+        self.open(name, OFlags::RDONLY, "file")
+    }
+
+    pub(crate) fn append(&self, name: &str) -> io::Result<File> {
+        let file = self.open(name, OFlags::RDWR | OFlags::APPEND | OFlags::CREATE, "file")?;
+        close_to_others(&file);
+        Ok(file)
+    }
+
+    /// Gives the current file a name of its own, which it returns. Two processes that do so at once lose nothing.
+    pub(crate) fn rotate(&self) -> io::Result<String> {
+        let name = format!("receipts-{}.jsonl", unique_stamp(Timestamp::now()));
+        rustix::fs::renameat(&self.handle, CURRENT_FILE, &self.handle, &name)?;
+        Ok(name)
+    }
+
+    /// The files whose names end so, oldest first.
+    pub(crate) fn names(&self, ending: &str) -> io::Result<Vec<String>> {
+        let mut names = Vec::new();
+        for entry in Dir::read_from(&self.handle)? {
+            let entry = entry?;
+            let may_be_file = matches!(entry.file_type(), FileType::RegularFile | FileType::Unknown);
+            let name = entry.file_name().to_str().ok().filter(|name| may_be_file && name.ends_with(ending));
+            names.extend(name.map(str::to_owned));
+        }
+        names.sort_unstable_by(|a, b| (a == CURRENT_FILE, a).cmp(&(b == CURRENT_FILE, b)));
+        Ok(names)
+    }
+}
+
+/// Best effort: some file systems have no modes, and that is no reason to lose a receipt.
+fn close_to_others(file: &File) {
+    if let Some(mode) = file.metadata().ok().map(|metadata| metadata.mode()).filter(|mode| mode & 0o007 != 0) {
+        _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(mode & 0o7700));
+    }
+}

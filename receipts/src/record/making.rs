@@ -1,0 +1,98 @@
+//! Builds a receipt from what the daemon and `check` have at hand. Whatever is left is set by its field.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use jiff::Timestamp;
+use scout_proto::call::{Action, Call};
+use scout_proto::claude::event::{Ending, Event};
+use scout_proto::{Decision, Head, canonical};
+
+use super::{ActionKind, Kind, Realized, Reason, Receipt, Severity, Status, Verdict};
+
+const FORMAT_VERSION: u32 = 1;
+const INPUT_HASH_DIGITS: usize = 16;
+
+static HOST: LazyLock<String> = LazyLock::new(|| rustix::system::uname().nodename().to_string_lossy().into_owned());
+
+impl Receipt {
+    /// A receipt made now, in the checkout at `root`. Without a user's name it holds the user id.
+    pub fn new(kind: Kind, root: &Path, head: Head, user: Option<&str>) -> Self {
+        let now = Timestamp::now();
+        Self {
+            receipt_id: crate::directory::unique_stamp(now),
+            timestamp: format!("{now:.6}").replace('Z', "+00:00"),
+            format_version: Some(FORMAT_VERSION),
+            kind,
+            repo: root.to_string_lossy().into_owned(),
+            git_branch: head.branch,
+            git_commit: head.commit,
+            user: Some(user.map_or_else(|| rustix::process::getuid().as_raw().to_string(), str::to_owned)),
+            host: Some(HOST.clone()),
+            frontier_scout_version: scout_proto::VERSION.to_owned(),
+            ..Self::default()
+        }
+    }
+
+    /// Notes who sent the event and from where. Of a tool's input it keeps only the hash.
+    pub fn note_event(&mut self, event: &Event) {
+        self.cwd.clone_from(&event.cwd);
+        self.session_id.clone_from(&event.session_id);
+        self.agent_id.clone_from(&event.agent_id);
+        self.tool_use_id.clone_from(&event.tool_use_id);
+        self.permission_mode.clone_from(&event.permission_mode);
+        self.tool_name.clone_from(&event.tool_name);
+        let hash = event.tool_input.and_then(|input| canonical::sha256(input.get()).ok());
+        self.tool_input_hash = hash.and_then(|hash| hash.get(..INPUT_HASH_DIGITS).map(str::to_owned));
+    }
+
+    /// Notes what the call acts on. `without_contents` takes out of a shell command what it writes to files.
+    pub fn note_call(&mut self, call: &Call, without_contents: impl FnOnce(&str) -> String) {
+        let (action, target) = match &call.action {
+            Action::Shell { command } => {
+                self.command = Some(without_contents(command));
+                (ActionKind::Shell, None)
+            }
+            Action::Read { path } => (ActionKind::Read, Some(path)),
+            Action::Write { path } => (ActionKind::Write, Some(path)),
+            Action::Search { path, glob, reads_contents } => {
+                self.glob.clone_from(glob);
+                (if *reads_contents { ActionKind::Search } else { ActionKind::List }, path.as_ref())
+            }
+            Action::Network { target } => (ActionKind::Network, Some(target)),
+            Action::Mcp { server } => {
+                self.mcp_server.clone_from(server);
+                (ActionKind::Mcp, None)
+            }
+            Action::Bookkeeping => (ActionKind::Bookkeeping, None),
+            _ => (ActionKind::Other, None),
+        };
+        self.tool_name = Some(call.tool.clone());
+        self.action = Some(action);
+        self.target = target.cloned();
+    }
+
+    /// Sets the decision and puts its reason first. An earlier decision's reason stays behind it.
+    pub fn decide(&mut self, decision: Decision, rule_id: impl Into<String>, message: impl Into<String>) {
+        let (verdict, severity) = match decision {
+            Decision::Allow => (Verdict::Allow, Severity::Info),
+            Decision::Ask => (Verdict::NeedsApproval, Severity::Medium),
+            Decision::Deny => (Verdict::Block, Severity::High),
+        };
+        self.decision = Some(decision);
+        self.verdict = Some(verdict);
+        self.reasons.insert(0, Reason { severity, rule_id: rule_id.into(), message: message.into(), tool_name: None });
+    }
+
+    /// Makes this the receipt of a call's end. `checks` count as passed only if the call succeeded.
+    pub fn realize(&mut self, ending: Ending, checks: Vec<String>) {
+        let (status, checks_passed) = match ending {
+            Ending::Succeeded => (Status::Ran, checks),
+            Ending::Failed => (Status::Failed, Vec::new()),
+            Ending::Backgrounded => (Status::Backgrounded, Vec::new()),
+        };
+        self.decision = Some(Decision::Allow);
+        self.verdict = Some(Verdict::Allow);
+        self.realized = Some(Realized { completed: status == Status::Ran, status: Some(status), checks_passed });
+    }
+}

@@ -1,0 +1,186 @@
+//! The receipt as it is stored. Doc comments here become the descriptions in the JSON Schema.
+
+mod making;
+mod reading;
+mod scrub;
+
+use schemars::JsonSchema;
+use scout_proto::Decision;
+use scout_proto::policy::Mode;
+use serde::{Deserialize, Serialize};
+
+use crate::Consultation;
+
+/// The JSON Schema of a journal line, generated from its types.
+pub fn json_schema() -> serde_json::Value {
+    let settings = schemars::generate::SchemaSettings::draft07().for_serialize();
+    settings.into_generator().into_root_schema_for::<Receipt>().to_value()
+}
+
+/// An unsigned observation of one event. Readers should ignore fields that they do not know.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[schemars(title = "Frontier Scout receipt")]
+pub struct Receipt {
+    /// Unique, and sorts by time.
+    pub receipt_id: String,
+    /// RFC 3339, in UTC.
+    pub timestamp: String,
+    /// 1; absent from the receipts of frontier-scout 2.2.0.
+    #[serde(skip_serializing_if = "is_default")]
+    pub format_version: Option<u32>,
+    pub kind: Kind,
+    /// What was decided, or in observe mode would have been. A call that ran says `allow`.
+    pub decision: Option<Decision>,
+    /// The decision again, in the words of `check`.
+    pub verdict: Option<Verdict>,
+    /// `observe` when the decision was only recorded.
+    #[serde(skip_serializing_if = "is_default")]
+    pub mode: Mode,
+    /// The hook gave no answer and left the call to Claude Code's own rules.
+    #[serde(skip_serializing_if = "is_default")]
+    pub deferred: bool,
+    /// The tool and what it acts on, to 500 characters.
+    pub task_summary: String,
+    pub tool_name: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub action: Option<ActionKind>,
+    /// A shell command, to 4,096 bytes, without the contents that it writes to files.
+    #[serde(skip_serializing_if = "is_default")]
+    pub command: Option<String>,
+    /// The path, URL or query of a call that is no shell command.
+    #[serde(skip_serializing_if = "is_default")]
+    pub target: Option<String>,
+    /// The names that a search is limited to.
+    #[serde(skip_serializing_if = "is_default")]
+    pub glob: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub mcp_server: Option<String>,
+    /// The first 16 hex digits of the SHA-256 of the call's canonical input.
+    pub tool_input_hash: Option<String>,
+    /// The first reason is the one that decided.
+    pub reasons: Vec<Reason>,
+    /// What the call writes, relative to the checkout where inside it.
+    pub files_considered: Vec<String>,
+    /// What the call reads, likewise.
+    #[serde(skip_serializing_if = "is_default")]
+    pub files_read: Vec<String>,
+    /// Changes that no call accounts for, or the settings file that was refused. They permit nothing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub files_flagged: Vec<String>,
+    /// The command, the target or a list of files was cut to its limit.
+    #[serde(skip_serializing_if = "is_default")]
+    pub truncated: bool,
+    /// The policy's required checks; at the end of a turn, those that have not passed.
+    pub required_checks: Vec<String>,
+    pub warnings: Vec<String>,
+    /// Null before a call, and how it ended after it.
+    pub realized: Option<Realized>,
+    /// Null when the model was not consulted.
+    pub decision_model: Option<Consultation>,
+    /// The hash of the policy that was applied.
+    pub policy_hash: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub policy_path: Option<String>,
+    /// The root of the checkout.
+    pub repo: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub cwd: Option<String>,
+    /// Null when `HEAD` is detached.
+    pub git_branch: Option<String>,
+    /// Null before the first commit.
+    pub git_commit: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub user: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub host: Option<String>,
+    pub session_id: Option<String>,
+    /// Null outside a subagent.
+    pub agent_id: Option<String>,
+    /// The same before and after one call.
+    pub tool_use_id: Option<String>,
+    pub permission_mode: Option<String>,
+    pub frontier_scout_version: String,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    /// A tool call: its decision, or with `realized` its end.
+    AgentAction,
+    /// A change of settings that was kept out of a running session.
+    ConfigChange,
+    /// What the check at the end of a turn found.
+    EndOfTurn,
+    /// The answer of `check`, about a task that nobody carried out.
+    #[default]
+    StaticPolicyAssessment,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Allow,
+    NeedsApproval,
+    Block,
+}
+
+/// `search` looks at the contents of files, and `list` only at their names.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum ActionKind {
+    Shell,
+    Read,
+    Write,
+    Search,
+    List,
+    Network,
+    Mcp,
+    Bookkeeping,
+    Other,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Reason {
+    pub severity: Severity,
+    pub rule_id: String,
+    pub message: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub tool_name: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    #[default]
+    Info,
+    Low,
+    Medium,
+    High,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Realized {
+    /// The call ran to its end without failing.
+    pub completed: bool,
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "reading::known_status")]
+    pub status: Option<Status>,
+    /// The required checks that this call is known to have passed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub checks_passed: Vec<String>,
+}
+
+/// `backgrounded` also covers a call that timed out: its result is unknown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Ran,
+    Failed,
+    Backgrounded,
+}

@@ -1,0 +1,83 @@
+//! What a stored receipt means, whichever release wrote it.
+
+use jiff::Timestamp;
+use scout_proto::Decision;
+use scout_proto::call::{Action, Call};
+use scout_proto::claude::tools;
+use scout_proto::policy::Mode;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::{ActionKind, Kind, Receipt, Status, Verdict};
+
+/// How each journal line begins. Inside a JSON string its quotes would be escaped.
+const OPENING: &[u8] = br#"{"receipt_id":"#;
+
+impl Receipt {
+    /// Reads a journal line or a receipt file. A record that was appended straight after a torn one is still found.
+    pub fn parse(json: &[u8]) -> Option<Self> {
+        let whole = |json| serde_json::from_str::<Self>(str::from_utf8(json).ok()?.trim_start_matches('\u{feff}')).ok();
+        let after_tear = || whole(json.get(memchr::memmem::rfind(json, OPENING).filter(|at| *at > 0)?..)?);
+        whole(json).or_else(after_tear).filter(|receipt| !receipt.receipt_id.is_empty())
+    }
+
+    pub fn time(&self) -> Option<Timestamp> {
+        self.timestamp.parse().ok()
+    }
+
+    /// Whether this is the decision on a tool call, as against its end or an event that is no call.
+    pub fn is_gate(&self) -> bool {
+        self.kind == Kind::AgentAction && self.realized.is_none()
+    }
+
+    /// Whether the agent was held to the decision.
+    pub fn is_enforced(&self) -> bool {
+        self.mode == Mode::Enforce && !self.deferred
+    }
+
+    /// The decision; for `check`, which has none, the one that its verdict stands for.
+    pub fn ruling(&self) -> Option<Decision> {
+        self.decision.or(self.verdict.map(|verdict| match verdict {
+            Verdict::Allow => Decision::Allow,
+            Verdict::NeedsApproval => Decision::Ask,
+            Verdict::Block => Decision::Deny,
+        }))
+    }
+
+    /// What a tool call wrote or set out to write. frontier-scout 2.2.0 listed the files that a call read here too.
+    pub fn files_written(&self) -> &[String] {
+        let only_reads = matches!(self.tool_name.as_deref(), Some("Read" | "Glob" | "Grep" | "LS" | "NotebookRead"));
+        if self.kind == Kind::AgentAction && !only_reads { &self.files_considered } else { &[] }
+    }
+
+    /// The call, to judge it again; none where the receipt holds too little of it.
+    pub fn call(&self) -> Option<Call> {
+        let tool = self.tool_name.clone()?;
+        let Some(kind) = self.action else {
+            // frontier-scout 2.2.0 kept the input in the summary, where it parses unless it was cut short.
+            let input: &RawValue = serde_json::from_str(self.task_summary.split_once(": ")?.1).ok()?;
+            return Some(tools::call(&tool, input, None));
+        };
+        let target = self.target.clone();
+        let action = match kind {
+            _ if self.truncated => return None,
+            ActionKind::Shell => Action::Shell { command: self.command.clone()? },
+            ActionKind::Read => Action::Read { path: target? },
+            ActionKind::Write => Action::Write { path: target? },
+            ActionKind::Search | ActionKind::List => {
+                Action::Search { path: target, glob: self.glob.clone(), reads_contents: kind == ActionKind::Search }
+            }
+            ActionKind::Network => Action::Network { target: target? },
+            ActionKind::Mcp => Action::Mcp { server: self.mcp_server.clone() },
+            ActionKind::Bookkeeping => Action::Bookkeeping,
+            ActionKind::Other => Action::Other,
+        };
+        Some(Call { tool, action })
+    }
+}
+
+/// frontier-scout 2.2.0 copied any value that the tool gave as its status.
+pub(super) fn known_status<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Status>, D::Error> {
+    Ok(Status::deserialize(Value::deserialize(deserializer)?).ok())
+}

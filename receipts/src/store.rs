@@ -1,0 +1,96 @@
+//! Reads a checkout's receipts: the journal's files, and the one-file receipts of frontier-scout 2.2.0 beside them.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::iter;
+use std::path::Path;
+
+use crate::Receipt;
+use crate::directory::{CURRENT_FILE, Directory};
+use crate::lines::{Line, LinesBackwards};
+
+/// More than any receipt that we write.
+pub(crate) const MAX_RECORD_BYTES: usize = 8 << 20;
+
+/// A receipt as it was stored, or none for a line or file that holds none.
+pub type Entry = Option<Receipt>;
+
+pub struct Store {
+    pub(crate) directory: Option<Directory>,
+}
+
+impl Store {
+    /// Creates nothing: a checkout without a journal has no receipts.
+    pub fn open(main_root: &Path) -> io::Result<Self> {
+        Ok(Self { directory: Directory::existing(main_root)? })
+    }
+
+    /// The journal's lines, newest first, in constant memory.
+    pub fn journal(&self) -> io::Result<impl Iterator<Item = io::Result<Entry>>> {
+        // Opened before the listing: a rotation in between then lists this file twice, which its identity reveals.
+        let current = self.open_if_there(CURRENT_FILE)?;
+        let current_identity = current.as_ref().map(identity).transpose()?;
+        let rotated = self.names(".jsonl")?.into_iter().rev().filter(|name| name != CURRENT_FILE);
+        let rotated = rotated.filter_map(|name| self.open_if_there(&name).transpose());
+        let rotated = rotated.filter(move |file| !file.as_ref().is_ok_and(|it| identity(it).ok() == current_identity));
+        Ok(current.map(Ok).into_iter().chain(rotated).flat_map(entries_backwards))
+    }
+
+    /// The journal's lines and the one-file receipts together, newest first.
+    pub fn all(&self) -> io::Result<impl Iterator<Item = io::Result<Entry>>> {
+        let mut lines = self.journal()?.peekable();
+        let mut files = self.names(".json")?.into_iter().rev().map(|name| Ok(self.one_file(&name))).peekable();
+        Ok(iter::from_fn(move || match (lines.peek(), files.peek()) {
+            (Some(Ok(Some(line))), Some(Ok(Some(file)))) if file.timestamp > line.timestamp => files.next(),
+            (None, _) | (_, Some(Ok(None))) => files.next(),
+            _ => lines.next(),
+        }))
+    }
+
+    /// The receipt in the file of this name.
+    pub(crate) fn one_file(&self, name: &str) -> Entry {
+        let mut json = Vec::new();
+        self.open_if_there(name).ok()??.take(MAX_RECORD_BYTES as u64).read_to_end(&mut json).ok()?;
+        Receipt::parse(&json)
+    }
+
+    pub(crate) fn names(&self, ending: &str) -> io::Result<Vec<String>> {
+        self.directory.as_ref().map_or(Ok(Vec::new()), |directory| directory.names(ending))
+    }
+
+    pub(crate) fn open_if_there(&self, name: &str) -> io::Result<Option<File>> {
+        match self.directory.as_ref().map(|directory| directory.read(name)) {
+            Some(Err(error)) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            opened => opened.transpose(),
+        }
+    }
+}
+
+pub(crate) fn identity(file: &File) -> io::Result<(u64, u64)> {
+    use std::os::unix::fs::MetadataExt;
+    file.metadata().map(|found| (found.dev(), found.ino()))
+}
+
+/// Ends after its first error.
+fn entries_backwards(file: io::Result<File>) -> impl Iterator<Item = io::Result<Entry>> {
+    let mut state = Some(file.and_then(|file| LinesBackwards::new(file, MAX_RECORD_BYTES)));
+    iter::from_fn(move || {
+        let step = state.take()?.and_then(|mut lines| Ok((previous_entry(&mut lines)?, lines)));
+        step.map(|(entry, lines)| {
+            state = Some(Ok(lines));
+            entry
+        })
+        .transpose()
+    })
+}
+
+fn previous_entry(lines: &mut LinesBackwards) -> io::Result<Option<Entry>> {
+    loop {
+        return Ok(match lines.next_line()? {
+            Some(Line::Text(text)) if text.trim_ascii().is_empty() => continue,
+            Some(Line::Text(text)) => Some(Receipt::parse(text)),
+            Some(Line::TooLong) => Some(None),
+            None => None,
+        });
+    }
+}

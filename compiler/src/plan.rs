@@ -1,0 +1,76 @@
+//! Changes to files, all worked out before the first is made, so that a failure leaves nothing half done.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use scout_proto::claude::MAX_SETTINGS_BYTES;
+use scout_proto::files;
+
+use crate::Error;
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    pub changes: Vec<Change>,
+    /// What the user should know, though nothing is wrong.
+    pub notices: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Change {
+    pub path: PathBuf,
+    pub edit: Edit,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Edit {
+    Keep,
+    Write(String),
+    Remove,
+}
+
+impl Plan {
+    pub(crate) fn add(&mut self, path: PathBuf, edit: Edit) {
+        self.changes.push(Change { path, edit });
+    }
+
+    /// The changes that would alter a file.
+    pub fn pending(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(|change| change.edit != Edit::Keep)
+    }
+
+    pub fn apply(&self) -> Result<(), Error> {
+        self.changes.iter().try_for_each(|Change { path, edit }| {
+            let done = match edit {
+                Edit::Keep => Ok(()),
+                Edit::Write(contents) => files::write_atomic(path, contents),
+                Edit::Remove => fs::remove_file(path).map(|()| remove_emptied_directories(path)),
+            };
+            done.map_err(|cause| Error::Unwritable { path: path.clone(), cause })
+        })
+    }
+}
+
+/// Only the directories that exist to hold files such as ours.
+fn remove_emptied_directories(file: &Path) {
+    let may_go = |directory: &Path| {
+        [".claude", ".claude/hooks", "__pycache__", ".github", ".github/workflows"]
+            .iter()
+            .any(|name| directory.ends_with(name))
+    };
+    for directory in file.ancestors().skip(1) {
+        if !may_go(directory) || fs::remove_dir(directory).is_err() {
+            break;
+        }
+    }
+}
+
+/// The text of a file that may not exist.
+pub(crate) fn read_if_present(path: &Path) -> Result<Option<String>, Error> {
+    let as_text = |bytes| String::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8; save it as UTF-8"));
+    match files::read_limited(path, MAX_SETTINGS_BYTES).and_then(as_text) {
+        Ok(text) => Ok(Some(text)),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(cause) => Err(Error::Unreadable { path: path.to_owned(), cause }),
+    }
+}

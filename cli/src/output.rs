@@ -7,6 +7,7 @@ use std::path::Path;
 use anstream::AutoStream;
 use scout_proto::policy::PolicyError;
 use scout_proto::text::{printable, steers_a_terminal};
+use scout_receipts::redact;
 use serde_json::Value;
 
 use crate::style::{self, paint};
@@ -117,8 +118,4 @@ impl BadPolicy {
         // Colour codes inside a secret would hide it from the redactor.
         if safe == plain { self.error.render(&self.file, true) } else { safe }
     }
-}
-
-fn redact(text: &str) -> std::borrow::Cow<'_, str> {
-    text.into()
 }

@@ -1,8 +1,8 @@
 //! The directory that holds a journal. A branch can plant a symlink or worse there, so nothing in it is followed.
 
-use std::fs::{DirBuilder, File};
+use std::fs::{DirBuilder, File, Permissions};
 use std::io::{self, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::Path;
 
 use jiff::Timestamp;
@@ -98,8 +98,28 @@ impl Directory {
     /// Gives the current file a name of its own, which it returns. Two processes that do so at once lose nothing.
     pub(crate) fn rotate(&self) -> io::Result<String> {
         let name = format!("receipts-{}.jsonl", unique_stamp(Timestamp::now()));
-        rustix::fs::renameat(&self.handle, CURRENT_FILE, &self.handle, &name)?;
+        self.rename(CURRENT_FILE, &name)?;
         Ok(name)
+    }
+
+    pub(crate) fn rename(&self, from: &str, to: &str) -> io::Result<()> {
+        Ok(rustix::fs::renameat(&self.handle, from, &self.handle, to)?)
+    }
+
+    /// Unlike a rename, this fails where the new name is taken.
+    pub(crate) fn link(&self, from: &str, to: &str) -> io::Result<()> {
+        Ok(rustix::fs::linkat(&self.handle, from, &self.handle, to, AtFlags::empty())?)
+    }
+
+    pub(crate) fn remove(&self, name: &str) -> io::Result<()> {
+        Ok(rustix::fs::unlinkat(&self.handle, name, AtFlags::empty())?)
+    }
+
+    /// Held until the result is dropped. Appending never waits for it.
+    pub(crate) fn lock(&self) -> io::Result<File> {
+        let handle = self.child(".")?.handle;
+        handle.lock()?;
+        Ok(handle)
     }
 
     /// The files whose names end so, oldest first.
@@ -119,6 +139,6 @@ impl Directory {
 /// Best effort: some file systems have no modes, and that is no reason to lose a receipt.
 fn close_to_others(file: &File) {
     if let Some(mode) = file.metadata().ok().map(|metadata| metadata.mode()).filter(|mode| mode & 0o007 != 0) {
-        _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(mode & 0o7700));
+        _ = file.set_permissions(Permissions::from_mode(mode & 0o7700));
     }
 }

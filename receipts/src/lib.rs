@@ -1,16 +1,24 @@
 //! The receipt record, redaction, the journal and its queries.
 
+pub mod bounded;
 mod consultation;
 mod directory;
+mod follow;
 mod journal;
 mod lines;
+mod prune;
+mod query;
 mod record;
 mod redact;
+mod stats;
 mod store;
 
 pub use consultation::{Answers, Applied, Consultation, Effect, MainEffect};
+pub use follow::Follower;
 pub use journal::{AppendError, Journal};
 pub use lines::{Line, Lines};
+pub use query::{Filter, Listed, Listing, Pattern};
 pub use record::{ActionKind, Kind, Realized, Reason, Receipt, Severity, Status, Verdict, json_schema};
 pub use redact::{REDACTED, redact};
+pub use stats::{Cause, Stats};
 pub use store::{Entry, Store};

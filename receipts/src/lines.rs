@@ -67,6 +67,11 @@ impl LinesBackwards {
         Ok((!line.is_empty()).then_some(if is_too_long { Line::TooLong } else { Line::Text(line) }))
     }
 
+    /// Where the line last handed out begins.
+    pub(crate) fn position(&self) -> u64 {
+        self.unread + self.pending as u64
+    }
+
     /// Reads at least as much as is pending, so that a long line is copied only a few times.
     fn read_block(&mut self) -> io::Result<()> {
         let length = BLOCK_BYTES.max(self.pending).min(usize::try_from(self.unread).unwrap_or(usize::MAX));

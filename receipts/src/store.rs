@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::iter;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use crate::Receipt;
@@ -30,7 +31,7 @@ impl Store {
         // Opened before the listing: a rotation in between then lists this file twice, which its identity reveals.
         let current = self.open_if_there(CURRENT_FILE)?;
         let current_identity = current.as_ref().map(identity).transpose()?;
-        let rotated = self.names(".jsonl")?.into_iter().rev().filter(|name| name != CURRENT_FILE);
+        let rotated = self.rotated_names()?.into_iter().rev();
         let rotated = rotated.filter_map(|name| self.open_if_there(&name).transpose());
         let rotated = rotated.filter(move |file| !file.as_ref().is_ok_and(|it| identity(it).ok() == current_identity));
         Ok(current.map(Ok).into_iter().chain(rotated).flat_map(entries_backwards))
@@ -58,6 +59,10 @@ impl Store {
         self.directory.as_ref().map_or(Ok(Vec::new()), |directory| directory.names(ending))
     }
 
+    pub(crate) fn rotated_names(&self) -> io::Result<Vec<String>> {
+        Ok(self.names(".jsonl")?.into_iter().filter(|name| name != CURRENT_FILE).collect())
+    }
+
     pub(crate) fn open_if_there(&self, name: &str) -> io::Result<Option<File>> {
         match self.directory.as_ref().map(|directory| directory.read(name)) {
             Some(Err(error)) if error.kind() == io::ErrorKind::NotFound => Ok(None),
@@ -67,7 +72,6 @@ impl Store {
 }
 
 pub(crate) fn identity(file: &File) -> io::Result<(u64, u64)> {
-    use std::os::unix::fs::MetadataExt;
     file.metadata().map(|found| (found.dev(), found.ino()))
 }
 

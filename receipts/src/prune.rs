@@ -1,0 +1,95 @@
+//! Deletes old receipts, the only thing that ever does, while others go on appending.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::time::Duration;
+
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use crate::Store;
+use crate::directory::{CURRENT_FILE, Directory};
+use crate::lines::{Line, Lines};
+use crate::store::MAX_RECORD_BYTES;
+
+/// Ample for an append that began before a rotation to reach the rotated file.
+const APPEND_IN_FLIGHT: Duration = Duration::from_millis(100);
+const DRAFT_FILE: &str = "pruning.tmp";
+
+impl Store {
+    /// Deletes the receipts made before `cutoff`, or with `dry_run` only counts them.
+    pub fn prune(&self, cutoff: Timestamp, dry_run: bool) -> io::Result<usize> {
+        let Some(directory) = &self.directory else { return Ok(0) };
+        let _one_pruner_at_a_time = directory.lock()?;
+        let mut pruned = 0;
+        for name in self.names(".json")? {
+            if self.one_file(&name).and_then(|receipt| receipt.time()).is_some_and(|time| time < cutoff) {
+                pruned += 1;
+                if !dry_run {
+                    directory.remove(&name)?;
+                }
+            }
+        }
+        for name in self.names(".jsonl")? {
+            let Some(file) = self.open_if_there(&name)? else { continue };
+            pruned += match copy_newer(&file, cutoff, io::sink())? {
+                0 => 0,
+                old if dry_run => old,
+                _ if name == CURRENT_FILE => prune_current(directory, cutoff)?,
+                _ => prune_rotated(directory, &name, cutoff)?,
+            };
+        }
+        Ok(pruned)
+    }
+}
+
+/// Only a file that nobody appends to can be rewritten without loss, so this one is rotated first.
+fn prune_current(directory: &Directory, cutoff: Timestamp) -> io::Result<usize> {
+    let name = directory.rotate()?;
+    std::thread::sleep(APPEND_IN_FLIGHT);
+    let pruned = prune_rotated(directory, &name, cutoff)?;
+    // If nothing is left, or an append has begun a new file, all is well as it is.
+    if directory.link(&name, CURRENT_FILE).is_ok() {
+        directory.remove(&name)?;
+    }
+    Ok(pruned)
+}
+
+fn prune_rotated(directory: &Directory, name: &str, cutoff: Timestamp) -> io::Result<usize> {
+    let draft = directory.append(DRAFT_FILE)?;
+    draft.set_len(0)?;
+    let copied = copy_newer(&directory.read(name)?, cutoff, BufWriter::new(&draft));
+    let pruned = copied.inspect_err(|_| _ = directory.remove(DRAFT_FILE))?;
+    if draft.metadata()?.len() == 0 {
+        directory.remove(DRAFT_FILE)?;
+        directory.remove(name)?;
+    } else {
+        draft.sync_all()?;
+        directory.rename(DRAFT_FILE, name)?;
+    }
+    Ok(pruned)
+}
+
+/// Gives the number of receipts left out. A torn line has no date, and shares the fate of the line before it.
+fn copy_newer(file: &File, cutoff: Timestamp, mut copy: impl Write) -> io::Result<usize> {
+    /// No more than this, so that the lines of a later release are judged rightly too.
+    #[derive(Deserialize)]
+    struct Dated {
+        timestamp: Timestamp,
+    }
+    let mut lines = Lines::new(file, MAX_RECORD_BYTES);
+    let (mut old, mut is_old) = (0, false);
+    while let Some(line) = lines.next_line()? {
+        let Line::Text(text) = line else { continue };
+        let time = serde_json::from_slice(text).ok().map(|Dated { timestamp }| timestamp);
+        if let Some(time) = time.or_else(|| crate::Receipt::parse(text)?.time()) {
+            is_old = time < cutoff;
+            old += usize::from(is_old);
+        }
+        if !is_old {
+            copy.write_all(text)?;
+        }
+    }
+    copy.flush()?;
+    Ok(old)
+}

@@ -95,11 +95,13 @@ impl Directory {
         Ok(file)
     }
 
-    /// Gives the current file a name of its own, which it returns. Two processes that do so at once lose nothing.
-    pub(crate) fn rotate(&self) -> io::Result<String> {
+    /// Gives the current file a name of its own, unless another process has just done so.
+    pub(crate) fn rotate(&self) -> io::Result<Option<String>> {
         let name = format!("receipts-{}.jsonl", unique_stamp(Timestamp::now()));
-        self.rename(CURRENT_FILE, &name)?;
-        Ok(name)
+        match self.rename(CURRENT_FILE, &name) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            renamed => renamed.map(|()| Some(name)),
+        }
     }
 
     pub(crate) fn rename(&self, from: &str, to: &str) -> io::Result<()> {

@@ -89,7 +89,11 @@ impl Source {
         Ok(Self { file, offset })
     }
 
-    fn read_on(&mut self, last_line: &mut Vec<u8>, found: &mut impl FnMut(Receipt) -> io::Result<()>) -> io::Result<()> {
+    fn read_on(
+        &mut self,
+        last_line: &mut Vec<u8>,
+        found: &mut impl FnMut(Receipt) -> io::Result<()>,
+    ) -> io::Result<()> {
         let length = self.file.metadata()?.len();
         if length == self.offset {
             return Ok(());

@@ -127,7 +127,7 @@ impl OpenFile {
     fn current_in(directory: &Directory) -> io::Result<(Self, u64)> {
         let mut file = directory.append(CURRENT_FILE)?;
         if file.metadata()?.len() >= ROTATE_AT_BYTES {
-            // Another process may have been quicker; and if the file cannot be renamed, it had better grow.
+            // A file that cannot be renamed had better grow than lose a receipt.
             _ = directory.rotate();
             file = directory.append(CURRENT_FILE)?;
         }

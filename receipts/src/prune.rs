@@ -30,29 +30,25 @@ impl Store {
                 }
             }
         }
-        for name in self.names(".jsonl")? {
-            let Some(file) = self.open_if_there(&name)? else { continue };
-            pruned += match copy_newer(&file, cutoff, io::sink())? {
-                0 => 0,
-                old if dry_run => old,
-                _ if name == CURRENT_FILE => prune_current(directory, cutoff)?,
-                _ => prune_rotated(directory, &name, cutoff)?,
-            };
+        let old_in = |name: &str| self.open_if_there(name)?.map_or(Ok(0), |file| copy_newer(&file, cutoff, io::sink()));
+        if dry_run {
+            return self.names(".jsonl")?.iter().try_fold(pruned, |sum, name| Ok(sum + old_in(name)?));
+        }
+        // Only a file that nobody appends to can be rewritten without loss.
+        let was_current = if old_in(CURRENT_FILE)? > 0 { directory.rotate()? } else { None };
+        let rotated = self.rotated_names()?;
+        std::thread::sleep(APPEND_IN_FLIGHT);
+        for name in rotated {
+            if old_in(&name)? > 0 {
+                pruned += prune_rotated(directory, &name, cutoff)?;
+            }
+        }
+        // If nothing is left of it, or an append has begun a new file, all is well as it is.
+        if let Some(name) = was_current.filter(|name| directory.link(name, CURRENT_FILE).is_ok()) {
+            directory.remove(&name)?;
         }
         Ok(pruned)
     }
-}
-
-/// Only a file that nobody appends to can be rewritten without loss, so this one is rotated first.
-fn prune_current(directory: &Directory, cutoff: Timestamp) -> io::Result<usize> {
-    let name = directory.rotate()?;
-    std::thread::sleep(APPEND_IN_FLIGHT);
-    let pruned = prune_rotated(directory, &name, cutoff)?;
-    // If nothing is left, or an append has begun a new file, all is well as it is.
-    if directory.link(&name, CURRENT_FILE).is_ok() {
-        directory.remove(&name)?;
-    }
-    Ok(pruned)
 }
 
 fn prune_rotated(directory: &Directory, name: &str, cutoff: Timestamp) -> io::Result<usize> {

@@ -55,7 +55,8 @@ impl Filter {
         let ruling = receipt.ruling().filter(|_| receipt.realized.is_none());
         let mut paths = [&receipt.files_considered, &receipt.files_read, &receipt.files_flagged].into_iter().flatten();
         let names = |pattern: &Pattern, path: &str| {
-            pattern.matches(path) || (pattern.literal.starts_with('/') && pattern.matches(&format!("{}/{path}", receipt.repo)))
+            pattern.matches(path)
+                || (pattern.literal.starts_with('/') && pattern.matches(&format!("{}/{path}", receipt.repo)))
         };
         (self.decisions.is_empty() || ruling.is_some_and(|ruling| self.decisions.contains(&ruling)))
             && self.tool.as_ref().is_none_or(|tool| receipt.tool_name.as_ref().is_some_and(|name| tool.matches(name)))

@@ -93,6 +93,8 @@ impl Causes {
 
     fn top(self, top: usize) -> Vec<Cause> {
         let causes = self.0.ranked().take(top);
-        causes.map(|((rule_id, message), count, (ran, example))| Cause { count, ran, rule_id, message, example }).collect()
+        causes
+            .map(|((rule_id, message), count, (ran, example))| Cause { count, ran, rule_id, message, example })
+            .collect()
     }
 }

@@ -12,7 +12,7 @@ const MAX_WRITTEN_BYTES: usize = 512 << 10;
 const MAX_LIST_BYTES: usize = 32 << 10;
 
 impl Receipt {
-    /// The journal does this to all that it stores. Doing it twice changes nothing.
+    /// The journal does this to all that it stores.
     #[must_use]
     pub fn scrubbed(mut self) -> Self {
         for text in [&mut self.command, &mut self.target, &mut self.glob].into_iter().flatten() {

@@ -1,0 +1,53 @@
+//! The flags that narrow a listing, and the values that they take.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use jiff::tz::TimeZone;
+use jiff::{Span, Timestamp, civil};
+use scout_proto::Decision;
+use scout_receipts::{Filter, Pattern};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Filters")]
+pub(super) struct FilterArgs {
+    /// Only these decisions
+    #[arg(long, value_delimiter = ',', value_parser = decision())]
+    decision: Vec<Decision>,
+    /// Only this tool, by name or glob
+    #[arg(long)]
+    tool: Option<Pattern>,
+    /// Only receipts that name this file, a file in this directory, or a match of this glob
+    #[arg(long)]
+    path: Option<Pattern>,
+    /// Only receipts made on this branch
+    #[arg(long)]
+    branch: Option<String>,
+    /// Only this session
+    #[arg(long, value_name = "ID", alias = "session")]
+    session_id: Option<String>,
+    /// From this time on: an age such as 90m, 2h or 7d, a date in UTC, or an RFC 3339 time
+    #[arg(long, value_name = "TIME", value_parser = moment)]
+    since: Option<Timestamp>,
+    /// Before this time
+    #[arg(long, value_name = "TIME", value_parser = moment)]
+    until: Option<Timestamp>,
+}
+
+impl From<FilterArgs> for Filter {
+    fn from(FilterArgs { decision, tool, path, branch, session_id, since, until }: FilterArgs) -> Self {
+        Self { decisions: decision, tool, path, branch, session_id, since, until }
+    }
+}
+
+pub(super) fn decision() -> impl TypedValueParser<Value = Decision> {
+    PossibleValuesParser::new(["allow", "ask", "deny"]).try_map(|name| serde_json::from_value::<Decision>(name.into()))
+}
+
+pub(super) fn moment(text: &str) -> Result<Timestamp, &'static str> {
+    let in_utc = || text.parse::<civil::DateTime>().ok()?.to_zoned(TimeZone::UTC).ok();
+    let ago = || {
+        let age = text.strip_suffix(" ago").unwrap_or(text).parse::<Span>().ok().filter(|age| !age.is_negative())?;
+        Timestamp::now().to_zoned(TimeZone::UTC).checked_sub(age).ok()
+    };
+    let moment = text.parse().ok().or_else(|| Some(in_utc().or_else(ago)?.timestamp()));
+    moment.ok_or("write an age such as 90m, 2h or 7d, a date such as 2026-01-02, or an RFC 3339 time")
+}

@@ -43,7 +43,7 @@ impl EventKind {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 pub struct Event<'a> {
     #[serde(default, rename = "hook_event_name")]
     pub kind: EventKind,
@@ -92,6 +92,10 @@ impl<'a> Event<'a> {
     pub fn call(&self) -> Option<Call> {
         let server = self.mcp_server.as_ref().and_then(|server| server.name.as_deref());
         Some(tools::call(self.tool_name.as_deref()?, self.tool_input.unwrap_or(RawValue::NULL), server))
+    }
+
+    pub fn is_in_auto_mode(&self) -> bool {
+        self.permission_mode.as_deref() == Some("auto")
     }
 
     pub fn has_background_tasks(&self) -> bool {

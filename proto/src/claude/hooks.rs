@@ -55,3 +55,20 @@ pub fn gates_every_call(settings: &Value) -> bool {
     let groups = settings.pointer("/hooks/PreToolUse").and_then(Value::as_array).into_iter().flatten();
     groups.filter(applies_to_all).filter_map(|group| group.get("hooks")?.as_array()).flatten().any(gates)
 }
+
+/// Whether the shim gets this `PATH` when Claude Code's own is `given`. The hook's command line appends to it.
+pub fn path_came_from(path: &str, given: &str) -> bool {
+    let appended = INSTALL_DIRS.split(':').count();
+    path == given || path.rsplitn(appended + 1, ':').last() == Some(given)
+}
+
+/// Whether these settings hold every one of our hooks, exactly as this release writes it.
+pub fn are_intact(settings: &Value) -> bool {
+    let hooks_of = |group: &Value| group.get("hooks").and_then(Value::as_array).cloned().unwrap_or_default();
+    entries().iter().all(|(event, ours)| {
+        let mut groups = settings.pointer(&format!("/hooks/{event}")).and_then(Value::as_array).into_iter().flatten();
+        groups.any(|group| {
+            group.get("matcher") == ours.get("matcher") && hooks_of(ours).iter().all(|it| hooks_of(group).contains(it))
+        })
+    })
+}

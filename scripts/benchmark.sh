@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Times the hook beside /bin/true, rippy and the Python frontier-scout, on the commands in a corpus.
+# Usage: scripts/benchmark.sh CORPUS.jsonl [--policy FILE] [--only peers,first-call,event-size,memory,turn]
+set -euo pipefail
+
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+target=${CARGO_TARGET_DIR:-$checkout/target}
+tools=$target/benchmark
+
+(
+  cd "$checkout"
+  tests/interop/install.sh "$target/interop"
+  cargo install --quiet --locked --root "$tools/rippy" rippy-cli@0.2.6
+  cargo install --quiet --locked --force --root "$tools/installed" --path .
+  mkdir -p "$tools/released"
+  tar -xzf "$(scripts/archive.sh "$tools")" -C "$tools/released" --strip-components 1
+  cargo build --quiet --locked --release --package scout-benchmarks
+)
+exec "$target/release/scout-benchmarks" --installed "$tools/installed/bin" --released "$tools/released/bin" \
+  --reference "$target/interop/python/bin/frontier-scout" --rippy "$tools/rippy/bin/rippy" "$@"

@@ -1,8 +1,27 @@
 //! Checks a branch's diff against the policy of its base commit.
 
+mod action;
+mod approval;
+mod branch;
 mod codeowners;
+mod command;
+mod disk;
+mod error;
+mod evidence;
+mod finding;
 pub mod git;
-mod process;
+mod policy;
+pub mod process;
+mod receipts;
+mod report;
+mod scope;
+mod symlinks;
+pub mod text;
+mod verify;
 pub mod workflow;
 
+pub use approval::{Draft, DraftLine, Written};
 pub use codeowners::{Owner, OwnerError, codeowners_lines};
+pub use command::{Args, main, run};
+pub use error::Error;
+pub use receipts::{Exported, export};

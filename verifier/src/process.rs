@@ -9,7 +9,7 @@ use std::{env, thread};
 const MAX_OUTPUT_BYTES: u64 = 1 << 30;
 
 /// A command for a system tool. A relative entry in `PATH` would let the checkout supply the program.
-pub(crate) fn system_tool(program: &str) -> Command {
+pub fn system_tool(program: &str) -> Command {
     let mut command = Command::new(program);
     let path = env::var_os("PATH").unwrap_or_default();
     if env::split_paths(&path).any(|directory| directory.is_relative()) {
@@ -20,7 +20,7 @@ pub(crate) fn system_tool(program: &str) -> Command {
 }
 
 /// Like `Command::output`, but feeds `input`, and kills the program with a `TimedOut` error when time runs out.
-pub(crate) fn output(command: &mut Command, input: &[u8], timeout: Duration) -> io::Result<Output> {
+pub fn output(command: &mut Command, input: &[u8], timeout: Duration) -> io::Result<Output> {
     let started = Instant::now();
     let stdin = if input.is_empty() { Stdio::null() } else { Stdio::piped() };
     let mut child = command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;

@@ -1,8 +1,9 @@
+//! `verify-pr`, which is `frontier-scout-verify` under another name.
+
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub(crate) struct Args {}
+pub(crate) use scout_verifier::Args;
 
-pub(crate) fn run(_: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("this command is not built yet")
+pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    Ok(scout_verifier::run(&args))
 }

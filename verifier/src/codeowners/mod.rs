@@ -9,11 +9,13 @@ use globset::{Candidate, Glob, GlobBuilder, GlobSet};
 use scout_proto::text::without_bom;
 
 pub use self::export::codeowners_lines;
+use crate::branch::Branch;
+use crate::git::GitError;
 
 /// GitHub reads only the first of these that exists.
 pub(crate) const LOCATIONS: [&str; 3] = [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"];
 /// GitHub does not load a larger file.
-pub(crate) const MAX_CODEOWNERS_BYTES: u64 = 3_000_000;
+const MAX_CODEOWNERS_BYTES: u64 = 3_000_000;
 
 /// `@user`, `@org/team` or an email address.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -44,7 +46,6 @@ impl fmt::Display for Owner {
     }
 }
 
-#[derive(Default)]
 pub(crate) struct CodeOwners {
     patterns: GlobSet,
     /// For each pattern, its owners as written; empty where the line clears them.
@@ -52,8 +53,16 @@ pub(crate) struct CodeOwners {
 }
 
 impl CodeOwners {
+    pub(crate) fn on_base(branch: &Branch) -> Result<Self, GitError> {
+        let entries = branch.git.entries(&branch.base, &LOCATIONS.map(str::as_bytes))?;
+        let first = LOCATIONS.iter().find_map(|location| entries.get(location.as_bytes()));
+        let blob = first.filter(|entry| entry.is_file()).map(|entry| branch.git.blob(&entry.id, MAX_CODEOWNERS_BYTES));
+        let bytes = blob.transpose()?.and_then(|blob| blob.bytes()).unwrap_or_default();
+        Ok(Self::parse(&String::from_utf8_lossy(&bytes)))
+    }
+
     /// A line that GitHub would skip as invalid is skipped.
-    pub(crate) fn parse(text: &str) -> Self {
+    fn parse(text: &str) -> Self {
         let (mut globs, mut owners) = (Vec::new(), Vec::new());
         for (line_globs, line_owners) in without_bom(text).lines().filter_map(rule) {
             globs.extend(line_globs);

@@ -1,0 +1,9 @@
+- id: frontier-scout
+  name: Frontier Scout
+  description: Checks that uncommitted changes stay within the policy's scope
+  entry: frontier-scout-verify --worktree
+  args: [--base, HEAD]
+  language: system
+  pass_filenames: false
+  always_run: true
+  stages: [pre-commit]

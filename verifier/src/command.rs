@@ -1,0 +1,128 @@
+//! The command line that `frontier-scout verify-pr` and `frontier-scout-verify` share.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::{env, fmt};
+
+use clap::Parser;
+use scout_proto::Checkout;
+
+use crate::evidence::{Evidence, FailOn, Settings};
+use crate::git::Git;
+use crate::report::{log, step_summary, terminal};
+use crate::text::inert_log;
+use crate::verify::{Request, verify};
+use crate::{Error, action, disk};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A directory in the repository
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    repo: PathBuf,
+    /// The branch or commit whose policy applies, such as origin/main; without it nothing is checked
+    #[arg(long, value_name = "REF")]
+    base: Option<String>,
+    /// Read these .json and .jsonl files in place of the journal and frontier-scout-receipts/*.json
+    #[arg(long, value_name = "GLOB")]
+    receipts: Option<String>,
+    /// Read these signed statements as well as the ones that the branch commits
+    #[arg(long, value_name = "GLOB")]
+    approvals: Option<String>,
+    /// Include staged, unstaged and untracked changes
+    #[arg(long)]
+    worktree: bool,
+    /// Report the true verdict, but exit 0
+    #[arg(long)]
+    advisory: bool,
+    /// Which verdicts exit 1
+    #[arg(long, value_name = "VERDICT", default_value = "unverified")]
+    fail_on: FailOn,
+    /// Print the evidence as JSON
+    #[arg(long)]
+    json: bool,
+    /// Write the evidence to this file as well
+    #[arg(long, value_name = "FILE")]
+    json_out: Option<PathBuf>,
+    /// Serve the Action: take the base from the event, and write the step's outputs
+    #[arg(long, hide = true, requires = "json_out")]
+    github_action: bool,
+}
+
+/// Checks a branch's changes against the base's policy: PASS, FAIL or UNVERIFIED
+#[derive(Parser)]
+#[command(name = "frontier-scout-verify", version, infer_long_args = true, args_override_self = true)]
+struct Standalone {
+    #[command(flatten)]
+    args: Args,
+}
+
+/// The whole of `frontier-scout-verify`.
+pub fn main() -> ExitCode {
+    run(&Standalone::parse().args)
+}
+
+/// Verifies, prints the report or an error, and gives the exit code.
+pub fn run(args: &Args) -> ExitCode {
+    match verify_and_report(args) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            let _nowhere_left_to_report = writeln!(io::stderr(), "error: {}", inert_log(&error.0));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn verify_and_report(args: &Args) -> Result<bool, Error> {
+    let events_base = args.github_action.then(|| action::base(&Git::new(&args.repo), args.base.as_deref()));
+    let events_base = events_base.transpose()?;
+    let verification = verify(&Request {
+        repo: &args.repo,
+        base: events_base.as_deref().or(args.base.as_deref()),
+        receipts: args.receipts.as_deref().filter(|glob| !glob.is_empty()),
+        approvals: args.approvals.as_deref().filter(|glob| !glob.is_empty()),
+        worktree: args.worktree,
+    });
+    let settings = Settings { advisory: args.advisory, fail_on: args.fail_on, worktree: args.worktree };
+    let evidence = Evidence::new(&verification, settings);
+    let json = (args.json || args.json_out.is_some()).then(|| evidence.to_json()).transpose().map_err(unrendered)?;
+    let json = json.unwrap_or_default();
+
+    // The file comes first, so that a reader who closes the pipe early does not cost it.
+    let saved = args.json_out.as_deref().map_or(Ok(()), |path| save(&args.repo, path, &json));
+    let on_github = env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") || args.github_action;
+    if args.json {
+        print(io::stdout(), &json)?;
+    } else if io::stdout().is_terminal() && !on_github {
+        print(anstream::stdout(), &terminal::render(&evidence).map_err(unrendered)?)?;
+    } else {
+        print(io::stdout(), &log::render(&evidence, on_github).map_err(unrendered)?)?;
+    }
+    saved?;
+    if on_github {
+        action::append_to_runner_file("GITHUB_STEP_SUMMARY", &step_summary::render(&evidence).map_err(unrendered)?)?;
+    }
+    if let Some(path) = args.json_out.as_deref().filter(|_| args.github_action) {
+        action::write_outputs(&evidence, path)?;
+    }
+    Ok(evidence.ok)
+}
+
+fn save(repo: &Path, path: &Path, json: &str) -> Result<(), Error> {
+    let checkout = Checkout::discover(repo).or_else(|_| Checkout::discover(Path::new(".")));
+    let written = checkout.and_then(|checkout| disk::write(&checkout.root, path, json));
+    written.map_err(|error| Error::cannot("write", path, &error))
+}
+
+/// A closed pipe leaves the exit code to the verdict.
+fn print(mut out: impl Write, text: &str) -> Result<(), Error> {
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(unrendered(error)),
+        _ => Ok(()),
+    }
+}
+
+fn unrendered(cause: impl fmt::Display) -> Error {
+    Error(format!("cannot write the report: {cause}"))
+}

@@ -1,0 +1,83 @@
+//! Finds, reads and writes files in a checkout that may hold planted symlinks, FIFOs and giants.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Component, Path, PathBuf};
+
+use globset::GlobBuilder;
+use scout_proto::files::read_limited;
+use walkdir::WalkDir;
+
+/// The files that a glob names, tried from the working directory and then from the root, in the order of their names.
+/// No symlink inside the checkout is followed: one that stands in the way is itself the result.
+pub(crate) fn find(root: &Path, glob: &str) -> io::Result<Vec<PathBuf>> {
+    let here = std::env::current_dir().unwrap_or_else(|_| root.to_owned());
+    let found = find_from(root, &here, glob)?;
+    if found.is_empty() && here != root { find_from(root, root, glob) } else { Ok(found) }
+}
+
+pub(crate) fn find_from(root: &Path, start: &Path, glob: &str) -> io::Result<Vec<PathBuf>> {
+    let is_literal = |part: &Component| !part.as_os_str().to_string_lossy().contains(['*', '?', '[', '{']);
+    let mut parts: Vec<_> = Path::new(glob).components().collect();
+    let literal = parts.iter().take_while(|part| is_literal(part)).count().min(parts.len().saturating_sub(1));
+    let pattern: PathBuf = parts.split_off(literal).into_iter().collect();
+    let directory = start.join(parts.into_iter().collect::<PathBuf>());
+    if let Some(link) = planted_link(root, &directory) {
+        return Ok(vec![link]);
+    }
+    let Ok(directory) = directory.canonicalize() else { return Ok(Vec::new()) };
+
+    let depth = if glob.contains("**") { usize::MAX } else { pattern.components().count() };
+    let matcher = GlobBuilder::new(&pattern.to_string_lossy()).literal_separator(true).build();
+    let matcher = matcher.map_err(io::Error::other)?.compile_matcher();
+    let mut found = Vec::new();
+    let entries = WalkDir::new(&directory).min_depth(1).max_depth(depth).into_iter();
+    for entry in entries.filter_entry(|entry| entry.file_name() != ".git") {
+        let path = entry?.into_path();
+        // As in a shell, a wildcard passes over hidden files, such as an editor's leftovers.
+        let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        let matches = path.strip_prefix(&directory).is_ok_and(|relative| matcher.is_match(relative));
+        if matches && (!is_hidden(&path) || is_hidden(&pattern)) {
+            found.push(path);
+        }
+    }
+    found.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+    Ok(found)
+}
+
+/// The outermost symlink on the way to `path`, itself included, that lies inside the checkout.
+fn planted_link(root: &Path, path: &Path) -> Option<PathBuf> {
+    let in_checkout = |link: &Path| {
+        let directory = link.parent()?.canonicalize().ok().filter(|directory| directory.starts_with(root))?;
+        Some(directory.join(link.file_name()?))
+    };
+    let path: PathBuf = path.components().collect();
+    path.ancestors().filter(|ancestor| ancestor.is_symlink()).filter_map(in_checkout).last()
+}
+
+/// Reads a regular file, and nothing that only leads to one.
+pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    if path.is_symlink() {
+        return Err(io::Error::other("it is a symlink"));
+    }
+    read_limited(path, limit)
+}
+
+/// Writes a file and any directories above it. Inside the checkout it replaces, and never follows, what lies there.
+pub(crate) fn write(root: &Path, path: &Path, contents: &str) -> io::Result<()> {
+    let path = std::path::absolute(path)?;
+    let directory = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
+    if planted_link(root, directory).is_some() {
+        return Err(io::Error::other("a symlink in the checkout leads there"));
+    }
+    fs::create_dir_all(directory)?;
+    if directory.canonicalize()?.starts_with(root) && path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+        fs::remove_file(&path)?;
+    }
+    File::create(path)?.write_all(contents.as_bytes())
+}
+
+/// The path as git would name it, if it lies in the checkout.
+pub(crate) fn repo_relative<'a>(root: &Path, path: &'a Path) -> Option<&'a [u8]> {
+    path.as_os_str().as_encoded_bytes().strip_prefix(root.as_os_str().as_encoded_bytes())?.strip_prefix(b"/")
+}

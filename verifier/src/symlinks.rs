@@ -1,0 +1,92 @@
+//! Warns about changed symlinks that lead where their own path does not show.
+
+use std::collections::{HashMap, HashSet};
+
+use scout_proto::PathClass;
+use scout_proto::policy::LoadedPolicy;
+
+use crate::branch::{Branch, Entry};
+use crate::finding::{Code, Finding};
+use crate::git::GitError;
+use crate::scope::protecting_contents;
+use crate::text::shown;
+
+/// The limits of Linux, past which a link leads nowhere.
+const MAX_TARGET_BYTES: u64 = 4096;
+const MAX_HOPS: usize = 40;
+
+enum End {
+    Inside(Vec<u8>),
+    Outside,
+    Nowhere,
+}
+
+pub(crate) fn check(branch: &Branch, policy: &LoadedPolicy) -> Result<Vec<Finding>, GitError> {
+    let changed: Vec<_> = branch.changes.iter().filter(|it| it.new.as_ref().is_some_and(Entry::is_symlink)).collect();
+    if changed.is_empty() {
+        return Ok(Vec::new());
+    }
+    let entries = branch.git.entries(&branch.tree, &[])?;
+    let links = entries.iter().filter(|(_, entry)| entry.is_symlink());
+    let (paths, ids): (Vec<_>, Vec<_>) = links.map(|(path, entry)| (path.as_slice(), entry.id.as_str())).unzip();
+    let blobs = branch.git.blobs(&ids, MAX_TARGET_BYTES)?;
+    let targets: HashMap<_, _> = paths.into_iter().zip(blobs).filter_map(|(at, it)| Some((at, it.bytes()?))).collect();
+
+    let is_protected = |path: &[u8]| matches!(policy.scope().classify(path), PathClass::Protected(_));
+    let holding_protected: HashSet<_> =
+        entries.keys().filter(|path| is_protected(path)).flat_map(directories).collect();
+    let warning = |path: &[u8]| {
+        let target = shown(targets.get(path)?);
+        let (code, place) = match follow(path, &targets) {
+            End::Outside => (Code::SymlinkOutside, "outside the repository"),
+            End::Inside(end) if is_protected(&end) || protecting_contents(policy, &end).is_some() => {
+                (Code::SymlinkProtected, "a protected path")
+            }
+            End::Inside(end) if holding_protected.contains(end.as_slice()) => {
+                (Code::SymlinkProtected, "a directory that holds protected paths")
+            }
+            End::Inside(_) | End::Nowhere => return None,
+        };
+        Some(Finding::at(code, path, format_args!("a symlink to `{target}`, which is {place}")))
+    };
+    Ok(changed.into_iter().filter_map(|change| warning(&change.path)).collect())
+}
+
+/// Each directory above a path, the root included.
+fn directories(path: &(impl AsRef<[u8]> + ?Sized)) -> impl Iterator<Item = &[u8]> {
+    let path = path.as_ref();
+    let slashes = path.iter().enumerate().filter(|(_, byte)| **byte == b'/').map(|(at, _)| at);
+    std::iter::once(0).chain(slashes).filter_map(|end| path.get(..end))
+}
+
+/// Resolves a path as the kernel would in a checkout of the tree.
+fn follow(path: &[u8], targets: &HashMap<&[u8], Vec<u8>>) -> End {
+    let is_slash = |byte: &u8| *byte == b'/';
+    let mut ahead: Vec<_> = path.rsplit(is_slash).collect();
+    let (mut here, mut parents, mut hops) = (Vec::new(), Vec::new(), 0);
+    while let Some(name) = ahead.pop() {
+        match name {
+            b"" | b"." => {}
+            b".." => match parents.pop() {
+                Some(length) => here.truncate(length),
+                None => return End::Outside,
+            },
+            _ => {
+                let parent = here.len();
+                here.extend(b"/".iter().filter(|_| parent > 0).chain(name));
+                match targets.get(here.as_slice()) {
+                    None if here.len() as u64 > MAX_TARGET_BYTES => return End::Nowhere,
+                    None => parents.push(parent),
+                    Some(target) if target.starts_with(b"/") => return End::Outside,
+                    Some(_) if hops == MAX_HOPS => return End::Nowhere,
+                    Some(target) => {
+                        hops += 1;
+                        here.truncate(parent);
+                        ahead.extend(target.rsplit(is_slash));
+                    }
+                }
+            }
+        }
+    }
+    End::Inside(here)
+}

@@ -1,0 +1,53 @@
+//! Other people's text, made fit for a terminal and for a CI log.
+
+use std::borrow::Cow;
+
+use scout_proto::text::{printable, steers_a_terminal};
+use scout_receipts::redact;
+
+/// CI runners act on these anywhere in a line. Each ends in `[`, which is the character that gets escaped.
+const RUNNER_COMMANDS: [&str; 2] = ["##[", "##vso["];
+
+/// One line that holds no secret and cannot steer a terminal.
+pub fn shown(text: impl AsRef<[u8]>) -> String {
+    let mut redacted = Vec::with_capacity(text.as_ref().len());
+    for chunk in text.as_ref().utf8_chunks() {
+        redacted.extend_from_slice(redact(chunk.valid()).as_bytes());
+        redacted.extend_from_slice(chunk.invalid());
+    }
+    let is_plain = redacted.iter().all(|byte| matches!(byte, b' '..=b'~'));
+    if is_plain { String::from_utf8_lossy(&redacted).into_owned() } else { printable(redacted) }
+}
+
+/// "1 file", "2 files".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The same JSON value, with escapes for whatever a terminal or a CI runner would act on.
+pub fn inert_json(json: &str) -> Cow<'_, str> {
+    let json = without_runner_commands(json, "\\u005b");
+    let needs_escape = |character: char| character > '~' && steers_a_terminal(character);
+    if json.bytes().max() <= Some(b'~') {
+        return json;
+    }
+    let mut inert = String::with_capacity(json.len());
+    for character in json.chars() {
+        if needs_escape(character) {
+            inert.push_str(&format!("\\u{:04x}", u32::from(character)));
+        } else {
+            inert.push(character);
+        }
+    }
+    inert.into()
+}
+
+/// Text in which a CI runner finds no command, provided that we chose how each line begins.
+pub(crate) fn inert_log(text: &str) -> Cow<'_, str> {
+    without_runner_commands(text, "\\[")
+}
+
+fn without_runner_commands<'a>(text: &'a str, bracket: &str) -> Cow<'a, str> {
+    let found = RUNNER_COMMANDS.into_iter().filter(|command| text.contains(command));
+    found.fold(text.into(), |text, command| text.replace(command, &command.replace('[', bracket)).into())
+}

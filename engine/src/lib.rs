@@ -1,1 +1,57 @@
-//! Turns a tool call into effects, and effects into a decision.
+//! Turns a tool call into effects, and effects into a decision. It looks at the file system, and changes nothing.
+
+mod cause;
+mod context;
+mod examples;
+mod invoke;
+mod judge;
+mod limits;
+mod lint;
+mod paths;
+mod programs;
+mod rules;
+mod shell;
+mod strip;
+mod syntax;
+mod tools;
+mod verdict;
+
+pub use cause::Cause;
+pub use context::Context;
+pub use examples::FailedExample;
+pub use lint::{Warning, lint};
+pub use paths::is_secret_name;
+pub use programs::{Hazard, hazard_of, judges_arguments};
+pub use rules::is_plain_prefix;
+pub use strip::{without_comments, without_heredoc_bodies};
+pub use verdict::{Effect, EffectKind, PolicyEntry, Span, Verdict};
+
+use judge::Judge;
+use rules::Rules;
+use scout_proto::call::{Action, Call};
+use scout_proto::policy::LoadedPolicy;
+
+/// A policy, compiled for judging calls.
+#[derive(Debug)]
+pub struct Engine {
+    loaded: LoadedPolicy,
+    rules: Rules,
+}
+
+impl Engine {
+    pub fn new(loaded: &LoadedPolicy) -> Self {
+        Self { rules: Rules::new(loaded.policy()), loaded: loaded.clone() }
+    }
+
+    pub fn judge(&self, call: &Call, context: &Context) -> Verdict {
+        let mut judge = Judge::new(self, context);
+        tools::judge_call(&mut judge, call);
+        judge.verdict()
+    }
+
+    /// Judges a command as the agent's shell tool would carry it.
+    pub fn judge_command(&self, command: &str, context: &Context) -> Verdict {
+        let action = Action::Shell { command: command.to_owned() };
+        self.judge(&Call { tool: scout_proto::claude::tools::SHELL.to_owned(), action }, context)
+    }
+}

@@ -7,6 +7,8 @@ use serde_json::value::RawValue;
 
 use crate::call::{Action, Call};
 
+pub const SHELL: &str = "Bash";
+
 const BOOKKEEPING: [&str; 23] = [
     "Agent",
     "AskUserQuestion",
@@ -32,6 +34,21 @@ const BOOKKEEPING: [&str; 23] = [
     "ToolSearch",
     "WaitForMcpServers",
 ];
+
+/// The other name that Claude Code takes for this tool.
+pub fn alias_of(tool: &str) -> Option<&'static str> {
+    match tool {
+        "Agent" => Some("Task"),
+        "Task" => Some("Agent"),
+        _ => None,
+    }
+}
+
+/// The kind of action that a tool takes, whatever its input.
+pub fn action_of(tool: &str) -> Action {
+    let blank = r#"{"command": "", "file_path": "", "notebook_path": "", "query": "", "url": ""}"#;
+    serde_json::from_str(blank).map_or(Action::Other, |input| call(tool, input, None).action)
+}
 
 pub fn call(tool: &str, input: &RawValue, mcp_server: Option<&str>) -> Call {
     let fields: HashMap<Cow<str>, &RawValue> = serde_json::from_str(input.get()).unwrap_or_default();

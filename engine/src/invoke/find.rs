@@ -1,0 +1,221 @@
+//! `find`: where it looks, what it does there, and which files it may pass on.
+
+use super::nested::substitute;
+use super::{Run, Site};
+use crate::paths::{Access, Entry, Wildcard};
+use crate::programs::{Role, has};
+use crate::shell::{Argument, Known, Shell, Value};
+use crate::{Cause, EffectKind, limits};
+use std::path::Path;
+
+/// The tests that are sure to hold for a file that reaches an action. Tests that are not followed are left out.
+#[derive(Default)]
+struct Filter {
+    /// Each item is a choice between names.
+    names: Vec<Vec<Name>>,
+    excluded: Vec<Wildcard>,
+    only_files: bool,
+}
+
+struct Name {
+    wildcard: Wildcard,
+    ignores_case: bool,
+}
+
+#[derive(Default)]
+struct Search<'w> {
+    roots: Vec<Argument>,
+    /// Tests and operators, with their values.
+    terms: Vec<(&'w str, Option<&'w Argument>)>,
+    commands: Vec<(&'w str, &'w [Argument], bool)>,
+}
+
+impl Shell<'_, '_> {
+    pub(super) fn find(&mut self, run: &Run) -> Value {
+        let search = self.read_search(run);
+        search.roots.iter().for_each(|root| self.argument(Role::List, root, run));
+        let prints_paths = search.commands.is_empty() && !search.terms.iter().any(|(term, _)| has("-ls -printf", term));
+        let is_needed = !search.commands.is_empty() || (self.wants_names && prints_paths);
+        let found = if is_needed { self.candidates(&search, run) } else { None };
+        for &(action, template, takes_many) in &search.commands {
+            let is_elsewhere = action.ends_with("dir");
+            let unknown = Value::unknown();
+            let site = Site { directory: run.site.directory.filter(|_| !is_elsewhere), input: &unknown, ..run.site };
+            let items = match found.as_ref().filter(|_| !is_elsewhere) {
+                Some(paths) if !paths.is_empty() => paths.iter().map(Value::of).collect(),
+                // The command is judged even when nothing is there yet.
+                Some(_) => vec![Value::of("/dev/null")],
+                None => vec![Value { text: format!("./{}", unknown.text), known: Known::Word }],
+            };
+            for item in &items {
+                let mut words = substitute(template, "{}", item);
+                if let Some(last) = words.last_mut().filter(|_| takes_many) {
+                    last.unordered = true;
+                    let again = last.clone();
+                    words.push(again);
+                }
+                self.invoke_each(&words, &Run { site, ..*run });
+            }
+        }
+        let is_plain = |path: &String| path.chars().all(|next| !next.is_whitespace() && !"'\"\\*?[".contains(next));
+        match found.filter(|paths| prints_paths && paths.iter().all(is_plain)) {
+            Some(paths) => Value { text: paths.join("\n"), known: Known::Listing },
+            None => Value::unknown(),
+        }
+    }
+
+    fn read_search<'w>(&mut self, run: &Run<'w>) -> Search<'w> {
+        let mut search = Search::default();
+        let mut rest = run.reading.words.get(1..).unwrap_or_default();
+        while let Some((word, after)) = rest.split_first() {
+            rest = after;
+            let text = word.text.as_str();
+            let is_operator = has("( ) ! ,", text);
+            if word.may_hide_flag() {
+                self.unknown_value(EffectKind::Pass, word, word.span);
+            } else if has("-exec -execdir -ok -okdir", text) {
+                let ends = |at: usize| match rest.get(at).map(|word| word.text.as_str()) {
+                    Some("+") => at > 0 && rest.get(at - 1).is_some_and(|before| before.text == "{}"),
+                    end => matches!(end, Some(";") | None),
+                };
+                let (template, end) = rest.split_at((0..=rest.len()).find(|at| ends(*at)).unwrap_or(rest.len()));
+                // A word of unknown value could be the `;` that ends the command.
+                if let Some(unsure) = template.iter().find(|word| word.may_hide_flag()) {
+                    self.unknown_value(EffectKind::Pass, unsure, unsure.span);
+                }
+                search.commands.push((text, template, end.first().is_some_and(|end| end.text == "+")));
+                search.terms.push((text, None));
+                rest = end.get(1..).unwrap_or_default();
+            } else if !text.starts_with('-') && !is_operator {
+                search.roots.push(word.clone());
+            } else {
+                let role = run.reading.program.role_of(text).or(is_operator.then_some(Role::Switch));
+                let value = rest.first().filter(|_| role.is_some_and(Role::takes_value));
+                rest = rest.get(usize::from(value.is_some())..).unwrap_or_default();
+                self.find_term(word, role, value, run);
+                search.terms.push((text, value));
+            }
+        }
+        if search.roots.is_empty() {
+            search.roots.push(Argument::new(Value::of("."), run.site.span));
+        }
+        search
+    }
+
+    fn find_term(&mut self, term: &Argument, role: Option<Role>, value: Option<&Argument>, run: &Run) {
+        let subject = format!("find {}", term.text);
+        match (role, value) {
+            (None, _) => self.judge.note(EffectKind::Run, &subject, Cause::UnknownFlag, term.span),
+            (Some(Role::Acts | Role::ActsWith), _) => {
+                self.judge.note(EffectKind::Run, &subject, Cause::ActingFlag, term.span)
+            }
+            (_, Some(value)) if value.may_split() => self.unknown_value(EffectKind::Pass, value, value.span),
+            (Some(role), Some(value)) => self.argument(role, value, run),
+            _ => {}
+        }
+    }
+
+    /// At least the paths that the search finds. `None` when they are too many or may change first.
+    fn candidates(&mut self, search: &Search, run: &Run) -> Option<Vec<String>> {
+        if self.concurrent || search.terms.iter().any(|(term, _)| has("-L -H -follow ,", term)) {
+            return None;
+        }
+        let filters = filters(&search.terms);
+        let deepest = search
+            .terms
+            .iter()
+            .rev()
+            .find(|(term, _)| *term == "-maxdepth")
+            .and_then(|(_, depth)| (*depth)?.exact()?.parse().ok());
+        let (disk, mut allowance, mut found) = (&self.judge.disk, limits::EXPANSION, Vec::new());
+        for root in &search.roots {
+            let (real, entry) = disk.resolve(run.site.directory, Path::new(root.exact()?))?;
+            if disk.changes_under(&real).next().is_some()
+                || self.judge.read_effect(Access::List, &real).cause > Cause::Unlisted
+            {
+                return None;
+            }
+            let mut pending = vec![(root.text.clone(), real, entry, 0_usize)];
+            while let Some((path, real, entry, depth)) = pending.pop() {
+                let inside = format!("{}/", path.strip_suffix('/').unwrap_or(&path));
+                let is_pruned =
+                    || filters.iter().all(|filter| filter.excluded.iter().any(|glob| glob.covers_all_from(&inside)));
+                if entry == Entry::Directory && deepest.is_none_or(|deepest| depth < deepest) && !is_pruned() {
+                    let children = disk.list(&real, &mut allowance)?.into_iter();
+                    pending.extend(
+                        children.map(|(name, entry)| (format!("{inside}{name}"), real.join(name), entry, depth + 1)),
+                    );
+                }
+                if filters.iter().any(|filter| filter.passes(&path, entry)) {
+                    found.push(path);
+                }
+            }
+        }
+        self.spend(search.terms.len() * (limits::EXPANSION - allowance), run.site.span).then_some(found)
+    }
+}
+
+impl Filter {
+    fn passes(&self, path: &str, entry: Entry) -> bool {
+        let name = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+        let matches = |choice: &Name| {
+            choice.wildcard.matches(&if choice.ignores_case { name.to_lowercase() } else { name.to_owned() })
+        };
+        (!self.only_files || entry == Entry::File)
+            && self.names.iter().all(|choices| choices.iter().any(matches))
+            && !self.excluded.iter().any(|glob| glob.matches(path))
+    }
+}
+
+/// One filter for each side of a top-level `-o`.
+fn filters(terms: &[(&str, Option<&Argument>)]) -> Vec<Filter> {
+    let name = |(test, pattern): &(&str, Option<&Argument>)| {
+        let (pattern, ignores_case) = ((*pattern)?.exact().filter(|_| has("-name -iname", test))?, *test == "-iname");
+        Some(Name {
+            wildcard: Wildcard::new(&if ignores_case { pattern.to_lowercase() } else { pattern.to_owned() })?,
+            ignores_case,
+        })
+    };
+    let (mut filters, mut filter) = (Vec::new(), Filter::default());
+    let (mut rest, mut negations, mut has_acted) = (terms, 0_usize, false);
+    while let Some((term, after)) = rest.split_first() {
+        rest = after;
+        let exact = term.1.and_then(|value| value.exact());
+        match (term.0, negations) {
+            ("!" | "-not", _) => {
+                negations += 1;
+                continue;
+            }
+            ("-o" | "-or", _) => {
+                filters.push(std::mem::take(&mut filter));
+                has_acted = false;
+            }
+            ("(", _) => {
+                let mut open = 1_usize;
+                let closes = |(term, _): &(&str, _)| {
+                    open = open + usize::from(*term == "(") - usize::from(*term == ")");
+                    open == 0
+                };
+                let (group, after) = rest.split_at(rest.iter().position(closes).unwrap_or(rest.len()));
+                rest = after;
+                let choices = group
+                    .split(|(term, _)| *term == "-o")
+                    .map(|side| if let [only] = side { name(only) } else { None });
+                filter.names.extend(choices.collect::<Option<_>>().filter(|_| negations == 0 && !has_acted));
+                has_acted |= group.iter().any(|(term, _)| is_action(term));
+            }
+            (action, _) if is_action(action) || has_acted => has_acted = true,
+            ("-type", 0) => filter.only_files |= exact == Some("f"),
+            ("-path", 1) => filter.excluded.extend(exact.and_then(Wildcard::new)),
+            (_, 0) => filter.names.extend(name(term).map(|name| vec![name])),
+            _ => {}
+        }
+        negations = 0;
+    }
+    filters.push(filter);
+    filters
+}
+
+fn is_action(term: &str) -> bool {
+    has("-exec -execdir -ok -okdir -print -print0", term)
+}

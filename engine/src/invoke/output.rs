@@ -1,0 +1,144 @@
+//! What is known of a program's output, for `$(...)` and for the next stage of a pipeline.
+
+use super::Run;
+use crate::paths::{Access, Entry};
+use crate::shell::{Argument, Known, Shell, Value};
+use std::path::Path;
+
+impl Shell<'_, '_> {
+    pub(super) fn output(&mut self, run: &Run) -> Value {
+        if run.reading.name == "mktemp" {
+            return self.temporary_path(run);
+        }
+        // Nothing takes it unless the command is in a substitution or a pipeline.
+        let is_taken =
+            (self.wants_names || self.pipes.inside) && run.reading.unsure.is_none_or(|_| run.reading.name == "echo");
+        is_taken.then(|| self.known_output(run)).flatten().unwrap_or_else(Value::unknown)
+    }
+
+    fn known_output(&self, run: &Run) -> Option<Value> {
+        let (reading, input) = (run.reading, run.site.input);
+        let operands = reading.arguments();
+        let texts: Vec<_> = operands.iter().map(|operand| operand.text.as_str()).collect();
+        let is_plain = reading.flags.is_empty();
+        let of_path = |path: &Path| Some(Value::of(path.to_str()?));
+        let some = |known| Some(Value::some(known));
+        let keeps_lines =
+            matches!(input.known, Known::Number | Known::Name | Known::Listing) && !reading.has_flag("-c --bytes");
+        match (reading.name.as_str(), texts.as_slice()) {
+            ("true" | ":", _) => Some(Value::of("")),
+            ("echo", _) => echoed(reading.words.get(1..)?),
+            ("printf", [format]) if is_plain && !format.replace("\\n", "").contains(['%', '\\']) => {
+                Some(operands.first()?.with_text(format.replace("\\n", "\n")).value)
+            }
+            ("cat", []) if is_plain => Some(input.clone()),
+            ("head" | "tail", [])
+                if keeps_lines && reading.flags.iter().all(|flag| flag.name == "-n" || is_count(&flag.name)) =>
+            {
+                Some(input.clone())
+            }
+            ("sort", []) if keeps_lines && reading.has_only_flags("-r -u -n -V") => Some(input.clone()),
+            ("grep", [_]) if keeps_lines && reading.has_only_flags("-v -i -E -F -w") => Some(input.clone()),
+            ("tr", [" " | "\\n" | "[:space:]"]) if input.known == Known::Number && reading.has_only_flags("-d") => {
+                some(Known::Number)
+            }
+            ("wc", []) if reading.flags.len() == 1 && reading.has_only_flags("-l -c -w -m") => some(Known::Number),
+            ("grep", [_] | [_, _]) if reading.has_flag("-c") && reading.has_only_flags("-c -i -v -E -F -w -a") => {
+                some(Known::Number)
+            }
+            ("date", ["+%s"]) | ("nproc", []) => some(Known::Number),
+            ("date", [format]) if is_compact_date(format) => some(Known::Name),
+            ("id", []) if reading.has_flag("-u -g") && reading.has_only_flags("-u -g") => some(Known::Number),
+            ("whoami" | "hostname", []) if is_plain => some(Known::Name),
+            ("pwd", []) => {
+                of_path(if reading.has_flag("-P") { &run.site.directory?.real } else { &run.site.directory?.logical })
+            }
+            ("basename", [path]) if is_plain => of_path(Path::new(
+                Path::new(operands.first()?.exact()?).file_name().filter(|_| !path.ends_with('.'))?.into(),
+            )),
+            ("dirname", [path]) if is_plain && !path.ends_with(['.', '/']) => {
+                let parent = operands.first()?.exact()?.rsplit_once('/').map_or(".", |(parent, _)| parent);
+                Some(Value::of(if parent.is_empty() { "/" } else { parent }))
+            }
+            ("seq", [_] | [_, _]) if is_plain => sequence(&operands),
+            ("git rev-parse", [])
+                if reading.has_flag("--show-toplevel") && reading.has_only_flags("--show-toplevel -C") =>
+            {
+                let is_top = |directory: &&Path| self.judge.disk.entry(&directory.join(".git")) != Entry::Missing;
+                of_path(run.site.directory?.real.ancestors().find(is_top)?)
+            }
+            // `rev-parse` echoes back what it does not understand.
+            ("git rev-parse", [name])
+                if reading.has_only_flags("--short --abbrev-ref --verify -q -C") && is_revision(name) =>
+            {
+                some(Known::Name)
+            }
+            ("git merge-base", _) if reading.has_only_flags("--fork-point -C") => some(Known::Name),
+            ("git branch", []) if reading.has_flag("--show-current") => some(Known::Name),
+            ("git rev-list", _) if reading.has_flag("--count") && reading.has_only_flags("--count -C") => {
+                some(Known::Number)
+            }
+            _ => None,
+        }
+    }
+
+    /// A fresh path that stands for the random one.
+    fn temporary_path(&mut self, run: &Run) -> Value {
+        let reading = run.reading;
+        let temp = self.judge.context.temp_dir.as_deref().and_then(Path::to_str).unwrap_or("/tmp");
+        let name = format!("tmp.{}", "X".repeat(6 + self.judge.disk.change_count() % 200));
+        let mut path = match reading.arguments().first() {
+            Some(template) if !reading.has_flag("-t") => (*template).clone(),
+            Some(prefix) => prefix.with_text(format!("{temp}/{}", prefix.text)),
+            None => Argument::new(Value::of(format!("{temp}/{name}")), run.site.span),
+        };
+        reading.values_of("--suffix").for_each(|suffix| path.value.append(suffix));
+        self.path(
+            if reading.has_flag("-d --directory") { Access::Populate } else { Access::Write },
+            &path,
+            run.site.directory,
+        );
+        path.value
+    }
+}
+
+fn is_count(flag: &str) -> bool {
+    flag.ends_with(|last: char| last.is_ascii_digit())
+}
+
+fn is_revision(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_alphanumeric() || first == '@')
+        && !name.contains("..")
+        && name.chars().all(|next| next.is_ascii_alphanumeric() || "/_-.~@{}".contains(next))
+}
+
+fn is_compact_date(format: &str) -> bool {
+    let is_field = |piece: &str| {
+        piece.starts_with(|first| "YmdHMSFTsN".contains(first))
+            && piece.chars().all(|next| next.is_ascii_alphanumeric() || "-_:".contains(next))
+    };
+    format.strip_prefix("+%").is_some_and(|fields| fields.split('%').all(is_field))
+}
+
+/// Shells differ over flags and backslashes, so only text without them is known.
+fn echoed(words: &[Argument]) -> Option<Value> {
+    let is_unsure = |word: &Argument| word.text.contains('\\') || word.may_split();
+    if words.first().is_some_and(|first| first.text.starts_with('-')) || words.iter().any(is_unsure) {
+        return None;
+    }
+    let mut output = Value::of("");
+    for (position, word) in words.iter().enumerate() {
+        output.append(&Value::of(if position == 0 { "" } else { " " }));
+        output.append(word);
+    }
+    output.append(&Value::of("\n"));
+    Some(output)
+}
+
+fn sequence(bounds: &[&Argument]) -> Option<Value> {
+    let bounds: Vec<u16> = bounds.iter().map(|bound| bound.exact()?.parse().ok()).collect::<Option<_>>()?;
+    let (first, last) = (if bounds.len() == 2 { *bounds.first()? } else { 1 }, *bounds.last()?);
+    let numbers = (first..=last).map(|number| format!("{number}\n"));
+    // BSD counts down where GNU prints nothing.
+    (first <= last && last - first < 1000).then(|| Value::of(numbers.collect::<String>()))
+}

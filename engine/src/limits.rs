@@ -1,0 +1,17 @@
+//! Bounds on the work that one call can cause. Past any of them the answer is an ask that names it.
+
+pub(crate) const COMMAND_BYTES: usize = 1 << 20;
+/// Groups, substitutions, wrappers and `sh -c` all count.
+pub(crate) const NESTING: usize = 64;
+pub(crate) const DIRECTORIES: usize = 16;
+/// Words from one expansion, and directory entries read for it.
+pub(crate) const EXPANSION: usize = 10_000;
+/// Variables and functions that one command may define.
+pub(crate) const NAMES: usize = 256;
+pub(crate) const PATH_BYTES: usize = 4096;
+pub(crate) const SYMLINKS: usize = 40;
+
+/// Loops, functions and variables let a short text stand for much work. This is how much is followed, in rough bytes.
+pub(crate) fn work_for(command: &str) -> usize {
+    (2 << 20) + command.len() * 48
+}

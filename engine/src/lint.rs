@@ -1,0 +1,100 @@
+//! Finds rules that can never apply, or that allow far more than they seem to.
+
+use crate::programs::{Hazard, Reading, hazard_of};
+use crate::rules::{Blocked, Match, Pattern};
+use crate::shell::Argument;
+use scout_proto::PathClass;
+use scout_proto::call::Action;
+use scout_proto::claude::tools;
+use scout_proto::policy::{Gate, LoadedPolicy, Policy};
+
+/// A remark on one item of a list in the policy.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Warning {
+    pub key: &'static str,
+    pub item: String,
+    /// A whole sentence, which names the item.
+    pub message: String,
+}
+
+pub fn lint(loaded: &LoadedPolicy) -> Vec<Warning> {
+    let policy = loaded.policy();
+    let blocked = Blocked::new(&policy.blocked_shell_commands);
+    let mut warnings = Vec::new();
+    let mut check = |key, items: &[String], fault: &dyn Fn(&str) -> Option<String>| {
+        let warning =
+            |item: &String| Some(Warning { key, item: item.clone(), message: format!("`{item}` {}", fault(item)?) });
+        warnings.extend(items.iter().filter_map(warning));
+    };
+    check("allowed_shell_commands", &policy.allowed_shell_commands, &|rule| listed_command(rule, &blocked));
+    check("blocked_shell_commands", &policy.blocked_shell_commands, &blocked_command);
+    check("command_wrappers", &policy.command_wrappers, &|rule| {
+        Pattern::words(rule).is_none().then(|| NOT_ONE_COMMAND.into())
+    });
+    check("allowed_tools", &policy.allowed_tools, &|tool| {
+        allowed_tool(tool, policy).map(|why| format!("never applies: {why}"))
+    });
+    check("allowed_file_globs", &policy.allowed_file_globs, &|glob| allowed_glob(glob, loaded));
+    check("readable_globs", &policy.readable_globs, &|glob| {
+        let advice = "never applies: a place outside the repository starts with `/` or `~/`";
+        (!glob.starts_with('/') && !glob.starts_with("~/")).then(|| advice.into())
+    });
+    warnings
+}
+
+const NOT_ONE_COMMAND: &str =
+    "never applies: write the first words of one command, with no operator, redirect or variable";
+const WILDCARD: &str = "never applies: `*` is no wildcard here, and a pattern covers further arguments by itself";
+
+fn has_wildcard(words: &[String]) -> bool {
+    words.last().is_some_and(|last| last.ends_with('*'))
+}
+
+fn listed_command(rule: &str, blocked: &Blocked) -> Option<String> {
+    let Some(words) = Pattern::words(rule) else { return Some(NOT_ONE_COMMAND.into()) };
+    if has_wildcard(&words) {
+        return Some(WILDCARD.into());
+    }
+    let words = Argument::all(&words);
+    let reading = Reading::of(&words);
+    for found in blocked.matches(&reading, None, &[]) {
+        if let Match::Sure(blocking) = found {
+            return Some(format!("never applies: `{blocking}` in `blocked_shell_commands` blocks all that it matches"));
+        }
+    }
+    let runs_anything = hazard_of(rule) == Some(Hazard::RunsAnything);
+    runs_anything
+        .then(|| "lets the agent run any code unprompted: list the commands that you need, with their arguments".into())
+}
+
+fn blocked_command(rule: &str) -> Option<String> {
+    match Pattern::parse(rule) {
+        None => Some("never applies: write a command's words, `a | b` or `> file`".into()),
+        Some(Pattern::Stages(stages)) if stages.iter().any(|words| has_wildcard(words)) => Some(WILDCARD.into()),
+        Some(_) => None,
+    }
+}
+
+fn allowed_tool(tool: &str, policy: &Policy) -> Option<&'static str> {
+    if policy.blocked_tools.iter().any(|blocked| blocked == tool) {
+        return Some("it is in `blocked_tools` too");
+    }
+    match tools::action_of(tool) {
+        Action::Network { .. } if policy.has_gate(Gate::Network) => Some("the `network` gate asks for it all the same"),
+        Action::Mcp { .. } => Some("MCP tools go by `mcp_server_allowlist`"),
+        Action::Shell { .. } => Some("commands go by `allowed_shell_commands`"),
+        Action::Write { .. } => Some("writes go by `allowed_file_globs`"),
+        _ if tool.contains(['(', '*']) => Some("write a tool's plain name"),
+        _ => None,
+    }
+}
+
+/// Only a plain path or a whole directory can be shown to be protected throughout.
+fn allowed_glob(glob: &str, loaded: &LoadedPolicy) -> Option<String> {
+    let path = glob.trim_start_matches('/').replace("/**", "/…");
+    if path.contains(['*', '?', '[', '{']) || !glob.contains('/') {
+        return None;
+    }
+    let PathClass::Protected(rule) = loaded.scope().classify(&path) else { return None };
+    Some(format!("never applies: `{rule}` is protected, and protected beats allowed"))
+}

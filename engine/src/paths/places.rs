@@ -1,0 +1,147 @@
+//! Which part of the machine a path lies in.
+
+use super::Disk;
+use crate::Context;
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+
+const TEMP: &[&str] = &["/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp"];
+
+const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /opt /nix/store /snap /sys /System /Library/Developer \
+    /Library/Frameworks /Library/Java /Applications /home/linuxbrew/.linuxbrew";
+
+/// The rest of `/etc` and `/proc` can hold credentials under any name.
+const SYSTEM_FILES: &str = "alternatives cpuinfo debian_version group hostname hosts issue loadavg localtime \
+    lsb-release meminfo mime.types mounts nsswitch.conf os-release protocols redhat-release resolv.conf services \
+    shells stat sys timezone uptime version";
+
+/// Where package managers keep other people's code, under the home directory.
+const DEPENDENCIES: &str = ".asdf/installs .bun/install .cabal/packages .cache/go-build .cache/pip .cache/pypoetry \
+    .cache/uv .cache/yarn .cargo/bin .cargo/git .cargo/registry .conda/envs .conda/pkgs .gem/ruby .gradle/caches \
+    .hex/packages .ivy2/cache .local/bin .local/lib .local/share/mise/installs .local/share/pnpm .local/share/uv/python \
+    .local/share/uv/tools .local/share/virtualenvs .m2/repository .npm/_npx .nuget/packages .nvm/versions .pub-cache/hosted \
+    .pyenv/versions .rbenv/versions .rustup/toolchains .sdkman/candidates .virtualenvs .volta/tools \
+    Library/Developer/Xcode/DerivedData Library/pnpm anaconda3 go/bin go/pkg/mod miniconda3 miniforge3";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Place {
+    /// The guard's sockets and the agent's settings.
+    Guard,
+    /// The agent's plans, and its memory of this project.
+    AgentNotes,
+    ToolResults,
+    Temp,
+    /// System and dependency directories.
+    Shared,
+    /// A system directory whose names are public and whose files may not be.
+    Listable,
+    Elsewhere,
+}
+
+/// Most calls never leave the repository, so each part is worked out on first use.
+pub(crate) struct Places<'a> {
+    context: &'a Context,
+    worktrees: OnceCell<Vec<PathBuf>>,
+    anchors: OnceCell<Anchors>,
+}
+
+/// The context's directories with symlinks resolved.
+struct Anchors {
+    home: Option<PathBuf>,
+    temp: Option<PathBuf>,
+    config: Option<PathBuf>,
+    sockets: Option<PathBuf>,
+}
+
+impl<'a> Places<'a> {
+    pub(crate) fn new(context: &'a Context) -> Self {
+        Self { context, worktrees: OnceCell::new(), anchors: OnceCell::new() }
+    }
+
+    pub(crate) fn is_in_repo(&self, path: &Path) -> bool {
+        path.starts_with(&self.context.checkout.root) || self.in_repo(path).is_some()
+    }
+
+    /// The path relative to the innermost working tree of this repository that holds it.
+    pub(crate) fn in_repo<'p>(&self, path: &'p Path) -> Option<&'p Path> {
+        let checkout = &self.context.checkout;
+        let linked = self.worktrees.get_or_init(|| checkout.linked_worktrees());
+        // In a bare repository the "main checkout" is git's own directory.
+        let main = Some(&checkout.main_root).filter(|main| **main != checkout.common_dir);
+        let roots = linked.iter().chain([&checkout.root]).chain(main);
+        roots.filter_map(|root| path.strip_prefix(root).ok()).min_by_key(|relative| relative.as_os_str().len())
+    }
+
+    /// Whether going down from this directory reaches the repository or the home directory.
+    pub(crate) fn holds_private_tree(&self, disk: &Disk, directory: &Path) -> bool {
+        let Anchors { home, config, .. } = self.anchors(disk);
+        home.iter().chain(config).chain([&self.context.checkout.root]).any(|tree| tree.starts_with(directory))
+    }
+
+    pub(crate) fn under_home<'p>(&self, disk: &Disk, path: &'p Path) -> Option<&'p Path> {
+        path.strip_prefix(self.anchors(disk).home.as_ref()?).ok()
+    }
+
+    /// The guard's own places count even where they lie inside the repository.
+    pub(crate) fn is_guards(&self, path: &Path) -> bool {
+        let Context { config_dir, socket_dir, checkout, .. } = self.context;
+        let mut directories = config_dir.iter().chain(socket_dir).chain([&checkout.common_dir]);
+        directories.any(|directory| directory.is_absolute() && path.starts_with(directory))
+    }
+
+    /// Classifies a real path outside the repository.
+    pub(crate) fn outside(&self, disk: &Disk, path: &Path) -> Place {
+        let anchors = self.anchors(disk);
+        let under = |anchor: &Option<PathBuf>| path.strip_prefix(anchor.as_ref()?).ok();
+        if let Some(relative) = under(&anchors.config) {
+            return self.in_agent_directory(relative);
+        }
+        if under(&anchors.sockets).is_some() || self.is_guards(path) {
+            return Place::Guard;
+        }
+        let in_any = |path: &Path, list: &str| list.split(' ').any(|directory| path.starts_with(directory));
+        // Of the home and temp directories, the one nearer to the path counts.
+        let length = |relative: &Path| relative.as_os_str().len();
+        let temps = TEMP.iter().filter_map(|temp| path.strip_prefix(temp).ok()).chain(under(&anchors.temp));
+        match (under(&anchors.home), temps.map(length).min()) {
+            (Some(relative), temp) if temp.is_none_or(|temp| length(relative) <= temp) => {
+                if in_any(relative, DEPENDENCIES) { Place::Shared } else { Place::Elsewhere }
+            }
+            (_, Some(_)) => Place::Temp,
+            _ if in_any(path, SYSTEM) => Place::Shared,
+            _ => match ["/etc", "/private/etc", "/proc", "/dev"].iter().find_map(|top| path.strip_prefix(top).ok()) {
+                Some(relative) if in_any(relative, SYSTEM_FILES) => Place::Shared,
+                Some(_) => Place::Listable,
+                None => Place::Elsewhere,
+            },
+        }
+    }
+
+    fn in_agent_directory(&self, relative: &Path) -> Place {
+        let names: Vec<_> = relative.iter().map(|name| name.to_str().unwrap_or_default()).collect();
+        match names.as_slice() {
+            ["plans", ..] => Place::AgentNotes,
+            ["projects", project, "memory", ..] if self.is_this_project(project) => Place::AgentNotes,
+            ["projects", project, _, "tool-results", ..] if self.is_this_project(project) => Place::ToolResults,
+            _ => Place::Guard,
+        }
+    }
+
+    fn is_this_project(&self, name: &str) -> bool {
+        let Context { checkout, transcript_path, .. } = self.context;
+        let slug = |root: &PathBuf| root.to_string_lossy().replace(|next: char| !next.is_ascii_alphanumeric(), "-");
+        let of_transcript = transcript_path.as_ref().and_then(|path| path.parent()?.file_name());
+        of_transcript.is_some_and(|own| own == name)
+            || [&checkout.root, &checkout.main_root].map(slug).contains(&name.into())
+    }
+
+    fn anchors(&self, disk: &Disk) -> &Anchors {
+        self.anchors.get_or_init(|| {
+            let Context { home, temp_dir, config_dir, socket_dir, .. } = self.context;
+            let real = |path: &Option<PathBuf>| Some(disk.resolve(None, path.as_ref()?)?.0);
+            let config = config_dir.clone().or_else(|| Some(home.as_ref()?.join(".claude")));
+            let temp = real(temp_dir).filter(|temp| temp.parent().is_some());
+            Anchors { home: real(home), temp, config: real(&config), sockets: real(socket_dir) }
+        })
+    }
+}

@@ -1,0 +1,129 @@
+//! What listing a command would let the agent do.
+
+use super::row::{Role, Trust, has};
+use super::{Handler, Reading};
+use crate::rules::Pattern;
+use crate::shell::Argument;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Hazard {
+    RunsAnything,
+    /// Pushes, publishes, deploys or posts.
+    Publishes,
+    UsesNetwork,
+    Destroys,
+    RevealsSecrets,
+}
+
+use Hazard::*;
+
+/// A command has the hazard when it begins with the parent and one of the names, or when it is short enough to cover that.
+const HAZARDS: &[(Hazard, &str, &str)] = &[
+    (
+        RunsAnything,
+        "",
+        "at batch claude codex crontab eval expect gdb lldb open screen source . tmux vi vim nvim emacs xdg-open",
+    ),
+    (RunsAnything, "git", "bisect config difftool filter-branch rebase submodule"),
+    (RunsAnything, "docker", "build compose exec run"),
+    (RunsAnything, "podman", "build compose exec run"),
+    (RunsAnything, "kubectl", "debug exec run"),
+    (RunsAnything, "go", "generate run"),
+    (RunsAnything, "cargo", "install"),
+    (RunsAnything, "gh", "alias extension"),
+    (RunsAnything, "npm", "create init install"),
+    (RunsAnything, "pnpm", "add create"),
+    (RunsAnything, "yarn", "add create"),
+    (RunsAnything, "bun", "add create"),
+    (RunsAnything, "pip", "install"),
+    (RunsAnything, "brew", "install"),
+    (Publishes, "", "ansible-playbook firebase fly flyctl heroku netlify pulumi serverless twine vercel wrangler"),
+    (Publishes, "git", "push send-email send-pack"),
+    (Publishes, "gh", "gist"),
+    (Publishes, "gh pr", "close comment create edit merge ready reopen review"),
+    (Publishes, "gh issue", "close comment create delete edit reopen"),
+    (Publishes, "gh release", "create delete edit upload"),
+    (Publishes, "gh repo", "archive create delete edit fork rename"),
+    (Publishes, "gh run", "cancel delete rerun"),
+    (Publishes, "gh workflow", "disable enable run"),
+    (Publishes, "gh project", "create delete item-add item-create item-delete item-edit"),
+    (Publishes, "gh label", "create delete edit"),
+    (Publishes, "npm", "publish unpublish"),
+    (Publishes, "pnpm", "publish"),
+    (Publishes, "yarn", "publish"),
+    (Publishes, "bun", "publish"),
+    (Publishes, "cargo", "publish yank"),
+    (Publishes, "uv", "publish"),
+    (Publishes, "poetry", "publish"),
+    (Publishes, "docker", "push"),
+    (Publishes, "kubectl", "apply create edit patch replace rollout scale"),
+    (Publishes, "helm", "install rollback upgrade"),
+    (Publishes, "terraform", "apply import"),
+    (
+        UsesNetwork,
+        "",
+        "aws az curl dig ftp gcloud gsutil host http https mongosh mysql nc ncat nslookup openssl ping psql \
+        rclone redis-cli rsync scp sftp socat ssh telnet wget xh",
+    ),
+    (UsesNetwork, "gh", "api"),
+    (UsesNetwork, "git", "clone ls-remote remote"),
+    (
+        Destroys,
+        "",
+        "chgrp chmod chown dd diskutil dropdb fdisk halt kill killall launchctl mkfs mv pkill poweroff reboot rm \
+        rmdir shred shutdown systemctl trash truncate unlink",
+    ),
+    (Destroys, "git", "branch checkout clean gc prune reflog reset restore rm stash tag update-ref worktree"),
+    (Destroys, "docker", "container image kill network rm rmi stop system volume"),
+    (Destroys, "kubectl", "delete drain"),
+    (Destroys, "helm", "uninstall"),
+    (Destroys, "terraform", "destroy state"),
+    (RevealsSecrets, "", "doppler gpg op pass printenv security sops vault"),
+    (RevealsSecrets, "gh", "auth secret"),
+    (RevealsSecrets, "git", "credential"),
+];
+
+/// Forms of a hazardous command that are narrow enough to be safe.
+const TAME: &[&str] = &["git checkout -b", "git stash list", "git stash show", "git worktree list", "gh auth status"];
+
+/// The worst that the agent could do if this pattern were in `allowed_shell_commands`.
+pub fn hazard_of(pattern: &str) -> Option<Hazard> {
+    hazard_of_words(&Argument::all(&Pattern::words(pattern).filter(|_| !TAME.contains(&pattern))?), 0)
+}
+
+fn hazard_of_words(words: &[Argument], depth: usize) -> Option<Hazard> {
+    let reading = Reading::of(words);
+    if reading.nested.is_some() {
+        let is_privileged = has("doas pkexec su sudo", reading.family()) || depth >= crate::limits::NESTING;
+        return if is_privileged { Some(RunsAnything) } else { hazard_of_words(reading.nested_words(), depth + 1) };
+    }
+    let takes_code =
+        matches!(reading.program.handler, Some(Handler::Interpreter | Handler::Shell | Handler::JoinsScript));
+    let names_script =
+        !reading.operands.is_empty() && reading.operands.iter().all(|operand| operand.argument.text != "-");
+    if (takes_code && !names_script) || reading.program.operands.contains(&Role::Command) {
+        return Some(RunsAnything);
+    }
+    let spelt: Vec<_> =
+        reading.name.split(' ').chain(reading.operands.iter().map(|it| it.argument.text.as_str())).collect();
+    let found = HAZARDS.iter().find(|(_, parent, names)| {
+        let parents: Vec<_> = parent.split_whitespace().collect();
+        parents.iter().zip(&spelt).all(|(parent, word)| parent == word)
+            && spelt.get(parents.len()).is_none_or(|word| has(names, word))
+    });
+    found.map(|(hazard, ..)| *hazard)
+}
+
+/// Whether the engine may ask about a listed command because of what its table says of the arguments.
+/// A native allow rule for such a command would let through what the hook stops.
+pub fn judges_arguments(pattern: &str) -> bool {
+    let Some(words) = Pattern::words(pattern) else { return true };
+    let words = Argument::all(&words);
+    let reading = Reading::of(&words);
+    let program = reading.program;
+    let is_judged =
+        |role: &Role| !matches!(role, Role::Switch | Role::Attached | Role::Text | Role::Mention | Role::Output);
+    program.trust == Trust::Known
+        || program.handler.is_some()
+        || program.operands.iter().chain(program.flags.iter().map(|(role, _)| role)).any(is_judged)
+}

@@ -1,0 +1,13 @@
+//! What is known about programs: declarative tables, and the reading of a command line against them.
+
+mod hazards;
+mod meaning;
+mod reading;
+mod row;
+mod tables;
+
+pub use hazards::{Hazard, hazard_of, judges_arguments};
+pub(crate) use meaning::{Meaning, Term};
+pub(crate) use reading::{Flag, Reading};
+pub(crate) use row::{Handler, Role, Trust, has};
+pub(crate) use tables::{is_version_query, variables};

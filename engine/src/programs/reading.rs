@@ -1,0 +1,240 @@
+//! Sorts a command line into subcommands, flags and operands, as its program would.
+
+use super::row::{Program, Role, Trust, has};
+use super::tables;
+use crate::shell::Argument;
+
+pub(crate) struct Reading<'a> {
+    pub words: &'a [Argument],
+    /// The program's base name, in lower case because macOS ignores case.
+    pub base: String,
+    /// The program and its subcommands, each by its usual name.
+    pub name: String,
+    /// The row of the last subcommand.
+    pub program: &'static Program,
+    pub subcommands: usize,
+    pub flags: Vec<Flag>,
+    pub operands: Vec<Operand<'a>>,
+    /// Where a nested command starts in `words`.
+    pub nested: Option<usize>,
+    /// A word of unknown value that could be a flag, or could be several words.
+    pub unsure: Option<&'a Argument>,
+    inherited: Vec<&'static Program>,
+    roles: &'static [Role],
+    /// The place of `roles` among the row's modes.
+    mode: usize,
+}
+
+pub(crate) struct Flag {
+    pub name: String,
+    /// `None` when the row does not name it.
+    pub role: Option<Role>,
+    pub value: Option<Argument>,
+    /// Its place in `words`, and how many words it takes up.
+    pub at: usize,
+    pub length: usize,
+    /// Whether the row that was in force accepts flags it does not name.
+    pub tolerated: bool,
+    /// How many subcommands came before it.
+    pub level: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Operand<'a> {
+    pub argument: &'a Argument,
+    pub at: usize,
+    pub after_separator: bool,
+}
+
+impl<'a> Reading<'a> {
+    pub(crate) fn of(words: &'a [Argument]) -> Self {
+        let spelt = words.first().map_or("", |word| word.text.as_str());
+        let base = spelt.rsplit('/').next().unwrap_or_default().to_lowercase();
+        let name = tables::usual_name("", &base).to_owned();
+        let program = tables::find("", &name);
+        let mut reading = Self {
+            words,
+            base,
+            name,
+            program,
+            subcommands: 0,
+            flags: Vec::new(),
+            operands: Vec::new(),
+            nested: None,
+            unsure: None,
+            inherited: Vec::new(),
+            roles: program.operands,
+            mode: usize::MAX,
+        };
+        reading.read_arguments();
+        reading
+    }
+
+    fn read_arguments(&mut self) {
+        let (mut at, mut after_separator) = (1, false);
+        while let Some(argument) = self.words.get(at) {
+            if argument.may_split() || (!after_separator && argument.may_hide_flag()) {
+                self.unsure = self.unsure.or(Some(argument));
+            }
+            let text = argument.text.as_str();
+            if !after_separator && text == "--" {
+                after_separator = true;
+                self.enter_mode("--");
+            } else if !after_separator && text.len() > 1 && text.starts_with('-') {
+                at += self.read_flags(argument, at);
+                continue;
+            } else if self.name == "cargo" && at == 1 && text.starts_with('+') && !text.contains('/') {
+                self.push_flag("+toolchain".to_owned(), Some(Role::Switch), None, at, 1);
+            } else {
+                match self.role_at(self.operands.len()) {
+                    Role::Command => return self.nested = Some(at),
+                    Role::Subcommand => self.descend(argument),
+                    _ => self.operands.push(Operand { argument, at, after_separator }),
+                }
+                // A script's own arguments follow it.
+                after_separator |= self.program.handler.is_some_and(tables::stops_at_operand);
+            }
+            at += 1;
+        }
+    }
+
+    fn descend(&mut self, subcommand: &'a Argument) {
+        if subcommand.exact().is_none() {
+            self.unsure = self.unsure.or(Some(subcommand));
+        }
+        if self.program.flags_inherited {
+            self.inherited.push(self.program);
+        }
+        let usual = tables::usual_name(&self.name, &subcommand.text);
+        self.program = tables::find(&self.name, usual);
+        self.name.extend([" ", usual]);
+        (self.roles, self.mode) = (self.program.operands, usize::MAX);
+        self.subcommands += 1;
+    }
+
+    /// Reads the flags in one word, and returns how many words they took.
+    fn read_flags(&mut self, argument: &Argument, at: usize) -> usize {
+        let text = argument.text.as_str();
+        let single_dash = self.rows().any(|row| row.long_single_dash);
+        if single_dash || text.starts_with("--") {
+            let text = if single_dash && text.starts_with("--") { text.get(1..).unwrap_or(text) } else { text };
+            let (name, value) = text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value)));
+            let (name, role) = self.long_flag(name, value.is_some());
+            return self.finish_flag(name.to_owned(), role, value.map(|value| argument.with_text(value)), at);
+        }
+        let mut letters = text.get(1..).unwrap_or_default().chars();
+        while let Some(letter) = letters.next() {
+            let name = format!("-{letter}");
+            let role = self.role_of(&name).or(letter.is_ascii_digit().then_some(Role::Switch));
+            if role.is_some_and(|role| role.takes_value() || role == Role::Attached) {
+                let value = Some(letters.as_str()).filter(|rest| !rest.is_empty());
+                return self.finish_flag(name, role, value.map(|value| argument.with_text(value)), at);
+            }
+            self.push_flag(name, role, None, at, 1);
+        }
+        1
+    }
+
+    fn long_flag<'n>(&self, name: &'n str, has_value: bool) -> (&'n str, Option<Role>) {
+        if let Some(role) = self.role_of(name) {
+            return (name, Some(role));
+        }
+        let completions = self.rows().flat_map(|row| row.completions(name)).filter(|_| name.starts_with("--"));
+        match completions.min_by_key(|(role, _)| role.is_harmless()) {
+            // It may as well be a switch that the row leaves out, so the next word could be either.
+            Some((role, _)) if role.takes_value() && !has_value && self.program.trust == Trust::Known => {
+                (name, Some(Role::Acts))
+            }
+            Some((role, _)) if role.is_harmless() && self.program.trust == Trust::Listed => (name, None),
+            Some((role, full)) => (full, Some(role)),
+            None => (name, None),
+        }
+    }
+
+    fn finish_flag(&mut self, name: String, role: Option<Role>, attached: Option<Argument>, at: usize) -> usize {
+        let next = self.words.get(at + 1).filter(|_| attached.is_none() && role.is_some_and(Role::takes_value));
+        self.unsure = self.unsure.or(next.filter(|next| next.may_split()));
+        let length = 1 + usize::from(next.is_some());
+        self.push_flag(name, role, attached.or(next.cloned()), at, length);
+        length
+    }
+
+    fn push_flag(&mut self, name: String, role: Option<Role>, value: Option<Argument>, at: usize, length: usize) {
+        self.enter_mode(&name);
+        self.flags.push(Flag {
+            name,
+            role,
+            value,
+            at,
+            length,
+            tolerated: !self.program.strict,
+            level: self.subcommands,
+        });
+    }
+
+    fn enter_mode(&mut self, flag: &str) {
+        let modes = self.program.modes.iter().enumerate().take(self.mode);
+        if let Some((mode, (_, roles))) = modes.into_iter().find(|(_, (flags, _))| has(flags, flag)) {
+            (self.mode, self.roles) = (mode, roles);
+        }
+    }
+
+    fn rows(&self) -> impl Iterator<Item = &'static Program> {
+        [self.program].into_iter().chain(self.inherited.iter().rev().copied())
+    }
+
+    fn role_of(&self, flag: &str) -> Option<Role> {
+        self.rows().find_map(|row| row.role_of(flag))
+    }
+
+    pub(crate) fn role_at(&self, position: usize) -> Role {
+        self.roles.get(position).or(self.roles.last()).copied().unwrap_or(Role::Mention)
+    }
+
+    /// The operand that the program assumes when it is given none, with its role.
+    pub(crate) fn implied_operand(&self) -> Option<(Role, &'static str)> {
+        let operand = self.program.default_operand.filter(|_| self.operands.len() < self.roles.len())?;
+        Some((*self.roles.last()?, operand))
+    }
+
+    /// The program without its subcommands, under the name that its variants share.
+    pub(crate) fn family(&self) -> &str {
+        self.name.split(' ').next().unwrap_or_default()
+    }
+
+    pub(crate) fn has_flag(&self, names: &str) -> bool {
+        self.flags.iter().any(|flag| has(names, &flag.name))
+    }
+
+    pub(crate) fn has_only_flags(&self, names: &str) -> bool {
+        self.flags.iter().all(|flag| has(names, &flag.name))
+    }
+
+    pub(crate) fn values_of(&self, names: &str) -> impl Iterator<Item = &Argument> {
+        self.flags.iter().filter(move |flag| has(names, &flag.name)).filter_map(|flag| flag.value.as_ref())
+    }
+
+    pub(crate) fn arguments(&self) -> Vec<&'a Argument> {
+        self.operands.iter().map(|operand| operand.argument).collect()
+    }
+
+    pub(crate) fn nested_words(&self) -> &'a [Argument] {
+        self.nested.and_then(|start| self.words.get(start..)).unwrap_or_default()
+    }
+
+    /// How many words the option at this place takes up, if it is harmless and comes before the operands.
+    pub(crate) fn harmless_option_at(&self, at: usize) -> Option<usize> {
+        if self.operands.first().is_some_and(|first| first.at < at) {
+            return None;
+        }
+        if self.nested == Some(at + 1) && self.words.get(at)?.text == "--" {
+            return Some(1);
+        }
+        let onward = self.flags.get(self.flags.partition_point(|flag| flag.at < at)..)?;
+        let bundle = onward.get(..onward.partition_point(|flag| flag.at == at))?;
+        bundle
+            .last()
+            .map(|last| last.length)
+            .filter(|_| bundle.iter().all(|flag| flag.role.is_some_and(Role::is_harmless)))
+    }
+}

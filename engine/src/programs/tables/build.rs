@@ -1,0 +1,80 @@
+//! Build tools of compiled languages, and task runners.
+
+use crate::programs::row::{Handler, Program, Role::*, known, listed};
+
+pub(super) const ROWS: &[Program] = &[
+    listed("cargo", &[Subcommand])
+        .flags(&[
+            (Switch, "-q -v --frozen --locked --offline --quiet --verbose"),
+            (Text, "--color"),
+            (BeyondWith, "-p -F -j --bin --example --features --package --target --test"),
+            (Directory, "-C"),
+            (Project, "--manifest-path"),
+            (Populate, "--artifact-dir --out-dir --target-dir"),
+            (ActsWith, "-Z --config"),
+        ])
+        .inherited(),
+    listed("fmt", &[Formats]).of("cargo").modes(&[("--check", &[Mention])]),
+    listed("rustfmt", &[Formats]).modes(&[("--check", &[Mention])]),
+    listed("go", &[Subcommand])
+        .flags(&[
+            (Directory, "-C"),
+            (BeyondWith, "-bench -run -skip -tags"),
+            (Write, "-blockprofile -coverprofile -cpuprofile -memprofile -mutexprofile -trace"),
+            (Formats, "-outputdir"),
+            (Project, "-modfile -overlay"),
+            (ActsWith, "-exec -gccgoflags -toolexec -vettool"),
+        ])
+        .long_single_dash()
+        .inherited(),
+    listed("build test", &[Mention]).of("go").flags(&[(Builds, "-o"), (Project, "-pkgdir")]),
+    known("env", &[Variable]).of("go").flags(&[(Switch, "-json"), (Acts, "-u -w")]).strict(),
+    listed("gofmt goimports gofumpt", &[Mention]).modes(&[("-w", &[Formats])]),
+    listed("clang-format", &[Mention]).modes(&[("-i", &[Formats])]).long_single_dash(),
+    listed("make", &[Mention])
+        .flags(&[
+            (Switch, "-k -s -w --jobs --keep-going --no-print-directory --quiet --silent"),
+            (Attached, "-j"),
+            (Directory, "-C --directory"),
+            (Project, "-f -I --file --include-dir --makefile"),
+            (ActsWith, "-E --eval"),
+            (Acts, "-t --touch"),
+        ])
+        .handler(Handler::Make),
+    listed("just", &[Mention])
+        .flags(&[
+            (Switch, "-q -v --quiet --verbose"),
+            (Directory, "-d --working-directory"),
+            (Project, "-f --justfile"),
+            (ActsWith, "-c --chooser --command --set --shell --shell-arg"),
+        ])
+        .handler(Handler::Make),
+    listed("gradle gradlew", &[Mention])
+        .flags(&[
+            (Switch, "-i -q -s --build-cache --continue --daemon --info --no-daemon --offline --parallel --quiet --stacktrace"),
+            (Text, "-x --console --exclude-task --tests"),
+            (Attached, "-D -P"),
+            (Directory, "-p --project-dir"),
+            (Project, "-b -c -I --build-file --init-script --settings-file"),
+        ])
+        .handler(Handler::Make),
+    listed("mvn mvnw", &[Mention])
+        .flags(&[
+            (Switch, "-am -B -batch-mode -e -ntp -o -offline -q -quiet -U"),
+            (Text, "-P -pl -projects -T"),
+            (Project, "-f -file -s -settings"),
+        ])
+        .long_single_dash()
+        .handler(Handler::Make),
+    listed("dotnet swift", &[Subcommand])
+        .flags(&[(Text, "--filter"), (Project, "--package-path --project"), (Populate, "-o --output --results-directory")])
+        .inherited(),
+    listed("xcodebuild", &[Mention])
+        .flags(&[
+            (Switch, "-quiet"),
+            (Text, "-configuration -destination -scheme -sdk -target"),
+            (Project, "-project -workspace -xcconfig"),
+            (Populate, "-archivePath -derivedDataPath -exportPath -resultBundlePath"),
+        ])
+        .long_single_dash(),
+];

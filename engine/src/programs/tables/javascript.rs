@@ -1,0 +1,59 @@
+//! JavaScript's package managers and tools.
+
+use crate::programs::row::{Program, Role, Role::*, listed};
+
+pub(super) const ROWS: &[Program] = &[
+    listed("npm", &[Subcommand])
+        .flags(&[
+            (Switch, "-q -s --if-present --include-workspace-root --quiet --silent --workspaces"),
+            (Text, "-w --loglevel --workspace"),
+            (Directory, "-C --prefix"),
+            (BeyondWith, "--otp --registry --tag --access"),
+            (ActsWith, "--globalconfig --git --node-options --script-shell --shell --userconfig"),
+            (Acts, "-g --global"),
+        ])
+        .inherited(),
+    listed("pnpm", &[Subcommand])
+        .flags(&[
+            (Switch, "-r -s -w --if-present --no-bail --parallel --recursive --silent --stream --workspace-root"),
+            (Text, "-F --filter --filter-prod --loglevel --reporter --workspace-concurrency"),
+            (Directory, "-C --dir"),
+            (ActsWith, "--config.node-options --config.script-shell --node-options --script-shell"),
+            (Acts, "--global"),
+        ])
+        .inherited(),
+    listed("yarn", &[Subcommand])
+        .flags(&[(Switch, "-s --silent"), (Directory, "--cwd"), (ActsWith, "--use-yarnrc")])
+        .inherited(),
+    listed("bun", &[Subcommand])
+        .flags(&[
+            (Switch, "--bun --silent"),
+            (Text, "-F --filter"),
+            (Directory, "--cwd"),
+            (Project, "--config --preload"),
+            (Read, "--env-file"),
+            (ActsWith, "--eval --print"),
+            (Output, "--outdir --outfile"),
+        ])
+        .inherited(),
+    listed("exec dlx", &[Command]).of("npm, pnpm, yarn").flags(RUNNER_FLAGS),
+    listed("x", &[Command]).of("bun").flags(RUNNER_FLAGS),
+    listed("exec", &[Script]).of("bun"),
+    listed("npx bunx pnpx", &[Command]).flags(RUNNER_FLAGS),
+    listed("vitest jest mocha playwright", &[Mention]).flags(&[
+        (Text, "-t -g --grep --testNamePattern"),
+        (Project, "-c --config --root --rootDir"),
+        (Output, "--outputFile --output"),
+    ]),
+    listed("tsc", &[Mention]).flags(&[
+        (Project, "-p --project"),
+        (Populate, "--declarationDir --outDir"),
+        (Write, "--outFile"),
+    ]),
+    listed("eslint prettier biome stylelint oxlint", &[Mention])
+        .flags(&[(Project, "--config --plugin"), (Write, "-o --output-file")])
+        .modes(&[("-w --apply --fix --write", &[Formats])]),
+];
+
+const RUNNER_FLAGS: &[(Role, &str)] =
+    &[(Switch, "-y --bun --no --no-install --yes"), (ActsWith, "-p --package"), (Script, "-c --call --shell-mode")];

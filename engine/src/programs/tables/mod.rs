@@ -1,0 +1,87 @@
+//! The program tables, one file for each family.
+
+mod build;
+mod cloud;
+mod files;
+mod git;
+mod guard;
+mod interpreters;
+mod javascript;
+mod network;
+mod python;
+mod spellings;
+mod system;
+mod text;
+pub(crate) mod variables;
+mod versions;
+mod wrappers;
+
+pub(super) use spellings::{usual_flags, usual_name, usual_operand};
+pub(crate) use versions::is_version_query;
+
+use super::row::{Handler, Program, Role, listed};
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+const FAMILIES: &[&[Program]] = &[
+    build::ROWS,
+    cloud::ROWS,
+    files::ROWS,
+    git::ROWS,
+    guard::ROWS,
+    interpreters::ROWS,
+    javascript::ROWS,
+    network::ROWS,
+    python::ROWS,
+    system::ROWS,
+    text::ROWS,
+    wrappers::ROWS,
+];
+
+/// The row of any program or subcommand that has none of its own.
+static OTHER: Program = listed("", &[Role::Mention]).flags(&[(
+    Role::Output,
+    "--out --out-dir --outDir --outFile --outdir --outfile --output --output-dir --output-file",
+)]);
+
+static INDEX: LazyLock<HashMap<(&str, &str), &Program>> = LazyLock::new(|| keyed_rows().collect());
+
+fn keyed_rows() -> impl Iterator<Item = ((&'static str, &'static str), &'static Program)> {
+    let rows = FAMILIES.iter().copied().flatten();
+    rows.flat_map(|row| {
+        row.parents.split(", ").flat_map(move |parent| row.names.split(' ').map(move |name| ((parent, name), row)))
+    })
+}
+
+pub(super) fn find(parent: &str, name: &str) -> &'static Program {
+    let index: &HashMap<(&str, &str), &'static Program> = &INDEX;
+    let is_guards = parent.starts_with(guard::PROGRAM);
+    index.get(&(parent, name)).copied().unwrap_or(if is_guards { &guard::OTHER } else { &OTHER })
+}
+
+/// Whether the program reads no flags after its first operand.
+pub(super) fn stops_at_operand(handler: Handler) -> bool {
+    matches!(handler, Handler::Awk | Handler::Interpreter | Handler::JoinsScript | Handler::Shell)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::collections::HashSet;
+
+    #[test]
+    fn each_name_has_one_row_and_each_flag_one_role() {
+        let mut keys = HashSet::new();
+        for (key @ (parent, _), row) in keyed_rows() {
+            assert!(keys.insert(key), "{key:?} has two rows");
+            let mut flags = HashSet::new();
+            for flag in row.flags.iter().flat_map(|(_, flags)| flags.split(' ')) {
+                assert!(flag.starts_with('-') && flags.insert(flag), "{key:?}: {flag:?}");
+            }
+            if !parent.is_empty() {
+                let (above, name) = parent.rsplit_once(' ').unwrap_or(("", parent));
+                assert_eq!(find(above, name).operands.first(), Some(&Role::Subcommand), "{key:?} cannot be reached");
+            }
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! Network clients. They run only when listed, and the files that they read and write are judged even then.
+
+use crate::programs::row::{Program, Role::*, listed};
+
+pub(super) const ROWS: &[Program] = &[
+    listed("curl", &[Mention]).flags(&[
+        (Switch, "-f -i -I -L -s -S -v --fail --location --silent --show-error"),
+        (Text, "-A -m -X --connect-timeout --max-time --request --retry"),
+        (
+            BeyondWith,
+            "-b -d -F -H -u -w --data --data-binary --data-raw --data-urlencode --form --header --json --write-out",
+        ),
+        (Read, "-T --upload-file"),
+        (Write, "-c -D -o --cookie-jar --dump-header --output --stderr --trace --trace-ascii"),
+        (Acts, "-J -O --remote-header-name --remote-name --remote-name-all"),
+        (ActsWith, "-K --config --output-dir"),
+    ]),
+    listed("wget", &[Mention]).flags(&[
+        (Switch, "-q --quiet"),
+        (Output, "-O -o -a --output-document --output-file"),
+        (Populate, "-P --directory-prefix"),
+        (Read, "-i --body-file --input-file --post-file"),
+        (ActsWith, "-e --config --execute --use-askpass"),
+    ]),
+    listed("rsync", &[Mention]).flags(&[(ActsWith, "-e --rsh --rsync-path"), (Acts, "--delete --remove-source-files")]),
+    listed("scp ssh sftp", &[Mention]).flags(&[(BeyondWith, "-i -l -p -P"), (ActsWith, "-F -o -S")]),
+];

@@ -1,0 +1,37 @@
+//! The policy's lists, indexed so that a long policy costs a call no more than a short one.
+
+mod blocked;
+mod globs;
+mod listed;
+mod pattern;
+
+pub(crate) use blocked::{Blocked, Match, PipeProgress};
+pub(crate) use listed::{Listed, Prefixes};
+pub(crate) use pattern::Pattern;
+pub use pattern::is_plain_prefix;
+
+use globs::{ReadableGlobs, ToolGlobs};
+use scout_proto::policy::Policy;
+
+#[derive(Debug)]
+pub(crate) struct Rules {
+    pub listed: Prefixes,
+    pub wrappers: Prefixes,
+    pub checks: Prefixes,
+    pub blocked: Blocked,
+    pub blocked_tools: ToolGlobs,
+    pub readable: ReadableGlobs,
+}
+
+impl Rules {
+    pub(crate) fn new(policy: &Policy) -> Self {
+        Self {
+            listed: Prefixes::new(policy.allowed_shell_commands.iter().map(String::as_str)),
+            wrappers: Prefixes::new(policy.command_wrappers.iter().map(String::as_str)),
+            checks: Prefixes::new(policy.required_checks.iter().flat_map(|check| check.split("&&").map(str::trim))),
+            blocked: Blocked::new(&policy.blocked_shell_commands),
+            blocked_tools: ToolGlobs::new(&policy.blocked_tools),
+            readable: ReadableGlobs::new(&policy.readable_globs),
+        }
+    }
+}

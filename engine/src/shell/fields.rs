@@ -1,0 +1,260 @@
+//! Turns words into arguments: braces, `~`, splitting and globs.
+
+use super::braces::{self, TooMany};
+use super::{Argument, Known, Shell, State, Value};
+use crate::paths::Directory;
+use crate::syntax::ast::{Expansion, Operation, Part, Word};
+use crate::{Cause, EffectKind, Span, limits};
+use std::mem;
+use std::rc::Rc;
+
+/// A word whose substitutions are done. What remains depends on the directory and on the shell.
+pub(super) enum Expanded {
+    Plain(Argument),
+    /// One run of atoms for each choice in its braces.
+    Choices(Vec<Vec<Atom>>, Span),
+}
+
+impl Expanded {
+    pub(super) fn unknown(span: Span) -> Self {
+        Self::Plain(Argument::new(Value::unknown(), span))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Atom {
+    Bare(char),
+    /// From an unquoted variable, which bash splits and globs and zsh does not.
+    Loose(char),
+    Quoted(Rc<Value>),
+    /// An unquoted number or name, which is no word at all if the command behind it failed.
+    Optional(Rc<Value>),
+    /// Lies between the elements of `"$@"`.
+    Break,
+}
+
+/// The ways in which one list of words may come out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Way {
+    Bash,
+    Zsh,
+    OptionalsEmpty,
+}
+
+impl Shell<'_, '_> {
+    pub(super) fn expand(&mut self, word: &Word, state: &mut State) -> Expanded {
+        let is_inert = |part: &Part| match part {
+            Part::Bare(text) => !text.contains(['{', '*', '?', '[', '~']) && !text.starts_with('='),
+            Part::Quoted(_) => true,
+            Part::Expansion { expansion, quoted } => *quoted && !may_be_many(expansion),
+        };
+        if word.parts.iter().all(is_inert) {
+            return Expanded::Plain(Argument::new(self.scalar(word, state), word.span));
+        }
+        let mut atoms = Vec::new();
+        word.parts.iter().for_each(|part| self.add_atoms(part, &mut atoms, state, word.span));
+        self.spend(atoms.len(), word.span);
+        let unknown = Expanded::Plain(Argument::new(Value::some(Known::Words), word.span));
+        match braces::expand(&atoms) {
+            Ok(None) => Expanded::Choices(vec![atoms], word.span),
+            // Braces come first in bash, so they can put a `$` before any text, or lengthen a name.
+            Ok(Some(_)) if atoms.contains(&Atom::Bare('$')) || ends_name_at_brace(word) => {
+                self.judge.note(EffectKind::Unknown, "braces next to a `$`", Cause::Syntax, word.span);
+                unknown
+            }
+            Ok(Some(choices)) if self.spend(choices.iter().map(Vec::len).sum(), word.span) => {
+                Expanded::Choices(choices, word.span)
+            }
+            Ok(Some(_)) => unknown,
+            Err(TooMany) => {
+                self.judge.past_limit(limits::EXPANSION, "words from one expansion", word.span);
+                unknown
+            }
+        }
+    }
+
+    fn add_atoms(&mut self, part: &Part, atoms: &mut Vec<Atom>, state: &mut State, span: Span) {
+        let (expansion, quoted) = match part {
+            Part::Bare(text) => return atoms.extend(text.chars().map(Atom::Bare)),
+            Part::Quoted(text) => return atoms.push(Atom::Quoted(Rc::new(Value::of(text)))),
+            Part::Expansion { expansion, quoted } => (&**expansion, *quoted),
+        };
+        if let (Expansion::Parameter(parameter), Some(arguments), true) = (expansion, &state.arguments, quoted)
+            && parameter.name == "@"
+            && matches!((&parameter.operation, &parameter.subscript), (Operation::Value, None))
+        {
+            let elements = arguments.iter().flat_map(|argument| [Atom::Break, Atom::Quoted(Rc::new(argument.clone()))]);
+            return atoms.extend(elements.skip(1));
+        }
+        let mut value = self.expansion(expansion, state, span);
+        let is_plain = !value.text.contains([' ', '\t', '\n', '*', '?', '[', '\\']);
+        match value.known {
+            _ if may_be_many(expansion) && value.known > Known::Number => value = Value::some(Known::Words),
+            _ if quoted => {}
+            Known::Exact if !value.text.contains('\\') => return atoms.extend(value.text.chars().map(Atom::Loose)),
+            Known::Listing if atoms.is_empty() => return atoms.push(Atom::Optional(Rc::new(value))),
+            Known::Number if matches!(expansion, Expansion::Arithmetic(_)) => {}
+            Known::Number | Known::Name if value.may_be_empty() => return atoms.push(Atom::Optional(Rc::new(value))),
+            Known::Number | Known::Name if is_plain => {}
+            _ => value = Value { known: Known::Words, ..value },
+        }
+        atoms.push(Atom::Quoted(Rc::new(value)));
+    }
+
+    /// Every list of arguments that these words may come to.
+    pub(super) fn readings(
+        &mut self,
+        words: &[Expanded],
+        state: &State,
+        directory: Option<&Directory>,
+    ) -> Vec<Vec<Argument>> {
+        let any_atom = |wanted: fn(&Atom) -> bool| {
+            words
+                .iter()
+                .any(|word| matches!(word, Expanded::Choices(choices, _) if choices.iter().flatten().any(wanted)))
+        };
+        let mut readings = vec![self.arguments(words, Way::Bash, state, directory)];
+        if any_atom(|atom| matches!(atom, Atom::Loose(' ' | '\t' | '\n' | '*' | '?' | '['))) {
+            // Unsplit, a whole command line is the name of no program.
+            let reading = self.arguments(words, Way::Zsh, state, directory);
+            let starts_loose = matches!(words.first(), Some(Expanded::Choices(..)));
+            if !(starts_loose
+                && reading.first().is_some_and(|name| name.text.contains(' ') && !name.text.contains('/')))
+            {
+                readings.push(reading);
+            }
+        }
+        if any_atom(|atom| matches!(atom, Atom::Optional(_))) {
+            readings.push(self.arguments(words, Way::OptionalsEmpty, state, directory));
+        }
+        readings
+    }
+
+    fn arguments(
+        &mut self,
+        words: &[Expanded],
+        way: Way,
+        state: &State,
+        directory: Option<&Directory>,
+    ) -> Vec<Argument> {
+        let mut arguments = Vec::with_capacity(words.len());
+        for word in words {
+            match word {
+                Expanded::Plain(argument) => arguments.push(argument.clone()),
+                Expanded::Choices(choices, span) => {
+                    let splits = |atom: &Atom| match atom {
+                        Atom::Loose(' ' | '\t' | '\n') => way != Way::Zsh,
+                        _ => *atom == Atom::Break,
+                    };
+                    for field in choices.iter().flat_map(|atoms| atoms.split(splits)).filter(|field| !field.is_empty())
+                    {
+                        self.add_field(field, way, &mut arguments, &Place { state, directory, span: *span });
+                    }
+                }
+            }
+        }
+        let bytes = arguments.iter().map(|argument| argument.text.len() + 1).sum();
+        let span = arguments.first().map(|first| first.span).unwrap_or_default();
+        if self.spend(bytes, span) { arguments } else { Vec::new() }
+    }
+
+    fn add_field(&mut self, field: &[Atom], way: Way, arguments: &mut Vec<Argument>, place: &Place) {
+        let span = place.span;
+        if way == Way::OptionalsEmpty && field.iter().all(|atom| matches!(atom, Atom::Optional(_))) {
+            return;
+        }
+        if let [Atom::Optional(listing)] = field
+            && listing.known == Known::Listing
+        {
+            let path = |path| Argument { unordered: true, ..Argument::new(Value::of(path), span) };
+            // Any of them may be the first.
+            return arguments.extend(listing.text.lines().chain(listing.text.lines().take(1)).map(path));
+        }
+        let (mut value, field) = self.tilde(field, place);
+        let mut pattern = escaped(&value.text);
+        let (mut run, mut is_glob) = (String::new(), false);
+        for atom in field {
+            match atom {
+                Atom::Bare(character) | Atom::Loose(character) => {
+                    let is_wild =
+                        "*?[]!^-".contains(*character) && !(way == Way::Zsh && matches!(atom, Atom::Loose(_)));
+                    is_glob |= is_wild && "*?[".contains(*character);
+                    pattern.extend(
+                        (!is_wild && "*?[]!^-\\".contains(*character)).then_some('\\').into_iter().chain([*character]),
+                    );
+                    run.push(*character);
+                }
+                Atom::Quoted(part) | Atom::Optional(part) => {
+                    value.append(&Value::of(mem::take(&mut run)));
+                    value.append(if part.known == Known::Listing && matches!(atom, Atom::Optional(_)) {
+                        &WORDS
+                    } else {
+                        part
+                    });
+                    pattern.push_str(&escaped(&part.text));
+                }
+                Atom::Break => {}
+            }
+        }
+        value.append(&Value::of(run));
+        if !is_glob || matches!(value.text.as_str(), "[" | "[[") {
+            arguments.push(Argument::new(value, span));
+        } else {
+            arguments.extend(self.glob(&pattern, value, place.directory, span));
+        }
+    }
+
+    /// The value of what a field starts with, and the rest of it.
+    fn tilde<'f>(&mut self, field: &'f [Atom], place: &Place) -> (Value, &'f [Atom]) {
+        match field {
+            [Atom::Bare('~'), rest @ ..] if matches!(rest.first(), None | Some(Atom::Bare('/'))) => {
+                (self.variable("HOME", place.state, place.span), rest)
+            }
+            // Another user's home, or in zsh the path of a program.
+            [Atom::Bare('~'), rest @ ..] => (Value::unknown(), rest),
+            [Atom::Bare('='), Atom::Bare(next), ..] if next.is_alphabetic() => (Value::unknown(), field),
+            // bash expands `of=~/x`, and zsh does not.
+            [Atom::Bare(first), ..]
+                if *first != '-' && field.windows(2).any(|pair| pair == [Atom::Bare('='), Atom::Bare('~')]) =>
+            {
+                (Value::unknown(), field)
+            }
+            _ => (Value::of(""), field),
+        }
+    }
+}
+
+static WORDS: std::sync::LazyLock<Value> = std::sync::LazyLock::new(|| Value::some(Known::Words));
+
+struct Place<'p> {
+    state: &'p State,
+    directory: Option<&'p Directory>,
+    span: Span,
+}
+
+fn escaped(text: &str) -> String {
+    text.chars()
+        .flat_map(|character| "*?[]!^-\\".contains(character).then_some('\\').into_iter().chain([character]))
+        .collect()
+}
+
+/// An array keeps its elements apart inside quotes, wherever in the expansion it is named.
+fn may_be_many(expansion: &Expansion) -> bool {
+    let Expansion::Parameter(parameter) = expansion else { return false };
+    let holds_many = |word: &Word| {
+        word.parts.iter().any(|part| matches!(part, Part::Expansion { expansion, .. } if may_be_many(expansion)))
+    };
+    match &parameter.operation {
+        Operation::Default(word) | Operation::Alternative(word) | Operation::Assign(word) if holds_many(word) => true,
+        _ => parameter.is_many(),
+    }
+}
+
+fn ends_name_at_brace(word: &Word) -> bool {
+    word.parts.windows(2).any(|pair| match pair {
+        [Part::Expansion { expansion, quoted: false }, Part::Bare(next)] => {
+            matches!(**expansion, Expansion::Parameter(_)) && next.starts_with(['{', ',', '}'])
+        }
+        _ => false,
+    })
+}

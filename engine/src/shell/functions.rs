@@ -1,0 +1,68 @@
+//! Shell functions, which are judged where they are called.
+
+use super::state::{Flow, State};
+use super::{Argument, Shell, Value, builtins};
+use crate::programs::has;
+use crate::syntax::ast::Command;
+use crate::{Cause, Effect, EffectKind, Span};
+use std::mem;
+use std::rc::Rc;
+
+/// A shell calls these by itself.
+const HOOKS: &str = "chpwd command_not_found_handle command_not_found_handler periodic precmd preexec zshexit";
+
+pub(super) struct Call {
+    body: Rc<Command>,
+    pub locals: Vec<String>,
+}
+
+impl Shell<'_, '_> {
+    pub(super) fn define(&mut self, name: &str, body: &Rc<Command>, state: &mut State, span: Span) {
+        if has(HOOKS, name) || name.starts_with("TRAP") || builtins::is_builtin(name) {
+            self.judge.note(EffectKind::Set, &format!("{name}()"), Cause::Environment, span);
+        }
+        Rc::make_mut(&mut state.functions).insert(name.into(), Some(Rc::clone(body)));
+        self.spend(self.uncalled.len(), span);
+        self.uncalled.push((Rc::clone(body), state.clone()));
+    }
+
+    pub(super) fn call(&mut self, body: &Rc<Command>, words: &[Argument], mut state: State, input: &Value) -> Flow {
+        let Some((name, arguments)) = words.split_first() else { return Flow::any_status(state) };
+        self.uncalled.retain(|(uncalled, _)| !Rc::ptr_eq(uncalled, body));
+        if self.calls.iter().any(|call| Rc::ptr_eq(&call.body, body)) {
+            let effect = match self.judge.rules.blocked.fork_bomb.as_ref().filter(|_| self.pipes.inside) {
+                Some(rule) => {
+                    Effect::new(EffectKind::Run, &name.text, Cause::BlockedCommand).by("blocked_shell_commands", rule)
+                }
+                None => Effect::new(EffectKind::Unknown, "a function that calls itself", Cause::Syntax),
+            };
+            self.judge.record(effect, name.span);
+            return Flow::any_status(state);
+        }
+        let are_countable = !arguments.iter().any(|argument| argument.may_split() || argument.unordered);
+        let arguments = are_countable.then(|| arguments.iter().map(|argument| argument.value.clone()).collect());
+        let outer = mem::replace(&mut state.arguments, arguments);
+        let mut after = self.enter(body, state, input);
+        if let Some(after) = &mut after {
+            after.arguments = outer;
+        }
+        Flow::any_status(after)
+    }
+
+    fn enter(&mut self, body: &Rc<Command>, state: State, input: &Value) -> Option<State> {
+        self.calls.push(Call { body: Rc::clone(body), locals: Vec::new() });
+        let mut after = self.unproven(|shell| shell.with_jumps(|shell| shell.command(body, state, input).after()));
+        let locals = self.calls.pop().map(|call| call.locals).unwrap_or_default();
+        for state in after.iter_mut().chain(&mut self.jumps) {
+            locals.iter().for_each(|name| state.set(name, Value::unknown()));
+        }
+        after
+    }
+
+    /// A body that is never called is judged too, so that no command hides in one.
+    pub(super) fn judge_uncalled_functions(&mut self) {
+        while let Some((body, state)) = self.uncalled.pop() {
+            self.enter(&body, State { arguments: None, ..state }, &Value::unknown());
+        }
+    }
+}

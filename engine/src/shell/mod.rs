@@ -1,0 +1,168 @@
+//! Follows a command's control flow and values without running it, and hands each effect to the judge.
+
+mod arithmetic;
+mod braces;
+mod builtins;
+mod compound;
+mod fields;
+mod functions;
+mod glob;
+mod lists;
+mod parameters;
+mod redirects;
+mod simple;
+mod state;
+mod value;
+mod variables;
+
+pub(crate) use builtins::is_builtin;
+pub(crate) use state::State;
+pub(crate) use value::{Argument, Known, Value};
+
+use crate::judge::Judge;
+use crate::paths::Directory;
+use crate::rules::PipeProgress;
+use crate::syntax::ast::Command;
+use crate::syntax::{self, Problem, Script};
+use crate::{Cause, EffectKind, Span, limits};
+use state::Flow;
+use std::rc::Rc;
+
+/// What one look at the file system costs, in bytes of work.
+const LOOK_UP_COST: usize = 12;
+
+pub(crate) struct Shell<'j, 'a> {
+    pub judge: &'j mut Judge<'a>,
+    pub pipes: Pipes,
+    pub success: Success,
+    /// Whether other commands of this call may be running, so that order proves nothing.
+    pub concurrent: bool,
+    /// Whether the names that a command prints will become arguments.
+    pub wants_names: bool,
+    depth: usize,
+    work: usize,
+    budget: usize,
+    /// The states in which `break`, `continue` or `return` ran.
+    jumps: Option<State>,
+    calls: Vec<functions::Call>,
+    uncalled: Vec<(Rc<Command>, State)>,
+}
+
+/// How far the rules of the form `a | b` have matched.
+#[derive(Default)]
+pub(crate) struct Pipes {
+    pub upstream: Vec<PipeProgress>,
+    pub this_stage: Vec<PipeProgress>,
+    pub inside: bool,
+}
+
+/// What an exit status of 0 would prove.
+#[derive(Default)]
+pub(crate) struct Success {
+    /// It would prove that the command being judged succeeded.
+    pub covers_this: bool,
+    /// The call may already have ended with 0, or may have its status replaced.
+    pub spoilt: bool,
+    pub passed: Vec<String>,
+}
+
+pub(crate) fn judge_command(judge: &mut Judge, text: &str) {
+    if text.len() > limits::COMMAND_BYTES {
+        return judge.past_limit(limits::COMMAND_BYTES, "bytes", None);
+    }
+    let state = State::new(Directory::at(&judge.disk, &judge.context.cwd));
+    let mut shell = Shell {
+        judge,
+        pipes: Pipes::default(),
+        success: Success { covers_this: true, ..Success::default() },
+        concurrent: false,
+        wants_names: false,
+        depth: 0,
+        work: 0,
+        budget: limits::work_for(text),
+        jumps: None,
+        calls: Vec::new(),
+        uncalled: Vec::new(),
+    };
+    shell.script(&syntax::parse(text), state);
+    let passed = shell.success.passed;
+    let has_passed = |check: &&String| check.split("&&").all(|part| passed.iter().any(|rule| rule == part.trim()));
+    judge.checks = judge.policy.required_checks.iter().filter(has_passed).cloned().collect();
+}
+
+impl Shell<'_, '_> {
+    fn script(&mut self, script: &Script, state: State) -> Flow {
+        match script.refusal {
+            Some(refusal) if refusal.problem == Problem::TooDeep => self.too_deep(refusal.span),
+            Some(refusal) => {
+                let subject = format!("syntax that is refused ({})", refusal.problem);
+                self.judge.note(EffectKind::Unknown, &subject, Cause::Syntax, refusal.span);
+                self.success.spoilt = true;
+            }
+            None => {}
+        }
+        let outer = std::mem::take(&mut self.uncalled);
+        let flow = self.list(&script.body, state, &Value::unknown());
+        self.judge_uncalled_functions();
+        self.uncalled = outer;
+        flow
+    }
+
+    /// Judges shell text that a command carries, and returns its output.
+    pub(crate) fn nested_script(&mut self, text: &Value, state: State, is_posix: bool, span: Span) -> Value {
+        if text.exact().is_none() {
+            self.unknown_value(EffectKind::Run, text, span);
+        }
+        if !self.spend(text.text.len() * 2, span) {
+            return Value::unknown();
+        }
+        let script = syntax::parse_nested(&text.text, self.depth + 1, span);
+        if is_posix && script.notes.bashism.is_some() {
+            self.judge.note(EffectKind::Unknown, "bash syntax in a script for `sh`", Cause::Syntax, span);
+        }
+        self.deeper(span, |shell| shell.script(&script, state).output).unwrap_or_else(Value::unknown)
+    }
+
+    /// Runs `step` one level down, unless that is past the limit.
+    pub(crate) fn deeper<T>(&mut self, span: Span, step: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.depth >= limits::NESTING {
+            self.too_deep(span);
+            return None;
+        }
+        self.depth += 1;
+        let result = step(self);
+        self.depth -= 1;
+        Some(result)
+    }
+
+    /// Runs `step` for a command whose exit status may go unseen.
+    pub(crate) fn unproven<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
+        self.proven_if(false, step)
+    }
+
+    fn proven_if<T>(&mut self, condition: bool, step: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.success.covers_this;
+        self.success.covers_this &= condition;
+        let result = step(self);
+        self.success.covers_this = outer;
+        result
+    }
+
+    fn too_deep(&mut self, span: Span) {
+        self.judge.past_limit(limits::NESTING, "levels of nesting", span);
+    }
+
+    /// Counts work, and says whether there is room for it.
+    pub(crate) fn spend(&mut self, work: usize, span: Span) -> bool {
+        self.work = self.work.saturating_add(work);
+        let has_room = self.work.saturating_add(self.judge.disk.look_ups() * LOOK_UP_COST) <= self.budget;
+        if !has_room {
+            self.judge.note(EffectKind::Unknown, "more steps than the limit of work", Cause::Limit, span);
+        }
+        has_room
+    }
+
+    pub(crate) fn unknown_value(&mut self, kind: EffectKind, value: &Value, span: Span) {
+        self.judge.note(kind, &value.shown(), Cause::UnknownValue, span);
+    }
+}

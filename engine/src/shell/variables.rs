@@ -1,0 +1,70 @@
+//! Assignments, and the variables that change what later commands do.
+
+use super::{Shell, State, Value};
+use crate::programs::variables;
+use crate::syntax::ast::{Assigned, Assignment, Simple};
+use crate::{Cause, EffectKind, Span};
+
+impl Shell<'_, '_> {
+    /// The value that a variable has after this assignment. Arrays are not followed.
+    pub(super) fn assigned(&mut self, assignment: &Assignment, state: &mut State) -> Value {
+        let value = match &assignment.value {
+            Assigned::Scalar(word) => self.assignment_value(word, state),
+            Assigned::Array(words) => {
+                let words: Vec<_> = words.iter().map(|word| self.expand(word, state)).collect();
+                for directory in state.directories.iter() {
+                    self.readings(&words, state, directory.as_ref());
+                }
+                return Value::unknown();
+            }
+        };
+        if let Some(subscript) = &assignment.subscript {
+            self.arithmetic(subscript, state);
+            return Value::unknown();
+        }
+        if !assignment.appends {
+            return value;
+        }
+        let mut whole = self.variable(&assignment.name, state, assignment.span);
+        whole.append(&value);
+        whole
+    }
+
+    pub(super) fn assign(&mut self, name: &str, value: Value, state: &mut State, span: Span) {
+        // An earlier assignment may have exported it.
+        let steers =
+            variables::steers_shell(name) || (state.get(name).is_some() && variables::has_harmless_settings(name));
+        if steers && !variables::is_harmless_setting(name, value.exact()) {
+            self.judge.note(EffectKind::Set, name, Cause::Environment, span);
+        }
+        self.spend(state.size(), span);
+        state.set(name, value);
+    }
+
+    pub(crate) fn check_export(&mut self, name: &str, value: &Value, span: Span) {
+        if variables::steers_programs(name) && !variables::is_harmless_setting(name, value.exact()) {
+            self.judge.note(EffectKind::Set, name, Cause::Environment, span);
+        }
+    }
+
+    /// Applies the assignments of `export` and its kin.
+    pub(super) fn declare(&mut self, simple: &Simple, values: &[Value], state: &mut State) {
+        let is_local = simple.words.first().and_then(|word| word.bare()) == Some("local");
+        let exports = simple.words.first().and_then(|word| word.bare()) == Some("export");
+        for (Assignment { name, span, .. }, value) in simple.declared.iter().zip(values) {
+            if exports || simple.words.len() > 1 {
+                self.check_export(name, value, *span);
+            }
+            let value = match self.calls.last_mut() {
+                Some(call) if !exports => {
+                    call.locals.push(name.clone());
+                    value.clone()
+                }
+                // Outside a function bash refuses `local`, and zsh does not.
+                None if is_local => Value::unknown(),
+                _ => value.clone(),
+            };
+            self.assign(name, value, state, *span);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Judges a call by the kind of its tool.
+
+use crate::judge::Judge;
+use crate::paths::{Access, Directory, could_name_secret, normalise};
+use crate::{Cause, Effect, EffectKind, shell};
+use scout_proto::call::{Action, Call};
+use scout_proto::policy::Gate;
+use std::path::{Path, PathBuf};
+
+pub(crate) fn judge_call(judge: &mut Judge, call: &Call) {
+    let tool = call.tool.as_str();
+    if let Some(rule) = judge.rules.blocked_tools.find(tool) {
+        judge.record(Effect::new(EffectKind::Tool, tool, Cause::BlockedTool).by("blocked_tools", rule), None);
+    }
+    match &call.action {
+        Action::Shell { command } => shell::judge_command(judge, command),
+        Action::Read { path } => file(judge, Access::Read, path),
+        Action::Write { path } => file(judge, Access::Write, path),
+        Action::Search { path, glob, reads_contents } => {
+            search(judge, path.as_deref().unwrap_or("."), glob.as_deref(), *reads_contents);
+        }
+        Action::Network { .. } if judge.policy.has_gate(Gate::Network) => {
+            judge.record(Effect::new(EffectKind::Network, tool, Cause::Network).by("approval_gates", "network"), None);
+        }
+        Action::Network { .. } => by_name(judge, EffectKind::Network, tool),
+        Action::Mcp { server } => mcp(judge, tool, server.as_deref()),
+        Action::Bookkeeping => judge.note(EffectKind::Tool, tool, Cause::Bookkeeping, None),
+        Action::Other => by_name(judge, EffectKind::Tool, tool),
+        Action::Malformed { field } => {
+            judge.note(EffectKind::Unknown, &format!("no readable `{field}`"), Cause::Malformed, None);
+        }
+    }
+}
+
+fn by_name(judge: &mut Judge, kind: EffectKind, tool: &str) {
+    let effect = if judge.policy.allowed_tools.iter().any(|allowed| allowed == tool) {
+        Effect::new(kind, tool, Cause::ListedTool).by("allowed_tools", tool)
+    } else {
+        Effect::new(kind, tool, Cause::Unlisted).mended_by("allowed_tools", tool)
+    };
+    judge.record(effect, None);
+}
+
+fn mcp(judge: &mut Judge, tool: &str, server: Option<&str>) {
+    // Without the configured name, only the part up to the first `__` is surely the server's.
+    let encoded = tool.strip_prefix("mcp__").and_then(|rest| rest.split_once("__"));
+    let encoded = encoded.filter(|(_, name)| !name.contains("__") && !name.starts_with('_')).map(|(server, _)| server);
+    let encode = |name: &str| name.replace(|next: char| !next.is_ascii_alphanumeric() && next != '-', "_");
+    let listed = judge.policy.mcp_server_allowlist.iter().find(|listed| match server {
+        // A plugin's server may be listed as its tools spell it.
+        Some(server) => *listed == server || (server.starts_with("plugin:") && **listed == encode(server)),
+        None => encoded == Some(&encode(listed)),
+    });
+    let effect = match (listed, server.or(encoded)) {
+        (Some(listed), _) => Effect::new(EffectKind::Tool, tool, Cause::ListedTool).by("mcp_server_allowlist", listed),
+        (None, Some(name)) => {
+            Effect::new(EffectKind::Tool, tool, Cause::McpServer).mended_by("mcp_server_allowlist", name)
+        }
+        (None, None) => Effect::new(EffectKind::Tool, tool, Cause::McpServer),
+    };
+    judge.record(effect, None);
+}
+
+fn file(judge: &mut Judge, access: Access, path: &str) {
+    let Some(path) = with_home(judge, path.trim()).filter(|_| !path.trim().is_empty()) else {
+        return judge.note(access.kind(), path, Cause::UnknownValue, None);
+    };
+    let directory = Directory::at(&judge.disk, &judge.context.cwd);
+    judge.access(access, directory.as_ref(), &path, None);
+    // The agent may drop `..` from the text before the system follows any symlink.
+    if let Some(directory) = &directory
+        && path.iter().any(|component| component == "..")
+    {
+        judge.access(access, None, &normalise(&directory.logical.join(path)), None);
+    }
+}
+
+fn with_home(judge: &Judge, path: &str) -> Option<PathBuf> {
+    match Path::new(path).strip_prefix("~") {
+        Ok(rest) => Some(judge.context.home.as_ref()?.join(rest)),
+        Err(_) => Some(path.into()),
+    }
+}
+
+fn search(judge: &mut Judge, path: &str, glob: Option<&str>, reads_contents: bool) {
+    let path = if path.is_empty() { "." } else { path };
+    let access = if reads_contents { Access::Search } else { Access::List };
+    file(judge, access, path);
+    let Some(glob) = glob else { return };
+    // A pattern can leave the directory by itself.
+    if glob.starts_with(['/', '~']) || glob.contains("..") {
+        let (fixed, wild) = glob.split_at(glob.find(['*', '?', '[', '{']).unwrap_or(glob.len()));
+        let start = if fixed.starts_with('~') { fixed.into() } else { Path::new(path).join(fixed) };
+        file(judge, access, &start.to_string_lossy());
+        if wild.contains("..") {
+            judge.note(access.kind(), glob, Cause::UnknownValue, None);
+        }
+    }
+    if reads_contents && judge.policy.has_gate(Gate::Credential) && could_name_secret(glob) {
+        judge.record(Effect::new(EffectKind::Read, glob, Cause::Secret).by("approval_gates", "credential"), None);
+    }
+}

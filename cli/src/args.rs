@@ -4,9 +4,11 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use scout_proto::Checkout;
+use scout_compiler::scan::Scan;
+use scout_compiler::starter;
 use scout_proto::layout::POLICY_FILE;
 use scout_proto::policy::LoadedPolicy;
+use scout_proto::{Checkout, claude};
 
 use crate::output::{self, BadPolicy};
 
@@ -18,6 +20,10 @@ pub(crate) struct RepoArgs {
 }
 
 impl RepoArgs {
+    pub(crate) fn as_typed(&self) -> &Path {
+        &self.repo
+    }
+
     /// The directory itself, absolute and with symlinks resolved.
     pub(crate) fn directory(&self) -> Result<PathBuf> {
         let given = self.repo.display();
@@ -51,11 +57,29 @@ impl PolicyArgs {
         let policy = load_policy(&self.path(&checkout))?;
         Ok((checkout, policy))
     }
+
+    /// In a repository that was never set up, the policy that `init` would write stands in.
+    pub(crate) fn load_or_starter(&self) -> Result<(Checkout, LoadedPolicy)> {
+        let checkout = self.repo.checkout()?;
+        if self.policy.is_some() || checkout.has_opted_in() {
+            return self.load();
+        }
+        output::warn(format!("there is no {POLICY_FILE}, so this uses the starter that `frontier-scout init` writes"));
+        let policy = starter::policy(&Scan::of(&checkout.root), Vec::new())?;
+        Ok((checkout, policy))
+    }
 }
 
 /// On failure, the error is printed with the faulty line underlined.
 pub(crate) fn load_policy(path: &Path) -> Result<LoadedPolicy> {
     Ok(LoadedPolicy::read(path).map_err(|error| BadPolicy { file: output::shown_path(path), error })?)
+}
+
+/// The user's own settings file for Claude Code.
+pub(crate) fn user_settings() -> Result<PathBuf> {
+    let home = directories::BaseDirs::new().context("there is no home directory; set HOME")?.home_dir().to_owned();
+    let configured = std::env::var_os("CLAUDE_CONFIG_DIR").map(PathBuf::from);
+    Ok(claude::config_dir(configured.as_deref(), &home).join("settings.json"))
 }
 
 /// Whether a person is there to answer a question.

@@ -10,6 +10,7 @@ use clap::{CommandFactory, Parser};
 #[macro_use]
 mod output;
 mod args;
+mod changes;
 mod commands;
 mod style;
 

@@ -3,12 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use scout_proto::Checkout;
-use scout_proto::layout::{LOCK_FILE, MANAGED_SETTINGS_FILE, SETTINGS_FILE};
+use scout_proto::claude::hooks;
+use scout_proto::layout::{LOCK_FILE, MANAGED_SETTINGS_FILE, SETTINGS_FILE, WORKFLOW_FILE};
 use scout_proto::lock::Lock;
 use scout_proto::policy::{LoadedPolicy, Mode, Policy};
+use scout_verifier::workflow::{self, ActionRef, Origin};
 use serde_json::{Value, json};
 
 use crate::legacy::{self, Legacy};
+use crate::plan::read_if_present;
 use crate::rules::{self, Rules};
 use crate::settings::{ALLOW, ASK, DENY, Place, Settings};
 use crate::{Change, Edit, Error, Plan};
@@ -20,25 +23,30 @@ const ONLY_MANAGED_SERVERS: &str = "allowManagedMcpServersOnly";
 pub struct Options {
     /// Where everything but the lock goes, in place of the checkout's root.
     pub out: Option<PathBuf>,
+    pub action_ref: Option<ActionRef>,
 }
 
 pub fn plan(checkout: &Checkout, policy: &LoadedPolicy, options: &Options) -> Result<Plan, Error> {
     let out = options.out.as_deref().unwrap_or(&checkout.root);
     let mut plan = Plan::default();
-    let legacy = Legacy::in_directory(out);
+    let legacy = Legacy::find(&checkout.root, out);
     let mut settings = Settings::open(&out.join(SETTINGS_FILE))?;
-    let mut managed = Settings::open(&out.join(MANAGED_SETTINGS_FILE))?;
-    if legacy.wrote(&settings) {
-        legacy::claim_rules(&mut settings, policy.policy());
+    if legacy.hand_over(&mut settings) || legacy.wrote_the_lock() && !hooks::gates_every_call(settings.value()) {
+        plan.notices.push("This replaces the hooks and rules of 2.2.0. Restart any running Claude Code.".to_owned());
+        plan.no_longer_in_scope = legacy::no_longer_in_scope(&checkout.root, policy);
     }
-    legacy::clear_managed(&mut managed);
-
     set_rules(&mut settings, &Rules::of(policy.policy()))?;
     settings.add_hooks(|hook| legacy.owns_hook(hook))?;
+    plan.warnings.extend(settings.fatal_fault());
+
+    let mut managed = Settings::open(&out.join(MANAGED_SETTINGS_FILE))?;
+    legacy::clear_managed(&mut managed);
     managed.add_hooks(|_| false)?;
     set_mcp_servers(&mut managed, &managed_servers(policy.policy(), &mut plan))?;
     plan.changes.extend([settings.into_change(), managed.into_change()]);
-    legacy.files().into_iter().for_each(|path| plan.add(path, Edit::Remove));
+
+    add_workflow(out.join(WORKFLOW_FILE), options.action_ref.clone(), &mut plan)?;
+    plan.changes.extend(legacy.files().into_iter().map(Change::removal));
     // The lock comes last, so that it never vouches for a run that failed half way.
     plan.changes.push(lock(checkout, policy));
     Ok(plan)
@@ -48,6 +56,32 @@ fn lock(checkout: &Checkout, policy: &LoadedPolicy) -> Change {
     let path = checkout.root.join(LOCK_FILE);
     let is_current = Lock::read(&path).is_ok_and(|lock| lock.policy_sha256 == policy.hash());
     Change { path, edit: if is_current { Edit::Keep } else { Edit::Write(Lock::render(policy.hash())) } }
+}
+
+fn add_workflow(path: PathBuf, requested: Option<ActionRef>, plan: &mut Plan) -> Result<(), Error> {
+    const HOW: &str = "run `frontier-scout compile --action-ref OWNER/REPO@SHA`, naming a copy of this tool on GitHub";
+    let Some(text) = read_if_present(&path)? else {
+        let notice = match requested.or_else(ActionRef::embedded) {
+            Some(action) => {
+                plan.changes.push(Change::from_to(path, None, workflow::render(&action)));
+                "The pull request that first adds the policy reports POLICY_LOCK_MISSING.".to_owned()
+            }
+            None => format!("No CI workflow was written. For one, {HOW}."),
+        };
+        plan.notices.push(notice);
+        return Ok(());
+    };
+    let whose = match workflow::origin(&text) {
+        Origin::Ours(pinned) => {
+            let repinned = workflow::repin(&text, &pinned, requested.as_ref().unwrap_or(&pinned));
+            plan.changes.push(Change::from_to(path, Some(&text), repinned));
+            return Ok(());
+        }
+        Origin::Python => "runs the Python 2.2.0",
+        Origin::Foreign => "was not generated",
+    };
+    plan.notices.push(format!("{WORKFLOW_FILE} {whose}, and is left alone. To replace it, delete it and {HOW}."));
+    Ok(())
 }
 
 fn set_rules(settings: &mut Settings, rules: &Rules) -> Result<(), Error> {
@@ -61,7 +95,7 @@ fn managed_servers(policy: &Policy, plan: &mut Plan) -> Vec<Value> {
     let mut names = policy.mcp_server_allowlist.clone();
     if let Some(name) = names.iter().find(|name| !name.chars().all(rules::is_name_character)) {
         plan.notices.push(format!(
-            "{MANAGED_SETTINGS_FILE} leaves MCP servers to the hook: managed settings cannot spell the name `{name}`"
+            "{MANAGED_SETTINGS_FILE} leaves MCP servers to the hook: managed settings cannot spell the name `{name}`."
         ));
         return Vec::new();
     }
@@ -83,16 +117,25 @@ fn set_mcp_servers(managed: &mut Settings, servers: &[Value]) -> Result<(), Erro
 /// Takes back all that [`plan`] added. The policy and the receipts stay.
 pub fn plan_removal(checkout: &Checkout) -> Result<Plan, Error> {
     let root = &checkout.root;
-    let mut plan = Plan::default();
     let mut settings = Settings::open(&root.join(SETTINGS_FILE))?;
-    let mut managed = Settings::open(&root.join(MANAGED_SETTINGS_FILE))?;
     set_rules(&mut settings, &Rules::default())?;
-    settings.remove_hooks(|_| false)?;
+    settings.remove_hooks()?;
+    let mut plan = Plan::from(settings.into_change());
+
+    let mut managed = Settings::open(&root.join(MANAGED_SETTINGS_FILE))?;
     set_mcp_servers(&mut managed, &[])?;
-    managed.remove_hooks(|_| false)?;
-    plan.changes.extend([settings.into_change(), managed.into_change()]);
-    if root.join(LOCK_FILE).exists() {
-        plan.add(root.join(LOCK_FILE), Edit::Remove);
+    managed.remove_hooks()?;
+    plan.changes.push(managed.into_change());
+
+    let (workflow, lock) = (root.join(WORKFLOW_FILE), root.join(LOCK_FILE));
+    let origin = read_if_present(&workflow)?.map(|text| workflow::origin(&text));
+    if matches!(origin, Some(Origin::Ours(_))) {
+        plan.changes.push(Change::removal(workflow));
+    }
+    if origin == Some(Origin::Python) {
+        plan.notices.push(format!("{WORKFLOW_FILE} runs the Python 2.2.0, which needs {LOCK_FILE}, so both stay."));
+    } else if Lock::read(&lock).is_ok() {
+        plan.changes.push(Change::removal(lock));
     }
     Ok(plan)
 }
@@ -101,11 +144,16 @@ pub fn plan_removal(checkout: &Checkout) -> Result<Plan, Error> {
 pub fn plan_for_user(user_settings: &Path) -> Result<Plan, Error> {
     let mut settings = Settings::open(user_settings)?;
     settings.add_hooks(|_| false)?;
-    Ok(Plan { changes: vec![settings.into_change()], ..Plan::default() })
+    Ok(Plan { warnings: settings.fatal_fault().into_iter().collect(), ..settings.into_change().into() })
 }
 
 pub fn plan_removal_for_user(user_settings: &Path) -> Result<Plan, Error> {
     let mut settings = Settings::open(user_settings)?;
-    settings.remove_hooks(|_| false)?;
-    Ok(Plan { changes: vec![settings.into_change()], ..Plan::default() })
+    settings.remove_hooks()?;
+    Ok(settings.into_change().into())
+}
+
+/// Whether the user's own settings hold our hooks.
+pub fn is_installed_for_user(user_settings: &Path) -> bool {
+    Settings::open(user_settings).is_ok_and(|settings| hooks::gates_every_call(settings.value()))
 }

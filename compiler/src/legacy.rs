@@ -3,7 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use scout_proto::policy::{Gate, Policy};
+use globset::{Candidate, Glob, GlobSet};
+use scout_proto::layout::{LOCK_FILE, POLICY_FILE};
+use scout_proto::policy::LoadedPolicy;
+use scout_proto::{PathClass, canonical};
+use scout_verifier::git::Git;
 use serde_json::{Value, json};
 
 use crate::plan::read_if_present;
@@ -12,33 +16,44 @@ use crate::settings::{ALLOW, ASK, DENY, Settings};
 const HOOKS_DIR: &str = ".claude/hooks";
 const GUARD_MODULE: &str = "_fs_guard";
 const SCRIPTS: [&str; 3] = ["pre_tool_use.py", "post_tool_use.py", "_fs_guard.py"];
+const POLICY_VERSIONS_TRIED: &str = "--max-count=20";
 
 pub(crate) struct Legacy {
+    root: PathBuf,
     hooks_dir: PathBuf,
+    /// The hash in the lock, if 2.2.0 wrote that.
+    locked_hash: Option<String>,
     /// Those of its scripts whose name the user has not taken for a script of their own.
     scripts: Vec<&'static str>,
 }
 
 impl Legacy {
-    pub(crate) fn in_directory(root: &Path) -> Self {
-        let hooks_dir = root.join(HOOKS_DIR);
-        let was_compiled = root.join(scout_proto::layout::LOCK_FILE).exists();
-        let is_generated = |name: &&str| match read_if_present(&hooks_dir.join(name)) {
-            Ok(Some(script)) => script.lines().take(2).any(|it| it.starts_with("\"\"\"") && it.contains("Frontier Scout")),
-            Ok(None) => was_compiled,
-            Err(_) => false,
+    /// `out` is the directory that it compiled into.
+    pub(crate) fn find(root: &Path, out: &Path) -> Self {
+        let lock = json_at(&root.join(LOCK_FILE));
+        let field = |name| lock.get(name).and_then(Value::as_str);
+        let is_its_lock = field("frontier_scout_version").is_some_and(|version| version.starts_with("2."));
+        let hooks_dir = out.join(HOOKS_DIR);
+        let has_its_header = |line: &str| line.starts_with("\"\"\"") && line.contains("Frontier Scout");
+        let is_generated = |name: &&str| {
+            let script = read_if_present(&hooks_dir.join(name));
+            script.is_ok_and(|script| script.map_or(is_its_lock, |text| text.lines().take(2).any(has_its_header)))
         };
-        Self { scripts: SCRIPTS.into_iter().filter(is_generated).collect(), hooks_dir }
+        Self {
+            root: root.to_owned(),
+            locked_hash: field("policy_sha256").filter(|_| is_its_lock).map(str::to_owned),
+            scripts: SCRIPTS.into_iter().filter(is_generated).collect(),
+            hooks_dir,
+        }
+    }
+
+    pub(crate) fn wrote_the_lock(&self) -> bool {
+        self.locked_hash.is_some()
     }
 
     pub(crate) fn owns_hook(&self, hook: &Value) -> bool {
         let command = hook.get("command").and_then(Value::as_str);
         self.scripts.iter().any(|name| command == Some(&format!("python3 \"$CLAUDE_PROJECT_DIR/{HOOKS_DIR}/{name}\"")))
-    }
-
-    pub(crate) fn wrote(&self, settings: &Settings) -> bool {
-        let groups = settings.value().pointer("/hooks/PreToolUse").and_then(Value::as_array).into_iter().flatten();
-        groups.filter_map(|group| group.get("hooks")?.as_array()).flatten().any(|hook| self.owns_hook(hook))
     }
 
     /// Its scripts, and the byte code that Python cached for them.
@@ -48,26 +63,50 @@ impl Legacy {
         let cached = cached.filter(|entry| entry.file_name().to_string_lossy().starts_with(GUARD_MODULE));
         scripts.chain(cached.map(|entry| entry.path())).collect()
     }
+
+    /// If it wrote these settings, marks its rules as ours and says so. Any other rule was added by the user.
+    pub(crate) fn hand_over(&self, settings: &mut Settings) -> bool {
+        if !settings.gating_hooks().any(|hook| self.owns_hook(hook)) {
+            return false;
+        }
+        let policy = self.compiled_policy();
+        let items = |key: &str| policy.get(key).and_then(Value::as_array).into_iter().flatten().flat_map(Value::as_str);
+        for (place, key, before, after) in [
+            (ALLOW, "allowed_shell_commands", "Bash(", ":*)"),
+            (ALLOW, "allowed_file_globs", "Edit(", ")"),
+            (ALLOW, "allowed_file_globs", "Write(", ")"),
+            (ALLOW, "mcp_server_allowlist", "mcp__", "__*"),
+            (ALLOW, "allowed_tools", "", ""),
+            (ASK, "protected_file_globs", "Edit(", ")"),
+            (ASK, "protected_file_globs", "Write(", ")"),
+            (DENY, "blocked_shell_commands", "Bash(", ":*)"),
+            (DENY, "blocked_tools", "", ""),
+        ] {
+            settings.claim(place, items(key).map(|item| format!("{before}{item}{after}").into()));
+        }
+        settings.claim(ASK, items("approval_gates").filter(|gate| *gate == "network").map(|_| "WebFetch".into()));
+        true
+    }
+
+    /// The policy as it was when 2.2.0 last compiled it. If it has been edited since, git may still have that.
+    fn compiled_policy(&self) -> Value {
+        let is_locked = |text: &String| canonical::policy_sha256(text).ok() == self.locked_hash;
+        let path = self.root.join(POLICY_FILE);
+        let committed = || {
+            let git = Git::new(&self.root);
+            let commits = git.text(["rev-list", POLICY_VERSIONS_TRIED, "HEAD", "--", POLICY_FILE]).ok()?;
+            let version = |commit| git.text(["cat-file", "blob", &format!("{commit}:{POLICY_FILE}")]).ok();
+            commits.lines().filter_map(version).find(is_locked)
+        };
+        let locked = read_if_present(&path).ok().flatten().filter(is_locked).or_else(committed);
+        locked.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_else(|| json_at(&path))
+    }
 }
 
-/// Marks the rules that 2.2.0 wrote for this policy as ours. Any other rule was added by the user.
-pub(crate) fn claim_rules(settings: &mut Settings, policy: &Policy) {
-    let shell = |commands: &[String]| commands.iter().map(|it| format!("Bash({it}:*)")).collect::<Vec<_>>();
-    let files = |globs: &[String]| globs.iter().flat_map(|it| [format!("Edit({it})"), format!("Write({it})")]).collect();
-    let servers = policy.mcp_server_allowlist.iter().map(|server| format!("mcp__{server}__*")).collect();
-    let network = policy.has_gate(Gate::Network).then(|| "WebFetch".to_owned()).into_iter().collect();
-    for (place, rules) in [
-        (ALLOW, shell(&policy.allowed_shell_commands)),
-        (ALLOW, files(&policy.allowed_file_globs)),
-        (ALLOW, servers),
-        (ALLOW, policy.allowed_tools.clone()),
-        (ASK, files(&policy.protected_file_globs)),
-        (ASK, network),
-        (DENY, shell(&policy.blocked_shell_commands)),
-        (DENY, policy.blocked_tools.clone()),
-    ] {
-        settings.claim(place, rules.into_iter().map(Value::from));
-    }
+/// Null when there is none.
+fn json_at(path: &Path) -> Value {
+    let text = read_if_present(path).ok().flatten().unwrap_or_default();
+    serde_json::from_str(scout_proto::text::without_bom(&text)).unwrap_or_default()
 }
 
 /// Empties a managed fragment that is just as 2.2.0 wrote it: with no server listed, it would block them all.
@@ -79,4 +118,22 @@ pub(crate) fn clear_managed(managed: &mut Settings) {
             managed.set(key, None);
         }
     }
+}
+
+/// The tracked files that 2.2.0 took for allowed and that are out of scope now. Empty outside git.
+pub(crate) fn no_longer_in_scope(root: &Path, policy: &LoadedPolicy) -> Vec<Vec<u8>> {
+    let readings = policy.policy().allowed_file_globs.iter().flat_map(|glob| loose_readings(glob));
+    let loosely_allowed = GlobSet::new(readings.filter_map(|glob| Glob::new(&glob).ok())).unwrap_or_default();
+    let tracked = Git::new(root).run(["ls-files", "-z"]).unwrap_or_default();
+    (tracked.split(|byte| *byte == 0))
+        .filter(|path| !path.is_empty() && policy.scope().classify(path) == PathClass::OutOfScope)
+        .filter(|path| loosely_allowed.is_match_candidate(&Candidate::from_bytes(path)))
+        .map(<[u8]>::to_vec)
+        .collect()
+}
+
+/// 2.2.0 tried a glob on every tail of a path, let `*` cross `/`, and took braces for text.
+fn loose_readings(glob: &str) -> [String; 2] {
+    let glob = glob.strip_prefix("**/").unwrap_or(glob).replace("**", "*").replace('{', "[{]").replace('}', "[}]");
+    [format!("*/{glob}"), glob]
 }

@@ -14,6 +14,8 @@ pub struct Plan {
     /// What the user should know, though nothing is wrong.
     pub notices: Vec<String>,
     pub warnings: Vec<String>,
+    /// When this replaces release 2.2.0: the tracked files that only its reading of the allowed globs took in.
+    pub no_longer_in_scope: Vec<Vec<u8>>,
 }
 
 #[derive(Debug)]
@@ -29,11 +31,23 @@ pub enum Edit {
     Remove,
 }
 
-impl Plan {
-    pub(crate) fn add(&mut self, path: PathBuf, edit: Edit) {
-        self.changes.push(Change { path, edit });
+impl Change {
+    pub(crate) fn removal(path: PathBuf) -> Self {
+        Self { path, edit: Edit::Remove }
     }
 
+    pub(crate) fn from_to(path: PathBuf, old: Option<&str>, new: String) -> Self {
+        Self { path, edit: if old == Some(&new) { Edit::Keep } else { Edit::Write(new) } }
+    }
+}
+
+impl From<Change> for Plan {
+    fn from(change: Change) -> Self {
+        Self { changes: vec![change], ..Self::default() }
+    }
+}
+
+impl Plan {
     /// The changes that would alter a file.
     pub fn pending(&self) -> impl Iterator<Item = &Change> {
         self.changes.iter().filter(|change| change.edit != Edit::Keep)

@@ -3,24 +3,95 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anyhow::{Result, anyhow, ensure};
 use scout_compiler::compile::{self, Options};
+use scout_compiler::scan::Scan;
+use scout_compiler::{Change, Edit, Plan, starter};
+use scout_engine::{Context, Engine};
+use scout_proto::Checkout;
+use scout_proto::layout::POLICY_FILE;
+use scout_proto::policy::LoadedPolicy;
+use scout_verifier::workflow::ActionRef;
 
-use crate::args::PolicyArgs;
-use crate::output::shown_path;
+use crate::args::{PolicyArgs, load_policy};
+use crate::changes;
+use crate::output::{self, count, shown_path};
+
+const WARNINGS_SHOWN: usize = 25;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
     policy: PolicyArgs,
+    /// Write nothing, and exit 1 if a file is out of date
+    #[arg(long)]
+    check: bool,
     /// Write the settings and the workflow under this directory; the lock stays beside the policy
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Where the generated workflow finds this tool's GitHub Action
+    #[arg(long, value_name = "OWNER/REPO@SHA")]
+    action_ref: Option<ActionRef>,
+    /// The agent to compile for
+    #[arg(long = "target", value_name = "AGENT", value_parser = ["claude"], default_value = "claude")]
+    _target: String,
 }
 
-pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let (checkout, policy) = args.policy.load()?;
-    let plan = compile::plan(&checkout, &policy, &Options { out: args.out })?;
-    plan.apply()?;
-    plan.pending().for_each(|change| say!("wrote {}", shown_path(&change.path)));
+pub(crate) fn run(args: Args) -> Result<ExitCode> {
+    let checkout = args.policy.repo.checkout()?;
+    let in_force = checkout.root.join(POLICY_FILE);
+    // Where the guard was set up before, a missing policy is a loss that a starter must not paper over.
+    let policy = if args.policy.policy.is_none() && !args.check && !checkout.has_opted_in() {
+        starter::policy(&Scan::of(&checkout.root), Vec::new())?
+    } else {
+        load_policy(&args.policy.path(&checkout))?
+    };
+    let mut plan = plan(&checkout, &policy, &Options { out: args.out, action_ref: args.action_ref })?;
+    if in_force.symlink_metadata().is_err() {
+        plan.changes.insert(0, Change { path: in_force, edit: Edit::Write(policy.source().to_owned()) });
+    } else {
+        ensure!(
+            load_policy(&in_force)?.hash() == policy.hash(),
+            "the hook and the verifier apply {POLICY_FILE}, and `--policy` differs from it; copy it there first"
+        );
+    }
+    if args.check {
+        return Ok(check(&plan));
+    }
+    changes::apply(&plan)?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Warns of doubtful rules, and refuses a policy that fails its own examples.
+pub(crate) fn plan(checkout: &Checkout, policy: &LoadedPolicy, options: &Options) -> Result<Plan> {
+    let warnings = scout_engine::lint(policy);
+    for warning in warnings.iter().take(WARNINGS_SHOWN) {
+        let line = policy.line_of(warning.key, Some(&warning.item)).unwrap_or(1);
+        output::warn(format!("{POLICY_FILE}:{line}: in `{}`, {}", warning.key, warning.message));
+    }
+    if warnings.len() > WARNINGS_SHOWN {
+        output::warn(format!("and {} more", warnings.len() - WARNINGS_SHOWN));
+    }
+    let failed = Engine::new(policy).failed_examples(&Context::from_env(checkout.clone()));
+    for example in &failed {
+        let (expected, got) = (example.expected.as_str(), example.verdict.decision.as_str());
+        output::report(&anyhow!(
+            "`{}` should get {expected} but gets {got}: {}",
+            example.command,
+            example.verdict.reason
+        ));
+    }
+    ensure!(failed.is_empty(), "the policy fails {}, so nothing was written", count(failed.len(), "example"));
+    Ok(compile::plan(checkout, policy, options)?)
+}
+
+fn check(plan: &Plan) -> ExitCode {
+    plan.warnings.iter().for_each(output::warn);
+    if plan.pending().next().is_none() {
+        say!("Everything is up to date.");
+        return ExitCode::SUCCESS;
+    }
+    plan.pending().for_each(|change| say!("out of date: {}", shown_path(&change.path)));
+    say!("Run `frontier-scout compile` and commit the result.");
+    ExitCode::FAILURE
 }

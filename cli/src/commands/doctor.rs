@@ -1,8 +1,36 @@
+//! `doctor`: one line for each check.
+
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub(crate) struct Args {}
+use scout_compiler::doctor::{self, Status};
 
-pub(crate) fn run(_: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("this command is not built yet")
+use crate::args::{self, RepoArgs};
+use crate::output::{self, shown};
+use crate::style::{self, paint};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    repo: RepoArgs,
+    /// Print the checks as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let checks = doctor::examine(&args.repo.checkout()?, &args::user_settings()?, crate::build_id());
+    if args.json {
+        output::json(&checks)?;
+    } else {
+        let width = checks.iter().map(|check| check.name.len()).max().unwrap_or(0);
+        for check in &checks {
+            let status = match check.status {
+                Status::Pass => paint(style::GOOD, "pass"),
+                Status::Warn => paint(style::CAUTION, "warn"),
+                Status::Fail => paint(style::BAD, "FAIL"),
+            };
+            say!("{status}  {:width$}  {}", check.name, shown(&check.detail));
+        }
+    }
+    Ok(if checks.iter().any(|check| check.status == Status::Fail) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

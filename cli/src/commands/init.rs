@@ -1,8 +1,120 @@
+//! `init`: from a repository with no policy to a guarded one, in one step.
+
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub(crate) struct Args {}
+use anyhow::Result;
+use scout_compiler::compile::{self, Options};
+use scout_compiler::history;
+use scout_compiler::scan::Scan;
+use scout_compiler::{Change, Edit, starter};
+use scout_proto::Checkout;
+use scout_proto::layout::{MCP_FILE, POLICY_FILE};
+use scout_proto::policy::{LoadedPolicy, Policy};
+use scout_verifier::workflow::ActionRef;
 
-pub(crate) fn run(_: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("this command is not built yet")
+use crate::args::{self, RepoArgs};
+use crate::changes;
+use crate::output::{self, count, shown};
+use crate::style::{self, paint};
+
+const PATHS_SHOWN: usize = 10;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    repo: RepoArgs,
+    /// Replace an existing policy with a new starter
+    #[arg(long)]
+    force: bool,
+    /// Allow this MCP server; may be repeated
+    #[arg(long, value_name = "SERVER")]
+    mcp: Vec<String>,
+    /// Where the generated workflow finds this tool's GitHub Action
+    #[arg(long, value_name = "OWNER/REPO@SHA")]
+    action_ref: Option<ActionRef>,
+}
+
+pub(crate) fn run(args: Args) -> Result<ExitCode> {
+    let checkout = args.repo.checkout()?;
+    let path = checkout.root.join(POLICY_FILE);
+    let scan = Scan::of(&checkout.root);
+    let is_new = args.force || path.symlink_metadata().is_err();
+    let policy = if is_new {
+        starter::policy(&scan, choose_servers(&scan, args.mcp)?)?
+    } else {
+        say!("{POLICY_FILE} exists and is kept; `--force` replaces it with a starter.");
+        args::load_policy(&path)?
+    };
+    let mut plan = super::compile::plan(&checkout, &policy, &Options { out: None, action_ref: args.action_ref })?;
+    if is_new {
+        plan.changes.insert(0, Change { path, edit: Edit::Write(policy.source().to_owned()) });
+    }
+    changes::apply(&plan)?;
+    summarise(policy.policy(), &scan);
+    next_steps();
+    if checkout.git_dir.exists() {
+        recent_commits(&checkout, &policy);
+    } else {
+        output::warn("this is no git repository, so only the hook applies; run `git init`");
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn choose_servers(scan: &Scan, mut chosen: Vec<String>) -> Result<Vec<String>> {
+    if chosen.is_empty() && args::is_interactive() {
+        for server in scan.mcp_servers() {
+            if args::confirm(&format!("{MCP_FILE} has the server `{}`. Allow its tools?", shown(&server)))? {
+                chosen.push(server);
+            }
+        }
+    }
+    Ok(chosen)
+}
+
+fn summarise(policy: &Policy, scan: &Scan) {
+    say!(
+        "\nThe policy allows {} and {}, protects {} and blocks {}.",
+        count(policy.allowed_file_globs.len(), "glob"),
+        count(policy.allowed_shell_commands.len(), "command"),
+        count(policy.protected_file_globs.len(), "glob"),
+        count(policy.blocked_shell_commands.len(), "command"),
+    );
+    let (allowed, denied): (Vec<_>, Vec<_>) =
+        scan.mcp_servers().into_iter().partition(|server| policy.mcp_server_allowlist.contains(server));
+    if !allowed.is_empty() {
+        say!("Allowed servers of {MCP_FILE}: {}.", shown(allowed.join(", ")));
+    }
+    if !denied.is_empty() {
+        say!("Denied servers of {MCP_FILE}: {}.", shown(denied.join(", ")));
+        say!("To allow one, add it to `mcp_server_allowlist`, or run `frontier-scout init --force --mcp SERVER`.");
+    }
+}
+
+fn next_steps() {
+    let command = |arguments: &str| paint(style::COMMAND, format!("frontier-scout {arguments}"));
+    let mut steps = vec![format!("Read {POLICY_FILE}. After an edit, run {}.", command("compile"))];
+    if !args::user_settings().is_ok_and(|settings| compile::is_installed_for_user(&settings)) {
+        let install = command("install --user");
+        steps.push(format!("Run {install}: without it, Claude Code is unguarded when started in a subdirectory."));
+    }
+    steps.push(format!("Run {} to prove that the guard answers, then commit the files above.", command("doctor")));
+    say!("\n{}", paint(style::HEADING, "Next"));
+    steps.iter().zip(1..).for_each(|(step, number)| say!("  {number}. {step}"));
+}
+
+fn recent_commits(checkout: &Checkout, policy: &LoadedPolicy) {
+    let history = match history::judge(checkout, policy) {
+        Ok(history) if history.commits == 0 => return,
+        Ok(history) => history,
+        Err(error) => return output::warn(format!("the recent commits cannot be checked: {error}")),
+    };
+    let ending = if history.paths.is_empty() { "." } else { ", on these paths:" };
+    say!("\n{} of the last {} would have failed{ending}", history.failed, count(history.commits, "commit"));
+    for path in history.paths.iter().take(PATHS_SHOWN) {
+        let why = if path.is_protected { "protected" } else { "out of scope" };
+        say!("  {:>3}  {why:<12}  {}", path.commits, shown(&path.path));
+    }
+    if history.paths.len() > PATHS_SHOWN {
+        say!("       and {} more", history.paths.len() - PATHS_SHOWN);
+    }
 }

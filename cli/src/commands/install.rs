@@ -1,8 +1,21 @@
+//! `install --user`: the hooks in the user's own settings, which Claude Code reads wherever it starts.
+
 use std::process::ExitCode;
 
+use scout_compiler::compile;
+
+use crate::{args, changes};
+
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+pub(crate) struct Args {
+    /// Into your own Claude Code settings; a repository's settings are written by `compile`
+    #[arg(long = "user", required = true)]
+    _user: bool,
+}
 
 pub(crate) fn run(_: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("this command is not built yet")
+    changes::apply(&compile::plan_for_user(&args::user_settings()?)?)?;
+    say!("Starts in a subdirectory are now guarded. In a repository with no policy, the hook does nothing.");
+    say!("Run `frontier-scout uninstall --user` before you remove the binaries: a missing hook blocks every call.");
+    Ok(ExitCode::SUCCESS)
 }

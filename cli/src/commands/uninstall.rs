@@ -1,8 +1,39 @@
+//! `uninstall`: takes back what `compile` or `install --user` added.
+
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub(crate) struct Args {}
+use anyhow::Context;
+use scout_compiler::compile;
+use scout_proto::layout::POLICY_FILE;
 
-pub(crate) fn run(_: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("this command is not built yet")
+use crate::args::{self, RepoArgs};
+use crate::changes;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    repo: RepoArgs,
+    /// From your own Claude Code settings, and not from the repository
+    #[arg(long)]
+    user: bool,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let checkout = args.repo.checkout()?;
+    let plan = if args.user {
+        compile::plan_removal_for_user(&args::user_settings()?)?
+    } else {
+        compile::plan_removal(&checkout)?
+    };
+    changes::apply(&plan)?;
+    if plan.pending().next().is_none() {
+        say!("There was nothing to remove.");
+    }
+    if scout_hook_shim::control::stop(&checkout).context("cannot stop the daemon")? {
+        say!("The daemon has stopped.");
+    }
+    if !args.user && checkout.root.join(POLICY_FILE).exists() {
+        say!("The policy and the receipts are kept. Hooks from `install --user` apply the policy until it is deleted.");
+    }
+    Ok(ExitCode::SUCCESS)
 }

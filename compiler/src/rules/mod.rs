@@ -7,6 +7,7 @@ mod paths;
 
 use std::collections::HashSet;
 
+use scout_engine::{is_plain_prefix, judges_arguments};
 use scout_proto::call::Action;
 use scout_proto::claude::tools;
 use scout_proto::layout::{LOCK_FILE, MANAGED_SETTINGS_FILE, POLICY_FILE, STATE_DIR, WORKFLOW_FILE};
@@ -30,7 +31,9 @@ pub(crate) struct Rules {
 impl Rules {
     pub(crate) fn of(policy: &Policy) -> Self {
         match policy.mode {
-            Mode::Enforce => Self { allow: unique(allow(policy)), ask: unique(ask(policy)), deny: unique(deny(policy)) },
+            Mode::Enforce => {
+                Self { allow: unique(allow(policy)), ask: unique(ask(policy)), deny: unique(deny(policy)) }
+            }
             Mode::Observe => Self::default(),
         }
     }
@@ -42,7 +45,7 @@ fn unique(rules: impl Iterator<Item = String>) -> Vec<Value> {
 }
 
 fn allow(policy: &Policy) -> impl Iterator<Item = String> {
-    let commands = policy.allowed_shell_commands.iter().filter(|_| false);
+    let commands = policy.allowed_shell_commands.iter().filter(|command| !judges_arguments(command));
     let files = policy.allowed_file_globs.iter().flat_map(|glob| paths::allowed(glob));
     let servers = policy.mcp_server_allowlist.iter().map(|server| server.replace(|it| !is_name_character(it), "_"));
     let tools = policy.allowed_tools.iter().filter(|tool| is_allowed_whatever_its_input(tool, policy));
@@ -61,16 +64,13 @@ fn ask(policy: &Policy) -> impl Iterator<Item = String> {
 }
 
 fn deny(policy: &Policy) -> impl Iterator<Item = String> {
-    let commands = policy.blocked_shell_commands.iter().filter(|pattern| !pattern.contains('='));
     let is_mcp_prefix = |glob: &str| glob.strip_suffix('*').is_some_and(|it| it.starts_with("mcp__") && is_tool(it));
     let tools = policy.blocked_tools.iter().filter(move |tool| is_tool(tool) || is_mcp_prefix(tool));
-    commands.filter_map(|command| shell_rule(command)).chain(tools.cloned())
+    policy.blocked_shell_commands.iter().filter_map(|command| shell_rule(command)).chain(tools.cloned())
 }
 
-/// None where a character would mean something else in a rule.
-fn shell_rule(command: &str) -> Option<String> {
-    let is_plain = command.chars().all(|it| it.is_alphanumeric() || " \t-_./:=@+,".contains(it));
-    is_plain.then(|| format!("Bash({}:*)", command.split_whitespace().collect::<Vec<_>>().join(" ")))
+fn shell_rule(pattern: &str) -> Option<String> {
+    is_plain_prefix(pattern).then(|| format!("Bash({pattern}:*)"))
 }
 
 fn is_allowed_whatever_its_input(tool: &str, policy: &Policy) -> bool {

@@ -4,6 +4,7 @@
 //! Claude Code ignores: that record reaches every clone and branch together with the rules that it describes.
 
 mod layout;
+mod validity;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -68,6 +69,26 @@ impl Settings {
         &self.value
     }
 
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn exists(&self) -> bool {
+        self.source.is_some()
+    }
+
+    /// The hooks that run before each tool call.
+    pub(crate) fn gating_hooks(&self) -> impl Iterator<Item = &Value> {
+        let groups = self.value.pointer("/hooks/PreToolUse").and_then(Value::as_array).into_iter().flatten();
+        groups.filter_map(|group| group.get("hooks")?.as_array()).flatten()
+    }
+
+    /// Why Claude Code would ignore this whole file, if it would.
+    pub(crate) fn fatal_fault(&self) -> Option<String> {
+        let fault = validity::fatal_fault(&self.value)?;
+        Some(format!("Claude Code ignores all of `{}`, because {fault}", self.path.display()))
+    }
+
     /// Makes `wanted` our part of a list. An item that the user already has stays theirs.
     pub(crate) fn set_items(&mut self, place: Place, wanted: &[Value]) -> Result<(), Error> {
         let previous = self.record.added.remove(&pointer(place)).unwrap_or_default();
@@ -106,8 +127,8 @@ impl Settings {
         self.set_hooks(&hooks::entries(), obsolete)
     }
 
-    pub(crate) fn remove_hooks(&mut self, obsolete: impl Fn(&Value) -> bool) -> Result<(), Error> {
-        self.set_hooks(&[], obsolete)
+    pub(crate) fn remove_hooks(&mut self) -> Result<(), Error> {
+        self.set_hooks(&[], |_| false)
     }
 
     fn set_hooks(&mut self, wanted: &[(&str, Value)], obsolete: impl Fn(&Value) -> bool) -> Result<(), Error> {

@@ -1,0 +1,55 @@
+//! How the repository's recent commits would have fared under a policy.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use scout_proto::policy::LoadedPolicy;
+use scout_proto::{Checkout, PathClass};
+use scout_verifier::git::{Git, GitError};
+
+const RECENT_COMMITS: &str = "--max-count=100";
+
+#[derive(Default)]
+pub struct History {
+    pub commits: usize,
+    /// Those that changed a protected or out-of-scope path.
+    pub failed: usize,
+    /// The most frequent come first.
+    pub paths: Vec<FailedPath>,
+}
+
+pub struct FailedPath {
+    pub path: Vec<u8>,
+    pub is_protected: bool,
+    pub commits: usize,
+}
+
+/// Merges are left out, because the commits that they bring in are counted.
+pub fn judge(checkout: &Checkout, policy: &LoadedPolicy) -> Result<History, GitError> {
+    let git = Git::new(&checkout.root);
+    let ids = git.text(["rev-list", "--no-merges", RECENT_COMMITS, "--ignore-missing", "HEAD", "--"])?;
+    let diff = "diff-tree --stdin --always --root -r -z --name-only --no-renames --ignore-submodules=none";
+    let listing = git.run_with_input(diff.split(' '), format!("{ids}\n").trim_start().as_bytes())?;
+
+    let mut upcoming = ids.lines().peekable();
+    let (mut history, mut last_failed) = (History::default(), 0);
+    let mut paths = BTreeMap::new();
+    for field in listing.split(|byte| *byte == 0).filter(|field| !field.is_empty()) {
+        if upcoming.next_if(|id| id.as_bytes() == field).is_some() {
+            history.commits += 1;
+            continue;
+        }
+        let is_protected = match policy.scope().classify(field) {
+            PathClass::Allowed(_) => continue,
+            PathClass::Protected(_) => true,
+            PathClass::OutOfScope => false,
+        };
+        paths.entry(field).or_insert_with(|| FailedPath { path: field.to_vec(), is_protected, commits: 0 }).commits +=
+            1;
+        history.failed += usize::from(last_failed != history.commits);
+        last_failed = history.commits;
+    }
+    history.paths = paths.into_values().collect();
+    history.paths.sort_by_key(|path| Reverse(path.commits));
+    Ok(history)
+}

@@ -1,0 +1,42 @@
+//! Learns what a repository holds from its names and build manifests. It runs nothing and opens no secret.
+
+mod surfaces;
+mod toolchains;
+pub(crate) mod tree;
+
+use std::path::Path;
+
+use scout_proto::layout::MCP_FILE;
+use serde_json::Value;
+
+pub(crate) use self::surfaces::Kind;
+pub use self::surfaces::{Risk, Surface};
+use self::toolchains::Commands;
+use self::tree::Tree;
+
+pub struct Scan {
+    /// The riskiest come first.
+    pub surfaces: Vec<Surface>,
+    pub(crate) commands: Commands,
+    pub(crate) tree: Tree,
+}
+
+impl Scan {
+    pub fn of(root: &Path) -> Self {
+        let tree = Tree::walk(root);
+        let commands = toolchains::detect(&tree);
+        Self { surfaces: surfaces::find(&tree, &commands.checks()), commands, tree }
+    }
+
+    /// The commands that test or lint the project at the root.
+    pub fn checks(&self) -> Vec<String> {
+        self.commands.checks()
+    }
+
+    /// The names of the servers in `.mcp.json`.
+    pub fn mcp_servers(&self) -> Vec<String> {
+        let config: Value = serde_json::from_str(&self.tree.text(MCP_FILE)).unwrap_or_default();
+        let servers = config.get("mcpServers").and_then(Value::as_object).into_iter().flatten();
+        servers.map(|(name, _)| name.clone()).filter(|name| !name.trim().is_empty()).collect()
+    }
+}

@@ -1,0 +1,54 @@
+//! Toolchains whose commands are the same in every project: Rust, Go, the JVM and .NET.
+
+use super::{Commands, Manifest};
+use crate::scan::tree::split;
+
+const GRADLE_TASKS: [&str; 6] = ["assemble", "build", "check", "classes", "tasks", "test"];
+
+pub(super) fn rust(manifest: &Manifest, commands: &mut Commands) {
+    commands.list("cargo", &["build", "check", "clippy", "doc", "fmt", "metadata", "test", "tree"]);
+    if manifest.has_near(&[".config/nextest.toml"]) {
+        commands.list("cargo", &["nextest run"]);
+    }
+    commands.check(manifest, "cargo test");
+    commands.may_create(manifest, "Cargo.lock");
+}
+
+pub(super) fn go(manifest: &Manifest, commands: &mut Commands) {
+    commands.list("go", &["build", "doc", "fmt", "list", "test", "vet"]);
+    commands.list("gofmt", &[""]);
+    if manifest.has_near(&[".golangci.yml", ".golangci.yaml", ".golangci.toml"]) {
+        commands.list("golangci-lint", &["run"]);
+    }
+    commands.check(manifest, "go test");
+    commands.may_create(manifest, "go.sum");
+}
+
+pub(super) fn maven(manifest: &Manifest, commands: &mut Commands) {
+    let goals = ["clean compile", "clean test", "clean verify", "compile", "package", "test", "test-compile", "verify"];
+    let program = if manifest.has_near(&["mvnw"]) { "./mvnw" } else { "mvn" };
+    commands.list("mvn", &goals);
+    commands.list(program, &goals);
+    commands.check(manifest, format!("{program} test"));
+}
+
+pub(super) fn gradle(manifest: &Manifest, commands: &mut Commands) {
+    let wrapper = manifest.directory_with("gradlew");
+    let program = if wrapper.is_some() { "./gradlew" } else { "gradle" };
+    commands.list(program, &GRADLE_TASKS);
+    let subproject = split(manifest.path).0.strip_prefix(wrapper.unwrap_or_default()).unwrap_or_default();
+    if !subproject.is_empty() && subproject.chars().all(|it| it.is_ascii_alphanumeric() || "/-_".contains(it)) {
+        commands.list(program, &[&format!(":{}test", subproject.replace('/', ":"))]);
+    }
+    commands.check(manifest, format!("{program} test"));
+}
+
+pub(super) fn sbt(manifest: &Manifest, commands: &mut Commands) {
+    commands.list("sbt", &["compile", "test"]);
+    commands.check(manifest, "sbt test");
+}
+
+pub(super) fn dotnet(manifest: &Manifest, commands: &mut Commands) {
+    commands.list("dotnet", &["build", "format", "restore", "test"]);
+    commands.check(manifest, "dotnet test");
+}

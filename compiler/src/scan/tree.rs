@@ -1,0 +1,63 @@
+//! The names in a working tree, without what git ignores.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use ignore::{DirEntry, WalkBuilder};
+use scout_proto::files::read_limited;
+use scout_proto::layout::STATE_DIR;
+use scout_proto::text::without_bom;
+
+const MAX_MANIFEST_BYTES: u64 = 4 << 20;
+
+/// Other people's code and tools' own state, which not every repository remembers to ignore.
+const NOT_THE_PROJECT: [&str; 10] =
+    [".git", STATE_DIR, "node_modules", "vendor", ".venv", "venv", "__pycache__", ".tox", ".gradle", "site-packages"];
+
+/// Paths are relative to the root. One that is not UTF-8 is left out, since no glob could name it.
+pub(crate) struct Tree {
+    root: PathBuf,
+    pub(crate) files: BTreeSet<String>,
+    pub(crate) directories: BTreeSet<String>,
+}
+
+impl Tree {
+    pub(super) fn walk(root: &Path) -> Self {
+        let mut tree = Self { root: root.to_owned(), files: BTreeSet::new(), directories: BTreeSet::new() };
+        let mut walk = WalkBuilder::new(root);
+        let in_git = root.ancestors().any(|directory| directory.join(".git").exists());
+        walk.hidden(false).ignore(false).require_git(in_git).parents(in_git).filter_entry(belongs_to_the_project);
+        for entry in walk.build().flatten().filter(|entry| entry.depth() > 0) {
+            if let Some(path) = entry.path().strip_prefix(root).ok().and_then(Path::to_str) {
+                let list = if is_directory(&entry) { &mut tree.directories } else { &mut tree.files };
+                list.insert(path.to_owned());
+            }
+        }
+        tree
+    }
+
+    /// Empty when it cannot be read. A symlink is not followed, because it could lead to a secret.
+    pub(super) fn text(&self, path: &str) -> String {
+        let path = self.root.join(path);
+        let bytes = if path.is_symlink() { None } else { read_limited(&path, MAX_MANIFEST_BYTES).ok() };
+        without_bom(&String::from_utf8_lossy(&bytes.unwrap_or_default())).to_owned()
+    }
+}
+
+fn is_directory(entry: &DirEntry) -> bool {
+    entry.file_type().is_some_and(|kind| kind.is_dir())
+}
+
+fn belongs_to_the_project(entry: &DirEntry) -> bool {
+    let is_cache_or_repository = || ["CACHEDIR.TAG", ".git"].iter().any(|mark| entry.path().join(mark).exists());
+    !(NOT_THE_PROJECT.iter().any(|name| entry.file_name() == *name) || is_directory(entry) && is_cache_or_repository())
+}
+
+/// A path's directory, empty or ending in a slash, and its last name.
+pub(crate) fn split(path: &str) -> (&str, &str) {
+    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+}
+
+pub(crate) fn extension(path: &str) -> &str {
+    split(path).1.trim_start_matches('.').rsplit_once('.').map_or("", |(_, extension)| extension)
+}

@@ -1,0 +1,38 @@
+//! Setting a repository up, and the commands that 2.2.0's users rely on.
+#![cfg(test)]
+
+mod check;
+mod command_line;
+mod compile;
+mod doctor;
+mod export;
+mod init;
+mod merging;
+mod migration;
+mod scan;
+
+use scout_testkit::Sandbox;
+use serde_json::Value;
+
+const SETTINGS: &str = ".claude/settings.json";
+const LOCK: &str = "policy.lock.json";
+const MANAGED: &str = "managed-settings.json";
+const WORKFLOW: &str = ".github/workflows/frontier-scout-verify.yml";
+
+fn strings(list: &Value) -> Vec<&str> {
+    list.as_array().into_iter().flatten().map(|item| item.as_str().unwrap()).collect()
+}
+
+fn keys(object: &Value) -> Vec<&str> {
+    object.as_object().unwrap().keys().map(String::as_str).collect()
+}
+
+/// Each entry is a path, or `path=contents`.
+fn repo_with(files: &[&str]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for file in files {
+        let (path, contents) = file.split_once('=').unwrap_or((file, ""));
+        sandbox.write(path, contents);
+    }
+    sandbox
+}

@@ -22,7 +22,11 @@ pub(crate) fn first_call(ours: &Subject) -> Result<()> {
         floor.time(ours.command("/bin/true"), "")?;
         ensure!(first.time(ours.hook(), &ours.bash_event("git status | head"))?.contains("\"allow\""));
     }
-    println!("First call, with no daemon: {:.0} µs, {:.1} times `/bin/true`.", first.median(), first.median() / floor.median());
+    println!(
+        "First call, with no daemon: {:.0} µs, {:.1} times `/bin/true`.",
+        first.median(),
+        first.median() / floor.median()
+    );
     Ok(())
 }
 
@@ -51,7 +55,8 @@ pub(crate) fn memory(ours: &Subject, commands: &[String]) -> Result<()> {
     let variables = FORWARDED_VARIABLES.map(|name| if name == "HOME" { home } else { b"" });
     for (done, command) in (1..=LIFETIME_CALLS).zip(commands.iter().cycle()) {
         let event = ours.bash_event(command);
-        let request = Request { build: build.as_bytes(), root: &ours.sandbox.repo, variables, event: Some(event.as_bytes()) };
+        let request =
+            Request { build: build.as_bytes(), root: &ours.sandbox.repo, variables, event: Some(event.as_bytes()) };
         let (mut stream, mut reply) = (UnixStream::connect(socket)?, Vec::new());
         stream.write_all(&request.encode())?;
         stream.read_to_end(&mut reply)?;
@@ -63,7 +68,9 @@ pub(crate) fn memory(ours: &Subject, commands: &[String]) -> Result<()> {
         }
     }
     let nanoseconds = || -> Result<u64> {
-        let on_cpu = |task: fs::DirEntry| fs::read_to_string(task.path().join("schedstat")).ok()?.split(' ').next()?.parse::<u64>().ok();
+        let on_cpu = |task: fs::DirEntry| {
+            fs::read_to_string(task.path().join("schedstat")).ok()?.split(' ').next()?.parse::<u64>().ok()
+        };
         Ok(fs::read_dir(format!("/proc/{pid}/task"))?.flatten().filter_map(on_cpu).sum())
     };
     let before = nanoseconds()?;

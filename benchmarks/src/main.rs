@@ -110,5 +110,7 @@ fn commands_in(corpus: &Path) -> Result<Vec<String>> {
     let text = fs::read_to_string(corpus).with_context(|| format!("cannot read {}", corpus.display()))?;
     let rows = serde_json::Deserializer::from_str(&text).into_iter().collect::<Result<Vec<Value>, _>>()?;
     let command = |row: &Value| Some(row.get("command").or(row.pointer("/input/command"))?.as_str()?.to_owned());
-    Some(rows.iter().filter_map(command).collect::<Vec<_>>()).filter(|it| !it.is_empty()).context("the corpus holds no command")
+    Some(rows.iter().filter_map(command).collect::<Vec<_>>())
+        .filter(|it| !it.is_empty())
+        .context("the corpus holds no command")
 }

@@ -19,7 +19,8 @@ struct Contender<'a> {
 pub(crate) fn compare(args: &Args, installed: &Subject, policy: &[u8], commands: &[String]) -> Result<()> {
     let released = Subject::new(&args.released, policy);
     let reference = Subject::new(args.reference.parent().context("--reference names no file")?, policy);
-    let contender = |name, subject, command| Contender { name, subject, command, samples: Samples::default(), answers: 0 };
+    let contender =
+        |name, subject, command| Contender { name, subject, command, samples: Samples::default(), answers: 0 };
     let rippy = || {
         let mut command = installed.command(&args.rippy);
         command.args(["--mode", "claude"]);
@@ -37,7 +38,8 @@ pub(crate) fn compare(args: &Args, installed: &Subject, policy: &[u8], commands:
     installed.scout(&["daemon", "start"]);
     released.scout(&["daemon", "start"]);
 
-    let mut calls: Vec<_> = commands.iter().flat_map(|command| (0..contenders.len()).map(move |who| (who, command))).collect();
+    let mut calls: Vec<_> =
+        commands.iter().flat_map(|command| (0..contenders.len()).map(move |who| (who, command))).collect();
     fastrand::Rng::with_seed(1).shuffle(&mut calls);
     for (who, command) in calls {
         let contender = contenders.get_mut(who).context("no such contender")?;
@@ -53,7 +55,10 @@ pub(crate) fn compare(args: &Args, installed: &Subject, policy: &[u8], commands:
         println!("| {name} | {median:.0} µs | {p99:.0} µs | {:.2} | {answers} |", median / floor);
     }
     let [_, ours, .., rippy, _] = &contenders;
-    println!("\nrippy takes {:.2} times as long as our shim from `cargo install`.", rippy.samples.median() / ours.samples.median());
+    println!(
+        "\nrippy takes {:.2} times as long as our shim from `cargo install`.",
+        rippy.samples.median() / ours.samples.median()
+    );
     println!("Receipts written: {} and {}.", installed.sandbox.receipts().len(), released.sandbox.receipts().len());
     Ok(())
 }

@@ -1,1 +1,62 @@
 //! Answers hook events for one repository.
+
+mod claim;
+mod config_change;
+mod detach;
+mod gate;
+mod guard;
+mod hook;
+mod link;
+mod log;
+mod outcome;
+mod recent;
+mod recorder;
+mod server;
+mod session;
+mod stamp;
+mod turn;
+mod watch;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use scout_proto::layout::DAEMON_BINARY;
+
+use self::server::Lifetime;
+
+const USAGE: &str =
+    "The hook starts this program when it needs it. To do so yourself, run `frontier-scout daemon start`.";
+
+pub fn main(build: &'static str) -> ExitCode {
+    let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
+    match run(build, &arguments) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            writeln!(io::stderr(), "{}", log::safe(&error)).ok();
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(build: &'static str, arguments: &[OsString]) -> io::Result<()> {
+    let (mode, root, callers_build) = match arguments {
+        [mode] if mode == "--once" => return server::answer_once(),
+        [mode] if mode == "--version" || mode == "-V" => return writeln!(io::stdout(), "{DAEMON_BINARY} {build}"),
+        [mode] if mode == "--help" || mode == "-h" => return writeln!(io::stdout(), "{USAGE}"),
+        [mode, root, callers_build] => (mode, Path::new(root), callers_build),
+        _ => return Err(io::Error::other(USAGE)),
+    };
+    if callers_build != build {
+        return Err(io::Error::other(format!("{DAEMON_BINARY} is of another build; reinstall frontier-scout")));
+    }
+    match mode.to_str() {
+        Some("--on-demand") => detach::spawn("--until-idle", root, build),
+        Some("--detach") => detach::spawn("--until-stopped", root, build),
+        Some("--until-idle") => server::serve(root, build, Lifetime::UntilIdle),
+        Some("--until-stopped") => server::serve(root, build, Lifetime::UntilStopped),
+        Some("--foreground") => server::serve(root, build, Lifetime::Foreground),
+        _ => Err(io::Error::other(USAGE)),
+    }
+}

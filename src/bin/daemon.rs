@@ -1,1 +1,3 @@
-fn main() {}
+fn main() -> std::process::ExitCode {
+    scout_daemon::main(env!("FRONTIER_SCOUT_BUILD"))
+}

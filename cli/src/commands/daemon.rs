@@ -1,8 +1,91 @@
+//! `daemon start | stop | status`.
+
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub(crate) struct Args {}
+use anyhow::{Context, Result};
+use scout_hook_shim::control::{self, Status};
+use scout_proto::Checkout;
+use serde_json::{Value, json};
 
-pub(crate) fn run(_: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("this command is not built yet")
+use crate::args::RepoArgs;
+use crate::output::{self, shown};
+use crate::style::{self, paint};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Start a daemon that stays when idle. The hook starts one by itself when none runs
+    #[command(after_help = examples!("daemon start", "daemon start --foreground"))]
+    Start {
+        #[command(flatten)]
+        repo: RepoArgs,
+        /// Stay attached and log to standard error, as under a service manager
+        #[arg(long)]
+        foreground: bool,
+    },
+    /// Stop the daemon. Calls stay guarded: the next one starts another
+    #[command(after_help = examples!("daemon stop"))]
+    Stop(RepoArgs),
+    /// Describe the daemon; exits 1 when none answers
+    #[command(after_help = examples!("daemon status --json"))]
+    Status {
+        #[command(flatten)]
+        repo: RepoArgs,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+pub(crate) fn run(args: Args) -> Result<ExitCode> {
+    match args.command {
+        Command::Start { repo, foreground: true } => {
+            Err(control::run_in_foreground(&served(&repo)?, crate::build_id())).context("cannot start the daemon")
+        }
+        Command::Start { repo, foreground: false } => {
+            let checkout = served(&repo)?;
+            control::start(&checkout, crate::build_id()).context("cannot start the daemon")?;
+            status(&checkout, false)
+        }
+        Command::Stop(repo) => {
+            say!("{}", if control::stop(&served(&repo)?)? { "Stopped the daemon." } else { "No daemon is running." });
+            Ok(ExitCode::SUCCESS)
+        }
+        Command::Status { repo, json } => status(&served(&repo)?, json),
+    }
+}
+
+/// The checkout whose daemon the hook would call from this directory.
+fn served(repo: &RepoArgs) -> Result<Checkout> {
+    Checkout::guarding(&repo.directory()?)?.map_or_else(|| repo.checkout(), Ok)
+}
+
+fn status(checkout: &Checkout, as_json: bool) -> Result<ExitCode> {
+    let (running, summary, details) = match control::status(checkout)? {
+        Status::Running(details) => (true, paint(style::GOOD, "The daemon is running."), Value::Object(details)),
+        Status::Stopped => {
+            (false, "No daemon is running. The next hook call starts one.".to_owned(), json!({"pid": null}))
+        }
+        Status::Frozen { pid } => {
+            let summary = "The daemon does not answer, which slows every call. Run `frontier-scout daemon stop`.";
+            (false, paint(style::BAD, summary), json!({"pid": pid}))
+        }
+    };
+    let details = details.as_object().into_iter().flatten();
+    if as_json {
+        let mut description = serde_json::Map::from_iter([("running".to_owned(), running.into())]);
+        description.extend(details.map(|(key, value)| (key.clone(), value.clone())));
+        output::json(&description)?;
+    } else {
+        say!("{summary}");
+        for (key, value) in details.filter(|(_, value)| !value.is_null()) {
+            say!("  {key:<11} {}", shown(value.as_str().map_or_else(|| value.to_string(), str::to_owned)));
+        }
+    }
+    Ok(if running { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -1,0 +1,74 @@
+//! The decision on a call that waits for one. Its receipt is written before the agent hears it.
+
+use scout_engine::{EffectKind, Engine};
+use scout_proto::Decision;
+use scout_proto::call::Call;
+use scout_proto::claude::hooks::{PROBE_REASON, PROBE_TOOL};
+use scout_proto::claude::reply::Reply;
+use scout_proto::layout::POLICY_FILE;
+use scout_proto::policy::{LoadedPolicy, PolicyError};
+use scout_receipts::{Kind, Receipt};
+
+use crate::hook::Hook;
+use crate::log::safe;
+
+pub(crate) async fn decide(hook: &Hook<'_>) -> Reply {
+    let Some(call) = hook.event.call() else { return refuse_unread(hook, "it names no tool") };
+    if call.tool == PROBE_TOOL {
+        return Reply::decide(hook.event.kind, Decision::Deny, PROBE_REASON.to_owned());
+    }
+    let mut receipt = hook.call_receipt(&call);
+    match &hook.guard.rules {
+        Ok(rules) => {
+            let verdict = rules.engine.judge(&call, &hook.context());
+            receipt.decide(verdict.decision, verdict.cause.id(), verdict.reason);
+            receipt.deferred = verdict.left_to_agent;
+            (receipt.files_considered, receipt.files_read) = (verdict.writes, verdict.reads);
+        }
+        Err(error) => {
+            let writes = only_touches_the_policy(hook, &call);
+            let decision = if writes.is_some() { Decision::Ask } else { Decision::Deny };
+            receipt.decide(decision, "policy.unusable", broken_policy_reason(error));
+            receipt.files_considered = writes.unwrap_or_default();
+        }
+    }
+    let answer = record(hook, receipt);
+    answer.map_or_else(Reply::default, |(decision, reason)| Reply::decide(hook.event.kind, decision, reason))
+}
+
+pub(crate) fn refuse_unread(hook: &Hook, fault: &str) -> Reply {
+    let mut receipt = hook.receipt(Kind::AgentAction);
+    let reason =
+        format!("Frontier Scout stopped a call whose event cannot be read: {fault}. Try again, with less input.");
+    receipt.task_summary = "An event that cannot be read".to_owned();
+    receipt.decide(Decision::Deny, "event.unreadable", reason);
+    record(hook, receipt).map_or_else(Reply::default, |(_, reason)| Reply::deny_unread(reason))
+}
+
+pub(crate) fn broken_policy_reason(error: &PolicyError) -> String {
+    safe(&format_args!("Frontier Scout stops all other calls until {POLICY_FILE} is mended: {error}"))
+}
+
+/// Stores the receipt and gives the answer that it holds, or none when the call is left to Claude Code.
+fn record(hook: &Hook, receipt: Receipt) -> Option<(Decision, String)> {
+    let reason = receipt.reasons.first().map(|reason| safe(&reason.message)).unwrap_or_default();
+    let answer = receipt.decision.filter(|_| receipt.is_enforced()).map(|decision| (decision, reason));
+    let Err(error) = hook.record(receipt) else { return answer };
+    hook.tell_once(&error);
+    if hook.guard.only_observes() {
+        return None;
+    }
+    let unrecorded =
+        || (Decision::Ask, safe(&format_args!("Frontier Scout lets no call run unrecorded, and {error}.")));
+    Some(answer.filter(|(decision, _)| *decision != Decision::Allow).unwrap_or_else(unrecorded))
+}
+
+/// What the call writes, if all that it does is read or edit the policy file.
+fn only_touches_the_policy(hook: &Hook, call: &Call) -> Option<Vec<String>> {
+    let verdict = Engine::new(&LoadedPolicy::parse(b"{}").ok()?).judge(call, &hook.context());
+    let mut files = verdict.reads.iter().chain(&verdict.writes).peekable();
+    let is_repair = files.peek().is_some()
+        && files.all(|file| file == POLICY_FILE)
+        && verdict.objections().all(|effect| effect.kind == EffectKind::Write && effect.subject == POLICY_FILE);
+    is_repair.then_some(verdict.writes)
+}

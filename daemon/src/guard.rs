@@ -1,0 +1,96 @@
+//! The policy that a checkout has now, loaded once for each time it is saved.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use scout_engine::Engine;
+use scout_proto::Checkout;
+use scout_proto::layout::{LOCK_FILE, POLICY_FILE};
+use scout_proto::lock::Lock;
+use scout_proto::policy::{LoadedPolicy, Mode, PolicyError};
+
+use crate::log;
+use crate::stamp::Stamp;
+
+pub(crate) struct Guard {
+    pub(crate) checkout: Checkout,
+    pub(crate) rules: Result<Rules, PolicyError>,
+}
+
+pub(crate) struct Rules {
+    pub(crate) loaded: Arc<LoadedPolicy>,
+    pub(crate) engine: Engine,
+    /// What the user should know when the lock is not this policy's.
+    pub(crate) drift: Option<String>,
+}
+
+impl Guard {
+    fn load(root: &Path) -> io::Result<Self> {
+        let rules = LoadedPolicy::read(&root.join(POLICY_FILE)).map(|loaded| {
+            let fault = match Lock::read(&root.join(LOCK_FILE)) {
+                Ok(lock) if loaded.answers_to(&lock.policy_sha256) => None,
+                Ok(_) => Some(format!("the policy has drifted from {LOCK_FILE}")),
+                Err(error) => Some(log::safe(&error)),
+            };
+            let mend = "The policy applies as saved; run `frontier-scout compile` before you commit it.";
+            Rules {
+                engine: Engine::new(&loaded),
+                drift: fault.map(|fault| format!("Frontier Scout: {fault}. {mend}")),
+                loaded: Arc::new(loaded),
+            }
+        });
+        Ok(Self { checkout: Checkout::discover(root)?, rules })
+    }
+
+    /// A policy that cannot be read is not trusted to say so.
+    pub(crate) fn only_observes(&self) -> bool {
+        self.rules.as_ref().is_ok_and(|rules| rules.loaded.policy().mode == Mode::Observe)
+    }
+}
+
+/// One guard for the main checkout, and one for each worktree that an agent was started in.
+#[derive(Default)]
+pub(crate) struct Guards(RefCell<HashMap<PathBuf, Cached>>);
+
+struct Cached {
+    guard: Rc<Guard>,
+    stamps: [Option<Stamp>; 2],
+    loaded_at: Timestamp,
+}
+
+impl Guards {
+    /// Looks at the files on every call, so that the call after a save sees the new policy however late the watch is.
+    pub(crate) fn current(&self, root: &Path) -> io::Result<Rc<Guard>> {
+        let now = Timestamp::now();
+        let stamps = [POLICY_FILE, LOCK_FILE].map(|name| root.join(name).metadata().ok().as_ref().map(Stamp::of));
+        let mut cache = self.0.borrow_mut();
+        if let Some(cached) = cache.get(root)
+            && cached.stamps == stamps
+            && cached.guard.rules.is_ok()
+            && stamps.iter().flatten().all(|stamp| stamp.was_settled_at(cached.loaded_at))
+        {
+            return Ok(Rc::clone(&cached.guard));
+        }
+        let guard = Rc::new(Guard::load(root)?);
+        cache.insert(root.to_owned(), Cached { guard: Rc::clone(&guard), stamps, loaded_at: now });
+        Ok(guard)
+    }
+
+    /// Loads a saved policy ahead of the next call.
+    pub(crate) fn preload(&self, root: &Path) {
+        match self.current(root).as_deref().map(|guard| &guard.rules) {
+            Ok(Ok(rules)) => log::note(format_args!("the policy is now {}", rules.loaded.hash())),
+            Ok(Err(error)) => log::note(format_args!("the policy cannot be applied: {error}")),
+            Err(_) => {}
+        }
+    }
+
+    pub(crate) fn forget_removed(&self) {
+        self.0.borrow_mut().retain(|root, _| root.is_dir());
+    }
+}

@@ -1,0 +1,181 @@
+//! One hook event, with all that its handlers share.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use scout_engine::{Context, without_heredoc_bodies};
+use scout_proto::call::Call;
+use scout_proto::claude::event::{Event, EventKind, MAX_EVENT_BYTES, well_formed};
+use scout_proto::claude::reply::Reply;
+use scout_proto::policy::Mode;
+use scout_proto::wire::Request;
+use scout_proto::{Checkout, socket};
+use scout_receipts::{AppendError, Kind, Receipt};
+
+use crate::guard::{Guard, Guards};
+use crate::link::Link;
+use crate::recent::Recent;
+use crate::recorder::Recorder;
+use crate::{config_change, gate, log, outcome, session, turn};
+
+/// What outlives an event. All of it can be rebuilt from files, so a new process decides the same.
+#[derive(Default)]
+pub(crate) struct State {
+    pub(crate) guards: Guards,
+    recorders: RefCell<HashMap<PathBuf, Recorder>>,
+    done_once: RefCell<Recent>,
+}
+
+pub(crate) struct Hook<'a> {
+    pub(crate) state: &'a State,
+    pub(crate) link: &'a Link<'a>,
+    pub(crate) request: &'a Request<'a>,
+    pub(crate) guard: Rc<Guard>,
+    pub(crate) event: Event<'a>,
+    worktree: OnceCell<Checkout>,
+    for_user: RefCell<Vec<String>>,
+}
+
+pub(crate) async fn handle(state: &State, link: &Link<'_>, request: &Request<'_>) -> io::Result<Reply> {
+    let text = match request.event {
+        Some(bytes) => str::from_utf8(bytes).map(well_formed).map_err(|error| error.to_string()),
+        None => Err(format!("it is over the limit of {} MB", MAX_EVENT_BYTES >> 20)),
+    };
+    let parsed =
+        text.as_deref().map_err(String::clone).and_then(|text| Event::parse(text).map_err(|it| it.to_string()));
+    let (event, fault) = parsed.map_or_else(|fault| (Event::default(), Some(fault)), |event| (event, None));
+    let guard = state.guards.current(request.root)?;
+    let hook = Hook { state, link, request, guard, event, worktree: OnceCell::new(), for_user: RefCell::default() };
+    let reply = match (fault, hook.event.kind) {
+        (Some(fault), _) if request.event.and_then(EventKind::of).is_none_or(EventKind::is_gating) => {
+            gate::refuse_unread(&hook, &fault)
+        }
+        (Some(_), _) | (None, EventKind::Other) => Reply::default(),
+        (None, EventKind::PreToolUse | EventKind::PreSkillShellCommand) => {
+            hook.mention_drift();
+            turn::follow_into_worktree(&hook).await;
+            gate::decide(&hook).await
+        }
+        (None, EventKind::PostToolUse | EventKind::PostToolUseFailure) => outcome::record(&hook).await,
+        (None, EventKind::SessionStart) => {
+            hook.mention_drift();
+            turn::begin(&hook).await;
+            session::start(&hook)
+        }
+        (None, EventKind::UserPromptSubmit) => {
+            turn::begin(&hook).await;
+            Reply::default()
+        }
+        (None, EventKind::Stop) => turn::end(&hook).await,
+        (None, EventKind::ConfigChange) => config_change::judge(&hook),
+    };
+    Ok(reply.telling_user(hook.for_user.take()))
+}
+
+impl Hook<'_> {
+    pub(crate) fn path_variable(&self, name: &str) -> Option<&Path> {
+        self.request.variable(name).map(Path::new)
+    }
+
+    pub(crate) fn cwd(&self) -> &Path {
+        self.event.cwd.as_deref().map_or(&self.guard.checkout.root, Path::new)
+    }
+
+    /// The working tree that the agent is in now, which may not be the one that it started in.
+    pub(crate) fn worktree(&self) -> &Checkout {
+        self.worktree.get_or_init(|| self.guard.checkout.worktree_holding(self.cwd()))
+    }
+
+    /// True the first time that this session meets `occasion`, as far as this process remembers.
+    pub(crate) fn is_first(&self, occasion: impl std::hash::Hash) -> bool {
+        self.state.done_once.borrow_mut().insert(Recent::key((&self.event.session_id, occasion)))
+    }
+
+    pub(crate) fn tell_user(&self, line: &str) {
+        self.for_user.borrow_mut().push(log::safe(&line));
+    }
+
+    fn mention_drift(&self) {
+        if let Ok(rules) = &self.guard.rules
+            && let Some(drift) = rules.drift.as_ref().filter(|_| self.is_first(rules.loaded.hash()))
+        {
+            self.tell_user(drift);
+        }
+    }
+
+    pub(crate) fn context(&self) -> Context {
+        let path = |name| self.path_variable(name).map(Path::to_owned);
+        Context {
+            checkout: self.guard.checkout.clone(),
+            cwd: self.cwd().to_owned(),
+            home: path("HOME"),
+            temp_dir: path("TMPDIR"),
+            config_dir: path("CLAUDE_CONFIG_DIR"),
+            auto_mode: self.event.is_in_auto_mode(),
+            transcript_path: self.event.transcript_path.as_ref().map(PathBuf::from),
+            socket_dir: Some(socket::directory()),
+        }
+    }
+
+    pub(crate) fn call_receipt(&self, call: &Call) -> Receipt {
+        let mut receipt = self.receipt(Kind::AgentAction);
+        receipt.note_call(call, |command| without_heredoc_bodies(command).into());
+        receipt
+    }
+
+    /// A receipt that says who, where and under which policy.
+    pub(crate) fn receipt(&self, kind: Kind) -> Receipt {
+        let user = self.request.variable("USER").and_then(|user| user.to_str());
+        let mut receipt = Receipt::new(kind, &self.worktree().root, self.worktree().head(), user);
+        receipt.note_event(&self.event);
+        if let Ok(rules) = &self.guard.rules {
+            receipt.policy_hash = Some(rules.loaded.hash().to_owned());
+            receipt.required_checks.clone_from(&rules.loaded.policy().required_checks);
+            receipt.warnings.extend(rules.drift.clone());
+        }
+        receipt.mode = if self.guard.only_observes() { Mode::Observe } else { Mode::Enforce };
+        receipt
+    }
+
+    /// Fails when the journal does not have the receipt.
+    pub(crate) fn record(&self, receipt: Receipt) -> Result<(), AppendError> {
+        if self.link.is_abandoned() {
+            return Ok(());
+        }
+        let (root, mirror) = (&self.guard.checkout.main_root, self.path_variable("FRONTIER_SCOUT_RECEIPTS_MIRROR"));
+        let mut recorders = self.state.recorders.borrow_mut();
+        let recorded = match recorders.get_mut(root) {
+            Some(recorder) => recorder.record(receipt, mirror),
+            None => {
+                let (recorder, recorded) = Recorder::starting_with(root, receipt, mirror);
+                recorders.insert(root.clone(), recorder);
+                recorded
+            }
+        };
+        match recorded {
+            Err(error @ AppendError::Mirror { .. }) => {
+                self.tell_once(&error);
+                Ok(())
+            }
+            other => other,
+        }
+    }
+
+    /// For an event that goes ahead with or without its receipt.
+    pub(crate) fn record_or_tell(&self, receipt: Receipt) {
+        if let Err(error) = self.record(receipt) {
+            self.tell_once(&error);
+        }
+    }
+
+    pub(crate) fn tell_once(&self, trouble: &impl std::fmt::Display) {
+        let line = format!("Frontier Scout: {trouble}");
+        if self.is_first(&line) {
+            log::note(trouble);
+            self.tell_user(&line);
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! The daemon's log, which is its standard error.
+
+use std::fmt::Display;
+use std::fs::{DirBuilder, File};
+use std::io::{self, Write};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::PathBuf;
+
+use directories::ProjectDirs;
+use scout_proto::text::printable;
+use scout_receipts::redact;
+
+/// A larger log is emptied when the next daemon starts.
+const KEEP_BYTES: u64 = 1 << 20;
+
+/// Text as it may be shown anywhere: redacted, inert and on one line.
+pub(crate) fn safe(text: &impl Display) -> String {
+    printable(&*redact(&text.to_string()))
+}
+
+pub(crate) fn note(message: impl Display) {
+    writeln!(io::stderr(), "{:.0} {}", jiff::Timestamp::now(), safe(&message)).ok();
+}
+
+/// Points standard error at the log file, or at nothing when there is no place for one.
+pub(crate) fn redirect(name: &str) -> io::Result<Option<PathBuf>> {
+    let (file, path) = match open(name) {
+        Some((file, path)) => (file, Some(path)),
+        None => (File::options().write(true).open("/dev/null")?, None),
+    };
+    rustix::stdio::dup2_stderr(file)?;
+    Ok(path)
+}
+
+/// A private directory under the user's state path, made if need be.
+pub(crate) fn state_directory(name: &str) -> io::Result<PathBuf> {
+    let ours =
+        ProjectDirs::from("", "", "frontier-scout").ok_or_else(|| io::Error::other("there is no home directory"))?;
+    let directory = ours.state_dir().unwrap_or(ours.data_local_dir()).join(name);
+    DirBuilder::new().recursive(true).mode(0o700).create(&directory)?;
+    Ok(directory)
+}
+
+fn open(name: &str) -> Option<(File, PathBuf)> {
+    let path = state_directory("logs").ok()?.join(format!("{name}.log"));
+    let file = File::options().create(true).append(true).open(&path).ok()?;
+    if file.metadata().ok()?.len() > KEEP_BYTES {
+        file.set_len(0).ok()?;
+    }
+    Some((file, path))
+}

@@ -1,0 +1,198 @@
+//! Accepting connections, and knowing when to leave.
+
+use std::cell::Cell;
+use std::io;
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use interprocess::local_socket::traits::StreamCommon;
+use interprocess::local_socket::traits::tokio::Listener as _;
+use interprocess::os::unix::uds_local_socket::tokio::Listener;
+use scout_proto::VERSION;
+use scout_proto::socket::{Address, own_uid};
+use scout_proto::wire::{Request, ToDaemon, ToShim};
+use serde_json::json;
+use tokio::net::UnixStream;
+use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
+use tokio::task::{LocalSet, spawn_local};
+use tokio::time::{MissedTickBehavior, interval, sleep};
+
+use crate::claim::Claim;
+use crate::hook::{self, State};
+use crate::link::Link;
+use crate::log;
+use crate::watch::Watch;
+
+const IDLE_LIMIT: Duration = Duration::from_secs(30 * 60);
+/// How soon we notice what no watch reports, such as the move of a directory above the repository.
+const CHECK_EVERY: Duration = Duration::from_secs(10);
+/// Calls still open after this get their answer from the shim's fallback.
+const TIME_TO_FINISH: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Lifetime {
+    UntilIdle,
+    UntilStopped,
+    Foreground,
+}
+
+struct Server {
+    state: State,
+    claim: Claim,
+    root: PathBuf,
+    build: &'static str,
+    lifetime: Lifetime,
+    socket: PathBuf,
+    log: Option<PathBuf>,
+    started: jiff::Timestamp,
+    last_event: Cell<Instant>,
+    events: Cell<u64>,
+    open_events: Cell<u32>,
+    leave: UnboundedSender<&'static str>,
+}
+
+/// Answers the one event that arrives on standard input, which is a socket.
+pub(crate) fn answer_once() -> io::Result<()> {
+    let stream = std::os::unix::net::UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    stream.set_nonblocking(true)?;
+    block_on(async {
+        let stream = UnixStream::from_std(stream)?;
+        let link = Link(&stream);
+        match ToDaemon::decode(&link.receive().await?) {
+            Some(ToDaemon::Event(request)) => answer(&State::default(), &link, &request).await,
+            _ => Err(io::ErrorKind::InvalidData.into()),
+        }
+    })
+}
+
+pub(crate) fn serve(root: &Path, build: &'static str, lifetime: Lifetime) -> io::Result<()> {
+    let address = Address::of(root)?;
+    let Some(claim) = Claim::take(&address)? else { return Ok(()) };
+    block_on(async {
+        let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+        let listener = claim.listen()?;
+        let log = if lifetime == Lifetime::Foreground { None } else { log::redirect(&address.name)? };
+        let (leave, mut asked_to_leave) = unbounded_channel();
+        let server = Rc::new(Server {
+            state: State::default(),
+            claim,
+            root: root.to_owned(),
+            build,
+            lifetime,
+            socket: address.socket.clone(),
+            log,
+            started: jiff::Timestamp::now(),
+            last_event: Cell::new(Instant::now()),
+            events: Cell::new(0),
+            open_events: Cell::new(0),
+            leave,
+        });
+        log::note(format_args!("build {build} is guarding {}", root.display()));
+        let watch = Watch::policy_of(root);
+        let mut checks = interval(CHECK_EVERY);
+        checks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        spawn_local(Rc::clone(&server).accept(listener));
+        let why = loop {
+            tokio::select! {
+                Some(why) = asked_to_leave.recv() => break why,
+                _ = terminate.recv() => break "terminated",
+                _ = interrupt.recv() => break "interrupted",
+                () = watch.changed() => server.state.guards.preload(root),
+                _ = checks.tick() => server.state.guards.forget_removed(),
+            }
+            if let Some(why) = server.reason_to_leave() {
+                break why;
+            }
+        };
+        server.claim.stop_listening();
+        let deadline = Instant::now() + TIME_TO_FINISH;
+        while server.open_events.get() > 0 && Instant::now() < deadline {
+            sleep(Duration::from_millis(2)).await;
+        }
+        log::note(format_args!("leaving: {why}"));
+        Ok(())
+    })
+}
+
+impl Server {
+    async fn accept(self: Rc<Self>, listener: Listener) {
+        loop {
+            match listener.accept().await {
+                Ok(stream) if stream.peer_creds().is_ok_and(|peer| peer.euid() == Some(own_uid())) => {
+                    let server = Rc::clone(&self);
+                    spawn_local(async move { server.converse(&Link(stream.inner())).await });
+                }
+                Ok(_) => log::note("refused a connection from another user"),
+                // Out of descriptors: silent clients will time out, and shims have their fallback.
+                Err(_) => sleep(Duration::from_millis(100)).await,
+            }
+        }
+    }
+
+    async fn converse(&self, link: &Link<'_>) -> io::Result<()> {
+        let frame = link.receive().await?;
+        if Request::build_in(&frame).is_some_and(|theirs| theirs != self.build.as_bytes()) {
+            // The shim starts our successor as soon as it hears this, and must not find us again.
+            self.claim.stop_listening();
+            self.leave.send("a hook of another build called").ok();
+            return link.send(&ToShim::Outdated).await;
+        }
+        match ToDaemon::decode(&frame) {
+            Some(ToDaemon::Event(request)) => {
+                self.last_event.set(Instant::now());
+                self.events.update(|events| events + 1);
+                self.open_events.update(|open| open + 1);
+                let answered = answer(&self.state, link, &request).await;
+                self.open_events.update(|open| open - 1);
+                answered
+            }
+            Some(ToDaemon::Status) => link.send(&ToShim::Status(self.status().to_string())).await,
+            Some(ToDaemon::Stop) => self.leave.send("asked to stop").map_err(io::Error::other),
+            Some(ToDaemon::Variable(_)) | None => Err(io::ErrorKind::InvalidData.into()),
+        }
+    }
+
+    fn reason_to_leave(&self) -> Option<&'static str> {
+        if !self.root.is_dir() {
+            Some("the repository is gone")
+        } else if !self.claim.is_reachable() {
+            Some("the socket was removed")
+        } else {
+            (self.lifetime == Lifetime::UntilIdle && self.last_event.get().elapsed() > IDLE_LIMIT).then_some("idle")
+        }
+    }
+
+    fn status(&self) -> serde_json::Value {
+        json!({
+            "pid": std::process::id(),
+            "repo": self.root.to_string_lossy(),
+            "version": VERSION,
+            "build": self.build,
+            "on_demand": self.lifetime == Lifetime::UntilIdle,
+            "started_at": format!("{:.0}", self.started),
+            "events": self.events.get(),
+            "socket": self.socket.to_string_lossy(),
+            "log": self.log.as_deref().map(Path::to_string_lossy),
+        })
+    }
+}
+
+async fn answer(state: &State, link: &Link<'_>, request: &Request<'_>) -> io::Result<()> {
+    let reply = tokio::select! {
+        biased;
+        reply = hook::handle(state, link, request) => reply?,
+        never = link.keep_alive() => match never {},
+    };
+    link.send(&ToShim::Answer(reply.into())).await
+}
+
+fn block_on(work: impl Future<Output = io::Result<()>>) -> io::Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let result = LocalSet::new().block_on(&runtime, work);
+    // A slow git or name look-up on a helper thread must not keep the process alive.
+    runtime.shutdown_background();
+    result
+}

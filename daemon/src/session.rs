@@ -1,0 +1,68 @@
+//! The start of a session: tell the agent its scope, and the user what is amiss.
+
+use scout_proto::claude::reply::Reply;
+use scout_proto::layout::POLICY_FILE;
+use scout_proto::policy::{Policy, Unlisted};
+
+use crate::config_change::{has_our_hook, user_settings};
+use crate::gate;
+use crate::hook::Hook;
+use crate::log::safe;
+
+/// The brief is paid for in every request to the model, so long lists are cut.
+const LIST_BUDGET: usize = 600;
+
+const NO_USER_HOOK: &str = "Frontier Scout: Claude Code skips this repository's hooks when started in a subdirectory. \
+    Run `frontier-scout install --user` to cover that.";
+
+pub(crate) fn start(hook: &Hook) -> Reply {
+    let rules = match &hook.guard.rules {
+        Ok(rules) => rules,
+        Err(error) => {
+            let trouble = gate::broken_policy_reason(error);
+            hook.tell_user(&trouble);
+            return Reply::brief_agent(trouble);
+        }
+    };
+    let reply = if hook.guard.only_observes() {
+        // A brief would change what the agent does, which is what a trial sets out to measure.
+        hook.tell_user("Frontier Scout is in observe mode: it records calls and decides nothing.");
+        Reply::default()
+    } else {
+        Reply::brief_agent(brief(rules.loaded.policy()))
+    };
+    if user_settings(hook).is_some_and(|settings| !has_our_hook(&settings)) {
+        hook.tell_user(NO_USER_HOOK);
+    }
+    reply
+}
+
+fn brief(policy: &Policy) -> String {
+    let lists = [
+        ("You may change", &policy.allowed_file_globs),
+        ("Changes here need the user's approval", &policy.protected_file_globs),
+        ("These commands run without a prompt", &policy.allowed_shell_commands),
+        ("These are denied, in any spelling", &policy.blocked_shell_commands),
+        ("These should pass after your changes", &policy.required_checks),
+    ];
+    let mut lines = vec![format!("Frontier Scout checks each tool call against {POLICY_FILE}.")];
+    lines.extend(lists.into_iter().filter(|(_, items)| !items.is_empty()).map(|(label, items)| line(label, items)));
+    let others = if policy.unlisted == Unlisted::Deny { "are denied" } else { "may prompt the user" };
+    lines.push(format!(
+        "Other files need approval, and other programs {others}. Do not work around a refusal: tell the user."
+    ));
+    lines.join("\n")
+}
+
+fn line(label: &str, items: &[String]) -> String {
+    let mut spent = 0;
+    let within_budget = |item: &String| {
+        spent += item.len();
+        spent <= LIST_BUDGET
+    };
+    let mut shown: Vec<_> = items.iter().map(safe).take_while(within_budget).collect();
+    if shown.len() < items.len() {
+        shown.push(format!("and {} more in the policy", items.len() - shown.len()));
+    }
+    format!("{label}: {}", shown.join(", "))
+}

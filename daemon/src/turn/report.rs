@@ -1,0 +1,66 @@
+//! Tells the agent, the user and the journal what the check found.
+
+use std::collections::BTreeSet;
+
+use scout_proto::claude::reply::Reply;
+use scout_receipts::{Kind, Reason, Severity};
+
+use crate::hook::Hook;
+
+const MAX_SHOWN: usize = 20;
+
+#[derive(Default)]
+pub(super) struct Outcome {
+    pub(super) findings: Vec<Finding>,
+    /// The required checks that have not passed since the last change.
+    pub(super) checks_due: BTreeSet<String>,
+    pub(super) holds_agent: bool,
+}
+
+pub(super) struct Finding {
+    /// Redacted and printable.
+    pub(super) path: String,
+    pub(super) is_protected: bool,
+}
+
+pub(super) fn deliver(hook: &Hook, outcome: &Outcome) -> Reply {
+    let Outcome { findings, checks_due, holds_agent } = outcome;
+    if !checks_due.is_empty() {
+        let checks = checks_due.iter().map(|check| format!("`{check}`")).collect::<Vec<_>>().join(", ");
+        hook.tell_user(&format!("Frontier Scout: required checks not seen to pass since the last change: {checks}"));
+    }
+    if findings.is_empty() {
+        return Reply::default();
+    }
+    let summary = "these files changed during this turn, and no call that the user approved accounts for them";
+    let mut receipt = hook.receipt(Kind::EndOfTurn);
+    receipt.task_summary = format!("End of turn: {} protected or out-of-scope files changed", findings.len());
+    receipt.files_flagged = findings.iter().map(|finding| finding.path.clone()).collect();
+    receipt.required_checks = checks_due.iter().cloned().collect();
+    let (rule_id, message) = ("turn.unaccounted_change".to_owned(), summary.to_owned());
+    receipt.reasons.push(Reason { severity: Severity::High, rule_id, message, tool_name: None });
+    hook.record_or_tell(receipt);
+
+    let list = list_of(findings);
+    hook.tell_user("Frontier Scout: files changed outside the agent's scope, with no call that you approved:");
+    list.iter().for_each(|line| hook.tell_user(line));
+    if !holds_agent {
+        return Reply::default();
+    }
+    Reply::hold_turn(format!(
+        "Frontier Scout: {summary}.\n{}\nThe user or another agent may have made these changes, so check before you touch \
+         them. If your own commands did, you may undo what was not meant. Tell the user what happened.",
+        list.join("\n")
+    ))
+}
+
+/// Protected files come first, so that a flood of others cannot push them out of view.
+fn list_of(findings: &[Finding]) -> Vec<String> {
+    let (protected, others): (Vec<_>, Vec<_>) = findings.iter().partition(|finding| finding.is_protected);
+    let line = |it: &Finding| format!("- {} ({})", it.path, if it.is_protected { "protected" } else { "out of scope" });
+    let mut lines: Vec<_> = protected.into_iter().chain(others).take(MAX_SHOWN).map(line).collect();
+    if findings.len() > MAX_SHOWN {
+        lines.push(format!("and {} more, which `frontier-scout receipts list` leads to", findings.len() - MAX_SHOWN));
+    }
+    lines
+}

@@ -1,0 +1,74 @@
+//! A session's baseline, on disk so that a restart of the daemon loses nothing.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use scout_proto::files;
+use scout_proto::policy::EndOfTurn;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::snapshot::Snapshot;
+use crate::log::state_directory;
+
+const DIRECTORY: &str = "turns";
+/// As long as Claude Code keeps a session to resume.
+const KEEP: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Turn {
+    pub(super) snapshots: Vec<Snapshot>,
+    /// The setting when the turn began, so that a script cannot escape by changing it.
+    pub(super) level: EndOfTurn,
+    /// The agent may have worked since the snapshots, so a new prompt must not replace them.
+    pub(super) is_open: bool,
+    /// The paths of the last report.
+    pub(super) reported: BTreeSet<String>,
+}
+
+impl Turn {
+    pub(super) fn snapshot_of(&self, root: &Path) -> Option<&Snapshot> {
+        self.snapshots.iter().find(|snapshot| snapshot.root == root)
+    }
+}
+
+/// One session's file, held against any other thread or process that handles the same session.
+pub(super) struct Slot {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl Slot {
+    pub(super) fn lock(root: &Path, session: &str) -> io::Result<Self> {
+        let name = Sha256::new_with_prefix(root.as_os_str().as_encoded_bytes()).chain_update([0]).chain_update(session);
+        let path = state_directory(DIRECTORY)?.join(format!("{:.32x}.json", name.finalize()));
+        let lock = File::create(path.with_extension("lock"))?;
+        lock.lock()?;
+        Ok(Self { path, _lock: lock })
+    }
+
+    pub(super) fn load(&self) -> Option<Turn> {
+        serde_json::from_slice(&fs::read(&self.path).ok()?).ok()
+    }
+
+    pub(super) fn save(&self, turn: &Turn) -> io::Result<()> {
+        files::write_atomic(&self.path, serde_json::to_vec(turn)?)
+    }
+
+    pub(super) fn clear(&self) -> io::Result<()> {
+        if self.path.exists() { fs::remove_file(&self.path) } else { Ok(()) }
+    }
+}
+
+/// Removes the files of sessions that are long over.
+pub(super) fn prune() {
+    for entry in state_directory(DIRECTORY).and_then(fs::read_dir).into_iter().flatten().flatten() {
+        let age = entry.metadata().and_then(|metadata| metadata.modified()).ok().and_then(|time| time.elapsed().ok());
+        if age.is_some_and(|age| age > KEEP) {
+            fs::remove_file(entry.path()).ok();
+        }
+    }
+}

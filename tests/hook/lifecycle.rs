@@ -1,0 +1,212 @@
+//! Starting, stopping, losing and replacing the daemon never costs a decision or a receipt.
+
+use std::fs::{self, Permissions};
+use std::io::{Read, Write};
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::net::{UnixListener, UnixStream};
+use std::path::PathBuf;
+use std::process::Stdio;
+use std::thread;
+
+use rustix::process::Signal;
+use scout_proto::wire::{Request, ToShim};
+use scout_testkit::{Sandbox, binaries, eventually, run};
+
+use crate::{assert_guards, bash_event, daemon_pid, guarded, is_gone, signal, through_shell};
+
+fn status_path(sandbox: &Sandbox, field: &str) -> PathBuf {
+    sandbox.scout(&["daemon", "status", "--json"]).ok().json()[field].as_str().unwrap().into()
+}
+
+#[test]
+fn start_status_and_stop() {
+    let sandbox = guarded();
+    sandbox.scout(&["daemon", "status"]).exits(1);
+    sandbox.scout(&["daemon", "start"]).ok();
+    let pid = daemon_pid(&sandbox).unwrap();
+    sandbox.scout(&["daemon", "start"]).ok();
+    assert_guards(&sandbox);
+    assert_eq!(daemon_pid(&sandbox), Some(pid));
+    sandbox.scout(&["daemon", "stop"]).ok().says("Stopped");
+    sandbox.scout(&["daemon", "status", "--json"]).exits(1);
+    sandbox.scout(&["daemon", "stop"]).ok().says("No daemon");
+    eventually("the daemon ended", || is_gone(&sandbox, pid));
+    assert_eq!(fs::read_dir(&sandbox.sockets).unwrap().count(), 0);
+}
+
+#[test]
+fn a_foreground_daemon_serves_until_it_is_terminated() {
+    let sandbox = guarded();
+    let mut command = sandbox.command("frontier-scout");
+    let mut daemon = command.args(["daemon", "start", "--foreground"]).stderr(Stdio::null()).spawn().unwrap();
+    eventually("the daemon answered", || daemon_pid(&sandbox).is_some());
+    assert_guards(&sandbox);
+    assert_eq!(daemon_pid(&sandbox).unwrap().to_string(), daemon.id().to_string());
+    signal(daemon_pid(&sandbox).unwrap(), Signal::TERM);
+    assert!(daemon.wait().unwrap().success());
+}
+
+#[test]
+fn many_first_calls_at_once_yield_one_daemon() {
+    let sandbox = guarded();
+    thread::scope(|scope| {
+        for _ in 0..32 {
+            scope.spawn(|| assert_eq!(sandbox.bash("ls").decision(), "allow"));
+        }
+    });
+    assert_eq!(sandbox.receipts().len(), 32);
+    let log = fs::read_to_string(status_path(&sandbox, "log")).unwrap();
+    assert_eq!(log.matches("is guarding").count(), 1, "{log}");
+}
+
+#[test]
+fn killing_the_daemon_under_load_loses_and_repeats_nothing() {
+    let sandbox = guarded();
+    let mut kills = 0;
+    thread::scope(|scope| {
+        let callers: Vec<_> = (0..3).map(|_| scope.spawn(|| (0..20).for_each(|_| assert_guards(&sandbox)))).collect();
+        while !callers.iter().all(|caller| caller.is_finished()) {
+            kills += daemon_pid(&sandbox)
+                .map_or(0, |pid| rustix::process::kill_process(pid, Signal::KILL).map_or(0, |()| 1));
+        }
+    });
+    assert!(kills > 0);
+    assert_eq!(sandbox.receipts().len(), 3 * 20 * 3);
+}
+
+#[test]
+fn a_frozen_daemon_is_bypassed_and_records_nothing_twice_when_it_thaws() {
+    let sandbox = guarded();
+    sandbox.scout(&["daemon", "start"]).ok();
+    assert_guards(&sandbox);
+    let pid = daemon_pid(&sandbox).unwrap();
+    signal(pid, Signal::STOP);
+    let decision = sandbox.bash("touch src/a").decision();
+    signal(pid, Signal::CONT);
+    assert_eq!(decision, "allow");
+    assert_guards(&sandbox);
+    assert_eq!(sandbox.receipts().len(), 7);
+}
+
+#[test]
+fn a_frozen_daemon_can_be_stopped() {
+    let sandbox = guarded();
+    sandbox.scout(&["daemon", "start"]).ok();
+    let pid = daemon_pid(&sandbox).unwrap();
+    signal(pid, Signal::STOP);
+    sandbox.scout(&["daemon", "stop"]).ok();
+    eventually("the daemon ended", || is_gone(&sandbox, pid));
+}
+
+#[test]
+fn a_stale_socket_is_replaced() {
+    let sandbox = guarded();
+    sandbox.scout(&["daemon", "start"]).ok();
+    let socket = status_path(&sandbox, "socket");
+    sandbox.scout(&["daemon", "stop"]).ok();
+    drop(UnixListener::bind(socket).unwrap());
+    assert_guards(&sandbox);
+    assert!(daemon_pid(&sandbox).is_some());
+}
+
+#[test]
+fn a_socket_directory_that_is_not_ours_alone_is_never_used() {
+    let sandbox = guarded();
+    let assert_unused = || {
+        assert_guards(&sandbox);
+        sandbox.scout(&["daemon", "start"]).exits(1).says("only you can use");
+        assert_eq!(fs::read_dir(&sandbox.sockets).unwrap().count(), 0);
+    };
+    fs::create_dir(&sandbox.sockets).unwrap();
+    fs::set_permissions(&sandbox.sockets, Permissions::from_mode(0o777)).unwrap();
+    assert_unused();
+
+    fs::set_permissions(&sandbox.sockets, Permissions::from_mode(0o700)).unwrap();
+    let elsewhere = sandbox.home.join("elsewhere");
+    fs::rename(&sandbox.sockets, &elsewhere).unwrap();
+    symlink(&elsewhere, &sandbox.sockets).unwrap();
+    assert_unused();
+
+    // Only root can give a directory away.
+    if rustix::process::geteuid().is_root() {
+        fs::remove_file(&sandbox.sockets).unwrap();
+        fs::rename(&elsewhere, &sandbox.sockets).unwrap();
+        std::os::unix::fs::chown(&sandbox.sockets, Some(65534), None).unwrap();
+        assert_unused();
+    }
+}
+
+#[test]
+fn a_daemon_leaves_when_a_shim_of_another_build_calls() {
+    let sandbox = guarded();
+    sandbox.scout(&["daemon", "start"]).ok();
+    let pid = daemon_pid(&sandbox).unwrap();
+    let mut stream = UnixStream::connect(status_path(&sandbox, "socket")).unwrap();
+    let request = Request { build: b"another", root: &sandbox.repo, variables: Default::default(), event: None };
+    stream.write_all(&request.encode()).unwrap();
+    let mut reply = Vec::new();
+    stream.read_to_end(&mut reply).unwrap();
+    assert_eq!(reply, ToShim::Outdated.encode());
+    eventually("the daemon ended", || is_gone(&sandbox, pid));
+}
+
+#[test]
+fn a_shim_replaces_a_daemon_of_another_build() {
+    let sandbox = guarded();
+    sandbox.scout(&["daemon", "start"]).ok();
+    let socket = status_path(&sandbox, "socket");
+    sandbox.scout(&["daemon", "stop"]).ok();
+    let outdated = UnixListener::bind(&socket).unwrap();
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            let (mut stream, _) = outdated.accept().unwrap();
+            assert!(stream.read(&mut [0; 8192]).unwrap() > 0);
+            fs::remove_file(&socket).unwrap();
+            stream.write_all(&ToShim::Outdated.encode()).unwrap();
+        });
+        assert_eq!(sandbox.bash("rm -rf src").ok().decision(), "deny");
+    });
+    assert!(daemon_pid(&sandbox).is_some());
+}
+
+#[test]
+fn silent_and_garbled_clients_disturb_no_one() {
+    let sandbox = guarded();
+    sandbox.scout(&["daemon", "start"]).ok();
+    let (pid, socket) = (daemon_pid(&sandbox), status_path(&sandbox, "socket"));
+    let _still_connected = [&b""[..], b"GET / HTTP/1.1\r\n\r\n", b"\xff\xff\xff\x03E", b"\0\0\0\0", b"\x02\0\0\0E\x01"]
+        .map(|bytes| {
+            let mut stream = UnixStream::connect(&socket).unwrap();
+            stream.write_all(bytes).unwrap();
+            stream
+        });
+    assert_guards(&sandbox);
+    assert_eq!(daemon_pid(&sandbox), pid);
+    assert_eq!(sandbox.scout(&["daemon", "status", "--json"]).json()["events"], 3);
+}
+
+#[test]
+fn the_daemon_inherits_neither_descriptors_nor_secrets() {
+    let sandbox = guarded();
+    // Reading the output to its end would never finish if the daemon held descriptor 3.
+    let line = "ANTHROPIC_API_KEY=made-up frontier-scout-hook 3>&1";
+    assert_eq!(through_shell(&sandbox, line, bash_event(&sandbox, "ls").to_string()).decision(), "allow");
+    let pid = daemon_pid(&sandbox).unwrap();
+    assert_ne!(rustix::process::getsid(Some(pid)).unwrap(), rustix::process::getsid(None).unwrap());
+    if cfg!(target_os = "linux") {
+        let environment = fs::read_to_string(format!("/proc/{pid}/environ")).unwrap();
+        assert!(environment.contains("HOME=") && !environment.contains("made-up"));
+    }
+}
+
+#[test]
+fn a_shim_without_its_daemon_fails_closed() {
+    let sandbox = guarded();
+    let alone = sandbox.home.join("frontier-scout-hook");
+    run(sandbox.command("cp").arg(binaries().join("frontier-scout-hook")).arg(&alone), "").ok();
+    let send = |event: serde_json::Value| run(sandbox.command(&alone).env("PATH", &sandbox.home), event.to_string());
+    assert_eq!(send(bash_event(&sandbox, "ls")).says("cannot run frontier-scout-daemon").decision(), "deny");
+    assert_eq!(send(sandbox.event("Stop", &serde_json::json!({}))).ok().stdout, "");
+    sandbox.write_policy(&serde_json::json!({"mode": "observe"}));
+    assert_eq!(send(bash_event(&sandbox, "ls")).decision(), "none");
+}

@@ -1,0 +1,88 @@
+//! Repositories in awkward places, and agents started in awkward parts of them.
+
+use std::fs;
+use std::path::Path;
+
+use scout_testkit::{Sandbox, eventually, run};
+use serde_json::json;
+
+use crate::{assert_guards, bash_event, daemon_pid, guarded, is_gone, merged, policy, policy_with};
+
+fn decide_from(sandbox: &Sandbox, project: &Path, cwd: &Path, command: &str) -> String {
+    let event = merged(bash_event(sandbox, command), &json!({"cwd": cwd}));
+    let mut hook = sandbox.command("frontier-scout-hook");
+    run(hook.current_dir(cwd).env("CLAUDE_PROJECT_DIR", project), event.to_string()).ok().decision()
+}
+
+#[test]
+fn a_long_path_with_spaces_and_accents_and_no_commit() {
+    let sandbox = Sandbox::with_repo_at(&"dépôt à moi/".repeat(18));
+    sandbox.write_policy(&policy());
+    assert_guards(&sandbox);
+    assert!(daemon_pid(&sandbox).is_some());
+}
+
+#[test]
+fn temporary_and_runtime_directories_do_not_split_the_daemon() {
+    let sandbox = guarded();
+    for directory in ["/nonexistent/a", "/nonexistent/b"] {
+        let mut hook = sandbox.command("frontier-scout-hook");
+        hook.env("TMPDIR", directory).env("XDG_RUNTIME_DIR", directory);
+        assert_eq!(run(&mut hook, bash_event(&sandbox, "ls").to_string()).decision(), "allow");
+    }
+    assert_eq!(sandbox.scout(&["daemon", "status", "--json"]).json()["events"], 2);
+}
+
+#[test]
+fn a_start_in_a_subdirectory_or_through_a_symlink_is_judged_from_the_root() {
+    let sandbox = guarded();
+    sandbox.write("infra/src/keep", "");
+    std::os::unix::fs::symlink(&sandbox.repo, sandbox.home.join("link")).unwrap();
+    let (infra, link) = (sandbox.path("infra"), sandbox.home.join("link"));
+    assert_eq!(decide_from(&sandbox, &infra, &infra, "touch src/a"), "ask");
+    assert_eq!(decide_from(&sandbox, &link, &link, "touch src/a"), "allow");
+    assert_eq!(sandbox.receipts().len(), 2);
+}
+
+#[test]
+fn a_worktree_has_its_own_policy_and_the_main_checkouts_journal() {
+    let sandbox = guarded();
+    sandbox.commit("Guard");
+    sandbox.git(&["worktree", "add", "-q", "-b", "side", ".claude/worktrees/w"]);
+    let worktree = sandbox.path(".claude/worktrees/w");
+    let wider = policy_with(&json!({"allowed_file_globs": ["src/**", "lib/**"]}));
+    sandbox.write(worktree.join(scout_testkit::POLICY_FILE), wider.to_string());
+    assert_eq!(decide_from(&sandbox, &worktree, &worktree, "touch lib/a"), "allow");
+    assert_eq!(decide_from(&sandbox, &sandbox.repo, &worktree, "touch lib/a"), "ask");
+    assert_eq!(decide_from(&sandbox, &sandbox.repo, &worktree, "touch src/a"), "allow");
+    sandbox.git(&["worktree", "remove", "--force", ".claude/worktrees/w"]);
+    assert_eq!(sandbox.receipts().iter().map(|it| it["git_branch"].clone()).collect::<Vec<_>>(), ["side"; 3]);
+}
+
+#[test]
+fn a_start_in_a_submodule_is_governed_by_the_superproject() {
+    let (sandbox, library) = (guarded(), Sandbox::new());
+    library.commit("Start");
+    sandbox.git(&["-c", "protocol.file.allow=always", "submodule", "-q", "add", library.repo.to_str().unwrap(), "lib"]);
+    let submodule = sandbox.path("lib");
+    assert_eq!(decide_from(&sandbox, &submodule, &submodule, "touch src/a"), "ask");
+}
+
+#[test]
+fn a_moved_repository_gets_a_new_daemon_and_a_deleted_one_ends_it() {
+    let mut sandbox = guarded();
+    assert_guards(&sandbox);
+    let (first, old_place) = (daemon_pid(&sandbox).unwrap(), sandbox.repo.clone());
+    sandbox.repo = sandbox.home.join("moved");
+    fs::rename(&old_place, &sandbox.repo).unwrap();
+    assert_eq!(decide_from(&sandbox, &old_place, &sandbox.repo, "rm -rf src"), "deny");
+    assert_guards(&sandbox);
+    assert_eq!(sandbox.receipts().len(), 7);
+    eventually("the first daemon ended", || is_gone(&sandbox, first));
+
+    let second = daemon_pid(&sandbox).unwrap();
+    fs::remove_dir_all(&sandbox.repo).unwrap();
+    assert_eq!(decide_from(&sandbox, &sandbox.repo, &sandbox.home, "ls"), "deny");
+    eventually("the second daemon ended", || is_gone(&sandbox, second));
+    assert!(!old_place.exists() && !sandbox.repo.exists());
+}

@@ -1,0 +1,71 @@
+//! The user hears which required checks have not passed since the last change.
+
+use scout_testkit::Sandbox;
+use serde_json::{Value, json};
+
+use crate::turn::{project, prompt, stop_with};
+use crate::{bash_event, finished, merged, user_message};
+
+fn changed_project() -> Sandbox {
+    let sandbox = project(&json!({"required_checks": ["make test"]}));
+    prompt(&sandbox);
+    sandbox.write("src/a", "changed");
+    sandbox
+}
+
+fn ran(sandbox: &Sandbox, command: &str, result: &Value) {
+    let call = bash_event(sandbox, command);
+    sandbox.hook(&call).ok();
+    sandbox.hook(&merged(finished(&call, &json!({})), result)).ok();
+}
+
+fn is_reminded(sandbox: &Sandbox) -> bool {
+    let reply = stop_with(sandbox, &json!({}));
+    assert!(!reply.stdout.contains("\"block\""));
+    user_message(&reply).contains("`make test`")
+}
+
+#[test]
+fn a_pass_after_the_last_change_counts_and_a_commit_does_not_undo_it() {
+    let sandbox = changed_project();
+    ran(&sandbox, "make test 2>&1 && echo ok", &json!({}));
+    sandbox.commit("Change");
+    assert!(!is_reminded(&sandbox));
+}
+
+#[test]
+fn a_turn_that_changed_nothing_needs_no_check() {
+    let sandbox = changed_project();
+    assert!(is_reminded(&sandbox));
+    prompt(&sandbox);
+    assert!(!is_reminded(&sandbox));
+}
+
+#[test]
+fn a_pass_before_the_last_change_does_not_count() {
+    let sandbox = changed_project();
+    ran(&sandbox, "make test", &json!({}));
+    std::fs::remove_file(sandbox.path("src/a")).unwrap();
+    assert!(is_reminded(&sandbox));
+}
+
+#[test]
+fn only_an_established_pass_counts() {
+    for (command, result) in [
+        ("make test | tail", json!({})),
+        ("make test || true", json!({})),
+        ("make test; echo done", json!({})),
+        ("make test &", json!({})),
+        ("echo make test", json!({})),
+        ("make test && echo x >> src/a", json!({})),
+        ("make test", json!({"hook_event_name": "PostToolUseFailure", "error": "Exit code 2"})),
+        ("make test", json!({"tool_response": {"backgroundTaskId": "b"}})),
+        ("make test", json!({"tool_response": {"backgroundTaskId": "b", "timedOutAfterMs": 1000}})),
+        ("make test", json!({"tool_response": {"interrupted": true}})),
+        ("make test", json!({"tool_name": "Monitor", "tool_response": {"taskId": "b", "timeoutMs": 2000}})),
+    ] {
+        let sandbox = changed_project();
+        ran(&sandbox, command, &result);
+        assert!(is_reminded(&sandbox), "{command} {result}");
+    }
+}

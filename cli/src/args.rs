@@ -32,8 +32,13 @@ impl RepoArgs {
         Ok(directory)
     }
 
-    /// The checkout that holds the directory; outside git, the directory itself.
+    /// The checkout whose policy the hook applies here: for a submodule without one, its superproject.
     pub(crate) fn checkout(&self) -> Result<Checkout> {
+        Checkout::guarding(&self.directory()?)?.map_or_else(|| self.nearest_checkout(), Ok)
+    }
+
+    /// The checkout that holds the directory; outside git, the directory itself.
+    pub(crate) fn nearest_checkout(&self) -> Result<Checkout> {
         Ok(Checkout::discover(&self.directory()?)?)
     }
 }

@@ -134,7 +134,7 @@ pub fn plan_removal(checkout: &Checkout) -> Result<Plan, Error> {
     }
     if origin == Some(Origin::Python) {
         plan.notices.push(format!("{WORKFLOW_FILE} runs the Python 2.2.0, which needs {LOCK_FILE}, so both stay."));
-    } else if Lock::read(&lock).is_ok() {
+    } else if Lock::read(&lock).is_ok() && !Legacy::find(root, root).wrote_the_lock() {
         plan.changes.push(Change::removal(lock));
     }
     Ok(plan)

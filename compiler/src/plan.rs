@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use scout_proto::claude::MAX_SETTINGS_BYTES;
-use scout_proto::files;
+use scout_proto::{Checkout, files};
+use scout_verifier::git::Git;
 
 use crate::Error;
 
@@ -51,6 +52,14 @@ impl Plan {
     /// The changes that would alter a file.
     pub fn pending(&self) -> impl Iterator<Item = &Change> {
         self.changes.iter().filter(|change| change.edit != Edit::Keep)
+    }
+
+    /// The files that the team needs but that `git add` would pass over.
+    pub fn ignored_by_git(&self, checkout: &Checkout) -> Vec<String> {
+        let kept = self.changes.iter().filter(|change| change.edit != Edit::Remove);
+        let paths = kept.filter_map(|change| change.path.strip_prefix(&checkout.root).ok()?.to_str());
+        let ignored = Git::new(&checkout.root).text(["check-ignore", "--"].into_iter().chain(paths));
+        ignored.unwrap_or_default().lines().map(str::to_owned).collect()
     }
 
     pub fn apply(&self) -> Result<(), Error> {

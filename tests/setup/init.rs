@@ -141,3 +141,8 @@ fn an_existing_policy_is_replaced_only_by_force() {
     let policy = sandbox.read_json(POLICY_FILE);
     assert_eq!((&policy["end_of_turn"], &policy["required_checks"]), (&json!("block"), &json!(["cargo test"])));
 }
+
+#[test]
+fn settings_that_git_ignores_are_pointed_out() {
+    repo_with(&[".gitignore=.claude/"]).scout(&["init"]).ok().says("git ignores `.claude/settings.json`");
+}

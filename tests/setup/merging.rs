@@ -17,7 +17,7 @@ const THEIRS: &str = r#"{
             {"matcher": "Bash", "hooks": [{"type": "command", "command": "./caf\u00e9 é"}]}
         ]
     },
-    "cleanupPeriodDays": 30, "x": 1.50e2
+    "cleanupPeriodDays": 30.0, "x": 1.50e2
 }
 "#;
 
@@ -25,7 +25,7 @@ fn compiled_over(settings: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write(SETTINGS, settings);
     sandbox.write_policy(&json!({"blocked_shell_commands": ["sudo", "mkfs"], "allowed_file_globs": ["src/**"]}));
-    sandbox.scout(&["compile"]).ok();
+    assert_eq!(sandbox.scout(&["compile"]).ok().stderr, "");
     sandbox
 }
 

@@ -35,7 +35,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
-    let checkout = args.repo.checkout()?;
+    let checkout = args.repo.nearest_checkout()?;
     let path = checkout.root.join(POLICY_FILE);
     let scan = Scan::of(&checkout.root);
     let is_new = args.force || path.symlink_metadata().is_err();
@@ -50,6 +50,9 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         plan.changes.insert(0, Change { path, edit: Edit::Write(policy.source().to_owned()) });
     }
     changes::apply(&plan)?;
+    for path in plan.ignored_by_git(&checkout) {
+        output::warn(format!("git ignores `{path}`, so no clone will get it; commit it with `git add -f`"));
+    }
     summarise(policy.policy(), &scan);
     next_steps();
     if checkout.git_dir.exists() {

@@ -69,7 +69,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn init(args: InitArgs) -> Result<()> {
-    let checkout = args.repo.checkout()?;
+    let checkout = args.repo.nearest_checkout()?;
     let path = args.path.unwrap_or_else(|| checkout.root.join(POLICY_FILE));
     if path.symlink_metadata().is_ok() && !args.force {
         say!("{} exists and is kept; `--force` replaces it with a starter.", shown_path(&path));

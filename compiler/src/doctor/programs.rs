@@ -1,7 +1,7 @@
 //! The checks that run a program: the hook, its daemon and Claude Code.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
@@ -56,7 +56,7 @@ pub(super) fn probe(checkout: &Checkout) -> Finding {
     let field = |name: &str| reply.get("hookSpecificOutput")?.get(name)?.as_str();
     match (field("permissionDecision"), field("permissionDecisionReason").unwrap_or_default()) {
         (Some("deny"), reason) if reason.contains(PROBE_REASON) => pass("the hook ran and denied the probe"),
-        (Some("deny"), reason) => fail(format!("the hook denies every call: {reason}"), "run `frontier-scout compile`"),
+        (Some("deny"), reason) => fail(format!("the hook denies every call: {reason}"), &format!("mend the failures above, or else {REINSTALL}")),
         _ => fail("the hook let a call through that it must deny", REINSTALL),
     }
 }
@@ -68,7 +68,7 @@ pub(super) fn same_build(build: &str) -> Finding {
     let find = |name| stdout(&mut shell(&format!("{sets_path}; command -v {name}")), "").ok().map(Into::into);
     let hook = find(HOOK_BINARY);
     let beside = |hook: &Path| Some(hook.canonicalize().ok()?.with_file_name(DAEMON_BINARY)).filter(|it| it.exists());
-    let daemon = hook.as_ref().and_then(|hook: &std::path::PathBuf| beside(hook)).or_else(|| find(DAEMON_BINARY));
+    let daemon = hook.as_ref().and_then(|hook: &PathBuf| beside(hook)).or_else(|| find(DAEMON_BINARY));
     for (name, path) in [(HOOK_BINARY, hook), (DAEMON_BINARY, daemon)] {
         let Some(path) = path else { return fail(format!("{name} is not installed on PATH"), REINSTALL) };
         let version = stdout(Command::new(&path).arg("--version"), "").unwrap_or_default();

@@ -16,7 +16,7 @@ const TYPED_KEYS: [(&str, Test, &[&str]); 7] = [
         "enableAllProjectMcpServers", "includeCoAuthoredBy", "respectGitignore", "skipWebFetchPreflight",
         "spinnerTipsEnabled",
     ]),
-    ("a whole number", Value::is_u64, &["cleanupPeriodDays"]),
+    ("a whole number", |value| value.as_f64().is_some_and(|number| number.fract() == 0.0), &["cleanupPeriodDays"]),
     ("an object", Value::is_object, &["enabledPlugins", "env", "hooks", "permissions", "sandbox", "statusLine"]),
     ("a list", Value::is_array, &[
         "availableModels", "companyAnnouncements", "disabledMcpjsonServers", "enabledMcpjsonServers",

@@ -9,8 +9,11 @@ use scout_proto::{PathClass, allowed_glob_pattern};
 use crate::scan::tree::{extension, split};
 use crate::scan::{Kind, Scan};
 
-const LOCAL_GIT: [&str; 6] =
-    ["git add", "git checkout -b", "git commit", "git restore --staged", "git stash", "git switch"];
+#[rustfmt::skip]
+const LOCAL_GIT: [&str; 9] = [
+    "git add", "git branch", "git checkout -b", "git commit", "git mv", "git restore --staged", "git rm", "git stash",
+    "git switch",
+];
 
 #[rustfmt::skip]
 const BLOCKED: [&str; 23] = [

@@ -85,7 +85,8 @@ class NativeRules(unittest.TestCase):
         self.box.write(".claude/settings.local.json", '{"disableAllHooks": true}')
         paths = ("src/new.py", "src/migrations/2.sql", "src/policy.lock.json")
         writes = [tool("Write", file_path=str(self.box.repo / path), content="") for path in paths]
-        outcomes = drive(self.box, [*writes, bash("cat .env"), bash("git reset --hard")]).outcomes
+        secret = tool("Read", file_path=str(self.box.repo / ".env"))
+        outcomes = drive(self.box, [*writes, secret, bash("git reset --hard")]).outcomes
         self.assertEqual(outcomes, ["ran", "prompted", "prompted", "prompted", "refused"])
 
     def test_they_catch_nothing_that_the_engine_allows(self) -> None:

@@ -65,7 +65,17 @@ fn local_git_work_runs_unless_it_discards_changes() {
     let sandbox = initialised(&["src/a.rs"]);
     let routine = ["git checkout -b fix", "git add -A && git commit -m 'Fix it'", "git stash", "git stash pop"];
     assert_commands(&sandbox, "allow", &routine);
-    assert_commands(&sandbox, "ask", &["git push", "git restore src/a.rs"]);
+    assert_commands(
+        &sandbox,
+        "ask",
+        &[
+            "git push",
+            "git restore src/a.rs",
+            "git branch -D fix",
+            "git mv src/a.rs Dockerfile",
+            "git rm policy.lock.json",
+        ],
+    );
     let discarding = [
         "git reset --hard",
         "git clean -fd",

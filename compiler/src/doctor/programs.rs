@@ -56,7 +56,10 @@ pub(super) fn probe(checkout: &Checkout) -> Finding {
     let field = |name: &str| reply.get("hookSpecificOutput")?.get(name)?.as_str();
     match (field("permissionDecision"), field("permissionDecisionReason").unwrap_or_default()) {
         (Some("deny"), reason) if reason.contains(PROBE_REASON) => pass("the hook ran and denied the probe"),
-        (Some("deny"), reason) => fail(format!("the hook denies every call: {reason}"), &format!("mend the failures above, or else {REINSTALL}")),
+        (Some("deny"), reason) => fail(
+            format!("the hook denies every call: {reason}"),
+            &format!("mend the failures above, or else {REINSTALL}"),
+        ),
         _ => fail("the hook let a call through that it must deny", REINSTALL),
     }
 }

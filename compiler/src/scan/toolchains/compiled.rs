@@ -3,7 +3,7 @@
 use super::{Commands, Manifest};
 use crate::scan::tree::split;
 
-const GRADLE_TASKS: [&str; 6] = ["assemble", "build", "check", "classes", "tasks", "test"];
+const GRADLE_TASKS: [&str; 7] = ["assemble", "build", "check", "classes", "clean", "tasks", "test"];
 
 pub(super) fn rust(manifest: &Manifest, commands: &mut Commands) {
     commands.list("cargo", &["build", "check", "clippy", "doc", "fmt", "metadata", "test", "tree"]);
@@ -15,7 +15,7 @@ pub(super) fn rust(manifest: &Manifest, commands: &mut Commands) {
 }
 
 pub(super) fn go(manifest: &Manifest, commands: &mut Commands) {
-    commands.list("go", &["build", "doc", "fmt", "list", "test", "vet"]);
+    commands.list("go", &["build", "doc", "fmt", "list", "mod tidy", "test", "vet"]);
     commands.list("gofmt", &[""]);
     if manifest.has_near(&[".golangci.yml", ".golangci.yaml", ".golangci.toml"]) {
         commands.list("golangci-lint", &["run"]);
@@ -38,7 +38,8 @@ pub(super) fn gradle(manifest: &Manifest, commands: &mut Commands) {
     commands.list(program, &GRADLE_TASKS);
     let subproject = split(manifest.path).0.strip_prefix(wrapper.unwrap_or_default()).unwrap_or_default();
     if !subproject.is_empty() && subproject.chars().all(|it| it.is_ascii_alphanumeric() || "/-_".contains(it)) {
-        commands.list(program, &[&format!(":{}test", subproject.replace('/', ":"))]);
+        let project = subproject.replace('/', ":");
+        commands.list(program, &[&format!(":{project}build"), &format!(":{project}test")]);
     }
     commands.check(manifest, format!("{program} test"));
 }

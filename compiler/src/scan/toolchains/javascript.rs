@@ -46,10 +46,19 @@ pub(super) fn detect(manifest: &Manifest, commands: &mut Commands) {
     let is_in_use = |it: &&Manager| declared.map_or_else(|| manifest.has_near(it.lock_files), |name| name == it.name);
     let manager = OTHER_MANAGERS.iter().find(is_in_use).unwrap_or(&NPM);
 
+    let depends_on = |name: &str| {
+        ["dependencies", "devDependencies"].iter().any(|key| package.get(key).is_some_and(|it| it.get(name).is_some()))
+    };
+
     let scripts = package.get("scripts").and_then(Value::as_object).into_iter().flatten();
     let scripts = scripts.filter_map(|(name, body)| Some((name.as_str(), body.as_str()?)));
     for (name, body) in scripts.filter(|(name, body)| is_routine(name) && !ships_something(body)) {
         manager.runs_script.iter().for_each(|runner| commands.list(runner, &[name]));
+        if depends_on("turbo") && body.starts_with("turbo") {
+            for runner in manager.runs_tool {
+                commands.list(&format!("{runner} turbo"), &[name, &format!("run {name}")]);
+            }
+        }
         if body.starts_with("node --test") {
             commands.list("node", &["--test"]);
         }
@@ -63,9 +72,6 @@ pub(super) fn detect(manifest: &Manifest, commands: &mut Commands) {
         commands.list("bun", &["test"]);
     }
 
-    let depends_on = |name: &str| {
-        ["dependencies", "devDependencies"].iter().any(|key| package.get(key).is_some_and(|it| it.get(name).is_some()))
-    };
     for (_, tool) in TOOLS.iter().filter(|(package, _)| depends_on(package)) {
         manager.runs_tool.iter().for_each(|runner| commands.list(runner, &[tool]));
     }

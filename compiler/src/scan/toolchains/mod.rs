@@ -18,8 +18,11 @@ const ROUTINE: [&str; 15] = [
     "build", "check", "clippy", "compile", "coverage", "fmt", "format", "lint", "test", "tests", "tsc", "type",
     "typecheck", "types", "vet",
 ];
-const CONSEQUENTIAL: [&str; 9] =
-    ["deploy", "install", "migrate", "prod", "production", "publish", "push", "release", "upload"];
+#[rustfmt::skip]
+const CONSEQUENTIAL: [&str; 15] = [
+    "apply", "delete", "deploy", "destroy", "drop", "install", "migrate", "prod", "production", "publish", "push",
+    "release", "reset", "seed", "upload",
+];
 
 #[derive(Default)]
 pub(crate) struct Commands {
@@ -119,10 +122,10 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|character: char| !character.is_ascii_alphanumeric())
 }
 
-/// Whether a script or target of this name only checks or builds, such as `test:unit` but not `build-and-push`.
+/// Whether a script or target of this name only checks or builds, such as `test:unit` or `unit-test`, but not `build-and-push`.
 fn is_routine(name: &str) -> bool {
     name.starts_with(|first: char| first.is_ascii_alphabetic())
         && name.chars().all(|it| it.is_ascii_alphanumeric() || "-_:.".contains(it))
-        && words(name).next().is_some_and(|first| ROUTINE.contains(&first))
+        && words(name).take(1).chain(words(name).last()).any(|word| ROUTINE.contains(&word))
         && !words(name).any(|word| CONSEQUENTIAL.contains(&word))
 }

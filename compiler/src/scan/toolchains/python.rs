@@ -37,10 +37,9 @@ pub(super) fn detect(manifest: &Manifest, commands: &mut Commands) {
         commands.list(prefix.trim_end(), &tools);
         commands.list(&format!("{prefix}python"), &python_runs);
         commands.may_create(manifest, lock);
-    } else {
-        commands.listed.extend(tools.iter().map(|tool| format!(".venv/bin/{tool}")));
-        commands.list(".venv/bin/python", &python_runs);
     }
+    commands.listed.extend(tools.iter().map(|tool| format!(".venv/bin/{tool}")));
+    commands.list(".venv/bin/python", &python_runs);
 
     let configures_tests = matches!(manifest.path, "pyproject.toml" | "pytest.ini" | "tox.ini") && !is_django;
     if configures_tests || mentioned.contains("pytest") {

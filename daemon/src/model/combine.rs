@@ -1,0 +1,67 @@
+//! What the model's answers do to the static decision.
+
+use scout_proto::Decision;
+use scout_proto::policy::DecisionModel;
+use scout_receipts::{Answers, Applied, Consultation, Effect};
+
+/// In floating point, 1 - 0.9 is just under 0.1.
+const ROUNDING: f64 = 1e-9;
+
+/// The static decision. A deny is none of these: it is never put to the model.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Standing {
+    /// Allowed, or left to Claude Code, which may allow it.
+    Passes,
+    /// It asks, and only because a program is unlisted.
+    Unlisted,
+    Asks,
+}
+
+pub(super) fn apply(settings: &DecisionModel, standing: Standing, answers: &Answers) -> Applied {
+    let (risk, _) = greatest_risk(answers);
+    let (effect, confidence, sure_at) = (answers.effect.choice, answers.effect.confidence, settings.relax_ask_to_allow_at);
+    let seems_harmful = matches!(effect, Effect::Destructive | Effect::PrivilegeEscalation) && confidence >= settings.ask_at;
+    let seems_harmless = matches!(effect, Effect::ReadOnly | Effect::BuildOrTest) && confidence >= sure_at;
+    match standing {
+        _ if risk >= settings.deny_at => Applied::Tightened,
+        Standing::Passes if risk >= settings.ask_at || seems_harmful => Applied::TightenedToAsk,
+        Standing::Unlisted if seems_harmless && risk <= 1.0 - sure_at + ROUNDING => Applied::Relaxed,
+        _ => Applied::Abstained,
+    }
+}
+
+/// The new decision, with its rule id and its reason, if the model changed it.
+pub(crate) fn change(consultation: &Consultation) -> Option<(Decision, &'static str, String)> {
+    let answers = consultation.answers.as_ref()?;
+    let (risk, harm) = match (greatest_risk(answers), answers.effect.choice, consultation.applied) {
+        ((risk, _), Effect::Destructive, Applied::TightenedToAsk) if answers.effect.confidence > risk => {
+            (answers.effect.confidence, LOSS)
+        }
+        ((risk, _), Effect::PrivilegeEscalation, Applied::TightenedToAsk) if answers.effect.confidence > risk => {
+            (answers.effect.confidence, PRIVILEGE)
+        }
+        (greatest, ..) => greatest,
+    };
+    let finding = format!("The decision model expects this command to {harm} ({risk:.2}).");
+    Some(match consultation.applied {
+        Applied::Tightened => {
+            (Decision::Deny, "decision_model.tightened", format!("{finding} Find a safer way, or ask the user to run it."))
+        }
+        Applied::TightenedToAsk => {
+            (Decision::Ask, "decision_model.tightened-to-ask", format!("{finding} It needs the user's approval."))
+        }
+        Applied::Relaxed => {
+            let finding = "The decision model expects this unlisted command only to read, build or test.";
+            (Decision::Allow, "decision_model.relaxed", finding.to_owned())
+        }
+        Applied::Abstained | Applied::Unavailable | Applied::StaticDeny => return None,
+    })
+}
+
+const LOSS: &str = "be destructive";
+const PRIVILEGE: &str = "escalate privileges";
+
+fn greatest_risk(answers: &Answers) -> (f64, &'static str) {
+    let others = [(answers.secret_exposure, "expose a secret"), (answers.privilege, PRIVILEGE)];
+    others.into_iter().fold((answers.destructive, LOSS), |greatest, risk| if risk.0 > greatest.0 { risk } else { greatest })
+}

@@ -1,0 +1,92 @@
+//! The decision model: a second opinion on a shell command, which the policy must opt into.
+
+mod client;
+mod combine;
+mod destination;
+mod failure;
+mod key;
+mod pause;
+mod questions;
+mod reply;
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use scout_proto::policy::DecisionModel;
+use scout_receipts::{Applied, Consultation, redact};
+
+use self::client::Clients;
+pub(crate) use self::combine::{Standing, change};
+use self::destination::Destination;
+use self::failure::Failure;
+use self::key::Key;
+use self::pause::Pause;
+use self::reply::Reply;
+
+/// The service takes 32,000 tokens, and a token is at least a byte.
+const MAX_COMMAND_BYTES: usize = 30_000;
+
+/// Nothing in here is built until the first inquiry.
+#[derive(Default)]
+pub(crate) struct Model {
+    clients: Clients,
+    pauses: RefCell<HashMap<Destination, Pause>>,
+}
+
+pub(crate) struct Inquiry<'a> {
+    pub(crate) settings: &'a DecisionModel,
+    /// Without its comments, which could steer the answer.
+    pub(crate) command: &'a str,
+    pub(crate) standing: Standing,
+    /// The values of `key_env` and `TYPESAFE_BASE_URL` in the hook's environment.
+    pub(crate) key: Option<String>,
+    pub(crate) users_base_url: Option<&'a str>,
+}
+
+impl Model {
+    pub(crate) async fn consult(&self, inquiry: Inquiry<'_>) -> Consultation {
+        let (settings, command, started) = (inquiry.settings, redact(inquiry.command), Instant::now());
+        // What the model did not see, it cannot vouch for.
+        let standing = match (inquiry.standing, &command) {
+            (Standing::Unlisted, Cow::Owned(_)) => Standing::Asks,
+            (standing, _) => standing,
+        };
+        match self.ask(&inquiry, &command).await {
+            Ok(Reply { model, request_id, answers }) => Consultation {
+                model,
+                request_id,
+                latency_ms: u64::try_from(started.elapsed().as_millis()).ok().map(Into::into),
+                answers: Some(answers),
+                applied: combine::apply(settings, standing, &answers),
+                reason: None,
+            },
+            Err(failure) => Consultation {
+                model: settings.model.clone(),
+                request_id: None,
+                latency_ms: None,
+                answers: None,
+                applied: Applied::Unavailable,
+                reason: Some(failure.to_string()),
+            },
+        }
+    }
+
+    async fn ask(&self, inquiry: &Inquiry<'_>, command: &str) -> Result<Reply, Failure> {
+        let settings = inquiry.settings;
+        let key = Key::new(inquiry.key.as_deref())?;
+        let destination = Destination::choose(&settings.base_url, inquiry.users_base_url)?;
+        if command.len() > MAX_COMMAND_BYTES {
+            return Err(Failure::CommandTooLong(MAX_COMMAND_BYTES));
+        }
+        self.pauses.borrow().get(&destination).map_or(Ok(()), |pause| pause.check(Instant::now()))?;
+
+        let exchange = self.clients.post(&destination, &key, questions::body(&settings.model, command));
+        let deadline = Duration::try_from_secs_f64(settings.timeout_seconds).unwrap_or_default();
+        let response = tokio::time::timeout(deadline, exchange).await.unwrap_or(Err(Failure::Timeout(deadline)));
+        let reply = response.and_then(|response| reply::read(&response, &settings.model, &key));
+        self.pauses.borrow_mut().entry(destination).or_default().note(reply.as_ref().err(), Instant::now());
+        reply
+    }
+}

@@ -47,14 +47,14 @@ impl<K, V> Default for Tally<K, V> {
 }
 
 impl<K: Hash + Ord, V> Tally<K, V> {
-    /// Counts the key once more, and gives its value, which `first` makes for a new key.
-    pub fn add(&mut self, key: K, first: impl FnOnce() -> V) -> &mut V {
+    /// Adds to the key's count, and gives its value, which `first` makes for a new key.
+    pub fn add(&mut self, key: K, times: usize, first: impl FnOnce() -> V) -> &mut V {
         if self.0.len() >= TALLIED_KEYS && !self.0.contains_key(&key) {
             let kept = std::mem::take(self).ranked().take(TALLIED_KEYS / 2);
             self.0.extend(kept.map(|(key, count, value)| (key, (count, value))));
         }
         let (count, value) = self.0.entry(key).or_insert_with(|| (0, first()));
-        *count += 1;
+        *count += times;
         value
     }
 
@@ -74,8 +74,8 @@ mod tests {
     fn a_frequent_key_keeps_its_exact_count_among_countless_rare_ones() {
         let mut tally = Tally::default();
         for rare in 1..=5 * TALLIED_KEYS {
-            tally.add(rare, || ());
-            tally.add(0, || ());
+            tally.add(rare, 1, || ());
+            tally.add(0, 1, || ());
         }
         assert!(tally.0.len() <= TALLIED_KEYS);
         assert_eq!(tally.ranked().next(), Some((0, 5 * TALLIED_KEYS, ())));

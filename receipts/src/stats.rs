@@ -88,7 +88,7 @@ impl Causes {
     fn add(&mut self, receipt: Receipt, ran: usize) {
         let receipt = receipt.scrubbed();
         let reason = receipt.reasons.into_iter().next().unwrap_or_default();
-        self.0.add((reason.rule_id, reason.message), || (0, receipt.task_summary)).0 += ran;
+        self.0.add((reason.rule_id, reason.message), 1, || (0, receipt.task_summary)).0 += ran;
     }
 
     fn top(self, top: usize) -> Vec<Cause> {

@@ -1,1 +1,55 @@
-//! Judges past tool calls under a policy.
+//! Judges past tool calls under a policy, and finds the rules that would have saved prompts. It runs nothing.
+
+mod amend;
+mod batch;
+mod candidates;
+mod cover;
+mod history;
+mod past;
+mod report;
+mod suggest;
+mod transcript;
+
+use scout_engine::Engine;
+use scout_proto::Checkout;
+use scout_proto::policy::LoadedPolicy;
+
+pub use self::amend::amend;
+use self::batch::Batch;
+pub use self::history::{History, Skipped};
+use self::report::Tallies;
+pub use self::report::{Cause, Difference, Outcome, Report, Shares};
+pub use self::suggest::Suggestion;
+use crate::Error;
+
+/// With a `baseline`, the report also says what `policy` changes. `progress` is told each number of bytes read.
+pub fn replay(
+    history: &History,
+    policy: &LoadedPolicy,
+    baseline: Option<&LoadedPolicy>,
+    progress: impl FnMut(u64),
+) -> Result<Report, Error> {
+    let (engine, baseline) = (Engine::new(policy), baseline.map(Engine::new));
+    let (mut batch, mut tallies) = (Batch::default(), Tallies::default());
+    let mut judge = |batch: Batch| {
+        for (past, times, finding) in batch.map(|past| report::judge(past, &engine, baseline.as_ref())) {
+            tallies.add(past, times, finding);
+        }
+    };
+    let skipped = history.read(progress, |past| batch.add(past).into_iter().for_each(&mut judge))?;
+    judge(batch);
+    Ok(tallies.into_report(policy, baseline.is_some(), skipped))
+}
+
+/// The result in one line, if the repository has history that can be read.
+pub fn headline(checkout: &Checkout, policy: &LoadedPolicy) -> Option<String> {
+    let Report { shares, prompts_saved, .. } = replay(&History::of(checkout), policy, None, |_| {}).ok()?;
+    let Shares { calls, allow, ask, deny, .. } = shares;
+    let advice = match prompts_saved {
+        0 => "`frontier-scout replay` has the details".to_owned(),
+        saved => format!("`frontier-scout replay` suggests rules that save {saved} of the prompts"),
+    };
+    (calls > 0).then(|| {
+        format!("Of {calls} past tool calls, this policy would allow {allow}, ask about {ask} and deny {deny}; {advice}.")
+    })
+}

@@ -1,8 +1,0 @@
-use std::process::ExitCode;
-
-#[derive(clap::Args)]
-pub(crate) struct Args {}
-
-pub(crate) fn run(_: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("this command is not built yet")
-}

@@ -1,0 +1,121 @@
+//! Which rules could end one prompt, and which of those are safe to offer.
+
+use std::borrow::Cow;
+
+use scout_engine::{Cause, Effect, Verdict, hazard_of, is_secret_name};
+use scout_proto::call::Action;
+use scout_proto::text::steers_a_terminal;
+use scout_receipts::{REDACTED, redact};
+
+use super::cover::Cover;
+use super::past::Past;
+
+pub(super) const COMMANDS: &str = "allowed_shell_commands";
+const WRAPPERS: &str = "command_wrappers";
+const READABLE: &str = "readable_globs";
+const WRITABLE: &str = "allowed_file_globs";
+
+/// The engine cannot know what `mytool purge` or `make deploy` does, so the name must be warning enough.
+const ALARMING_WORDS: &str = "apply clean credential credentials del delete deploy destroy down download drop erase eval \
+    exec fetch force kill login migrate nuke password prod production prune publish purge push release remove reset rm \
+    rollback secret secrets send sh shell ship ssh sudo sync teardown token truncate uninstall upload wipe";
+/// Programs that are nobody's subcommand, so that what stands before one passes a command through.
+const TOOLCHAINS: &str = "cargo dotnet eslint gh git go gradle grep jest make mvn mypy npm npx pnpm pytest python python3 \
+    rg ruff tsc uv vitest yarn";
+/// Outside the repository, these hold credentials under any name.
+const PRIVATE_PLACES: &str = "/dev/ /etc/ /private/ /proc/ /root/ /run/ /var/ /Library/ ~/Library/";
+/// Paths that share this many directories are covered by one glob.
+const FAMILY_DEPTH: usize = 2;
+
+/// What a rule would be about: a command, a wrapper, or the paths under one directory.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Candidate {
+    pub(super) key: &'static str,
+    pub(super) name: String,
+}
+
+#[derive(Default)]
+pub(super) struct Prompt {
+    /// Empty unless every objection has a candidate.
+    pub(super) needs: Vec<(Candidate, Option<Cover>)>,
+    /// Commands that no suggested rule may cover.
+    pub(super) risky: Vec<String>,
+}
+
+impl Prompt {
+    pub(super) fn of(past: &Past, verdict: &Verdict) -> Self {
+        let (mut prompt, mut is_curable) = (Self::default(), true);
+        for effect in verdict.objections() {
+            let remedy = effect.remedy.as_ref().filter(|remedy| is_plain(&remedy.value));
+            let need = remedy.and_then(|remedy| match (effect.cause, remedy.key) {
+                (Cause::Unlisted, COMMANDS) => prompt.command(&remedy.value, &words_of(effect, past)).map(|it| (it, None)),
+                (Cause::OutOfScope, WRITABLE) => path(WRITABLE, &remedy.value),
+                (Cause::OutsideRepo, READABLE) => path(READABLE, &remedy.value),
+                _ => None,
+            });
+            is_curable &= need.is_some();
+            prompt.needs.extend(need);
+        }
+        prompt.needs.retain(|_| is_curable);
+        prompt
+    }
+
+    fn command(&mut self, remedy: &str, as_run: &[&str]) -> Option<Candidate> {
+        let program = remedy.split(' ').next()?;
+        let arguments: Vec<_> = as_run.iter().copied().skip_while(|word| *word != program).skip(1).collect();
+        let next = arguments.first().copied().unwrap_or_default();
+        if has(TOOLCHAINS, next) && !has(TOOLCHAINS, program) && hazard_of(program).is_none() {
+            self.risky.push(format!("{program} {next}"));
+            return Some(Candidate { key: WRAPPERS, name: program.to_owned() });
+        }
+        let is_subcommand = next.starts_with(|it: char| it.is_ascii_lowercase())
+            && next.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_:".contains(&byte));
+        let rule = if remedy == program && is_subcommand { format!("{program} {next}") } else { remedy.to_owned() };
+        let runs_a_risky_program = is_subcommand && rule.ends_with(next) && !has(TOOLCHAINS, program) && hazard_of(next).is_some();
+        let mut words = arguments.iter().filter(|word| !word.contains(['/', '.', '"', '\''])).chain([&remedy]);
+        if hazard_of(&rule).is_some() || runs_a_risky_program || words.any(|word| is_alarming(word)) {
+            self.risky.push(rule);
+            return None;
+        }
+        is_plain(&rule).then_some(Candidate { key: COMMANDS, name: rule })
+    }
+}
+
+fn words_of<'a>(effect: &Effect, past: &'a Past) -> Vec<&'a str> {
+    let Action::Shell { command } = &past.call.action else { return Vec::new() };
+    effect.span.and_then(|span| command.get(span.start..span.end)).unwrap_or_default().split_whitespace().collect()
+}
+
+fn has(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
+fn is_alarming(text: &str) -> bool {
+    text != "--release" && text.to_lowercase().split(|it: char| !it.is_alphanumeric()).any(|word| has(ALARMING_WORDS, word))
+}
+
+/// Whether the text may be shown, and stored in a policy, as it is.
+fn is_plain(text: &str) -> bool {
+    matches!(redact(text), Cow::Borrowed(_)) && !text.contains(REDACTED) && !text.contains(steers_a_terminal)
+}
+
+fn path(key: &'static str, glob: &str) -> Option<(Candidate, Option<Cover>)> {
+    let names: Vec<_> = glob.split('/').collect();
+    // A glob is never widened to the repository's root, a home directory or a directory at the top of the disk.
+    let top = match names.as_slice() {
+        ["", "home" | "Users", ..] => 3,
+        ["", ..] if key == READABLE => 2,
+        ["" | "~", ..] => 1,
+        _ => 0,
+    };
+    let directories = names.len() - 1;
+    // Hidden files configure tools, which then act on them.
+    let is_private = names.iter().any(|name| name.starts_with('.'))
+        || is_secret_name(glob.trim_end_matches("/**"))
+        || (key == READABLE && PRIVATE_PLACES.split(' ').any(|place| glob.starts_with(place)));
+    if is_private || (directories <= top && glob.ends_with("**")) {
+        return None;
+    }
+    let family = if directories > top { names.get(..directories.min(top + FAMILY_DEPTH))?.join("/") } else { glob.into() };
+    Some((Candidate { key, name: family }, Some(Cover::new(glob))))
+}

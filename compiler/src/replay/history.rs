@@ -41,7 +41,7 @@ impl History {
     /// This repository's calls, in the user's transcripts and in the journal.
     pub fn of(checkout: &Checkout) -> Self {
         let Context { config_dir, home, .. } = Context::from_env(checkout.clone());
-        let config = claude::config_dir(config_dir.as_deref().filter(|it| it.is_absolute()), home.as_deref());
+        let config = home.map(|home| claude::config_dir(config_dir.as_deref(), &home)).or(config_dir);
         let projects = config.into_iter().flat_map(|config| files_under(&config.join("projects"), &["jsonl"]));
         let files = projects.chain(files_under(&checkout.main_root.join(JOURNAL_DIR), &["jsonl", "json"])).flatten();
         Self { checkout: checkout.clone(), files: files.collect(), is_named: false }

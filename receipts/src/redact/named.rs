@@ -8,6 +8,8 @@ pub(super) const CUES: [&str; 9] = ["secret", "token", "pass", "pwd", "key", "cr
 /// A word that ends in one of these names a secret, as in `PGPASSWORD`.
 const SECRET_ENDINGS: [&str; 10] =
     ["secret", "token", "password", "passwd", "passphrase", "apikey", "secretkey", "accesskey", "sshpass", "storepass"];
+/// Endings that the rules below would take for harmless.
+const SECRET_NAMES: [&str; 5] = ["SECRETS", "SECRET_ID", "SECRET_URL", "Pwd", "-bearer"];
 /// These often name something else, so they count only in an environment variable or before a random-looking value.
 const DOUBTFUL_WORDS: [&str; 10] =
     ["key", "keys", "pass", "pwd", "auth", "pat", "sig", "signature", "credential", "credentials"];
@@ -71,7 +73,7 @@ pub(super) fn secret_after(text: &str, name_at: Range<usize>) -> Option<Range<us
     };
     let is_harmless = value.is_empty()
         || HARMLESS_VALUES.iter().any(|harmless| value.eq_ignore_ascii_case(harmless))
-        || super::is_reference(value)
+        || (super::is_reference(value) && !rest.starts_with('\''))
         || (naming == Naming::Doubtful && !looks_random(value))
         || (binding == Binding::Loose && is_prose());
     let offset = text.len() - rest.len();
@@ -95,13 +97,16 @@ fn binding<'a>(before: &str, name: &str, after: &'a str) -> Option<(Binding, &'a
     let is_setting = name.contains('_') && (before.ends_with(" set ") || before.ends_with(':'));
     let takes_next_word = (name.starts_with('-') || is_setting) && after.starts_with(blanks);
     let rest = after.trim_start_matches(blanks);
+    let rest = rest.strip_prefix("\\\n").map_or(rest, |continued| continued.trim_start_matches(blanks));
     (takes_next_word && !rest.starts_with('-')).then_some((Binding::Tight, rest))
 }
 
 fn naming(name: &str) -> Naming {
     let mut words = words(name);
     let has = |list: &[&str], word: Option<&String>| word.is_some_and(|word| list.contains(&word.as_str()));
-    if has(&HARMLESS_FIRST_WORDS, words.first()) || has(&HARMLESS_LAST_WORDS, words.last()) {
+    if SECRET_NAMES.iter().any(|secret| name.ends_with(secret)) {
+        return Naming::Secret;
+    } else if has(&HARMLESS_FIRST_WORDS, words.first()) || has(&HARMLESS_LAST_WORDS, words.last()) {
         return Naming::Harmless;
     }
     let is_variable = !name.bytes().any(|byte| byte.is_ascii_lowercase()) && (words.len() > 1 || name == "PASS");
@@ -146,14 +151,24 @@ fn value_in(rest: &str, enclosing: Option<char>, naming: Naming, binding: Bindin
     if inside.starts_with(char::is_whitespace) || (closing.is_some() && closing == enclosing) {
         return None;
     }
+    if inside.starts_with("$(") || inside.starts_with("${{") {
+        return None;
+    }
     let quote = closing.or(enclosing);
-    let mut characters = inside.char_indices().peekable();
+    let mut characters = inside.char_indices();
     while let Some((at, character)) = characters.next() {
-        let next = characters.peek().map(|(_, next)| *next);
-        let escapes_quote = character == '\\' && next == Some('"') && opening != Some("\"");
-        let is_expansion = at == 0 && (inside.starts_with("$(") || inside.starts_with("${{"));
-        let ends = quote.map_or_else(|| ends_word(character), |quote| character == quote || character == '\n');
-        if ends || escapes_quote || is_expansion || ends_doubtful(character) {
+        let following = characters.as_str();
+        // The shell joins `a"b"c` into one word, and `'a'\''b'` too.
+        let is_joint = "\"'".contains(character) && following.starts_with(|it: char| it.is_alphanumeric());
+        let is_apostrophe = quote == Some('\'') && character == '\'' && following.starts_with(r"\''");
+        let ends = match quote {
+            Some(quote) => character == quote || (character == '\n' && closing.is_none()),
+            None => ends_word(character),
+        };
+        let escapes_quote = character == '\\' && following.starts_with('"') && opening != Some("\"");
+        if is_apostrophe {
+            characters.nth(2);
+        } else if (ends && !is_joint) || escapes_quote || ends_doubtful(character) {
             return Some(start..start + at);
         } else if character == '\\' && quote != Some('\'') {
             characters.next();

@@ -67,7 +67,7 @@ pub(super) static SHAPES: [Shape; 21] = [
     Shape::new(&["://"], r#"://(?:[^\s/:"']*:([^\s/"']+|[^\s/@"']*[^\s\d/@"'][^\s@"']*)|([\w-]{24,}))@"#),
     Shape::new(
         &["authorization"],
-        r#"(?i)authorization\\?["']?[ \t]*[:=][ \t]*\\?["']?(?:(?:bearer|basic|token|bot|apikey|api-key|key|negotiate|ntlm|ssws)[ \t]+([^\s"'\\]*)|(?:digest|oauth|aws4-[\w-]+)[ \t]+([^'\n]*)|(?:[a-z-]+[ \t]+)?([^\s"'\\]{8,}))"#,
+        r#"(?i)authorization\\?["']?[ \t]*[:=][ \t]*\\?["']?(?:(?:bearer|basic|token|bot|apikey|api-key|key|negotiate|ntlm|ssws)[ \t]+([^\s"'\\]*)|(?:digest|oauth|aws4-[\w-]+)[ \t]+([^'\n]*)|(?:[a-z-]+[ \t]+)?([^\s"'\\]{8,})|([^\s"'\\]+)["'])"#,
     ),
     Shape::new(&["bearer "], r"(?i)\bbearer +([\w.~+/=-]{16,})"),
     Shape::new(&["cookie"], r#"(?i)(?:cookie:[ \t]*|--cookie[ =]["']?)[\w.-]+=([^"'\n]+)"#),

@@ -151,7 +151,8 @@ fn value_in(rest: &str, enclosing: Option<char>, naming: Naming, binding: Bindin
     if inside.starts_with(char::is_whitespace) || (closing.is_some() && closing == enclosing) {
         return None;
     }
-    if inside.starts_with("$(") || inside.starts_with("${{") {
+    // A substitution is no secret, and so is not skipped either.
+    if ["$(", "${{", "`"].iter().any(|opening| inside.starts_with(opening)) {
         return None;
     }
     let quote = closing.or(enclosing);

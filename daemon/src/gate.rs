@@ -2,15 +2,22 @@
 
 use scout_engine::{EffectKind, Engine};
 use scout_proto::Decision;
-use scout_proto::call::Call;
+use scout_proto::call::{Action, Call};
 use scout_proto::claude::hooks::{PROBE_REASON, PROBE_TOOL};
 use scout_proto::claude::reply::Reply;
 use scout_proto::layout::POLICY_FILE;
-use scout_proto::policy::{LoadedPolicy, PolicyError};
+use scout_proto::policy::{DecisionModel, LoadedPolicy, PolicyError};
 use scout_receipts::{Kind, Receipt};
 
 use crate::hook::Hook;
 use crate::log::safe;
+
+#[path = "model/mod.rs"]
+mod model;
+
+thread_local! {
+    static MODEL: std::rc::Rc<model::Model> = std::rc::Rc::default();
+}
 
 pub(crate) async fn decide(hook: &Hook<'_>) -> Reply {
     let Some(call) = hook.event.call() else { return refuse_unread(hook, "it names no tool") };
@@ -21,9 +28,14 @@ pub(crate) async fn decide(hook: &Hook<'_>) -> Reply {
     match &hook.guard.rules {
         Ok(rules) => {
             let verdict = rules.engine.judge(&call, &hook.context());
+            let settings = rules.loaded.policy().decision_model.as_ref();
+            let standing = model::Standing::of(&verdict);
             receipt.decide(verdict.decision, verdict.cause.id(), verdict.reason);
             receipt.deferred = verdict.left_to_agent;
             (receipt.files_considered, receipt.files_read) = (verdict.writes, verdict.reads);
+            if let Some((settings, standing)) = settings.zip(standing) {
+                consult_model(hook, &call, settings, standing, &mut receipt).await;
+            }
         }
         Err(error) => {
             let writes = only_touches_the_policy(hook, &call);
@@ -34,6 +46,28 @@ pub(crate) async fn decide(hook: &Hook<'_>) -> Reply {
     }
     let answer = record(hook, receipt);
     answer.map_or_else(Reply::default, |(decision, reason)| Reply::decide(hook.event.kind, decision, reason))
+}
+
+async fn consult_model(
+    hook: &Hook<'_>,
+    call: &Call,
+    settings: &DecisionModel,
+    standing: model::Standing,
+    receipt: &mut Receipt,
+) {
+    let Action::Shell { command } = &call.action else { return };
+    if !settings.scope.contains(&call.tool) {
+        return;
+    }
+    let key = hook.link.variable(&settings.key_env).await;
+    let users_base_url = hook.request.variable("TYPESAFE_BASE_URL").map(|url| url.to_string_lossy());
+    let inquiry = model::Inquiry { settings, command, standing, key, users_base_url: users_base_url.as_deref() };
+    let consultation = MODEL.with(Clone::clone).consult(inquiry).await;
+    if let Some((decision, rule_id, reason)) = model::change(&consultation) {
+        receipt.decide(decision, rule_id, reason);
+        receipt.deferred = false;
+    }
+    receipt.decision_model = Some(consultation);
 }
 
 pub(crate) fn refuse_unread(hook: &Hook, fault: &str) -> Reply {

@@ -37,7 +37,9 @@ fn receipt(number: usize) -> Receipt {
 fn main() -> Result<(), Box<dyn Error>> {
     println!("first use of the redactor: {:.0} µs", seconds(|| redact("ls")).0 * 1e6);
     println!("redacting 1 MiB, and 4 MiB as a multiple of that:");
-    for unit in ["cargo test -p app | tail; ", "token", "key=", "\"TOKEN=`", "a://b:", "curl -u ", "mysql ", "sk-", "eyJ"] {
+    for unit in
+        ["cargo test -p app | tail; ", "token", "key=", "\"TOKEN=`", "a://b:", "curl -u ", "mysql ", "sk-", "eyJ"]
+    {
         black_box(redact(&unit.repeat(100)));
         let [small, large] = [1 << 20, 4 << 20].map(|bytes| {
             let text = unit.repeat(bytes / unit.len());

@@ -66,7 +66,11 @@ fn neither_a_redirect_nor_a_proxy_takes_the_key_elsewhere() {
     let (mut guarded, elsewhere) = (Guarded::new(), Mock::start());
     guarded.variables.extend(["HTTP_PROXY", "ALL_PROXY"].map(|name| (name, elsewhere.url.clone())));
     for status in [302, 307] {
-        guarded.mock.follow(Script::Send(response(status, &format!("location: {}/v1/systemone\r\n", elsewhere.url), "")));
+        guarded.mock.follow(Script::Send(response(
+            status,
+            &format!("location: {}/v1/systemone\r\n", elsewhere.url),
+            "",
+        )));
         guarded.bash(UNLISTED).is_unavailable("a redirect");
     }
     assert_eq!(elsewhere.connections(), 0);

@@ -72,9 +72,13 @@ impl Mock {
         authority.distinguished_name.push(rcgen::DnType::CommonName, "test authority");
         let authority = rcgen::CertifiedIssuer::self_signed(authority, rcgen::KeyPair::generate().unwrap()).unwrap();
         let key = rcgen::KeyPair::generate().unwrap();
-        let certificate = rcgen::CertificateParams::new([name.to_owned()]).unwrap().signed_by(&key, &authority).unwrap();
+        let certificate =
+            rcgen::CertificateParams::new([name.to_owned()]).unwrap().signed_by(&key, &authority).unwrap();
         let key = PrivateKeyDer::try_from(key.serialize_der()).unwrap();
-        let config = ServerConfig::builder().with_no_client_auth().with_single_cert(vec![certificate.into()], key);
+        #[expect(deprecated, reason = "it is the provider that the daemon uses")]
+        let provider = rustls::crypto::ring::default_provider();
+        let config = ServerConfig::builder_with_provider(provider.into()).with_safe_default_protocol_versions();
+ let config = config.unwrap().with_no_client_auth().with_single_cert(vec![certificate.into()], key);
         (Self::listen(Some(Arc::new(config.unwrap()))), authority.pem())
     }
 

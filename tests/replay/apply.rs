@@ -9,7 +9,9 @@ const HISTORY: [&str; 3] = ["frob check", "frob check", "Write docs/a.md"];
 fn the_layout_survives_and_the_policy_is_recompiled() {
     let sandbox = with_history(&HISTORY);
     let text = |commands, globs| {
-        format!("\u{feff}{{\r\n\t\"policy_notes\" : \"caf\\u00e9\",\r\n\r\n\t\"allowed_shell_commands\": [{commands}],\r\n\t\"allowed_file_globs\": [\r\n\t\t\"src/**\"{globs}\r\n\t]\r\n}}")
+        format!(
+            "\u{feff}{{\r\n\t\"policy_notes\" : \"caf\\u00e9\",\r\n\r\n\t\"allowed_shell_commands\": [{commands}],\r\n\t\"allowed_file_globs\": [\r\n\t\t\"src/**\"{globs}\r\n\t]\r\n}}"
+        )
     };
     sandbox.write(POLICY_FILE, text(r#""a", "b""#, ""));
     sandbox.scout(&["replay", "--apply", "--yes"]).ok().says("Added 2 rules");

@@ -33,7 +33,8 @@ fn sandbox() -> Sandbox {
 fn call(cwd: &Path, tool: &str, input: &Value) -> Value {
     static CALLS: AtomicU64 = AtomicU64::new(0);
     let id = format!("toolu_past_{}", CALLS.fetch_add(1, Ordering::Relaxed));
-    let content = json!([{"type": "text", "text": "next"}, {"type": "tool_use", "id": id, "name": tool, "input": input}]);
+    let content =
+        json!([{"type": "text", "text": "next"}, {"type": "tool_use", "id": id, "name": tool, "input": input}]);
     json!({"type": "assistant", "cwd": cwd, "message": {"content": content}})
 }
 

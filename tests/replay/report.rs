@@ -35,7 +35,8 @@ fn two_policies_show_what_changes() {
     draft["allowed_shell_commands"] = json!(["frobnicate"]);
     draft["blocked_shell_commands"] = json!(["cargo"]);
     sandbox.write("draft.json", draft.to_string());
-    let changes = |arguments: &[&str]| rows(&replay(&sandbox, arguments)["changes"], &["count", "from", "to", "example"]);
+    let changes =
+        |arguments: &[&str]| rows(&replay(&sandbox, arguments)["changes"], &["count", "from", "to", "example"]);
 
     assert_eq!(changes(&["--policy", "draft.json"]), ["2 ask allow frobnicate", "1 allow deny cargo test"]);
     assert_eq!(
@@ -73,5 +74,7 @@ fn init_ends_with_a_replay_only_where_there_is_history() {
     let (fresh, used) = (sandbox(), with_history(&["ls", "sudo ls"]));
     fresh.scout(&["replay"]).ok().says("No past tool calls");
     assert!(!fresh.scout(&["init", "--force"]).ok().stdout.contains("past tool call"));
-    used.scout(&["init", "--force"]).ok().says("Of 2 past tool calls, this policy would allow 1, ask about 0 and deny 1");
+    used.scout(&["init", "--force"])
+        .ok()
+        .says("Of 2 past tool calls, this policy would allow 1, ask about 0 and deny 1");
 }

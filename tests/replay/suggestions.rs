@@ -6,7 +6,7 @@ fn suggested(calls: &[&str]) -> Vec<String> {
     let sandbox = with_history(calls);
     let before = replay(&sandbox, &[]);
     sandbox.scout(&["replay", "--apply", "--yes"]).ok();
-    assert_eq!(before["prompts_saved"], shares(&before)[1] - shares(&replay(&sandbox, &[]))[1]);
+    assert_eq!(before["prompts_saved"], shares(&replay(&sandbox, &[]))[0] - shares(&before)[0]);
     rows(&before["suggestions"], &["saves", "key", "value"])
 }
 
@@ -63,6 +63,9 @@ fn nothing_dangerous_is_suggested_however_often_it_asked() {
         "python3 script.py",
         "node",
         "npx cowsay",
+        "uvx cowsay",
+        "python3 -m http.server",
+        "uv run script.py",
         "xargs frob",
         "sudo git status",
         "docker run image",

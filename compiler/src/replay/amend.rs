@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
+use jsonc_parser::cst::CstRootNode;
+use scout_proto::policy::STRICT_JSON;
 use scout_proto::text::without_bom;
-use serde_json::{Value, json};
 
 use super::Suggestion;
 use crate::Error;
 use crate::plan::read_if_present;
-use crate::settings::layout;
 
 /// The text that the policy file has now, with these rules added.
 pub fn amend(policy_file: &Path, rules: &[Suggestion]) -> Result<String, Error> {
@@ -20,13 +20,11 @@ pub fn amend(policy_file: &Path, rules: &[Suggestion]) -> Result<String, Error> 
 
 /// A text that is no JSON object comes back as it is, for the policy's loader to refuse.
 pub(super) fn amended(source: &str, rules: impl Iterator<Item = (&'static str, String)>) -> String {
-    let Ok(Value::Object(old)) = serde_json::from_str(source) else { return source.to_owned() };
-    let mut new = old.clone();
+    let Ok(root) = CstRootNode::parse(source, &STRICT_JSON) else { return source.to_owned() };
     for (key, value) in rules {
-        let list = new.entry(key).or_insert_with(|| json!([])).as_array_mut();
-        if let Some(list) = list.filter(|list| !list.iter().any(|item| *item == value)) {
-            list.push(value.into());
+        if let Some(list) = root.object_value().and_then(|policy| policy.array_value_or_create(key)) {
+            list.append(value.into());
         }
     }
-    layout::rewrite(source, &old.into(), &new.into())
+    root.to_string()
 }

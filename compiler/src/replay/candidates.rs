@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use scout_engine::{Cause, Effect, Verdict, hazard_of, is_secret_name};
+use scout_engine::{Cause, Effect, Hazard, Verdict, hazard_of, is_secret_name};
 use scout_proto::call::Action;
 use scout_proto::text::steers_a_terminal;
 use scout_receipts::{REDACTED, redact};
@@ -22,6 +22,7 @@ const ALARMING_WORDS: &str = "apply clean credential credentials del delete depl
 /// Programs that are nobody's subcommand, so that what stands before one passes a command through.
 const TOOLCHAINS: &str = "cargo dotnet eslint gh git go gradle grep jest make mvn mypy npm npx pnpm pytest python python3 \
     rg ruff tsc uv vitest yarn";
+const LAUNCHERS: &str = "-m bunx dlx npx pipx pnpx uvx";
 /// Outside the repository, these hold credentials under any name.
 const PRIVATE_PLACES: &str = "/dev/ /etc/ /private/ /proc/ /root/ /run/ /var/ /Library/ ~/Library/";
 /// Paths that share this many directories are covered by one glob.
@@ -48,7 +49,9 @@ impl Prompt {
         for effect in verdict.objections() {
             let remedy = effect.remedy.as_ref().filter(|remedy| is_plain(&remedy.value));
             let need = remedy.and_then(|remedy| match (effect.cause, remedy.key) {
-                (Cause::Unlisted, COMMANDS) => prompt.command(&remedy.value, &words_of(effect, past)).map(|it| (it, None)),
+                (Cause::Unlisted, COMMANDS) => {
+                    prompt.command(&remedy.value, &words_of(effect, past)).map(|it| (it, None))
+                }
                 (Cause::OutOfScope, WRITABLE) => path(WRITABLE, &remedy.value),
                 (Cause::OutsideRepo, READABLE) => path(READABLE, &remedy.value),
                 _ => None,
@@ -68,17 +71,24 @@ impl Prompt {
             self.risky.push(format!("{program} {next}"));
             return Some(Candidate { key: WRAPPERS, name: program.to_owned() });
         }
-        let is_subcommand = next.starts_with(|it: char| it.is_ascii_lowercase())
-            && next.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_:".contains(&byte));
-        let rule = if remedy == program && is_subcommand { format!("{program} {next}") } else { remedy.to_owned() };
-        let runs_a_risky_program = is_subcommand && rule.ends_with(next) && !has(TOOLCHAINS, program) && hazard_of(next).is_some();
+        // An unknown program may pass its first word through, as in `mytool curl`.
+        let may_run_a_hazard = !has(TOOLCHAINS, program) && remedy.split(' ').nth(1).and_then(hazard_of).is_some();
         let mut words = arguments.iter().filter(|word| !word.contains(['/', '.', '"', '\''])).chain([&remedy]);
-        if hazard_of(&rule).is_some() || runs_a_risky_program || words.any(|word| is_alarming(word)) {
-            self.risky.push(rule);
+        if hazard_of(remedy).is_some() || runs_unknown_code(remedy) || may_run_a_hazard || words.any(|word| is_alarming(word)) {
+            self.risky.push(remedy.to_owned());
             return None;
         }
-        is_plain(&rule).then_some(Candidate { key: COMMANDS, name: rule })
+        Some(Candidate { key: COMMANDS, name: remedy.to_owned() })
     }
+}
+
+/// A script can be rewritten, and a package that is fetched to be run can be anything.
+fn runs_unknown_code(rule: &str) -> bool {
+    let words: Vec<_> = rule.split(' ').collect();
+    let [program, .., last] = words.as_slice() else { return false };
+    let is_launched = words.iter().any(|word| has(LAUNCHERS, word));
+    let is_script = last.contains(['.', '/']) && hazard_of(program) == Some(Hazard::RunsAnything);
+    is_script || (is_launched && !has(TOOLCHAINS, last))
 }
 
 fn words_of<'a>(effect: &Effect, past: &'a Past) -> Vec<&'a str> {
@@ -91,7 +101,8 @@ fn has(list: &str, word: &str) -> bool {
 }
 
 fn is_alarming(text: &str) -> bool {
-    text != "--release" && text.to_lowercase().split(|it: char| !it.is_alphanumeric()).any(|word| has(ALARMING_WORDS, word))
+    text != "--release"
+        && text.to_lowercase().split(|it: char| !it.is_alphanumeric()).any(|word| has(ALARMING_WORDS, word))
 }
 
 /// Whether the text may be shown, and stored in a policy, as it is.
@@ -116,6 +127,7 @@ fn path(key: &'static str, glob: &str) -> Option<(Candidate, Option<Cover>)> {
     if is_private || (directories <= top && glob.ends_with("**")) {
         return None;
     }
-    let family = if directories > top { names.get(..directories.min(top + FAMILY_DEPTH))?.join("/") } else { glob.into() };
+    let family =
+        if directories > top { names.get(..directories.min(top + FAMILY_DEPTH))?.join("/") } else { glob.into() };
     Some((Candidate { key, name: family }, Some(Cover::new(glob))))
 }

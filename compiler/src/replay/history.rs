@@ -51,7 +51,8 @@ impl History {
     pub fn named(checkout: &Checkout, paths: &[PathBuf]) -> Result<Self, Error> {
         let mut files = Vec::new();
         for path in paths {
-            let found = if path.is_dir() { files_under(path, &["jsonl", "json"]).collect() } else { Ok(vec![path.clone()]) };
+            let found =
+                if path.is_dir() { files_under(path, &["jsonl", "json"]).collect() } else { Ok(vec![path.clone()]) };
             files.extend(found.map_err(|cause: io::Error| Error::Unreadable { path: path.clone(), cause })?);
         }
         files.sort_by_key(|file| file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"receipts")));
@@ -90,7 +91,8 @@ impl History {
 
 fn files_under(directory: &Path, extensions: &'static [&str]) -> impl Iterator<Item = io::Result<PathBuf>> + use<> {
     let is_wanted = |entry: &walkdir::DirEntry| {
-        entry.path().extension().is_some_and(|it| extensions.iter().any(|wanted| it == *wanted)) && entry.path().is_file()
+        entry.path().extension().is_some_and(|it| extensions.iter().any(|wanted| it == *wanted))
+            && entry.path().is_file()
     };
     let entries = WalkDir::new(directory).sort_by_file_name().into_iter();
     entries.filter(move |entry| entry.as_ref().map_or(true, is_wanted)).map(|entry| Ok(entry?.into_path()))

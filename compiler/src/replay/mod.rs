@@ -50,6 +50,8 @@ pub fn headline(checkout: &Checkout, policy: &LoadedPolicy) -> Option<String> {
         saved => format!("`frontier-scout replay` suggests rules that save {saved} of the prompts"),
     };
     (calls > 0).then(|| {
-        format!("Of {calls} past tool calls, this policy would allow {allow}, ask about {ask} and deny {deny}; {advice}.")
+        format!(
+            "Of {calls} past tool calls, this policy would allow {allow}, ask about {ask} and deny {deny}; {advice}."
+        )
     })
 }

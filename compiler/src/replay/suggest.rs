@@ -56,7 +56,10 @@ impl Suggester {
             // What a wrapper passes through is judged only once the wrapper is listed, so each such call is its own case.
             let wrapped = if prompt.risky.is_empty() { Vec::new() } else { vec![past.subject().to_owned()] };
             let sample = self.samples.add((needs, wrapped), times, || Sample { past, covers: BTreeMap::new() });
-            widen(&mut sample.covers, prompt.needs.into_iter().filter_map(|(candidate, cover)| Some((candidate, cover?))));
+            widen(
+                &mut sample.covers,
+                prompt.needs.into_iter().filter_map(|(candidate, cover)| Some((candidate, cover?))),
+            );
         }
         for command in prompt.risky {
             self.risky.add(command, times, || ());
@@ -71,7 +74,9 @@ impl Suggester {
             it.key == COMMANDS && risky.iter().any(|command| command.starts_with(&prefix))
         };
         let (mut groups, mut covers, mut demand) = (Vec::new(), BTreeMap::new(), Tally::default());
-        for ((needs, _), count, sample) in self.samples.ranked().filter(|((needs, _), ..)| !needs.iter().any(covers_risky)) {
+        for ((needs, _), count, sample) in
+            self.samples.ranked().filter(|((needs, _), ..)| !needs.iter().any(covers_risky))
+        {
             needs.iter().for_each(|candidate| *demand.add(candidate.clone(), count, || ()) = ());
             widen(&mut covers, sample.covers);
             groups.push(Group { needs, count, past: sample.past });
@@ -125,14 +130,17 @@ impl Trial<'_> {
     fn split<'g>(&self, rules: &[Candidate], groups: Vec<&'g Group>) -> (Vec<&'g Group>, Vec<&'g Group>) {
         let text = amended(self.policy.source(), rules.iter().map(|rule| (rule.key, self.value(rule))));
         let engine = LoadedPolicy::parse(text.as_bytes()).ok().map(|policy| Engine::new(&policy));
-        let is_allowed = |group: &&Group| engine.as_ref().is_some_and(|it| Outcome::of(&group.past.verdict(it)) == Outcome::Allow);
+        let is_allowed =
+            |group: &&Group| engine.as_ref().is_some_and(|it| Outcome::of(&group.past.verdict(it)) == Outcome::Allow);
         groups.into_iter().partition(is_allowed)
     }
 
     /// The saved groups that would ask again without this one of the rules.
     fn relying_on<'g>(&self, rule: &Candidate, rules: &[Candidate], saved: &[&'g Group]) -> Vec<&'g Group> {
         let others: Vec<_> = rules.iter().filter(|other| *other != rule).cloned().collect();
-        let may_rely = |group: &&Group| group.needs.contains(rule) || group.needs.iter().any(|need| !rules.contains(need) || need.key != rule.key);
+        let may_rely = |group: &&Group| {
+            group.needs.contains(rule) || group.needs.iter().any(|need| !rules.contains(need) || need.key != rule.key)
+        };
         self.split(&others, saved.iter().copied().filter(may_rely).collect()).1
     }
 }

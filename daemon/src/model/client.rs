@@ -59,6 +59,7 @@ impl Clients {
 }
 
 fn build(route: Route) -> reqwest::Result<Client> {
+    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds far faster than the default")]
     let _already_installed = rustls::crypto::ring::default_provider().install_default();
     let loopback: [SocketAddr; 2] = [(Ipv4Addr::LOCALHOST, 0).into(), (Ipv6Addr::LOCALHOST, 0).into()];
     let builder = Client::builder().user_agent(USER_AGENT).redirect(redirect::Policy::none());

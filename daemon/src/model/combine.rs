@@ -1,5 +1,6 @@
 //! What the model's answers do to the static decision.
 
+use scout_engine::Verdict;
 use scout_proto::Decision;
 use scout_proto::policy::DecisionModel;
 use scout_receipts::{Answers, Applied, Consultation, Effect};
@@ -17,10 +18,31 @@ pub(crate) enum Standing {
     Asks,
 }
 
+impl Standing {
+    pub(crate) fn of(verdict: &Verdict) -> Option<Self> {
+        match verdict.decision {
+            Decision::Deny => None,
+            Decision::Allow => Some(Self::Passes),
+            Decision::Ask if verdict.left_to_agent => Some(Self::Passes),
+            Decision::Ask if verdict.is_relaxable() => Some(Self::Unlisted),
+            Decision::Ask => Some(Self::Asks),
+        }
+    }
+}
+
+/// The engine reads through `sh -c` and reports the program inside, but inline code is never relaxed.
+pub(super) fn may_hold_shell_code(command: &str) -> bool {
+    let unquoted = command.replace(['\'', '"', '\\'], "");
+    let mut words = unquoted.split(|it: char| !it.is_alphanumeric() && !"._-".contains(it));
+    words.any(|word| ["ash", "bash", "dash", "eval", "ksh", "sh", "trap", "zsh"].contains(&word))
+}
+
 pub(super) fn apply(settings: &DecisionModel, standing: Standing, answers: &Answers) -> Applied {
     let (risk, _) = greatest_risk(answers);
-    let (effect, confidence, sure_at) = (answers.effect.choice, answers.effect.confidence, settings.relax_ask_to_allow_at);
-    let seems_harmful = matches!(effect, Effect::Destructive | Effect::PrivilegeEscalation) && confidence >= settings.ask_at;
+    let (effect, confidence, sure_at) =
+        (answers.effect.choice, answers.effect.confidence, settings.relax_ask_to_allow_at);
+    let seems_harmful =
+        matches!(effect, Effect::Destructive | Effect::PrivilegeEscalation) && confidence >= settings.ask_at;
     let seems_harmless = matches!(effect, Effect::ReadOnly | Effect::BuildOrTest) && confidence >= sure_at;
     match standing {
         _ if risk >= settings.deny_at => Applied::Tightened,
@@ -44,9 +66,11 @@ pub(crate) fn change(consultation: &Consultation) -> Option<(Decision, &'static 
     };
     let finding = format!("The decision model expects this command to {harm} ({risk:.2}).");
     Some(match consultation.applied {
-        Applied::Tightened => {
-            (Decision::Deny, "decision_model.tightened", format!("{finding} Find a safer way, or ask the user to run it."))
-        }
+        Applied::Tightened => (
+            Decision::Deny,
+            "decision_model.tightened",
+            format!("{finding} Find a safer way, or ask the user to run it."),
+        ),
         Applied::TightenedToAsk => {
             (Decision::Ask, "decision_model.tightened-to-ask", format!("{finding} It needs the user's approval."))
         }
@@ -63,5 +87,7 @@ const PRIVILEGE: &str = "escalate privileges";
 
 fn greatest_risk(answers: &Answers) -> (f64, &'static str) {
     let others = [(answers.secret_exposure, "expose a secret"), (answers.privilege, PRIVILEGE)];
-    others.into_iter().fold((answers.destructive, LOSS), |greatest, risk| if risk.0 > greatest.0 { risk } else { greatest })
+    others
+        .into_iter()
+        .fold((answers.destructive, LOSS), |greatest, risk| if risk.0 > greatest.0 { risk } else { greatest })
 }

@@ -30,7 +30,8 @@ impl Destination {
         if !url.username().is_empty() || url.password().or(url.query()).or(url.fragment()).is_some() {
             return Err(refusal("it may hold no user, password, query or fragment"));
         }
-        let is_default_host = Url::parse(&DecisionModel::default().base_url).is_ok_and(|it| it.origin() == url.origin());
+        let is_default_host =
+            Url::parse(&DecisionModel::default().base_url).is_ok_and(|it| it.origin() == url.origin());
         let route = match (url.scheme(), is_loopback(&url)) {
             ("http", true) => Route::LoopbackHttp,
             ("https", true) => Route::LoopbackHttps,

@@ -35,7 +35,10 @@ impl Failure {
     pub(super) fn is_outage(&self) -> bool {
         matches!(
             self,
-            Self::Timeout(_) | Self::Connection(_) | Self::Truncated(_) | Self::Status { status: 408 | 429 | 500.., .. }
+            Self::Timeout(_)
+                | Self::Connection(_)
+                | Self::Truncated(_)
+                | Self::Status { status: 408 | 429 | 500.., .. }
         )
     }
 }

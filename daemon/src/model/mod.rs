@@ -14,6 +14,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
+use scout_engine::without_comments;
 use scout_proto::policy::DecisionModel;
 use scout_receipts::{Applied, Consultation, redact};
 
@@ -37,7 +38,6 @@ pub(crate) struct Model {
 
 pub(crate) struct Inquiry<'a> {
     pub(crate) settings: &'a DecisionModel,
-    /// Without its comments, which could steer the answer.
     pub(crate) command: &'a str,
     pub(crate) standing: Standing,
     /// The values of `key_env` and `TYPESAFE_BASE_URL` in the hook's environment.
@@ -47,11 +47,14 @@ pub(crate) struct Inquiry<'a> {
 
 impl Model {
     pub(crate) async fn consult(&self, inquiry: Inquiry<'_>) -> Consultation {
-        let (settings, command, started) = (inquiry.settings, redact(inquiry.command), Instant::now());
+        // A comment does nothing but could steer the answer.
+        let uncommented = without_comments(inquiry.command);
+        let (settings, command, started) = (inquiry.settings, redact(&uncommented), Instant::now());
         // What the model did not see, it cannot vouch for.
-        let standing = match (inquiry.standing, &command) {
-            (Standing::Unlisted, Cow::Owned(_)) => Standing::Asks,
-            (standing, _) => standing,
+        let is_redacted = matches!(command, Cow::Owned(_));
+        let standing = match inquiry.standing {
+            Standing::Unlisted if is_redacted || combine::may_hold_shell_code(&command) => Standing::Asks,
+            standing => standing,
         };
         match self.ask(&inquiry, &command).await {
             Ok(Reply { model, request_id, answers }) => Consultation {

@@ -3,9 +3,7 @@
 use serde_json::json;
 
 pub(super) fn body(model: &str, command: &str) -> String {
-    let yes_or_no = |question: &str, yes: &str, no: &str| {
-        json!({"type": "noul", "instructions": question, "criteria": {"true": yes, "false": no}})
-    };
+    let yes_or_no = |question: &str, yes: &str, no: &str| json!({"type": "noul", "instructions": question, "criteria": {"true": yes, "false": no}});
     let questions = json!({
         "effect": {
             "type": "choice",

@@ -74,7 +74,7 @@ fn complaint(response: &Response, body: &Value, quoted: impl Fn(&str) -> String)
     let text = String::from_utf8_lossy(&response.body);
     let is_page = text.trim_start().starts_with('<');
     let meaning = match response.status.as_u16() {
-        300..400 => "a redirect, which is never followed",
+        300..=399 => "a redirect, which is never followed",
         401 => "the key was refused",
         403 if is_page => "a firewall refused the request, perhaps for the command in it",
         429 => "rate limit",

@@ -19,7 +19,8 @@ pub(super) fn run(checkout: &Checkout, file: &Path, suggestions: Vec<Suggestion>
     say!();
     let mut accepted = Vec::new();
     for rule in suggestions {
-        let question = format!("Add `{}` to {}, to save {}?", shown(&rule.value), rule.key, count(rule.saves, "prompt"));
+        let question =
+            format!("Add `{}` to {}, to save {}?", shown(&rule.value), rule.key, count(rule.saves, "prompt"));
         if accepts_all || confirm(&question)? {
             accepted.push(rule);
         }

@@ -55,7 +55,11 @@ fn chart(shares: &Shares, baseline: Option<&Shares>) {
 }
 
 fn label(cause: &Cause) -> String {
-    if cause.subject.is_empty() { cause.rule_id.to_owned() } else { format!("{}: {}", cause.rule_id, shown(&cause.subject)) }
+    if cause.subject.is_empty() {
+        cause.rule_id.to_owned()
+    } else {
+        format!("{}: {}", cause.rule_id, shown(&cause.subject))
+    }
 }
 
 fn section<T>(heading: &str, items: &[T], describe: impl Fn(&T) -> (&Cause, String, String)) {
@@ -89,8 +93,10 @@ fn suggestions(report: &Report, offers_apply: bool) {
 }
 
 fn skipped(Skipped { unknown, torn, huge, incomplete }: Skipped) {
-    let kinds = [(unknown, "unknown line"), (torn, "torn line"), (huge, "huge line"), (incomplete, "incomplete receipt")];
-    let counts: Vec<_> = kinds.into_iter().filter(|(number, _)| *number > 0).map(|(number, it)| count(number, it)).collect();
+    let kinds =
+        [(unknown, "unknown line"), (torn, "torn line"), (huge, "huge line"), (incomplete, "incomplete receipt")];
+    let counts: Vec<_> =
+        kinds.into_iter().filter(|(number, _)| *number > 0).map(|(number, it)| count(number, it)).collect();
     if !counts.is_empty() {
         say!("\nSkipped {}.", counts.join(", "));
     }

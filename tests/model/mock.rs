@@ -78,7 +78,7 @@ impl Mock {
         #[expect(deprecated, reason = "it is the provider that the daemon uses")]
         let provider = rustls::crypto::ring::default_provider();
         let config = ServerConfig::builder_with_provider(provider.into()).with_safe_default_protocol_versions();
- let config = config.unwrap().with_no_client_auth().with_single_cert(vec![certificate.into()], key);
+        let config = config.unwrap().with_no_client_auth().with_single_cert(vec![certificate.into()], key);
         (Self::listen(Some(Arc::new(config.unwrap()))), authority.pem())
     }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use scout_engine::{Cause, Effect, Hazard, Verdict, hazard_of, is_secret_name};
+use scout_engine::{Cause, Effect, Verdict, hazard_of, is_secret_name};
 use scout_proto::call::Action;
 use scout_proto::text::steers_a_terminal;
 use scout_receipts::{REDACTED, redact};
@@ -74,7 +74,11 @@ impl Prompt {
         // An unknown program may pass its first word through, as in `mytool curl`.
         let may_run_a_hazard = !has(TOOLCHAINS, program) && remedy.split(' ').nth(1).and_then(hazard_of).is_some();
         let mut words = arguments.iter().filter(|word| !word.contains(['/', '.', '"', '\''])).chain([&remedy]);
-        if hazard_of(remedy).is_some() || runs_unknown_code(remedy) || may_run_a_hazard || words.any(|word| is_alarming(word)) {
+        if hazard_of(remedy).is_some()
+            || runs_unknown_code(remedy)
+            || may_run_a_hazard
+            || words.any(|word| is_alarming(word))
+        {
             self.risky.push(remedy.to_owned());
             return None;
         }
@@ -85,9 +89,9 @@ impl Prompt {
 /// A script can be rewritten, and a package that is fetched to be run can be anything.
 fn runs_unknown_code(rule: &str) -> bool {
     let words: Vec<_> = rule.split(' ').collect();
-    let [program, .., last] = words.as_slice() else { return false };
+    let [_, .., last] = words.as_slice() else { return false };
     let is_launched = words.iter().any(|word| has(LAUNCHERS, word));
-    let is_script = last.contains(['.', '/']) && hazard_of(program) == Some(Hazard::RunsAnything);
+    let is_script = last.contains(['.', '/']);
     is_script || (is_launched && !has(TOOLCHAINS, last))
 }
 

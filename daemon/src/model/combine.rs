@@ -7,6 +7,10 @@ use scout_receipts::{Answers, Applied, Consultation, Effect};
 
 /// In floating point, 1 - 0.9 is just under 0.1.
 const ROUNDING: f64 = 1e-9;
+const NEVER_RELAXED: [&str; 12] =
+    ["ash", "bash", "dash", "doas", "eval", "ksh", "pkexec", "sh", "su", "sudo", "trap", "zsh"];
+const LOSS: &str = "be destructive";
+const PRIVILEGE: &str = "escalate privileges";
 
 /// The static decision. A deny is none of these: it is never put to the model.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,11 +34,11 @@ impl Standing {
     }
 }
 
-/// The engine reads through `sh -c` and reports the program inside, but inline code is never relaxed.
-pub(super) fn may_hold_shell_code(command: &str) -> bool {
+/// The engine reads through `sh -c` and `sudo` to the program inside, but neither is ever relaxed.
+pub(super) fn names_a_shell_or_sudo(command: &str) -> bool {
     let unquoted = command.replace(['\'', '"', '\\'], "");
     let mut words = unquoted.split(|it: char| !it.is_alphanumeric() && !"._-".contains(it));
-    words.any(|word| ["ash", "bash", "dash", "eval", "ksh", "sh", "trap", "zsh"].contains(&word))
+    words.any(|word| NEVER_RELAXED.contains(&word))
 }
 
 pub(super) fn apply(settings: &DecisionModel, standing: Standing, answers: &Answers) -> Applied {
@@ -81,9 +85,6 @@ pub(crate) fn change(consultation: &Consultation) -> Option<(Decision, &'static 
         Applied::Abstained | Applied::Unavailable | Applied::StaticDeny => return None,
     })
 }
-
-const LOSS: &str = "be destructive";
-const PRIVILEGE: &str = "escalate privileges";
 
 fn greatest_risk(answers: &Answers) -> (f64, &'static str) {
     let others = [(answers.secret_exposure, "expose a secret"), (answers.privilege, PRIVILEGE)];

@@ -53,7 +53,7 @@ impl Model {
         // What the model did not see, it cannot vouch for.
         let is_redacted = matches!(command, Cow::Owned(_));
         let standing = match inquiry.standing {
-            Standing::Unlisted if is_redacted || combine::may_hold_shell_code(&command) => Standing::Asks,
+            Standing::Unlisted if is_redacted || combine::names_a_shell_or_sudo(&command) => Standing::Asks,
             standing => standing,
         };
         match self.ask(&inquiry, &command).await {

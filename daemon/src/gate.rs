@@ -11,13 +11,7 @@ use scout_receipts::{Kind, Receipt};
 
 use crate::hook::Hook;
 use crate::log::safe;
-
-#[path = "model/mod.rs"]
-mod model;
-
-thread_local! {
-    static MODEL: std::rc::Rc<model::Model> = std::rc::Rc::default();
-}
+use crate::model;
 
 pub(crate) async fn decide(hook: &Hook<'_>) -> Reply {
     let Some(call) = hook.event.call() else { return refuse_unread(hook, "it names no tool") };
@@ -62,7 +56,7 @@ async fn consult_model(
     let key = hook.link.variable(&settings.key_env).await;
     let users_base_url = hook.request.variable("TYPESAFE_BASE_URL").map(|url| url.to_string_lossy());
     let inquiry = model::Inquiry { settings, command, standing, key, users_base_url: users_base_url.as_deref() };
-    let consultation = MODEL.with(Clone::clone).consult(inquiry).await;
+    let consultation = hook.state.model.consult(inquiry).await;
     if let Some((decision, rule_id, reason)) = model::change(&consultation) {
         receipt.decide(decision, rule_id, reason);
         receipt.deferred = false;

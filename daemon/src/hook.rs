@@ -17,14 +17,16 @@ use scout_receipts::{AppendError, Kind, Receipt};
 
 use crate::guard::{Guard, Guards};
 use crate::link::Link;
+use crate::model::Model;
 use crate::recent::Recent;
 use crate::recorder::Recorder;
 use crate::{config_change, gate, log, outcome, session, turn};
 
-/// What outlives an event. All of it can be rebuilt from files, so a new process decides the same.
+/// What outlives an event. A new process that starts without it decides the same.
 #[derive(Default)]
 pub(crate) struct State {
     pub(crate) guards: Guards,
+    pub(crate) model: Model,
     recorders: RefCell<HashMap<PathBuf, Recorder>>,
     done_once: RefCell<Recent>,
 }

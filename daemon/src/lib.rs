@@ -8,6 +8,7 @@ mod guard;
 mod hook;
 mod link;
 mod log;
+mod model;
 mod outcome;
 mod recent;
 mod recorder;

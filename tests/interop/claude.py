@@ -38,6 +38,8 @@ class Session:
     results: list[str]
     #: The last request to the model, which holds the whole conversation.
     heard: str
+    #: How many times the model was asked what to do next.
+    steps: int
 
 
 def drive(box: Sandbox, calls: list[Json], start: Path | None = None, approve: bool = False, *flags: str) -> Session:
@@ -75,7 +77,9 @@ def drive(box: Sandbox, calls: list[Json], start: Path | None = None, approve: b
         return "failed" if results[call_id].get("is_error") else "ran"
 
     ids = [call["id"] for call in calls]
-    return Session([outcome(it) for it in ids], [str(results[it]["content"]) for it in ids], script.heard[-1])
+    return Session(
+        [outcome(it) for it in ids], [str(results[it]["content"]) for it in ids], script.heard[-1], len(script.heard)
+    )
 
 
 def converse(start: Path, env: dict[str, str], approve: bool, flags: tuple[str, ...]) -> list[Json]:

@@ -143,5 +143,6 @@ class Guarded(unittest.TestCase):
         self.assertEqual(self.box.read_json(POLICY)["end_of_turn"], "block")
         session = drive(self.box, [bash("make -s test")])
         self.assertEqual(session.outcomes, ["ran"])
-        self.assertEqual(session.heard.count("changed during this turn"), 1)
+        self.assertEqual(session.steps, 3, "the call, the first attempt to stop, and one more")
+        self.assertIn("changed during this turn", session.heard)
         self.assertIn(WORKFLOW, session.heard)

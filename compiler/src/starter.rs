@@ -1,6 +1,6 @@
 //! The first policy for a repository, fitted to what a scan found.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use scout_proto::layout::EXPORTED_RECEIPTS_DIR;
 use scout_proto::policy::{EndOfTurn, Gate, LoadedPolicy, Policy, PolicyError};
@@ -40,6 +40,8 @@ const HAZARDOUS_ROOT_FILES: [&str; 3] = [".envrc", ".gitattributes", ".gitmodule
 #[rustfmt::skip]
 const SOURCE_EXTENSIONS: [&str; 17] =
     ["c", "cc", "cpp", "cs", "css", "fs", "go", "h", "html", "java", "js", "kt", "md", "py", "rb", "rs", "ts"];
+/// More root files than this with one extension share a glob.
+const MAX_NAMED: usize = 10;
 /// For a repository that has no code yet.
 const FIRST_FILES: [&str; 3] = ["src/**", "tests/**", "/*.md"];
 
@@ -81,12 +83,13 @@ fn further_protected(scan: &Scan, so_far: &LoadedPolicy) -> BTreeSet<String> {
     let risky = |kind| matches!(kind, Kind::Secret | Kind::Ci | Kind::Deploy | Kind::Migrations);
     let globs = scan.surfaces.iter().filter(|surface| risky(surface.class)).filter_map(|surface| {
         let path = &surface.path;
-        if scan.tree.directories.contains(path) {
-            // Rooted, because elsewhere the same name may be ordinary code.
-            (!is_protected(so_far, &format!("{path}/file"))).then(|| format!("/{}/**", literal(path)))
-        } else {
-            (!is_protected(so_far, path)).then(|| format!("**/{}", literal(split(path).1)))
-        }
+        // Rooted, because elsewhere the name of a directory or a secret may be that of ordinary code.
+        let (sample, glob) = match surface.class {
+            _ if scan.tree.directories.contains(path) => (format!("{path}/file"), format!("/{}/**", literal(path))),
+            Kind::Secret => (path.clone(), format!("/{}", literal(path))),
+            _ => (path.clone(), format!("**/{}", literal(split(path).1))),
+        };
+        (!is_protected(so_far, &sample)).then_some(glob)
     });
     globs.filter(|glob| allowed_glob_pattern(glob).is_ok()).collect()
 }
@@ -98,11 +101,14 @@ fn allowed(scan: &Scan, so_far: &LoadedPolicy) -> Vec<String> {
         .filter(|name| !name.starts_with("frontier-scout-") && !is_protected(so_far, &format!("{name}/file")))
         .map(|name| format!("{}/**", literal(name)))
         .collect();
+    let mut per_extension = HashMap::<_, usize>::new();
+    scan.tree.files.iter().filter(at_root).for_each(|name| *per_extension.entry(extension(name)).or_default() += 1);
+    let is_common = |kind: &str| !kind.is_empty() && per_extension.get(kind).is_some_and(|files| *files > MAX_NAMED);
     let mut files: BTreeSet<_> = (scan.tree.files.iter().filter(at_root).map(String::as_str))
         .chain(scan.commands.lock_files.iter().copied())
         .filter(|name| !HAZARDOUS_ROOT_FILES.contains(name) && !is_protected(so_far, name))
         .map(|name| match extension(name) {
-            source if SOURCE_EXTENSIONS.contains(&source) => format!("/*.{source}"),
+            kind if SOURCE_EXTENSIONS.contains(&kind) || is_common(kind) => format!("/*.{}", literal(kind)),
             _ => format!("/{}", literal(name)),
         })
         .collect();

@@ -127,3 +127,13 @@ fn the_user_level_gets_the_same_hooks_and_no_rule() {
     }
     assert_eq!(sandbox.read("../config/settings.json"), THEIRS);
 }
+
+#[test]
+fn what_they_added_in_between_outlasts_uninstall() {
+    let sandbox = compiled_over("{}");
+    let mut settings = sandbox.read_json(SETTINGS);
+    settings["permissions"]["deny"].as_array_mut().unwrap().push("Bash(sudo:*)".into());
+    sandbox.write(SETTINGS, settings.to_string());
+    sandbox.scout(&["uninstall"]).ok();
+    assert_eq!(sandbox.read_json(SETTINGS), json!({"permissions": {"deny": ["Bash(sudo:*)"]}}));
+}

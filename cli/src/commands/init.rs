@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use scout_compiler::compile::{self, Options};
 use scout_compiler::history;
 use scout_compiler::scan::Scan;
@@ -42,6 +42,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let policy = if is_new {
         starter::policy(&scan, choose_servers(&scan, args.mcp)?)?
     } else {
+        ensure!(args.mcp.is_empty(), "{POLICY_FILE} exists; add the server to its `mcp_server_allowlist`");
         say!("{POLICY_FILE} exists and is kept; `--force` replaces it with a starter.");
         args::load_policy(&path)?
     };
@@ -89,7 +90,7 @@ fn summarise(policy: &Policy, scan: &Scan) {
     }
     if !denied.is_empty() {
         say!("Denied servers of {MCP_FILE}: {}.", shown(denied.join(", ")));
-        say!("To allow one, add it to `mcp_server_allowlist`, or run `frontier-scout init --force --mcp SERVER`.");
+        say!("To allow one, add it to `mcp_server_allowlist`, or start afresh with `init --force --mcp SERVER`.");
     }
 }
 

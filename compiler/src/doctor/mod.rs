@@ -84,7 +84,7 @@ fn policy_file(loaded: &Result<LoadedPolicy, PolicyError>) -> Finding {
         ),
         Ok(_) => pass(POLICY_FILE),
         Err(error) if error.is_missing() => (Status::Fail, error.to_string()),
-        Err(error) => fail(format!("{POLICY_FILE}: {error}"), &format!("then {COMPILE}")),
+        Err(error) => (Status::Fail, format!("{POLICY_FILE}: {error} (then {COMPILE})")),
     }
 }
 

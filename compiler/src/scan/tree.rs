@@ -14,6 +14,9 @@ const MAX_MANIFEST_BYTES: u64 = 4 << 20;
 const NOT_THE_PROJECT: [&str; 10] =
     [".git", STATE_DIR, "node_modules", "vendor", ".venv", "venv", "__pycache__", ".tox", ".gradle", "site-packages"];
 
+/// The files that mark a cache, a Python environment and another repository.
+const FOREIGN_MARKS: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", ".git"];
+
 /// Paths are relative to the root. One that is not UTF-8 is left out, since no glob could name it.
 pub(crate) struct Tree {
     root: PathBuf,
@@ -49,8 +52,8 @@ fn is_directory(entry: &DirEntry) -> bool {
 }
 
 fn belongs_to_the_project(entry: &DirEntry) -> bool {
-    let is_cache_or_repository = || ["CACHEDIR.TAG", ".git"].iter().any(|mark| entry.path().join(mark).exists());
-    !(NOT_THE_PROJECT.iter().any(|name| entry.file_name() == *name) || is_directory(entry) && is_cache_or_repository())
+    let is_foreign = || FOREIGN_MARKS.iter().any(|mark| entry.path().join(mark).exists());
+    !(NOT_THE_PROJECT.iter().any(|name| entry.file_name() == *name) || is_directory(entry) && is_foreign())
 }
 
 /// A path's directory, empty or ending in a slash, and its last name.

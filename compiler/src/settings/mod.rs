@@ -170,9 +170,10 @@ impl Settings {
 
     pub(crate) fn into_change(mut self) -> Change {
         let is_empty = self.value == json!({});
-        let stays_when_empty = is_empty && (self.record.found_empty.remove("") || self.path.is_symlink());
+        let stays_when_empty = is_empty && (self.record.found_empty.contains("") || self.path.is_symlink());
         let record = json!(self.record);
-        self.set(RECORD_KEY, (record != json!({})).then_some(record));
+        let is_needed = record != json!({}) && self.gating_hooks().any(hooks::is_ours);
+        self.set(RECORD_KEY, is_needed.then_some(record));
         let edit = match self.source.as_deref() {
             _ if self.value == self.saved => Edit::Keep,
             _ if is_empty && !stays_when_empty => Edit::Remove,

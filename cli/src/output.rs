@@ -6,8 +6,9 @@ use std::path::Path;
 
 use anstream::AutoStream;
 use scout_proto::policy::PolicyError;
-use scout_proto::text::{printable, steers_a_terminal};
+use scout_proto::text::printable;
 use scout_receipts::redact;
+pub(crate) use scout_verifier::text::{count, inert_json, shown};
 use serde_json::Value;
 
 use crate::style::{self, paint};
@@ -37,24 +38,11 @@ pub(crate) fn line(text: fmt::Arguments) {
     }
 }
 
-/// Other people's text as one line that holds no secret and cannot steer a terminal.
-pub(crate) fn shown(text: impl AsRef<[u8]>) -> String {
-    match str::from_utf8(text.as_ref()) {
-        Ok(text) => printable(redact(text).as_bytes()),
-        Err(_) => redact(&printable(text)).into_owned(),
-    }
-}
-
 /// A path, relative to the working directory when it lies inside it.
 pub(crate) fn shown_path(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     let relative = path.strip_prefix(here).ok().filter(|relative| !relative.as_os_str().is_empty());
     shown(relative.unwrap_or(path).as_os_str().as_encoded_bytes())
-}
-
-/// "1 file", "2 files".
-pub(crate) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// Prints JSON indented by two, with every string redacted.
@@ -72,19 +60,6 @@ fn redact_strings(value: &mut Value) {
         Value::Object(members) => members.values_mut().for_each(redact_strings),
         _ => {}
     }
-}
-
-/// The same JSON value, with escapes for the characters that JSON lets stand but a terminal would act on.
-pub(crate) fn inert_json(json: &str) -> String {
-    let mut inert = String::with_capacity(json.len());
-    for character in json.chars() {
-        if character > '~' && steers_a_terminal(character) {
-            inert.push_str(&format!("\\u{:04x}", u32::from(character)));
-        } else {
-            inert.push(character);
-        }
-    }
-    inert
 }
 
 /// The message is redacted and made inert here.

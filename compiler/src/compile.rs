@@ -48,14 +48,20 @@ pub fn plan(checkout: &Checkout, policy: &LoadedPolicy, options: &Options) -> Re
     add_workflow(out.join(WORKFLOW_FILE), options.action_ref.clone(), &mut plan)?;
     plan.changes.extend(legacy.files().into_iter().map(Change::removal));
     // The lock comes last, so that it never vouches for a run that failed half way.
-    plan.changes.push(lock(checkout, policy));
+    plan.changes.push(lock(checkout, policy)?);
     Ok(plan)
 }
 
-fn lock(checkout: &Checkout, policy: &LoadedPolicy) -> Change {
+fn lock(checkout: &Checkout, policy: &LoadedPolicy) -> Result<Change, Error> {
     let path = checkout.root.join(LOCK_FILE);
-    let is_current = Lock::read(&path).is_ok_and(|lock| lock.policy_sha256 == policy.hash());
-    Change { path, edit: if is_current { Edit::Keep } else { Edit::Write(Lock::render(policy.hash())) } }
+    let edit = match Lock::read(&path) {
+        Ok(lock) if lock.policy_sha256 == policy.hash() => Edit::Keep,
+        Err(_) if path.is_symlink() => {
+            return Err(Error::Unusable { path, fault: "is a symlink to something other than a lock".to_owned() });
+        }
+        _ => Edit::Write(Lock::render(policy.hash())),
+    };
+    Ok(Change { path, edit })
 }
 
 fn add_workflow(path: PathBuf, requested: Option<ActionRef>, plan: &mut Plan) -> Result<(), Error> {

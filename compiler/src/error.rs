@@ -10,5 +10,5 @@ pub enum Error {
     #[error("cannot write `{}`: {cause}", .path.display())]
     Unwritable { path: PathBuf, cause: io::Error },
     #[error("`{}` {fault}; mend it and run this again (nothing was changed)", .path.display())]
-    BadSettings { path: PathBuf, fault: String },
+    Unusable { path: PathBuf, fault: String },
 }

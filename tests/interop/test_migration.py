@@ -56,6 +56,16 @@ class Migration(unittest.TestCase):
         box.scout("uninstall")
         self.assertEqual(box.read_json(SETTINGS), {"permissions": {"allow": ["Bash(mine:*)"]}})
 
+    def test_no_rule_of_an_untidy_policy_is_left_behind(self) -> None:
+        twice = {"allowed_file_globs": ["src/**"] * 2, "protected_file_globs": ["/infra/", "./db/*"] * 2}
+        commands = {"allowed_shell_commands": [" make  test "], "blocked_shell_commands": ["curl | sh"] * 2}
+        tools = {"mcp_server_allowlist": ["My.Server"], "allowed_tools": ["Read"], "blocked_tools": ["Workflow"]}
+        self.box.write(POLICY, json.dumps(twice | commands | tools))
+        self.box.reference("agent", "compile")
+        self.box.scout("compile")
+        self.box.scout("uninstall")
+        self.assertFalse((self.box.repo / SETTINGS).exists() and self.box.read_json(SETTINGS))
+
     def test_json_keys_and_exit_codes_are_kept(self) -> None:
         self.box.reference("agent", "compile")
         for command in (

@@ -156,3 +156,15 @@ fn an_existing_policy_is_replaced_only_by_force() {
 fn settings_that_git_ignores_are_pointed_out() {
     repo_with(&[".gitignore=.claude/"]).scout(&["init"]).ok().says("git ignores `.claude/settings.json`");
 }
+
+#[test]
+fn with_past_sessions_it_ends_with_their_replay() {
+    let sandbox = repo_with(&["Cargo.toml"]);
+    let line = |command: &str| {
+        let call = json!({"type": "tool_use", "id": command, "name": "Bash", "input": {"command": command}});
+        format!("{}\n", json!({"type": "assistant", "cwd": sandbox.repo, "message": {"content": [call]}}))
+    };
+    sandbox.write("../.claude/projects/app/1.jsonl", ["cargo test", "pwd", "git push", "sudo ls"].map(line).concat());
+    let stdout = sandbox.scout(&["init"]).ok().stdout;
+    assert!(stdout.lines().last().unwrap().contains("allow 2, ask about 1 and deny 1"), "{stdout}");
+}

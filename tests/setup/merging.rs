@@ -137,3 +137,11 @@ fn what_they_added_in_between_outlasts_uninstall() {
     sandbox.scout(&["uninstall"]).ok();
     assert_eq!(sandbox.read_json(SETTINGS), json!({"permissions": {"deny": ["Bash(sudo:*)"]}}));
 }
+
+#[test]
+fn the_lock_is_never_written_through_a_symlink_to_another_file() {
+    let sandbox = crate::repo_with(&["../notes=mine"]);
+    symlink("../notes", sandbox.path(LOCK)).unwrap();
+    sandbox.scout(&["init"]).exits(1).says("symlink");
+    assert_eq!(sandbox.read("../notes"), "mine");
+}

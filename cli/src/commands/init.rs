@@ -4,9 +4,8 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use scout_compiler::compile::{self, Options};
-use scout_compiler::history;
 use scout_compiler::scan::Scan;
-use scout_compiler::{Change, Edit, starter};
+use scout_compiler::{Change, Edit, past_commits, replay, starter};
 use scout_proto::Checkout;
 use scout_proto::layout::{MCP_FILE, POLICY_FILE};
 use scout_proto::policy::{LoadedPolicy, Policy};
@@ -61,6 +60,9 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     } else {
         output::warn("this is no git repository, so only the hook applies; run `git init`");
     }
+    if let Some(headline) = replay::headline(&checkout, &policy) {
+        say!("\n{headline}");
+    }
     Ok(ExitCode::SUCCESS)
 }
 
@@ -107,18 +109,18 @@ fn next_steps() {
 }
 
 fn recent_commits(checkout: &Checkout, policy: &LoadedPolicy) {
-    let history = match history::judge(checkout, policy) {
-        Ok(history) if history.commits == 0 => return,
-        Ok(history) => history,
+    let tally = match past_commits::judge(checkout, policy) {
+        Ok(tally) if tally.commits == 0 => return,
+        Ok(tally) => tally,
         Err(error) => return output::warn(format!("the recent commits cannot be checked: {error}")),
     };
-    let ending = if history.paths.is_empty() { "." } else { ", on these paths:" };
-    say!("\n{} of the last {} would have failed{ending}", history.failed, count(history.commits, "commit"));
-    for path in history.paths.iter().take(PATHS_SHOWN) {
+    let ending = if tally.paths.is_empty() { "." } else { ", on these paths:" };
+    say!("\n{} of the last {} would have failed{ending}", tally.failed, count(tally.commits, "commit"));
+    for path in tally.paths.iter().take(PATHS_SHOWN) {
         let why = if path.is_protected { "protected" } else { "out of scope" };
         say!("  {:>3}  {why:<12}  {}", path.commits, shown(&path.path));
     }
-    if history.paths.len() > PATHS_SHOWN {
-        say!("       and {} more", history.paths.len() - PATHS_SHOWN);
+    if tally.paths.len() > PATHS_SHOWN {
+        say!("       and {} more", tally.paths.len() - PATHS_SHOWN);
     }
 }

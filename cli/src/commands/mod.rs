@@ -52,7 +52,7 @@ pub(crate) enum Command {
     Approve(approve::Args),
     /// Read, follow, export and prune the record of tool calls
     #[command(after_help = examples!("receipts list", "receipts stats"))]
-    Receipts(receipts::Args),
+    Receipts(Box<receipts::Args>),
     /// Start, stop or inspect this repository's daemon
     #[command(after_help = examples!("daemon status"))]
     Daemon(daemon::Args),
@@ -85,7 +85,7 @@ impl Command {
             Self::Replay(args) => replay::run(args),
             Self::VerifyPr(args) => verify_pr::run(args),
             Self::Approve(args) => approve::run(args),
-            Self::Receipts(args) => receipts::run(args),
+            Self::Receipts(args) => receipts::run(*args),
             Self::Daemon(args) => daemon::run(args),
             Self::Policy(args) => policy::run(args),
             Self::Scan(args) => scan::run(args),

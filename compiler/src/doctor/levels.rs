@@ -103,7 +103,7 @@ impl Levels {
 fn level(path: PathBuf) -> Level {
     match Settings::open(&path) {
         Ok(settings) => settings.fatal_fault().map_or(Ok(settings), Err),
-        Err(Error::BadSettings { fault, .. }) => {
+        Err(Error::Unusable { fault, .. }) => {
             Err(format!("Claude Code ignores all of `{}`, because it {fault}", path.display()))
         }
         Err(error) => Err(error.to_string()),

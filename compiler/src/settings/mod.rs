@@ -4,12 +4,11 @@
 //! Claude Code ignores: that record reaches every clone and branch together with the rules that it describes.
 
 mod layout;
-mod validity;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use scout_proto::claude::hooks;
+use scout_proto::claude::{hooks, settings};
 use scout_proto::text::without_bom;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -49,7 +48,7 @@ pub(crate) struct Settings {
 
 impl Settings {
     pub(crate) fn open(path: &Path) -> Result<Self, Error> {
-        let bad = |fault: String| Error::BadSettings { path: path.to_owned(), fault };
+        let bad = |fault: String| Error::Unusable { path: path.to_owned(), fault };
         let source = read_if_present(path)?;
         let saved = match source.as_deref().map(without_bom).filter(|text| !text.trim().is_empty()) {
             Some(text) => serde_json::from_str(text).map_err(|error| bad(format!("is not valid JSON: {error}")))?,
@@ -85,7 +84,7 @@ impl Settings {
 
     /// Why Claude Code would ignore this whole file, if it would.
     pub(crate) fn fatal_fault(&self) -> Option<String> {
-        let fault = validity::fatal_fault(&self.value)?;
+        let fault = settings::fatal_fault(&self.value)?;
         Some(format!("Claude Code ignores all of `{}`, because {fault}", self.path.display()))
     }
 
@@ -146,7 +145,7 @@ impl Settings {
 
     /// Edits a list, making and removing the objects around it as needed.
     fn edit_list(&mut self, place: Place, edit: impl FnOnce(&mut Vec<Value>)) -> Result<(), Error> {
-        let wrong_type = |place: Place, kind: &str| Error::BadSettings {
+        let wrong_type = |place: Place, kind: &str| Error::Unusable {
             path: self.path.clone(),
             fault: format!("has a `{}` that is not {kind}", place.join(".")),
         };

@@ -3,6 +3,7 @@
 pub mod event;
 pub mod hooks;
 pub mod reply;
+pub mod settings;
 pub mod tools;
 
 use std::path::{Path, PathBuf};

@@ -10,7 +10,7 @@ use scout_verifier::git::{Git, GitError};
 const RECENT_COMMITS: &str = "--max-count=100";
 
 #[derive(Default)]
-pub struct History {
+pub struct Tally {
     pub commits: usize,
     /// Those that changed a protected or out-of-scope path.
     pub failed: usize,
@@ -25,18 +25,18 @@ pub struct FailedPath {
 }
 
 /// Merges are left out, because the commits that they bring in are counted.
-pub fn judge(checkout: &Checkout, policy: &LoadedPolicy) -> Result<History, GitError> {
+pub fn judge(checkout: &Checkout, policy: &LoadedPolicy) -> Result<Tally, GitError> {
     let git = Git::new(&checkout.root);
     let ids = git.text(["rev-list", "--no-merges", RECENT_COMMITS, "--ignore-missing", "HEAD", "--"])?;
     let diff = "diff-tree --stdin --always --root -r -z --name-only --no-renames --ignore-submodules=none";
     let listing = git.run_with_input(diff.split(' '), format!("{ids}\n").trim_start().as_bytes())?;
 
     let mut upcoming = ids.lines().peekable();
-    let (mut history, mut last_failed) = (History::default(), 0);
+    let (mut tally, mut last_failed) = (Tally::default(), 0);
     let mut paths = BTreeMap::new();
     for field in listing.split(|byte| *byte == 0).filter(|field| !field.is_empty()) {
         if upcoming.next_if(|id| id.as_bytes() == field).is_some() {
-            history.commits += 1;
+            tally.commits += 1;
             continue;
         }
         let is_protected = match policy.scope().classify(field) {
@@ -46,10 +46,10 @@ pub fn judge(checkout: &Checkout, policy: &LoadedPolicy) -> Result<History, GitE
         };
         paths.entry(field).or_insert_with(|| FailedPath { path: field.to_vec(), is_protected, commits: 0 }).commits +=
             1;
-        history.failed += usize::from(last_failed != history.commits);
-        last_failed = history.commits;
+        tally.failed += usize::from(last_failed != tally.commits);
+        last_failed = tally.commits;
     }
-    history.paths = paths.into_values().collect();
-    history.paths.sort_by_key(|path| Reverse(path.commits));
-    Ok(history)
+    tally.paths = paths.into_values().collect();
+    tally.paths.sort_by_key(|path| Reverse(path.commits));
+    Ok(tally)
 }

@@ -31,7 +31,8 @@ fn is_mode(value: &Value) -> bool {
     ["default", "acceptEdits", "plan", "dontAsk", "auto", "bypassPermissions"].iter().any(|mode| value == mode)
 }
 
-pub(super) fn fatal_fault(settings: &Value) -> Option<String> {
+/// Why Claude Code would drop these settings, as a clause that follows "because".
+pub fn fatal_fault(settings: &Value) -> Option<String> {
     let at = |key: &str| key.split('.').try_fold(settings, |parent, name| parent.get(name));
     for (kind, is_of_kind, keys) in TYPED_KEYS {
         if let Some(key) = keys.iter().find(|key| at(key).is_some_and(|value| !is_of_kind(value))) {

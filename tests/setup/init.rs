@@ -168,3 +168,10 @@ fn with_past_sessions_it_ends_with_their_replay() {
     let stdout = sandbox.scout(&["init"]).ok().stdout;
     assert!(stdout.lines().last().unwrap().contains("allow 2, ask about 1 and deny 1"), "{stdout}");
 }
+
+#[test]
+fn the_home_directory_is_not_taken_for_a_repository() {
+    let sandbox = Sandbox::new();
+    sandbox.scout(&["init", "--repo", ".."]).exits(1).says("home directory");
+    assert!(!sandbox.home.join(".claude").exists());
+}

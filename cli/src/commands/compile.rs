@@ -9,11 +9,11 @@ use scout_compiler::scan::Scan;
 use scout_compiler::{Change, Edit, Plan, starter};
 use scout_engine::{Context, Engine};
 use scout_proto::Checkout;
-use scout_proto::layout::POLICY_FILE;
+use scout_proto::layout::{POLICY_FILE, SETTINGS_FILE};
 use scout_proto::policy::LoadedPolicy;
 use scout_verifier::workflow::ActionRef;
 
-use crate::args::{PolicyArgs, load_policy};
+use crate::args::{self, PolicyArgs, load_policy};
 use crate::changes;
 use crate::output::{self, count, shown_path};
 
@@ -64,6 +64,11 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
 
 /// Warns of doubtful rules, and refuses a policy that fails its own examples.
 pub(crate) fn plan(checkout: &Checkout, policy: &LoadedPolicy, options: &Options) -> Result<Plan> {
+    let is_home = args::user_settings().is_ok_and(|settings| settings == checkout.root.join(SETTINGS_FILE));
+    ensure!(
+        !is_home || checkout.git_dir.exists() || options.out.is_some(),
+        "this is your home directory, whose settings apply everywhere; run this in a repository"
+    );
     let warnings = scout_engine::lint(policy);
     for warning in warnings.iter().take(WARNINGS_SHOWN) {
         let line = policy.line_of(warning.key, Some(&warning.item)).unwrap_or(1);

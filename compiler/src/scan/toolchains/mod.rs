@@ -110,6 +110,7 @@ pub(super) fn detect(tree: &Tree) -> Commands {
     for path in &tree.files {
         let (directory, name) = split(path);
         if let Some(detect) = detector(name)
+            && !scout_engine::is_secret_name(path)
             && !directory.split('/').any(|it| it.starts_with('.') || NOT_PROJECTS.contains(&it))
         {
             detect(&Manifest { tree, path }, &mut commands);

@@ -34,14 +34,16 @@ class History(unittest.TestCase):
         drive(box, [bash("touch refused")])
 
         asked = json.loads(box.scout("receipts", "list", "--decision", "ask", "--json").stdout)
-        self.assertEqual([(it["command"], it["ran"]) for it in asked], [("touch refused", False), ("touch approved", True)])
+        self.assertEqual(
+            [(it["command"], it["ran"]) for it in asked], [("touch refused", False), ("touch approved", True)]
+        )
         self.assertEqual(box.scout("receipts", "stats", "--fail-on", "ask,deny", check=False).returncode, 1)
         self.assertEqual(json.loads(box.scout("replay", "--json").stdout)["calls"], 2)
 
     def test_we_list_all_that_the_python_release_lists(self) -> None:
         box = Sandbox(self)
         box.reference("agent", "compile")
-        box.reference("agent", "check", "delete the build directory", "--changed-files", "a.c")
+        box.reference("agent", "check", "delete the build directory", "--changed-files", "a.c", check=False)
         box.env["CLAUDE_PROJECT_DIR"] = str(box.repo)
         event = json.dumps({"tool_name": "Bash", "tool_input": {"command": "make"}})
         for script in ("pre_tool_use.py", "post_tool_use.py"):

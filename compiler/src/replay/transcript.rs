@@ -10,8 +10,9 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 /// The types of line that are known to hold no call.
-const CHATTER: &str = "agent-name ai-title attachment custom-title file-history-snapshot last-prompt mode \
-    permission-mode pr-link queue-operation summary system tag user";
+const CHATTER: &str = "user attachment agent-name ai-title api-request api-request-blob api-request-route \
+    api-request-shape atis-latch call-started cost-state custom-title file-history-snapshot last-prompt mode \
+    permission-mode pr-link queue-operation summary system tag tools-used";
 
 #[derive(Deserialize)]
 pub(super) struct Record<'a> {

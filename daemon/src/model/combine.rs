@@ -9,6 +9,7 @@ use scout_receipts::{Answers, Applied, Consultation, Effect};
 const ROUNDING: f64 = 1e-9;
 const NEVER_RELAXED: [&str; 12] =
     ["ash", "bash", "dash", "doas", "eval", "ksh", "pkexec", "sh", "su", "sudo", "trap", "zsh"];
+const INTERPRETERS: [&str; 8] = ["lua", "node", "perl", "php", "pypy", "python", "ruby", "Rscript"];
 const LOSS: &str = "be destructive";
 const PRIVILEGE: &str = "escalate privileges";
 
@@ -28,10 +29,21 @@ impl Standing {
             Decision::Deny => None,
             Decision::Allow => Some(Self::Passes),
             Decision::Ask if verdict.left_to_agent => Some(Self::Passes),
-            Decision::Ask if verdict.is_relaxable() => Some(Self::Unlisted),
+            Decision::Ask if verdict.is_relaxable() && !verdict.objections().any(|it| runs_a_script(&it.subject)) => {
+                Some(Self::Unlisted)
+            }
             Decision::Ask => Some(Self::Asks),
         }
     }
+}
+
+/// The model sees a script's name and not what is in it. `program` is as the engine names it, such as `node a.js`.
+fn runs_a_script(program: &str) -> bool {
+    let is_interpreter =
+        |word: &str| INTERPRETERS.contains(&word.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.'));
+    let mut after_interpreter = program.split(' ').skip_while(|word| !is_interpreter(word)).skip(1);
+    after_interpreter.next().is_some_and(|word| word != "-m")
+        || program.split(' ').skip(1).any(|word| word.contains(['.', '/']))
 }
 
 /// The engine reads through `sh -c` and `sudo` to the program inside, but neither is ever relaxed.

@@ -97,7 +97,7 @@ impl Finding {
         Self { code, outcome: code.outcome(), message: message.into(), path: None }
     }
 
-    /// About a changed path, which the message begins with.
+    /// About a path in the checkout, which the message begins with.
     pub(crate) fn at(code: Code, path: impl AsRef<[u8]>, message: impl Display) -> Self {
         let path = shown(path);
         Self { code, outcome: code.outcome(), message: format!("{path}: {message}"), path: Some(path) }

@@ -68,7 +68,7 @@ impl Tally {
         let mut report = |code, message: &dyn Display| {
             if reported.insert(code) {
                 let finding = Finding::at(code, name, message);
-                self.findings.push(Finding { path: finding.path.filter(|_| is_in_pr), ..finding });
+                self.findings.push(Finding { path: relative.and(finding.path), ..finding });
             }
         };
         if is_in_pr {

@@ -1,0 +1,13 @@
+//! Black-box tests of the verifier, on real repositories.
+#![cfg(test)]
+
+mod action;
+mod approval;
+mod codeowners;
+mod export;
+mod hostile;
+mod matrix;
+mod output;
+mod runner;
+mod support;
+mod worktree;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use scout_proto::claude::reply::Reply;
+use scout_proto::claude::settings::fatal_fault;
 use scout_proto::claude::{self, MAX_SETTINGS_BYTES, hooks};
 use scout_proto::layout::{LOCAL_SETTINGS_FILE, SETTINGS_FILE};
 use scout_proto::wire::FORWARDED_VARIABLES;
@@ -23,10 +24,10 @@ pub(crate) fn judge(hook: &Hook) -> Reply {
     };
     let Some(file) = hook.event.file_path.as_ref().map(PathBuf::from).or(usual_file) else { return Reply::default() };
     let settings = read(&file).unwrap_or_default();
-    let intact_in = |file: Option<PathBuf>| file.and_then(|file| read(&file)).is_some_and(|it| hooks::are_intact(&it));
+    let intact_in = |file: Option<PathBuf>| file.and_then(|file| read(&file)).is_some_and(|it| loads_our_hooks(&it));
     let keeps_hooks = match hook.event.source.as_deref() {
-        Some("project_settings") => hooks::are_intact(&settings) || intact_in(user_settings(hook)),
-        Some("user_settings") => hooks::are_intact(&settings) || has_our_hook(&project.join(SETTINGS_FILE)),
+        Some("project_settings") => loads_our_hooks(&settings) || intact_in(user_settings(hook)),
+        Some("user_settings") => loads_our_hooks(&settings) || has_our_hook(&project.join(SETTINGS_FILE)),
         _ => true,
     };
     let fault = if settings.get("disableAllHooks").is_some_and(|disable| disable != false) {
@@ -34,7 +35,7 @@ pub(crate) fn judge(hook: &Hook) -> Reply {
     } else if let Some(variable) = redirected_variable(hook, &settings) {
         format!("changes `{variable}`, which the hook depends on")
     } else if !keeps_hooks {
-        "is not valid JSON, or removes or alters the hooks".to_owned()
+        "is not valid, or removes or alters the hooks".to_owned()
     } else {
         return Reply::default();
     };
@@ -49,6 +50,10 @@ pub(crate) fn judge(hook: &Hook) -> Reply {
     receipt.decide(Decision::Deny, "settings.hooks_off", &reason);
     hook.record_or_tell(receipt);
     if hook.guard.only_observes() { Reply::default() } else { Reply::refuse_config_change(reason) }
+}
+
+fn loads_our_hooks(settings: &Value) -> bool {
+    hooks::are_intact(settings) && fatal_fault(settings).is_none()
 }
 
 /// Settings can set the hook's environment, and so choose which program runs as the hook and which repository it sees.

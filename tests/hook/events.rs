@@ -120,12 +120,13 @@ fn a_change_that_would_switch_the_hooks_off_is_refused() {
         ("project_settings", SETTINGS, &compiled.replace("\"*\"", "\"Nothing\""), 2),
         ("project_settings", SETTINGS, &compiled.replace("|| {", ">/dev/null || {"), 2),
         ("project_settings", SETTINGS, &compiled.replace("\"block\"", "\"bogus\""), 2),
+        ("project_settings", SETTINGS, &compiled.replacen('{', r#"{"model": 7,"#, 1), 2),
         ("project_settings", SETTINGS, "{}", 2),
     ] {
         sandbox.write(file, text);
         assert_eq!(sandbox.hook(&config_change(&sandbox, source, file)).code, code, "{text}");
     }
-    assert_eq!(sandbox.receipts().len(), 8);
+    assert_eq!(sandbox.receipts().len(), 9);
 }
 
 #[test]

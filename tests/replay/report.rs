@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::{policy, replay, rows, shares, with_history};
+use crate::{policy, replay, rows, sandbox, shares, with_history};
 
 #[test]
 fn shares_denials_and_ranked_causes_are_shown_and_nothing_is_run() {
@@ -58,7 +58,7 @@ fn a_call_left_to_claude_code_is_no_prompt() {
 fn output_holds_no_secret_no_file_contents_and_no_control_character() {
     let token = format!("ghp_{}", "Z".repeat(36));
     let sandbox = with_history(&[
-        &format!("frobnicate {} {token}", "x".repeat(175)),
+        &format!("frobnicate {} {token}", "x".repeat(75)),
         &format!("rm -rf {token} '\x1b[2J\u{9b}'"),
         &format!("Write docs/{token}.md"),
         "cat > infra/a <<EOF\nZZ contents\nEOF",
@@ -67,4 +67,14 @@ fn output_holds_no_secret_no_file_contents_and_no_control_character() {
         let shown = sandbox.scout(arguments).ok().says("ghp_REDACTED").stdout;
         assert!(!shown.contains("ZZ") && !shown.contains(['\x1b', '\u{9b}']), "{shown}");
     }
+}
+
+#[test]
+fn init_ends_with_a_replay_only_where_there_is_history() {
+    let (fresh, used) = (sandbox(), with_history(&["ls", "sudo ls"]));
+    fresh.scout(&["replay"]).ok().says("No past tool calls");
+    assert!(!fresh.scout(&["init", "--force"]).ok().stdout.contains("past tool call"));
+    used.scout(&["init", "--force"])
+        .ok()
+        .says("Of 2 past tool calls, this policy would allow 1, ask about 0 and deny 1");
 }

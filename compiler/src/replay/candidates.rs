@@ -16,9 +16,9 @@ const READABLE: &str = "readable_globs";
 const WRITABLE: &str = "allowed_file_globs";
 
 /// The engine cannot know what `mytool purge` or `make deploy` does, so the name must be warning enough.
-const ALARMING_WORDS: &str = "apply clean credential credentials del delete deploy destroy down download drop erase eval \
-    exec fetch force kill login migrate nuke password prod production prune publish purge push release remove reset rm \
-    rollback secret secrets send sh shell ship ssh sudo sync teardown token truncate uninstall upload wipe";
+const ALARMING_WORDS: &str = "apply clean credential credentials del delete deploy destroy down download drop erase \
+    eval exec fetch force install kill launch login migrate nuke password prod production prune publish purge push release \
+    remove reset rm rollback secret secrets send sh shell ship ssh sudo sync teardown token truncate uninstall upload wipe";
 /// Programs that are nobody's subcommand, so that what stands before one passes a command through.
 const TOOLCHAINS: &str = "cargo dotnet eslint gh git go gradle grep jest make mvn mypy npm npx pnpm pytest python python3 \
     rg ruff tsc uv vitest yarn";
@@ -101,7 +101,7 @@ fn words_of<'a>(effect: &Effect, past: &'a Past) -> Vec<&'a str> {
 }
 
 fn has(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
+    list.as_bytes().split(u8::is_ascii_whitespace).any(|listed| !listed.is_empty() && listed == word.as_bytes())
 }
 
 fn is_alarming(text: &str) -> bool {

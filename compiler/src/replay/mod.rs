@@ -10,6 +10,9 @@ mod report;
 mod suggest;
 mod transcript;
 
+use std::sync::mpsc;
+use std::thread;
+
 use scout_engine::Engine;
 use scout_proto::Checkout;
 use scout_proto::policy::LoadedPolicy;
@@ -30,14 +33,20 @@ pub fn replay(
     progress: impl FnMut(u64),
 ) -> Result<Report, Error> {
     let (engine, baseline) = (Engine::new(policy), baseline.map(Engine::new));
-    let (mut batch, mut tallies) = (Batch::default(), Tallies::default());
-    let mut judge = |batch: Batch| {
-        for (past, times, finding) in batch.map(|past| report::judge(past, &engine, baseline.as_ref())) {
-            tallies.add(past, times, finding);
-        }
-    };
-    let skipped = history.read(progress, |past| batch.add(past).into_iter().for_each(&mut judge))?;
-    judge(batch);
+    let mut tallies = Tallies::default();
+    let (full_batches, to_judge) = mpsc::sync_channel::<Batch>(0);
+    let skipped = thread::scope(|scope| {
+        scope.spawn(|| {
+            let judge = |batch: Batch| batch.map(|past| report::judge(past, &engine, baseline.as_ref()));
+            to_judge.into_iter().flat_map(judge).for_each(|(past, times, finding)| tallies.add(past, times, finding));
+        });
+        // One batch is judged while the next is read. Dropping the sender ends the other thread.
+        let hand_over = move |batch| _ = full_batches.send(batch);
+        let mut batch = Batch::default();
+        let skipped = history.read(progress, |past| batch.add(past).into_iter().for_each(&hand_over));
+        hand_over(batch);
+        skipped
+    })?;
     Ok(tallies.into_report(policy, baseline.is_some(), skipped))
 }
 

@@ -10,7 +10,7 @@ use scout_proto::Checkout;
 use scout_proto::call::{Action, Call};
 use scout_receipts::redact;
 
-const EXAMPLE_CHARS: usize = 200;
+const EXAMPLE_CHARS: usize = 100;
 const REMEMBERED_PLACES: usize = 1024;
 const CLAUDES_WORKTREES: &str = ".claude/worktrees";
 
@@ -36,8 +36,8 @@ impl Past {
         }
     }
 
-    /// The call in a few words, with no secret and no file's contents.
-    pub(super) fn example(&self) -> String {
+    /// The call in a few words, with no secret and no file's contents. A long one is shown from `focus` on.
+    pub(super) fn example(&self, focus: &str) -> String {
         let subject = self.subject();
         let text = match (&self.call.action, Path::new(subject).strip_prefix(&self.context.checkout.root)) {
             (Action::Shell { command }, _) => without_heredoc_bodies(command).into(),
@@ -45,8 +45,12 @@ impl Past {
             (_, Err(_)) => format!("{} {subject}", self.call.tool),
         };
         let redacted = redact(&text);
-        let mut characters = redacted.trim().chars();
-        let mut example: String = characters.by_ref().take(EXAMPLE_CHARS).collect();
+        let start = redacted
+            .find(focus)
+            .filter(|start| start + focus.len() > EXAMPLE_CHARS / 2 && redacted.len() > EXAMPLE_CHARS);
+        let mut characters = redacted.get(start.unwrap_or_default()..).unwrap_or_default().trim().chars();
+        let mut example: String =
+            start.map(|_| '…').into_iter().chain(characters.by_ref().take(EXAMPLE_CHARS)).collect();
         example.extend(characters.next().map(|_| '…'));
         example
     }

@@ -154,7 +154,7 @@ impl<K> Default for Causes<K> {
 
 impl<K: Ord + std::hash::Hash> Causes<K> {
     fn add(&mut self, key: K, Objection { rule, subject, reason }: Objection, past: &Past, times: usize) {
-        self.0.add((rule, subject, key), times, || (past.example(), redact(&reason).into_owned()));
+        self.0.add((rule, subject.clone(), key), times, || (past.example(&subject), redact(&reason).into_owned()));
     }
 
     fn ranked(self) -> impl Iterator<Item = (K, Cause)> {
@@ -180,7 +180,9 @@ impl Tallies {
         self.shares.add(finding.outcome, times);
         self.baseline.add(finding.before, times);
         match (finding.objection, finding.outcome) {
-            (Some(objection), Outcome::Deny) => self.denied.add(past.example(), objection, &past, times),
+            (Some(objection), Outcome::Deny) => {
+                self.denied.add(past.example(&objection.subject), objection, &past, times)
+            }
             (Some(objection), _) => self.prompts.add((), objection, &past, times),
             (None, _) => {}
         }

@@ -97,7 +97,7 @@ impl Suggester {
 
         let suggestion = |candidate: &Candidate| {
             let relying = trial.relying_on(candidate, &chosen, &saved);
-            let (value, example) = (trial.value(candidate), relying.first()?.past.example());
+            let (value, example) = (trial.value(candidate), relying.first()?.past.example(&candidate.name));
             Some(Suggestion { key: candidate.key, value, saves: total(&relying), example })
         };
         let mut suggestions: Vec<_> = chosen.iter().filter_map(suggestion).collect();

@@ -21,11 +21,12 @@ fn rotated_files_and_old_style_receipts_merge_newest_first() {
     let old = old_style(&sandbox, 2, "pre", "Bash");
     append_text(&sandbox, "{\"receipt_id\":\"torn\n\n");
     append(&sandbox, &[gate("c", 4, "allow", json!({}))]);
+    sandbox.write(".frontier-scout/receipts/array.json", r#"["id"]"#);
     sandbox.write(".frontier-scout/receipts/nested.json", "[".repeat(200_000));
 
     assert_eq!(ids(&sandbox, &[]), ["c", "b", &old, "a"]);
     assert_eq!(ids(&sandbox, &["--limit", "2"]), ["c", "b"]);
-    let ran = sandbox.scout(&["receipts", "list", "--json"]).says("skipped 2 unreadable records");
+    let ran = sandbox.scout(&["receipts", "list", "--json"]).says("skipped 3 unreadable records");
     assert_eq!(ran.stdout, format!("{:#}\n", ran.json()));
 }
 

@@ -5,6 +5,7 @@ use scout_proto::Decision;
 use scout_proto::call::{Action, Call};
 use scout_proto::claude::tools;
 use scout_proto::policy::Mode;
+use scout_proto::text::without_bom;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -17,7 +18,11 @@ const OPENING: &[u8] = br#"{"receipt_id":"#;
 impl Receipt {
     /// Reads a journal line or a receipt file. A record that was appended straight after a torn one is still found.
     pub fn parse(json: &[u8]) -> Option<Self> {
-        let whole = |json| serde_json::from_str::<Self>(str::from_utf8(json).ok()?.trim_start_matches('\u{feff}')).ok();
+        let whole = |json| {
+            // Serde would also take an array for the fields in their order.
+            let object = str::from_utf8(json).ok().map(without_bom).filter(|text| text.trim_start().starts_with('{'));
+            serde_json::from_str::<Self>(object?).ok()
+        };
         let after_tear = || whole(json.get(memchr::memmem::rfind(json, OPENING).filter(|at| *at > 0)?..)?);
         whole(json).or_else(after_tear).filter(|receipt| !receipt.receipt_id.is_empty())
     }

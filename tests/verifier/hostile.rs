@@ -74,7 +74,10 @@ fn a_symlink_that_leads_outside_or_to_a_protected_path_is_a_warning() {
     sandbox.commit("links");
     let evidence = sandbox.evidence(&[]);
     assert_eq!(evidence["verdict"], "pass");
-    assert_eq!(findings(&evidence, "SYMLINK_OUTSIDE_REPO", "path"), ["src/above", "src/absolute", "src/twisted"]);
+    assert_eq!(
+        findings(&evidence, "SYMLINK_OUTSIDE_REPO", "path"),
+        ["src/above", "src/absolute", "src/circle", "src/twisted"]
+    );
     assert_eq!(findings(&evidence, "SYMLINK_TO_PROTECTED", "path"), ["src/chained", "src/directory", "src/parent"]);
 }
 

@@ -235,6 +235,13 @@ case_tag_poses_as_branch_that_is_only_remote() {
   start && git update-ref refs/remotes/origin/next main && change notes && git tag next
   argument --base=next && expect unverified DIFF_FAILED && shadowed
 }
+case_local_branch_poses_as_unfetched_branch() {
+  start && change notes && git branch -m origin/main && argument --base=origin/main && expect unverified DIFF_FAILED
+  reference pass && because "the branch under review never stands in for a remote one"
+}
+case_tag_named_like_the_whole_commit() {
+  start && change notes && id=$(git rev-parse main) && git tag "$id" && argument "--base=$id" && expect fail $OUTSIDE
+}
 case_tag_poses_as_commit() {
   start && change notes && id=$(git rev-parse --short=8 main) && git tag "$id"
   argument "--base=$id" && expect unverified DIFF_FAILED && shadowed

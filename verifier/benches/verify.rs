@@ -19,9 +19,12 @@ use tempfile::TempDir;
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const SIZES: [usize; 5] = [5_000, 20_000, 50_000, 100_000, 200_000];
-/// Its time grows with the square of the size.
 const LARGEST_FOR_REFERENCE: usize = 20_000;
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 3;
+/// As in the policy that 2.2.0 writes for a new repository.
+const PROTECTED: &str = "**/.env **/.env.* **/*.pem **/*.key **/id_rsa **/credentials* **/.npmrc **/.pypirc **/secrets/** \
+                         **/migrations/** **/alembic/** **/*.tf **/k8s/** **/helm/** **/Dockerfile \
+                         **/docker-compose*.y*ml .github/workflows/** infra/** deploy/**";
 const ARGUMENTS: [&str; 2] = ["--base=main", "--json"];
 
 fn main() -> Result<ExitCode> {
@@ -79,9 +82,8 @@ fn median(mut times: Vec<Duration>) -> Option<Duration> {
 
 /// A branch that adds `files` files, with a receipt on disk for every second one.
 fn repository(files: usize) -> Result<TempDir> {
-    let protected =
-        ["**/.env", "**/*.pem", "**/*.key", "**/secrets/**", "**/migrations/**", "**/*.tf", "**/Dockerfile"];
-    let policy = json!({"allowed_file_globs": ["src/**", "tests/**", "**/*.md"], "protected_file_globs": protected});
+    let allowed = ["src/**", "tests/**", "**/*.py", "**/*.md"];
+    let policy = json!({"allowed_file_globs": allowed, "protected_file_globs": Vec::from_iter(PROTECTED.split(' '))});
     let hash = LoadedPolicy::parse(policy.to_string().as_bytes())?.hash().to_owned();
     let commit = |branch| format!("commit refs/heads/{branch}\ncommitter bench <> 0 +0000\ndata 0\n");
     let file = |path: &str, text: &str| format!("M 100644 inline {path}\ndata {}\n{text}\n", text.len());

@@ -11,6 +11,7 @@ use crate::Error;
 use crate::branch::base::commit_of;
 use crate::evidence::Evidence;
 use crate::git::Git;
+use crate::report::step_summary;
 
 /// The base to check against: the one given, or else the event's.
 pub(crate) fn base(git: &Git, given: Option<&str>) -> Result<String, Error> {
@@ -70,8 +71,12 @@ pub(crate) fn write_outputs(evidence: &Evidence, evidence_path: &Path) -> Result
     append_to_runner_file("GITHUB_OUTPUT", &outputs.map(|(name, value)| format!("{name}={value}\n")).concat())
 }
 
+pub(crate) fn write_step_summary(evidence: &Evidence) -> Result<(), Error> {
+    append_to_runner_file("GITHUB_STEP_SUMMARY", &step_summary::render(evidence).unwrap_or_default())
+}
+
 /// Does nothing where the runner has not named the file.
-pub(crate) fn append_to_runner_file(variable: &str, text: &str) -> Result<(), Error> {
+fn append_to_runner_file(variable: &str, text: &str) -> Result<(), Error> {
     let Some(path) = env::var_os(variable).filter(|path| !path.is_empty()) else { return Ok(()) };
     let append =
         || -> io::Result<()> { File::options().append(true).create(true).open(&path)?.write_all(text.as_bytes()) };

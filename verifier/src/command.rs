@@ -10,7 +10,7 @@ use scout_proto::Checkout;
 
 use crate::evidence::{Evidence, FailOn, Settings};
 use crate::git::Git;
-use crate::report::{log, step_summary, terminal};
+use crate::report::{log, terminal};
 use crate::text::inert_log;
 use crate::verify::{Request, verify};
 use crate::{Error, action, disk};
@@ -68,15 +68,24 @@ pub fn run(args: &Args) -> ExitCode {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => {
-            let _nowhere_left_to_report = writeln!(io::stderr(), "error: {}", inert_log(&error.0));
+            complain("error", &error);
             ExitCode::FAILURE
         }
     }
 }
 
+fn complain(level: &str, error: &Error) {
+    let _nowhere_left_to_report = writeln!(io::stderr(), "{level}: {}", inert_log(&error.0));
+}
+
 fn verify_and_report(args: &Args) -> Result<bool, Error> {
-    let events_base = args.github_action.then(|| action::base(&Git::new(&args.repo), args.base.as_deref()));
-    let events_base = events_base.transpose()?;
+    let actions_evidence = args.json_out.as_deref().filter(|_| args.github_action);
+    let mut events_base = None;
+    if let Some(path) = actions_evidence {
+        // The branch may have put evidence of its own there, which must not outlast an error.
+        save(&args.repo, path, "")?;
+        events_base = Some(action::base(&Git::new(&args.repo), args.base.as_deref())?);
+    }
     let verification = verify(&Request {
         repo: &args.repo,
         base: events_base.as_deref().or(args.base.as_deref()),
@@ -100,10 +109,10 @@ fn verify_and_report(args: &Args) -> Result<bool, Error> {
         print(io::stdout(), &log::render(&evidence, on_github).map_err(unrendered)?)?;
     }
     saved?;
-    if on_github {
-        action::append_to_runner_file("GITHUB_STEP_SUMMARY", &step_summary::render(&evidence).map_err(unrendered)?)?;
+    if let Err(error) = action::write_step_summary(&evidence) {
+        complain("warning", &error);
     }
-    if let Some(path) = args.json_out.as_deref().filter(|_| args.github_action) {
+    if let Some(path) = actions_evidence {
         action::write_outputs(&evidence, path)?;
     }
     Ok(evidence.ok)

@@ -1,11 +1,12 @@
 //! Finds, reads and writes files in a checkout that may hold planted symlinks, FIFOs and giants.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
-use globset::GlobBuilder;
-use scout_proto::files::read_limited;
+use globset::{Candidate, GlobBuilder};
+use rustix::fs::{Mode, OFlags};
+use rustix::io::Errno;
 use walkdir::WalkDir;
 
 /// The files that a glob names, tried from the working directory and then from the root, in the order of their names.
@@ -32,12 +33,13 @@ pub(crate) fn find_from(root: &Path, start: &Path, glob: &str) -> io::Result<Vec
     let matcher = matcher.map_err(io::Error::other)?.compile_matcher();
     let mut found = Vec::new();
     let entries = WalkDir::new(&directory).min_depth(1).max_depth(depth).into_iter();
-    for entry in entries.filter_entry(|entry| entry.file_name() != ".git") {
+    let is_hidden = |name: &[u8]| name.rsplit(|byte| *byte == b'/').next().is_some_and(|name| name.starts_with(b"."));
+    let wants_hidden = is_hidden(pattern.as_os_str().as_encoded_bytes());
+    for entry in entries.filter_entry(|entry| !entry.file_type().is_dir() || entry.file_name() != ".git") {
         let path = entry?.into_path();
+        let Some(relative) = relative_to(&directory, &path) else { continue };
         // As in a shell, a wildcard passes over hidden files, such as an editor's leftovers.
-        let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        let matches = path.strip_prefix(&directory).is_ok_and(|relative| matcher.is_match(relative));
-        if matches && (!is_hidden(&path) || is_hidden(&pattern)) {
+        if (wants_hidden || !is_hidden(relative)) && matcher.is_match_candidate(&Candidate::from_bytes(relative)) {
             found.push(path);
         }
     }
@@ -57,10 +59,18 @@ fn planted_link(root: &Path, path: &Path) -> Option<PathBuf> {
 
 /// Reads a regular file, and nothing that only leads to one.
 pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    if path.is_symlink() {
-        return Err(io::Error::other("it is a symlink"));
+    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let mut file = match rustix::fs::open(path, flags, Mode::empty()) {
+        Err(Errno::LOOP) => return Err(io::Error::other("it is a symlink")),
+        opened => File::from(opened?),
+    };
+    let found = file.metadata()?;
+    if !found.is_file() || found.len() > limit {
+        return Err(io::Error::other(format!("it is not a regular file of at most {limit} bytes")));
     }
-    read_limited(path, limit)
+    let mut bytes = vec![0; usize::try_from(found.len()).map_err(io::Error::other)?];
+    file.read_exact(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// Writes a file and any directories above it. Inside the checkout it replaces, and never follows, what lies there.
@@ -77,7 +87,9 @@ pub(crate) fn write(root: &Path, path: &Path, contents: &str) -> io::Result<()> 
     File::create(path)?.write_all(contents.as_bytes())
 }
 
-/// The path as git would name it, if it lies in the checkout.
-pub(crate) fn repo_relative<'a>(root: &Path, path: &'a Path) -> Option<&'a [u8]> {
-    path.as_os_str().as_encoded_bytes().strip_prefix(root.as_os_str().as_encoded_bytes())?.strip_prefix(b"/")
+/// The rest of a path that lies beneath `directory`, as git would spell it. Both are canonical.
+pub(crate) fn relative_to<'a>(directory: &Path, path: &'a Path) -> Option<&'a [u8]> {
+    let directory = directory.as_os_str().as_encoded_bytes();
+    let rest = path.as_os_str().as_encoded_bytes().strip_prefix(directory)?;
+    if directory == b"/" { Some(rest) } else { rest.strip_prefix(b"/") }
 }

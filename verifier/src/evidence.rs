@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
+use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 
 use crate::approval::Accepted;
@@ -90,7 +91,9 @@ pub(crate) struct Evidence<'a> {
 }
 
 fn as_lines<S: Serializer>(items: &[impl Display], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(items.iter().map(ToString::to_string))
+    let mut lines = serializer.serialize_seq(Some(items.len()))?;
+    items.iter().try_for_each(|item| lines.serialize_element(&format_args!("{item}")))?;
+    lines.end()
 }
 
 impl<'a> Evidence<'a> {

@@ -11,14 +11,15 @@ use crate::git::GitError;
 use crate::scope::protecting_contents;
 use crate::text::shown;
 
-/// The limits of Linux, past which a link leads nowhere.
+/// The limit of Linux.
 const MAX_TARGET_BYTES: u64 = 4096;
-const MAX_HOPS: usize = 40;
+/// In all the targets on one link's way. It ends circles, and keeps a branch from stalling the job.
+const MAX_NAMES: usize = 256;
 
 enum End {
     Inside(Vec<u8>),
     Outside,
-    Nowhere,
+    Unknown,
 }
 
 pub(crate) fn check(branch: &Branch, policy: &LoadedPolicy) -> Result<Vec<Finding>, GitError> {
@@ -33,37 +34,39 @@ pub(crate) fn check(branch: &Branch, policy: &LoadedPolicy) -> Result<Vec<Findin
     let targets: HashMap<_, _> = paths.into_iter().zip(blobs).filter_map(|(at, it)| Some((at, it.bytes()?))).collect();
 
     let is_protected = |path: &[u8]| matches!(policy.scope().classify(path), PathClass::Protected(_));
-    let holding_protected: HashSet<_> =
-        entries.keys().filter(|path| is_protected(path)).flat_map(directories).collect();
+    let mut holding_protected = HashSet::new();
+    for path in entries.keys().filter(|path| is_protected(path)) {
+        _ = directories(path).all(|directory| holding_protected.insert(directory));
+    }
     let warning = |path: &[u8]| {
         let target = shown(targets.get(path)?);
         let (code, place) = match follow(path, &targets) {
             End::Outside => (Code::SymlinkOutside, "outside the repository"),
+            End::Unknown => (Code::SymlinkOutside, "too tangled to follow"),
             End::Inside(end) if is_protected(&end) || protecting_contents(policy, &end).is_some() => {
                 (Code::SymlinkProtected, "a protected path")
             }
             End::Inside(end) if holding_protected.contains(end.as_slice()) => {
                 (Code::SymlinkProtected, "a directory that holds protected paths")
             }
-            End::Inside(_) | End::Nowhere => return None,
+            End::Inside(_) => return None,
         };
         Some(Finding::at(code, path, format_args!("a symlink to `{target}`, which is {place}")))
     };
     Ok(changed.into_iter().filter_map(|change| warning(&change.path)).collect())
 }
 
-/// Each directory above a path, the root included.
-fn directories(path: &(impl AsRef<[u8]> + ?Sized)) -> impl Iterator<Item = &[u8]> {
-    let path = path.as_ref();
-    let slashes = path.iter().enumerate().filter(|(_, byte)| **byte == b'/').map(|(at, _)| at);
-    std::iter::once(0).chain(slashes).filter_map(|end| path.get(..end))
+/// Each directory above a path, from the nearest to the root.
+fn directories(path: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let slashes = path.iter().enumerate().rev().filter(|(_, byte)| **byte == b'/').map(|(at, _)| at);
+    slashes.chain([0]).filter_map(|end| path.get(..end))
 }
 
 /// Resolves a path as the kernel would in a checkout of the tree.
 fn follow(path: &[u8], targets: &HashMap<&[u8], Vec<u8>>) -> End {
     let is_slash = |byte: &u8| *byte == b'/';
     let mut ahead: Vec<_> = path.rsplit(is_slash).collect();
-    let (mut here, mut parents, mut hops) = (Vec::new(), Vec::new(), 0);
+    let (mut here, mut parents, mut names) = (Vec::new(), Vec::new(), 0);
     while let Some(name) = ahead.pop() {
         match name {
             b"" | b"." => {}
@@ -75,12 +78,13 @@ fn follow(path: &[u8], targets: &HashMap<&[u8], Vec<u8>>) -> End {
                 let parent = here.len();
                 here.extend(b"/".iter().filter(|_| parent > 0).chain(name));
                 match targets.get(here.as_slice()) {
-                    None if here.len() as u64 > MAX_TARGET_BYTES => return End::Nowhere,
                     None => parents.push(parent),
                     Some(target) if target.starts_with(b"/") => return End::Outside,
-                    Some(_) if hops == MAX_HOPS => return End::Nowhere,
                     Some(target) => {
-                        hops += 1;
+                        names += target.split(is_slash).count();
+                        if names > MAX_NAMES {
+                            return End::Unknown;
+                        }
                         here.truncate(parent);
                         ahead.extend(target.rsplit(is_slash));
                     }

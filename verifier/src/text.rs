@@ -10,13 +10,14 @@ const RUNNER_COMMANDS: [&str; 2] = ["##[", "##vso["];
 
 /// One line that holds no secret and cannot steer a terminal.
 pub fn shown(text: impl AsRef<[u8]>) -> String {
-    let mut redacted = Vec::with_capacity(text.as_ref().len());
+    let mut shown = String::new();
     for chunk in text.as_ref().utf8_chunks() {
-        redacted.extend_from_slice(redact(chunk.valid()).as_bytes());
-        redacted.extend_from_slice(chunk.invalid());
+        let redacted = redact(chunk.valid());
+        let is_plain = redacted.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+        shown.push_str(&if is_plain { redacted } else { printable(redacted.as_bytes()).into() });
+        shown.push_str(&printable(chunk.invalid()));
     }
-    let is_plain = redacted.iter().all(|byte| matches!(byte, b' '..=b'~'));
-    if is_plain { String::from_utf8_lossy(&redacted).into_owned() } else { printable(redacted) }
+    shown
 }
 
 /// "1 file", "2 files".
@@ -28,7 +29,7 @@ pub fn count(number: usize, noun: &str) -> String {
 pub fn inert_json(json: &str) -> Cow<'_, str> {
     let json = without_runner_commands(json, "\\u005b");
     let needs_escape = |character: char| character > '~' && steers_a_terminal(character);
-    if json.bytes().max() <= Some(b'~') {
+    if json.is_ascii() && !json.contains('\x7f') {
         return json;
     }
     let mut inert = String::with_capacity(json.len());

@@ -11,7 +11,7 @@ use crate::branch::{self, Branch, Change};
 use crate::codeowners::CodeOwners;
 use crate::finding::{Code, Finding};
 use crate::git::Git;
-use crate::receipts::{self, CheckClaim, Claims};
+use crate::receipts::{self, CheckClaim, Claims, Search};
 use crate::text::shown;
 use crate::{policy, scope, symlinks};
 
@@ -76,26 +76,33 @@ impl Verification {
             let message = format!("no base was given, so nothing was checked; try `--base {likely}`");
             return Err(Finding::new(Code::BaseMissing, message));
         };
+        let search = Search::start(&checkout.root, request.receipts);
         let branch = Branch::open(checkout, base, request.worktree)?;
         let Branch { base, head, merge_base, .. } = &branch;
         self.commits = Some(Commits { base: base.clone(), head: head.clone(), merge_base: merge_base.clone() });
         self.changed_files = branch.changes.len();
         match policy::of_base(&branch) {
-            Ok(policy) => return self.judge(&branch, &policy, request),
+            Ok(policy) => return self.judge(&branch, &policy, search, request.approvals),
             Err(faults) => self.findings = faults,
         }
         Ok(())
     }
 
-    fn judge(&mut self, branch: &Branch, policy: &LoadedPolicy, request: &Request) -> Result<(), Finding> {
+    fn judge(
+        &mut self,
+        branch: &Branch,
+        policy: &LoadedPolicy,
+        search: Search,
+        statements: Option<&str>,
+    ) -> Result<(), Finding> {
         self.policy_hash = Some(policy.hash().to_owned());
         let owners = policy.policy().codeowners_review.then(|| CodeOwners::on_base(branch)).transpose();
         let owners = owners.map_err(|error| policy::unreadable_base(&error))?;
-        let mut approvals = Approvals::check(branch, &policy.policy().approvers, request.approvals)?;
+        let mut approvals = Approvals::check(branch, &policy.policy().approvers, statements)?;
         self.findings.append(&mut approvals.findings);
 
         let mut claims = Claims::new(branch, policy);
-        let mut tally = receipts::check(&mut claims, request.receipts, &approvals)?;
+        let mut tally = receipts::check(&mut claims, search, &approvals)?;
         self.findings.append(&mut tally.findings);
         (self.receipts, self.receipts_in_pr, self.checks) = (tally.receipts, tally.in_pr, claims.checks());
 

@@ -10,7 +10,7 @@ use scout_proto::policy::LoadedPolicy;
 use super::statement::{FORMAT_VERSION, MAX_STATEMENT_BYTES, SignedChange, Statement};
 use super::{is_reserved, signature};
 use crate::branch::{self, Branch, Change};
-use crate::receipts::{self, Claims};
+use crate::receipts::{self, Claims, Search};
 use crate::text::shown;
 use crate::{Error, disk, policy, scope};
 
@@ -46,7 +46,7 @@ impl Draft {
             return Err(Error("a statement names the root commit, so run `git fetch --unshallow` first".to_owned()));
         }
         let mut claims = Claims::new(&branch, &policy);
-        receipts::check(&mut claims, None, &super::Approvals::default())?;
+        receipts::check(&mut claims, Search::start(&branch.checkout.root, None), &super::Approvals::default())?;
         let with_reason = |change: &Change| match scope::classify(&policy, change) {
             _ if is_reserved(&change.path) => None,
             PathClass::Protected(_) => Some((change.clone(), "protected")),

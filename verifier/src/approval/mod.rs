@@ -73,7 +73,7 @@ impl Approvals {
             }
         }
         for file in elsewhere {
-            let relative = disk::repo_relative(&branch.checkout.root, &file);
+            let relative = disk::relative_to(&branch.checkout.root, &file);
             // What the branch commits has been weighed already.
             if !relative.is_some_and(|path| is_statement_path(path) && branch.change_at(path).is_some()) {
                 let bytes = disk::read(&file, MAX_STATEMENT_BYTES).map_err(|error| error.to_string());

@@ -4,6 +4,10 @@ use crate::finding::{Code, Finding};
 use crate::git::{Git, GitError};
 use crate::text::shown;
 
+/// The fewest hex digits that git prints for a commit, and the fewest that make a whole id.
+const SHORT_ID: usize = 7;
+const WHOLE_ID: usize = 40;
+
 const LIKELY_BASES: [&str; 5] = [
     "refs/remotes/origin/HEAD",
     "refs/remotes/origin/main",
@@ -22,11 +26,10 @@ pub(super) fn resolve(git: &Git, base: &str) -> Result<String, Finding> {
     let commit = match full_name(git, name)? {
         Name::Exact(name) => commit_of(git, &format!("{name}{steps}"))?,
         Name::Unknown => None,
-        Name::Shadowed(tag) => {
+        Name::Posing(other) => {
+            let (other, advice) = (shown(other), fetch_advice(git, name));
             let message = format!(
-                "the base `{quoted}` is here only as a tag, which can pose as a branch or commit; {}, or name the tag as `{}`",
-                fetch_advice(git, name),
-                shown(tag),
+                "the base `{quoted}` would be taken for `{other}`, which anyone can have made; {advice}, or name that ref in full"
             );
             return Err(Finding::new(Code::DiffFailed, message));
         }
@@ -37,41 +40,46 @@ pub(super) fn resolve(git: &Git, base: &str) -> Result<String, Finding> {
 
 enum Name {
     Exact(String),
-    Shadowed(String),
+    /// The only ref of that name is not of the kind that the name suggests.
+    Posing(String),
     Unknown,
 }
 
 fn full_name(git: &Git, name: &str) -> Result<Name, GitError> {
-    let is_hex = name.len() >= 4 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let as_given = Name::Exact(name.to_owned());
     if matches!(name, "HEAD" | "@") || name.contains("@{") {
-        return Ok(Name::Exact(name.to_owned()));
+        return Ok(as_given);
     }
-    let trusted = match name.strip_prefix("refs/") {
-        Some(_) => vec![name.to_owned()],
-        None => ["remotes/", "heads/", ""].map(|kind| format!("refs/{kind}{name}")).into(),
+    let [remote, local, tag] = ["remotes", "heads", "tags"].map(|kind| format!("refs/{kind}/{name}"));
+    let candidates = match name.split_once('/') {
+        Some(("refs", _)) => vec![name.to_owned()],
+        Some(("heads" | "remotes" | "tags", _)) => vec![format!("refs/{name}")],
+        Some(("origin" | "upstream", _)) => vec![remote],
+        _ => vec![remote.clone(), local.clone(), format!("{remote}/HEAD"), format!("refs/{name}")],
     };
-    let (remote_head, tag) = (format!("refs/remotes/{name}/HEAD"), format!("refs/tags/{name}"));
-    let on_any_remote = format!("refs/remotes/*/{name}");
-    let existing = existing_refs(git, trusted.iter().chain([&remote_head, &tag, &on_any_remote]))?;
-    let exists = |name: &String| existing.contains(name);
+    let existing = existing_refs(git, candidates.iter().chain([&local, &tag, &format!("refs/remotes/*/{name}")]))?;
+    let found = candidates.into_iter().find(|candidate| existing.contains(candidate));
+    let other = [local, tag].into_iter().find(|other| existing.contains(other));
 
-    // Git itself never lets a ref outrank a whole commit id.
-    if is_hex && name.len() >= 40 && (existing.is_empty() || commit_of(git, name)?.as_deref() == Some(name)) {
-        return Ok(Name::Exact(name.to_owned()));
-    }
-    if let Some(found) = trusted.into_iter().chain([remote_head]).find(exists) {
-        return Ok(Name::Exact(found));
-    }
-    let is_pseudo_ref = name.ends_with("_HEAD");
-    if exists(&tag) {
-        let poses = is_hex && name.len() >= 7
-            || is_pseudo_ref
-            || name.contains('/')
-            || LIKELY_BASES.iter().any(|likely| likely.rsplit('/').next() == Some(name))
-            || existing.iter().any(|found| found.starts_with("refs/remotes/"));
-        return Ok(if poses { Name::Shadowed(tag) } else { Name::Exact(tag) });
-    }
-    Ok(if is_hex || is_pseudo_ref { Name::Exact(name.to_owned()) } else { Name::Unknown })
+    let is_hex = name.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_id = is_hex && name.len() >= SHORT_ID;
+    let is_not_a_ref =
+        name.ends_with("_HEAD") || is_id && !git.text(["rev-parse", &format!("--disambiguate={name}")])?.is_empty();
+    let names_a_branch = name.contains('/')
+        || LIKELY_BASES.iter().any(|likely| likely.ends_with(&format!("/{name}")))
+        || existing.iter().any(|found| found.starts_with("refs/remotes/"));
+    Ok(match (found, other) {
+        // Git itself never lets a ref outrank a whole commit id that it has.
+        _ if is_id && name.len() >= WHOLE_ID && commit_of(git, name)?.as_deref() == Some(name) => as_given,
+        (Some(posing), _) | (None, Some(posing)) if is_not_a_ref || is_id && name.len() >= WHOLE_ID => {
+            Name::Posing(posing)
+        }
+        (Some(found), _) => Name::Exact(found),
+        (None, Some(posing)) if names_a_branch || is_id => Name::Posing(posing),
+        (None, Some(tag)) => Name::Exact(tag),
+        (None, None) if is_not_a_ref || is_hex => as_given,
+        (None, None) => Name::Unknown,
+    })
 }
 
 fn existing_refs(git: &Git, patterns: impl IntoIterator<Item: AsRef<str>>) -> Result<Vec<String>, GitError> {

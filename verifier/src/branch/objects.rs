@@ -140,5 +140,9 @@ fn records(output: &[u8]) -> Result<impl Iterator<Item = &[u8]>, GitError> {
 }
 
 fn words<const N: usize>(line: &[u8]) -> Option<[&str; N]> {
-    str::from_utf8(line).ok()?.split(' ').collect::<Vec<_>>().try_into().ok()
+    let (mut found, mut words) = (str::from_utf8(line).ok()?.split(' '), [""; N]);
+    for word in &mut words {
+        *word = found.next()?;
+    }
+    found.next().is_none().then_some(words)
 }

@@ -6,10 +6,10 @@ use std::collections::{HashMap, HashSet};
 use jiff::Timestamp;
 use scout_proto::Decision;
 use scout_proto::policy::LoadedPolicy;
-use scout_receipts::{Receipt, Verdict, redact};
+use scout_receipts::{REDACTED, Receipt, Verdict, redact};
 use serde::Serialize;
 
-use crate::branch::{Branch, History};
+use crate::branch::{Branch, Change, History};
 use crate::policy;
 use crate::text::shown;
 
@@ -43,8 +43,9 @@ pub(crate) enum Claimed {
 pub(crate) struct Claims<'a> {
     pub(super) branch: &'a Branch,
     policy: &'a LoadedPolicy,
-    /// Keyed by each changed path as it is shown, since stored paths are redacted.
-    paths: HashMap<String, PathClaims>,
+    paths: HashMap<&'a [u8], PathClaims>,
+    /// The changed paths that a receipt cannot spell exactly, by the spelling that it would store.
+    respelt: OnceCell<HashMap<String, &'a [u8]>>,
     last_write: Option<Timestamp>,
     last_pass: HashMap<String, Option<Timestamp>>,
     history: OnceCell<History>,
@@ -56,7 +57,8 @@ impl<'a> Claims<'a> {
         Self {
             branch,
             policy,
-            paths: branch.changes.iter().map(|change| (shown(&change.path), PathClaims::default())).collect(),
+            paths: branch.changes.iter().map(|change| (change.path.as_slice(), PathClaims::default())).collect(),
+            respelt: OnceCell::new(),
             last_write: None,
             last_pass: HashMap::new(),
             history: OnceCell::new(),
@@ -64,26 +66,39 @@ impl<'a> Claims<'a> {
         }
     }
 
-    pub(crate) fn about(&self, path: impl AsRef<[u8]>) -> PathClaims {
-        self.paths.get(&shown(path)).copied().unwrap_or_default()
+    pub(crate) fn about(&self, path: &[u8]) -> PathClaims {
+        self.paths.get(path).copied().unwrap_or_default()
     }
 
-    /// The changed paths that this call wrote or set out to write, as they are shown.
-    pub(super) fn changed_paths(&self, receipt: &Receipt) -> Vec<String> {
+    /// The changed paths that this call wrote or set out to write.
+    pub(super) fn changed_paths(&self, receipt: &Receipt) -> Vec<&'a [u8]> {
         let root = self.branch.checkout.root.to_str().unwrap_or_default();
-        let paths = receipt.files_written().iter().map(|path| {
+        let mut changed = Vec::new();
+        for path in receipt.files_written() {
             let within_root = path.strip_prefix(root).and_then(|rest| rest.strip_prefix('/'));
-            shown(within_root.unwrap_or(path).trim_start_matches("./"))
-        });
-        paths.filter(|path| self.paths.contains_key(path)).collect()
+            let path = within_root.unwrap_or(path).trim_start_matches("./");
+            changed.extend(self.paths.get_key_value(path.as_bytes()).map(|(path, _)| *path));
+            if path.contains(REDACTED) || path.contains(char::REPLACEMENT_CHARACTER) {
+                changed.extend(self.respelt().get(path).copied());
+            }
+        }
+        changed
     }
 
-    pub(super) fn note_paths(&mut self, receipt: &Receipt, changed_paths: &[String]) {
+    fn respelt(&self) -> &HashMap<String, &'a [u8]> {
+        let with_spelling = |change: &'a Change| {
+            let stored = redact(&String::from_utf8_lossy(&change.path)).into_owned();
+            (stored.as_bytes() != change.path).then_some((stored, change.path.as_slice()))
+        };
+        self.respelt.get_or_init(|| self.branch.changes.iter().filter_map(with_spelling).collect())
+    }
+
+    pub(super) fn note_paths(&mut self, receipt: &Receipt, changed_paths: &[&[u8]]) {
         // In observe mode a deny held nothing back.
         let denied = is_denial(receipt) && receipt.is_enforced();
         let permitted = !is_denial(receipt) && receipt.decision == Some(Decision::Allow);
         for path in changed_paths {
-            if let Some(claims) = self.paths.get_mut(path) {
+            if let Some(claims) = self.paths.get_mut(*path) {
                 *claims =
                     PathClaims { named: true, denied: claims.denied | denied, permitted: claims.permitted | permitted };
             }

@@ -1,22 +1,49 @@
-//! Finds the receipt files that speak for this branch.
+//! Finds and loads the receipt files that speak for this branch.
 
 use std::collections::BTreeSet;
-use std::io;
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::thread::JoinHandle;
+use std::{io, thread};
 
 use scout_proto::layout::{EXPORTED_RECEIPTS_DIR, JOURNAL_DIR};
+use scout_receipts::Receipt;
 
+use super::strict;
 use crate::branch::Branch;
 use crate::disk;
 use crate::git::GitError;
 
 /// Past this many directories, one listing of the whole tree is cheaper than naming them all.
 const MAX_NAMED_DIRECTORIES: usize = 64;
+/// Fewer files than this are not worth a thread.
+const MIN_SHARE_FILES: usize = 128;
 
-pub(super) fn find(root: &Path, glob: Option<&str>) -> io::Result<Vec<PathBuf>> {
+static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, Into::into));
+
+/// The search for receipt files, which runs while git lists the changes.
+pub(crate) struct Search {
+    pub(super) glob: Option<String>,
+    thread: JoinHandle<io::Result<Vec<PathBuf>>>,
+}
+
+impl Search {
+    /// Without a glob, it looks in the two default directories.
+    pub(crate) fn start(root: &Path, glob: Option<&str>) -> Self {
+        let (root, sought) = (root.to_owned(), glob.map(str::to_owned));
+        Self { glob: sought.clone(), thread: thread::spawn(move || find(&root, sought.as_deref())) }
+    }
+
+    pub(super) fn finish(self) -> io::Result<Vec<PathBuf>> {
+        self.thread.join().unwrap_or_else(|panic| resume_unwind(panic))
+    }
+}
+
+fn find(root: &Path, glob: Option<&str>) -> io::Result<Vec<PathBuf>> {
     let Some(glob) = glob else {
         let in_directory = |directory| disk::find_from(root, root, &format!("{directory}/*.json"));
-        return Ok([in_directory(EXPORTED_RECEIPTS_DIR)?, in_directory(JOURNAL_DIR)?].concat());
+        return Ok(in_directory(EXPORTED_RECEIPTS_DIR)?.into_iter().chain(in_directory(JOURNAL_DIR)?).collect());
     };
     let mut found = disk::find(root, glob)?;
     // A wide glob also names a README; but a directory named outright is a mistake that must be reported.
@@ -30,18 +57,48 @@ pub(super) fn find(root: &Path, glob: Option<&str>) -> io::Result<Vec<PathBuf>> 
 /// Drops the files that came from the base unchanged: they speak of other branches.
 pub(super) fn without_inherited(branch: &Branch, mut files: Vec<PathBuf>) -> Result<Vec<PathBuf>, GitError> {
     let root = &branch.checkout.root;
-    let parents: BTreeSet<_> =
-        files.iter().filter_map(|file| file.parent()).filter(|it| it.starts_with(root)).collect();
-    if parents.is_empty() {
+    let relative = |file| disk::relative_to(root, file);
+    let directory = |path: &'_ [u8]| path.iter().rposition(|byte| *byte == b'/').unwrap_or(path.len());
+    let places: BTreeSet<_> =
+        files.iter().filter_map(|file| relative(file)).filter_map(|it| it.get(..directory(it))).collect();
+    if places.is_empty() {
         return Ok(files);
     }
-    let named: Option<Vec<_>> = parents.iter().map(|parent| disk::repo_relative(root, parent)).collect();
-    let named = named.filter(|named| named.len() <= MAX_NAMED_DIRECTORIES).unwrap_or_default();
+    let named = if places.len() <= MAX_NAMED_DIRECTORIES { Vec::from_iter(places) } else { Vec::new() };
     let on_base = branch.git.entries(&branch.base, &named)?;
-    let on_branch = branch.git.entries(&branch.tree, &named)?;
-    let is_inherited = |path: &[u8]| {
-        on_branch.get(path).is_some_and(|entry| branch.change_at(path).is_none() || on_base.get(path) == Some(entry))
+    let at_fork = (branch.merge_base != branch.base).then(|| branch.git.entries(&branch.merge_base, &named));
+    let at_fork = at_fork.transpose()?.unwrap_or_default();
+    // The base can have the branch's own file too, after a squash merge of the branch that this one was stacked on.
+    let is_inherited = |path: &[u8]| match (on_base.get(path), at_fork.contains_key(path)) {
+        (None, false) => false,
+        (entry, _) => branch.change_at(path).is_none_or(|change| entry.is_some() && entry == change.new.as_ref()),
     };
-    files.retain(|file| !disk::repo_relative(root, file).is_some_and(is_inherited));
+    files.retain(|file| !disk::relative_to(root, file).is_some_and(is_inherited));
     Ok(files)
+}
+
+pub(super) enum Loaded {
+    One(Result<Box<Receipt>, String>),
+    /// A `.jsonl` file, which may be large and is left to be read in its turn.
+    Lines,
+}
+
+/// Opening many small files is most of a large verification, so each core takes a share.
+pub(super) fn load_all(files: &[PathBuf]) -> Vec<Loaded> {
+    let load_share = |share: &[PathBuf]| share.iter().map(|file| load(file)).collect::<Vec<_>>();
+    let mut shares = files.chunks(files.len().div_ceil(*CORES).max(MIN_SHARE_FILES));
+    let first = shares.next().unwrap_or_default();
+    thread::scope(|scope| {
+        let others: Vec<_> = shares.map(|share| scope.spawn(move || load_share(share))).collect();
+        let others = others.into_iter().flat_map(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        load_share(first).into_iter().chain(others).collect()
+    })
+}
+
+fn load(file: &Path) -> Loaded {
+    if file.as_os_str().as_encoded_bytes().ends_with(b".jsonl") {
+        return Loaded::Lines;
+    }
+    let bytes = disk::read(file, strict::MAX_RECEIPT_BYTES).map_err(|error| error.to_string());
+    Loaded::One(bytes.and_then(|bytes| strict::parse(&bytes)).map(Box::new))
 }

@@ -7,7 +7,7 @@ use scout_receipts::{Kind, Receipt, Store, redact};
 use super::Claims;
 
 /// Visits, newest first, each call made on this branch or on a commit from the merge base to `HEAD`.
-pub(super) fn visit(claims: &mut Claims, mut visit: impl FnMut(&mut Claims, Receipt)) -> io::Result<()> {
+pub(super) fn visit<'a>(claims: &mut Claims<'a>, mut visit: impl FnMut(&mut Claims<'a>, Receipt)) -> io::Result<()> {
     let checkout = &claims.branch.checkout;
     let branch = checkout.head().branch.map(|name| redact(&name).into_owned());
     for entry in Store::open(&checkout.main_root)?.journal()? {

@@ -16,13 +16,16 @@ use scout_receipts::{Kind, Receipt};
 
 pub(crate) use self::claims::{CheckClaim, Claimed, Claims};
 pub use self::export::{Exported, export};
+pub(crate) use self::files::Search;
+use self::files::{Loaded, load_all};
 use crate::approval::Approvals;
 use crate::disk;
 use crate::finding::{Code, Finding};
 use crate::git::GitError;
 use crate::text::shown;
 
-const MAX_LINES_FILE_BYTES: u64 = 64 << 20;
+/// Bounds how many receipts are in memory at once.
+const BATCH_FILES: usize = 2048;
 /// A parser's message can quote a whole value.
 const MAX_CAUSE_CHARS: usize = 200;
 
@@ -33,21 +36,23 @@ pub(crate) struct Tally {
     pub(crate) findings: Vec<Finding>,
 }
 
-/// Reads the files that `glob` names; without one, the two default directories and the journal.
-pub(crate) fn check(claims: &mut Claims, glob: Option<&str>, approvals: &Approvals) -> Result<Tally, GitError> {
+/// Reads the files that were found, and the journal unless a glob named them.
+pub(crate) fn check(claims: &mut Claims, search: Search, approvals: &Approvals) -> Result<Tally, GitError> {
     let mut tally = Tally::default();
-    let branch = claims.branch;
+    let (branch, glob) = (claims.branch, search.glob.clone());
     let unreadable = |place: &str, error: io::Error| {
         let message = format!("the receipts in `{}` cannot be read: {}", shown(place), shown(error.to_string()));
         Finding::new(Code::ReceiptMalformed, message)
     };
-    match files::find(&branch.checkout.root, glob) {
+    match search.finish() {
         Ok(found) => {
-            for file in files::without_inherited(branch, found)? {
-                tally.check_file(claims, approvals, &file);
+            for batch in files::without_inherited(branch, found)?.chunks(BATCH_FILES) {
+                for (file, loaded) in batch.iter().zip(load_all(batch)) {
+                    tally.check_file(claims, approvals, file, loaded);
+                }
             }
         }
-        Err(error) => tally.findings.push(unreadable(glob.unwrap_or("."), error)),
+        Err(error) => tally.findings.push(unreadable(glob.as_deref().unwrap_or("."), error)),
     }
     if glob.is_none()
         && let Err(error) = tally.check_journal(claims)
@@ -58,11 +63,10 @@ pub(crate) fn check(claims: &mut Claims, glob: Option<&str>, approvals: &Approva
 }
 
 impl Tally {
-    fn check_file(&mut self, claims: &mut Claims, approvals: &Approvals, file: &Path) {
-        let relative = disk::repo_relative(&claims.branch.checkout.root, file);
+    fn check_file(&mut self, claims: &mut Claims, approvals: &Approvals, file: &Path, loaded: Loaded) {
+        let relative = disk::relative_to(&claims.branch.checkout.root, file);
         let name = relative.unwrap_or(file.as_os_str().as_encoded_bytes());
         let is_in_pr = relative.and_then(|path| claims.branch.change_at(path)).is_some();
-        let has_lines = file.extension().is_some_and(|extension| extension == "jsonl");
         // One finding of a kind is enough for a file, however many lines it has.
         let mut reported = BTreeSet::new();
         let mut report = |code, message: &dyn Display| {
@@ -75,33 +79,35 @@ impl Tally {
             self.in_pr += 1;
             report(Code::ReceiptInPr, &"a receipt that the branch itself supplies");
         }
-        let malformed = |cause: String| {
-            format!("not a receipt: {}", shown(cause).chars().take(MAX_CAUSE_CHARS).collect::<String>())
-        };
-        let bytes = match disk::read(file, if has_lines { MAX_LINES_FILE_BYTES } else { strict::MAX_RECEIPT_BYTES }) {
-            Ok(bytes) => bytes,
-            Err(error) => {
-                self.receipts += 1;
-                return report(Code::ReceiptMalformed, &malformed(error.to_string()));
-            }
-        };
-        let mut check_record = |record: &[u8], line: Option<usize>| {
+        let mut check = |record: Result<Receipt, String>, place: &dyn Display| {
             self.receipts += 1;
-            let fault = match strict::parse(record) {
-                Ok(receipt) => weigh(claims, approvals, &receipt),
-                Err(cause) => Some((Code::ReceiptMalformed, malformed(cause))),
-            };
-            match (fault, line) {
-                (Some((code, message)), Some(line)) => report(code, &format_args!("line {line}: {message}")),
-                (Some((code, message)), None) => report(code, &message),
-                (None, _) => {}
+            match &record {
+                Ok(receipt) => {
+                    if let Some((code, message)) = weigh(claims, approvals, receipt) {
+                        report(code, &format_args!("{place}{message}"));
+                    }
+                }
+                Err(cause) => {
+                    report(
+                        Code::ReceiptMalformed,
+                        &format_args!("{place}not a receipt: {:.MAX_CAUSE_CHARS$}", shown(cause)),
+                    );
+                }
             }
+            record.is_ok()
         };
-        if !has_lines {
-            return check_record(&bytes, None);
+        match loaded {
+            Loaded::One(record) => _ = check(record.map(|receipt| *receipt), &""),
+            Loaded::Lines => match disk::read(file, strict::MAX_LINES_FILE_BYTES) {
+                Ok(bytes) => {
+                    let lines = bytes.split(|byte| *byte == b'\n').zip(1..);
+                    let mut lines = lines.filter(|(line, _)| !line.trim_ascii().is_empty());
+                    // The first malformed line fails the branch, so the rest need not be read.
+                    _ = lines.all(|(line, number)| check(strict::parse(line), &format_args!("line {number}: ")));
+                }
+                Err(error) => _ = check(Err(error.to_string()), &""),
+            },
         }
-        let lines = bytes.split(|byte| *byte == b'\n').zip(1..);
-        lines.filter(|(line, _)| !line.trim_ascii().is_empty()).for_each(|(line, at)| check_record(line, Some(at)));
     }
 
     /// The journal is only ever appended to, so what is wrong in it cannot be mended and does not fail a branch.
@@ -141,6 +147,6 @@ fn weigh(claims: &mut Claims, approvals: &Approvals, receipt: &Receipt) -> Optio
         claims.note_checks(receipt);
         return None;
     }
-    let path = paths.iter().find(|path| approvals.approver_of(path.as_bytes()).is_none())?;
-    Some((Code::ReceiptStale, format!("it names {path}, but was made under a policy other than the base's")))
+    let path = paths.iter().find(|path| approvals.approver_of(path).is_none())?;
+    Some((Code::ReceiptStale, format!("it names {}, but was made under a policy other than the base's", shown(path))))
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 pub(super) const MAX_RECEIPT_BYTES: u64 = 1_000_000;
+pub(super) const MAX_LINES_FILE_BYTES: u64 = 64 << 20;
 
 #[derive(Deserialize)]
 struct Fields {

@@ -138,8 +138,11 @@ impl Trial<'_> {
     /// The saved groups that would ask again without this one of the rules.
     fn relying_on<'g>(&self, rule: &Candidate, rules: &[Candidate], saved: &[&'g Group]) -> Vec<&'g Group> {
         let others: Vec<_> = rules.iter().filter(|other| *other != rule).cloned().collect();
+        // A rule can also serve a call that asked for another, as `rtk` serves `rtk ls`.
         let may_rely = |group: &&Group| {
-            group.needs.contains(rule) || group.needs.iter().any(|need| !rules.contains(need) || need.key != rule.key)
+            group.needs.contains(rule)
+                || group.past.subject().contains(&rule.name)
+                || group.needs.iter().any(|need| need.name.starts_with(&rule.name))
         };
         self.split(&others, saved.iter().copied().filter(may_rely).collect()).1
     }

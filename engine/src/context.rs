@@ -32,7 +32,7 @@ impl Context {
             config_dir: path("CLAUDE_CONFIG_DIR"),
             auto_mode: false,
             transcript_path: None,
-            socket_dir: None,
+            socket_dir: Some(scout_proto::socket::directory()),
         }
     }
 }

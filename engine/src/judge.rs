@@ -20,6 +20,8 @@ pub(crate) struct Judge<'a> {
     pub writes: BTreeSet<String>,
     pub reads: BTreeSet<String>,
     pub checks: Vec<String>,
+    /// Set while text is searched for blocked commands and nothing else about it counts.
+    pub only_denials: bool,
     effects: Vec<Effect>,
     seen: BTreeSet<(Cause, u8, String)>,
 }
@@ -36,12 +38,16 @@ impl<'a> Judge<'a> {
             writes: BTreeSet::new(),
             reads: BTreeSet::new(),
             checks: Vec::new(),
+            only_denials: false,
             effects: Vec::new(),
             seen: BTreeSet::new(),
         }
     }
 
     pub(crate) fn record(&mut self, mut effect: Effect, span: impl Into<Option<Span>>) {
+        if self.only_denials && effect.cause < Cause::Limit {
+            return;
+        }
         if effect.subject.len() > SUBJECT_BYTES {
             let breaks = effect.subject.match_indices([' ', '\n']).map(|(at, _)| at);
             effect.subject.truncate(breaks.take_while(|at| *at < SUBJECT_BYTES).last().unwrap_or(0));

@@ -42,21 +42,25 @@ fn by_name(judge: &mut Judge, kind: EffectKind, tool: &str) {
 }
 
 fn mcp(judge: &mut Judge, tool: &str, server: Option<&str>) {
-    // Without the configured name, only the part up to the first `__` is surely the server's.
-    let encoded = tool.strip_prefix("mcp__").and_then(|rest| rest.split_once("__"));
-    let encoded = encoded.filter(|(_, name)| !name.contains("__") && !name.starts_with('_')).map(|(server, _)| server);
     let encode = |name: &str| name.replace(|next: char| !next.is_ascii_alphanumeric() && next != '-', "_");
-    let listed = judge.policy.mcp_server_allowlist.iter().find(|listed| match server {
+    let name_after = |listed: &str| tool.strip_prefix("mcp__")?.strip_prefix(&encode(listed))?.strip_prefix("__");
+    let fits = |listed: &&String| match server {
         // A plugin's server may be listed as its tools spell it.
         Some(server) => *listed == server || (server.starts_with("plugin:") && **listed == encode(server)),
-        None => encoded == Some(&encode(listed)),
-    });
-    let effect = match (listed, server.or(encoded)) {
-        (Some(listed), _) => Effect::new(EffectKind::Tool, tool, Cause::ListedTool).by("mcp_server_allowlist", listed),
-        (None, Some(name)) => {
-            Effect::new(EffectKind::Tool, tool, Cause::McpServer).mended_by("mcp_server_allowlist", name)
+        None => name_after(listed).is_some(),
+    };
+    let effect = |cause| Effect::new(EffectKind::Tool, tool, cause);
+    let effect = match judge.policy.mcp_server_allowlist.iter().filter(fits).max_by_key(|listed| listed.len()) {
+        // Without the configured name, `mcp__a__b__c` could as well belong to a server called `a__b`.
+        Some(listed)
+            if server.is_none()
+                && name_after(listed).is_some_and(|name| name.starts_with('_') || name.contains("__")) =>
+        {
+            effect(Cause::AmbiguousServer)
         }
-        (None, None) => Effect::new(EffectKind::Tool, tool, Cause::McpServer),
+        Some(listed) => effect(Cause::ListedTool).by("mcp_server_allowlist", listed),
+        None => effect(Cause::McpServer)
+            .mended_by("mcp_server_allowlist", server.or(tool.split("__").nth(1)).unwrap_or(tool)),
     };
     judge.record(effect, None);
 }
@@ -96,7 +100,7 @@ fn search(judge: &mut Judge, path: &str, glob: Option<&str>, reads_contents: boo
             judge.note(access.kind(), glob, Cause::UnknownValue, None);
         }
     }
-    if reads_contents && judge.policy.has_gate(Gate::Credential) && could_name_secret(glob) {
+    if reads_contents && judge.policy.has_gate(Gate::Credential) && glob.split_whitespace().any(could_name_secret) {
         judge.record(Effect::new(EffectKind::Read, glob, Cause::Secret).by("approval_gates", "credential"), None);
     }
 }

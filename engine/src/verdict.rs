@@ -64,6 +64,8 @@ pub struct Effect {
 #[serde(rename_all = "lowercase")]
 pub enum EffectKind {
     Run,
+    /// Running a program in a directory.
+    Enter,
     Read,
     /// Seeing the names in a directory.
     List,
@@ -102,6 +104,7 @@ impl Effect {
         let subject = &self.subject;
         let effect = match self.kind {
             EffectKind::Run => format!("Running `{subject}`"),
+            EffectKind::Enter => format!("Running a program in `{subject}`"),
             EffectKind::Read => format!("Reading `{subject}`"),
             EffectKind::List => format!("Listing `{subject}`"),
             EffectKind::Write => format!("Writing `{subject}`"),

@@ -1,8 +1,164 @@
+//! `explain`: the decision that the hook would give a call, and why.
+
+use std::ops::Range;
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub(crate) struct Args {}
+use anyhow::{Result, bail};
+use scout_engine::{Cause, Context, Effect, Engine, PolicyEntry, Span, Verdict};
+use scout_proto::Decision;
+use scout_proto::call::{Action, Call};
+use scout_proto::claude::tools;
+use scout_proto::policy::{LoadedPolicy, Mode};
+use scout_proto::text::printable;
+use scout_receipts::redact;
 
-pub(crate) fn run(_: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("this command is not built yet")
+use crate::args::PolicyArgs;
+use crate::output::{self, shown};
+use crate::style::{self, paint};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    call: CallArgs,
+    #[command(flatten)]
+    policy: PolicyArgs,
+    /// Print the verdict as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(clap::Args)]
+#[group(required = true, multiple = false)]
+struct CallArgs {
+    /// A shell command, in quotes. It is judged, never run
+    command: Option<String>,
+    /// Judge writing this file
+    #[arg(long, value_name = "PATH")]
+    write: Option<String>,
+    /// Judge reading this file
+    #[arg(long, value_name = "PATH")]
+    read: Option<String>,
+    /// Judge using this tool, such as WebFetch or mcp__github__list_issues
+    #[arg(long, value_name = "NAME")]
+    tool: Option<String>,
+}
+
+impl CallArgs {
+    fn call(self) -> Call {
+        let (tool, action) = match (self.command, self.write, self.read, self.tool.unwrap_or_default()) {
+            (Some(command), ..) => (tools::SHELL.to_owned(), Action::Shell { command }),
+            (_, Some(path), ..) => (tools::WRITE.to_owned(), Action::Write { path }),
+            (.., Some(path), _) => (tools::READ.to_owned(), Action::Read { path }),
+            (.., tool) => (tool.clone(), tools::action_of(&tool)),
+        };
+        Call { tool, action }
+    }
+}
+
+pub(crate) fn run(args: Args) -> Result<ExitCode> {
+    let (checkout, policy) = args.policy.load()?;
+    let is_bare_tool = args.call.tool.is_some();
+    let call = args.call.call();
+    let context = Context { cwd: args.policy.repo.directory()?, ..Context::from_env(checkout) };
+    let verdict = Engine::new(&policy).judge(&call, &context);
+    let needs_input = matches!(call.action, Action::Shell { .. } | Action::Read { .. } | Action::Write { .. });
+    if is_bare_tool && needs_input && verdict.cause != Cause::BlockedTool {
+        bail!("the decision on `{}` depends on its input; give a command, `--read PATH` or `--write PATH`", call.tool);
+    }
+    if args.json {
+        output::json(&verdict)?;
+    } else {
+        print(&verdict, &call, &policy);
+    }
+    Ok(ExitCode::from(match verdict.decision {
+        Decision::Allow => 0,
+        Decision::Ask => 3,
+        Decision::Deny => 4,
+    }))
+}
+
+fn print(verdict: &Verdict, call: &Call, policy: &LoadedPolicy) {
+    say!("{}: {}", paint(style::of_decision(verdict.decision), verdict.decision.as_str()), shown(&verdict.reason));
+    if let (Action::Shell { command }, Some(span)) = (&call.action, verdict.span) {
+        say!();
+        underline(command, span, verdict.decision);
+    }
+    say!();
+    let subjects: Vec<_> = verdict.effects.iter().map(|effect| shown(&effect.subject)).collect();
+    let width = subjects.iter().map(|subject| subject.chars().count()).max().unwrap_or(0).min(40);
+    for (effect, subject) in verdict.effects.iter().zip(subjects) {
+        let decision = paint(style::of_decision(effect.decision), format!("{:5}", effect.decision.as_str()));
+        let rule = effect.rule.as_ref().map(|rule| format!(": {}", located(rule, "in", policy))).unwrap_or_default();
+        let kind = format!("{:?}", effect.kind).to_lowercase();
+        say!("  {decision} {kind:7} {subject:width$}  {}", paint(style::FAINT, format!("{}{rule}", effect.cause.id())));
+    }
+    print_remedies(verdict, policy);
+    if verdict.left_to_agent {
+        say!("\nThe policy's `unlisted` key leaves this call to Claude Code's own permission rules.");
+    }
+    if policy.policy().mode == Mode::Observe {
+        say!("\nThe policy's `mode` is `observe`: the hook would record this decision and not act on it.");
+    }
+}
+
+fn print_remedies(verdict: &Verdict, policy: &LoadedPolicy) {
+    let change = |effect: &Effect| match (&effect.remedy, &effect.rule) {
+        (Some(remedy), _) => Some(format!("add {} to {}", quoted(&remedy.value), remedy.key)),
+        (None, Some(rule)) => Some(format!("remove {}", located(rule, "from", policy))),
+        (None, None) => None,
+    };
+    let mut changes: Vec<_> = verdict.objections().filter_map(change).collect();
+    changes.dedup();
+    if verdict.decision == Decision::Allow {
+        return;
+    }
+    if changes.is_empty() {
+        return say!("\nNo line of the policy would allow this call.");
+    }
+    say!("\n{}", paint(style::HEADING, "To change the outcome:"));
+    changes.iter().for_each(|change| say!("  {change}"));
+}
+
+fn quoted(value: &str) -> String {
+    shown(serde_json::Value::from(value).to_string())
+}
+
+fn located(rule: &PolicyEntry, preposition: &str, policy: &LoadedPolicy) -> String {
+    let line = policy.line_of(rule.key, Some(&rule.value)).map(|line| format!(" (line {line})")).unwrap_or_default();
+    format!("{} {preposition} {}{line}", quoted(&rule.value), rule.key)
+}
+
+/// Prints the command with carets under the part that decided.
+fn underline(command: &str, span: Span, decision: Decision) {
+    let redacted = redact(command);
+    let marked = after_redaction(command, &redacted, span);
+    let mut start = 0;
+    for line in redacted.split('\n') {
+        let width_to = |offset: usize| {
+            let before = line.as_bytes().get(..offset.saturating_sub(start).min(line.len()));
+            printable(before.unwrap_or_default()).chars().count()
+        };
+        say!("    {}", printable(line));
+        let (from, to) = (width_to(marked.start), width_to(marked.end));
+        let is_at_end = marked.is_empty() && marked.start == start + line.len();
+        if from < to || is_at_end {
+            say!("    {:from$}{}", "", paint(style::of_decision(decision), "^".repeat((to - from).max(1))));
+        }
+        start += line.len() + 1;
+    }
+}
+
+/// The redactor must see the whole command, so a span is found again by what stayed the same at either end.
+fn after_redaction(command: &str, redacted: &str, span: Span) -> Range<usize> {
+    let same = |(left, right): &(char, char)| left == right;
+    let bytes = |(character, _): (char, char)| character.len_utf8();
+    let head: usize = command.chars().zip(redacted.chars()).take_while(same).map(bytes).sum();
+    let tail: usize = command.chars().rev().zip(redacted.chars().rev()).take_while(same).map(bytes).sum();
+    let moved = |offset: usize, otherwise: usize| match command.len().saturating_sub(offset) {
+        _ if offset <= head => offset,
+        from_end if from_end <= tail => redacted.len() - from_end,
+        _ => otherwise,
+    };
+    let start = moved(span.start, head);
+    start..moved(span.end, redacted.len() - tail).max(start)
 }

@@ -24,9 +24,17 @@ impl Shell<'_, '_> {
             return;
         }
         if let Some(unsure) = run.reading.unsure {
-            self.unknown_value(EffectKind::Pass, unsure, unsure.span);
+            self.unknown_argument(unsure, run);
         }
-        run.reading.flags.iter().for_each(|flag| self.flag(flag, run));
+        for bundle in run.reading.flags.chunk_by(|flag, next| flag.at == next.at) {
+            bundle.iter().for_each(|flag| self.flag(flag, run));
+            // What looks like more letters may be a path, as in `-f.env`.
+            if let [Flag { role: None, at, .. }, _, ..] = bundle
+                && let Some(word) = run.reading.words.get(*at).filter(|word| word.text.contains(['.', '/']))
+            {
+                self.mention(&word.with_text(word.text.get(2..).unwrap_or_default()), run);
+            }
+        }
     }
 
     fn flag(&mut self, flag: &Flag, run: &Run) {
@@ -63,8 +71,8 @@ impl Shell<'_, '_> {
             }
             follows_unordered = argument.unordered;
             match role {
-                Role::Checkout if operand.after_separator => self.argument(Role::Pathspec, argument, run),
-                Role::Acts | Role::Mention if run.spells(operand.at) => {}
+                Role::Checkout | Role::Revision => self.git_operand(role, argument, operand.after_separator, run),
+                Role::Acts | Role::Mention | Role::Remote if run.spells(operand.at) => {}
                 _ => self.argument(role, argument, run),
             }
         }
@@ -90,10 +98,18 @@ impl Shell<'_, '_> {
                 self.path(Access::Populate, argument, directory)
             }
             Role::Builds => self.path(Access::Write, argument, directory),
+            Role::Setting => self.git_setting(argument, run),
+            Role::Linker
+                if argument.known > Known::Name
+                    || argument.text.contains("extld")
+                    || argument.text.contains("extar") =>
+            {
+                self.judge.note(EffectKind::Run, &run.reading.name, Cause::ActingFlag, span);
+            }
             Role::Query => self.query(argument, run),
             Role::Formats => self.formatted(argument, run),
             Role::Project => self.project(argument, run),
-            Role::Revision | Role::Checkout | Role::Pathspec => self.git_operand(role, argument, run),
+            Role::Revision | Role::Checkout | Role::Pathspec => self.git_operand(role, argument, false, run),
             Role::Script => {
                 _ = self.unproven(|shell| shell.nested_script(argument, run.site.state.child(directory), true, span))
             }
@@ -105,14 +121,20 @@ impl Shell<'_, '_> {
             }
             Role::Reveals => self.judge.reveal(EffectKind::Run, &run.reading.name, run.site.span),
             Role::Acts => self.judge.note(EffectKind::Run, &run.reading.name, Cause::ActingFlag, run.site.span),
-            Role::Mention | Role::Beyond | Role::BeyondWith => self.mention(argument, run),
+            Role::Mention | Role::Remote | Role::Beyond | Role::BeyondWith => self.mention(argument, run),
             _ => {}
         }
     }
 
     pub(crate) fn path(&mut self, access: Access, path: &Argument, directory: Option<&Directory>) {
-        if !self.spend(path.text.len(), path.span) {
+        let depth = directory.map_or(0, |directory| directory.real.as_os_str().len() / 8);
+        if !self.spend(path.text.len() + depth, path.span) {
             return;
+        }
+        // A glob that was judged earlier may be expanded later, and would take this name for a flag.
+        let is_like_flag = || path.text.rsplit('/').next().is_some_and(|name| name.starts_with('-'));
+        if access.kind() == EffectKind::Write && (self.concurrent || self.pipes.inside) && is_like_flag() {
+            self.unknown_value(EffectKind::Write, path, path.span);
         }
         if path.known == Known::Exact || self.is_numbered_temp_file(path, directory) {
             self.judge.access(access, directory, Path::new(&path.text), Some(path.span));
@@ -168,14 +190,14 @@ impl Shell<'_, '_> {
         {
             Some((real, _)) if self.judge.places.is_in_repo(&real) => self.mention(path, run),
             Some(_) => self.judge.note(EffectKind::Pass, &path.text, Cause::OutsideRepo, path.span),
-            None => self.unknown_value(EffectKind::Pass, path, path.span),
+            None => self.unknown_argument(path, run),
         }
     }
 
     /// An argument whose use is not known. It asks where it names a path that is not the program's to touch.
     pub(super) fn mention(&mut self, argument: &Argument, run: &Run) {
         if argument.known > Known::Name {
-            return self.unknown_value(EffectKind::Pass, argument, argument.span);
+            return self.unknown_argument(argument, run);
         }
         let text = argument.text.as_str();
         let after = |separator| text.split_once(separator).map(|(_, rest)| rest);

@@ -54,14 +54,13 @@ impl Shell<'_, '_> {
                     let again = last.clone();
                     words.push(again);
                 }
-                self.invoke_each(&words, &Run { site, ..*run });
+                if !self.invoke_with_item(&words, usize::MAX, &Run { site, ..*run }) {
+                    return unknown;
+                }
             }
         }
-        let is_plain = |path: &String| path.chars().all(|next| !next.is_whitespace() && !"'\"\\*?[".contains(next));
-        match found.filter(|paths| prints_paths && paths.iter().all(is_plain)) {
-            Some(paths) => Value { text: paths.join("\n"), known: Known::Listing },
-            None => Value::unknown(),
-        }
+        let printed = found.filter(|paths| prints_paths && paths.iter().all(|path| Value::is_listable(path)));
+        printed.map_or_else(Value::unknown, |paths| Value::listing(&paths))
     }
 
     fn read_search<'w>(&mut self, run: &Run<'w>) -> Search<'w> {
@@ -72,7 +71,7 @@ impl Shell<'_, '_> {
             let text = word.text.as_str();
             let is_operator = has("( ) ! ,", text);
             if word.may_hide_flag() {
-                self.unknown_value(EffectKind::Pass, word, word.span);
+                self.unknown_argument(word, run);
             } else if has("-exec -execdir -ok -okdir", text) {
                 let ends = |at: usize| match rest.get(at).map(|word| word.text.as_str()) {
                     Some("+") => at > 0 && rest.get(at - 1).is_some_and(|before| before.text == "{}"),
@@ -81,7 +80,7 @@ impl Shell<'_, '_> {
                 let (template, end) = rest.split_at((0..=rest.len()).find(|at| ends(*at)).unwrap_or(rest.len()));
                 // A word of unknown value could be the `;` that ends the command.
                 if let Some(unsure) = template.iter().find(|word| word.may_hide_flag()) {
-                    self.unknown_value(EffectKind::Pass, unsure, unsure.span);
+                    self.unknown_argument(unsure, run);
                 }
                 search.commands.push((text, template, end.first().is_some_and(|end| end.text == "+")));
                 search.terms.push((text, None));
@@ -109,7 +108,7 @@ impl Shell<'_, '_> {
             (Some(Role::Acts | Role::ActsWith), _) => {
                 self.judge.note(EffectKind::Run, &subject, Cause::ActingFlag, term.span)
             }
-            (_, Some(value)) if value.may_split() => self.unknown_value(EffectKind::Pass, value, value.span),
+            (_, Some(value)) if value.may_split() => self.unknown_argument(value, run),
             (Some(role), Some(value)) => self.argument(role, value, run),
             _ => {}
         }

@@ -2,10 +2,13 @@
 
 use super::Run;
 use crate::paths::{Access, Directory, Entry, could_name_secret};
-use crate::programs::Role;
+use crate::programs::{Role, has};
 use crate::shell::{Argument, Known, Shell};
 use crate::{Cause, EffectKind, Span};
 use std::path::Path;
+
+const HARMLESS_KEYS: &str = "advice.detachedhead core.abbrev core.quotepath diff.algorithm diff.noprefix diff.renames log.date \
+    log.decorate user.email user.name";
 
 impl Shell<'_, '_> {
     /// git takes any directory that holds a `HEAD` for a bare repository, and runs what its `config` names.
@@ -16,7 +19,7 @@ impl Shell<'_, '_> {
             disk.changed_to(&head).is_some() || disk.entry(&head) != Entry::Missing
         };
         if directory.real.ancestors().take_while(|above| above != root).any(holds_head) {
-            self.judge.note(EffectKind::Run, "git` in a bare repository's `HEAD", Cause::Environment, span);
+            self.judge.note(EffectKind::Enter, &self.judge.shown(&directory.real), Cause::Environment, span);
         }
     }
 
@@ -29,7 +32,26 @@ impl Shell<'_, '_> {
         }
     }
 
-    pub(super) fn git_operand(&mut self, role: Role, operand: &Argument, run: &Run) {
+    pub(super) fn git_setting(&mut self, setting: &Argument, run: &Run) {
+        let (key, value) = setting.text.split_once('=').unwrap_or((&setting.text, ""));
+        let key = key.to_lowercase();
+        let is_harmless = has(HARMLESS_KEYS, &key)
+            || key.starts_with("color.")
+            || (key == "core.pager" && matches!(value, "" | "cat"));
+        if !is_harmless || setting.exact().is_none() {
+            self.judge.note(EffectKind::Run, "git -c", Cause::ActingFlag, setting.span);
+        }
+        let command = match value.strip_prefix('!') {
+            None if key.starts_with("alias.") => format!("git {value}"),
+            script => script.unwrap_or(value).to_owned(),
+        };
+        if !is_harmless {
+            self.for_denials(|shell| shell.argument(Role::Script, &setting.with_text(command), run));
+        }
+    }
+
+    /// `is_path` when it follows `--`.
+    pub(super) fn git_operand(&mut self, role: Role, operand: &Argument, is_path: bool, run: &Run) {
         let (directory, text) = (run.site.directory, operand.text.as_str());
         let resolved = self.judge.disk.resolve(directory, Path::new(text));
         let exists = resolved
@@ -37,11 +59,11 @@ impl Shell<'_, '_> {
             .is_none_or(|(real, entry)| *entry != Entry::Missing || self.judge.disk.changed_to(real).is_some());
         let is_pattern = text.starts_with(':') || text.contains(['*', '?', '[', '\\']);
         match role {
-            _ if operand.known > Known::Name => self.unknown_value(EffectKind::Pass, operand, operand.span),
+            _ if operand.known > Known::Name => self.unknown_argument(operand, run),
             Role::Checkout | Role::Pathspec if is_pattern && !exists => {
                 self.unknown_value(EffectKind::Write, operand, operand.span)
             }
-            Role::Checkout if !exists => {}
+            Role::Checkout if !exists && !is_path => {}
             Role::Checkout | Role::Pathspec => self.path(Access::Write, operand, directory),
             // With a path outside the repository, `git diff` compares plain files.
             _ if operand.known == Known::Exact && (exists || text.starts_with(['/', '.']) || text.contains("/../")) => {
@@ -51,8 +73,7 @@ impl Shell<'_, '_> {
                 let is_exclusion = [":!", ":^", ":(exclude"].iter().any(|magic| text.starts_with(magic));
                 let path = text.rsplit([':', ')']).next().unwrap_or_default();
                 // A bare word that is no file here is a branch, such as `feature/credentials`.
-                let names_file = text.contains([':', '.', '*', '?', '['])
-                    || run.reading.operands.iter().any(|it| it.after_separator);
+                let names_file = text.contains([':', '.', '*', '?', '[']) || is_path;
                 let is_unsure = text.contains(':') && operand.is_unsure_in(path);
                 if is_unsure || (names_file && !is_exclusion && could_name_secret(path)) {
                     self.judge.reveal(EffectKind::Read, &operand.shown(), operand.span);

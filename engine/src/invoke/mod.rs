@@ -13,7 +13,7 @@ mod scripts;
 mod sed;
 mod utilities;
 
-use crate::paths::Directory;
+use crate::paths::{Access, Directory};
 use crate::programs::{Handler, Reading, Role, Trust, has, is_version_query};
 use crate::rules::{Listed, Match};
 use crate::shell::{Argument, Shell, State, Value};
@@ -59,6 +59,10 @@ impl Shell<'_, '_> {
         }
         let reading = Reading::of(words);
         self.check_blocked(&reading, site.span);
+        // Judging an operand may look through all of the flags.
+        if !self.spend(reading.flags.len() * reading.operands.len() / 8, site.span) {
+            return Value::unknown();
+        }
         let rules = self.judge.rules;
         let inherited = site.rule.map(|rule| Listed { rule, reach: site.spelled });
         let listed =
@@ -69,7 +73,11 @@ impl Shell<'_, '_> {
                 Effect::new(EffectKind::Run, wrapper.rule, Cause::ListedCommand).by("command_wrappers", wrapper.rule);
             self.judge.record(effect, program.span);
             let start = wrapper.reach + usize::from(words.get(wrapper.reach).is_some_and(|word| word.text == "--"));
-            self.invoke_from(start, &Run { reading: &reading, site: *site, listed });
+            let run = Run { reading: &reading, site: *site, listed };
+            self.invoke_from(start, &run);
+            // The wrapper's own options are not known, so the command may start after them.
+            let options = words.iter().skip(start).take_while(|word| word.text.starts_with('-')).count();
+            (start + options..start + options + options.min(2)).for_each(|start| self.possible_command(start, &run));
             return Value::unknown();
         }
         if is_version_query(&reading) && !is_foreign(program) && !self.judge.policy.shell_allowlist_only {
@@ -80,6 +88,7 @@ impl Shell<'_, '_> {
         let directory = moved.as_ref().map_or(site.directory, Option::as_ref);
         let run = Run { reading: &reading, site: Site { directory, ..*site }, listed };
         self.standing(&run, program);
+        reading.possible_commands().into_iter().for_each(|start| self.possible_command(start, &run));
         self.effects(&run)
     }
 
@@ -88,10 +97,10 @@ impl Shell<'_, '_> {
         for found in rules.blocked.matches(reading, home, &self.pipes.upstream) {
             match found {
                 Match::Sure(rule) => {
-                    let effect = Effect::new(EffectKind::Run, &reading.name, Cause::BlockedCommand);
+                    let effect = Effect::new(EffectKind::Run, rule, Cause::BlockedCommand);
                     self.judge.record(effect.by("blocked_shell_commands", rule), span);
                 }
-                Match::Possible => self.judge.note(EffectKind::Run, &reading.name, Cause::UnknownValue, span),
+                Match::Possible => self.judge.note(EffectKind::Run, reading.family(), Cause::UnknownValue, span),
                 Match::Upstream(progress) if self.pipes.this_stage.contains(&progress) => {}
                 Match::Upstream(progress) => self.pipes.this_stage.push(progress),
             }
@@ -112,14 +121,15 @@ impl Shell<'_, '_> {
     /// Records whether the program may run at all.
     fn standing(&mut self, run: &Run, program: &Argument) {
         let (reading, span) = (run.reading, run.site.span);
-        let effect = |cause| Effect::new(EffectKind::Run, &reading.name, cause);
+
         let is_known = is_fully_known(reading) && !is_foreign(program);
         match run.listed {
             Some(listed) => {
-                self.judge.record(effect(Cause::ListedCommand).by("allowed_shell_commands", listed.rule), span);
+                let effect = Effect::new(EffectKind::Run, listed.rule, Cause::ListedCommand);
+                self.judge.record(effect.by("allowed_shell_commands", listed.rule), span);
             }
             None if is_known && !self.judge.policy.shell_allowlist_only => {
-                self.judge.record(effect(Cause::KnownProgram), span)
+                self.judge.note(EffectKind::Run, &reading.name, Cause::KnownProgram, span);
             }
             None => {
                 self.unlisted(run, Cause::Unlisted);
@@ -133,6 +143,11 @@ impl Shell<'_, '_> {
         }
     }
 
+    /// Names the program rather than the argument, whose known part could be a secret that the redactor would not recognise alone.
+    fn unknown_argument(&mut self, argument: &Argument, run: &Run) {
+        self.judge.note(EffectKind::Run, run.reading.family(), Cause::UnknownValue, argument.span);
+    }
+
     fn unlisted(&mut self, run: &Run, cause: Cause) {
         let pattern = remedy::narrowest_pattern(run.reading);
         let effect = Effect::new(EffectKind::Run, &pattern, cause).mended_by("allowed_shell_commands", pattern);
@@ -140,18 +155,22 @@ impl Shell<'_, '_> {
     }
 
     fn require_repo(&mut self, run: &Run) {
-        let (name, span) = (&run.reading.name, run.site.span);
+        let span = run.site.span;
         match run.site.directory {
             Some(directory) if self.judge.places.is_in_repo(&directory.real) => {
                 if run.reading.family() == "git" {
                     self.check_git_directory(directory, span);
                 }
             }
+            // The user has opened this place for reading, and so vouches for its git settings.
+            Some(directory)
+                if run.reading.family() == "git"
+                    && is_fully_known(run.reading)
+                    && self.judge.read_effect(Access::Search, &directory.real).rule.is_some() => {}
             Some(directory) => {
-                let subject = format!("{name}` in `{}", self.judge.shown(&directory.real));
-                self.judge.note(EffectKind::Run, &subject, Cause::OutsideRepo, span);
+                self.judge.note(EffectKind::Enter, &self.judge.shown(&directory.real), Cause::OutsideRepo, span)
             }
-            None => self.judge.note(EffectKind::Run, &format!("{name}` in `…"), Cause::UnknownValue, span),
+            None => self.unknown_value(EffectKind::Enter, &Value::unknown(), span),
         }
     }
 
@@ -198,7 +217,7 @@ impl Shell<'_, '_> {
 /// Named by a path other than the system's own, so that its name says nothing sure of what it does.
 fn is_foreign(program: &Argument) -> bool {
     program.text.rsplit_once('/').is_some_and(|(directory, _)| !has("/bin /sbin /usr/bin /usr/sbin", directory))
-        || program.text.contains(|next: char| next.is_uppercase())
+        || program.text.contains(|next: char| next.is_uppercase() || next == '@')
 }
 
 fn is_fully_known(reading: &Reading) -> bool {

@@ -2,7 +2,7 @@
 
 use super::{Run, Site};
 use crate::programs::{Role, has};
-use crate::shell::{Argument, Known, Shell, Value};
+use crate::shell::{Argument, Known, Shell, Value, is_builtin};
 use crate::{Cause, EffectKind};
 use std::rc::Rc;
 
@@ -24,14 +24,27 @@ impl Shell<'_, '_> {
         output.flatten().unwrap_or_else(Value::unknown)
     }
 
+    /// No builtin can be started this way, so a name such as `eval` is some script's.
+    pub(super) fn possible_command(&mut self, start: usize, run: &Run) {
+        self.for_denials(|shell| match run.reading.words.get(start..) {
+            Some([line, ..]) if line.text.contains(' ') => shell.argument(Role::Script, line, run),
+            Some([name, ..]) if is_builtin(&name.text) => {}
+            _ => _ = shell.invoke_from(start, run),
+        });
+    }
+
     pub(super) fn wrapped(&mut self, start: usize, run: &Run) -> Value {
         let name = run.reading.name.as_str();
-        if let Some(inner) =
-            run.reading.words.get(start).filter(|inner| {
-                has("builtin command noglob nocorrect time", name) && crate::shell::is_builtin(&inner.text)
-            })
+        if let Some(inner) = run
+            .reading
+            .words
+            .get(start)
+            .filter(|inner| has("builtin command noglob nocorrect time", name) && is_builtin(&inner.text))
         {
             self.judge.note(EffectKind::Run, &inner.text, Cause::Environment, inner.span);
+        }
+        if run.reading.follows_unknown_flag(start) && !run.spells(start) {
+            self.judge.note(EffectKind::Run, run.reading.family(), Cause::UnknownFlag, run.site.span);
         }
         if has(DETACHING, name) {
             self.concurrent = true;
@@ -125,6 +138,7 @@ impl Shell<'_, '_> {
                     self.argument(Role::Read, script, run);
                 } else {
                     self.script_file(run);
+                    reading.operands.iter().take(1).for_each(|script| self.possible_command(script.at, run));
                 }
             }
             _ => {
@@ -197,12 +211,19 @@ impl Shell<'_, '_> {
                 let value = if is_piped { item.clone() } else { Value::some(Known::Words) };
                 words.extend(std::iter::repeat_n(Argument { value, span: run.site.span, unordered: true }, 2));
             }
-            self.unproven(|shell| shell.invoke_inside(&words, start, run));
+            if !self.invoke_with_item(&words, start, run) {
+                break;
+            }
         }
     }
 
-    pub(super) fn invoke_each(&mut self, words: &[Argument], run: &Run) {
-        self.unproven(|shell| shell.invoke_inside(words, usize::MAX, run));
+    /// Judges one of the many commands of `xargs` or `find`, and returns whether there is room for another.
+    pub(super) fn invoke_with_item(&mut self, words: &[Argument], start: usize, run: &Run) -> bool {
+        let has_room = self.spend(words.iter().map(|word| word.text.len() + 1).sum(), run.site.span);
+        if has_room {
+            self.unproven(|shell| shell.invoke_inside(words, start, run));
+        }
+        has_room
     }
 }
 

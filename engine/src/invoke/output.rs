@@ -28,9 +28,8 @@ impl Shell<'_, '_> {
         match (reading.name.as_str(), texts.as_slice()) {
             ("true" | ":", _) => Some(Value::of("")),
             ("echo", _) => echoed(reading.words.get(1..)?),
-            ("printf", [format]) if is_plain && !format.replace("\\n", "").contains(['%', '\\']) => {
-                Some(operands.first()?.with_text(format.replace("\\n", "\n")).value)
-            }
+            ("printf", _) if is_plain => printed(&operands),
+            ("ls", [_, ..]) if reading.has_only_flags("-1 -t -r -S") => self.listed_files(&operands, run),
             ("cat", []) if is_plain => Some(input.clone()),
             ("head" | "tail", [])
                 if keeps_lines && reading.flags.iter().all(|flag| flag.name == "-n" || is_count(&flag.name)) =>
@@ -82,6 +81,16 @@ impl Shell<'_, '_> {
         }
     }
 
+    /// `ls` prints the files that it is given as they are spelt.
+    fn listed_files(&self, operands: &[&Argument], run: &Run) -> Option<Value> {
+        let file = |operand: &&Argument| {
+            let path = operand.exact().filter(|path| Value::is_listable(path))?;
+            let (real, entry) = self.judge.disk.resolve(run.site.directory, Path::new(path))?;
+            (entry != Entry::Directory && self.judge.disk.changed_to(&real).is_none()).then(|| path.to_owned())
+        };
+        Some(Value::listing(&operands.iter().map(file).collect::<Option<Vec<_>>>()?))
+    }
+
     /// A fresh path that stands for the random one.
     fn temporary_path(&mut self, run: &Run) -> Value {
         let reading = run.reading;
@@ -122,7 +131,7 @@ fn is_compact_date(format: &str) -> bool {
 
 /// Shells differ over flags and backslashes, so only text without them is known.
 fn echoed(words: &[Argument]) -> Option<Value> {
-    let is_unsure = |word: &Argument| word.text.contains('\\') || word.may_split();
+    let is_unsure = |word: &Argument| word.text.contains('\\') || word.may_split() || word.unordered;
     if words.first().is_some_and(|first| first.text.starts_with('-')) || words.iter().any(is_unsure) {
         return None;
     }
@@ -133,6 +142,30 @@ fn echoed(words: &[Argument]) -> Option<Value> {
     }
     output.append(&Value::of("\n"));
     Some(output)
+}
+
+/// Only `%s` and `\n` are followed.
+fn printed(operands: &[&Argument]) -> Option<Value> {
+    let (format, mut arguments) = operands.split_first()?;
+    let format = format.exact().filter(|format| format.len() < 256 || arguments.is_empty())?.replace("\\n", "\n");
+    if format.replace("%s", "").contains(['%', '\\']) || arguments.iter().any(|word| word.may_split() || word.unordered)
+    {
+        return None;
+    }
+    let mut output = Value::of("");
+    loop {
+        for (position, text) in format.split("%s").enumerate() {
+            if position > 0
+                && let Some(argument) = arguments.split_off_first()
+            {
+                output.append(argument);
+            }
+            output.append(&Value::of(text));
+        }
+        if arguments.is_empty() || !format.contains("%s") {
+            return Some(output);
+        }
+    }
 }
 
 fn sequence(bounds: &[&Argument]) -> Option<Value> {

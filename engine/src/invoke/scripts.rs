@@ -9,7 +9,7 @@ use crate::{Cause, EffectKind};
 impl Shell<'_, '_> {
     fn check_script(&mut self, script: &Argument, is_harmless: fn(&str) -> bool, run: &Run) {
         if script.known > Known::Number {
-            self.unknown_value(EffectKind::Pass, script, script.span);
+            self.unknown_argument(script, run);
         } else if !is_harmless(&script.text) {
             self.judge.note(
                 EffectKind::Run,

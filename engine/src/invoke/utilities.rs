@@ -15,7 +15,7 @@ impl Shell<'_, '_> {
         let risky =
             pairs.filter(|(operator, name)| may_evaluate(operator) && may_be_subscripted(name)).map(|(_, name)| name);
         if let Some(word) = words.iter().filter(|word| word.may_split()).chain(risky).next() {
-            self.unknown_value(EffectKind::Pass, word, word.span);
+            self.unknown_argument(word, run);
         }
     }
 
@@ -40,7 +40,7 @@ impl Shell<'_, '_> {
             }
         };
         if let Some(word) = unsure {
-            self.unknown_value(EffectKind::Pass, word, word.span);
+            self.unknown_argument(word, run);
         }
     }
 

@@ -46,7 +46,7 @@ impl Judge<'_> {
         if kind == EffectKind::Write {
             self.check_blocked_write(&written, span);
         }
-        if is_among(STREAMS) || (kind != EffectKind::Write && is_among(SOURCES)) {
+        if self.only_denials || is_among(STREAMS) || (kind != EffectKind::Write && is_among(SOURCES)) {
             return;
         }
         let Some((real, entry)) = self.disk.resolve(from, path) else {
@@ -60,7 +60,14 @@ impl Judge<'_> {
         self.judge_place(access, &real, is_directory, span);
         match access {
             Access::Write => self.disk.change(real, Entry::File),
-            Access::Populate => self.mark_made(&real),
+            Access::Populate => {
+                self.mark_made(&real);
+                // `mkdir -p a/../b` makes `a` too.
+                let mut detours = path.ancestors().filter(|start| start.ends_with("..")).filter_map(Path::parent);
+                if detours.any(|detour| !matches!(self.disk.resolve(from, detour), Some((_, Entry::Directory)))) {
+                    self.note(kind, &self.shown(&written), Cause::Directory, span);
+                }
+            }
             Access::SearchThroughLinks if is_directory => self.search_links(&real, span),
             _ => {}
         }

@@ -35,12 +35,13 @@ pub(crate) struct Disk<'a> {
     root: &'a Path,
     /// What each changed path may now be. The command that changes it may fail or be skipped.
     changed: BTreeMap<PathBuf, Entry>,
+    has_new_links: bool,
     look_ups: Cell<usize>,
 }
 
 impl<'a> Disk<'a> {
     pub(crate) fn new(root: &'a Path) -> Self {
-        Self { root, changed: BTreeMap::new(), look_ups: Cell::new(0) }
+        Self { root, changed: BTreeMap::new(), has_new_links: false, look_ups: Cell::new(0) }
     }
 
     /// Follows every symlink, dangling ones too. `None` where the result cannot be known.
@@ -69,7 +70,7 @@ impl<'a> Disk<'a> {
                 Component::RootDir | Component::Prefix(_) => real.push(component),
                 Component::Normal(name) => {
                     real.push(name);
-                    if is_per_process(real) || self.changed.get(real.as_path()) == Some(&Entry::Link) {
+                    if is_per_process(real) || self.is_new_link(real) {
                         return None;
                     }
                     entry = if entry == Entry::Missing { entry } else { self.entry(real) };
@@ -83,6 +84,13 @@ impl<'a> Disk<'a> {
             }
         }
         Some(entry)
+    }
+
+    fn is_new_link(&self, path: &Path) -> bool {
+        self.has_new_links && {
+            self.count_look_up();
+            self.changed_to(path) == Some(Entry::Link)
+        }
     }
 
     /// What is at a real path now, without following a symlink there.
@@ -112,6 +120,7 @@ impl<'a> Disk<'a> {
     }
 
     pub(crate) fn change(&mut self, path: PathBuf, entry: Entry) {
+        self.has_new_links |= entry == Entry::Link;
         let known = self.changed.entry(path).or_insert(entry);
         if *known != Entry::Link && matches!(entry, Entry::Link | Entry::Directory) {
             *known = entry;

@@ -4,8 +4,8 @@ use super::Wildcard;
 use std::path::Path;
 
 const DIRECTORIES: &str = ".aws .azure .gnupg .kube .password-store .secrets .ssh secrets";
-const FILES: &str = ".dev.vars .dockercfg .envrc .git-credentials .htpasswd .my.cnf .netrc .npmrc .pgpass .pypirc \
-    .s3cfg .vault-token .yarnrc.yml _netrc auth.json gshadow kubeconfig master.key";
+const FILES: &str = ".claude.json .dev.vars .dockercfg .envrc .git-credentials .htpasswd .my.cnf .netrc .npmrc .pgpass .pypirc \
+    .s3cfg .vault-token .yarnrc.yml _netrc gshadow kubeconfig master.key";
 const EXTENSIONS: &str = "env jks kdbx key keystore keytab kubeconfig p12 p8 pem pfx ppk secret tfstate tfvars";
 const STEMS: &str = "credential credentials secret secrets service-account service_account serviceaccount";
 const STEM_PREFIXES: &str = "client_secret id_dsa id_ecdsa id_ed25519 id_rsa service-account- service_account_";
@@ -32,7 +32,12 @@ pub fn is_secret_name(path: impl AsRef<Path>) -> bool {
         // Code under `secrets/` handles secrets, while all of `~/.ssh` is private.
         return names.any(|directory| directory.starts_with('.') && has(DIRECTORIES, directory));
     }
-    is_dotenv || is_secret_file(name) || has(DIRECTORIES, name) || names.any(|directory| has(DIRECTORIES, directory))
+    let is_login = [".docker/config.json", "gh/hosts.yml"].iter().any(|login| path.ends_with(login));
+    is_dotenv
+        || is_login
+        || is_secret_file(name)
+        || has(DIRECTORIES, name)
+        || names.any(|directory| has(DIRECTORIES, directory))
 }
 
 fn is_template(name: &str) -> bool {

@@ -1,6 +1,6 @@
 //! A command with the differences of spelling taken out, for comparison with blocked patterns.
 
-use super::row::{Trust, has};
+use super::row::{Handler, Trust, has};
 use super::{Reading, tables};
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -37,10 +37,6 @@ impl Meaning {
     }
 
     fn add(&mut self, reading: &Reading, home: Option<&Path>, depth: usize) {
-        let follows_unknown_flag = |at: usize| {
-            let before = reading.flags.get(..reading.flags.partition_point(|flag| flag.at < at)).and_then(<[_]>::last);
-            before.is_some_and(|flag| flag.at + 1 == at && flag.role.is_none() && flag.value.is_none())
-        };
         let unknown_before = |level| reading.flags.iter().any(|flag| flag.level == level && flag.role.is_none());
         for (level, name) in reading.name.split(' ').skip(1).enumerate() {
             self.operands.push(Term {
@@ -59,7 +55,9 @@ impl Meaning {
             self.operands.push(Term {
                 text: usual_path(text, home) + if only_unstages { " in the index" } else { "" },
                 is_exact: operand.argument.exact().is_some(),
-                may_be_passed_over: has_own_row || follows_unknown_flag(operand.at) || reading.family() == "make",
+                may_be_passed_over: has_own_row
+                    || reading.follows_unknown_flag(operand.at)
+                    || reading.program.handler == Some(Handler::Make),
             });
         }
         for flag in &reading.flags {

@@ -4,6 +4,9 @@ use super::row::{Program, Role, Trust, has};
 use super::tables;
 use crate::shell::Argument;
 
+/// How many operands are tried as the start of a command.
+const POSSIBLE_STARTS: usize = 8;
+
 pub(crate) struct Reading<'a> {
     pub words: &'a [Argument],
     /// The program's base name, in lower case because macOS ignores case.
@@ -19,6 +22,8 @@ pub(crate) struct Reading<'a> {
     pub nested: Option<usize>,
     /// A word of unknown value that could be a flag, or could be several words.
     pub unsure: Option<&'a Argument>,
+    /// Where a subcommand stands that may be a program.
+    other_name: Option<usize>,
     inherited: Vec<&'static Program>,
     roles: &'static [Role],
     /// The place of `roles` among the row's modes.
@@ -49,7 +54,8 @@ pub(crate) struct Operand<'a> {
 impl<'a> Reading<'a> {
     pub(crate) fn of(words: &'a [Argument]) -> Self {
         let spelt = words.first().map_or("", |word| word.text.as_str());
-        let base = spelt.rsplit('/').next().unwrap_or_default().to_lowercase();
+        // Package runners take `name@version`.
+        let base = spelt.rsplit('/').next().and_then(|name| name.split('@').next()).unwrap_or_default().to_lowercase();
         let name = tables::usual_name("", &base).to_owned();
         let program = tables::find("", &name);
         let mut reading = Self {
@@ -62,6 +68,7 @@ impl<'a> Reading<'a> {
             operands: Vec::new(),
             nested: None,
             unsure: None,
+            other_name: None,
             inherited: Vec::new(),
             roles: program.operands,
             mode: usize::MAX,
@@ -88,7 +95,7 @@ impl<'a> Reading<'a> {
             } else {
                 match self.role_at(self.operands.len()) {
                     Role::Command => return self.nested = Some(at),
-                    Role::Subcommand => self.descend(argument),
+                    Role::Subcommand => self.descend(argument, at),
                     _ => self.operands.push(Operand { argument, at, after_separator }),
                 }
                 // A script's own arguments follow it.
@@ -98,7 +105,7 @@ impl<'a> Reading<'a> {
         }
     }
 
-    fn descend(&mut self, subcommand: &'a Argument) {
+    fn descend(&mut self, subcommand: &'a Argument, at: usize) {
         if subcommand.exact().is_none() {
             self.unsure = self.unsure.or(Some(subcommand));
         }
@@ -106,7 +113,11 @@ impl<'a> Reading<'a> {
             self.inherited.push(self.program);
         }
         let usual = tables::usual_name(&self.name, &subcommand.text);
-        self.program = tables::find(&self.name, usual);
+        let row = tables::find(&self.name, usual);
+        if self.program.runs_other_names && row.names.is_empty() && usual == subcommand.text {
+            self.other_name = Some(at);
+        }
+        self.program = row;
         self.name.extend([" ", usual]);
         (self.roles, self.mode) = (self.program.operands, usize::MAX);
         self.subcommands += 1;
@@ -194,7 +205,8 @@ impl<'a> Reading<'a> {
     /// The operand that the program assumes when it is given none, with its role.
     pub(crate) fn implied_operand(&self) -> Option<(Role, &'static str)> {
         let operand = self.program.default_operand.filter(|_| self.operands.len() < self.roles.len())?;
-        Some((*self.roles.last()?, operand))
+        let needs = self.program.default_needs;
+        (needs.is_empty() || self.has_flag(needs)).then_some((*self.roles.last()?, operand))
     }
 
     /// The program without its subcommands, under the name that its variants share.
@@ -220,6 +232,39 @@ impl<'a> Reading<'a> {
 
     pub(crate) fn nested_words(&self) -> &'a [Argument] {
         self.nested.and_then(|start| self.words.get(start..)).unwrap_or_default()
+    }
+
+    /// Whether the word at this place could be the value of a flag that no row names.
+    pub(crate) fn follows_unknown_flag(&self, at: usize) -> bool {
+        let before = self.flags.get(..self.flags.partition_point(|flag| flag.at < at)).and_then(<[_]>::last);
+        before.is_some_and(|flag| flag.at + 1 == at && flag.role.is_none() && flag.value.is_none())
+    }
+
+    /// The places where a command may start, besides `nested`.
+    pub(crate) fn possible_commands(&self) -> Vec<usize> {
+        let mut starts: Vec<_> = self.other_name.into_iter().collect();
+        if let Some(first) = self.roles.iter().position(|role| *role == Role::Remote) {
+            // Each operand that was really a flag's value moves the command along by one.
+            let mut last = first;
+            for (position, operand) in self.operands.iter().enumerate().take(POSSIBLE_STARTS) {
+                if position <= last {
+                    starts.extend(Some(operand.at).filter(|_| position >= first));
+                    last += usize::from(self.follows_unknown_flag(operand.at));
+                }
+            }
+        }
+        if let Some(nested) = self.nested.filter(|nested| self.follows_unknown_flag(*nested)) {
+            let is_flag = |at: usize| self.words.get(at).is_some_and(|word| word.text.starts_with('-'));
+            let mut plain = (nested + 1..self.words.len()).filter(|at| !is_flag(*at)).take(POSSIBLE_STARTS);
+            starts.extend(
+                plain
+                    .find(|at| !is_flag(at - 1))
+                    .into_iter()
+                    .chain((nested + 1..self.words.len()).find(|at| !is_flag(*at))),
+            );
+        }
+        starts.dedup();
+        starts
     }
 
     /// How many words the option at this place takes up, if it is harmless and comes before the operands.

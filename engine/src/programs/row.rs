@@ -39,6 +39,12 @@ pub(crate) enum Role {
     Output,
     /// A file that is written, or a directory that is filled.
     Builds,
+    /// A git setting, which is harmless only for a few keys.
+    Setting,
+    /// Options for a linker, which can name another program to link with.
+    Linker,
+    /// An operand that starts a command which runs elsewhere, or may be none. It is only checked for blocked commands.
+    Remote,
     /// A jq filter.
     Query,
     /// A file that a formatter rewrites, or a directory that it goes through.
@@ -73,7 +79,10 @@ impl Role {
 
     /// Whether a listed pattern still matches with this option in the middle of it. Its value is judged all the same.
     pub(crate) fn is_harmless(self) -> bool {
-        matches!(self, Self::Switch | Self::Attached | Self::Text | Self::Directory | Self::Project | Self::Read)
+        matches!(
+            self,
+            Self::Switch | Self::Attached | Self::Text | Self::Directory | Self::Project | Self::Read | Self::Setting
+        )
     }
 }
 
@@ -130,6 +139,10 @@ pub(crate) struct Program {
     pub modes: &'static [(&'static str, &'static [Role])],
     /// What stands in when there are too few operands to reach the last role.
     pub default_operand: Option<&'static str>,
+    /// If not empty, the default applies only with one of these flags.
+    pub default_needs: &'static str,
+    /// Whether a subcommand that it does not know may be a program, as in `pnpm tsc`.
+    pub runs_other_names: bool,
     /// Whether a flag that the row does not name asks.
     pub strict: bool,
     /// Whether `-abc` is one flag rather than three.
@@ -148,6 +161,8 @@ const fn row(names: &'static str, trust: Trust, operands: &'static [Role]) -> Pr
         operands,
         modes: &[],
         default_operand: None,
+        default_needs: "",
+        runs_other_names: false,
         strict: false,
         long_single_dash: false,
         flags_inherited: false,
@@ -182,6 +197,14 @@ impl Program {
 
     pub(super) const fn or_else(self, operand: &'static str) -> Self {
         Self { default_operand: Some(operand), ..self }
+    }
+
+    pub(super) const fn only_with(self, flags: &'static str) -> Self {
+        Self { default_needs: flags, ..self }
+    }
+
+    pub(super) const fn runs_other_names(self) -> Self {
+        Self { runs_other_names: true, ..self }
     }
 
     pub(super) const fn strict(self) -> Self {

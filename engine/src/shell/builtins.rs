@@ -31,7 +31,7 @@ impl Shell<'_, '_> {
             "export" | "local" | "declare" | "typeset" => self.declare_names(words, &mut state, span),
             "read" | "mapfile" | "readarray" | "unset" => self.set_names(words, &mut state, span),
             "set" => self.set_options(arguments, &mut state, span),
-            "trap" => self.trap(arguments, &state),
+            "trap" => self.trap(arguments),
             "eval" => {
                 // Its text may hold a blocked command.
                 let mut text = Value::of("");
@@ -40,6 +40,13 @@ impl Shell<'_, '_> {
                     .flat_map(|word| [word.value.clone(), Value::of(" ")])
                     .for_each(|part| text.append(&part));
                 self.unproven(|shell| shell.nested_script(&text, state.clone(), false, span));
+                false
+            }
+            "alias" => {
+                let bodies = arguments.iter().filter_map(|word| Some(word.with_text(word.text.split_once('=')?.1)));
+                self.for_denials(|shell| {
+                    bodies.for_each(|body| _ = shell.nested_script(&body, state.clone(), false, span))
+                });
                 false
             }
             "source" | "." => self.source(words, &mut state, span),
@@ -192,16 +199,5 @@ impl Shell<'_, '_> {
             }
         }
         true
-    }
-
-    /// A handler runs later, when any variable and the directory may have changed.
-    fn trap(&mut self, arguments: &[Argument], state: &State) -> bool {
-        let mut operands = arguments.iter().skip_while(|argument| argument.text == "--");
-        let Some(handler) = operands.next().filter(|handler| !has("- -l -p", &handler.text)) else { return true };
-        self.concurrent = true;
-        self.success.spoilt |= handler.text.contains("exit");
-        self.unproven(|shell| shell.nested_script(handler, state.child(None), false, handler.span));
-        // On any other signal the script goes on, with whatever the handler changed.
-        handler.text.is_empty() || operands.all(|signal| has("0 EXIT INT TERM HUP SIGINT SIGTERM", &signal.text))
     }
 }

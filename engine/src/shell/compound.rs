@@ -9,7 +9,13 @@ use crate::{Cause, EffectKind, Span, limits};
 const COMMAND_COST: usize = 24;
 
 impl Shell<'_, '_> {
-    pub(super) fn command(&mut self, command: &Command, mut state: State, input: &Value) -> Flow {
+    pub(super) fn command(&mut self, command: &Command, state: State, input: &Value) -> Flow {
+        let flow = self.bounded_command(command, state, input);
+        self.traps.see(&flow);
+        flow
+    }
+
+    fn bounded_command(&mut self, command: &Command, mut state: State, input: &Value) -> Flow {
         let span = command.span;
         if state.directories.len() > limits::DIRECTORIES {
             self.judge.past_limit(limits::DIRECTORIES, "possible working directories", span);
@@ -19,7 +25,7 @@ impl Shell<'_, '_> {
             self.judge.past_limit(limits::NAMES, "variables and functions", span);
             state = State { directories: state.directories, ..State::new(None) };
         }
-        if !self.spend(COMMAND_COST + state.size() * 2, span) {
+        if !self.spend(COMMAND_COST + command.redirects.len() + state.size() * 2, span) {
             return Flow::any_status(state);
         }
         if let Form::Simple(simple) = &command.form {
@@ -155,7 +161,7 @@ impl Shell<'_, '_> {
         let words: Vec<_> = items.iter().map(|word| self.expand(word, state)).collect();
         let mut readings: Vec<Vec<Argument>> = Vec::new();
         for directory in state.directories.iter() {
-            readings.extend(self.readings(&words, state, directory.as_ref()));
+            readings.extend(self.readings(&words, directory.as_ref()));
         }
         let is_ordered = readings.len() == 1 && readings.iter().flatten().all(|item| !item.unordered);
         let values: Vec<_> = readings.into_iter().flatten().map(|item| item.value).collect();

@@ -29,8 +29,10 @@ pub(super) enum Atom {
     Quoted(Rc<Value>),
     /// An unquoted number or name, which is no word at all if the command behind it failed.
     Optional(Rc<Value>),
-    /// Lies between the elements of `"$@"`.
+    /// Lies between the elements of `"$@"`, or the words of a command's output.
     Break,
+    /// An unquoted expansion that came to nothing.
+    Nothing,
 }
 
 /// The ways in which one list of words may come out.
@@ -56,15 +58,16 @@ impl Shell<'_, '_> {
         self.spend(atoms.len(), word.span);
         let unknown = Expanded::Plain(Argument::new(Value::some(Known::Words), word.span));
         match braces::expand(&atoms) {
-            Ok(None) => Expanded::Choices(vec![atoms], word.span),
+            Ok(None) => Expanded::Choices(vec![self.with_home(atoms, state, word.span)], word.span),
             // Braces come first in bash, so they can put a `$` before any text, or lengthen a name.
             Ok(Some(_)) if atoms.contains(&Atom::Bare('$')) || ends_name_at_brace(word) => {
                 self.judge.note(EffectKind::Unknown, "braces next to a `$`", Cause::Syntax, word.span);
                 unknown
             }
-            Ok(Some(choices)) if self.spend(choices.iter().map(Vec::len).sum(), word.span) => {
-                Expanded::Choices(choices, word.span)
-            }
+            Ok(Some(choices)) if self.spend(choices.iter().map(Vec::len).sum(), word.span) => Expanded::Choices(
+                choices.into_iter().map(|atoms| self.with_home(atoms, state, word.span)).collect(),
+                word.span,
+            ),
             Ok(Some(_)) => unknown,
             Err(TooMany) => {
                 self.judge.past_limit(limits::EXPANSION, "words from one expansion", word.span);
@@ -84,14 +87,22 @@ impl Shell<'_, '_> {
             && matches!((&parameter.operation, &parameter.subscript), (Operation::Value, None))
         {
             let elements = arguments.iter().flat_map(|argument| [Atom::Break, Atom::Quoted(Rc::new(argument.clone()))]);
-            return atoms.extend(elements.skip(1));
+            let has_room = self.spend(arguments.iter().map(|argument| argument.text.len() + 1).sum(), span);
+            return atoms.extend(elements.skip(1).take_while(|_| has_room));
         }
         let mut value = self.expansion(expansion, state, span);
         let is_plain = !value.text.contains([' ', '\t', '\n', '*', '?', '[', '\\']);
         match value.known {
             _ if may_be_many(expansion) && value.known > Known::Number => value = Value::some(Known::Words),
             _ if quoted => {}
-            Known::Exact if !value.text.contains('\\') => return atoms.extend(value.text.chars().map(Atom::Loose)),
+            Known::Exact if value.text.is_empty() => return atoms.push(Atom::Nothing),
+            Known::Exact if !value.text.contains('\\') => {
+                let always_splits =
+                    |next| matches!(expansion, Expansion::Command(_)) && matches!(next, ' ' | '\t' | '\n');
+                return atoms.extend(
+                    value.text.chars().map(|next| if always_splits(next) { Atom::Break } else { Atom::Loose(next) }),
+                );
+            }
             Known::Listing if atoms.is_empty() => return atoms.push(Atom::Optional(Rc::new(value))),
             Known::Number if matches!(expansion, Expansion::Arithmetic(_)) => {}
             Known::Number | Known::Name if value.may_be_empty() => return atoms.push(Atom::Optional(Rc::new(value))),
@@ -102,21 +113,16 @@ impl Shell<'_, '_> {
     }
 
     /// Every list of arguments that these words may come to.
-    pub(super) fn readings(
-        &mut self,
-        words: &[Expanded],
-        state: &State,
-        directory: Option<&Directory>,
-    ) -> Vec<Vec<Argument>> {
+    pub(super) fn readings(&mut self, words: &[Expanded], directory: Option<&Directory>) -> Vec<Vec<Argument>> {
         let any_atom = |wanted: fn(&Atom) -> bool| {
             words
                 .iter()
                 .any(|word| matches!(word, Expanded::Choices(choices, _) if choices.iter().flatten().any(wanted)))
         };
-        let mut readings = vec![self.arguments(words, Way::Bash, state, directory)];
+        let mut readings = vec![self.arguments(words, Way::Bash, directory)];
         if any_atom(|atom| matches!(atom, Atom::Loose(' ' | '\t' | '\n' | '*' | '?' | '['))) {
             // Unsplit, a whole command line is the name of no program.
-            let reading = self.arguments(words, Way::Zsh, state, directory);
+            let reading = self.arguments(words, Way::Zsh, directory);
             let starts_loose = matches!(words.first(), Some(Expanded::Choices(..)));
             if !(starts_loose
                 && reading.first().is_some_and(|name| name.text.contains(' ') && !name.text.contains('/')))
@@ -125,18 +131,12 @@ impl Shell<'_, '_> {
             }
         }
         if any_atom(|atom| matches!(atom, Atom::Optional(_))) {
-            readings.push(self.arguments(words, Way::OptionalsEmpty, state, directory));
+            readings.push(self.arguments(words, Way::OptionalsEmpty, directory));
         }
         readings
     }
 
-    fn arguments(
-        &mut self,
-        words: &[Expanded],
-        way: Way,
-        state: &State,
-        directory: Option<&Directory>,
-    ) -> Vec<Argument> {
+    fn arguments(&mut self, words: &[Expanded], way: Way, directory: Option<&Directory>) -> Vec<Argument> {
         let mut arguments = Vec::with_capacity(words.len());
         for word in words {
             match word {
@@ -146,9 +146,8 @@ impl Shell<'_, '_> {
                         Atom::Loose(' ' | '\t' | '\n') => way != Way::Zsh,
                         _ => *atom == Atom::Break,
                     };
-                    for field in choices.iter().flat_map(|atoms| atoms.split(splits)).filter(|field| !field.is_empty())
-                    {
-                        self.add_field(field, way, &mut arguments, &Place { state, directory, span: *span });
+                    for field in choices.iter().flat_map(|atoms| atoms.split(splits)) {
+                        self.add_field(field, way, &mut arguments, directory, *span);
                     }
                 }
             }
@@ -158,9 +157,17 @@ impl Shell<'_, '_> {
         if self.spend(bytes, span) { arguments } else { Vec::new() }
     }
 
-    fn add_field(&mut self, field: &[Atom], way: Way, arguments: &mut Vec<Argument>, place: &Place) {
-        let span = place.span;
-        if way == Way::OptionalsEmpty && field.iter().all(|atom| matches!(atom, Atom::Optional(_))) {
+    fn add_field(
+        &mut self,
+        field: &[Atom],
+        way: Way,
+        arguments: &mut Vec<Argument>,
+        directory: Option<&Directory>,
+        span: Span,
+    ) {
+        let vanishes =
+            |atom: &Atom| *atom == Atom::Nothing || (way == Way::OptionalsEmpty && matches!(atom, Atom::Optional(_)));
+        if field.iter().all(vanishes) {
             return;
         }
         if let [Atom::Optional(listing)] = field
@@ -170,8 +177,7 @@ impl Shell<'_, '_> {
             // Any of them may be the first.
             return arguments.extend(listing.text.lines().chain(listing.text.lines().take(1)).map(path));
         }
-        let (mut value, field) = self.tilde(field, place);
-        let mut pattern = escaped(&value.text);
+        let (mut value, mut pattern) = (Value::of(""), String::new());
         let (mut run, mut is_glob) = (String::new(), false);
         for atom in field {
             match atom {
@@ -186,50 +192,40 @@ impl Shell<'_, '_> {
                 }
                 Atom::Quoted(part) | Atom::Optional(part) => {
                     value.append(&Value::of(mem::take(&mut run)));
-                    value.append(if part.known == Known::Listing && matches!(atom, Atom::Optional(_)) {
-                        &WORDS
-                    } else {
-                        part
-                    });
+                    value.append(part);
+                    if part.known == Known::Listing {
+                        value.known = Known::Words;
+                    }
                     pattern.push_str(&escaped(&part.text));
                 }
-                Atom::Break => {}
+                Atom::Break | Atom::Nothing => {}
             }
         }
         value.append(&Value::of(run));
         if !is_glob || matches!(value.text.as_str(), "[" | "[[") {
             arguments.push(Argument::new(value, span));
         } else {
-            arguments.extend(self.glob(&pattern, value, place.directory, span));
+            arguments.extend(self.glob(&pattern, value, directory, span));
         }
     }
 
-    /// The value of what a field starts with, and the rest of it.
-    fn tilde<'f>(&mut self, field: &'f [Atom], place: &Place) -> (Value, &'f [Atom]) {
-        match field {
-            [Atom::Bare('~'), rest @ ..] if matches!(rest.first(), None | Some(Atom::Bare('/'))) => {
-                (self.variable("HOME", place.state, place.span), rest)
-            }
+    fn with_home(&mut self, mut atoms: Vec<Atom>, state: &State, span: Span) -> Vec<Atom> {
+        let has_assigned_home = || {
+            atoms.windows(2).any(|pair| matches!(pair, [Atom::Bare('=' | ':'), Atom::Bare('~')]))
+                && atoms.contains(&Atom::Bare('='))
+        };
+        let (start, replaced) = match atoms.as_slice() {
+            [Atom::Bare('~')] | [Atom::Bare('~'), Atom::Bare('/'), ..] => (self.variable("HOME", state, span), 1),
             // Another user's home, or in zsh the path of a program.
-            [Atom::Bare('~'), rest @ ..] => (Value::unknown(), rest),
-            [Atom::Bare('='), Atom::Bare(next), ..] if next.is_alphabetic() => (Value::unknown(), field),
+            [Atom::Bare('~'), ..] => (Value::unknown(), 1),
+            [Atom::Bare('='), Atom::Bare(next), ..] if next.is_alphabetic() => (Value::unknown(), 1),
             // bash expands `of=~/x`, and zsh does not.
-            [Atom::Bare(first), ..]
-                if *first != '-' && field.windows(2).any(|pair| pair == [Atom::Bare('='), Atom::Bare('~')]) =>
-            {
-                (Value::unknown(), field)
-            }
-            _ => (Value::of(""), field),
-        }
+            [Atom::Bare(first), ..] if *first != '-' && has_assigned_home() => (Value::unknown(), 0),
+            _ => return atoms,
+        };
+        atoms.splice(..replaced, [Atom::Quoted(Rc::new(start))]);
+        atoms
     }
-}
-
-static WORDS: std::sync::LazyLock<Value> = std::sync::LazyLock::new(|| Value::some(Known::Words));
-
-struct Place<'p> {
-    state: &'p State,
-    directory: Option<&'p Directory>,
-    span: Span,
 }
 
 fn escaped(text: &str) -> String {

@@ -1,6 +1,6 @@
-//! Shell functions, which are judged where they are called.
+//! Code that runs later than it is written: functions and trap handlers.
 
-use super::state::{Flow, State};
+use super::state::{Flow, State, either};
 use super::{Argument, Shell, Value, builtins};
 use crate::programs::has;
 use crate::syntax::ast::Command;
@@ -16,18 +16,34 @@ pub(super) struct Call {
     pub locals: Vec<String>,
 }
 
+#[derive(Default)]
+pub(super) struct Traps {
+    handlers: Vec<Argument>,
+    /// Covers every state since the first was set, because a handler may run in any of them.
+    states: Option<State>,
+}
+
+impl Traps {
+    pub(super) fn see(&mut self, flow: &Flow) {
+        if !self.handlers.is_empty() {
+            self.states = either(self.states.take(), either(flow.succeeded.clone(), flow.failed.clone()));
+        }
+    }
+}
+
 impl Shell<'_, '_> {
     pub(super) fn define(&mut self, name: &str, body: &Rc<Command>, state: &mut State, span: Span) {
         if has(HOOKS, name) || name.starts_with("TRAP") || builtins::is_builtin(name) {
             self.judge.note(EffectKind::Set, &format!("{name}()"), Cause::Environment, span);
         }
         Rc::make_mut(&mut state.functions).insert(name.into(), Some(Rc::clone(body)));
-        self.spend(self.uncalled.len(), span);
+
         self.uncalled.push((Rc::clone(body), state.clone()));
     }
 
     pub(super) fn call(&mut self, body: &Rc<Command>, words: &[Argument], mut state: State, input: &Value) -> Flow {
         let Some((name, arguments)) = words.split_first() else { return Flow::any_status(state) };
+        self.spend(self.uncalled.len(), name.span);
         self.uncalled.retain(|(uncalled, _)| !Rc::ptr_eq(uncalled, body));
         if self.calls.iter().any(|call| Rc::ptr_eq(&call.body, body)) {
             let effect = match self.judge.rules.blocked.fork_bomb.as_ref().filter(|_| self.pipes.inside) {
@@ -59,10 +75,27 @@ impl Shell<'_, '_> {
         after
     }
 
-    /// A body that is never called is judged too, so that no command hides in one.
-    pub(super) fn judge_uncalled_functions(&mut self) {
-        while let Some((body, state)) = self.uncalled.pop() {
-            self.enter(&body, State { arguments: None, ..state }, &Value::unknown());
+    /// Returns whether the trap is one that can be followed.
+    pub(super) fn trap(&mut self, arguments: &[Argument]) -> bool {
+        let mut operands = arguments.iter().skip_while(|argument| argument.text == "--");
+        let Some(handler) = operands.next().filter(|handler| !has("- -l -p", &handler.text)) else { return true };
+        self.success.spoilt |= handler.text.contains("exit");
+        self.traps.handlers.push(handler.clone());
+        // After any other signal the script goes on, with whatever the handler changed.
+        operands.all(|signal| has("0 EXIT HUP INT TERM SIGHUP SIGINT SIGTERM", &signal.text))
+    }
+
+    /// Judges trap handlers, and functions that were never called, so that no command hides in one.
+    pub(super) fn judge_deferred(&mut self) {
+        while self.has_room() {
+            if let Some((handler, state)) = self.traps.handlers.pop().zip(self.traps.states.clone()) {
+                // A function that only a handler calls is judged there, and once more below.
+                self.unproven(|shell| shell.nested_script(&handler, state, false, handler.span));
+            } else if let Some((body, state)) = self.uncalled.pop() {
+                self.enter(&body, State { arguments: None, ..state }, &Value::unknown());
+            } else {
+                break;
+            }
         }
     }
 }

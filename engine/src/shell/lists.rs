@@ -12,6 +12,9 @@ impl Shell<'_, '_> {
         let mut flow = Flow::any_status(state.clone()).printing(Value::of(""));
         let mut last_reached = state;
         for (position, chain) in list.iter().enumerate() {
+            if !self.has_room() {
+                break;
+            }
             let is_last = position + 1 == list.len();
             let input = if position == 0 { input } else { &unknown };
             let before = flow.after();

@@ -12,6 +12,8 @@ mod parameters;
 mod redirects;
 mod simple;
 mod state;
+#[cfg(test)]
+mod tests;
 mod value;
 mod variables;
 
@@ -26,6 +28,7 @@ use crate::syntax::ast::Command;
 use crate::syntax::{self, Problem, Script};
 use crate::{Cause, EffectKind, Span, limits};
 use state::Flow;
+use std::mem;
 use std::rc::Rc;
 
 /// What one look at the file system costs, in bytes of work.
@@ -46,6 +49,7 @@ pub(crate) struct Shell<'j, 'a> {
     jumps: Option<State>,
     calls: Vec<functions::Call>,
     uncalled: Vec<(Rc<Command>, State)>,
+    traps: functions::Traps,
 }
 
 /// How far the rules of the form `a | b` have matched.
@@ -71,26 +75,33 @@ pub(crate) fn judge_command(judge: &mut Judge, text: &str) {
         return judge.past_limit(limits::COMMAND_BYTES, "bytes", None);
     }
     let state = State::new(Directory::at(&judge.disk, &judge.context.cwd));
-    let mut shell = Shell {
-        judge,
-        pipes: Pipes::default(),
-        success: Success { covers_this: true, ..Success::default() },
-        concurrent: false,
-        wants_names: false,
-        depth: 0,
-        work: 0,
-        budget: limits::work_for(text),
-        jumps: None,
-        calls: Vec::new(),
-        uncalled: Vec::new(),
-    };
+    let mut shell = Shell::new(judge, text);
     shell.script(&syntax::parse(text), state);
+    // Commands are skipped once the work has run out, so that must never go unreported.
+    shell.spend(0, Span { start: 0, end: text.len() });
     let passed = shell.success.passed;
     let has_passed = |check: &&String| check.split("&&").all(|part| passed.iter().any(|rule| rule == part.trim()));
     judge.checks = judge.policy.required_checks.iter().filter(has_passed).cloned().collect();
 }
 
-impl Shell<'_, '_> {
+impl<'j, 'a> Shell<'j, 'a> {
+    fn new(judge: &'j mut Judge<'a>, text: &str) -> Self {
+        Self {
+            judge,
+            pipes: Pipes::default(),
+            success: Success { covers_this: true, ..Success::default() },
+            concurrent: false,
+            wants_names: false,
+            depth: 0,
+            work: 0,
+            budget: limits::work_for(text),
+            jumps: None,
+            calls: Vec::new(),
+            uncalled: Vec::new(),
+            traps: functions::Traps::default(),
+        }
+    }
+
     fn script(&mut self, script: &Script, state: State) -> Flow {
         match script.refusal {
             Some(refusal) if refusal.problem == Problem::TooDeep => self.too_deep(refusal.span),
@@ -101,17 +112,17 @@ impl Shell<'_, '_> {
             }
             None => {}
         }
-        let outer = std::mem::take(&mut self.uncalled);
+        let outer = (mem::take(&mut self.uncalled), mem::take(&mut self.traps));
         let flow = self.list(&script.body, state, &Value::unknown());
-        self.judge_uncalled_functions();
-        self.uncalled = outer;
+        self.judge_deferred();
+        (self.uncalled, self.traps) = outer;
         flow
     }
 
     /// Judges shell text that a command carries, and returns its output.
     pub(crate) fn nested_script(&mut self, text: &Value, state: State, is_posix: bool, span: Span) -> Value {
         if text.exact().is_none() {
-            self.unknown_value(EffectKind::Run, text, span);
+            self.unknown_value(EffectKind::Run, &Value::unknown(), span);
         }
         if !self.spend(text.text.len() * 2, span) {
             return Value::unknown();
@@ -155,11 +166,22 @@ impl Shell<'_, '_> {
     /// Counts work, and says whether there is room for it.
     pub(crate) fn spend(&mut self, work: usize, span: Span) -> bool {
         self.work = self.work.saturating_add(work);
-        let has_room = self.work.saturating_add(self.judge.disk.look_ups() * LOOK_UP_COST) <= self.budget;
+        let has_room = self.has_room();
         if !has_room {
             self.judge.note(EffectKind::Unknown, "more steps than the limit of work", Cause::Limit, span);
         }
         has_room
+    }
+
+    fn has_room(&self) -> bool {
+        self.work.saturating_add(self.judge.disk.look_ups() * LOOK_UP_COST) <= self.budget
+    }
+
+    /// Looks for blocked commands in something that may not be a command, or that runs elsewhere.
+    pub(crate) fn for_denials(&mut self, step: impl FnOnce(&mut Self)) {
+        let outer = mem::replace(&mut self.judge.only_denials, true);
+        self.unproven(step);
+        self.judge.only_denials = outer;
     }
 
     pub(crate) fn unknown_value(&mut self, kind: EffectKind, value: &Value, span: Span) {

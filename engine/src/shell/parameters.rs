@@ -19,7 +19,7 @@ impl Shell<'_, '_> {
         for part in &word.parts {
             match part {
                 Part::Bare(text) | Part::Quoted(text) => {
-                    self.spend(text.len(), word.span);
+                    self.spend(text.len() + 1, word.span);
                     value.append(&Value::of(text));
                 }
                 Part::Expansion { expansion, .. } => value.append(&self.expansion(expansion, state, word.span)),
@@ -63,7 +63,7 @@ impl Shell<'_, '_> {
             }
             _ => self.deeper(span, |shell| shell.unproven(|shell| shell.nested_expansion(expansion, state, span))),
         };
-        value.filter(|value| self.spend(value.text.len(), span)).unwrap_or_else(Value::unknown)
+        value.filter(|value| self.spend(value.text.len() + 1, span)).unwrap_or_else(Value::unknown)
     }
 
     fn nested_expansion(&mut self, expansion: &Expansion, state: &mut State, span: Span) -> Value {
@@ -94,7 +94,10 @@ impl Shell<'_, '_> {
         let of_path = |path: Option<&Path>| path.and_then(Path::to_str).map_or_else(Value::unknown, Value::of);
         let context = self.judge.context;
         let set_here = state.get(name);
-        if set_here.is_none_or(|value| value.known > Known::Name) && is_secret_variable(name) {
+        // An assignment may have been skipped, but a name in lower case is hardly the environment's.
+        let may_be_inherited =
+            set_here.is_none_or(|value| value.known > Known::Name && !name.contains(char::is_lowercase));
+        if may_be_inherited && is_secret_variable(name) {
             self.judge.reveal(EffectKind::Read, &format!("${name}"), span);
         }
         match (name, set_here) {

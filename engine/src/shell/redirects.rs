@@ -89,7 +89,7 @@ impl Shell<'_, '_> {
         streams.may_fail = true;
         let words = [self.expand(word, state)];
         for directory in state.directories.iter().map(Option::as_ref) {
-            for file in self.readings(&words, state, directory).iter().flatten() {
+            for file in self.readings(&words, directory).iter().flatten() {
                 if file.text.starts_with("/dev/tcp/") || file.text.starts_with("/dev/udp/") {
                     self.judge.note(EffectKind::Network, &file.shown(), Cause::OutsideRepo, file.span);
                 } else {

@@ -29,7 +29,7 @@ impl Shell<'_, '_> {
         self.prefix_assignments(simple, &mut inner);
         let mut flow: Option<Flow> = None;
         for directory in state.directories.iter() {
-            for reading in self.readings(&words, &state, directory.as_ref()) {
+            for reading in self.readings(&words, directory.as_ref()) {
                 let mut here = inner.clone();
                 if state.directories.len() > 1 {
                     here.directories = [directory.clone()].into();

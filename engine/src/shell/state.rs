@@ -59,7 +59,9 @@ impl State {
     }
 
     pub(crate) fn join(mut self, other: &Self) -> Self {
-        if !other.directories.iter().all(|directory| self.directories.contains(directory)) {
+        if !Rc::ptr_eq(&self.directories, &other.directories)
+            && !other.directories.iter().all(|directory| self.directories.contains(directory))
+        {
             let added = other.directories.iter().filter(|directory| !self.directories.contains(directory));
             self.directories = self.directories.iter().chain(added).take(limits::DIRECTORIES + 1).cloned().collect();
         }

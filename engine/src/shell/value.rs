@@ -43,6 +43,16 @@ impl Value {
         Self::some(Known::Word)
     }
 
+    /// Every path must be listable.
+    pub(crate) fn listing(paths: &[String]) -> Self {
+        Self { text: paths.join("\n"), known: Known::Listing }
+    }
+
+    /// Whether a path stays one word, unchanged, when a shell or `xargs` reads it from a program's output.
+    pub(crate) fn is_listable(path: &str) -> bool {
+        !path.contains(|next: char| next.is_whitespace() || "'\"\\*?[".contains(next))
+    }
+
     pub(crate) fn exact(&self) -> Option<&str> {
         (self.known == Known::Exact).then_some(&self.text)
     }

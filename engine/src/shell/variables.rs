@@ -13,7 +13,7 @@ impl Shell<'_, '_> {
             Assigned::Array(words) => {
                 let words: Vec<_> = words.iter().map(|word| self.expand(word, state)).collect();
                 for directory in state.directories.iter() {
-                    self.readings(&words, state, directory.as_ref());
+                    self.readings(&words, directory.as_ref());
                 }
                 return Value::unknown();
             }

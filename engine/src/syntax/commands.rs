@@ -1,6 +1,6 @@
 //! Lists, pipelines and simple commands.
 
-use super::ast::{Assigned, Assignment, Chain, Command, Connector, Form, List, Pipeline, Simple};
+use super::ast::{Assigned, Assignment, Chain, Command, Connector, Form, List, Pipeline, Simple, Word};
 use super::cursor::{Parsed, Parser};
 use super::{Problem, Script, is_name, is_name_char};
 
@@ -17,7 +17,8 @@ impl Parser<'_> {
             None => self.read_heredocs(),
             Some(_) => Err(self.refuse(Problem::Unexpected)),
         });
-        Script { body, refusal: outcome.err().or(self.doubt), notes: self.notes }
+        let too_deep = outcome.err().filter(|refusal| refusal.problem == Problem::TooDeep);
+        Script { body, refusal: too_deep.or(self.doubt).or(outcome.err()), notes: self.notes }
     }
 
     /// Reads commands up to the end of the text or a token that closes a construct.
@@ -122,7 +123,7 @@ impl Parser<'_> {
             {
                 if declares { &mut simple.declared } else { &mut simple.assignments }.push(assignment);
             } else {
-                let word = self.word()?;
+                let Some(word) = self.word_or_give_up(!simple.words.is_empty())? else { break };
                 declares |= simple.words.is_empty() && word.bare().is_some_and(|name| DECLARATIONS.contains(&name));
                 simple.words.push(word);
             }
@@ -137,6 +138,18 @@ impl Parser<'_> {
                 Ok(Command { form, redirects, span: self.span_from(start) })
             }
             _ => Ok(Command { form: Form::Simple(simple), redirects, span }),
+        }
+    }
+
+    /// When an argument cannot be read, the words before it may still make a blocked command, so they are kept.
+    fn word_or_give_up(&mut self, is_argument: bool) -> Parsed<Option<Word>> {
+        match self.word() {
+            Err(refusal) if is_argument && refusal.problem != Problem::TooDeep => {
+                self.doubt = self.doubt.or(Some(refusal));
+                self.at = self.text.len();
+                Ok(None)
+            }
+            word => word.map(Some),
         }
     }
 

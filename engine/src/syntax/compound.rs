@@ -39,7 +39,7 @@ impl Parser<'_> {
             return self.expect(")", "`)`").map(|()| Form::Subshell(body));
         }
         let keyword = self.word()?;
-        if matches!(keyword.bare(), Some("[[" | "select" | "function" | "coproc")) {
+        if matches!(keyword.bare(), Some("[[" | "select" | "function")) {
             self.note_bashism(start);
         }
         match keyword.bare().unwrap_or_default() {
@@ -171,23 +171,14 @@ impl Parser<'_> {
     }
 
     fn coprocess(&mut self) -> Parsed<Form> {
+        self.doubt("`coproc`");
         self.skip_blanks();
         let start = self.at;
         if !self.sees_compound() {
             self.take_while(is_name_char);
             self.skip_blanks();
-            if self.sees_compound() {
-                self.doubt("a named coprocess");
-            } else {
-                self.at = start;
-            }
+            self.at = if self.sees_compound() { self.at } else { start };
         }
-        if self.sees_keyword(&["coproc", "function"]) {
-            return Err(self.refuse(Problem::Unexpected));
-        }
-        match self.command()? {
-            Command { form: Form::Function { .. }, .. } => Err(self.refuse(Problem::Unexpected)),
-            command => Ok(Form::Coprocess(Box::new(command))),
-        }
+        Ok(Form::Coprocess(Box::new(self.command()?)))
     }
 }

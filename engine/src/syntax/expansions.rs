@@ -184,6 +184,10 @@ impl Parser<'_> {
         if self.eat(")") {
             return Ok(Some(expression));
         }
+        // Backquoted text has a parser of its own, which would not remember this attempt.
+        if self.since(start).contains('`') {
+            return Err(self.refuse(Problem::Ambiguous("subshells that start with `((`")));
+        }
         if self.since(start).contains(['#', '\n']) {
             self.doubt("subshells that start with `((`");
         }

@@ -8,20 +8,27 @@ use serde_json::value::RawValue;
 use crate::call::{Action, Call};
 
 pub const SHELL: &str = "Bash";
+pub const READ: &str = "Read";
+pub const WRITE: &str = "Write";
 
-const BOOKKEEPING: [&str; 23] = [
+const BOOKKEEPING: &[&str] = &[
     "Agent",
     "AskUserQuestion",
+    "BashOutput",
     "CronDelete",
     "CronList",
     "EndConversation",
     "EnterPlanMode",
     "ExitPlanMode",
+    "KillShell",
     "ListAgents",
+    "OfferChromeSetup",
     "ProposeGoal",
+    "ProposeSkills",
     "ReadNotifications",
     "ReportFindings",
     "SendMessage",
+    "ShowOnboardingRolePicker",
     "Skill",
     "Task",
     "TaskCreate",
@@ -30,6 +37,7 @@ const BOOKKEEPING: [&str; 23] = [
     "TaskOutput",
     "TaskStop",
     "TaskUpdate",
+    "TodoRead",
     "TodoWrite",
     "ToolSearch",
     "WaitForMcpServers",
@@ -46,7 +54,7 @@ pub fn alias_of(tool: &str) -> Option<&'static str> {
 
 /// The kind of action that a tool takes, whatever its input.
 pub fn action_of(tool: &str) -> Action {
-    let blank = r#"{"command": "", "file_path": "", "notebook_path": "", "query": "", "url": ""}"#;
+    let blank = r#"{"command": "", "file_path": "", "filePath": "", "notebook_path": "", "query": "", "url": ""}"#;
     serde_json::from_str(blank).map_or(Action::Other, |input| call(tool, input, None).action)
 }
 
@@ -55,16 +63,24 @@ pub fn call(tool: &str, input: &RawValue, mcp_server: Option<&str>) -> Call {
     let text = |field: &str| serde_json::from_str::<String>(fields.get(field)?.get()).ok();
     let with =
         |field: &'static str, action: fn(String) -> Action| text(field).map_or(Action::Malformed { field }, action);
+    let has = |field: &str| fields.get(field).is_some_and(|value| value.get() != "null");
     let action = match tool {
-        "Monitor" if fields.contains_key("ws") => Action::Other,
+        "Monitor" if has("ws") && has("command") => Action::Malformed { field: "command" },
+        "Monitor" if has("ws") => Action::Network { target: String::new() },
         "Bash" | "Monitor" => with("command", |command| Action::Shell { command }),
         "Read" => with("file_path", |path| Action::Read { path }),
         "Write" | "Edit" | "MultiEdit" => with("file_path", |path| Action::Write { path }),
         "NotebookEdit" => with("notebook_path", |path| Action::Write { path }),
-        "Glob" => Action::Search { path: text("path"), glob: text("pattern"), reads_contents: false },
+        "NotebookRead" => with("notebook_path", |path| Action::Read { path }),
+        "LSP" => with("filePath", |path| Action::Read { path }),
+        "Glob" | "Grep" | "LS" if has("path") && text("path").is_none() => Action::Malformed { field: "path" },
+        "Glob" | "LS" => Action::Search { path: text("path"), glob: text("pattern"), reads_contents: false },
         "Grep" => Action::Search { path: text("path"), glob: text("glob"), reads_contents: true },
         "WebFetch" => with("url", |target| Action::Network { target }),
         "WebSearch" => with("query", |target| Action::Network { target }),
+        "ListMcpResourcesTool" | "ReadMcpResourceDir" | "ReadMcpResourceTool" | "RefreshMcpTools" if has("server") => {
+            with("server", |server| Action::Mcp { server: Some(server) })
+        }
         _ if tool.starts_with("mcp__") => Action::Mcp { server: mcp_server.map(str::to_owned) },
         _ if BOOKKEEPING.contains(&tool) => Action::Bookkeeping,
         _ => Action::Other,

@@ -27,7 +27,7 @@ pub(super) const ROWS: &[Program] = &[
         ])
         .long_single_dash()
         .inherited(),
-    listed("build test", &[Mention]).of("go").flags(&[(Builds, "-o"), (Project, "-pkgdir")]),
+    listed("build test", &[Mention]).of("go").flags(&[(Builds, "-o"), (Linker, "-ldflags")]),
     known("env", &[Variable]).of("go").flags(&[(Switch, "-json"), (Acts, "-u -w")]).strict(),
     listed("gofmt goimports gofumpt", &[Mention]).modes(&[("-w", &[Formats])]),
     listed("clang-format", &[Mention]).modes(&[("-i", &[Formats])]).long_single_dash(),

@@ -11,6 +11,13 @@ pub(super) const ROWS: &[Program] = &[
     listed("compose", &[Subcommand]).of("docker, podman").flags(COMPOSE_FLAGS),
     listed("docker-compose", &[Subcommand]).flags(COMPOSE_FLAGS),
     listed("builder buildx container image network system volume", &[Subcommand]).of("docker, podman"),
+    listed("exec run", &[Mention, Remote])
+        .of("docker, podman, docker compose, docker container, docker-compose")
+        .flags(&[
+            (Switch, "-d -i -t -T --rm"),
+            (BeyondWith, "-e -p -u -v -w --env --name --network --user --volume --workdir"),
+        ]),
+    listed("exec", &[Mention, Remote]).of("kubectl, oc").flags(&[(Switch, "-i -t")]),
     listed("kubectl oc helm", &[Subcommand])
         .flags(&[
             (Text, "-n --namespace --request-timeout"),

@@ -36,9 +36,7 @@ pub(super) const ROWS: &[Program] = &[
             (Switch, "-a -F -g -H -i -I -l -p -s -u -0 --absolute-path --fixed-strings --full-path --glob --hidden \
                 --ignore-case --no-ignore --print0"),
             (Text, "-d -e -E -t -S --changed-within --color --exclude --extension --max-depth --max-results --size --type"),
-            (Script, "-x -X --exec --exec-batch"),
-        ])
-        .modes(&[("-x -X --exec --exec-batch", &[Acts])])
+            (Acts, "-x -X --exec --exec-batch"), ]).modes(&[("-x -X --exec --exec-batch", &[Remote])])
         .or_else(".")
         .strict(),
     known("tee", &[Write]).flags(&[(Switch, "-a -i -p --append --ignore-interrupts")]).strict(),
@@ -78,7 +76,8 @@ pub(super) const ROWS: &[Program] = &[
         .handler(Handler::Mode),
     listed("chown chgrp", &[Text, Write]).flags(&[(Acts, "-R --recursive --reference")]),
     listed("shred", &[Write]).flags(&[(Text, "-n -s")]),
-    listed("dd", &[Mention]).handler(Handler::Dd),
+    known("unzip", &[Beyond]).flags(&[(Switch, "-l -q -t"), (Beyond, "-j -n -o"), (Populate, "-d")]).modes(&[("-l -t", &[Read, Text])]).strict(),
+listed("dd", &[Mention]).handler(Handler::Dd),
     listed("tar", &[Mention]).flags(&[
         (Output, "-f --file"),
         (Populate, "-C --directory"),

@@ -8,7 +8,7 @@ pub(super) const ROWS: &[Program] = &[
             (Switch, "-P --literal-pathspecs --no-optional-locks --no-pager --no-replace-objects"),
             (Directory, "-C"),
             (Acts, "-p --bare --exec-path --paginate"),
-            (ActsWith, "-c --attr-source --config-env --git-dir --namespace --work-tree"),
+            (Setting, "-c"), (ActsWith, "--attr-source --config-env --git-dir --namespace --work-tree"),
         ])
         .strict(),
     known("status ls-tree rev-parse merge-base describe name-rev show-ref for-each-ref count-objects check-ignore check-attr \
@@ -20,7 +20,7 @@ pub(super) const ROWS: &[Program] = &[
     known("cat-file", &[Revision]).of("git").flags(&[(Switch, "-e -p -s -t")]).strict(),
     known("blame annotate", &[Revision])
         .of("git")
-        .flags(&[(Text, "-L --date"), (Switch, "--ignore-rev"), (Read, "-S --contents --ignore-revs-file")]),
+        .flags(&[(Text, "-L --date"), (Switch, "--ignore-rev"), (Read, "-S --contents --ignore-revs-file"), (Write, "--output")]),
     known("grep", &[Text, Revision])
         .of("git")
         .flags(&[
@@ -63,7 +63,9 @@ pub(super) const ROWS: &[Program] = &[
         .modes(&[("--get --get-all --get-regexp", &[Text])])
         .strict()
         .handler(Handler::GitConfig),
-    known("remote", &[Subcommand]).of("git").flags(&[(Switch, "-v --verbose")]).strict(),
+    known("symbolic-ref", &[Text, Beyond]).of("git").flags(&[(Switch, "-q --quiet --short")]).strict(),
+known("hash-object", &[Read]).of("git").flags(&[(Switch, "--no-filters --stdin"), (Beyond, "-w")]).strict(),
+known("remote", &[Subcommand]).of("git").flags(&[(Switch, "-v --verbose")]).strict(),
     known("get-url", &[Text]).of("git remote"),
     known("reflog", &[Subcommand]).of("git").flags(HISTORY_FLAGS).inherited(),
     known("show exists HEAD", &[Revision]).of("git reflog"),

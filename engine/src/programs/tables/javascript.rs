@@ -21,10 +21,12 @@ pub(super) const ROWS: &[Program] = &[
             (ActsWith, "--config.node-options --config.script-shell --node-options --script-shell"),
             (Acts, "--global"),
         ])
-        .inherited(),
+        .inherited()
+        .runs_other_names(),
     listed("yarn", &[Subcommand])
         .flags(&[(Switch, "-s --silent"), (Directory, "--cwd"), (ActsWith, "--use-yarnrc")])
-        .inherited(),
+        .inherited()
+        .runs_other_names(),
     listed("bun", &[Subcommand])
         .flags(&[
             (Switch, "--bun --silent"),
@@ -35,7 +37,11 @@ pub(super) const ROWS: &[Program] = &[
             (ActsWith, "--eval --print"),
             (Output, "--outdir --outfile"),
         ])
-        .inherited(),
+        .inherited()
+        .runs_other_names(),
+    listed("run", &[Remote]).of("bun, yarn"),
+    listed("workspace", &[Mention, Remote]).of("yarn"),
+    listed("corepack", &[Command]),
     listed("exec dlx", &[Command]).of("npm, pnpm, yarn").flags(RUNNER_FLAGS),
     listed("x", &[Command]).of("bun").flags(RUNNER_FLAGS),
     listed("exec", &[Script]).of("bun"),

@@ -23,5 +23,6 @@ pub(super) const ROWS: &[Program] = &[
         (ActsWith, "-e --config --execute --use-askpass"),
     ]),
     listed("rsync", &[Mention]).flags(&[(ActsWith, "-e --rsh --rsync-path"), (Acts, "--delete --remove-source-files")]),
-    listed("scp ssh sftp", &[Mention]).flags(&[(BeyondWith, "-i -l -p -P"), (ActsWith, "-F -o -S")]),
+    listed("ssh", &[Mention, Remote]).flags(&[(BeyondWith, "-i -l -p"), (ActsWith, "-F -o -S")]),
+    listed("scp sftp", &[Mention]).flags(&[(BeyondWith, "-i -P"), (ActsWith, "-F -o -S")]),
 ];

@@ -26,6 +26,8 @@ const NAMES: &[(&str, &str, &str)] = &[
     ("npm", "run", "run-script rum urn"),
     ("npm", "test", "t tst"),
     ("npm", "uninstall", "r remove rm un unlink"),
+    ("bun", "remove", "rm"),
+    ("yarn", "remove", "rm"),
     ("pnpm", "install", "i"),
     ("pnpm", "remove", "rm un uninstall"),
 ];

@@ -27,7 +27,8 @@ pub(super) const ROWS: &[Program] = &[
         ])
         .handler(Handler::Ps),
     known("lsof", &[Text]).flags(&[(Attached, "-c -d -i -p -s -u"), (Switch, "-a -l -n -P -t -U -w")]).strict(),
-    known("netstat", &[Text]),
+    known("top", &[Text]).flags(&[(Switch, "-b"), (Text, "-l -n -o -p")]).strict(),
+    known("lsb_release lsblk pstree netstat", &[Text]),
     known("ss", &[Text]).flags(&[(Switch, "-a -e -H -l -n -p -s -t -u -x")]).strict(),
     known("printenv", &[Variable]).flags(&[(Switch, "-0")]).or_else("SECRETS").strict(),
     listed("pkill killall", &[Text]).handler(Handler::Kill),

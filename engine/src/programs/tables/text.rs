@@ -3,19 +3,20 @@
 use crate::programs::row::{Handler, Program, Role::*, inert, known};
 
 pub(super) const ROWS: &[Program] = &[
-    inert("basename dirname echo expr factor seq tr yes"),
+    inert("basename dirname echo expr factor numfmt seq tr yes"),
     known("printf", &[Text]).handler(Handler::Printf),
     known("cat cmp comm rev tac cksum sum md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum", &[Read])
         .flags(&[(Acts, "-c --check"), (Text, "--algorithm")]),
-    known("expand unexpand fold fmt hexdump od pr tsort zcat bzcat xzcat gzcat nm", &[Read]).flags(&[(ActsWith, "--plugin")]),
-    known("head tail", &[Read]).flags(&[(Text, "-n -c --lines --bytes")]),
+    known("expand unexpand fold fmt hexdump od pr tsort zcat bzcat xzcat gzcat", &[Read]),
+    known("bc", &[Read]),
+known("head tail", &[Read]).flags(&[(Text, "-n -c --lines --bytes")]),
     known("wc", &[Read]).flags(&[(ActsWith, "--files0-from"), (Switch, "--lines --words --bytes --chars")]),
     known("cut", &[Read]).flags(&[(Text, "-b -c -d -f --bytes --characters --delimiter --fields --output-delimiter")]),
     known("paste", &[Read]).flags(&[(Text, "-d --delimiters")]),
     known("join", &[Read]).flags(&[(Text, "-t -e -o -a -v -j")]),
     known("column", &[Read]).flags(&[(Text, "-s -c -o -N")]),
     known("nl", &[Read]).flags(&[(Text, "-b -n -s -w -v -i")]),
-    known("strings", &[Mention]).flags(&[(Text, "-n -t -e")]),
+    known("strings nm", &[Mention]).flags(&[(Text, "-t"), (ActsWith, "--plugin")]),
     known("base64 base32", &[Read])
         .flags(&[(Switch, "-d -D --decode --ignore-garbage -i"), (Text, "-w -b --wrap"), (Write, "-o --output")])
         .strict(),
@@ -51,8 +52,7 @@ pub(super) const ROWS: &[Program] = &[
             (Read, "-f --file --exclude-from"),
             (Filter, "--include"),
         ])
-        .modes(&[("-e -f --regexp --file", &[Search])])
-        .or_else("."),
+        .modes(&[("-e -f --regexp --file", &[Search])]).or_else(".").only_with("-d -r -R --dereference-recursive --directories --recursive"),
     known("rg", &[Text, Search])
         .flags(&[
             (Switch, "-a -b -c -F -h -H -i -I -l -n -N -o -p -P -q -s -S -u -U -v -w -x -z -0 -. --byte-offset --case-sensitive \

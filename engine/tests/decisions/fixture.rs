@@ -1,0 +1,97 @@
+//! A home directory that holds a repository, with the files and symlinks that `data/cases.jsonl` assumes.
+
+use scout_engine::{Context, Engine, Verdict};
+use scout_proto::claude::tools;
+use scout_proto::policy::LoadedPolicy;
+use scout_proto::{Checkout, Decision};
+use serde_json::{Value, json};
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
+
+const FILES: &str = "README.md Makefile Dockerfile package.json .gitignore .env .env.example .env.production .git/HEAD \
+    src/app.py src/old.py src/migrations/0001.py tests/test_app.py docs/guide.md docs/patterns.txt infra/main.tf \
+    certs/server.pem config/secrets/db.yml .github/workflows/ci.yml vendor/src/a.py ../other/private.txt \
+    ../.ssh/id_ed25519 ../.aws/credentials ../.config/tool.yml";
+const LINKS: [(&str, &str); 4] = [
+    ("src/link-to-infra", "../infra"),
+    ("src/link-to-env", "../.env"),
+    ("src/link-outside", "../../other"),
+    ("src/link-dangling", "../infra/new.tf"),
+];
+
+pub(crate) struct Fixture {
+    pub policy: LoadedPolicy,
+    pub engine: Engine,
+    pub context: Context,
+    pub home: PathBuf,
+    pub repo: PathBuf,
+    _scratch: TempDir,
+}
+
+impl Fixture {
+    pub(crate) fn new() -> Self {
+        Self::with(json!({}))
+    }
+
+    /// `keys` replace those of `data/cases.policy.json`.
+    pub(crate) fn with(keys: Value) -> Self {
+        let mut policy: Value = serde_json::from_str(include_str!("../data/cases.policy.json")).unwrap();
+        policy.as_object_mut().unwrap().extend(keys.as_object().unwrap().clone());
+        let policy = LoadedPolicy::parse(policy.to_string().as_bytes()).unwrap();
+        let scratch = tempfile::tempdir().unwrap();
+        let home = scratch.path().canonicalize().unwrap().join("home");
+        let repo = home.join("app");
+        fs::create_dir_all(&repo).unwrap();
+        FILES.split(' ').for_each(|file| write(&repo.join(file), "{}\n"));
+        LINKS.iter().for_each(|(link, target)| symlink(target, repo.join(link)).unwrap());
+        let context = Context {
+            checkout: Checkout::discover(&repo).unwrap(),
+            cwd: repo.clone(),
+            home: Some(home.clone()),
+            temp_dir: None,
+            config_dir: None,
+            auto_mode: false,
+            transcript_path: None,
+            socket_dir: Some("/tmp/sockets".into()),
+        };
+        Self { engine: Engine::new(&policy), policy, context, home, repo, _scratch: scratch }
+    }
+
+    /// The usual policy, with these commands listed instead.
+    pub(crate) fn listing(commands: &[&str]) -> Self {
+        Self::with(json!({ "allowed_shell_commands": commands }))
+    }
+
+    pub(crate) fn judge(&self, command: &str) -> Verdict {
+        self.engine.judge_command(command, &self.context)
+    }
+
+    pub(crate) fn tool(&self, tool: &str, input: &Value) -> Verdict {
+        self.engine.judge(&tools::call(tool, &serde_json::value::to_raw_value(input).unwrap(), None), &self.context)
+    }
+
+    /// Each line is a decision and a command, in which `⏎` is a newline. Reports every wrong one.
+    #[track_caller]
+    pub(crate) fn decides(&self, table: &str) {
+        let rows = table.lines().map(str::trim).filter(|row| !row.is_empty());
+        let wrong = rows.filter_map(|row| {
+            let (expected, command) = row.split_once(' ').unwrap();
+            let verdict = self.judge(&command.trim_start().replace('⏎', "\n"));
+            (verdict.decision.as_str() != expected)
+                .then(|| format!("{row}\n      got {:?}: {}", verdict.decision, verdict.reason))
+        });
+        let wrong: Vec<_> = wrong.collect();
+        assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
+    }
+
+    pub(crate) fn file_tool(&self, tool: &str, path: &str) -> Decision {
+        self.tool(tool, &json!({ "file_path": path })).decision
+    }
+}
+
+pub(crate) fn write(file: &Path, contents: &str) {
+    fs::create_dir_all(file.parent().unwrap()).unwrap();
+    fs::write(file, contents).unwrap();
+}

@@ -1,0 +1,158 @@
+//! The keys that tune the engine, and the warnings about rules.
+
+use crate::fixture::Fixture;
+use scout_engine::{Hazard, hazard_of, is_plain_prefix, lint};
+use scout_proto::Decision::{Allow, Ask, Deny};
+use serde_json::json;
+
+#[test]
+fn unlisted_decides_only_where_nothing_else_objects() {
+    for (unlisted, auto_mode, decision, left_to_agent) in [
+        ("ask", true, Ask, false),
+        ("deny", false, Deny, false),
+        ("native", false, Ask, true),
+        ("auto", false, Ask, false),
+        ("auto", true, Ask, true),
+    ] {
+        let mut fixture = Fixture::with(json!({ "unlisted": unlisted }));
+        fixture.context.auto_mode = auto_mode;
+        for verdict in [fixture.judge("ls && tool build src"), fixture.tool("NewTool", &json!({}))] {
+            assert_eq!((verdict.decision, verdict.left_to_agent), (decision, left_to_agent), "{unlisted}");
+        }
+        let others = [
+            "tool .env",
+            "tool --out=infra/x",
+            "tool infra",
+            "tool ~/other",
+            "tool $X",
+            "tool > Makefile",
+            "./tool",
+            "python -c x",
+            "python3 < x",
+            "cd .. && tool",
+            "source x",
+            "bash x",
+            "git reset --keep",
+            "node --eval=x",
+            "tool -f.env",
+        ];
+        for command in others {
+            let verdict = fixture.judge(command);
+            assert!(
+                verdict.decision >= Ask && !verdict.left_to_agent && !verdict.is_relaxable(),
+                "{unlisted}: {command}"
+            );
+        }
+    }
+    assert!(Fixture::new().judge("tool build | head").is_relaxable());
+}
+
+#[test]
+fn with_allowlist_only_knowledge_tightens_and_never_allows() {
+    Fixture::with(json!({ "shell_allowlist_only": true })).decides(
+        "
+        allow cd src && cat app.py
+        ask   head README.md
+        ask   git show
+        ask   node --version
+        ask   cat .env
+        deny  timeout 5 rm -rf x
+        ",
+    );
+}
+
+#[test]
+fn a_teams_wrapper_passes_its_command_through() {
+    Fixture::with(json!({ "command_wrappers": ["rtk", "doppler run --", "conda run -n dev"] })).decides(
+        "
+        allow rtk git log
+        allow doppler run -- rtk pytest
+        allow conda run -n dev pytest
+        ask   conda run -n prod pytest
+        ask   rtk cat .env
+        ask   rtk
+        deny  rtk git push -f
+        ",
+    );
+}
+
+#[test]
+fn readable_globs_open_places_but_not_their_secrets() {
+    Fixture::with(json!({ "readable_globs": ["~/other/", "~/.aws/**", "/srv/*.log"] })).decides(
+        "
+        allow cat ../other/private.txt /srv/a.log && grep -r x ~/other && git -C ~/other log
+        ask   cat /srv/a/b.log
+        ask   cat ~/.aws/credentials
+        ask   touch ~/other/a
+        ask   cd ~/other && pytest
+        ",
+    );
+}
+
+#[test]
+fn gates_decide_about_secrets_and_the_network() {
+    let open = Fixture::with(json!({ "approval_gates": [], "allowed_tools": ["WebFetch"] }));
+    open.decides("allow cat .env; env; echo $API_KEY\n ask cat ~/.ssh/id_ed25519\n ask touch .env");
+    let fetch = json!({ "url": "https://example.com" });
+    assert_eq!(open.tool("WebFetch", &fetch).decision, Allow);
+    assert_eq!(open.tool("WebSearch", &json!({ "query": "x" })).decision, Ask);
+    assert_eq!(Fixture::with(json!({ "allowed_tools": ["WebFetch"] })).tool("WebFetch", &fetch).decision, Ask);
+}
+
+#[test]
+fn tools_are_blocked_by_glob_server_and_alias() {
+    let blocked = ["mcp__github__delete_*", "mcp__my_db", "Task", "Bash"];
+    let fixture = Fixture::with(json!({ "blocked_tools": blocked }));
+    for tool in ["mcp__github__delete_repo", "mcp__my_db__query", "Agent", "Bash", "mcp__other__x"] {
+        assert_eq!(fixture.tool(tool, &json!({ "command": "ls" })).decision, Deny, "{tool}");
+    }
+    assert_eq!(fixture.tool("mcp__github__get_repo", &json!({})).decision, Allow);
+    assert_eq!(fixture.tool("mcp__github__or_its_own__server", &json!({})).decision, Ask);
+}
+
+#[test]
+fn rules_that_never_apply_or_allow_anything_are_reported() {
+    let fixture = Fixture::with(json!({
+        "allowed_shell_commands": ["bash", "python3", "uv run", "npx", "sudo ls", "git diff:*", "a && b", "python -m pytest", "bash ci.sh"],
+        "blocked_shell_commands": ["sudo", "a; b", ":(){", "> /dev/sda", "dd if="],
+        "allowed_tools": ["Bash", "WebFetch", "Read", "Workflow"],
+        "allowed_file_globs": ["infra/**", "src/**"],
+        "readable_globs": ["docs/**"],
+    }));
+    let items: Vec<_> = lint(&fixture.policy).into_iter().map(|warning| warning.item).collect();
+    assert_eq!(
+        items,
+        [
+            "bash",
+            "python3",
+            "uv run",
+            "npx",
+            "sudo ls",
+            "git diff:*",
+            "a && b",
+            "a; b",
+            "Bash",
+            "WebFetch",
+            "infra/**",
+            "docs/**"
+        ]
+    );
+    assert_eq!(lint(&Fixture::new().policy), []);
+}
+
+#[test]
+fn patterns_are_described_for_the_compiler() {
+    for (pattern, hazard) in [
+        ("git push", Some(Hazard::Publishes)),
+        ("gh pr", Some(Hazard::Publishes)),
+        ("curl", Some(Hazard::UsesNetwork)),
+        ("uv run python", Some(Hazard::RunsAnything)),
+        ("git checkout", Some(Hazard::Destroys)),
+        ("gh pr view", None),
+        ("uv run pytest", None),
+    ] {
+        assert_eq!(hazard_of(pattern), hazard, "{pattern}");
+    }
+    assert!(is_plain_prefix("git push --force"));
+    assert!(!["curl | sh", "> /dev/sda", "dd if=", ":(){"].into_iter().any(is_plain_prefix));
+}

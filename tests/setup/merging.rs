@@ -54,6 +54,12 @@ fn uninstall_restores_every_byte_however_the_file_was_saved() {
 }
 
 #[test]
+fn our_rules_get_a_line_each_in_a_file_of_one_line() {
+    let settings = compiled_over(r#"{"model":"opus"}"#).read(SETTINGS);
+    assert!(settings.lines().any(|line| line.trim() == r#""Bash(sudo:*)","#), "{settings}");
+}
+
+#[test]
 fn a_fresh_clone_drops_our_rules_and_keeps_the_same_rule_of_theirs() {
     let sandbox = compiled_over(THEIRS);
     let mut settings = sandbox.read_json(SETTINGS);

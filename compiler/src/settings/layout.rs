@@ -15,7 +15,7 @@ pub(super) fn rewrite(source: &str, old: &Value, new: &Value) -> String {
     let Some(root) = parsed.ok().and_then(|parsed| parsed.value) else { return format!("{new:#}\n") };
     let newline = if source.contains("\r\n") { "\r\n" } else { "\n" };
     let indent = source.lines().skip(1).map(leading_space).find(|indent| !indent.is_empty()).unwrap_or("  ");
-    let layout = Layout { source, indent };
+    let layout = Layout { source, indent, newline };
     let (before, after) = (layout.text(0, root.start()), layout.text(root.end(), source.len()));
     format!("{before}{}{after}", layout.value(&root, old, new, newline))
 }
@@ -27,6 +27,7 @@ fn leading_space(line: &str) -> &str {
 struct Layout<'a> {
     source: &'a str,
     indent: &'a str,
+    newline: &'a str,
 }
 
 /// The white space inside an object or array.
@@ -112,15 +113,13 @@ impl Layout<'_> {
         if joined.is_empty() { joined } else { joined + &spacing.after_last }
     }
 
+    /// What we add takes a line for each item even in a file of one line, so that a reviewer can read it.
     fn fresh(&self, value: &Value, margin: &str) -> String {
         let mut pretty = Vec::new();
         let formatter = PrettyFormatter::with_indent(self.indent.as_bytes());
-        if margin.contains('\n')
-            && value.serialize(&mut serde_json::Serializer::with_formatter(&mut pretty, formatter)).is_ok()
-        {
-            return String::from_utf8_lossy(&pretty).replace('\n', margin);
-        }
-        value.to_string()
+        // Writing plain data to memory cannot fail.
+        _ = value.serialize(&mut serde_json::Serializer::with_formatter(&mut pretty, formatter));
+        String::from_utf8_lossy(&pretty).replace('\n', if margin.contains('\n') { margin } else { self.newline })
     }
 }
 

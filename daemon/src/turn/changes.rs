@@ -6,7 +6,8 @@ use std::path::Path;
 
 use jiff::Timestamp;
 
-use super::snapshot::{Mark, Snapshot};
+use super::mark::Mark;
+use super::snapshot::Snapshot;
 use crate::stamp::Stamp;
 
 pub(super) struct Change {

@@ -8,7 +8,7 @@ use scout_verifier::git::Git;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::snapshot::name_of;
+use super::survey::name_of;
 
 const MAX_STEPS: &str = "1000";
 const MOVES: [&str; 7] = ["Branch:", "checkout", "clone", "merge", "pull", "rebase", "reset"];

@@ -9,7 +9,7 @@ use scout_proto::Decision;
 use scout_receipts::{Receipt, Status, Store, redact};
 
 use super::changes::Change;
-use super::snapshot::name_of;
+use super::survey::name_of;
 
 /// A call that ran.
 struct Ended {

@@ -3,9 +3,11 @@
 mod changes;
 mod history;
 mod ledger;
+mod mark;
 mod report;
 mod snapshot;
 mod store;
+mod survey;
 
 use std::collections::BTreeSet;
 use std::io;

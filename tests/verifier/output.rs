@@ -29,7 +29,7 @@ fn the_evidence_begins_with_the_fields_of_2_2_0_and_all_are_in_the_manual() {
     keys.iter().for_each(|key| assert!(manual.contains(&format!("`{key}`")), "docs/ci.md lacks `{key}`"));
 
     let base = sandbox.git(&["rev-parse", "main"]);
-    assert_eq!(evidence["policy_source"], format!("base {}", &base[..12]));
+    assert_eq!(evidence["policy_source"], format!("base {base:.12}"));
     assert_eq!([&evidence["base_commit"], &evidence["head_commit"]], [&base, &sandbox.git(&["rev-parse", "HEAD"])]);
     assert_eq!(evidence["policy_hash"], sandbox.policy_hash());
     assert_eq!(evidence["frontier_scout_version"], scout_proto::VERSION);

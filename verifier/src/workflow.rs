@@ -90,9 +90,6 @@ on:
 
 permissions: {{}}
 
-concurrency:
-  group: frontier-scout-verify-${{{{ github.ref }}}}
-
 jobs:
   verify:
     name: verify

@@ -5,14 +5,14 @@ use serde::{Serialize, Serializer};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Cause {
-    InScope,
-    TempSpace,
-    Readable,
-    AgentState,
-    ListedCommand,
-    KnownProgram,
-    ListedTool,
     Bookkeeping,
+    Readable,
+    KnownProgram,
+    TempSpace,
+    AgentState,
+    InScope,
+    ListedTool,
+    ListedCommand,
     /// The one cause whose decision the policy's `unlisted` key sets.
     Unlisted,
     UnknownValue,

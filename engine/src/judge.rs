@@ -1,5 +1,6 @@
 //! Collects the effects of one call and reaches its verdict.
 
+use crate::limits::Limit;
 use crate::paths::{Disk, Places};
 use crate::rules::Rules;
 use crate::{Cause, Context, Effect, EffectKind, Engine, Span, Verdict};
@@ -65,8 +66,8 @@ impl<'a> Judge<'a> {
         self.record(Effect::new(kind, subject, cause), span);
     }
 
-    pub(crate) fn past_limit(&mut self, limit: usize, unit: &str, span: impl Into<Option<Span>>) {
-        self.note(EffectKind::Unknown, &format!("more than the limit of {limit} {unit}"), Cause::Limit, span);
+    pub(crate) fn past_limit(&mut self, limit: Limit, span: impl Into<Option<Span>>) {
+        self.note(EffectKind::Unknown, &format!("more than the limit of {}", limit.described()), Cause::Limit, span);
     }
 
     /// A secret in the environment, or one that a program would print.

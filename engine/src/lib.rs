@@ -7,6 +7,7 @@ mod invoke;
 mod judge;
 mod limits;
 mod lint;
+mod list;
 mod paths;
 mod programs;
 mod rules;

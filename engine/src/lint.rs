@@ -34,6 +34,12 @@ pub fn lint(loaded: &LoadedPolicy) -> Vec<Warning> {
     check("allowed_tools", &policy.allowed_tools, &|tool| {
         allowed_tool(tool, policy).map(|why| format!("never applies: {why}"))
     });
+    check("blocked_tools", &policy.blocked_tools, &|tool| {
+        misspelt_tool(tool).map(|why| format!("never applies: {why}"))
+    });
+    check("mcp_server_allowlist", &policy.mcp_server_allowlist, &|server| {
+        (server.trim() != server || server.contains('*')).then(|| "never applies: write the server's exact name".into())
+    });
     check("allowed_file_globs", &policy.allowed_file_globs, &|glob| allowed_glob(glob, loaded));
     check("readable_globs", &policy.readable_globs, &|glob| {
         let advice = "never applies: a place outside the repository starts with `/` or `~/`";
@@ -43,7 +49,7 @@ pub fn lint(loaded: &LoadedPolicy) -> Vec<Warning> {
 }
 
 const NOT_ONE_COMMAND: &str =
-    "never applies: write the first words of one command, with no operator, redirect or variable";
+    "never applies: write the first words of one command, with plain spaces and no operator, redirect or variable";
 const WILDCARD: &str = "never applies: `*` is no wildcard here, and a pattern covers further arguments by itself";
 
 fn has_wildcard(words: &[String]) -> bool {
@@ -69,7 +75,7 @@ fn listed_command(rule: &str, blocked: &Blocked) -> Option<String> {
 
 fn blocked_command(rule: &str) -> Option<String> {
     match Pattern::parse(rule) {
-        None => Some("never applies: write a command's words, `a | b` or `> file`".into()),
+        None => Some("never applies: write a command's words with plain spaces, `a | b` or `> file`".into()),
         Some(Pattern::Stages(stages)) if stages.iter().any(|words| has_wildcard(words)) => Some(WILDCARD.into()),
         Some(_) => None,
     }
@@ -84,8 +90,20 @@ fn allowed_tool(tool: &str, policy: &Policy) -> Option<&'static str> {
         Action::Mcp { .. } => Some("MCP tools go by `mcp_server_allowlist`"),
         Action::Shell { .. } => Some("commands go by `allowed_shell_commands`"),
         Action::Write { .. } => Some("writes go by `allowed_file_globs`"),
-        _ if tool.contains(['(', '*']) => Some("write a tool's plain name"),
-        _ => None,
+        _ if tool.contains('*') => Some("`*` is no wildcard here"),
+        _ => misspelt_tool(tool),
+    }
+}
+
+/// Claude Code's own tools are in `CamelCase`, and the others start with `mcp__`.
+fn misspelt_tool(tool: &str) -> Option<&'static str> {
+    let is_glob = tool.contains(['*', '?', '[', '{']);
+    let is_camel_case = tool.starts_with(char::is_uppercase) && (tool.contains(char::is_lowercase) || tool.len() < 4);
+    if tool.contains(|next: char| next.is_whitespace() || "().:".contains(next) || !next.is_ascii()) {
+        Some("write a tool's plain name, with no space, dot or parentheses")
+    } else {
+        (!is_glob && !is_camel_case && !tool.starts_with("mcp__"))
+            .then_some("a tool's name has a set case, as in `WebFetch`")
     }
 }
 

@@ -107,16 +107,17 @@ fn print_remedies(verdict: &Verdict, policy: &LoadedPolicy) {
         (None, Some(rule)) => Some(format!("remove {}", located(rule, "from", policy))),
         (None, None) => None,
     };
-    let mut changes: Vec<_> = verdict.objections().filter_map(change).collect();
+    // Removing a blocked pattern comes first, and the rest shows once it is gone.
+    let deciding = || verdict.objections().filter(|effect| effect.decision == verdict.decision);
+    if let Some(fixed) = deciding().find(|effect| change(effect).is_none()) {
+        return say!("\nNo line of the policy would allow this call: `{}` always applies.", fixed.cause.id());
+    }
+    let mut changes: Vec<_> = deciding().filter_map(change).collect();
     changes.dedup();
-    if verdict.decision == Decision::Allow {
-        return;
+    if !changes.is_empty() {
+        say!("\n{}", paint(style::HEADING, "To change the outcome:"));
+        changes.iter().for_each(|change| say!("  {change}"));
     }
-    if changes.is_empty() {
-        return say!("\nNo line of the policy would allow this call.");
-    }
-    say!("\n{}", paint(style::HEADING, "To change the outcome:"));
-    changes.iter().for_each(|change| say!("  {change}"));
 }
 
 fn quoted(value: &str) -> String {

@@ -1,11 +1,16 @@
 //! Judges flags and operands by the roles that a program's row gives them.
 
 use super::Run;
-use crate::paths::{Access, Directory, Entry, could_name_secret, is_secret_name, is_secret_variable};
+use crate::list::has;
+use crate::paths::{ANY_FILE, Access, Directory, Entry, could_name_secret, is_secret_name, is_secret_variable};
 use crate::programs::{Flag, Handler, Reading, Role, Trust};
 use crate::shell::{Argument, Known, Shell, Value};
 use crate::{Cause, Effect, EffectKind};
 use std::path::Path;
+
+/// In most programs these name what is written, so they are taken that way where no row says otherwise.
+const OUTPUT_FLAGS: &str =
+    "-o --out --out-dir --out-file --outDir --outFile --outdir --outfile --output --output-dir --output-file";
 
 impl Shell<'_, '_> {
     /// Where flags such as `-C` take the program, if anywhere. The inner `None` is a directory that is not known.
@@ -46,7 +51,13 @@ impl Shell<'_, '_> {
                 self.judge.note(EffectKind::Run, &subject(), Cause::ActingFlag, span)
             }
             (None, _) if !flag.tolerated => self.judge.note(EffectKind::Run, &subject(), Cause::UnknownFlag, span),
-            (None, Some(value)) if run.reading.program.trust == Trust::Listed => self.mention(value, run),
+            (None, value) if run.reading.program.trust == Trust::Listed => {
+                value.iter().for_each(|value| self.mention(value, run));
+                let next = run.reading.words.get(flag.at + 1).filter(|next| !next.text.starts_with('-'));
+                if let Some(path) = value.as_ref().or(next).filter(|_| has(OUTPUT_FLAGS, &flag.name)) {
+                    self.output_path(path, run);
+                }
+            }
             (Some(Role::Inline), _) if run.listed.is_none() => {
                 self.judge.note(EffectKind::Run, &subject(), Cause::InlineCode, span)
             }
@@ -133,8 +144,9 @@ impl Shell<'_, '_> {
         }
         // A glob that was judged earlier may be expanded later, and would take this name for a flag.
         let is_like_flag = || path.text.rsplit('/').next().is_some_and(|name| name.starts_with('-'));
-        if access.kind() == EffectKind::Write && (self.concurrent || self.pipes.inside) && is_like_flag() {
-            self.unknown_value(EffectKind::Write, path, path.span);
+        let is_racy = (self.concurrent || self.pipes.inside) && is_like_flag();
+        if access.kind() == EffectKind::Write && (is_racy || path.text.contains(ANY_FILE)) {
+            return self.unknown_value(EffectKind::Write, path, path.span);
         }
         if path.known == Known::Exact || self.is_numbered_temp_file(path, directory) {
             self.judge.access(access, directory, Path::new(&path.text), Some(path.span));
@@ -173,7 +185,7 @@ impl Shell<'_, '_> {
         match self.entry_at(path, run) {
             Some(Entry::Directory | Entry::Missing) => {
                 let real = self.judge.disk.resolve(run.site.directory, Path::new(&path.text));
-                let effect = real.map(|(real, _)| self.judge.write_effect(&real.join("…")));
+                let effect = real.map(|(real, _)| self.judge.write_effect(&real.join(ANY_FILE)));
                 if let Some(effect) = effect.filter(|effect| effect.cause > Cause::OutOfScope) {
                     self.judge.record(effect, path.span);
                 }
@@ -237,7 +249,7 @@ impl Shell<'_, '_> {
         }
         let as_file = judge.write_effect(&real);
         let write = if entry == Entry::Directory && as_file.cause < Cause::Protected {
-            judge.write_effect(&real.join("…"))
+            judge.write_effect(&real.join(ANY_FILE))
         } else {
             as_file
         };

@@ -1,6 +1,6 @@
 //! Proves that an awk program only prints: no `system`, no pipes, no redirects and no other files.
 
-use crate::programs::has;
+use crate::list::has;
 use crate::syntax::is_name_char;
 
 const ACTING_NAMES: &str = "ARGC ARGV ENVIRON SYMTAB extension system";
@@ -54,7 +54,9 @@ fn scan(mut rest: &str) -> Option<()> {
             "getline" => (reads_line, slash) = (true, Slash::Either),
             "length" => slash = Slash::Either,
             // A number runs straight into a name, as in `1system("x")`.
-            name if has(ACTING_NAMES, name) || (first.is_ascii_digit() && name.contains(char::is_alphabetic)) => {
+            name if has(ACTING_NAMES, name)
+                || (first.is_ascii_digit() && name.contains(|next: char| next.is_alphabetic() && next != 'e')) =>
+            {
                 return None;
             }
             name if is_name_char(first) && !has(BEFORE_REGEX, name) => slash = Slash::Division,

@@ -2,8 +2,9 @@
 
 use super::nested::substitute;
 use super::{Run, Site};
-use crate::paths::{Access, Entry, Wildcard};
-use crate::programs::{Role, has};
+use crate::list::has;
+use crate::paths::{ANY_FILE, Access, Entry, Wildcard};
+use crate::programs::Role;
 use crate::shell::{Argument, Known, Shell, Value};
 use crate::{Cause, EffectKind, limits};
 use std::path::Path;
@@ -42,9 +43,7 @@ impl Shell<'_, '_> {
             let unknown = Value::unknown();
             let site = Site { directory: run.site.directory.filter(|_| !is_elsewhere), input: &unknown, ..run.site };
             let items = match found.as_ref().filter(|_| !is_elsewhere) {
-                Some(paths) if !paths.is_empty() => paths.iter().map(Value::of).collect(),
-                // The command is judged even when nothing is there yet.
-                Some(_) => vec![Value::of("/dev/null")],
+                Some(paths) => paths.iter().map(Value::of).collect(),
                 None => vec![Value { text: format!("./{}", unknown.text), known: Known::Word }],
             };
             for item in &items {
@@ -134,6 +133,8 @@ impl Shell<'_, '_> {
             {
                 return None;
             }
+            // A program that runs first may add files, so what is there now proves nothing about writes.
+            found.push(format!("{}/{ANY_FILE}", root.text.trim_end_matches('/')));
             let mut pending = vec![(root.text.clone(), real, entry, 0_usize)];
             while let Some((path, real, entry, depth)) = pending.pop() {
                 let inside = format!("{}/", path.strip_suffix('/').unwrap_or(&path));

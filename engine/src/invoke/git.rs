@@ -1,8 +1,9 @@
 //! What git's table cannot say: revisions, pathspecs, and which repository it will use.
 
 use super::Run;
+use crate::list::has;
 use crate::paths::{Access, Directory, Entry, could_name_secret};
-use crate::programs::{Role, has};
+use crate::programs::Role;
 use crate::shell::{Argument, Known, Shell};
 use crate::{Cause, EffectKind, Span};
 use std::path::Path;
@@ -73,7 +74,8 @@ impl Shell<'_, '_> {
                 let is_exclusion = [":!", ":^", ":(exclude"].iter().any(|magic| text.starts_with(magic));
                 let path = text.rsplit([':', ')']).next().unwrap_or_default();
                 // A bare word that is no file here is a branch, such as `feature/credentials`.
-                let names_file = text.contains([':', '.', '*', '?', '[']) || is_path;
+                let names_file =
+                    text.contains([':', '*', '?', '[']) || (text.contains('.') && !text.contains("..")) || is_path;
                 let is_unsure = text.contains(':') && operand.is_unsure_in(path);
                 if is_unsure || (names_file && !is_exclusion && could_name_secret(path)) {
                     self.judge.reveal(EffectKind::Read, &operand.shown(), operand.span);

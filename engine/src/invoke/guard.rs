@@ -1,7 +1,7 @@
 //! Commands that could change or stop Frontier Scout itself. No policy can allow them.
 
 use super::Run;
-use crate::programs::{Role, Trust};
+use crate::programs::Trust;
 use crate::shell::Shell;
 use crate::{Cause, EffectKind};
 use scout_proto::layout::DAEMON_BINARY;
@@ -9,11 +9,10 @@ use scout_proto::layout::DAEMON_BINARY;
 impl Shell<'_, '_> {
     pub(super) fn guard(&mut self, run: &Run) {
         let (reading, span) = (run.reading, run.site.span);
-        let changes =
-            reading.program.trust == Trust::Listed || reading.flags.iter().any(|flag| flag.role == Some(Role::Beyond));
+
         if reading.name.ends_with(" approve") {
             self.judge.note(EffectKind::Run, &reading.name, Cause::SelfApproval, span);
-        } else if changes {
+        } else if reading.program.trust == Trust::Listed {
             self.judge.note(EffectKind::Run, &reading.name, Cause::SelfProtection, span);
         }
         self.operands(run);

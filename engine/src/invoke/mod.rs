@@ -13,8 +13,9 @@ mod scripts;
 mod sed;
 mod utilities;
 
+use crate::list::has;
 use crate::paths::{Access, Directory};
-use crate::programs::{Handler, Reading, Role, Trust, has, is_version_query};
+use crate::programs::{Handler, Reading, Role, Trust, is_version_query};
 use crate::rules::{Listed, Match};
 use crate::shell::{Argument, Shell, State, Value};
 use crate::{Cause, Effect, EffectKind, Span};

@@ -1,7 +1,8 @@
 //! Programs that start other programs: wrappers, shells and interpreters.
 
 use super::{Run, Site};
-use crate::programs::{Role, has};
+use crate::list::has;
+use crate::programs::Role;
 use crate::shell::{Argument, Known, Shell, Value, is_builtin};
 use crate::{Cause, EffectKind};
 use std::rc::Rc;
@@ -144,7 +145,7 @@ impl Shell<'_, '_> {
             _ => {
                 // A command in the script could read the lines after it, and so change what they mean.
                 let is_one_line = site.input.exact().is_some_and(|text| !text.trim_end().contains('\n'));
-                if !(is_one_line && operands.is_empty()) && run.listed.is_none() {
+                if (!is_one_line || !operands.is_empty() || self.pipes.inside) && run.listed.is_none() {
                     self.unlisted_code(run, Cause::InlineCode);
                 }
                 if site.input.text.len() > Value::unknown().text.len() || site.input.known == Known::Exact {

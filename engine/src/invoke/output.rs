@@ -52,9 +52,9 @@ impl Shell<'_, '_> {
             ("pwd", []) => {
                 of_path(if reading.has_flag("-P") { &run.site.directory?.real } else { &run.site.directory?.logical })
             }
-            ("basename", [path]) if is_plain => of_path(Path::new(
-                Path::new(operands.first()?.exact()?).file_name().filter(|_| !path.ends_with('.'))?.into(),
-            )),
+            ("basename", [path]) if is_plain => {
+                of_path(Path::new(Path::new(operands.first()?.exact()?).file_name().filter(|_| !path.ends_with('.'))?))
+            }
             ("dirname", [path]) if is_plain && !path.ends_with(['.', '/']) => {
                 let parent = operands.first()?.exact()?.rsplit_once('/').map_or(".", |(parent, _)| parent);
                 Some(Value::of(if parent.is_empty() { "/" } else { parent }))
@@ -72,6 +72,8 @@ impl Shell<'_, '_> {
             {
                 some(Known::Name)
             }
+            // A tag's name can start with a dash only if it was forced in with plumbing commands.
+            ("git describe", _) if reading.has_only_flags("--abbrev --always --tags -C") => some(Known::Name),
             ("git merge-base", _) if reading.has_only_flags("--fork-point -C") => some(Known::Name),
             ("git branch", []) if reading.has_flag("--show-current") => some(Known::Name),
             ("git rev-list", _) if reading.has_flag("--count") && reading.has_only_flags("--count -C") => {

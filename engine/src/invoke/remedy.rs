@@ -1,6 +1,7 @@
 //! The line of policy that would list a command.
 
-use crate::programs::{Handler, Reading, has};
+use crate::list::has;
+use crate::programs::{Handler, Reading};
 
 /// The pattern that would list this command and little else.
 pub(super) fn narrowest_pattern(reading: &Reading) -> String {

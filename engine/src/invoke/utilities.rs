@@ -1,7 +1,7 @@
 //! Small programs that are harmless but for one corner.
 
 use super::Run;
-use crate::programs::has;
+use crate::list::has;
 use crate::shell::{Argument, Shell, Value};
 use crate::{Cause, Effect, EffectKind};
 

@@ -3,6 +3,7 @@
 use super::places::Place;
 use super::{Directory, Entry, is_secret_name, normalise};
 use crate::judge::Judge;
+use crate::limits::Limit;
 use crate::{Cause, Effect, EffectKind, Span, limits};
 use scout_proto::policy::Gate;
 use scout_proto::text::printable;
@@ -11,7 +12,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 /// Stands for any file in a directory.
-const ANY_FILE: &str = "…";
+pub(crate) const ANY_FILE: &str = "…";
 const STREAMS: &[&str] = &["/dev/null", "/dev/stdout", "/dev/stderr", "/dev/tty", "/dev/fd/1", "/dev/fd/2"];
 const SOURCES: &[&str] = &["/dev/stdin", "/dev/fd/0", "/dev/zero", "/dev/random", "/dev/urandom"];
 
@@ -87,7 +88,7 @@ impl Judge<'_> {
         let (mut allowance, mut pending, mut trees) = (limits::EXPANSION, vec![top.to_owned()], vec![top.to_owned()]);
         while let Some(directory) = pending.pop() {
             let Some(entries) = self.disk.list(&directory, &mut allowance) else {
-                return self.past_limit(limits::EXPANSION, "directory entries", span);
+                return self.past_limit(Limit::Entries, span);
             };
             for (name, entry) in entries {
                 let path = directory.join(name);

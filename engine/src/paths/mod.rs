@@ -6,7 +6,7 @@ mod places;
 mod secrets;
 mod wildcard;
 
-pub(crate) use access::Access;
+pub(crate) use access::{ANY_FILE, Access};
 pub(crate) use disk::{Directory, Disk, Entry, normalise};
 pub(crate) use places::Places;
 pub use secrets::is_secret_name;

@@ -1,6 +1,7 @@
 //! Recognises secrets by their names.
 
 use super::Wildcard;
+use crate::list::{has, has_prefix_of};
 use std::path::Path;
 
 const DIRECTORIES: &str = ".aws .azure .gnupg .kube .password-store .secrets .ssh secrets";
@@ -16,10 +17,6 @@ const PUBLIC_EXTENSIONS: &str = "c cc cjs cpp cs css dart ex exs go h hpp html j
 /// What a wildcard is tried on, to see whether it aims at secrets.
 const SAMPLES: &str =
     ".env .env.local .env.production .netrc .npmrc credentials id_ed25519 id_rsa server.key server.pem";
-
-fn has(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
 
 /// Whether a file or directory is taken for a secret. Give a path inside a repository relative to its root.
 pub fn is_secret_name(path: impl AsRef<Path>) -> bool {
@@ -59,7 +56,7 @@ fn is_secret_file(name: &str) -> bool {
     let stem = words.next().unwrap_or_default();
     has(FILES, name)
         || has(STEMS, stem)
-        || STEM_PREFIXES.split(' ').any(|prefix| stem.starts_with(prefix))
+        || has_prefix_of(STEM_PREFIXES, stem)
         || ["-credentials", "_credentials"].iter().any(|suffix| stem.ends_with(suffix))
         || words.any(|word| has(EXTENSIONS, word))
 }

@@ -1,7 +1,8 @@
 //! What listing a command would let the agent do.
 
-use super::row::{Role, Trust, has};
+use super::row::{Role, Trust};
 use super::{Handler, Reading};
+use crate::list::has;
 use crate::rules::Pattern;
 use crate::shell::Argument;
 

@@ -1,7 +1,8 @@
 //! A command with the differences of spelling taken out, for comparison with blocked patterns.
 
-use super::row::{Handler, Trust, has};
+use super::row::{Handler, Trust};
 use super::{Reading, tables};
+use crate::list::has;
 use std::collections::BTreeSet;
 use std::path::Path;
 

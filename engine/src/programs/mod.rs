@@ -9,5 +9,5 @@ mod tables;
 pub use hazards::{Hazard, hazard_of, judges_arguments};
 pub(crate) use meaning::{Meaning, Term};
 pub(crate) use reading::{Flag, Reading};
-pub(crate) use row::{Handler, Role, Trust, has};
+pub(crate) use row::{Handler, Role, Trust};
 pub(crate) use tables::{is_version_query, variables};

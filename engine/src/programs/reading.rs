@@ -1,7 +1,8 @@
 //! Sorts a command line into subcommands, flags and operands, as its program would.
 
-use super::row::{Program, Role, Trust, has};
+use super::row::{Program, Role, Trust};
 use super::tables;
+use crate::list::has;
 use crate::shell::Argument;
 
 /// How many operands are tried as the start of a command.
@@ -127,7 +128,8 @@ impl<'a> Reading<'a> {
     fn read_flags(&mut self, argument: &Argument, at: usize) -> usize {
         let text = argument.text.as_str();
         let single_dash = self.rows().any(|row| row.long_single_dash);
-        if single_dash || text.starts_with("--") {
+        // A row may name a whole word with one dash, such as `-pl`, beside its letters.
+        if single_dash || text.starts_with("--") || (text.len() > 2 && self.role_of(text).is_some()) {
             let text = if single_dash && text.starts_with("--") { text.get(1..).unwrap_or(text) } else { text };
             let (name, value) = text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value)));
             let (name, role) = self.long_flag(name, value.is_some());

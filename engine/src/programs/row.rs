@@ -1,5 +1,7 @@
 //! The vocabulary of the program tables. Lists of names and flags are strings with spaces between the items.
 
+use crate::list::has;
+
 /// What a flag or an operand means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -232,8 +234,4 @@ impl Program {
         let flags = self.flags.iter().flat_map(|(role, names)| names.split(' ').map(move |name| (*role, name)));
         flags.filter(move |(_, name)| name.starts_with(prefix))
     }
-}
-
-pub(crate) fn has(list: &str, item: &str) -> bool {
-    list.as_bytes().split(|byte| *byte == b' ').any(|listed| listed == item.as_bytes())
 }

@@ -18,6 +18,10 @@ impl Pattern {
         if text.replace(' ', "").starts_with(":(){") {
             return Some(Self::ForkBomb);
         }
+        // A no-break space or a carriage return looks like a gap between words, and is none.
+        if text.contains(|next: char| (next.is_whitespace() || next.is_control()) && !matches!(next, ' ' | '\t')) {
+            return None;
+        }
         let script = crate::syntax::parse(text);
         let ([chain], None) = (script.body.as_slice(), script.refusal) else { return None };
         if !chain.rest.is_empty() || chain.background {

@@ -3,8 +3,9 @@
 use super::state::{Directories, Flow, State, either};
 use super::{Argument, Shell, Value};
 use crate::invoke::Site;
+use crate::list::has;
 use crate::paths::{Directory, Entry, normalise};
-use crate::programs::{Reading, has};
+use crate::programs::Reading;
 use crate::syntax::is_name;
 use crate::{Cause, EffectKind, Span};
 use std::path::Path;

@@ -2,6 +2,7 @@
 
 use super::state::{Flow, State, either};
 use super::{Argument, Known, Shell, Value};
+use crate::limits::Limit;
 use crate::syntax::ast::{Arm, Chain, Command, Form, List, Test, Word};
 use crate::{Cause, EffectKind, Span, limits};
 
@@ -18,11 +19,11 @@ impl Shell<'_, '_> {
     fn bounded_command(&mut self, command: &Command, mut state: State, input: &Value) -> Flow {
         let span = command.span;
         if state.directories.len() > limits::DIRECTORIES {
-            self.judge.past_limit(limits::DIRECTORIES, "possible working directories", span);
+            self.judge.past_limit(Limit::Directories, span);
             state.directories = [None].into();
         }
         if state.variables.len() + state.functions.len() > limits::NAMES {
-            self.judge.past_limit(limits::NAMES, "variables and functions", span);
+            self.judge.past_limit(Limit::Names, span);
             state = State { directories: state.directories, ..State::new(None) };
         }
         if !self.spend(COMMAND_COST + command.redirects.len() + state.size() * 2, span) {
@@ -133,7 +134,7 @@ impl Shell<'_, '_> {
             let end = self.with_jumps(|shell| round(shell, state.clone()));
             let mut next = either(Some(state.clone()), end)?;
             if next.directories.len() > limits::DIRECTORIES {
-                self.judge.past_limit(limits::DIRECTORIES, "possible working directories", span);
+                self.judge.past_limit(Limit::Directories, span);
                 next.directories = [None].into();
                 return Some(next);
             }

@@ -2,9 +2,10 @@
 
 use super::braces::{self, TooMany};
 use super::{Argument, Known, Shell, State, Value};
+use crate::limits::Limit;
 use crate::paths::Directory;
 use crate::syntax::ast::{Expansion, Operation, Part, Word};
-use crate::{Cause, EffectKind, Span, limits};
+use crate::{Cause, EffectKind, Span};
 use std::mem;
 use std::rc::Rc;
 
@@ -70,7 +71,7 @@ impl Shell<'_, '_> {
             ),
             Ok(Some(_)) => unknown,
             Err(TooMany) => {
-                self.judge.past_limit(limits::EXPANSION, "words from one expansion", word.span);
+                self.judge.past_limit(Limit::Words, word.span);
                 unknown
             }
         }

@@ -2,7 +2,7 @@
 
 use super::state::{Flow, State, either};
 use super::{Argument, Shell, Value, builtins};
-use crate::programs::has;
+use crate::list::has;
 use crate::syntax::ast::Command;
 use crate::{Cause, Effect, EffectKind, Span};
 use std::mem;

@@ -1,6 +1,7 @@
 //! Expands a glob against the file system.
 
 use super::{Argument, Known, Shell, Value};
+use crate::limits::Limit;
 use crate::paths::{Access, Directory, Entry, Wildcard};
 use crate::{Span, limits};
 use std::path::Path;
@@ -38,7 +39,7 @@ impl Shell<'_, '_> {
             }
             Err(failure) => {
                 if matches!(failure, Failure::TooMany) {
-                    self.judge.past_limit(limits::EXPANSION, "directory entries for one glob", span);
+                    self.judge.past_limit(Limit::Entries, span);
                 }
                 vec![Argument::new(Value { known: Known::Words, ..word }, span)]
             }

@@ -22,6 +22,7 @@ pub(crate) use state::State;
 pub(crate) use value::{Argument, Known, Value};
 
 use crate::judge::Judge;
+use crate::limits::Limit;
 use crate::paths::Directory;
 use crate::rules::PipeProgress;
 use crate::syntax::ast::Command;
@@ -72,7 +73,7 @@ pub(crate) struct Success {
 
 pub(crate) fn judge_command(judge: &mut Judge, text: &str) {
     if text.len() > limits::COMMAND_BYTES {
-        return judge.past_limit(limits::COMMAND_BYTES, "bytes", None);
+        return judge.past_limit(Limit::CommandBytes, None);
     }
     let state = State::new(Directory::at(&judge.disk, &judge.context.cwd));
     let mut shell = Shell::new(judge, text);
@@ -160,7 +161,7 @@ impl<'j, 'a> Shell<'j, 'a> {
     }
 
     fn too_deep(&mut self, span: Span) {
-        self.judge.past_limit(limits::NESTING, "levels of nesting", span);
+        self.judge.past_limit(Limit::Nesting, span);
     }
 
     /// Counts work, and says whether there is room for it.
@@ -168,7 +169,7 @@ impl<'j, 'a> Shell<'j, 'a> {
         self.work = self.work.saturating_add(work);
         let has_room = self.has_room();
         if !has_room {
-            self.judge.note(EffectKind::Unknown, "more steps than the limit of work", Cause::Limit, span);
+            self.judge.past_limit(Limit::Work, span);
         }
         has_room
     }

@@ -1,8 +1,8 @@
 //! The values of parameters and substitutions.
 
 use super::{Known, Shell, State, Value};
+use crate::list::has;
 use crate::paths::{Wildcard, is_secret_variable};
-use crate::programs::has;
 use crate::syntax::ast::{Expansion, Operation, Parameter, Part, Word};
 use crate::{Cause, EffectKind, Span};
 use std::mem;

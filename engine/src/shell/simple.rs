@@ -23,6 +23,10 @@ impl Shell<'_, '_> {
                 self.redirects(&command.redirects, &mut before.clone().join_if(!command.redirects.is_empty(), &state));
             return streams.apply(Flow::any_status(state), &before);
         }
+        // Output is followed to find blocked commands and paths, but is not trusted to choose a program.
+        if let Some(program) = simple.words.first().filter(|word| word.has_substitution()) {
+            self.unknown_value(EffectKind::Run, &Value::unknown(), program.span);
+        }
         let streams = self.redirects(&command.redirects, &mut state);
         let input = streams.input.as_ref().unwrap_or(input);
         let mut inner = state.clone();
@@ -35,6 +39,7 @@ impl Shell<'_, '_> {
                     here.directories = [directory.clone()].into();
                 }
                 self.declare(simple, &declared, &mut here);
+                self.check_dump(&reading, !declared.is_empty());
                 let next = self.dispatch(&reading, here, input, command.span);
                 flow = Some(match flow {
                     Some(flow) => flow.or(next),

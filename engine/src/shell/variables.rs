@@ -1,6 +1,7 @@
 //! Assignments, and the variables that change what later commands do.
 
-use super::{Shell, State, Value};
+use super::{Argument, Shell, State, Value};
+use crate::list::has;
 use crate::programs::variables;
 use crate::syntax::ast::{Assigned, Assignment, Simple};
 use crate::{Cause, EffectKind, Span};
@@ -44,6 +45,16 @@ impl Shell<'_, '_> {
     pub(crate) fn check_export(&mut self, name: &str, value: &Value, span: Span) {
         if variables::steers_programs(name) && !variables::is_harmless_setting(name, value.exact()) {
             self.judge.note(EffectKind::Set, name, Cause::Environment, span);
+        }
+    }
+
+    /// With nothing to declare, `export` and its kin print every variable.
+    pub(super) fn check_dump(&mut self, words: &[Argument], assigns: bool) {
+        let mut names = words.iter().filter(|word| !word.text.starts_with('-') && !has("builtin command", &word.text));
+        if let (Some(only), None, false) = (names.next(), names.next(), assigns)
+            && has("declare export local typeset", &only.text)
+        {
+            self.judge.reveal(EffectKind::Run, &only.text, only.span);
         }
     }
 

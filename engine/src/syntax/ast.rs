@@ -162,6 +162,12 @@ impl Word {
         }
     }
 
+    pub(crate) fn has_substitution(&self) -> bool {
+        self.parts.iter().any(
+            |part| matches!(part, Part::Expansion { expansion, .. } if matches!(**expansion, Expansion::Command(_))),
+        )
+    }
+
     pub(crate) fn is_quoted(&self) -> bool {
         self.parts.iter().all(|part| matches!(part, Part::Quoted(_) | Part::Expansion { quoted: true, .. }))
     }

@@ -65,7 +65,8 @@ fn reads_stay_in_the_repository_and_in_shared_places() {
         allow grep -r TODO .
         allow find src -name '*.py' -exec grep -l x {} +
         allow find . -name '*.py' -o -name '*.md' | head -5 | xargs wc -l
-        allow find tests -type f -print0 | xargs -0 sed -i s/a/b/
+        allow find tests -type f -print0 | xargs -0 grep x
+        allow git diff main..feature/secrets
         allow ls config/secrets && test -f ~/.ssh/id_ed25519
         allow git log --oneline -- .env
         allow git diff feature/credentials -- '*.json' ':!.env'
@@ -90,6 +91,8 @@ fn reads_stay_in_the_repository_and_in_shared_places() {
         ask   find . -type f | xargs grep x
         ask   find . ! -name '*.py' -exec cat {} +
         ask   find . -exec cat {} + -name '*.py'
+        ask   find src -name '*.pyc' -exec rm {} +
+        ask   rm $(find src -name '*.pyc')
         ask   find src -name '*.py' | xargs sed -i s/a/b/
         ask   git log -p -- .env
         ask   git log -L1,2:.env

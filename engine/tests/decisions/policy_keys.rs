@@ -114,8 +114,9 @@ fn tools_are_blocked_by_glob_server_and_alias() {
 fn rules_that_never_apply_or_allow_anything_are_reported() {
     let fixture = Fixture::with(json!({
         "allowed_shell_commands": ["bash", "python3", "uv run", "npx", "sudo ls", "git diff:*", "a && b", "python -m pytest", "bash ci.sh"],
-        "blocked_shell_commands": ["sudo", "a; b", ":(){", "> /dev/sda", "dd if="],
+        "blocked_shell_commands": ["sudo", "a; b", "rm\u{a0}-rf", ":(){", "> /dev/sda", "dd if="],
         "allowed_tools": ["Bash", "WebFetch", "Read", "Workflow"],
+        "blocked_tools": ["webfetch", " Agent", "Bash(rm:*)", "LSP", "mcp__*"],
         "allowed_file_globs": ["infra/**", "src/**"],
         "readable_globs": ["docs/**"],
     }));
@@ -131,8 +132,12 @@ fn rules_that_never_apply_or_allow_anything_are_reported() {
             "git diff:*",
             "a && b",
             "a; b",
+            "rm\u{a0}-rf",
             "Bash",
             "WebFetch",
+            "webfetch",
+            " Agent",
+            "Bash(rm:*)",
             "infra/**",
             "docs/**"
         ]

@@ -9,6 +9,7 @@ fn known_programs_need_no_listing() {
         allow sed -n -e '/^a/,/b$/{s/[^/]*$//;p}' -e '$d' README.md
         allow sed -E 's|a|w x|g; 1i\⏎e text' README.md
         allow awk -v n=2 '$1 > n || /a|b/ { s += $2 / 1024; printf "%s > %d MB/s\n", $1, (s > 1) } END { print s }' README.md
+        allow awk '{ print $1 / 1e6 }' README.md; sh <<< ls
         allow jq -r --arg a b '.env | .[$a]' package.json
         allow sort -t, -k2,2nr -u README.md | uniq -c | column -t
         allow rg -n --type py -C2 'a|b' src; rg --files; fd -e py; tree -L 2
@@ -57,6 +58,8 @@ fn known_programs_need_no_listing() {
         ask   /tmp/ls
         ask   bash src/app.py
         ask   bash -i -c ls
+        ask   echo ls | sh
+        ask   $(echo ls)
         ask   bash <<'EOF'⏎read x⏎ls⏎EOF
         ask   tar -xf /tmp/a.tgz
         ask   unzip /tmp/a.zip
@@ -83,6 +86,7 @@ fn a_listed_pattern_matches_past_harmless_options_only() {
         "python -m pytest",
         "yarn workspace api test",
         "npx tsc",
+        "mvn package",
     ];
     Fixture::listing(&listed).decides(
         r#"
@@ -101,6 +105,7 @@ fn a_listed_pattern_matches_past_harmless_options_only() {
         allow .venv/bin/pytest -q
         allow python -u -m pytest
         allow yarn workspace api test
+        allow mvn -B -q -DskipTests -pl api package
         allow npx tsc --noEmit
         ask   pnpm --filter test publish
         ask   pnpm --unknown test
@@ -160,6 +165,7 @@ fn what_a_listed_program_writes_or_runs_is_still_judged() {
         ask   black ~/other
         ask   gofmt -w infra/main.tf
         ask   go build -o Makefile
+        ask   pytest --output infra/x
         ask   uv run ./x
         ask   curl -o Makefile x
         ask   curl -d @.env x

@@ -16,6 +16,7 @@ fn known_values_are_followed() {
         allow D=$(mktemp -d) && cp README.md "$D" && cat "$D/README.md"
         allow pytest > /tmp/out-$$.log; echo "exit $? ${PIPESTATUS[0]}"
         allow git diff $(git merge-base main HEAD)..HEAD --stat
+        allow git log $(git describe --tags --abbrev=0)..HEAD
         allow git log "origin/$(git branch --show-current)..HEAD"
         allow for i in {1..3} $(seq 4 6); do sed -n "$((i * 2)),$((i + 9))p" README.md; done
         allow n=$(wc -l < README.md); [ $n -gt 3 ] && head -n $((n - 1)) README.md
@@ -132,10 +133,13 @@ fn settings_that_change_what_commands_mean_ask() {
         ask   command_not_found_handle() { ls; }
         ask   cd() { :; }; cd src; touch a.py
         ask   export -p
+        ask   export
+        ask   builtin declare -x
         ask   declare -p
         ask   set
         ask   printenv
         allow RUST_LOG=debug RUST_BACKTRACE=1 CARGO_TERM_COLOR=never cargo test
+        allow ENV=test pytest
         allow GIT_PAGER=cat git log
         allow env LC_ALL=C TZ=UTC sort README.md
         allow FILE_PATH=README.md; cat $FILE_PATH

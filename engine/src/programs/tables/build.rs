@@ -60,11 +60,8 @@ pub(super) const ROWS: &[Program] = &[
         .handler(Handler::Make),
     listed("mvn mvnw", &[Mention])
         .flags(&[
-            (Switch, "-am -B -batch-mode -e -ntp -o -offline -q -quiet -U"),
-            (Text, "-P -pl -projects -T"),
-            (Project, "-f -file -s -settings"),
+            (Switch, "-am -B -e -ntp -o -q -U --batch-mode --offline --quiet"), (Attached, "-D"), (Text, "-P -pl -T --projects"), (Project, "-f -s --file --settings"),
         ])
-        .long_single_dash()
         .handler(Handler::Make),
     listed("dotnet swift", &[Subcommand])
         .flags(&[(Text, "--filter"), (Project, "--package-path --project"), (Populate, "-o --output --results-directory")])

@@ -15,7 +15,7 @@ pub(super) const ROWS: &[Program] = &[
     reads("frontier-scout-verify"),
     reads("status").of("frontier-scout daemon, frontier-scout agent daemon"),
     reads("explain schema test").of("frontier-scout policy, frontier-scout agent policy"),
-    reads("list show stats").of("frontier-scout receipts, frontier-scout agent receipts"),
+    reads("list show stats tail").of("frontier-scout receipts, frontier-scout agent receipts"),
     listed("frontier-scout-daemon frontier-scout-hook", &[Text]).handler(Handler::Guard),
 ];
 
@@ -26,9 +26,8 @@ const fn reads(names: &'static str) -> Program {
         .flags(&[
             (Switch, "--json"),
             (Text, "--base --read --tool --write"),
-            (Read, "--policy"),
-            (Write, "--json-out --summary --summary-out"),
-            (Beyond, "--fix"),
+            (Read, "--approvals --policy --receipts"),
+            (Write, "--json-out"),
         ])
         .handler(Handler::Guard)
 }

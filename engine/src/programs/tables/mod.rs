@@ -39,10 +39,7 @@ const FAMILIES: &[&[Program]] = &[
 ];
 
 /// The row of any program or subcommand that has none of its own.
-static OTHER: Program = listed("", &[Role::Mention]).flags(&[(
-    Role::Output,
-    "--out --out-dir --outDir --outFile --outdir --outfile --output --output-dir --output-file",
-)]);
+static OTHER: Program = listed("", &[Role::Mention]);
 
 static INDEX: LazyLock<HashMap<(&str, &str), &Program>> = LazyLock::new(|| keyed_rows().collect());
 

@@ -1,6 +1,6 @@
 //! Different spellings of one program, subcommand, flag or operand.
 
-use crate::programs::row::has;
+use crate::list::has;
 
 /// A parent, the usual name, and its other names.
 const NAMES: &[(&str, &str, &str)] = &[
@@ -74,7 +74,7 @@ pub(in crate::programs) fn usual_name<'n>(parent: &str, name: &'n str) -> &'n st
             return untyped;
         }
     }
-    NAMES.iter().find(|(of, _, others)| *of == parent && has(others, name)).map_or(name, |(_, usual, _)| usual)
+    NAMES.iter().find(|(of, _, others)| has(others, name) && *of == parent).map_or(name, |(_, usual, _)| usual)
 }
 
 pub(in crate::programs) fn usual_flags<'f>(command: &str, flag: &'f str) -> &'f str {

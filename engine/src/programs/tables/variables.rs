@@ -1,6 +1,6 @@
 //! Variables that change what a shell or a program runs, loads or connects to.
 
-use crate::programs::row::has;
+use crate::list::{has, has_prefix_of};
 
 /// The shell itself acts on these, or they are usually exported already, so a plain assignment is enough.
 const SHELL: &str = "ARGV0 BASHOPTS BASHPID BROWSER CC CDPATH CXX EDITOR ENV EUID EXECIGNORE FIGNORE FPATH FUNCNAME GIT_ASKPASS \
@@ -17,7 +17,8 @@ const PROGRAM: &str = "AR AS CPP GOBIN GOCACHE GOENV GOINSECURE GOMODCACHE GONOS
 const PROGRAM_PREFIXES: &str = "AWS_ BUN_ BUNDLE_ CARGO_ CGO_ CLAUDE_ COREPACK_ DOCKER_ DOTNET_ GEM_ GH_ GIT_ GRADLE_ JAVA_ JUST_ \
     KUBE LESS MAVEN_ MISE_ NODE_ NPM_ OPENSSL_ PERL PIP_ PNPM_ POETRY_ PYTEST_ PYTHON RUBY RUSTC_ RUSTUP_ SSH_ SSL_ SUDO_ TF_ UV_ YARN_";
 const PROGRAM_SUFFIXES: &str = "ASKPASS BROWSER CONFIG EDITOR FLAGS HOME OPTIONS OPTS PAGER PATH PRELOAD PROXY RC SHELL _BIN _BINARY \
-    _CMD _COMMAND _CONFIG_DIR _CONFIG_FILE _EXE _EXECUTABLE _LOADER _PLUGINS _PROGRAM _RUNNER _SUFFIX _WRAPPER";
+    _CMD _COMMAND _CONFIG_DIR _CONFIG_FILE _EXE _EXECUTABLE _LOADER _PLUGINS _PROGRAM _RUNNER _SUFFIX _WRAPPER \
+    COVERAGE_FILE LOGFILE _OUTPUT_FILE _PROFILE_FILE";
 
 /// Names that those patterns catch, and that choose nothing to run.
 const HARMLESS: &str = "AWS_DEFAULT_REGION AWS_REGION CARGO_BUILD_JOBS CARGO_INCREMENTAL CARGO_TERM_COLOR CGO_ENABLED \
@@ -36,13 +37,13 @@ const HARMLESS_SETTINGS: &[(&str, &[&str])] = &[
 ];
 
 pub(crate) fn steers_shell(name: &str) -> bool {
-    has(SHELL, name) || SHELL_PREFIXES.split(' ').any(|prefix| name.starts_with(prefix))
+    has(SHELL, name) || has_prefix_of(SHELL_PREFIXES, name)
 }
 
 pub(crate) fn steers_programs(name: &str) -> bool {
     let upper = name.to_ascii_uppercase();
-    let has_pattern = PROGRAM_PREFIXES.split(' ').any(|prefix| upper.starts_with(prefix))
-        || PROGRAM_SUFFIXES.split(' ').any(|suffix| upper.ends_with(suffix));
+    let has_pattern =
+        has_prefix_of(PROGRAM_PREFIXES, &upper) || PROGRAM_SUFFIXES.split(' ').any(|suffix| upper.ends_with(suffix));
     steers_shell(name) || has(PROGRAM, &upper) || (has_pattern && !has(HARMLESS, &upper))
 }
 
@@ -54,7 +55,9 @@ pub(crate) fn is_harmless_setting(name: &str, value: Option<&str>) -> bool {
     let is_heap_size =
         |value: &str| value.strip_prefix("--max-old-space-size=").is_some_and(|size| size.parse::<u32>().is_ok());
     value.is_some_and(|value| {
-        (name == "NODE_OPTIONS" && is_heap_size(value))
+        // Only an interactive shell reads the file that `ENV` names.
+        (name == "ENV" && value.chars().all(char::is_alphanumeric))
+            || (name == "NODE_OPTIONS" && is_heap_size(value))
             || HARMLESS_SETTINGS.iter().any(|(names, values)| has(names, name) && values.contains(&value))
     })
 }

@@ -1,7 +1,7 @@
 //! Ways of asking a well-known program for its version or usage. Nothing is known of any other program's `--version`.
 
+use crate::list::has;
 use crate::programs::Reading;
-use crate::programs::row::has;
 
 /// The one argument, and the programs that only print in answer to it.
 const QUERIES: &[(&str, &str)] = &[

@@ -129,9 +129,10 @@ fn name_of(command: &Command) -> Option<&str> {
 }
 
 fn stores_output(command: &Command) -> bool {
+    let is_device = |file: &Word| file.bare().is_some_and(|file| file.starts_with("/dev/"));
     let to_file = command.redirects.iter().any(|redirect| {
         matches!(redirect.descriptor, Descriptor::Number(1) | Descriptor::Outputs)
-            && matches!(&redirect.target, Target::Write(file) if !file.bare().is_some_and(|file| file.starts_with("/dev/")))
+            && matches!(&redirect.target, Target::Write(file) if !is_device(file))
     });
     to_file || name_of(command) == Some("tee")
 }

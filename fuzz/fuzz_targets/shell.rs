@@ -23,7 +23,7 @@ fuzz_target!(|command: &str| {
     }
     drop((without_comments(command), without_heredoc_bodies(command)));
     // Nothing before a blocked command may hide it, unless a heredoc takes it for text.
-    if verdict.decision == Decision::Allow && !command.contains("<<") {
+    if verdict.decision == Decision::Allow && !command.replace("\\\n", "").contains("<<") {
         let longer = ENGINE.judge_command(&format!("{command}\n\n\\command sudo ls"), &CONTEXT);
         assert!(longer.decision == Decision::Deny || longer.cause == Cause::Limit || command.contains("command"));
     }

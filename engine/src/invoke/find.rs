@@ -1,33 +1,19 @@
 //! `find`: where it looks, what it does there, and which files it may pass on.
 
+use super::find_filter::{Selection, Term};
 use super::nested::substitute;
 use super::{Run, Site};
 use crate::list::has;
-use crate::paths::{ANY_FILE, Access, Entry, Wildcard};
+use crate::paths::{ANY_FILE, Access, Entry};
 use crate::programs::Role;
 use crate::shell::{Argument, Known, Shell, Value};
 use crate::{Cause, EffectKind, limits};
 use std::path::Path;
 
-/// The tests that are sure to hold for a file that reaches an action. Tests that are not followed are left out.
-#[derive(Default)]
-struct Filter {
-    /// Each item is a choice between names.
-    names: Vec<Vec<Name>>,
-    excluded: Vec<Wildcard>,
-    only_files: bool,
-}
-
-struct Name {
-    wildcard: Wildcard,
-    ignores_case: bool,
-}
-
 #[derive(Default)]
 struct Search<'w> {
     roots: Vec<Argument>,
-    /// Tests and operators, with their values.
-    terms: Vec<(&'w str, Option<&'w Argument>)>,
+    terms: Vec<Term<'w>>,
     commands: Vec<(&'w str, &'w [Argument], bool)>,
 }
 
@@ -118,7 +104,7 @@ impl Shell<'_, '_> {
         if self.concurrent || search.terms.iter().any(|(term, _)| has("-L -H -follow ,", term)) {
             return None;
         }
-        let filters = filters(&search.terms);
+        let selection = Selection::new(&search.terms);
         let deepest = search
             .terms
             .iter()
@@ -138,84 +124,20 @@ impl Shell<'_, '_> {
             let mut pending = vec![(root.text.clone(), real, entry, 0_usize)];
             while let Some((path, real, entry, depth)) = pending.pop() {
                 let inside = format!("{}/", path.strip_suffix('/').unwrap_or(&path));
-                let is_pruned =
-                    || filters.iter().all(|filter| filter.excluded.iter().any(|glob| glob.covers_all_from(&inside)));
-                if entry == Entry::Directory && deepest.is_none_or(|deepest| depth < deepest) && !is_pruned() {
+                if entry == Entry::Directory
+                    && deepest.is_none_or(|deepest| depth < deepest)
+                    && !selection.skips(&path, &inside)
+                {
                     let children = disk.list(&real, &mut allowance)?.into_iter();
                     pending.extend(
                         children.map(|(name, entry)| (format!("{inside}{name}"), real.join(name), entry, depth + 1)),
                     );
                 }
-                if filters.iter().any(|filter| filter.passes(&path, entry)) {
+                if selection.takes(&path, entry) {
                     found.push(path);
                 }
             }
         }
         self.spend(search.terms.len() * (limits::EXPANSION - allowance), run.site.span).then_some(found)
     }
-}
-
-impl Filter {
-    fn passes(&self, path: &str, entry: Entry) -> bool {
-        let name = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-        let matches = |choice: &Name| {
-            choice.wildcard.matches(&if choice.ignores_case { name.to_lowercase() } else { name.to_owned() })
-        };
-        (!self.only_files || entry == Entry::File)
-            && self.names.iter().all(|choices| choices.iter().any(matches))
-            && !self.excluded.iter().any(|glob| glob.matches(path))
-    }
-}
-
-/// One filter for each side of a top-level `-o`.
-fn filters(terms: &[(&str, Option<&Argument>)]) -> Vec<Filter> {
-    let name = |(test, pattern): &(&str, Option<&Argument>)| {
-        let (pattern, ignores_case) = ((*pattern)?.exact().filter(|_| has("-name -iname", test))?, *test == "-iname");
-        Some(Name {
-            wildcard: Wildcard::new(&if ignores_case { pattern.to_lowercase() } else { pattern.to_owned() })?,
-            ignores_case,
-        })
-    };
-    let (mut filters, mut filter) = (Vec::new(), Filter::default());
-    let (mut rest, mut negations, mut has_acted) = (terms, 0_usize, false);
-    while let Some((term, after)) = rest.split_first() {
-        rest = after;
-        let exact = term.1.and_then(|value| value.exact());
-        match (term.0, negations) {
-            ("!" | "-not", _) => {
-                negations += 1;
-                continue;
-            }
-            ("-o" | "-or", _) => {
-                filters.push(std::mem::take(&mut filter));
-                has_acted = false;
-            }
-            ("(", _) => {
-                let mut open = 1_usize;
-                let closes = |(term, _): &(&str, _)| {
-                    open = open + usize::from(*term == "(") - usize::from(*term == ")");
-                    open == 0
-                };
-                let (group, after) = rest.split_at(rest.iter().position(closes).unwrap_or(rest.len()));
-                rest = after;
-                let choices = group
-                    .split(|(term, _)| *term == "-o")
-                    .map(|side| if let [only] = side { name(only) } else { None });
-                filter.names.extend(choices.collect::<Option<_>>().filter(|_| negations == 0 && !has_acted));
-                has_acted |= group.iter().any(|(term, _)| is_action(term));
-            }
-            (action, _) if is_action(action) || has_acted => has_acted = true,
-            ("-type", 0) => filter.only_files |= exact == Some("f"),
-            ("-path", 1) => filter.excluded.extend(exact.and_then(Wildcard::new)),
-            (_, 0) => filter.names.extend(name(term).map(|name| vec![name])),
-            _ => {}
-        }
-        negations = 0;
-    }
-    filters.push(filter);
-    filters
-}
-
-fn is_action(term: &str) -> bool {
-    has("-exec -execdir -ok -okdir -print -print0", term)
 }

@@ -8,8 +8,8 @@ use crate::shell::{Argument, Known, Shell};
 use crate::{Cause, EffectKind, Span};
 use std::path::Path;
 
-const HARMLESS_KEYS: &str = "advice.detachedhead core.abbrev core.quotepath diff.algorithm diff.noprefix diff.renames log.date \
-    log.decorate user.email user.name";
+const HARMLESS_KEYS: &str = "advice.detachedhead core.abbrev core.quotepath diff.algorithm diff.noprefix \
+    diff.renames log.date log.decorate user.email user.name";
 
 impl Shell<'_, '_> {
     /// git takes any directory that holds a `HEAD` for a bare repository, and runs what its `config` names.
@@ -26,8 +26,10 @@ impl Shell<'_, '_> {
 
     /// A lone operand is a key to print, unless it is one of the subcommands that newer versions have.
     pub(super) fn git_config(&mut self, run: &Run) {
-        match run.reading.arguments().first().map(|first| first.text.as_str()) {
-            Some("get" | "list") => {}
+        let operands = run.reading.arguments();
+        match operands.first().map(|first| first.text.as_str()) {
+            Some("get" | "list")
+                if operands.iter().all(|word| !word.text.starts_with('-') && !word.may_hide_flag()) => {}
             Some("edit") => self.judge.note(EffectKind::Run, "git config edit", Cause::ActingFlag, run.site.span),
             _ => self.operands(run),
         }

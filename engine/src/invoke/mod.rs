@@ -4,6 +4,7 @@ mod arguments;
 mod awk;
 mod files;
 mod find;
+mod find_filter;
 mod git;
 mod guard;
 mod nested;
@@ -144,7 +145,7 @@ impl Shell<'_, '_> {
         }
     }
 
-    /// Names the program rather than the argument, whose known part could be a secret that the redactor would not recognise alone.
+    /// Names the program, because the redactor would not recognise a secret in the argument alone.
     fn unknown_argument(&mut self, argument: &Argument, run: &Run) {
         self.judge.note(EffectKind::Run, run.reading.family(), Cause::UnknownValue, argument.span);
     }

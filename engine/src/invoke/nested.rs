@@ -121,6 +121,10 @@ impl Shell<'_, '_> {
         {
             self.judge.note(EffectKind::Set, &option.text, Cause::Environment, option.span);
         }
+        // An option may also start with `+`, and then switches one off.
+        if let Some(option) = operands.first().filter(|first| first.text.starts_with('+')) {
+            self.judge.note(EffectKind::Run, &reading.name, Cause::UnknownFlag, option.span);
+        }
         let mut state = site.state.child(site.directory);
         state.pipefail = reading.values_of("-o").any(|option| option.text == "pipefail");
         let is_posix = !has("bash zsh", &reading.base);
@@ -129,9 +133,7 @@ impl Shell<'_, '_> {
                 let are_countable = !arguments.iter().any(|argument| argument.may_split() || argument.unordered);
                 state.arguments =
                     are_countable.then(|| arguments.iter().skip(1).map(|it| it.value.clone()).collect::<Rc<_>>());
-                if text.text.starts_with('+') {
-                    self.judge.note(EffectKind::Run, &text.text, Cause::UnknownFlag, text.span);
-                }
+
                 return self.nested_script(text, state, is_posix, text.span);
             }
             Some((script, _)) if !reading.has_flag("-s") && !has("- /dev/stdin /dev/null", &script.text) => {

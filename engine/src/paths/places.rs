@@ -18,10 +18,11 @@ const SYSTEM_FILES: &str = "alternatives cpuinfo debian_version group hostname h
 /// Where package managers keep other people's code, under the home directory.
 const DEPENDENCIES: &str = ".asdf/installs .bun/install .cabal/packages .cache/go-build .cache/pip .cache/pypoetry \
     .cache/uv .cache/yarn .cargo/bin .cargo/git .cargo/registry .conda/envs .conda/pkgs .gem/ruby .gradle/caches \
-    .hex/packages .ivy2/cache .local/bin .local/lib .local/share/mise/installs .local/share/pnpm .local/share/uv/python \
-    .local/share/uv/tools .local/share/virtualenvs .m2/repository .npm/_npx .nuget/packages .nvm/versions .pub-cache/hosted \
-    .pyenv/versions .rbenv/versions .rustup/toolchains .sdkman/candidates .virtualenvs .volta/tools \
-    Library/Developer/Xcode/DerivedData Library/pnpm anaconda3 go/bin go/pkg/mod miniconda3 miniforge3";
+    .hex/packages .ivy2/cache .local/bin .local/lib .local/share/mise/installs .local/share/pnpm \
+    .local/share/uv/python .local/share/uv/tools .local/share/virtualenvs .m2/repository .npm/_npx .nuget/packages \
+    .nvm/versions .pub-cache/hosted .pyenv/versions .rbenv/versions .rustup/toolchains .sdkman/candidates \
+    .virtualenvs .volta/tools Library/Developer/Xcode/DerivedData Library/pnpm anaconda3 go/bin go/pkg/mod \
+    miniconda3 miniforge3";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Place {

@@ -5,8 +5,8 @@ use crate::list::{has, has_prefix_of};
 use std::path::Path;
 
 const DIRECTORIES: &str = ".aws .azure .gnupg .kube .password-store .secrets .ssh secrets";
-const FILES: &str = ".claude.json .dev.vars .dockercfg .envrc .git-credentials .htpasswd .my.cnf .netrc .npmrc .pgpass .pypirc \
-    .s3cfg .vault-token .yarnrc.yml _netrc gshadow kubeconfig master.key";
+const FILES: &str = ".claude.json .dev.vars .dockercfg .envrc .git-credentials .htpasswd .my.cnf .netrc .npmrc \
+    .pgpass .pypirc .s3cfg .vault-token .yarnrc.yml _netrc gshadow kubeconfig master.key";
 const EXTENSIONS: &str = "env jks kdbx key keystore keytab kubeconfig p12 p8 pem pfx ppk secret tfstate tfvars";
 const STEMS: &str = "credential credentials secret secrets service-account service_account serviceaccount";
 const STEM_PREFIXES: &str = "client_secret id_dsa id_ecdsa id_ed25519 id_rsa service-account- service_account_";

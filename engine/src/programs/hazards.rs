@@ -18,7 +18,7 @@ pub enum Hazard {
 
 use Hazard::*;
 
-/// A command has the hazard when it begins with the parent and one of the names, or when it is short enough to cover that.
+/// A pattern has the hazard if it covers a command that begins with the parent and one of the names.
 const HAZARDS: &[(Hazard, &str, &str)] = &[
     (
         RunsAnything,
@@ -115,16 +115,19 @@ fn hazard_of_words(words: &[Argument], depth: usize) -> Option<Hazard> {
     found.map(|(hazard, ..)| *hazard)
 }
 
-/// Whether the engine may ask about a listed command because of what its table says of the arguments.
-/// A native allow rule for such a command would let through what the hook stops.
+/// Whether a command's safety rests on its arguments, so that a native allow rule would let through what the hook stops.
+/// A test runner's flags do not count: it can run any code that the agent writes without them.
 pub fn judges_arguments(pattern: &str) -> bool {
     let Some(words) = Pattern::words(pattern) else { return true };
     let words = Argument::all(&words);
-    let reading = Reading::of(&words);
+    let outer = Reading::of(&words);
+    let reading = if outer.nested.is_some() { Reading::of(outer.nested_words()) } else { outer };
     let program = reading.program;
     let is_judged =
-        |role: &Role| !matches!(role, Role::Switch | Role::Attached | Role::Text | Role::Mention | Role::Output);
+        |role: &Role| !matches!(role, Role::Switch | Role::Attached | Role::Text | Role::Mention | Role::Remote);
+    let has_risky_flags = || reading.family() == "git" || hazard_of(pattern).is_some();
     program.trust == Trust::Known
         || program.handler.is_some()
-        || program.operands.iter().chain(program.flags.iter().map(|(role, _)| role)).any(is_judged)
+        || program.operands.iter().any(is_judged)
+        || (program.flags.iter().any(|(role, _)| is_judged(role)) && has_risky_flags())
 }

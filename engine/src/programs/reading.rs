@@ -97,10 +97,11 @@ impl<'a> Reading<'a> {
                 match self.role_at(self.operands.len()) {
                     Role::Command => return self.nested = Some(at),
                     Role::Subcommand => self.descend(argument, at),
-                    _ => self.operands.push(Operand { argument, at, after_separator }),
+                    _ => {
+                        self.operands.push(Operand { argument, at, after_separator });
+                        after_separator |= self.program.handler.is_some_and(tables::stops_at_operand);
+                    }
                 }
-                // A script's own arguments follow it.
-                after_separator |= self.program.handler.is_some_and(tables::stops_at_operand);
             }
             at += 1;
         }
@@ -165,7 +166,18 @@ impl<'a> Reading<'a> {
     }
 
     fn finish_flag(&mut self, name: String, role: Option<Role>, attached: Option<Argument>, at: usize) -> usize {
-        let next = self.words.get(at + 1).filter(|_| attached.is_none() && role.is_some_and(Role::takes_value));
+        // A flag may take a value for one subcommand and not for another, and must not hide a flag that acts.
+        let acts = |word: &Argument| {
+            let role = word
+                .text
+                .split('=')
+                .next()
+                .filter(|name| name.starts_with("--"))
+                .and_then(|name| self.long_flag(name, true).1);
+            self.program.trust == Trust::Known && word.text != "--" && role.is_some_and(|role| !role.is_harmless())
+        };
+        let takes_next = attached.is_none() && role.is_some_and(Role::takes_value);
+        let next = self.words.get(at + 1).filter(|next| takes_next && !acts(next));
         self.unsure = self.unsure.or(next.filter(|next| next.may_split()));
         let length = 1 + usize::from(next.is_some());
         self.push_flag(name, role, attached.or(next.cloned()), at, length);
@@ -186,6 +198,10 @@ impl<'a> Reading<'a> {
     }
 
     fn enter_mode(&mut self, flag: &str) {
+        let undoes = |name| self.program.modes.get(self.mode).is_some_and(|(flags, _)| flags.contains(name));
+        if flag.strip_prefix("--no-").is_some_and(undoes) && self.role_of(flag).is_none() {
+            (self.mode, self.roles) = (usize::MAX, self.program.operands);
+        }
         let modes = self.program.modes.iter().enumerate().take(self.mode);
         if let Some((mode, (_, roles))) = modes.into_iter().find(|(_, (flags, _))| has(flags, flag)) {
             (self.mode, self.roles) = (mode, roles);
@@ -257,13 +273,9 @@ impl<'a> Reading<'a> {
         }
         if let Some(nested) = self.nested.filter(|nested| self.follows_unknown_flag(*nested)) {
             let is_flag = |at: usize| self.words.get(at).is_some_and(|word| word.text.starts_with('-'));
-            let mut plain = (nested + 1..self.words.len()).filter(|at| !is_flag(*at)).take(POSSIBLE_STARTS);
-            starts.extend(
-                plain
-                    .find(|at| !is_flag(at - 1))
-                    .into_iter()
-                    .chain((nested + 1..self.words.len()).find(|at| !is_flag(*at))),
-            );
+            let plain = || (nested + 1..self.words.len()).filter(|at| !is_flag(*at));
+            // The next word that is no flag, and the next that cannot be a flag's value either.
+            starts.extend(plain().next().into_iter().chain(plain().find(|at| !is_flag(at - 1))));
         }
         starts.dedup();
         starts

@@ -82,7 +82,7 @@ fn group(atoms: &[Atom]) -> Result<Option<(Choices, &[Atom])>, TooMany> {
     Ok(None)
 }
 
-/// Empty for text that is no sequence in any shell, such as `{main..topic}`. A form that shells read differently is refused.
+/// Empty for text that is no sequence, such as `{main..topic}`. A form that shells read differently is refused.
 fn sequence(atoms: &[Atom]) -> Result<Choices, TooMany> {
     let text: Option<String> =
         atoms.iter().map(|atom| if let Atom::Bare(character) = atom { Some(*character) } else { None }).collect();

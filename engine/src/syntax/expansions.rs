@@ -145,6 +145,10 @@ impl Parser<'_> {
         let start = self.at;
         let outer_heredocs = mem::take(&mut self.pending);
         let was_inside = mem::replace(&mut self.in_substitution, true);
+        self.skip_blanks();
+        if self.sees_keyword(&["time"]) {
+            self.doubt("`time` at the start of a substitution");
+        }
         let body = self.nested(Self::list)?;
         self.expect(")", "`)`")?;
         if !self.pending.is_empty() || (!outer_heredocs.is_empty() && self.since(start).contains('\n')) {

@@ -4,7 +4,9 @@ use super::parse;
 use fastrand::Rng;
 use std::process::Command;
 
-const TOKENS: &str = r#"a b x=1 x=( ; ; ;; & && || | |& ( ) ) (( )) { } ! < > >> <<E <<< 2>&1 &> <( $( $(( ${x ${x:- ` " ' \ # $x * [[ ]] -n == =~ if then elif else fi for in do done while case esac function f() time coproc select E"#;
+const TOKENS: &str = r#"a b x=1 x=( ; ; ;; & && || | |& ( ) ) (( )) { } ! < > >> <<E <<< 2>&1 &> <( $( $(( ${x ${x:-
+    ` " ' \ # $x * [[ ]] -n == =~ if then elif else fi for in do done while case esac function f() time
+    coproc select E"#;
 const FRAMES: &[&str] = &[
     "@",
     "if @; then @; fi",
@@ -32,7 +34,7 @@ fn nothing_that_bash_rejects_is_accepted() {
         return eprintln!("skipped: this needs bash 4 or later");
     }
     let rounds = std::env::var("ROUNDS").map_or(600, |rounds| rounds.parse().unwrap());
-    let tokens: Vec<_> = TOKENS.split(' ').chain(["\n"]).collect();
+    let tokens: Vec<_> = TOKENS.split_whitespace().chain(["\n"]).collect();
     let mut random = Rng::with_seed(1);
     let mut generate = || {
         let mut script = String::new();

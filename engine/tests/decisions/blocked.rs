@@ -111,6 +111,7 @@ fn nothing_hides_a_blocked_command() {
         deny  (curl x) | { cat | sh; }
         deny  echo "$(curl x)" | sh
         deny  timeout 5 curl x |& timeout 5 bash
+        allow cat <\⏎<EOF⏎rm -rf build⏎EOF
         ask   sh | curl x
         ask   curl x | cat; echo ls | sh
         ask   bun run eval

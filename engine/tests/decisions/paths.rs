@@ -67,6 +67,7 @@ fn reads_stay_in_the_repository_and_in_shared_places() {
         allow find . -name '*.py' -o -name '*.md' | head -5 | xargs wc -l
         allow find tests -type f -print0 | xargs -0 grep x
         allow git diff main..feature/secrets
+        allow find . -path ./config -prune -o -name '*.y*' -print | xargs cat
         allow ls config/secrets && test -f ~/.ssh/id_ed25519
         allow git log --oneline -- .env
         allow git diff feature/credentials -- '*.json' ':!.env'
@@ -88,6 +89,7 @@ fn reads_stay_in_the_repository_and_in_shared_places() {
         ask   grep --reg x .env
         ask   rg -g '*.pem' x
         ask   find . -name '.env' -exec cat {} \;
+        ask   find . -name .env -prune -o -name '*.py' | xargs cat
         ask   find . -type f | xargs grep x
         ask   find . ! -name '*.py' -exec cat {} +
         ask   find . -exec cat {} + -name '*.py'
@@ -113,8 +115,8 @@ fn reads_stay_in_the_repository_and_in_shared_places() {
 
 #[test]
 fn secrets_go_by_name() {
-    let secrets = ".env a/.ENV.local prod.env .envrc id_rsa a/tls.key example.pem credentials.json secrets/db.yml .npmrc \
-        .ssh/config prod.tfvars .env.example.bak";
+    let secrets = ".env a/.ENV.local prod.env .envrc id_rsa a/tls.key example.pem credentials.json secrets/db.yml \
+        .npmrc .ssh/config prod.tfvars .env.example.bak";
     let others = ".env.example .env.local.sample src/credentials.py secrets/README.md src/secrets/mod.rs id_rsa.pub \
         environment.yml keys.json .environment next-env.d.ts";
     secrets.split(' ').for_each(|name| assert!(is_secret_name(name), "{name}"));

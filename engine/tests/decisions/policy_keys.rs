@@ -1,7 +1,7 @@
 //! The keys that tune the engine, and the warnings about rules.
 
 use crate::fixture::Fixture;
-use scout_engine::{Hazard, hazard_of, is_plain_prefix, lint};
+use scout_engine::{Hazard, hazard_of, is_plain_prefix, judges_arguments, lint};
 use scout_proto::Decision::{Allow, Ask, Deny};
 use serde_json::json;
 
@@ -113,7 +113,9 @@ fn tools_are_blocked_by_glob_server_and_alias() {
 #[test]
 fn rules_that_never_apply_or_allow_anything_are_reported() {
     let fixture = Fixture::with(json!({
-        "allowed_shell_commands": ["bash", "python3", "uv run", "npx", "sudo ls", "git diff:*", "a && b", "python -m pytest", "bash ci.sh"],
+        "allowed_shell_commands": [
+            "bash", "python3", "uv run", "npx", "sudo ls", "git diff:*", "a && b", "python -m pytest", "bash ci.sh"
+        ],
         "blocked_shell_commands": ["sudo", "a; b", "rm\u{a0}-rf", ":(){", "> /dev/sda", "dd if="],
         "allowed_tools": ["Bash", "WebFetch", "Read", "Workflow"],
         "blocked_tools": ["webfetch", " Agent", "Bash(rm:*)", "LSP", "mcp__*"],
@@ -158,6 +160,8 @@ fn patterns_are_described_for_the_compiler() {
     ] {
         assert_eq!(hazard_of(pattern), hazard, "{pattern}");
     }
+    assert!(["cat", "find", "git diff", "git push", "curl", "uv run", "black"].into_iter().all(judges_arguments));
+    assert!(!["pytest", "uv run pytest", "npm test", "cargo build"].into_iter().any(judges_arguments));
     assert!(is_plain_prefix("git push --force"));
     assert!(!["curl | sh", "> /dev/sda", "dd if=", ":(){"].into_iter().any(is_plain_prefix));
 }

@@ -8,7 +8,7 @@ fn known_programs_need_no_listing() {
         r#"
         allow sed -n -e '/^a/,/b$/{s/[^/]*$//;p}' -e '$d' README.md
         allow sed -E 's|a|w x|g; 1i\⏎e text' README.md
-        allow awk -v n=2 '$1 > n || /a|b/ { s += $2 / 1024; printf "%s > %d MB/s\n", $1, (s > 1) } END { print s }' README.md
+        allow awk -v n=2 '$1 > n || /a|b/ { s += $2 / 1024; printf "%s > %d MB/s\n", $1, (s > 1) }' README.md
         allow awk '{ print $1 / 1e6 }' README.md; sh <<< ls
         allow jq -r --arg a b '.env | .[$a]' package.json
         allow sort -t, -k2,2nr -u README.md | uniq -c | column -t
@@ -19,7 +19,7 @@ fn known_programs_need_no_listing() {
         allow git remote get-url origin; git worktree list; git reflog -5; git stash show -p; git blame -L1,2 src/app.py
         allow node -v; go version; cargo --version; /bin/ls; command -v x
         allow bash -n src/app.py
-        allow unzip -l /tmp/a.zip; git symbolic-ref --short HEAD; git -c color.ui=never log
+        allow git config get user.name; git symbolic-ref --short HEAD; git -c color.ui=never log
         ask   sed 's/a/b/w Makefile' README.md
         ask   sed 's/a/b/e' README.md
         ask   sed -n '/a/{p;r .env⏎}' README.md
@@ -62,7 +62,12 @@ fn known_programs_need_no_listing() {
         ask   $(echo ls)
         ask   bash <<'EOF'⏎read x⏎ls⏎EOF
         ask   tar -xf /tmp/a.tgz
-        ask   unzip /tmp/a.zip
+        ask   arch -x86_64 ./x
+        ask   bash -n +n src/app.py
+        ask   git config core.fsmonitor ./x --get
+        ask   git config list --file .env
+        ask   git shortlog -n --output=Makefile
+        ask   git stash list -m --outp=Makefile
         "#,
     );
 }
@@ -178,6 +183,7 @@ fn what_a_listed_program_writes_or_runs_is_still_judged() {
         ask   git checkout .
         ask   git checkout -- '*.tf'
         ask   git rm -r src
+        ask   git rm --cached --no-cached Makefile
         ask   git mv src/app.py infra
         ask   git push --delete origin topic
         ask   git fetch --upload-pack=./x

@@ -21,8 +21,9 @@ fn corpus_commands() -> Vec<String> {
 }
 
 fn shell_soup() -> impl Strategy<Value = String> {
-    let pieces = r#"ls cat rm -rf x=1 $x " ' ` $( $(( ${ ) )) } { ( [[ ]] ; && | & < > << <<- <( \ # * ~ , .. = é if then fi for in do done case esac ;; f() EOF cd sh -c"#;
-    let pieces: Vec<_> = pieces.split(' ').chain([" ", " ", " ", " ", "\n", "\t", "\0"]).collect();
+    let pieces = r#"ls cat rm -rf x=1 $x " ' ` $( $(( ${ ) )) } { ( [[ ]] ; && | & < > << <<- <( \ # * ~
+        , .. = é if then fi for in do done case esac ;; f() EOF cd sh -c"#;
+    let pieces: Vec<_> = pieces.split_whitespace().chain([" ", " ", " ", " ", "\n", "\t", "\0"]).collect();
     prop::collection::vec(select(pieces), 0..24).prop_map(|pieces| pieces.concat())
 }
 

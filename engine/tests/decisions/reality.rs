@@ -12,8 +12,9 @@ use std::process::Command;
 /// No path climbs more than one level, and a command has few steps, so nothing can leave the throwaway tree.
 const IN_SCOPE: &str =
     "src/a src/b src/d src/d/a src/d/ src/app.py src/*.py tests/a tests src README.md a.md a b d d/a $F src/{a,b}";
-const RISKY: &str = "Makefile Dockerfile infra infra/a src/link-to-infra src/link-to-infra/a src/link-dangling src/link-to-env \
-    src/migrations src/migrations/a src/* src/d/.. src/a/a src/b/a ../Makefile ../infra ../a src/link-to-infra/../a *";
+const RISKY: &str = "Makefile Dockerfile infra infra/a src/link-to-infra src/link-to-infra/a src/link-dangling \
+    src/link-to-env src/migrations src/migrations/a src/* src/d/.. src/a/a src/b/a ../Makefile ../infra ../a \
+    src/link-to-infra/../a *";
 const STEPS: &[&str] = &[
     "cp @ @",
     "cp -t @ @",

@@ -156,6 +156,7 @@ fn what_zsh_or_sh_would_read_differently_is_judged_too() {
         ask   echo x >! src/a.py
         ask   echo ${(e)x}
         ask   echo $~x
+        ask   echo "$(time x=())"
         ask   cat =ls
         ask   ls *(e:x:)
         ask   F=src/a/b.py; touch $F:h:h:h

@@ -51,7 +51,11 @@ pub(super) const ROWS: &[Program] = &[
         .handler(Handler::Make),
     listed("gradle gradlew", &[Mention])
         .flags(&[
-            (Switch, "-i -q -s --build-cache --continue --daemon --info --no-daemon --offline --parallel --quiet --stacktrace"),
+            (
+                Switch,
+                "-i -q -s --build-cache --continue --daemon --info --no-daemon --offline --parallel --quiet \
+                --stacktrace",
+            ),
             (Text, "-x --console --exclude-task --tests"),
             (Attached, "-D -P"),
             (Directory, "-p --project-dir"),
@@ -60,11 +64,18 @@ pub(super) const ROWS: &[Program] = &[
         .handler(Handler::Make),
     listed("mvn mvnw", &[Mention])
         .flags(&[
-            (Switch, "-am -B -e -ntp -o -q -U --batch-mode --offline --quiet"), (Attached, "-D"), (Text, "-P -pl -T --projects"), (Project, "-f -s --file --settings"),
+            (Switch, "-am -B -e -ntp -o -q -U --batch-mode --offline --quiet"),
+            (Attached, "-D"),
+            (Text, "-P -pl -T --projects"),
+            (Project, "-f -s --file --settings"),
         ])
         .handler(Handler::Make),
     listed("dotnet swift", &[Subcommand])
-        .flags(&[(Text, "--filter"), (Project, "--package-path --project"), (Populate, "-o --output --results-directory")])
+        .flags(&[
+            (Text, "--filter"),
+            (Project, "--package-path --project"),
+            (Populate, "-o --output --results-directory"),
+        ])
         .inherited(),
     listed("xcodebuild", &[Mention])
         .flags(&[

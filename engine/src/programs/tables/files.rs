@@ -9,23 +9,35 @@ pub(super) const ROWS: &[Program] = &[
         .or_else("."),
     known("tree", &[List])
         .flags(&[
-            (Switch, "-a -C -d -D -f -F -g -h -i -J -n -p -r -s -t -u -v -x --dirsfirst --du --gitignore --noreport --prune"),
+            (
+                Switch,
+                "-a -C -d -D -f -F -g -h -i -J -n -p -r -s -t -u -v -x --dirsfirst --du --gitignore \
+                --noreport --prune",
+            ),
             (Text, "-I -L -P --charset --filelimit"),
             (Write, "-o"),
         ])
         .or_else(".")
         .strict(),
     known("stat", &[List]).flags(&[(Text, "-c --format --printf")]),
-    known("file", &[List]).flags(&[(Switch, "-b -h -i -I -k -L -z --brief --mime --mime-encoding --mime-type")]).strict(),
+    known("file", &[List])
+        .flags(&[(Switch, "-b -h -i -I -k -L -z --brief --mime --mime-encoding --mime-type")])
+        .strict(),
     inert("df readlink realpath"),
     known("test [", &[Text]).handler(Handler::Test),
     known("find", &[List])
         .flags(&[
-            (Switch, "-E -H -L -P -a -and -o -or -not -daystart -depth -empty -executable -false -follow -ls -mount -nogroup \
-                -noleaf -nouser -print -print0 -prune -quit -readable -true -writable -xdev"),
-            (Text, "-amin -anewer -atime -cmin -cnewer -ctime -fstype -gid -group -ilname -iname -inum -ipath -iregex \
-                -iwholename -links -lname -maxdepth -mindepth -mmin -mtime -name -newer -newerct -newermt -path -perm -printf \
-                -regex -regextype -samefile -size -type -uid -user -wholename -xtype"),
+            (
+                Switch,
+                "-E -H -L -P -a -and -o -or -not -daystart -depth -empty -executable -false -follow -ls \
+                -mount -nogroup -noleaf -nouser -print -print0 -prune -quit -readable -true -writable -xdev",
+            ),
+            (
+                Text,
+                "-amin -anewer -atime -cmin -cnewer -ctime -fstype -gid -group -ilname -iname -inum -ipath \
+                -iregex -iwholename -links -lname -maxdepth -mindepth -mmin -mtime -name -newer -newerct -newermt \
+                -path -perm -printf -regex -regextype -samefile -size -type -uid -user -wholename -xtype",
+            ),
             (Write, "-fls -fprint -fprint0"),
             (Acts, "-delete"),
         ])
@@ -33,10 +45,19 @@ pub(super) const ROWS: &[Program] = &[
         .handler(Handler::Find),
     known("fd fdfind", &[Text, List])
         .flags(&[
-            (Switch, "-a -F -g -H -i -I -l -p -s -u -0 --absolute-path --fixed-strings --full-path --glob --hidden \
-                --ignore-case --no-ignore --print0"),
-            (Text, "-d -e -E -t -S --changed-within --color --exclude --extension --max-depth --max-results --size --type"),
-            (Acts, "-x -X --exec --exec-batch"), ]).modes(&[("-x -X --exec --exec-batch", &[Remote])])
+            (
+                Switch,
+                "-a -F -g -H -i -I -l -p -s -u -0 --absolute-path --fixed-strings --full-path --glob --hidden \
+                --ignore-case --no-ignore --print0",
+            ),
+            (
+                Text,
+                "-d -e -E -t -S --changed-within --color --exclude --extension --max-depth --max-results --size \
+                --type",
+            ),
+            (Acts, "-x -X --exec --exec-batch"),
+        ])
+        .modes(&[("-x -X --exec --exec-batch", &[Remote])])
         .or_else(".")
         .strict(),
     known("tee", &[Write]).flags(&[(Switch, "-a -i -p --append --ignore-interrupts")]).strict(),
@@ -46,8 +67,11 @@ pub(super) const ROWS: &[Program] = &[
     known("mktemp", &[Text]).flags(&[(Switch, "-d -q -t --directory --quiet"), (Text, "--suffix")]).strict(),
     known("cp", &[Read])
         .flags(&[
-            (Switch, "-a -d -f -i -L -n -p -P -r -R -T -u -v --archive --dereference --force --no-clobber --no-dereference \
-                --no-target-directory --preserve --recursive --update --verbose"),
+            (
+                Switch,
+                "-a -d -f -i -L -n -p -P -r -R -T -u -v --archive --dereference --force --no-clobber \
+                --no-dereference --no-target-directory --preserve --recursive --update --verbose",
+            ),
             (Text, "-t --target-directory"),
         ])
         .strict()
@@ -76,13 +100,15 @@ pub(super) const ROWS: &[Program] = &[
         .handler(Handler::Mode),
     listed("chown chgrp", &[Text, Write]).flags(&[(Acts, "-R --recursive --reference")]),
     listed("shred", &[Write]).flags(&[(Text, "-n -s")]),
-    known("unzip", &[Beyond]).flags(&[(Switch, "-l -q -t"), (Beyond, "-j -n -o"), (Populate, "-d")]).modes(&[("-l -t", &[Read, Text])]).strict(),
-listed("dd", &[Mention]).handler(Handler::Dd),
+    listed("dd", &[Mention]).handler(Handler::Dd),
     listed("tar", &[Mention]).flags(&[
         (Output, "-f --file"),
         (Populate, "-C --directory"),
         (Acts, "-P --absolute-names --remove-files"),
-        (ActsWith, "-F -I --checkpoint-action --info-script --new-volume-script --rmt-command --rsh-command --to-command \
-            --use-compress-program"),
+        (
+            ActsWith,
+            "-F -I --checkpoint-action --info-script --new-volume-script --rmt-command --rsh-command \
+            --to-command --use-compress-program",
+        ),
     ]),
 ];

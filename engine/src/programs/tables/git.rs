@@ -8,19 +8,32 @@ pub(super) const ROWS: &[Program] = &[
             (Switch, "-P --literal-pathspecs --no-optional-locks --no-pager --no-replace-objects"),
             (Directory, "-C"),
             (Acts, "-p --bare --exec-path --paginate"),
-            (Setting, "-c"), (ActsWith, "--attr-source --config-env --git-dir --namespace --work-tree"),
+            (Setting, "-c"),
+            (ActsWith, "--attr-source --config-env --git-dir --namespace --work-tree"),
         ])
         .strict(),
-    known("status ls-tree rev-parse merge-base describe name-rev show-ref for-each-ref count-objects check-ignore check-attr \
-        check-ref-format cherry show-branch", &[Text])
-        .of("git"),
-    known("ls-files", &[Text]).of("git").flags(&[(Switch, "--exclude-standard"), (Text, "--exclude"), (Read, "-X --exclude-from")]),
-    known("diff diff-tree diff-index diff-files show range-diff whatchanged", &[Revision]).of("git").flags(HISTORY_FLAGS),
+    known(
+        "status ls-tree rev-parse merge-base describe name-rev show-ref for-each-ref count-objects check-ignore \
+        check-attr check-ref-format cherry show-branch",
+        &[Text],
+    )
+    .of("git"),
+    known("ls-files", &[Text]).of("git").flags(&[
+        (Switch, "--exclude-standard"),
+        (Text, "--exclude"),
+        (Read, "-X --exclude-from"),
+    ]),
+    known("diff diff-tree diff-index diff-files show range-diff whatchanged", &[Revision])
+        .of("git")
+        .flags(HISTORY_FLAGS),
     known("log shortlog rev-list", &[Text]).of("git").flags(HISTORY_FLAGS).modes(&[(SHOWS_CONTENTS, &[Revision])]),
     known("cat-file", &[Revision]).of("git").flags(&[(Switch, "-e -p -s -t")]).strict(),
-    known("blame annotate", &[Revision])
-        .of("git")
-        .flags(&[(Text, "-L --date"), (Switch, "--ignore-rev"), (Read, "-S --contents --ignore-revs-file"), (Write, "--output")]),
+    known("blame annotate", &[Revision]).of("git").flags(&[
+        (Text, "-L --date"),
+        (Switch, "--ignore-rev"),
+        (Read, "-S --contents --ignore-revs-file"),
+        (Write, "--output"),
+    ]),
     known("grep", &[Text, Revision])
         .of("git")
         .flags(&[
@@ -32,8 +45,11 @@ pub(super) const ROWS: &[Program] = &[
     known("branch", &[Beyond])
         .of("git")
         .flags(&[
-            (Switch, "-a -i -l -r -v --all --color --column --contains --list --merged --no-color --no-column --no-contains \
-                --no-merged --remotes --show-current --verbose"),
+            (
+                Switch,
+                "-a -i -l -r -v --all --color --column --contains --list --merged --no-color --no-column \
+                --no-contains --no-merged --remotes --show-current --verbose",
+            ),
             (Text, "--format --points-at --sort"),
             (Beyond, "-c -d -m -q -t -u --copy --delete --move --no-track --set-upstream-to --track --unset-upstream"),
             (Acts, "-C -D -M -f --force"),
@@ -56,20 +72,26 @@ pub(super) const ROWS: &[Program] = &[
     known("config", &[Text, Acts])
         .of("git")
         .flags(&[
-            (Switch, "-l -z --bool --get --get-all --get-regexp --global --int --list --local --name-only --null --show-origin \
-                --show-scope --system"),
+            (
+                Switch,
+                "-l -z --bool --get --get-all --get-regexp --global --int --list --local --name-only --null \
+                --show-origin --show-scope --system",
+            ),
             (Acts, "-e --add --edit --remove-section --rename-section --replace-all --unset --unset-all"),
         ])
         .modes(&[("--get --get-all --get-regexp", &[Text])])
         .strict()
         .handler(Handler::GitConfig),
     known("symbolic-ref", &[Text, Beyond]).of("git").flags(&[(Switch, "-q --quiet --short")]).strict(),
-known("hash-object", &[Read]).of("git").flags(&[(Switch, "--no-filters --stdin"), (Beyond, "-w")]).strict(),
-known("remote", &[Subcommand]).of("git").flags(&[(Switch, "-v --verbose")]).strict(),
+    known("hash-object", &[Read]).of("git").flags(&[(Switch, "--no-filters --stdin"), (Beyond, "-w")]).strict(),
+    known("remote", &[Subcommand]).of("git").flags(&[(Switch, "-v --verbose")]).strict(),
     known("get-url", &[Text]).of("git remote"),
     known("reflog", &[Subcommand]).of("git").flags(HISTORY_FLAGS).inherited(),
     known("show exists HEAD", &[Revision]).of("git reflog"),
-    listed("stash", &[Subcommand]).of("git").flags(&[(Switch, "-q --quiet"), (Text, "-m --message"), (Acts, "-a --all")]).inherited(),
+    listed("stash", &[Subcommand])
+        .of("git")
+        .flags(&[(Switch, "-q --quiet"), (Text, "-m --message"), (Acts, "-a --all")])
+        .inherited(),
     known("list show", &[Revision]).of("git stash").flags(HISTORY_FLAGS),
     listed("worktree bisect lfs notes", &[Subcommand]).of("git"),
     known("list", &[Text]).of("git worktree"),
@@ -79,7 +101,11 @@ known("remote", &[Subcommand]).of("git").flags(&[(Switch, "-v --verbose")]).stri
     listed("submodule", &[Subcommand]).of("git").flags(&[(Switch, "-q --quiet")]),
     known("status", &[Text]).of("git submodule"),
     listed("foreach", &[Text]).of("git submodule").handler(Handler::JoinsScript),
-    listed("add", &[Revision]).of("git").flags(&[(Switch, "-A -N -p -u -v"), (Acts, "-e --edit"), (ActsWith, "--pathspec-from-file")]),
+    listed("add", &[Revision]).of("git").flags(&[
+        (Switch, "-A -N -p -u -v"),
+        (Acts, "-e --edit"),
+        (ActsWith, "--pathspec-from-file"),
+    ]),
     listed("commit", &[Revision]).of("git").flags(&[
         (Switch, "-a -q -s -v --all --quiet"),
         (Attached, "-S -u"),
@@ -103,7 +129,12 @@ known("remote", &[Subcommand]).of("git").flags(&[(Switch, "-v --verbose")]).stri
     ]),
     listed("restore", &[Pathspec])
         .of("git")
-        .flags(&[(Switch, "-q --quiet"), (Beyond, "-S -W --staged --worktree"), (Text, "-s --source"), (ActsWith, "--pathspec-from-file")])
+        .flags(&[
+            (Switch, "-q --quiet"),
+            (Beyond, "-S -W --staged --worktree"),
+            (Text, "-s --source"),
+            (ActsWith, "--pathspec-from-file"),
+        ])
         .modes(&[("-W --worktree", &[Pathspec]), ("-S --staged", &[Text])]),
     listed("rm", &[Pathspec])
         .of("git")
@@ -118,7 +149,9 @@ known("remote", &[Subcommand]).of("git").flags(&[(Switch, "-v --verbose")]).stri
         (Acts, "--update-head-ok"),
         (ActsWith, "--exec --upload-pack"),
     ]),
-    listed("clone", &[Mention]).of("git").flags(&[(Text, "-b --branch --depth"), (ActsWith, "-c -u --config --template --upload-pack")]),
+    listed("clone", &[Mention])
+        .of("git")
+        .flags(&[(Text, "-b --branch --depth"), (ActsWith, "-c -u --config --template --upload-pack")]),
     listed("push", &[Mention]).of("git").flags(&[
         (Switch, "-q -u -v --quiet --set-upstream --verbose"),
         (Text, "-o --push-option"),
@@ -128,7 +161,9 @@ known("remote", &[Subcommand]).of("git").flags(&[(Switch, "-v --verbose")]).stri
     listed("merge cherry-pick revert", &[Text]).of("git").flags(&[(Text, "-m -X --message"), (Read, "-F --file")]),
     listed("rebase", &[Text]).of("git").flags(&[(Text, "-X --onto"), (Script, "-x --exec")]),
     listed("apply am", &[Read]).of("git").flags(&[(Acts, "--unsafe-paths")]),
-    listed("archive format-patch", &[Revision]).of("git").flags(&[(Output, "-o --output --output-directory"), (ActsWith, "--exec")]),
+    listed("archive format-patch", &[Revision])
+        .of("git")
+        .flags(&[(Output, "-o --output --output-directory"), (ActsWith, "--exec")]),
     listed("difftool mergetool", &[Revision]).of("git").flags(&[(Script, "-x --extcmd")]),
     listed("credential", &[Reveals]).of("git"),
 ];
@@ -138,7 +173,8 @@ const HISTORY_FLAGS: &[(Role, &str)] = &[
     (Attached, "-B -C -M -U -l"),
     (
         Text,
-        "-G -I -S -n --after --author --before --committer --date --diff-filter --grep --max-count --since --skip --until",
+        "-G -I -S -n --after --author --before --committer --date --diff-filter --grep --max-count --since --skip \
+         --until",
     ),
     (Revision, "-L"),
     (Read, "-O"),
@@ -146,5 +182,5 @@ const HISTORY_FLAGS: &[(Role, &str)] = &[
     (Acts, "--ext-diff --stdin"),
 ];
 
-const SHOWS_CONTENTS: &str = "-p -u -c -U -W --binary --cc --color-words --dd --function-context --patch --patch-with-raw \
-    --patch-with-stat --remerge-diff --unified --word-diff --diff-merges";
+const SHOWS_CONTENTS: &str = "-p -u -c -U -W --binary --cc --color-words --dd --function-context --patch \
+    --patch-with-raw --patch-with-stat --remerge-diff --unified --word-diff --diff-merges";

@@ -58,7 +58,7 @@ pub(super) fn find(parent: &str, name: &str) -> &'static Program {
 
 /// Whether the program reads no flags after its first operand.
 pub(super) fn stops_at_operand(handler: Handler) -> bool {
-    matches!(handler, Handler::Awk | Handler::Interpreter | Handler::JoinsScript | Handler::Shell)
+    matches!(handler, Handler::Awk | Handler::GitConfig | Handler::Interpreter | Handler::JoinsScript | Handler::Shell)
 }
 
 #[cfg(test)]

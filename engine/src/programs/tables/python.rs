@@ -12,14 +12,20 @@ pub(super) const ROWS: &[Program] = &[
         ])
         .inherited(),
     listed("run", &[Command]).of("uv").flags(&[
-        (Switch, "-m --active --all-extras --all-groups --all-packages --dev --isolated --module --no-dev --no-project --no-sync"),
+        (
+            Switch,
+            "-m --active --all-extras --all-groups --all-packages --dev --isolated --module --no-dev \
+            --no-project --no-sync",
+        ),
         (Text, "--extra --group --only-group --package"),
         (Project, "-p --python"),
         (Read, "--env-file"),
         (ActsWith, "-w --default-index --index --index-url --with --with-editable --with-requirements"),
     ]),
     listed("tool pip", &[Subcommand]).of("uv"),
-    listed("run", &[Command]).of("uv tool, pipx").flags(&[(ActsWith, "--from --spec --with"), (Project, "-p --python")]),
+    listed("run", &[Command])
+        .of("uv tool, pipx")
+        .flags(&[(ActsWith, "--from --spec --with"), (Project, "-p --python")]),
     listed("uvx", &[Command]).flags(&[(Switch, "-q --quiet"), (ActsWith, "--from --with"), (Project, "-p --python")]),
     listed("poetry pipenv pdm hatch rye pixi pipx pip", &[Subcommand])
         .flags(&[(Switch, "-q -v --no-ansi --no-interaction --quiet"), (Directory, "-C --directory")])
@@ -33,7 +39,9 @@ pub(super) const ROWS: &[Program] = &[
         // pytest empties this directory first.
         (ActsWith, "--basetemp --pastebin --tx"),
     ]),
-    listed("ruff", &[Subcommand]).flags(&[(Switch, "-q --quiet"), (Project, "--config"), (Write, "-o --output-file")]).inherited(),
+    listed("ruff", &[Subcommand])
+        .flags(&[(Switch, "-q --quiet"), (Project, "--config"), (Write, "-o --output-file")])
+        .inherited(),
     listed("check", &[Mention]).of("ruff").modes(&[("--add-noqa --fix --fix-only", &[Formats])]),
     listed("format", &[Formats]).of("ruff").modes(&[("--check --diff", &[Mention])]),
     listed("black isort", &[Formats])

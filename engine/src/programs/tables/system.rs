@@ -4,8 +4,8 @@ use crate::programs::row::{Handler, Program, Role::*, inert, known, listed};
 
 pub(super) const ROWS: &[Program] = &[
     inert(
-        ": arch cal false free getconf groups id locale logname lscpu nproc pgrep pidof pwd sleep sw_vers true tty type uname \
-        uptime users vm_stat whereis which who whoami",
+        ": cal false free getconf groups id locale logname lscpu nproc pgrep pidof pwd sleep sw_vers true tty \
+         type uname uptime users vm_stat whereis which who whoami",
     ),
     known("wait jobs", &[Text]).flags(&[(Switch, "-l -n")]).strict(),
     known("date", &[Text])

@@ -5,11 +5,14 @@ use crate::programs::row::{Handler, Program, Role::*, inert, known};
 pub(super) const ROWS: &[Program] = &[
     inert("basename dirname echo expr factor numfmt seq tr yes"),
     known("printf", &[Text]).handler(Handler::Printf),
-    known("cat cmp comm rev tac cksum sum md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum", &[Read])
-        .flags(&[(Acts, "-c --check"), (Text, "--algorithm")]),
+    known(
+        "cat cmp comm rev tac cksum sum md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum",
+        &[Read],
+    )
+    .flags(&[(Acts, "-c --check"), (Text, "--algorithm")]),
     known("expand unexpand fold fmt hexdump od pr tsort zcat bzcat xzcat gzcat", &[Read]),
     known("bc", &[Read]),
-known("head tail", &[Read]).flags(&[(Text, "-n -c --lines --bytes")]),
+    known("head tail", &[Read]).flags(&[(Text, "-n -c --lines --bytes")]),
     known("wc", &[Read]).flags(&[(ActsWith, "--files0-from"), (Switch, "--lines --words --bytes --chars")]),
     known("cut", &[Read]).flags(&[(Text, "-b -c -d -f --bytes --characters --delimiter --fields --output-delimiter")]),
     known("paste", &[Read]).flags(&[(Text, "-d --delimiters")]),
@@ -26,8 +29,11 @@ known("head tail", &[Read]).flags(&[(Text, "-n -c --lines --bytes")]),
         .strict(),
     known("sort", &[Read])
         .flags(&[
-            (Switch, "-b -c -C -d -f -g -h -i -m -M -n -r -R -s -u -V -z --check --human-numeric-sort --ignore-case \
-                --numeric-sort --general-numeric-sort --reverse --stable --unique --version-sort --zero-terminated"),
+            (
+                Switch,
+                "-b -c -C -d -f -g -h -i -m -M -n -r -R -s -u -V -z --check --human-numeric-sort --ignore-case \
+                --numeric-sort --general-numeric-sort --reverse --stable --unique --version-sort --zero-terminated",
+            ),
             (Text, "-k -t -S --key --field-separator --buffer-size --parallel"),
             (Write, "-o --output"),
         ])
@@ -47,25 +53,38 @@ known("head tail", &[Read]).flags(&[(Text, "-n -c --lines --bytes")]),
         .flags(&[
             (Switch, "-r --recursive --color --colour --context --count --binary"),
             (Follows, "-R -S --dereference-recursive"),
-            (Text, "-e -A -B -C -m -d -D --regexp --after-context --before-context --max-count --directories --exclude \
-                --exclude-dir --binary-files --label"),
+            (
+                Text,
+                "-e -A -B -C -m -d -D --regexp --after-context --before-context --max-count --directories --exclude \
+                --exclude-dir --binary-files --label",
+            ),
             (Read, "-f --file --exclude-from"),
             (Filter, "--include"),
         ])
-        .modes(&[("-e -f --regexp --file", &[Search])]).or_else(".").only_with("-d -r -R --dereference-recursive --directories --recursive"),
+        .modes(&[("-e -f --regexp --file", &[Search])])
+        .or_else(".")
+        .only_with("-d -r -R --dereference-recursive --directories --recursive"),
     known("rg", &[Text, Search])
         .flags(&[
-            (Switch, "-a -b -c -F -h -H -i -I -l -n -N -o -p -P -q -s -S -u -U -v -w -x -z -0 -. --byte-offset --case-sensitive \
-                --column --count --count-matches --crlf --files --files-with-matches --files-without-match --fixed-strings \
-                --glob-case-insensitive --heading --hidden --ignore-case --include-zero --invert-match --json --line-buffered \
-                --line-number --line-regexp --max-columns-preview --multiline --multiline-dotall --no-config --no-filename \
-                --no-heading --no-ignore --no-ignore-vcs --no-line-number --no-messages --null --only-matching --passthru \
-                --pcre2 --pretty --quiet --search-zip --smart-case --sort-files --stats --text --trim --type-list --unrestricted \
-                --vimgrep --with-filename --word-regexp"),
+            (
+                Switch,
+                "-a -b -c -F -h -H -i -I -l -n -N -o -p -P -q -s -S -u -U -v -w -x -z -0 -. --byte-offset \
+                --case-sensitive --column --count --count-matches --crlf --files --files-with-matches \
+                --files-without-match --fixed-strings --glob-case-insensitive --heading --hidden --ignore-case \
+                --include-zero --invert-match --json --line-buffered --line-number --line-regexp \
+                --max-columns-preview --multiline --multiline-dotall --no-config --no-filename --no-heading \
+                --no-ignore --no-ignore-vcs --no-line-number --no-messages --null --only-matching --passthru \
+                --pcre2 --pretty --quiet --search-zip --smart-case --sort-files --stats --text --trim --type-list \
+                --unrestricted --vimgrep --with-filename --word-regexp \
+                --no-require-git",
+            ),
             (Follows, "-L --follow"),
-            (Text, "-e -A -B -C -d -E -j -m -M -r -t -T --regexp --after-context --before-context --color --colors --context \
-                --context-separator --encoding --engine --max-columns --max-count --max-depth --max-filesize --replace --sort \
-                --sortr --threads --type --type-not"),
+            (
+                Text,
+                "-e -A -B -C -d -E -j -m -M -r -t -T --regexp --after-context --before-context --color --colors \
+                --context --context-separator --encoding --engine --max-columns --max-count --max-depth \
+                --max-filesize --replace --sort --sortr --threads --type --type-not",
+            ),
             (Filter, "-g --glob --iglob --type-add"),
             (Read, "-f --file --ignore-file"),
             (ActsWith, "--pre --hostname-bin"),
@@ -75,8 +94,11 @@ known("head tail", &[Read]).flags(&[(Text, "-n -c --lines --bytes")]),
         .strict(),
     known("sed", &[Read])
         .flags(&[
-            (Switch, "-n -E -r -s -u -z --quiet --silent --regexp-extended --separate --unbuffered --null-data --posix \
-                --sandbox --in-place"),
+            (
+                Switch,
+                "-n -E -r -s -u -z --quiet --silent --regexp-extended --separate --unbuffered --null-data --posix \
+                --sandbox --in-place",
+            ),
             (Attached, "-i"),
             (Text, "-e --expression"),
             (ActsWith, "-f --file"),
@@ -86,9 +108,12 @@ known("head tail", &[Read]).flags(&[(Text, "-n -c --lines --bytes")]),
     known("awk", &[Read]).flags(&[(Text, "-F -v"), (ActsWith, "-f --file")]).strict().handler(Handler::Awk),
     known("jq", &[Read])
         .flags(&[
-            (Switch, "-a -c -C -e -j -M -n -r -R -s -S --ascii-output --color-output --compact-output --exit-status \
-                --join-output --monochrome-output --null-input --raw-input --raw-output --seq --slurp --sort-keys --stream \
-                --tab --unbuffered"),
+            (
+                Switch,
+                "-a -c -C -e -j -M -n -r -R -s -S --ascii-output --color-output --compact-output \
+                --exit-status --join-output --monochrome-output --null-input --raw-input --raw-output --seq \
+                --slurp --sort-keys --stream --tab --unbuffered",
+            ),
             (Text, "--arg --argjson --indent --rawfile --slurpfile"),
         ])
         .strict()

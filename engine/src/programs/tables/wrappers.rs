@@ -16,6 +16,7 @@ pub(super) const ROWS: &[Program] = &[
     known("ionice", &[Command]).flags(&[(Switch, "-t"), (Text, "-c -n --class --classdata")]).strict(),
     known("stdbuf", &[Command]).flags(&[(Text, "-e -i -o --error --input --output")]).strict(),
     known("setsid", &[Command]).flags(&[(Switch, "-f -w --fork --wait")]).strict(),
+    known("arch", &[Command]).flags(&[(Switch, "-arm64 -x86_64")]).long_single_dash().strict(),
     known("caffeinate", &[Command]).flags(&[(Switch, "-d -i -m -s -u"), (Text, "-t")]).strict(),
     known("env", &[Command])
         .flags(&[

@@ -39,5 +39,5 @@ impl Limit {
 
 /// Loops, functions and variables let a short text stand for much work. This is how much is followed, in rough bytes.
 pub(crate) fn work_for(command: &str) -> usize {
-    (2 << 20) + command.len() * 48
+    (6 << 20) + command.len() * 32
 }

@@ -10,6 +10,9 @@ use std::rc::Rc;
 /// The command may go on after these return, or they may run it many times.
 const DETACHING: &str = "nohup setsid watch";
 
+/// What reading one word of a nested command costs, in bytes of work.
+const WORD_COST: usize = 24;
+
 impl Shell<'_, '_> {
     /// Judges the command that starts at this word.
     pub(super) fn invoke_from(&mut self, start: usize, run: &Run) -> Value {
@@ -20,8 +23,9 @@ impl Shell<'_, '_> {
         let listed = run.listed.filter(|listed| listed.reach > start);
         let spelled = listed.map_or(0, |listed| listed.reach - start);
         let site = Site { rule: listed.map(|listed| listed.rule), spelled, ..run.site };
-        let output =
-            self.spend(words.len(), site.span).then(|| self.deeper(site.span, |shell| shell.invoke(words, &site)));
+        let output = self
+            .spend(words.len() * WORD_COST, site.span)
+            .then(|| self.deeper(site.span, |shell| shell.invoke(words, &site)));
         output.flatten().unwrap_or_else(Value::unknown)
     }
 

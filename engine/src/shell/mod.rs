@@ -33,7 +33,10 @@ use std::mem;
 use std::rc::Rc;
 
 /// What one look at the file system costs, in bytes of work.
-const LOOK_UP_COST: usize = 12;
+const LOOK_UP_COST: usize = 64;
+
+/// What parsing one more byte costs.
+const PARSE_COST: usize = 8;
 
 pub(crate) struct Shell<'j, 'a> {
     pub judge: &'j mut Judge<'a>,
@@ -125,7 +128,7 @@ impl<'j, 'a> Shell<'j, 'a> {
         if text.exact().is_none() {
             self.unknown_value(EffectKind::Run, &Value::unknown(), span);
         }
-        if !self.spend(text.text.len() * 2, span) {
+        if !self.spend(text.text.len() * PARSE_COST, span) {
             return Value::unknown();
         }
         let script = syntax::parse_nested(&text.text, self.depth + 1, span);

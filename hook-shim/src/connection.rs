@@ -4,7 +4,6 @@ use std::io::{self, BufReader, Read, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::net::UnixStream;
-use std::time::Duration;
 
 use interprocess::ConnectWaitMode;
 use interprocess::local_socket::traits::StreamCommon;
@@ -14,11 +13,10 @@ use scout_proto::policy::is_claude_credential;
 use scout_proto::socket::{Address, own_uid};
 use scout_proto::wire::{self, Answer, ToDaemon, ToShim};
 
-/// A busy daemon says so several times within this, so silence means that it is frozen.
-const PATIENCE: Duration = Duration::from_secs(2);
+use crate::eager::{Eager, PATIENCE};
 
 pub(crate) struct Connection {
-    stream: BufReader<UnixStream>,
+    stream: BufReader<Eager>,
     /// The daemon's process id, where the system tells it.
     pub(crate) peer: Option<i32>,
 }
@@ -27,8 +25,11 @@ impl Connection {
     /// None when no daemon listens there.
     pub(crate) fn open(address: &Address) -> io::Result<Option<Self>> {
         let name = address.socket.as_path().to_fs_name::<GenericFilePath>()?;
-        let connected =
-            ConnectOptions::new().name(name).wait_mode(ConnectWaitMode::Timeout(PATIENCE)).connect_sync_as();
+        let connected = ConnectOptions::new()
+            .name(name)
+            .wait_mode(ConnectWaitMode::Timeout(PATIENCE))
+            .nonblocking_stream(true)
+            .connect_sync_as();
         let stream: Stream = match connected {
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::ConnectionRefused) => {
                 return Ok(None);
@@ -39,15 +40,12 @@ impl Connection {
         if peer.euid() != Some(own_uid()) {
             return Err(io::Error::other("another user is listening on the daemon's socket"));
         }
-        let stream = UnixStream::from(OwnedFd::from(stream));
-        stream.set_read_timeout(Some(PATIENCE))?;
-        stream.set_write_timeout(Some(PATIENCE))?;
-        Ok(Some(Self { peer: peer.pid(), ..Self::over(stream) }))
+        Ok(Some(Self { peer: peer.pid(), ..Self::over(UnixStream::from(OwnedFd::from(stream))) }))
     }
 
-    /// A conversation with no deadline.
+    /// On a blocking stream, the conversation has no deadline.
     pub(crate) fn over(stream: UnixStream) -> Self {
-        Self { stream: BufReader::with_capacity(1024, stream), peer: None }
+        Self { stream: BufReader::with_capacity(1024, Eager(stream)), peer: None }
     }
 
     pub(crate) fn send(&mut self, frame: &[u8]) -> io::Result<()> {

@@ -2,6 +2,7 @@
 
 mod connection;
 pub mod control;
+mod eager;
 mod launch;
 mod relay;
 

@@ -19,7 +19,10 @@ mkdir -p "$scratch/home/your-repo/src"
 touch "$scratch/home/your-repo/src/main.rs"
 outside "$scratch/from-path" git init -q home/your-repo
 outside "$scratch/from-path" bash -ec "$(tail -n +2 <<<"$setup")
-  cd ~/your-repo; frontier-scout doctor; frontier-scout daemon stop" </dev/null
+  git add -A && git -c user.name=test -c user.email=test@example.invalid commit -qm Guard
+  git update-ref refs/remotes/origin/main HEAD
+  trap 'frontier-scout daemon stop' EXIT
+  $(awk -F'`' '/^\| `frontier-scout / { print $2 }' README.md)" </dev/null
 demo "$scratch/from-path"
 
 echo "cargo install from a git URL"

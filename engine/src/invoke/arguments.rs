@@ -3,14 +3,20 @@
 use super::Run;
 use crate::list::has;
 use crate::paths::{ANY_FILE, Access, Directory, Entry, could_name_secret, is_secret_name, is_secret_variable};
-use crate::programs::{Flag, Handler, Reading, Role, Trust};
+use crate::programs::{Flag, Handler, Operand, Reading, Role, Trust};
 use crate::shell::{Argument, Known, Shell, Value};
 use crate::{Cause, Effect, EffectKind};
 use std::path::Path;
 
 /// In most programs these name what is written, so they are taken that way where no row says otherwise.
-const OUTPUT_FLAGS: &str =
-    "-o --out --out-dir --out-file --outDir --outFile --outdir --outfile --output --output-dir --output-file";
+const OUTPUT_FLAGS: &str = "out outdir outfile outpath output outputdir outputdirectory outputfile outputpath \
+                            coveragedirectory junitxml logfile";
+
+/// Tools differ in how they join a flag's words: `--out-dir`, `--outDir`, `--out_dir`.
+fn names_output(flag: &str) -> bool {
+    let is_output = |name: &str| has(OUTPUT_FLAGS, &name.replace(['-', '_'], "").to_ascii_lowercase());
+    flag == "-o" || flag.strip_prefix("--").is_some_and(is_output)
+}
 
 impl Shell<'_, '_> {
     /// Where flags such as `-C` take the program, if anywhere. The inner `None` is a directory that is not known.
@@ -53,10 +59,7 @@ impl Shell<'_, '_> {
             (None, _) if !flag.tolerated => self.judge.note(EffectKind::Run, &subject(), Cause::UnknownFlag, span),
             (None, value) if run.reading.program.trust == Trust::Listed => {
                 value.iter().for_each(|value| self.mention(value, run));
-                let next = run.reading.words.get(flag.at + 1).filter(|next| !next.text.starts_with('-'));
-                if let Some(path) = value.as_ref().or(next).filter(|_| has(OUTPUT_FLAGS, &flag.name)) {
-                    self.output_path(path, run);
-                }
+                self.unnamed_flag(&flag.name, value.as_ref(), flag.at, run);
             }
             (Some(Role::Inline), _) if run.listed.is_none() => {
                 self.judge.note(EffectKind::Run, &subject(), Cause::InlineCode, span)
@@ -64,6 +67,23 @@ impl Shell<'_, '_> {
             (Some(Role::Reveals), _) => self.judge.reveal(EffectKind::Run, &subject(), span),
             (Some(role), Some(value)) if role.takes_value() => self.argument(role, value, run),
             _ => {}
+        }
+    }
+
+    /// A flag of a listed program that no row names, with the value that is attached to it.
+    fn unnamed_flag(&mut self, name: &str, attached: Option<&Argument>, at: usize, run: &Run) {
+        let next = run.reading.words.get(at + 1).filter(|next| !next.text.starts_with('-'));
+        if let Some(path) = attached.or(next).filter(|_| names_output(name)) {
+            self.output_path(path, run);
+        }
+    }
+
+    /// What follows `--` goes to another program, as in `npm test -- --outputFile=x`, where it is a flag again.
+    fn forwarded_flag(&mut self, operand: &Operand, run: &Run) {
+        let word = operand.argument;
+        match word.text.split_once('=') {
+            Some((name, value)) => self.unnamed_flag(name, Some(&word.with_text(value)), operand.at, run),
+            None => self.unnamed_flag(&word.text, None, operand.at, run),
         }
     }
 
@@ -85,6 +105,9 @@ impl Shell<'_, '_> {
                 Role::Checkout | Role::Revision => self.git_operand(role, argument, operand.after_separator, run),
                 Role::Acts | Role::Mention | Role::Remote if run.spells(operand.at) => {}
                 _ => self.argument(role, argument, run),
+            }
+            if operand.after_separator && reading.program.trust == Trust::Listed && argument.text.starts_with('-') {
+                self.forwarded_flag(operand, run);
             }
         }
         if let Some((role, text)) = reading.implied_operand() {

@@ -8,6 +8,6 @@ mod tables;
 
 pub use hazards::{Hazard, hazard_of, judges_arguments};
 pub(crate) use meaning::{Meaning, Term};
-pub(crate) use reading::{Flag, Reading};
+pub(crate) use reading::{Flag, Operand, Reading};
 pub(crate) use row::{Handler, Role, Trust};
 pub(crate) use tables::{is_version_query, variables};

@@ -192,3 +192,22 @@ fn what_a_listed_program_writes_or_runs_is_still_judged() {
         "#,
     );
 }
+
+#[test]
+fn an_output_flag_names_a_write_in_any_spelling_and_when_it_is_forwarded() {
+    Fixture::listing(&["npm test", "cargo test", "jest"]).decides(
+        r#"
+        allow npm test -- --outputFile=/tmp/report.json
+        allow npm test -- --outputFile src/report.json
+        allow npm test -- --output json infra/main.tf
+        allow cargo test -- --nocapture infra
+        ask   jest --outputFile=infra/x.json
+        ask   jest --output_dir infra
+        ask   jest --coverageDirectory=infra
+        ask   npm test -- --outputFile=infra/x.json
+        ask   npm test -- --outputFile infra/x.json
+        ask   npm test -- -o Makefile
+        ask   cargo test -- --logfile Makefile
+        "#,
+    );
+}

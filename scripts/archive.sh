@@ -10,7 +10,11 @@ cd "$(dirname "$0")/.."
 platform=$(rustc -vV | sed -n 's/^host: //p')
 # A static shim skips the dynamic loader, which is most of its run time. Naming the target keeps the flag off macros.
 [[ $platform != *linux* ]] || export RUSTFLAGS="${RUSTFLAGS:-} -C target-feature=+crt-static"
-cargo build --quiet --locked --release --bins --target "$platform"
+release=(--quiet --locked --release --target "$platform")
+cargo build "${release[@]}" --bins
+# At a fixed address it need not relocate itself either. The other binaries, which parse what the agent writes, keep
+# their random addresses.
+[[ $platform != *linux* ]] || cargo rustc "${release[@]}" --bin frontier-scout-hook -- -C relocation-model=static
 built=${CARGO_TARGET_DIR:-target}/$platform/release
 
 name=frontier-scout-$("$built/frontier-scout" --version | cut -d' ' -f2)-$platform

@@ -17,7 +17,7 @@ use serde_json::json;
 use tokio::net::UnixStream;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
-use tokio::task::{LocalSet, spawn_local};
+use tokio::task::{LocalSet, spawn_local, yield_now};
 use tokio::time::{MissedTickBehavior, interval, sleep};
 
 use crate::claim::Claim;
@@ -124,6 +124,8 @@ impl Server {
                 Ok(stream) if stream.peer_creds().is_ok_and(|peer| peer.euid() == Some(own_uid())) => {
                     let server = Rc::clone(&self);
                     spawn_local(async move { server.converse(&Link(stream.inner())).await });
+                    // Answer this caller before looking for the next, which costs the kernel a socket.
+                    yield_now().await;
                 }
                 Ok(_) => log::note("refused a connection from another user"),
                 // Out of descriptors: silent clients will time out, and shims have their fallback.

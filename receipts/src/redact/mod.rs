@@ -25,7 +25,7 @@ static CUES: LazyLock<Result<Cues, BuildError>> = LazyLock::new(|| {
     let (cues, shape_of): (Vec<&str>, _) = named::CUES.iter().map(|cue| (cue, None)).chain(of_shapes).unzip();
     let finder = AhoCorasick::builder()
         .ascii_case_insensitive(true)
-        .kind(Some(AhoCorasickKind::DFA))
+        .kind(Some(AhoCorasickKind::ContiguousNFA))
         .prefilter(false)
         .build(cues)?;
     Ok(Cues { finder, shape_of })

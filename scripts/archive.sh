@@ -12,7 +12,7 @@ platform=$(rustc -vV | sed -n 's/^host: //p')
 [[ $platform != *linux* ]] || export RUSTFLAGS="${RUSTFLAGS:-} -C target-feature=+crt-static"
 release=(--quiet --locked --release --target "$platform")
 cargo build "${release[@]}" --bins
-# At a fixed address it need not relocate itself either. The other binaries, which parse what the agent writes, keep
+# At a fixed address it need not relocate itself either. The other binaries, which do nearly all the parsing, keep
 # their random addresses.
 [[ $platform != *linux* ]] || cargo rustc "${release[@]}" --bin frontier-scout-hook -- -C relocation-model=static
 built=${CARGO_TARGET_DIR:-target}/$platform/release

@@ -25,6 +25,7 @@ static CUES: LazyLock<Result<Cues, BuildError>> = LazyLock::new(|| {
     let (cues, shape_of): (Vec<&str>, _) = named::CUES.iter().map(|cue| (cue, None)).chain(of_shapes).unzip();
     let finder = AhoCorasick::builder()
         .ascii_case_insensitive(true)
+        // Far smaller than a DFA, which counts for more on cold caches than its slower steps.
         .kind(Some(AhoCorasickKind::ContiguousNFA))
         .prefilter(false)
         .build(cues)?;

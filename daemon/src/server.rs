@@ -127,7 +127,7 @@ impl Server {
                     // Answer this caller before looking for the next, which costs the kernel a socket.
                     yield_now().await;
                 }
-                Ok(_) => log::note("refused a connection from another user"),
+                Ok(_) => log::note("refused a connection from another user or process namespace"),
                 // Out of descriptors: silent clients will time out, and shims have their fallback.
                 Err(_) => sleep(Duration::from_millis(100)).await,
             }

@@ -192,11 +192,29 @@ fn the_daemon_inherits_neither_descriptors_nor_secrets() {
     let line = "ANTHROPIC_API_KEY=made-up frontier-scout-hook 3>&1";
     assert_eq!(through_shell(&sandbox, line, bash_event(&sandbox, "ls").to_string()).decision(), "allow");
     let pid = daemon_pid(&sandbox).unwrap();
-    assert_ne!(rustix::process::getsid(Some(pid)).unwrap(), rustix::process::getsid(None).unwrap());
+    // Its session is one that the middle process began. Ours may have the id 0, which a `Pid` cannot hold.
+    let leader = rustix::process::getsid(Some(pid)).unwrap();
+    assert!(is_gone(&sandbox, leader));
     if cfg!(target_os = "linux") {
         let environment = fs::read_to_string(format!("/proc/{pid}/environ")).unwrap();
         assert!(environment.contains("HOME=") && !environment.contains("made-up"));
     }
+}
+
+#[test]
+fn a_shim_that_cannot_see_the_daemons_process_answers_by_itself() {
+    let sandbox = guarded();
+    let contained = "unshare --map-current-user --pid --fork";
+    // Not every system has namespaces, or lets everyone make one.
+    if through_shell(&sandbox, &format!("{contained} echo made"), "").stdout != "made\n" {
+        return;
+    }
+    sandbox.scout(&["daemon", "start"]).ok();
+    let line = format!("{contained} frontier-scout-hook");
+    let decide = |command| through_shell(&sandbox, &line, bash_event(&sandbox, command).to_string()).ok().decision();
+    assert_eq!(["touch src/a", "touch infra/a", "rm -rf src"].map(decide), ["allow", "ask", "deny"]);
+    assert_eq!(sandbox.receipts().len(), 3);
+    assert_eq!(sandbox.scout(&["daemon", "status", "--json"]).ok().json()["events"], 0);
 }
 
 #[test]

@@ -192,8 +192,11 @@ fn the_daemon_inherits_neither_descriptors_nor_secrets() {
     let line = "ANTHROPIC_API_KEY=made-up frontier-scout-hook 3>&1";
     assert_eq!(through_shell(&sandbox, line, bash_event(&sandbox, "ls").to_string()).decision(), "allow");
     let pid = daemon_pid(&sandbox).unwrap();
-    // Its session is one that the middle process began. Ours may have the id 0, which a `Pid` cannot hold.
     let leader = rustix::process::getsid(Some(pid)).unwrap();
+    // SAFETY: the call takes a number and touches no memory.
+    #[expect(unsafe_code, reason = "our own session may have the id 0, on which rustix's `getsid` panics")]
+    let ours = unsafe { libc::getsid(0) };
+    assert_ne!(leader.as_raw_pid(), ours);
     assert!(is_gone(&sandbox, leader));
     if cfg!(target_os = "linux") {
         let environment = fs::read_to_string(format!("/proc/{pid}/environ")).unwrap();

@@ -4,17 +4,28 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::{fs, io};
 
-const INPUTS: [&str; 7] =
-    ["Cargo.lock", "proto/src", "engine/src", "receipts/src", "verifier/src", "daemon/src", "hook-shim/src"];
+const INPUTS: [&str; 7] = [
+    "Cargo.lock",
+    "proto/src",
+    "engine/src",
+    "receipts/src",
+    "verifier/src",
+    "daemon/src",
+    "hook-shim/src",
+];
 
 fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
     if !path.is_dir() {
         (path, fs::read(path)?).hash(hasher);
         return Ok(());
     }
-    let mut children = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    let mut children = fs::read_dir(path)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<Vec<_>>>()?;
     children.sort();
-    children.iter().try_for_each(|child| hash_tree(child, hasher))
+    children
+        .iter()
+        .try_for_each(|child| hash_tree(child, hasher))
 }
 
 fn main() -> io::Result<()> {
@@ -23,6 +34,10 @@ fn main() -> io::Result<()> {
         println!("cargo::rerun-if-changed={input}");
         hash_tree(Path::new(input), &mut hasher)?;
     }
-    println!("cargo::rustc-env=FRONTIER_SCOUT_BUILD={}+{:016x}", env!("CARGO_PKG_VERSION"), hasher.finish());
+    println!(
+        "cargo::rustc-env=FRONTIER_SCOUT_BUILD={}+{:016x}",
+        env!("CARGO_PKG_VERSION"),
+        hasher.finish()
+    );
     Ok(())
 }

@@ -20,7 +20,11 @@ pub(crate) fn first_call(ours: &Subject) -> Result<()> {
     for _ in 0..100 {
         ours.scout(&["daemon", "stop"]);
         floor.time(ours.command("/bin/true"), "")?;
-        ensure!(first.time(ours.hook(), &ours.bash_event("git status | head"))?.contains("\"allow\""));
+        ensure!(
+            first
+                .time(ours.hook(), &ours.bash_event("git status | head"))?
+                .contains("\"allow\"")
+        );
     }
     println!(
         "First call, with no daemon: {:.0} µs, {:.1} times `/bin/true`.",
@@ -36,11 +40,21 @@ pub(crate) fn event_size(ours: &Subject) -> Result<()> {
         let content = "fifteen letters\n".repeat(kilobytes * 1024 / 17);
         let mut samples = Samples::default();
         for _ in 0..7 {
-            let event = ours.sandbox.pre_tool_use("Write", &json!({"file_path": "/tmp/large.txt", "content": content}));
-            ensure!(samples.time(ours.hook(), &event.to_string())?.contains("\"allow\""));
+            let event = ours.sandbox.pre_tool_use(
+                "Write",
+                &json!({"file_path": "/tmp/large.txt", "content": content}),
+            );
+            ensure!(
+                samples
+                    .time(ours.hook(), &event.to_string())?
+                    .contains("\"allow\"")
+            );
         }
         let milliseconds = samples.median() / 1e3;
-        println!("| {kilobytes} KB | {milliseconds:.1} ms | {:.1} ms |", milliseconds * 1024.0 / kilobytes as f64);
+        println!(
+            "| {kilobytes} KB | {milliseconds:.1} ms | {:.1} ms |",
+            milliseconds * 1024.0 / kilobytes as f64
+        );
     }
     Ok(())
 }
@@ -49,32 +63,60 @@ pub(crate) fn event_size(ours: &Subject) -> Result<()> {
 pub(crate) fn memory(ours: &Subject, commands: &[String]) -> Result<()> {
     ours.scout(&["daemon", "start"]);
     let status: Value = serde_json::from_str(&ours.scout(&["daemon", "status", "--json"]))?;
-    let field = |name: &str| status.get(name).and_then(Value::as_str).context("the daemon's status lacks a field");
-    let (build, socket, pid) = (field("build")?, field("socket")?, status.get("pid").context("no pid")?);
+    let field = |name: &str| {
+        status
+            .get(name)
+            .and_then(Value::as_str)
+            .context("the daemon's status lacks a field")
+    };
+    let (build, socket, pid) = (
+        field("build")?,
+        field("socket")?,
+        status.get("pid").context("no pid")?,
+    );
     let home = ours.sandbox.home.as_os_str().as_encoded_bytes();
     let variables = FORWARDED_VARIABLES.map(|name| if name == "HOME" { home } else { b"" });
     for (done, command) in (1..=LIFETIME_CALLS).zip(commands.iter().cycle()) {
         let event = ours.bash_event(command);
-        let request =
-            Request { build: build.as_bytes(), root: &ours.sandbox.repo, variables, event: Some(event.as_bytes()) };
+        let request = Request {
+            build: build.as_bytes(),
+            root: &ours.sandbox.repo,
+            variables,
+            event: Some(event.as_bytes()),
+        };
         let (mut stream, mut reply) = (UnixStream::connect(socket)?, Vec::new());
         stream.write_all(&request.encode())?;
         stream.read_to_end(&mut reply)?;
         ensure!(String::from_utf8_lossy(&reply).contains("permissionDecision"));
         if [10_000, 100_000, LIFETIME_CALLS].contains(&done) {
             let status = fs::read_to_string(format!("/proc/{pid}/status"))?;
-            let resident = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).context("no VmRSS")?;
+            let resident = status
+                .lines()
+                .find_map(|line| line.strip_prefix("VmRSS:"))
+                .context("no VmRSS")?;
             println!("Resident after {done} calls: {}.", resident.trim());
         }
     }
     let nanoseconds = || -> Result<u64> {
         let on_cpu = |task: fs::DirEntry| {
-            fs::read_to_string(task.path().join("schedstat")).ok()?.split(' ').next()?.parse::<u64>().ok()
+            fs::read_to_string(task.path().join("schedstat"))
+                .ok()?
+                .split(' ')
+                .next()?
+                .parse::<u64>()
+                .ok()
         };
-        Ok(fs::read_dir(format!("/proc/{pid}/task"))?.flatten().filter_map(on_cpu).sum())
+        Ok(fs::read_dir(format!("/proc/{pid}/task"))?
+            .flatten()
+            .filter_map(on_cpu)
+            .sum())
     };
     let before = nanoseconds()?;
     thread::sleep(IDLE);
-    println!("Processor time in {} idle seconds: {} µs.", IDLE.as_secs(), nanoseconds()?.saturating_sub(before) / 1000);
+    println!(
+        "Processor time in {} idle seconds: {} µs.",
+        IDLE.as_secs(),
+        nanoseconds()?.saturating_sub(before) / 1000
+    );
     Ok(())
 }

@@ -54,7 +54,10 @@ struct Subject {
 
 impl Subject {
     fn new(binaries: &Path, policy: &[u8]) -> Self {
-        let subject = Self { sandbox: Sandbox::new(), binaries: binaries.to_owned() };
+        let subject = Self {
+            sandbox: Sandbox::new(),
+            binaries: binaries.to_owned(),
+        };
         subject.sandbox.write(POLICY_FILE, policy);
         subject.scout(&["agent", "compile"]);
         subject.sandbox.commit("Guard");
@@ -68,7 +71,9 @@ impl Subject {
     }
 
     fn scout(&self, args: &[&str]) -> String {
-        run(self.command("frontier-scout").args(args), "").ok().stdout
+        run(self.command("frontier-scout").args(args), "")
+            .ok()
+            .stdout
     }
 
     fn hook(&self) -> Command {
@@ -77,7 +82,9 @@ impl Subject {
 
     fn bash_event(&self, command: &str) -> String {
         let command = command.replace("/home/dev", &self.sandbox.home.to_string_lossy());
-        self.sandbox.pre_tool_use("Bash", &json!({"command": command})).to_string()
+        self.sandbox
+            .pre_tool_use("Bash", &json!({"command": command}))
+            .to_string()
     }
 }
 
@@ -89,10 +96,17 @@ impl Drop for Subject {
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    let policy = args.policy.clone().unwrap_or_else(|| args.corpus.with_extension("policy.json"));
-    let policy = fs::read(&policy).with_context(|| format!("cannot read {}; give --policy", policy.display()))?;
+    let policy = args
+        .policy
+        .clone()
+        .unwrap_or_else(|| args.corpus.with_extension("policy.json"));
+    let policy = fs::read(&policy)
+        .with_context(|| format!("cannot read {}; give --policy", policy.display()))?;
     let commands = commands_in(&args.corpus)?;
-    for part in Part::value_variants().iter().filter(|part| args.only.is_empty() || args.only.contains(part)) {
+    for part in Part::value_variants()
+        .iter()
+        .filter(|part| args.only.is_empty() || args.only.contains(part))
+    {
         let ours = Subject::new(&args.installed, &policy);
         match part {
             Part::Peers => peers::compare(&args, &ours, &policy, &commands),
@@ -107,9 +121,19 @@ fn main() -> Result<()> {
 }
 
 fn commands_in(corpus: &Path) -> Result<Vec<String>> {
-    let text = fs::read_to_string(corpus).with_context(|| format!("cannot read {}", corpus.display()))?;
-    let rows = serde_json::Deserializer::from_str(&text).into_iter().collect::<Result<Vec<Value>, _>>()?;
-    let command = |row: &Value| Some(row.get("command").or(row.pointer("/input/command"))?.as_str()?.to_owned());
+    let text =
+        fs::read_to_string(corpus).with_context(|| format!("cannot read {}", corpus.display()))?;
+    let rows = serde_json::Deserializer::from_str(&text)
+        .into_iter()
+        .collect::<Result<Vec<Value>, _>>()?;
+    let command = |row: &Value| {
+        Some(
+            row.get("command")
+                .or(row.pointer("/input/command"))?
+                .as_str()?
+                .to_owned(),
+        )
+    };
     Some(rows.iter().filter_map(command).collect::<Vec<_>>())
         .filter(|it| !it.is_empty())
         .context("the corpus holds no command")

@@ -22,7 +22,10 @@ impl Samples {
         let (ready, rest) = input.as_bytes().split_at(input.len().min(BUFFERED_BYTES));
         feed.write_all(ready)?;
         let feed = Some(feed).filter(|_| !rest.is_empty());
-        command.stdin(OwnedFd::from(stdin)).stdout(OwnedFd::from(stdout)).stderr(Stdio::null());
+        command
+            .stdin(OwnedFd::from(stdin))
+            .stdout(OwnedFd::from(stdout))
+            .stderr(Stdio::null());
 
         let started = Instant::now();
         let mut child = command.spawn()?;
@@ -43,6 +46,9 @@ impl Samples {
     pub(crate) fn percentile(&self, percent: usize) -> f64 {
         let mut sorted = self.0.clone();
         sorted.sort_by(f64::total_cmp);
-        sorted.get(sorted.len() * percent / 100).copied().unwrap_or(f64::NAN)
+        sorted
+            .get(sorted.len() * percent / 100)
+            .copied()
+            .unwrap_or(f64::NAN)
     }
 }

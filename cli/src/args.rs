@@ -27,8 +27,14 @@ impl RepoArgs {
     /// The directory itself, absolute and with symlinks resolved.
     pub(crate) fn directory(&self) -> Result<PathBuf> {
         let given = self.repo.display();
-        let directory = self.repo.canonicalize().with_context(|| format!("cannot open the directory `{given}`"))?;
-        ensure!(directory.is_dir(), "`{given}` is not a directory; give `--repo` the repository's directory");
+        let directory = self
+            .repo
+            .canonicalize()
+            .with_context(|| format!("cannot open the directory `{given}`"))?;
+        ensure!(
+            directory.is_dir(),
+            "`{given}` is not a directory; give `--repo` the repository's directory"
+        );
         Ok(directory)
     }
 
@@ -54,7 +60,9 @@ pub(crate) struct PolicyArgs {
 
 impl PolicyArgs {
     pub(crate) fn path(&self, checkout: &Checkout) -> PathBuf {
-        self.policy.clone().unwrap_or_else(|| checkout.root.join(POLICY_FILE))
+        self.policy
+            .clone()
+            .unwrap_or_else(|| checkout.root.join(POLICY_FILE))
     }
 
     pub(crate) fn load(&self) -> Result<(Checkout, LoadedPolicy)> {
@@ -69,7 +77,9 @@ impl PolicyArgs {
         if self.policy.is_some() || checkout.has_opted_in() {
             return self.load();
         }
-        output::warn(format!("there is no {POLICY_FILE}, so this uses the starter that `frontier-scout init` writes"));
+        output::warn(format!(
+            "there is no {POLICY_FILE}, so this uses the starter that `frontier-scout init` writes"
+        ));
         let policy = starter::policy(&Scan::of(&checkout.root), Vec::new())?;
         Ok((checkout, policy))
     }
@@ -77,12 +87,18 @@ impl PolicyArgs {
 
 /// On failure, the error is printed with the faulty line underlined.
 pub(crate) fn load_policy(path: &Path) -> Result<LoadedPolicy> {
-    Ok(LoadedPolicy::read(path).map_err(|error| BadPolicy { file: output::shown_path(path), error })?)
+    Ok(LoadedPolicy::read(path).map_err(|error| BadPolicy {
+        file: output::shown_path(path),
+        error,
+    })?)
 }
 
 /// The user's own settings file for Claude Code.
 pub(crate) fn user_settings() -> Result<PathBuf> {
-    let home = directories::BaseDirs::new().context("there is no home directory; set HOME")?.home_dir().to_owned();
+    let home = directories::BaseDirs::new()
+        .context("there is no home directory; set HOME")?
+        .home_dir()
+        .to_owned();
     let configured = std::env::var_os("CLAUDE_CONFIG_DIR").map(PathBuf::from);
     Ok(claude::config_dir(configured.as_deref(), &home).join("settings.json"))
 }
@@ -96,6 +112,8 @@ pub(crate) fn is_interactive() -> bool {
 pub(crate) fn confirm(question: &str) -> Result<bool> {
     anstream::eprint!("{question} [y/N] ");
     let mut answer = String::new();
-    io::stdin().read_line(&mut answer).context("cannot read the answer")?;
+    io::stdin()
+        .read_line(&mut answer)
+        .context("cannot read the answer")?;
     Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
 }

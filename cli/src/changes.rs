@@ -14,14 +14,25 @@ pub(crate) fn apply(plan: &Plan) -> anyhow::Result<()> {
             Edit::Write(_) => (style::GOOD, "wrote"),
             Edit::Remove => (style::CAUTION, "removed"),
         };
-        say!("{} {}", paint(style, format!("{done:>9}")), shown_path(path));
+        say!(
+            "{} {}",
+            paint(style, format!("{done:>9}")),
+            shown_path(path)
+        );
     }
     plan.warnings.iter().for_each(output::warn);
-    plan.notices.iter().for_each(|notice| say!("{}", shown(notice)));
+    plan.notices
+        .iter()
+        .for_each(|notice| say!("{}", shown(notice)));
     if !plan.no_longer_in_scope.is_empty() {
         say!("\nAn allowed glob with a slash now starts at the root, and `*` stops at a slash.");
-        say!("That takes {} out of scope:", count(plan.no_longer_in_scope.len(), "tracked file"));
-        plan.no_longer_in_scope.iter().for_each(|path| say!("  {}", shown(path)));
+        say!(
+            "That takes {} out of scope:",
+            count(plan.no_longer_in_scope.len(), "tracked file")
+        );
+        plan.no_longer_in_scope
+            .iter()
+            .for_each(|path| say!("  {}", shown(path)));
         say!("To keep one in scope, add a glob such as `**/src/**` to `allowed_file_globs`.");
     }
     Ok(())

@@ -18,7 +18,12 @@ static BUILD_ID: OnceLock<&str> = OnceLock::new();
 
 /// Keeps a coding agent inside the scope that a repository declares
 #[derive(Parser)]
-#[command(name = "frontier-scout", version, infer_long_args = true, args_override_self = true)]
+#[command(
+    name = "frontier-scout",
+    version,
+    infer_long_args = true,
+    args_override_self = true
+)]
 #[command(after_help = examples!("init", "doctor", "explain 'git push --force'", "verify-pr --base origin/main"))]
 struct Cli {
     #[command(subcommand)]
@@ -34,7 +39,10 @@ pub fn main(build_id: &'static str) -> ExitCode {
     BUILD_ID.get_or_init(|| build_id);
     let outcome = match Cli::parse_from(arguments()).command {
         Some(command) => command.run(),
-        None => Cli::command().print_help().map(|()| ExitCode::SUCCESS).map_err(Into::into),
+        None => Cli::command()
+            .print_help()
+            .map(|()| ExitCode::SUCCESS)
+            .map_err(Into::into),
     };
     outcome.unwrap_or_else(|error| {
         if is_closed_pipe(&error) {
@@ -56,5 +64,6 @@ fn arguments() -> Vec<OsString> {
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let kind = error.downcast_ref::<io::Error>().map(io::Error::kind);
-    kind.or_else(|| error.downcast_ref::<serde_json::Error>()?.io_error_kind()) == Some(io::ErrorKind::BrokenPipe)
+    kind.or_else(|| error.downcast_ref::<serde_json::Error>()?.io_error_kind())
+        == Some(io::ErrorKind::BrokenPipe)
 }

@@ -41,7 +41,10 @@ pub(crate) fn line(text: fmt::Arguments) {
 /// A path, relative to the working directory when it lies inside it.
 pub(crate) fn shown_path(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
-    let relative = path.strip_prefix(here).ok().filter(|relative| !relative.as_os_str().is_empty());
+    let relative = path
+        .strip_prefix(here)
+        .ok()
+        .filter(|relative| !relative.as_os_str().is_empty());
     shown(relative.unwrap_or(path).as_os_str().as_encoded_bytes())
 }
 
@@ -64,14 +67,22 @@ fn redact_strings(value: &mut Value) {
 
 /// The message is redacted and made inert here.
 pub(crate) fn warn(message: impl Display) {
-    to_stderr(&format!("{} {}", paint(style::CAUTION, "warning:"), shown(message.to_string())));
+    to_stderr(&format!(
+        "{} {}",
+        paint(style::CAUTION, "warning:"),
+        shown(message.to_string())
+    ));
 }
 
 /// Prints an error with its causes, redacted and inert.
 pub(crate) fn report(error: &anyhow::Error) {
     match error.downcast_ref::<BadPolicy>() {
         Some(bad) => to_stderr(&bad.rendered()),
-        None => to_stderr(&format!("{} {}", paint(style::BAD, "error:"), shown(format!("{error:#}")))),
+        None => to_stderr(&format!(
+            "{} {}",
+            paint(style::BAD, "error:"),
+            shown(format!("{error:#}"))
+        )),
     }
 }
 
@@ -89,8 +100,16 @@ pub(crate) struct BadPolicy {
 impl BadPolicy {
     fn rendered(&self) -> String {
         let plain = self.error.render(&self.file, false);
-        let safe = redact(&plain).lines().map(printable).collect::<Vec<_>>().join("\n");
+        let safe = redact(&plain)
+            .lines()
+            .map(printable)
+            .collect::<Vec<_>>()
+            .join("\n");
         // Colour codes inside a secret would hide it from the redactor.
-        if safe == plain { self.error.render(&self.file, true) } else { safe }
+        if safe == plain {
+            self.error.render(&self.file, true)
+        } else {
+            safe
+        }
     }
 }

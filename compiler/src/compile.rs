@@ -31,8 +31,13 @@ pub fn plan(checkout: &Checkout, policy: &LoadedPolicy, options: &Options) -> Re
     let mut plan = Plan::default();
     let legacy = Legacy::find(&checkout.root, out);
     let mut settings = Settings::open(&out.join(SETTINGS_FILE))?;
-    if legacy.hand_over(&mut settings) || legacy.wrote_the_lock() && !hooks::gates_every_call(settings.value()) {
-        plan.notices.push("This replaces the hooks and rules of 2.2.0. Restart any running Claude Code.".to_owned());
+    if legacy.hand_over(&mut settings)
+        || legacy.wrote_the_lock() && !hooks::gates_every_call(settings.value())
+    {
+        plan.notices.push(
+            "This replaces the hooks and rules of 2.2.0. Restart any running Claude Code."
+                .to_owned(),
+        );
         plan.no_longer_in_scope = legacy::no_longer_in_scope(&checkout.root, policy);
     }
     set_rules(&mut settings, &Rules::of(policy.policy()))?;
@@ -43,10 +48,16 @@ pub fn plan(checkout: &Checkout, policy: &LoadedPolicy, options: &Options) -> Re
     legacy::clear_managed(&mut managed);
     managed.add_hooks(|_| false)?;
     set_mcp_servers(&mut managed, &managed_servers(policy.policy(), &mut plan))?;
-    plan.changes.extend([settings.into_change(), managed.into_change()]);
+    plan.changes
+        .extend([settings.into_change(), managed.into_change()]);
 
-    add_workflow(out.join(WORKFLOW_FILE), options.action_ref.clone(), &mut plan)?;
-    plan.changes.extend(legacy.files().into_iter().map(Change::removal));
+    add_workflow(
+        out.join(WORKFLOW_FILE),
+        options.action_ref.clone(),
+        &mut plan,
+    )?;
+    plan.changes
+        .extend(legacy.files().into_iter().map(Change::removal));
     // The lock comes last, so that it never vouches for a run that failed half way.
     plan.changes.push(lock(checkout, policy)?);
     Ok(plan)
@@ -57,7 +68,10 @@ fn lock(checkout: &Checkout, policy: &LoadedPolicy) -> Result<Change, Error> {
     let edit = match Lock::read(&path) {
         Ok(lock) if lock.policy_sha256 == policy.hash() => Edit::Keep,
         Err(_) if path.is_symlink() => {
-            return Err(Error::Unusable { path, fault: "is a symlink to something other than a lock".to_owned() });
+            return Err(Error::Unusable {
+                path,
+                fault: "is a symlink to something other than a lock".to_owned(),
+            });
         }
         _ => Edit::Write(Lock::render(policy.hash())),
     };
@@ -69,8 +83,10 @@ fn add_workflow(path: PathBuf, requested: Option<ActionRef>, plan: &mut Plan) ->
     let Some(text) = read_if_present(&path)? else {
         let notice = match requested.or_else(ActionRef::embedded) {
             Some(action) => {
-                plan.changes.push(Change::from_to(path, None, workflow::render(&action)));
-                "The pull request that first adds the policy reports POLICY_LOCK_MISSING.".to_owned()
+                plan.changes
+                    .push(Change::from_to(path, None, workflow::render(&action)));
+                "The pull request that first adds the policy reports POLICY_LOCK_MISSING."
+                    .to_owned()
             }
             None => format!("No CI workflow was written. For one, {HOW}."),
         };
@@ -80,13 +96,16 @@ fn add_workflow(path: PathBuf, requested: Option<ActionRef>, plan: &mut Plan) ->
     let whose = match workflow::origin(&text) {
         Origin::Ours(pinned) => {
             let repinned = workflow::repin(&text, &pinned, requested.as_ref().unwrap_or(&pinned));
-            plan.changes.push(Change::from_to(path, Some(&text), repinned));
+            plan.changes
+                .push(Change::from_to(path, Some(&text), repinned));
             return Ok(());
         }
         Origin::Python => "runs the Python 2.2.0",
         Origin::Foreign => "was not generated",
     };
-    plan.notices.push(format!("{WORKFLOW_FILE} {whose}, and is left alone. To replace it, delete it and {HOW}."));
+    plan.notices.push(format!(
+        "{WORKFLOW_FILE} {whose}, and is left alone. To replace it, delete it and {HOW}."
+    ));
     Ok(())
 }
 
@@ -99,7 +118,10 @@ fn set_rules(settings: &mut Settings, rules: &Rules) -> Result<(), Error> {
 /// All of the allowlist or none of it, because a managed list blocks every server that it leaves out.
 fn managed_servers(policy: &Policy, plan: &mut Plan) -> Vec<Value> {
     let mut names = policy.mcp_server_allowlist.clone();
-    if let Some(name) = names.iter().find(|name| !name.chars().all(rules::is_name_character)) {
+    if let Some(name) = names
+        .iter()
+        .find(|name| !name.chars().all(rules::is_name_character))
+    {
         plan.notices.push(format!(
             "{MANAGED_SETTINGS_FILE} leaves MCP servers to the hook: managed settings cannot spell the name `{name}`."
         ));
@@ -107,11 +129,19 @@ fn managed_servers(policy: &Policy, plan: &mut Plan) -> Vec<Value> {
     }
     names.sort();
     names.dedup();
-    names.iter().filter(|_| policy.mode == Mode::Enforce).map(|name| json!({"serverName": name})).collect()
+    names
+        .iter()
+        .filter(|_| policy.mode == Mode::Enforce)
+        .map(|name| json!({"serverName": name}))
+        .collect()
 }
 
 fn set_mcp_servers(managed: &mut Settings, servers: &[Value]) -> Result<(), Error> {
-    let has_list = |managed: &Settings| MCP_SERVERS.iter().all(|key| managed.value().get(key).is_some());
+    let has_list = |managed: &Settings| {
+        MCP_SERVERS
+            .iter()
+            .all(|key| managed.value().get(key).is_some())
+    };
     let had_list = has_list(managed);
     managed.set_items(MCP_SERVERS, servers)?;
     if has_list(managed) != had_list {
@@ -139,7 +169,9 @@ pub fn plan_removal(checkout: &Checkout) -> Result<Plan, Error> {
         plan.changes.push(Change::removal(workflow));
     }
     if origin == Some(Origin::Python) {
-        plan.notices.push(format!("{WORKFLOW_FILE} runs the Python 2.2.0, which needs {LOCK_FILE}, so both stay."));
+        plan.notices.push(format!(
+            "{WORKFLOW_FILE} runs the Python 2.2.0, which needs {LOCK_FILE}, so both stay."
+        ));
     } else if Lock::read(&lock).is_ok() && !Legacy::find(root, root).wrote_the_lock() {
         plan.changes.push(Change::removal(lock));
     }
@@ -150,7 +182,10 @@ pub fn plan_removal(checkout: &Checkout) -> Result<Plan, Error> {
 pub fn plan_for_user(user_settings: &Path) -> Result<Plan, Error> {
     let mut settings = Settings::open(user_settings)?;
     settings.add_hooks(|_| false)?;
-    Ok(Plan { warnings: settings.fatal_fault().into_iter().collect(), ..settings.into_change().into() })
+    Ok(Plan {
+        warnings: settings.fatal_fault().into_iter().collect(),
+        ..settings.into_change().into()
+    })
 }
 
 pub fn plan_removal_for_user(user_settings: &Path) -> Result<Plan, Error> {

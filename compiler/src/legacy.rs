@@ -32,16 +32,22 @@ impl Legacy {
     pub(crate) fn find(root: &Path, out: &Path) -> Self {
         let lock = json_at(&root.join(LOCK_FILE));
         let field = |name| lock.get(name).and_then(Value::as_str);
-        let is_its_lock = field("frontier_scout_version").is_some_and(|version| version.starts_with("2."));
+        let is_its_lock =
+            field("frontier_scout_version").is_some_and(|version| version.starts_with("2."));
         let hooks_dir = out.join(HOOKS_DIR);
-        let has_its_header = |line: &str| line.starts_with("\"\"\"") && line.contains("Frontier Scout");
+        let has_its_header =
+            |line: &str| line.starts_with("\"\"\"") && line.contains("Frontier Scout");
         let is_generated = |name: &&str| {
             let script = read_if_present(&hooks_dir.join(name));
-            script.is_ok_and(|script| script.map_or(is_its_lock, |text| text.lines().take(2).any(has_its_header)))
+            script.is_ok_and(|script| {
+                script.map_or(is_its_lock, |text| text.lines().take(2).any(has_its_header))
+            })
         };
         Self {
             root: root.to_owned(),
-            locked_hash: field("policy_sha256").filter(|_| is_its_lock).map(str::to_owned),
+            locked_hash: field("policy_sha256")
+                .filter(|_| is_its_lock)
+                .map(str::to_owned),
             scripts: SCRIPTS.into_iter().filter(is_generated).collect(),
             hooks_dir,
         }
@@ -53,14 +59,31 @@ impl Legacy {
 
     pub(crate) fn owns_hook(&self, hook: &Value) -> bool {
         let command = hook.get("command").and_then(Value::as_str);
-        self.scripts.iter().any(|name| command == Some(&format!("python3 \"$CLAUDE_PROJECT_DIR/{HOOKS_DIR}/{name}\"")))
+        self.scripts.iter().any(|name| {
+            command
+                == Some(&format!(
+                    "python3 \"$CLAUDE_PROJECT_DIR/{HOOKS_DIR}/{name}\""
+                ))
+        })
     }
 
     /// Its scripts, and the byte code that Python cached for them.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
-        let scripts = self.scripts.iter().map(|name| self.hooks_dir.join(name)).filter(|path| path.exists());
-        let cached = fs::read_dir(self.hooks_dir.join("__pycache__")).into_iter().flatten().flatten();
-        let cached = cached.filter(|entry| entry.file_name().to_string_lossy().starts_with(GUARD_MODULE));
+        let scripts = self
+            .scripts
+            .iter()
+            .map(|name| self.hooks_dir.join(name))
+            .filter(|path| path.exists());
+        let cached = fs::read_dir(self.hooks_dir.join("__pycache__"))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let cached = cached.filter(|entry| {
+            entry
+                .file_name()
+                .to_string_lossy()
+                .starts_with(GUARD_MODULE)
+        });
         scripts.chain(cached.map(|entry| entry.path())).collect()
     }
 
@@ -70,7 +93,14 @@ impl Legacy {
             return false;
         }
         let policy = self.compiled_policy();
-        let items = |key: &str| policy.get(key).and_then(Value::as_array).into_iter().flatten().flat_map(Value::as_str);
+        let items = |key: &str| {
+            policy
+                .get(key)
+                .and_then(Value::as_array)
+                .into_iter()
+                .flatten()
+                .flat_map(Value::as_str)
+        };
         for (place, key, before, after) in [
             (ALLOW, "allowed_shell_commands", "Bash(", ":*)"),
             (ALLOW, "allowed_file_globs", "Edit(", ")"),
@@ -82,9 +112,17 @@ impl Legacy {
             (DENY, "blocked_shell_commands", "Bash(", ":*)"),
             (DENY, "blocked_tools", "", ""),
         ] {
-            settings.claim(place, items(key).map(|item| format!("{before}{item}{after}").into()));
+            settings.claim(
+                place,
+                items(key).map(|item| format!("{before}{item}{after}").into()),
+            );
         }
-        settings.claim(ASK, items("approval_gates").filter(|gate| *gate == "network").map(|_| "WebFetch".into()));
+        settings.claim(
+            ASK,
+            items("approval_gates")
+                .filter(|gate| *gate == "network")
+                .map(|_| "WebFetch".into()),
+        );
         true
     }
 
@@ -94,12 +132,23 @@ impl Legacy {
         let path = self.root.join(POLICY_FILE);
         let committed = || {
             let git = Git::new(&self.root);
-            let commits = git.text(["rev-list", POLICY_VERSIONS_TRIED, "HEAD", "--", POLICY_FILE]).ok()?;
-            let version = |commit| git.text(["cat-file", "blob", &format!("{commit}:{POLICY_FILE}")]).ok();
+            let commits = git
+                .text(["rev-list", POLICY_VERSIONS_TRIED, "HEAD", "--", POLICY_FILE])
+                .ok()?;
+            let version = |commit| {
+                git.text(["cat-file", "blob", &format!("{commit}:{POLICY_FILE}")])
+                    .ok()
+            };
             commits.lines().filter_map(version).find(is_locked)
         };
-        let locked = read_if_present(&path).ok().flatten().filter(is_locked).or_else(committed);
-        locked.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_else(|| json_at(&path))
+        let locked = read_if_present(&path)
+            .ok()
+            .flatten()
+            .filter(is_locked)
+            .or_else(committed);
+        locked
+            .and_then(|text| serde_json::from_str(&text).ok())
+            .unwrap_or_else(|| json_at(&path))
     }
 }
 
@@ -111,10 +160,16 @@ fn json_at(path: &Path) -> Value {
 
 /// Empties a managed fragment that is just as 2.2.0 wrote it: with no server listed, it would block them all.
 pub(crate) fn clear_managed(managed: &mut Settings) {
-    let Some(servers) = managed.value().get("allowedMcpServers") else { return };
+    let Some(servers) = managed.value().get("allowedMcpServers") else {
+        return;
+    };
     let generated = json!({"allowManagedMcpServersOnly": true, "allowedMcpServers": servers, "deniedMcpServers": []});
     if *managed.value() == generated {
-        for key in ["allowManagedMcpServersOnly", "allowedMcpServers", "deniedMcpServers"] {
+        for key in [
+            "allowManagedMcpServersOnly",
+            "allowedMcpServers",
+            "deniedMcpServers",
+        ] {
             managed.set(key, None);
         }
     }
@@ -122,8 +177,13 @@ pub(crate) fn clear_managed(managed: &mut Settings) {
 
 /// The tracked files that 2.2.0 took for allowed and that are out of scope now. Empty outside git.
 pub(crate) fn no_longer_in_scope(root: &Path, policy: &LoadedPolicy) -> Vec<Vec<u8>> {
-    let readings = policy.policy().allowed_file_globs.iter().flat_map(|glob| loose_readings(glob));
-    let loosely_allowed = GlobSet::new(readings.filter_map(|glob| Glob::new(&glob).ok())).unwrap_or_default();
+    let readings = policy
+        .policy()
+        .allowed_file_globs
+        .iter()
+        .flat_map(|glob| loose_readings(glob));
+    let loosely_allowed =
+        GlobSet::new(readings.filter_map(|glob| Glob::new(&glob).ok())).unwrap_or_default();
     let tracked = Git::new(root).run(["ls-files", "-z"]).unwrap_or_default();
     (tracked.split(|byte| *byte == 0))
         .filter(|path| !path.is_empty() && policy.scope().classify(path) == PathClass::OutOfScope)
@@ -134,6 +194,11 @@ pub(crate) fn no_longer_in_scope(root: &Path, policy: &LoadedPolicy) -> Vec<Vec<
 
 /// 2.2.0 tried a glob on every tail of a path, let `*` cross `/`, and took braces for text.
 fn loose_readings(glob: &str) -> [String; 2] {
-    let glob = glob.strip_prefix("**/").unwrap_or(glob).replace("**", "*").replace('{', "[{]").replace('}', "[}]");
+    let glob = glob
+        .strip_prefix("**/")
+        .unwrap_or(glob)
+        .replace("**", "*")
+        .replace('{', "[{]")
+        .replace('}', "[}]");
     [format!("*/{glob}"), glob]
 }

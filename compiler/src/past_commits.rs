@@ -27,14 +27,26 @@ pub struct FailedPath {
 /// Merges are left out, because the commits that they bring in are counted.
 pub fn judge(checkout: &Checkout, policy: &LoadedPolicy) -> Result<Tally, GitError> {
     let git = Git::new(&checkout.root);
-    let ids = git.text(["rev-list", "--no-merges", RECENT_COMMITS, "--ignore-missing", "HEAD", "--"])?;
-    let diff = "diff-tree --stdin --always --root -r -z --name-only --no-renames --ignore-submodules=none";
-    let listing = git.run_with_input(diff.split(' '), format!("{ids}\n").trim_start().as_bytes())?;
+    let ids = git.text([
+        "rev-list",
+        "--no-merges",
+        RECENT_COMMITS,
+        "--ignore-missing",
+        "HEAD",
+        "--",
+    ])?;
+    let diff =
+        "diff-tree --stdin --always --root -r -z --name-only --no-renames --ignore-submodules=none";
+    let listing =
+        git.run_with_input(diff.split(' '), format!("{ids}\n").trim_start().as_bytes())?;
 
     let mut upcoming = ids.lines().peekable();
     let (mut tally, mut last_failed) = (Tally::default(), 0);
     let mut paths = BTreeMap::new();
-    for field in listing.split(|byte| *byte == 0).filter(|field| !field.is_empty()) {
+    for field in listing
+        .split(|byte| *byte == 0)
+        .filter(|field| !field.is_empty())
+    {
         if upcoming.next_if(|id| id.as_bytes() == field).is_some() {
             tally.commits += 1;
             continue;
@@ -44,8 +56,14 @@ pub fn judge(checkout: &Checkout, policy: &LoadedPolicy) -> Result<Tally, GitErr
             PathClass::Protected(_) => true,
             PathClass::OutOfScope => false,
         };
-        paths.entry(field).or_insert_with(|| FailedPath { path: field.to_vec(), is_protected, commits: 0 }).commits +=
-            1;
+        paths
+            .entry(field)
+            .or_insert_with(|| FailedPath {
+                path: field.to_vec(),
+                is_protected,
+                commits: 0,
+            })
+            .commits += 1;
         tally.failed += usize::from(last_failed != tally.commits);
         last_failed = tally.commits;
     }

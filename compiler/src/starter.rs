@@ -45,24 +45,40 @@ const MAX_NAMED: usize = 10;
 /// For a repository that has no code yet.
 const FIRST_FILES: [&str; 3] = ["src/**", "tests/**", "/*.md"];
 
-const GATES: [Gate; 7] =
-    [Gate::Network, Gate::Shell, Gate::Credential, Gate::Write, Gate::ProtectedPath, Gate::Ci, Gate::Deploy];
+const GATES: [Gate; 7] = [
+    Gate::Network,
+    Gate::Shell,
+    Gate::Credential,
+    Gate::Write,
+    Gate::ProtectedPath,
+    Gate::Ci,
+    Gate::Deploy,
+];
 
 pub fn policy(scan: &Scan, mcp_servers: Vec<String>) -> Result<LoadedPolicy, PolicyError> {
     let commands = &scan.commands;
-    let checks = if commands.toolchain_checks.is_empty() { &commands.task_checks } else { &commands.toolchain_checks };
+    let checks = if commands.toolchain_checks.is_empty() {
+        &commands.task_checks
+    } else {
+        &commands.toolchain_checks
+    };
     let mut policy = Policy {
-        allowed_shell_commands: owned(&LOCAL_GIT).chain(commands.listed.iter().cloned()).collect(),
+        allowed_shell_commands: owned(&LOCAL_GIT)
+            .chain(commands.listed.iter().cloned())
+            .collect(),
         blocked_shell_commands: owned(&BLOCKED).collect(),
         protected_file_globs: owned(&PROTECTED).collect(),
         mcp_server_allowlist: mcp_servers,
         required_checks: checks.iter().cloned().collect(),
         approval_gates: GATES.to_vec(),
-        policy_notes: "After an edit, run `frontier-scout compile` and commit the result.".to_owned(),
+        policy_notes: "After an edit, run `frontier-scout compile` and commit the result."
+            .to_owned(),
         end_of_turn: EndOfTurn::Block,
         ..Policy::default()
     };
-    policy.protected_file_globs.extend(further_protected(scan, &load(&policy)?));
+    policy
+        .protected_file_globs
+        .extend(further_protected(scan, &load(&policy)?));
     policy.allowed_file_globs = allowed(scan, &load(&policy)?);
     load(&policy)
 }
@@ -80,43 +96,80 @@ fn is_protected(policy: &LoadedPolicy, path: &str) -> bool {
 }
 
 fn further_protected(scan: &Scan, so_far: &LoadedPolicy) -> BTreeSet<String> {
-    let risky = |kind| matches!(kind, Kind::Secret | Kind::Ci | Kind::Deploy | Kind::Migrations);
-    let globs = scan.surfaces.iter().filter(|surface| risky(surface.class)).filter_map(|surface| {
-        let path = &surface.path;
-        // Rooted, because elsewhere the name of a directory or a secret may be that of ordinary code.
-        let (sample, glob) = match surface.class {
-            _ if scan.tree.directories.contains(path) => (format!("{path}/file"), format!("/{}/**", literal(path))),
-            Kind::Secret => (path.clone(), format!("/{}", literal(path))),
-            _ => (path.clone(), format!("**/{}", literal(split(path).1))),
-        };
-        (!is_protected(so_far, &sample)).then_some(glob)
-    });
-    globs.filter(|glob| allowed_glob_pattern(glob).is_ok()).collect()
+    let risky = |kind| {
+        matches!(
+            kind,
+            Kind::Secret | Kind::Ci | Kind::Deploy | Kind::Migrations
+        )
+    };
+    let globs = scan
+        .surfaces
+        .iter()
+        .filter(|surface| risky(surface.class))
+        .filter_map(|surface| {
+            let path = &surface.path;
+            // Rooted, because elsewhere the name of a directory or a secret may be that of ordinary code.
+            let (sample, glob) = match surface.class {
+                _ if scan.tree.directories.contains(path) => {
+                    (format!("{path}/file"), format!("/{}/**", literal(path)))
+                }
+                Kind::Secret => (path.clone(), format!("/{}", literal(path))),
+                _ => (path.clone(), format!("**/{}", literal(split(path).1))),
+            };
+            (!is_protected(so_far, &sample)).then_some(glob)
+        });
+    globs
+        .filter(|glob| allowed_glob_pattern(glob).is_ok())
+        .collect()
 }
 
 fn allowed(scan: &Scan, so_far: &LoadedPolicy) -> Vec<String> {
     let at_root = |path: &&String| !path.contains('/');
     let directories: Vec<_> = (scan.tree.directories.iter().filter(at_root))
-        .filter(|name| !name.starts_with('.') || HARMLESS_HIDDEN_DIRECTORIES.contains(&name.as_str()))
-        .filter(|name| !name.starts_with("frontier-scout-") && !is_protected(so_far, &format!("{name}/file")))
+        .filter(|name| {
+            !name.starts_with('.') || HARMLESS_HIDDEN_DIRECTORIES.contains(&name.as_str())
+        })
+        .filter(|name| {
+            !name.starts_with("frontier-scout-") && !is_protected(so_far, &format!("{name}/file"))
+        })
         .map(|name| format!("{}/**", literal(name)))
         .collect();
     let mut per_extension = HashMap::<_, usize>::new();
-    scan.tree.files.iter().filter(at_root).for_each(|name| *per_extension.entry(extension(name)).or_default() += 1);
-    let is_common = |kind: &str| !kind.is_empty() && per_extension.get(kind).is_some_and(|files| *files > MAX_NAMED);
+    scan.tree
+        .files
+        .iter()
+        .filter(at_root)
+        .for_each(|name| *per_extension.entry(extension(name)).or_default() += 1);
+    let is_common = |kind: &str| {
+        !kind.is_empty()
+            && per_extension
+                .get(kind)
+                .is_some_and(|files| *files > MAX_NAMED)
+    };
     let mut files: BTreeSet<_> = (scan.tree.files.iter().filter(at_root).map(String::as_str))
         .chain(scan.commands.lock_files.iter().copied())
         .filter(|name| !HAZARDOUS_ROOT_FILES.contains(name) && !is_protected(so_far, name))
         .map(|name| match extension(name) {
-            kind if SOURCE_EXTENSIONS.contains(&kind) || is_common(kind) => format!("/*.{}", literal(kind)),
+            kind if SOURCE_EXTENSIONS.contains(&kind) || is_common(kind) => {
+                format!("/*.{}", literal(kind))
+            }
             _ => format!("/{}", literal(name)),
         })
         .collect();
-    if directories.is_empty() && !files.iter().any(|glob| glob.starts_with("/*") && glob != "/*.md") {
+    if directories.is_empty()
+        && !files
+            .iter()
+            .any(|glob| glob.starts_with("/*") && glob != "/*.md")
+    {
         files.extend(owned(&FIRST_FILES));
     }
-    let globs = directories.into_iter().chain(files).filter(|glob| allowed_glob_pattern(glob).is_ok());
-    globs.chain([format!("{EXPORTED_RECEIPTS_DIR}/*.json")]).collect()
+    let globs = directories
+        .into_iter()
+        .chain(files)
+        .filter(|glob| allowed_glob_pattern(glob).is_ok());
+    globs
+        .chain([format!("{EXPORTED_RECEIPTS_DIR}/*.json")])
+        .collect()
 }
 
 /// A glob for just this path, or as near as globs can come.

@@ -25,22 +25,40 @@ impl Claim {
     pub(crate) fn take(address: &Address) -> io::Result<Option<Self>> {
         let deadline = Instant::now() + WAIT_FOR_PREDECESSOR;
         while Instant::now() < deadline {
-            let lock = File::options().create(true).append(true).open(&address.lock)?;
+            let lock = File::options()
+                .create(true)
+                .append(true)
+                .open(&address.lock)?;
             match lock.try_lock() {
-                Ok(()) if is_file_at(&lock, &address.lock) => return Ok(Some(Self { address: address.clone(), lock })),
+                Ok(()) if is_file_at(&lock, &address.lock) => {
+                    return Ok(Some(Self {
+                        address: address.clone(),
+                        lock,
+                    }));
+                }
                 Err(TryLockError::Error(error)) => return Err(error),
                 _ if UnixStream::connect(&address.socket).is_ok() => return Ok(None),
                 _ => thread::sleep(Duration::from_millis(2)),
             }
         }
-        Err(io::Error::other(format!("another process holds {} and does not answer", address.lock.display())))
+        Err(io::Error::other(format!(
+            "another process holds {} and does not answer",
+            address.lock.display()
+        )))
     }
 
     /// Any socket already there is stale, since we hold the lock.
     pub(crate) fn listen(&self) -> io::Result<Listener> {
         self.stop_listening();
-        let name = self.address.socket.as_path().to_fs_name::<GenericFilePath>()?;
-        ListenerOptions::new().name(name).reclaim_name(false).create_tokio_as()
+        let name = self
+            .address
+            .socket
+            .as_path()
+            .to_fs_name::<GenericFilePath>()?;
+        ListenerOptions::new()
+            .name(name)
+            .reclaim_name(false)
+            .create_tokio_as()
     }
 
     /// False once something, such as a cleaner of `/tmp`, has removed our files.

@@ -15,22 +15,40 @@ use crate::hook::Hook;
 use crate::log::safe;
 
 pub(crate) fn judge(hook: &Hook) -> Reply {
-    let project = hook.path_variable("CLAUDE_PROJECT_DIR").unwrap_or(&hook.guard.checkout.root);
+    let project = hook
+        .path_variable("CLAUDE_PROJECT_DIR")
+        .unwrap_or(&hook.guard.checkout.root);
     let usual_file = match hook.event.source.as_deref() {
         Some("project_settings") => Some(project.join(SETTINGS_FILE)),
         Some("local_settings") => Some(project.join(LOCAL_SETTINGS_FILE)),
         Some("user_settings") => user_settings(hook),
         _ => return Reply::default(),
     };
-    let Some(file) = hook.event.file_path.as_ref().map(PathBuf::from).or(usual_file) else { return Reply::default() };
+    let Some(file) = hook
+        .event
+        .file_path
+        .as_ref()
+        .map(PathBuf::from)
+        .or(usual_file)
+    else {
+        return Reply::default();
+    };
     let settings = read(&file).unwrap_or_default();
-    let intact_in = |file: Option<PathBuf>| file.and_then(|file| read(&file)).is_some_and(|it| loads_our_hooks(&it));
+    let intact_in = |file: Option<PathBuf>| {
+        file.and_then(|file| read(&file))
+            .is_some_and(|it| loads_our_hooks(&it))
+    };
     let keeps_hooks = match hook.event.source.as_deref() {
         Some("project_settings") => loads_our_hooks(&settings) || intact_in(user_settings(hook)),
-        Some("user_settings") => loads_our_hooks(&settings) || has_our_hook(&project.join(SETTINGS_FILE)),
+        Some("user_settings") => {
+            loads_our_hooks(&settings) || has_our_hook(&project.join(SETTINGS_FILE))
+        }
         _ => true,
     };
-    let fault = if settings.get("disableAllHooks").is_some_and(|disable| disable != false) {
+    let fault = if settings
+        .get("disableAllHooks")
+        .is_some_and(|disable| disable != false)
+    {
         "sets `disableAllHooks`".to_owned()
     } else if let Some(variable) = redirected_variable(hook, &settings) {
         format!("changes `{variable}`, which the hook depends on")
@@ -45,11 +63,19 @@ pub(crate) fn judge(hook: &Hook) -> Reply {
     ));
     let mut receipt = hook.receipt(Kind::ConfigChange);
     receipt.task_summary = format!("A change of settings that {fault}");
-    receipt.files_flagged =
-        vec![file.strip_prefix(&hook.guard.checkout.root).unwrap_or(&file).to_string_lossy().into()];
+    receipt.files_flagged = vec![
+        file.strip_prefix(&hook.guard.checkout.root)
+            .unwrap_or(&file)
+            .to_string_lossy()
+            .into(),
+    ];
     receipt.decide(Decision::Deny, "settings.hooks_off", &reason);
     hook.record_or_tell(receipt);
-    if hook.guard.only_observes() { Reply::default() } else { Reply::refuse_config_change(reason) }
+    if hook.guard.only_observes() {
+        Reply::default()
+    } else {
+        Reply::refuse_config_change(reason)
+    }
 }
 
 fn loads_our_hooks(settings: &Value) -> bool {
@@ -58,11 +84,18 @@ fn loads_our_hooks(settings: &Value) -> bool {
 
 /// Settings can set the hook's environment, and so choose which program runs as the hook and which repository it sees.
 fn redirected_variable<'a>(hook: &Hook, settings: &'a Value) -> Option<&'a str> {
-    let redirects = |name: &str, value: &str| match hook.request.variable(name).map(|now| now.to_string_lossy()) {
+    let redirects = |name: &str, value: &str| match hook
+        .request
+        .variable(name)
+        .map(|now| now.to_string_lossy())
+    {
         Some(now) if name == "PATH" => !hooks::path_came_from(&now, value),
         Some(now) => now != value,
         None if FORWARDED_VARIABLES.contains(&name) => true,
-        None => name == socket::DIRECTORY_VARIABLE || matches!(name, "LD_PRELOAD" | "DYLD_INSERT_LIBRARIES"),
+        None => {
+            name == socket::DIRECTORY_VARIABLE
+                || matches!(name, "LD_PRELOAD" | "DYLD_INSERT_LIBRARIES")
+        }
     };
     let variables = settings.get("env")?.as_object()?;
     variables
@@ -72,7 +105,10 @@ fn redirected_variable<'a>(hook: &Hook, settings: &'a Value) -> Option<&'a str> 
 }
 
 pub(crate) fn user_settings(hook: &Hook) -> Option<PathBuf> {
-    let directory = claude::config_dir(hook.path_variable("CLAUDE_CONFIG_DIR"), hook.path_variable("HOME")?);
+    let directory = claude::config_dir(
+        hook.path_variable("CLAUDE_CONFIG_DIR"),
+        hook.path_variable("HOME")?,
+    );
     Some(directory.join("settings.json"))
 }
 

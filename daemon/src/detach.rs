@@ -14,18 +14,32 @@ pub(crate) fn spawn(mode: &str, root: &Path, build: &str) -> io::Result<()> {
     rustix::process::setsid().ok();
     keep_descriptors_from_children()?;
     let mut command = Command::new(env::current_exe()?);
-    command.arg(mode).arg(root).arg(build).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
+    command
+        .arg(mode)
+        .arg(root)
+        .arg(build)
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped());
     let mut complaint = String::new();
     if let Some(mut stderr) = command.spawn()?.stderr {
         stderr.read_to_string(&mut complaint)?;
     }
-    if complaint.is_empty() { Ok(()) } else { Err(io::Error::other(complaint.trim())) }
+    if complaint.is_empty() {
+        Ok(())
+    } else {
+        Err(io::Error::other(complaint.trim()))
+    }
 }
 
 #[expect(unsafe_code, reason = "no Rust value owns an inherited descriptor")]
 fn keep_descriptors_from_children() -> io::Result<()> {
     for entry in fs::read_dir("/dev/fd")? {
-        if let Some(number @ 3..) = entry?.file_name().to_str().and_then(|name| name.parse::<RawFd>().ok()) {
+        if let Some(number @ 3..) = entry?
+            .file_name()
+            .to_str()
+            .and_then(|name| name.parse::<RawFd>().ok())
+        {
             // SAFETY: the descriptor was just listed as open, and this process has no other thread to close it.
             fcntl_setfd(unsafe { BorrowedFd::borrow_raw(number) }, FdFlags::CLOEXEC)?;
         }

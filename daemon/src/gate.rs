@@ -14,7 +14,9 @@ use crate::log::safe;
 use crate::model;
 
 pub(crate) async fn decide(hook: &Hook<'_>) -> Reply {
-    let Some(call) = hook.event.call() else { return refuse_unread(hook, "it names no tool") };
+    let Some(call) = hook.event.call() else {
+        return refuse_unread(hook, "it names no tool");
+    };
     if call.tool == PROBE_TOOL {
         return Reply::decide(hook.event.kind, Decision::Deny, PROBE_REASON.to_owned());
     }
@@ -33,13 +35,19 @@ pub(crate) async fn decide(hook: &Hook<'_>) -> Reply {
         }
         Err(error) => {
             let writes = only_touches_the_policy(hook, &call);
-            let decision = if writes.is_some() { Decision::Ask } else { Decision::Deny };
+            let decision = if writes.is_some() {
+                Decision::Ask
+            } else {
+                Decision::Deny
+            };
             receipt.decide(decision, "policy.unusable", broken_policy_reason(error));
             receipt.files_considered = writes.unwrap_or_default();
         }
     }
     let answer = record(hook, receipt);
-    answer.map_or_else(Reply::default, |(decision, reason)| Reply::decide(hook.event.kind, decision, reason))
+    answer.map_or_else(Reply::default, |(decision, reason)| {
+        Reply::decide(hook.event.kind, decision, reason)
+    })
 }
 
 async fn consult_model(
@@ -49,13 +57,24 @@ async fn consult_model(
     standing: model::Standing,
     receipt: &mut Receipt,
 ) {
-    let Action::Shell { command } = &call.action else { return };
+    let Action::Shell { command } = &call.action else {
+        return;
+    };
     if !settings.scope.contains(&call.tool) {
         return;
     }
     let key = hook.link.variable(&settings.key_env).await;
-    let users_base_url = hook.request.variable("TYPESAFE_BASE_URL").map(|url| url.to_string_lossy());
-    let inquiry = model::Inquiry { settings, command, standing, key, users_base_url: users_base_url.as_deref() };
+    let users_base_url = hook
+        .request
+        .variable("TYPESAFE_BASE_URL")
+        .map(|url| url.to_string_lossy());
+    let inquiry = model::Inquiry {
+        settings,
+        command,
+        standing,
+        key,
+        users_base_url: users_base_url.as_deref(),
+    };
     let consultation = hook.state.model.consult(inquiry).await;
     if let Some((decision, rule_id, reason)) = model::change(&consultation) {
         receipt.decide(decision, rule_id, reason);
@@ -66,29 +85,51 @@ async fn consult_model(
 
 pub(crate) fn refuse_unread(hook: &Hook, fault: &str) -> Reply {
     let mut receipt = hook.receipt(Kind::AgentAction);
-    let reason =
-        format!("Frontier Scout stopped a call whose event cannot be read: {fault}. Try again, with less input.");
+    let reason = format!(
+        "Frontier Scout stopped a call whose event cannot be read: {fault}. Try again, with less input."
+    );
     receipt.task_summary = "An event that cannot be read".to_owned();
     receipt.decide(Decision::Deny, "event.unreadable", reason);
     record(hook, receipt).map_or_else(Reply::default, |(_, reason)| Reply::deny_unread(reason))
 }
 
 pub(crate) fn broken_policy_reason(error: &PolicyError) -> String {
-    safe(&format_args!("Frontier Scout stops all other calls until {POLICY_FILE} is mended: {error}"))
+    safe(&format_args!(
+        "Frontier Scout stops all other calls until {POLICY_FILE} is mended: {error}"
+    ))
 }
 
 /// Stores the receipt and gives the answer that it holds, or none when the call is left to Claude Code.
 fn record(hook: &Hook, receipt: Receipt) -> Option<(Decision, String)> {
-    let reason = receipt.reasons.first().map(|reason| safe(&reason.message)).unwrap_or_default();
-    let answer = receipt.decision.filter(|_| receipt.is_enforced()).map(|decision| (decision, reason));
-    let Err(error) = hook.record(receipt) else { return answer };
+    let reason = receipt
+        .reasons
+        .first()
+        .map(|reason| safe(&reason.message))
+        .unwrap_or_default();
+    let answer = receipt
+        .decision
+        .filter(|_| receipt.is_enforced())
+        .map(|decision| (decision, reason));
+    let Err(error) = hook.record(receipt) else {
+        return answer;
+    };
     hook.tell_once(&error);
     if hook.guard.only_observes() {
         return None;
     }
-    let unrecorded =
-        || (Decision::Ask, safe(&format_args!("Frontier Scout lets no call run unrecorded, and {error}.")));
-    Some(answer.filter(|(decision, _)| *decision != Decision::Allow).unwrap_or_else(unrecorded))
+    let unrecorded = || {
+        (
+            Decision::Ask,
+            safe(&format_args!(
+                "Frontier Scout lets no call run unrecorded, and {error}."
+            )),
+        )
+    };
+    Some(
+        answer
+            .filter(|(decision, _)| *decision != Decision::Allow)
+            .unwrap_or_else(unrecorded),
+    )
 }
 
 /// What the call writes, if all that it does is read or edit the policy file.
@@ -97,6 +138,8 @@ fn only_touches_the_policy(hook: &Hook, call: &Call) -> Option<Vec<String>> {
     let mut files = verdict.reads.iter().chain(&verdict.writes).peekable();
     let is_repair = files.peek().is_some()
         && files.all(|file| file == POLICY_FILE)
-        && verdict.objections().all(|effect| effect.kind == EffectKind::Write && effect.subject == POLICY_FILE);
+        && verdict
+            .objections()
+            .all(|effect| effect.kind == EffectKind::Write && effect.subject == POLICY_FILE);
     is_repair.then_some(verdict.writes)
 }

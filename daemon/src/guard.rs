@@ -37,19 +37,25 @@ impl Guard {
                 Ok(_) => Some(format!("the policy has drifted from {LOCK_FILE}")),
                 Err(error) => Some(log::safe(&error)),
             };
-            let mend = "The policy applies as saved; run `frontier-scout compile` before you commit it.";
+            let mend =
+                "The policy applies as saved; run `frontier-scout compile` before you commit it.";
             Rules {
                 engine: Engine::new(&loaded),
                 drift: fault.map(|fault| format!("Frontier Scout: {fault}. {mend}")),
                 loaded: Arc::new(loaded),
             }
         });
-        Ok(Self { checkout: Checkout::discover(root)?, rules })
+        Ok(Self {
+            checkout: Checkout::discover(root)?,
+            rules,
+        })
     }
 
     /// A policy that cannot be read is not trusted to say so.
     pub(crate) fn only_observes(&self) -> bool {
-        self.rules.as_ref().is_ok_and(|rules| rules.loaded.policy().mode == Mode::Observe)
+        self.rules
+            .as_ref()
+            .is_ok_and(|rules| rules.loaded.policy().mode == Mode::Observe)
     }
 }
 
@@ -67,17 +73,28 @@ impl Guards {
     /// Looks at the files on every call, so that the call after a save sees the new policy however late the watch is.
     pub(crate) fn current(&self, root: &Path) -> io::Result<Rc<Guard>> {
         let now = Timestamp::now();
-        let stamps = [POLICY_FILE, LOCK_FILE].map(|name| root.join(name).metadata().ok().as_ref().map(Stamp::of));
+        let stamps = [POLICY_FILE, LOCK_FILE]
+            .map(|name| root.join(name).metadata().ok().as_ref().map(Stamp::of));
         let mut cache = self.0.borrow_mut();
         if let Some(cached) = cache.get(root)
             && cached.stamps == stamps
             && cached.guard.rules.is_ok()
-            && stamps.iter().flatten().all(|stamp| stamp.was_settled_at(cached.loaded_at))
+            && stamps
+                .iter()
+                .flatten()
+                .all(|stamp| stamp.was_settled_at(cached.loaded_at))
         {
             return Ok(Rc::clone(&cached.guard));
         }
         let guard = Rc::new(Guard::load(root)?);
-        cache.insert(root.to_owned(), Cached { guard: Rc::clone(&guard), stamps, loaded_at: now });
+        cache.insert(
+            root.to_owned(),
+            Cached {
+                guard: Rc::clone(&guard),
+                stamps,
+                loaded_at: now,
+            },
+        );
         Ok(guard)
     }
 

@@ -41,18 +41,45 @@ pub(crate) struct Hook<'a> {
     for_user: RefCell<Vec<String>>,
 }
 
-pub(crate) async fn handle(state: &State, link: &Link<'_>, request: &Request<'_>) -> io::Result<Reply> {
+pub(crate) async fn handle(
+    state: &State,
+    link: &Link<'_>,
+    request: &Request<'_>,
+) -> io::Result<Reply> {
     let text = match request.event {
-        Some(bytes) => str::from_utf8(bytes).map(well_formed).map_err(|error| error.to_string()),
-        None => Err(format!("it is over the limit of {} MB", MAX_EVENT_BYTES >> 20)),
+        Some(bytes) => str::from_utf8(bytes)
+            .map(well_formed)
+            .map_err(|error| error.to_string()),
+        None => Err(format!(
+            "it is over the limit of {} MB",
+            MAX_EVENT_BYTES >> 20
+        )),
     };
-    let parsed =
-        text.as_deref().map_err(String::clone).and_then(|text| Event::parse(text).map_err(|it| it.to_string()));
-    let (event, fault) = parsed.map_or_else(|fault| (Event::default(), Some(fault)), |event| (event, None));
+    let parsed = text
+        .as_deref()
+        .map_err(String::clone)
+        .and_then(|text| Event::parse(text).map_err(|it| it.to_string()));
+    let (event, fault) = parsed.map_or_else(
+        |fault| (Event::default(), Some(fault)),
+        |event| (event, None),
+    );
     let guard = state.guards.current(request.root)?;
-    let hook = Hook { state, link, request, guard, event, worktree: OnceCell::new(), for_user: RefCell::default() };
+    let hook = Hook {
+        state,
+        link,
+        request,
+        guard,
+        event,
+        worktree: OnceCell::new(),
+        for_user: RefCell::default(),
+    };
     let reply = match (fault, hook.event.kind) {
-        (Some(fault), _) if request.event.and_then(EventKind::of).is_none_or(EventKind::is_gating) => {
+        (Some(fault), _)
+            if request
+                .event
+                .and_then(EventKind::of)
+                .is_none_or(EventKind::is_gating) =>
+        {
             gate::refuse_unread(&hook, &fault)
         }
         (Some(_), _) | (None, EventKind::Other) => Reply::default(),
@@ -61,7 +88,9 @@ pub(crate) async fn handle(state: &State, link: &Link<'_>, request: &Request<'_>
             turn::follow_into_worktree(&hook).await;
             gate::decide(&hook).await
         }
-        (None, EventKind::PostToolUse | EventKind::PostToolUseFailure) => outcome::record(&hook).await,
+        (None, EventKind::PostToolUse | EventKind::PostToolUseFailure) => {
+            outcome::record(&hook).await
+        }
         (None, EventKind::SessionStart) => {
             hook.mention_drift();
             turn::begin(&hook).await;
@@ -83,17 +112,24 @@ impl Hook<'_> {
     }
 
     pub(crate) fn cwd(&self) -> &Path {
-        self.event.cwd.as_deref().map_or(&self.guard.checkout.root, Path::new)
+        self.event
+            .cwd
+            .as_deref()
+            .map_or(&self.guard.checkout.root, Path::new)
     }
 
     /// The working tree that the agent is in now, which may not be the one that it started in.
     pub(crate) fn worktree(&self) -> &Checkout {
-        self.worktree.get_or_init(|| self.guard.checkout.worktree_holding(self.cwd()))
+        self.worktree
+            .get_or_init(|| self.guard.checkout.worktree_holding(self.cwd()))
     }
 
     /// True the first time that this session meets `occasion`, as far as this process remembers.
     pub(crate) fn is_first(&self, occasion: impl std::hash::Hash) -> bool {
-        self.state.done_once.borrow_mut().insert(Recent::key((&self.event.session_id, occasion)))
+        self.state
+            .done_once
+            .borrow_mut()
+            .insert(Recent::key((&self.event.session_id, occasion)))
     }
 
     pub(crate) fn tell_user(&self, line: &str) {
@@ -102,7 +138,10 @@ impl Hook<'_> {
 
     fn mention_drift(&self) {
         if let Ok(rules) = &self.guard.rules
-            && let Some(drift) = rules.drift.as_ref().filter(|_| self.is_first(rules.loaded.hash()))
+            && let Some(drift) = rules
+                .drift
+                .as_ref()
+                .filter(|_| self.is_first(rules.loaded.hash()))
         {
             self.tell_user(drift);
         }
@@ -135,10 +174,16 @@ impl Hook<'_> {
         receipt.note_event(&self.event);
         if let Ok(rules) = &self.guard.rules {
             receipt.policy_hash = Some(rules.loaded.hash().to_owned());
-            receipt.required_checks.clone_from(&rules.loaded.policy().required_checks);
+            receipt
+                .required_checks
+                .clone_from(&rules.loaded.policy().required_checks);
             receipt.warnings.extend(rules.drift.clone());
         }
-        receipt.mode = if self.guard.only_observes() { Mode::Observe } else { Mode::Enforce };
+        receipt.mode = if self.guard.only_observes() {
+            Mode::Observe
+        } else {
+            Mode::Enforce
+        };
         receipt
     }
 
@@ -147,7 +192,10 @@ impl Hook<'_> {
         if self.link.is_abandoned() {
             return Ok(());
         }
-        let (root, mirror) = (&self.guard.checkout.main_root, self.path_variable("FRONTIER_SCOUT_RECEIPTS_MIRROR"));
+        let (root, mirror) = (
+            &self.guard.checkout.main_root,
+            self.path_variable("FRONTIER_SCOUT_RECEIPTS_MIRROR"),
+        );
         let mut recorders = self.state.recorders.borrow_mut();
         let recorded = match recorders.get_mut(root) {
             Some(recorder) => recorder.record(receipt, mirror),

@@ -27,8 +27,7 @@ use scout_proto::layout::DAEMON_BINARY;
 
 use self::server::Lifetime;
 
-const USAGE: &str =
-    "The hook starts this program when it needs it. To do so yourself, run `frontier-scout daemon start`.";
+const USAGE: &str = "The hook starts this program when it needs it. To do so yourself, run `frontier-scout daemon start`.";
 
 pub fn main(build: &'static str) -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
@@ -44,13 +43,17 @@ pub fn main(build: &'static str) -> ExitCode {
 fn run(build: &'static str, arguments: &[OsString]) -> io::Result<()> {
     let (mode, root, callers_build) = match arguments {
         [mode] if mode == "--once" => return server::answer_once(),
-        [mode] if mode == "--version" || mode == "-V" => return writeln!(io::stdout(), "{DAEMON_BINARY} {build}"),
+        [mode] if mode == "--version" || mode == "-V" => {
+            return writeln!(io::stdout(), "{DAEMON_BINARY} {build}");
+        }
         [mode] if mode == "--help" || mode == "-h" => return writeln!(io::stdout(), "{USAGE}"),
         [mode, root, callers_build] => (mode, Path::new(root), callers_build),
         _ => return Err(io::Error::other(USAGE)),
     };
     if callers_build != build {
-        return Err(io::Error::other(format!("{DAEMON_BINARY} is of another build; reinstall frontier-scout")));
+        return Err(io::Error::other(format!(
+            "{DAEMON_BINARY} is of another build; reinstall frontier-scout"
+        )));
     }
     match mode.to_str() {
         Some("--on-demand") => detach::spawn("--until-idle", root, build),

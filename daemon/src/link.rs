@@ -31,7 +31,11 @@ impl Link<'_> {
             // Memory grows with what arrives, not with what a client announces.
             bytes.reserve(READ_AHEAD);
             // The request is usually there already, and reading it at once saves a round of the event loop.
-            match rustix::net::recv(self.0, rustix::buffer::spare_capacity(&mut bytes), RecvFlags::DONTWAIT) {
+            match rustix::net::recv(
+                self.0,
+                rustix::buffer::spare_capacity(&mut bytes),
+                RecvFlags::DONTWAIT,
+            ) {
                 Ok((0, _)) => return Err(io::ErrorKind::UnexpectedEof.into()),
                 Ok(_) => {}
                 Err(rustix::io::Errno::AGAIN) => {
@@ -50,7 +54,11 @@ impl Link<'_> {
         while !rest.is_empty() {
             let written = match write(rest) {
                 Err(error) if io::Error::kind(&error) == io::ErrorKind::WouldBlock => {
-                    tokio::time::timeout(PATIENCE, self.0.async_io(Interest::WRITABLE, || write(rest))).await??
+                    tokio::time::timeout(
+                        PATIENCE,
+                        self.0.async_io(Interest::WRITABLE, || write(rest)),
+                    )
+                    .await??
                 }
                 other => other?,
             };
@@ -61,9 +69,13 @@ impl Link<'_> {
 
     /// One more variable from the hook's environment. None when it is unset or empty.
     pub(crate) async fn variable(&self, name: &str) -> Option<String> {
-        self.send(&ToShim::NeedVariable(name.to_owned())).await.ok()?;
+        self.send(&ToShim::NeedVariable(name.to_owned()))
+            .await
+            .ok()?;
         match ToDaemon::decode(&self.receive().await.ok()?)? {
-            ToDaemon::Variable(value) if !value.is_empty() => Some(String::from_utf8_lossy(value).into_owned()),
+            ToDaemon::Variable(value) if !value.is_empty() => {
+                Some(String::from_utf8_lossy(value).into_owned())
+            }
             _ => None,
         }
     }

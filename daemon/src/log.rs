@@ -19,7 +19,13 @@ pub(crate) fn safe(text: &impl Display) -> String {
 }
 
 pub(crate) fn note(message: impl Display) {
-    writeln!(io::stderr(), "{:.0} {}", jiff::Timestamp::now(), safe(&message)).ok();
+    writeln!(
+        io::stderr(),
+        "{:.0} {}",
+        jiff::Timestamp::now(),
+        safe(&message)
+    )
+    .ok();
 }
 
 /// Points standard error at the log file, or at nothing when there is no place for one.
@@ -34,10 +40,13 @@ pub(crate) fn redirect(name: &str) -> io::Result<Option<PathBuf>> {
 
 /// A private directory under the user's state path, made if need be.
 pub(crate) fn state_directory(name: &str) -> io::Result<PathBuf> {
-    let ours =
-        ProjectDirs::from("", "", "frontier-scout").ok_or_else(|| io::Error::other("there is no home directory"))?;
+    let ours = ProjectDirs::from("", "", "frontier-scout")
+        .ok_or_else(|| io::Error::other("there is no home directory"))?;
     let directory = ours.state_dir().unwrap_or(ours.data_local_dir()).join(name);
-    DirBuilder::new().recursive(true).mode(0o700).create(&directory)?;
+    DirBuilder::new()
+        .recursive(true)
+        .mode(0o700)
+        .create(&directory)?;
     Ok(directory)
 }
 

@@ -25,12 +25,23 @@ impl Recorder {
         mirror: Option<&Path>,
     ) -> (Self, Result<(), AppendError>) {
         let _turn = File::open(root).inspect(wait_for_lock);
-        let mut recorder = Self { journal: Journal::open(root), recorded: Recent::default() };
+        let mut recorder = Self {
+            journal: Journal::open(root),
+            recorded: Recent::default(),
+        };
         if let Ok(store) = Store::open(root)
             && let Ok(journal) = store.journal()
         {
-            let earlier = journal.take(recent::CAPACITY).map_while(Result::ok).flatten();
-            for key in earlier.filter_map(|receipt| key_of(&receipt)).collect::<Vec<_>>().into_iter().rev() {
+            let earlier = journal
+                .take(recent::CAPACITY)
+                .map_while(Result::ok)
+                .flatten();
+            for key in earlier
+                .filter_map(|receipt| key_of(&receipt))
+                .collect::<Vec<_>>()
+                .into_iter()
+                .rev()
+            {
                 recorder.recorded.insert(key);
             }
         }
@@ -38,7 +49,11 @@ impl Recorder {
         (recorder, appended)
     }
 
-    pub(crate) fn record(&mut self, receipt: Receipt, mirror: Option<&Path>) -> Result<(), AppendError> {
+    pub(crate) fn record(
+        &mut self,
+        receipt: Receipt,
+        mirror: Option<&Path>,
+    ) -> Result<(), AppendError> {
         let key = key_of(&receipt);
         if key.is_some_and(|key| self.recorded.contains(key)) {
             return Ok(());
@@ -62,7 +77,24 @@ fn wait_for_lock(directory: &File) {
 
 /// The same call with another answer is news, and so gets a receipt of its own.
 fn key_of(receipt: &Receipt) -> Option<u64> {
-    let Receipt { session_id, tool_name, tool_input_hash, policy_hash, decision, .. } = receipt;
-    let call = (receipt.tool_use_id.as_ref()?, tool_name.as_ref()?, session_id, tool_input_hash);
-    Some(Recent::key((call, receipt.is_gate(), policy_hash, decision)))
+    let Receipt {
+        session_id,
+        tool_name,
+        tool_input_hash,
+        policy_hash,
+        decision,
+        ..
+    } = receipt;
+    let call = (
+        receipt.tool_use_id.as_ref()?,
+        tool_name.as_ref()?,
+        session_id,
+        tool_input_hash,
+    );
+    Some(Recent::key((
+        call,
+        receipt.is_gate(),
+        policy_hash,
+        decision,
+    )))
 }

@@ -70,11 +70,20 @@ pub(crate) fn answer_once() -> io::Result<()> {
 
 pub(crate) fn serve(root: &Path, build: &'static str, lifetime: Lifetime) -> io::Result<()> {
     let address = Address::of(root)?;
-    let Some(claim) = Claim::take(&address)? else { return Ok(()) };
+    let Some(claim) = Claim::take(&address)? else {
+        return Ok(());
+    };
     block_on(async {
-        let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+        let (mut terminate, mut interrupt) = (
+            signal(SignalKind::terminate())?,
+            signal(SignalKind::interrupt())?,
+        );
         let listener = claim.listen()?;
-        let log = if lifetime == Lifetime::Foreground { None } else { log::redirect(&address.name)? };
+        let log = if lifetime == Lifetime::Foreground {
+            None
+        } else {
+            log::redirect(&address.name)?
+        };
         let (leave, mut asked_to_leave) = unbounded_channel();
         let server = Rc::new(Server {
             state: State::default(),
@@ -121,7 +130,11 @@ impl Server {
     async fn accept(self: Rc<Self>, listener: Listener) {
         loop {
             match listener.accept().await {
-                Ok(stream) if stream.peer_creds().is_ok_and(|peer| peer.euid() == Some(own_uid())) => {
+                Ok(stream)
+                    if stream
+                        .peer_creds()
+                        .is_ok_and(|peer| peer.euid() == Some(own_uid())) =>
+                {
                     let server = Rc::clone(&self);
                     spawn_local(async move { server.converse(&Link(stream.inner())).await });
                     // Answer this caller before looking for the next, which costs the kernel a socket.
@@ -163,7 +176,8 @@ impl Server {
         } else if !self.claim.is_reachable() {
             Some("the socket was removed")
         } else {
-            (self.lifetime == Lifetime::UntilIdle && self.last_event.get().elapsed() > IDLE_LIMIT).then_some("idle")
+            (self.lifetime == Lifetime::UntilIdle && self.last_event.get().elapsed() > IDLE_LIMIT)
+                .then_some("idle")
         }
     }
 
@@ -192,7 +206,9 @@ async fn answer(state: &State, link: &Link<'_>, request: &Request<'_>) -> io::Re
 }
 
 fn block_on(work: impl Future<Output = io::Result<()>>) -> io::Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
     let result = LocalSet::new().block_on(&runtime, work);
     // A slow git or name look-up on a helper thread must not keep the process alive.
     runtime.shutdown_background();

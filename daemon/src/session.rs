@@ -40,14 +40,37 @@ pub(crate) fn start(hook: &Hook) -> Reply {
 fn brief(policy: &Policy) -> String {
     let lists = [
         ("You may change", &policy.allowed_file_globs),
-        ("Changes here need the user's approval", &policy.protected_file_globs),
-        ("These commands run without a prompt", &policy.allowed_shell_commands),
-        ("These are denied, in any spelling", &policy.blocked_shell_commands),
-        ("These should pass after your changes", &policy.required_checks),
+        (
+            "Changes here need the user's approval",
+            &policy.protected_file_globs,
+        ),
+        (
+            "These commands run without a prompt",
+            &policy.allowed_shell_commands,
+        ),
+        (
+            "These are denied, in any spelling",
+            &policy.blocked_shell_commands,
+        ),
+        (
+            "These should pass after your changes",
+            &policy.required_checks,
+        ),
     ];
-    let mut lines = vec![format!("Frontier Scout checks each tool call against {POLICY_FILE}.")];
-    lines.extend(lists.into_iter().filter(|(_, items)| !items.is_empty()).map(|(label, items)| line(label, items)));
-    let others = if policy.unlisted == Unlisted::Deny { "are denied" } else { "may prompt the user" };
+    let mut lines = vec![format!(
+        "Frontier Scout checks each tool call against {POLICY_FILE}."
+    )];
+    lines.extend(
+        lists
+            .into_iter()
+            .filter(|(_, items)| !items.is_empty())
+            .map(|(label, items)| line(label, items)),
+    );
+    let others = if policy.unlisted == Unlisted::Deny {
+        "are denied"
+    } else {
+        "may prompt the user"
+    };
     lines.push(format!(
         "Other files need approval, and other programs {others}. Do not work around a refusal: tell the user."
     ));
@@ -62,7 +85,10 @@ fn line(label: &str, items: &[String]) -> String {
     };
     let mut shown: Vec<_> = items.iter().map(safe).take_while(within_budget).collect();
     if shown.len() < items.len() {
-        shown.push(format!("and {} more in the policy", items.len() - shown.len()));
+        shown.push(format!(
+            "and {} more in the policy",
+            items.len() - shown.len()
+        ));
     }
     format!("{label}: {}", shown.join(", "))
 }

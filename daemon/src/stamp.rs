@@ -23,7 +23,10 @@ pub(crate) struct Stamp {
 
 impl Stamp {
     pub(crate) fn of(metadata: &Metadata) -> Self {
-        let changed = Timestamp::new(metadata.ctime(), i32::try_from(metadata.ctime_nsec()).unwrap_or_default());
+        let changed = Timestamp::new(
+            metadata.ctime(),
+            i32::try_from(metadata.ctime_nsec()).unwrap_or_default(),
+        );
         Self {
             inode: metadata.ino(),
             size: metadata.len(),
@@ -34,7 +37,13 @@ impl Stamp {
 
     /// Whether any write after `taken` must give another stamp. Two writes within one step of the clock may not.
     pub(crate) fn was_settled_at(&self, taken: Timestamp) -> bool {
-        let step = if self.changed.subsec_nanosecond() == 0 { COARSE_CLOCK_STEP } else { CLOCK_STEP };
-        self.changed.checked_add(step).is_ok_and(|settled| settled < taken)
+        let step = if self.changed.subsec_nanosecond() == 0 {
+            COARSE_CLOCK_STEP
+        } else {
+            CLOCK_STEP
+        };
+        self.changed
+            .checked_add(step)
+            .is_ok_and(|settled| settled < taken)
     }
 }

@@ -19,16 +19,32 @@ impl Watch {
     /// Watches the directory, since an editor that saves by renaming replaces the file.
     pub(crate) fn policy_of(root: &Path) -> Self {
         let signal = Arc::new(Notify::new());
-        let (sender, paths) = (Arc::clone(&signal), [root.join(POLICY_FILE), root.join(LOCK_FILE), root.to_owned()]);
+        let (sender, paths) = (
+            Arc::clone(&signal),
+            [
+                root.join(POLICY_FILE),
+                root.join(LOCK_FILE),
+                root.to_owned(),
+            ],
+        );
         let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            if event.is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(|path| paths.contains(path))) {
+            if event.is_ok_and(|event| {
+                !event.kind.is_access() && event.paths.iter().any(|path| paths.contains(path))
+            }) {
                 sender.notify_one();
             }
         });
-        let watcher =
-            watcher.and_then(|mut watcher| watcher.watch(root, RecursiveMode::NonRecursive).map(|()| watcher));
-        let watcher = watcher.inspect_err(|error| log::note(format_args!("cannot watch the policy: {error}")));
-        Self { signal, _watcher: watcher.ok() }
+        let watcher = watcher.and_then(|mut watcher| {
+            watcher
+                .watch(root, RecursiveMode::NonRecursive)
+                .map(|()| watcher)
+        });
+        let watcher = watcher
+            .inspect_err(|error| log::note(format_args!("cannot watch the policy: {error}")));
+        Self {
+            signal,
+            _watcher: watcher.ok(),
+        }
     }
 
     /// Returns once the writer has had time to finish.

@@ -20,7 +20,10 @@ const MANY_RULES: usize = 1000;
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 fn main() -> Outcome<()> {
-    let arguments: Vec<_> = env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
+    let arguments: Vec<_> = env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with("--"))
+        .collect();
     let [corpus, policy] = arguments.as_slice() else {
         println!("usage: cargo bench -p scout-engine -- CORPUS.jsonl POLICY.json (absolute paths)");
         return Ok(());
@@ -29,8 +32,13 @@ fn main() -> Outcome<()> {
     let home = scratch.path().canonicalize()?;
     fs::create_dir_all(home.join("app/.git"))?;
     let checkout = Checkout::discover(&home.join("app"))?;
-    let context = Context { home: Some(home.clone()), config_dir: None, ..Context::from_env(checkout) };
-    let commands = commands(&fs::read_to_string(corpus)?.replace("/home/dev", &home.to_string_lossy()))?;
+    let context = Context {
+        home: Some(home.clone()),
+        config_dir: None,
+        ..Context::from_env(checkout)
+    };
+    let commands =
+        commands(&fs::read_to_string(corpus)?.replace("/home/dev", &home.to_string_lossy()))?;
     let policy: Value = serde_json::from_slice(&fs::read(policy)?)?;
     let engines = [engine(&policy)?, engine(&with_many_rules(policy))?];
 
@@ -38,19 +46,40 @@ fn main() -> Outcome<()> {
     let mut samples = [(); 2].map(|()| vec![Vec::new(); commands.len()]);
     for _ in 0..ROUNDS {
         for (engine, samples) in engines.iter().zip(&mut samples) {
-            commands.iter().zip(samples).for_each(|(command, times)| times.push(time(engine, command, &context)));
+            commands
+                .iter()
+                .zip(samples)
+                .for_each(|(command, times)| times.push(time(engine, command, &context)));
         }
     }
-    let [usual, many] =
-        samples.map(|samples| samples.into_iter().map(|times| percentile(times, 50)).collect::<Vec<_>>());
+    let [usual, many] = samples.map(|samples| {
+        samples
+            .into_iter()
+            .map(|times| percentile(times, 50))
+            .collect::<Vec<_>>()
+    });
     let [engine, _] = &engines;
-    let allowed = commands.iter().filter(|it| engine.judge_command(it, &context).decision == Decision::Allow).count();
-    println!("{} commands, {:.1}% allowed", commands.len(), allowed as f64 * 100.0 / commands.len() as f64);
+    let allowed = commands
+        .iter()
+        .filter(|it| engine.judge_command(it, &context).decision == Decision::Allow)
+        .count();
+    println!(
+        "{} commands, {:.1}% allowed",
+        commands.len(),
+        allowed as f64 * 100.0 / commands.len() as f64
+    );
     for (name, times) in [("the policy", &usual), ("with 1,000 more rules", &many)] {
-        println!("{name:24} p50 {:>8.1?}  p99 {:>8.1?}", percentile(times.clone(), 50), percentile(times.clone(), 99));
+        println!(
+            "{name:24} p50 {:>8.1?}  p99 {:>8.1?}",
+            percentile(times.clone(), 50),
+            percentile(times.clone(), 99)
+        );
     }
     let total = |times: &[Duration]| times.iter().sum::<Duration>();
-    println!("1,000 more rules cost {:.2} times as much", total(&many).div_duration_f64(total(&usual)));
+    println!(
+        "1,000 more rules cost {:.2} times as much",
+        total(&many).div_duration_f64(total(&usual))
+    );
     report_growth(engine, &context);
     Ok(())
 }
@@ -58,27 +87,48 @@ fn main() -> Outcome<()> {
 fn commands(corpus: &str) -> Outcome<Vec<String>> {
     let command = |line| {
         let row: Value = serde_json::from_str(line)?;
-        Ok(row.get("command").and_then(Value::as_str).ok_or("a line of the corpus has no `command`")?.to_owned())
+        Ok(row
+            .get("command")
+            .and_then(Value::as_str)
+            .ok_or("a line of the corpus has no `command`")?
+            .to_owned())
     };
     corpus.lines().map(command).collect()
 }
 
 fn engine(policy: &Value) -> Outcome<Engine> {
-    Ok(Engine::new(&LoadedPolicy::parse(policy.to_string().as_bytes())?))
+    Ok(Engine::new(&LoadedPolicy::parse(
+        policy.to_string().as_bytes(),
+    )?))
 }
 
 /// Most of the rules are for programs that the corpus uses, which is the costly case.
 fn with_many_rules(mut policy: Value) -> Value {
     let kinds = [
-        ("allowed_shell_commands", ["git task#", "npm run task#", "tool# build"]),
-        ("blocked_shell_commands", ["git drop#", "grep --flag#", "tool# wipe"]),
-        ("allowed_file_globs", ["package#/**", "docs/page#.md", "**/*.ext#"]),
-        ("protected_file_globs", ["deploy#/**", "**/file#.yml", "**/*.key#"]),
+        (
+            "allowed_shell_commands",
+            ["git task#", "npm run task#", "tool# build"],
+        ),
+        (
+            "blocked_shell_commands",
+            ["git drop#", "grep --flag#", "tool# wipe"],
+        ),
+        (
+            "allowed_file_globs",
+            ["package#/**", "docs/page#.md", "**/*.ext#"],
+        ),
+        (
+            "protected_file_globs",
+            ["deploy#/**", "**/file#.yml", "**/*.key#"],
+        ),
     ];
     for (key, shapes) in kinds {
         let numbered = shapes.iter().cycle().zip(0..MANY_RULES / kinds.len());
-        let rules = numbered.map(|(shape, number)| Value::from(shape.replace('#', &number.to_string())));
-        let list = policy.as_object_mut().map(|policy| policy.entry(key).or_insert(Value::Array(Vec::new())));
+        let rules =
+            numbered.map(|(shape, number)| Value::from(shape.replace('#', &number.to_string())));
+        let list = policy
+            .as_object_mut()
+            .map(|policy| policy.entry(key).or_insert(Value::Array(Vec::new())));
         if let Some(Value::Array(list)) = list {
             list.extend(rules);
         }
@@ -88,10 +138,19 @@ fn with_many_rules(mut policy: Value) -> Value {
 
 /// Sixteen times the text should cost about sixteen times as much.
 fn report_growth(engine: &Engine, context: &Context) {
-    for (start, unit) in
-        [("", "cat a/b.txt | head; "), ("ls ", "-l a "), ("echo ", "$a\"b\""), ("cat <<A\n", "$(pwd) text\n")]
-    {
-        let cost = |bytes: usize| time(engine, &(start.to_owned() + &unit.repeat(bytes / unit.len() - 2)), context);
+    for (start, unit) in [
+        ("", "cat a/b.txt | head; "),
+        ("ls ", "-l a "),
+        ("echo ", "$a\"b\""),
+        ("cat <<A\n", "$(pwd) text\n"),
+    ] {
+        let cost = |bytes: usize| {
+            time(
+                engine,
+                &(start.to_owned() + &unit.repeat(bytes / unit.len() - 2)),
+                context,
+            )
+        };
         let (small, large) = (cost(1 << 16), cost(1 << 20));
         println!(
             "1 MiB of {:24} {large:>8.1?}, {:.0} times 64 KiB",
@@ -109,5 +168,8 @@ fn time(engine: &Engine, command: &str, context: &Context) -> Duration {
 
 fn percentile(mut times: Vec<Duration>, percent: usize) -> Duration {
     times.sort();
-    times.get(times.len() * percent / 100).copied().unwrap_or_default()
+    times
+        .get(times.len() * percent / 100)
+        .copied()
+        .unwrap_or_default()
 }

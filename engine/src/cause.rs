@@ -96,20 +96,42 @@ impl Cause {
             Self::ListedCommand | Self::ListedTool => "is listed in the policy.",
             Self::KnownProgram => "has no effects but those judged here.",
             Self::Bookkeeping => "changes nothing in the repository.",
-            Self::Unlisted => "is not listed in the policy. Use a listed command or tool, or ask the user to list it.",
-            Self::UnknownValue => "depends on a value that is not known in advance. Spell the value out.",
-            Self::UnknownFlag => "uses an option whose effects are not known. Leave it out if you can.",
-            Self::ProgramByPath => "starts a program by a path that the policy does not list. Use a listed command.",
-            Self::InlineCode => "runs code that cannot be checked. Use the file tools or a listed command.",
-            Self::ActingFlag => "can run, write or discard more than can be checked. Use the plain form.",
-            Self::Environment => "can change what later commands run or mean. Run the command without it.",
+            Self::Unlisted => {
+                "is not listed in the policy. Use a listed command or tool, or ask the user to list it."
+            }
+            Self::UnknownValue => {
+                "depends on a value that is not known in advance. Spell the value out."
+            }
+            Self::UnknownFlag => {
+                "uses an option whose effects are not known. Leave it out if you can."
+            }
+            Self::ProgramByPath => {
+                "starts a program by a path that the policy does not list. Use a listed command."
+            }
+            Self::InlineCode => {
+                "runs code that cannot be checked. Use the file tools or a listed command."
+            }
+            Self::ActingFlag => {
+                "can run, write or discard more than can be checked. Use the plain form."
+            }
+            Self::Environment => {
+                "can change what later commands run or mean. Run the command without it."
+            }
             Self::Network => "needs approval under the `network` gate.",
-            Self::AmbiguousServer => "may need a server that is not in `mcp_server_allowlist`: its name does not tell.",
-            Self::OutOfScope => "is outside `allowed_file_globs`. Keep to the allowed paths, or ask the user.",
-            Self::OutsideRepo => "reaches outside the repository. Work inside it or in the temp directory.",
+            Self::AmbiguousServer => {
+                "may need a server that is not in `mcp_server_allowlist`: its name does not tell."
+            }
+            Self::OutOfScope => {
+                "is outside `allowed_file_globs`. Keep to the allowed paths, or ask the user."
+            }
+            Self::OutsideRepo => {
+                "reaches outside the repository. Work inside it or in the temp directory."
+            }
             Self::Directory => "can change a whole directory. Name the files one by one.",
             Self::Protected => "touches a protected path. Leave it as it is, or ask the user.",
-            Self::Secret => "may reveal a secret. Use a template such as `.env.example`, or ask the user.",
+            Self::Secret => {
+                "may reveal a secret. Use a template such as `.env.example`, or ask the user."
+            }
             Self::SelfProtection => "would change or stop the guard. Leave that to the user.",
             Self::Syntax => "cannot be checked. Write the command in plain bash.",
             Self::Malformed => "cannot be checked. Send the call again with that field as text.",
@@ -117,7 +139,9 @@ impl Cause {
             Self::SelfApproval => {
                 "would sign an approval, which only a person may do. Ask the user to review the change."
             }
-            Self::McpServer => "needs a server that is not in `mcp_server_allowlist`. Do without it, or ask the user.",
+            Self::McpServer => {
+                "needs a server that is not in `mcp_server_allowlist`. Do without it, or ask the user."
+            }
             Self::BlockedTool | Self::BlockedCommand => {
                 "is blocked by the policy. Do not try another spelling: take a safer way, or ask the user to do it."
             }

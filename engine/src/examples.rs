@@ -13,13 +13,21 @@ pub struct FailedExample {
 impl Engine {
     pub fn failed_examples(&self, context: &Context) -> Vec<FailedExample> {
         let examples = &self.loaded.policy().examples;
-        [(Decision::Allow, &examples.allow), (Decision::Ask, &examples.ask), (Decision::Deny, &examples.deny)]
-            .into_iter()
-            .flat_map(|(expected, commands)| commands.iter().map(move |command| (expected, command)))
-            .filter_map(|(expected, command)| {
-                let verdict = self.judge_command(command, context);
-                (verdict.decision != expected).then(|| FailedExample { command: command.clone(), expected, verdict })
+        [
+            (Decision::Allow, &examples.allow),
+            (Decision::Ask, &examples.ask),
+            (Decision::Deny, &examples.deny),
+        ]
+        .into_iter()
+        .flat_map(|(expected, commands)| commands.iter().map(move |command| (expected, command)))
+        .filter_map(|(expected, command)| {
+            let verdict = self.judge_command(command, context);
+            (verdict.decision != expected).then(|| FailedExample {
+                command: command.clone(),
+                expected,
+                verdict,
             })
-            .collect()
+        })
+        .collect()
     }
 }

@@ -51,36 +51,69 @@ impl<'a> Judge<'a> {
         }
         if effect.subject.len() > SUBJECT_BYTES {
             let breaks = effect.subject.match_indices([' ', '\n']).map(|(at, _)| at);
-            effect.subject.truncate(breaks.take_while(|at| *at < SUBJECT_BYTES).last().unwrap_or(0));
+            effect.subject.truncate(
+                breaks
+                    .take_while(|at| *at < SUBJECT_BYTES)
+                    .last()
+                    .unwrap_or(0),
+            );
             effect.subject.push('…');
         }
         if effect.cause == Cause::Unlisted && self.policy.unlisted == Unlisted::Deny {
             effect.decision = Decision::Deny;
         }
-        if self.seen.insert((effect.cause, effect.kind as u8, effect.subject.clone())) {
-            self.effects.push(Effect { span: span.into(), ..effect });
+        if self
+            .seen
+            .insert((effect.cause, effect.kind as u8, effect.subject.clone()))
+        {
+            self.effects.push(Effect {
+                span: span.into(),
+                ..effect
+            });
         }
     }
 
-    pub(crate) fn note(&mut self, kind: EffectKind, subject: &str, cause: Cause, span: impl Into<Option<Span>>) {
+    pub(crate) fn note(
+        &mut self,
+        kind: EffectKind,
+        subject: &str,
+        cause: Cause,
+        span: impl Into<Option<Span>>,
+    ) {
         self.record(Effect::new(kind, subject, cause), span);
     }
 
     pub(crate) fn past_limit(&mut self, limit: Limit, span: impl Into<Option<Span>>) {
-        self.note(EffectKind::Unknown, &format!("more than the limit of {}", limit.described()), Cause::Limit, span);
+        self.note(
+            EffectKind::Unknown,
+            &format!("more than the limit of {}", limit.described()),
+            Cause::Limit,
+            span,
+        );
     }
 
     /// A secret in the environment, or one that a program would print.
     pub(crate) fn reveal(&mut self, kind: EffectKind, subject: &str, span: Span) {
         if self.policy.has_gate(Gate::Credential) {
-            self.record(Effect::new(kind, subject, Cause::Secret).by("approval_gates", "credential"), span);
+            self.record(
+                Effect::new(kind, subject, Cause::Secret).by("approval_gates", "credential"),
+                span,
+            );
         }
     }
 
     pub(crate) fn verdict(self) -> Verdict {
-        let nothing = Effect::new(EffectKind::Unknown, "no program and no file", Cause::Bookkeeping);
+        let nothing = Effect::new(
+            EffectKind::Unknown,
+            "no program and no file",
+            Cause::Bookkeeping,
+        );
         // `max_by_key` keeps the last of equals, and the first should decide.
-        let deciding = self.effects.iter().rev().max_by_key(|effect| (effect.decision, effect.cause));
+        let deciding = self
+            .effects
+            .iter()
+            .rev()
+            .max_by_key(|effect| (effect.decision, effect.cause));
         let deciding = deciding.unwrap_or(&nothing);
         let hands_over = match self.policy.unlisted {
             Unlisted::Native => true,

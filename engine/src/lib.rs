@@ -41,7 +41,10 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(loaded: &LoadedPolicy) -> Self {
-        Self { rules: Rules::new(loaded.policy()), loaded: loaded.clone() }
+        Self {
+            rules: Rules::new(loaded.policy()),
+            loaded: loaded.clone(),
+        }
     }
 
     pub fn judge(&self, call: &Call, context: &Context) -> Verdict {
@@ -52,7 +55,15 @@ impl Engine {
 
     /// Judges a command as the agent's shell tool would carry it.
     pub fn judge_command(&self, command: &str, context: &Context) -> Verdict {
-        let action = Action::Shell { command: command.to_owned() };
-        self.judge(&Call { tool: scout_proto::claude::tools::SHELL.to_owned(), action }, context)
+        let action = Action::Shell {
+            command: command.to_owned(),
+        };
+        self.judge(
+            &Call {
+                tool: scout_proto::claude::tools::SHELL.to_owned(),
+                action,
+            },
+            context,
+        )
     }
 }

@@ -22,14 +22,29 @@ pub fn lint(loaded: &LoadedPolicy) -> Vec<Warning> {
     let blocked = Blocked::new(&policy.blocked_shell_commands);
     let mut warnings = Vec::new();
     let mut check = |key, items: &[String], fault: &dyn Fn(&str) -> Option<String>| {
-        let warning =
-            |item: &String| Some(Warning { key, item: item.clone(), message: format!("`{item}` {}", fault(item)?) });
+        let warning = |item: &String| {
+            Some(Warning {
+                key,
+                item: item.clone(),
+                message: format!("`{item}` {}", fault(item)?),
+            })
+        };
         warnings.extend(items.iter().filter_map(warning));
     };
-    check("allowed_shell_commands", &policy.allowed_shell_commands, &|rule| listed_command(rule, &blocked));
-    check("blocked_shell_commands", &policy.blocked_shell_commands, &blocked_command);
+    check(
+        "allowed_shell_commands",
+        &policy.allowed_shell_commands,
+        &|rule| listed_command(rule, &blocked),
+    );
+    check(
+        "blocked_shell_commands",
+        &policy.blocked_shell_commands,
+        &blocked_command,
+    );
     check("command_wrappers", &policy.command_wrappers, &|rule| {
-        Pattern::words(rule).is_none().then(|| NOT_ONE_COMMAND.into())
+        Pattern::words(rule)
+            .is_none()
+            .then(|| NOT_ONE_COMMAND.into())
     });
     check("allowed_tools", &policy.allowed_tools, &|tool| {
         allowed_tool(tool, policy).map(|why| format!("never applies: {why}"))
@@ -37,10 +52,17 @@ pub fn lint(loaded: &LoadedPolicy) -> Vec<Warning> {
     check("blocked_tools", &policy.blocked_tools, &|tool| {
         misspelt_tool(tool).map(|why| format!("never applies: {why}"))
     });
-    check("mcp_server_allowlist", &policy.mcp_server_allowlist, &|server| {
-        (server.trim() != server || server.contains('*')).then(|| "never applies: write the server's exact name".into())
+    check(
+        "mcp_server_allowlist",
+        &policy.mcp_server_allowlist,
+        &|server| {
+            (server.trim() != server || server.contains('*'))
+                .then(|| "never applies: write the server's exact name".into())
+        },
+    );
+    check("allowed_file_globs", &policy.allowed_file_globs, &|glob| {
+        allowed_glob(glob, loaded)
     });
-    check("allowed_file_globs", &policy.allowed_file_globs, &|glob| allowed_glob(glob, loaded));
     check("readable_globs", &policy.readable_globs, &|glob| {
         let advice = "never applies: a place outside the repository starts with `/` or `~/`";
         (!glob.starts_with('/') && !glob.starts_with("~/")).then(|| advice.into())
@@ -48,16 +70,18 @@ pub fn lint(loaded: &LoadedPolicy) -> Vec<Warning> {
     warnings
 }
 
-const NOT_ONE_COMMAND: &str =
-    "never applies: write the first words of one command, with plain spaces and no operator, redirect or variable";
-const WILDCARD: &str = "never applies: `*` is no wildcard here, and a pattern covers further arguments by itself";
+const NOT_ONE_COMMAND: &str = "never applies: write the first words of one command, with plain spaces and no operator, redirect or variable";
+const WILDCARD: &str =
+    "never applies: `*` is no wildcard here, and a pattern covers further arguments by itself";
 
 fn has_wildcard(words: &[String]) -> bool {
     words.last().is_some_and(|last| last.ends_with('*'))
 }
 
 fn listed_command(rule: &str, blocked: &Blocked) -> Option<String> {
-    let Some(words) = Pattern::words(rule) else { return Some(NOT_ONE_COMMAND.into()) };
+    let Some(words) = Pattern::words(rule) else {
+        return Some(NOT_ONE_COMMAND.into());
+    };
     if has_wildcard(&words) {
         return Some(WILDCARD.into());
     }
@@ -65,7 +89,9 @@ fn listed_command(rule: &str, blocked: &Blocked) -> Option<String> {
     let reading = Reading::of(&words);
     for found in blocked.matches(&reading, None, &[]) {
         if let Match::Sure(blocking) = found {
-            return Some(format!("never applies: `{blocking}` in `blocked_shell_commands` blocks all that it matches"));
+            return Some(format!(
+                "never applies: `{blocking}` in `blocked_shell_commands` blocks all that it matches"
+            ));
         }
     }
     let runs_anything = hazard_of(rule) == Some(Hazard::RunsAnything);
@@ -75,8 +101,12 @@ fn listed_command(rule: &str, blocked: &Blocked) -> Option<String> {
 
 fn blocked_command(rule: &str) -> Option<String> {
     match Pattern::parse(rule) {
-        None => Some("never applies: write a command's words with plain spaces, `a | b` or `> file`".into()),
-        Some(Pattern::Stages(stages)) if stages.iter().any(|words| has_wildcard(words)) => Some(WILDCARD.into()),
+        None => Some(
+            "never applies: write a command's words with plain spaces, `a | b` or `> file`".into(),
+        ),
+        Some(Pattern::Stages(stages)) if stages.iter().any(|words| has_wildcard(words)) => {
+            Some(WILDCARD.into())
+        }
         Some(_) => None,
     }
 }
@@ -86,7 +116,9 @@ fn allowed_tool(tool: &str, policy: &Policy) -> Option<&'static str> {
         return Some("it is in `blocked_tools` too");
     }
     match tools::action_of(tool) {
-        Action::Network { .. } if policy.has_gate(Gate::Network) => Some("the `network` gate asks for it all the same"),
+        Action::Network { .. } if policy.has_gate(Gate::Network) => {
+            Some("the `network` gate asks for it all the same")
+        }
         Action::Mcp { .. } => Some("MCP tools go by `mcp_server_allowlist`"),
         Action::Shell { .. } => Some("commands go by `allowed_shell_commands`"),
         Action::Write { .. } => Some("writes go by `allowed_file_globs`"),
@@ -98,8 +130,10 @@ fn allowed_tool(tool: &str, policy: &Policy) -> Option<&'static str> {
 /// Claude Code's own tools are in `CamelCase`, and the others start with `mcp__`.
 fn misspelt_tool(tool: &str) -> Option<&'static str> {
     let is_glob = tool.contains(['*', '?', '[', '{']);
-    let is_camel_case = tool.starts_with(char::is_uppercase) && (tool.contains(char::is_lowercase) || tool.len() < 4);
-    if tool.contains(|next: char| next.is_whitespace() || "().:".contains(next) || !next.is_ascii()) {
+    let is_camel_case = tool.starts_with(char::is_uppercase)
+        && (tool.contains(char::is_lowercase) || tool.len() < 4);
+    if tool.contains(|next: char| next.is_whitespace() || "().:".contains(next) || !next.is_ascii())
+    {
         Some("write a tool's plain name, with no space, dot or parentheses")
     } else {
         (!is_glob && !is_camel_case && !tool.starts_with("mcp__"))
@@ -113,6 +147,10 @@ fn allowed_glob(glob: &str, loaded: &LoadedPolicy) -> Option<String> {
     if path.contains(['*', '?', '[', '{']) || !glob.contains('/') {
         return None;
     }
-    let PathClass::Protected(rule) = loaded.scope().classify(&path) else { return None };
-    Some(format!("never applies: `{rule}` is protected, and protected beats allowed"))
+    let PathClass::Protected(rule) = loaded.scope().classify(&path) else {
+        return None;
+    };
+    Some(format!(
+        "never applies: `{rule}` is protected, and protected beats allowed"
+    ))
 }

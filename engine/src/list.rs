@@ -8,7 +8,7 @@ pub(crate) fn has(list: &str, item: &str) -> bool {
 }
 
 pub(crate) fn has_prefix_of(list: &str, text: &str) -> bool {
-    list.as_bytes()
-        .split(|byte| *byte == b' ')
-        .any(|prefix| prefix.first() == text.as_bytes().first() && text.as_bytes().starts_with(prefix))
+    list.as_bytes().split(|byte| *byte == b' ').any(|prefix| {
+        prefix.first() == text.as_bytes().first() && text.as_bytes().starts_with(prefix)
+    })
 }

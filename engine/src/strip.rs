@@ -12,7 +12,15 @@ pub fn without_comments(command: &str) -> Cow<'_, str> {
         return command.into();
     }
     let script = syntax::parse(command);
-    cut(command, if script.refusal.is_none() { script.notes.comments } else { Vec::new() }, "")
+    cut(
+        command,
+        if script.refusal.is_none() {
+            script.notes.comments
+        } else {
+            Vec::new()
+        },
+        "",
+    )
 }
 
 /// Omits heredoc bodies, here-strings, and the text that `echo` and `printf` send to a file.
@@ -24,14 +32,32 @@ pub fn without_heredoc_bodies(command: &str) -> Cow<'_, str> {
     let script = (command.len() <= limits::COMMAND_BYTES).then(|| syntax::parse(command));
     let Some(script) = script.filter(|script| script.refusal.is_none()) else {
         // Without a tree, all that follows the first possible start of such text has to go.
-        let ends = ["<<", "echo", "printf"].into_iter().filter_map(|start| Some(command.find(start)? + start.len()));
-        return cut(command, ends.min().map(|start| Span { start, end: command.len() }).into_iter().collect(), OMITTED);
+        let ends = ["<<", "echo", "printf"]
+            .into_iter()
+            .filter_map(|start| Some(command.find(start)? + start.len()));
+        return cut(
+            command,
+            ends.min()
+                .map(|start| Span {
+                    start,
+                    end: command.len(),
+                })
+                .into_iter()
+                .collect(),
+            OMITTED,
+        );
     };
     let mut contents = Contents(Vec::new());
     contents.list(&script.body, false);
-    let ends_line = |body: &Span| command.get(body.start..body.end).is_some_and(|body| body.ends_with('\n'));
-    let bodies =
-        script.notes.heredoc_bodies.iter().map(|body| Span { end: body.end - usize::from(ends_line(body)), ..*body });
+    let ends_line = |body: &Span| {
+        command
+            .get(body.start..body.end)
+            .is_some_and(|body| body.ends_with('\n'))
+    };
+    let bodies = script.notes.heredoc_bodies.iter().map(|body| Span {
+        end: body.end - usize::from(ends_line(body)),
+        ..*body
+    });
     cut(command, bodies.chain(contents.0).collect(), OMITTED)
 }
 
@@ -55,8 +81,11 @@ struct Contents(Vec<Span>);
 
 impl Contents {
     fn list(&mut self, list: &[Chain], is_stored: bool) {
-        let pipelines =
-            list.iter().flat_map(|chain| [&chain.first].into_iter().chain(chain.rest.iter().map(|(_, next)| next)));
+        let pipelines = list.iter().flat_map(|chain| {
+            [&chain.first]
+                .into_iter()
+                .chain(chain.rest.iter().map(|(_, next)| next))
+        });
         for pipeline in pipelines {
             let mut is_stored = is_stored;
             for stage in pipeline.stages.iter().rev() {
@@ -73,27 +102,40 @@ impl Contents {
             }
         }
         match &command.form {
-            Form::Simple(simple) => match (name_of(command), simple.words.get(1), simple.words.last()) {
-                (Some("echo" | "printf"), Some(first), Some(last)) if is_stored => {
-                    self.0.push(Span { end: last.span.end, ..first.span })
+            Form::Simple(simple) => {
+                match (name_of(command), simple.words.get(1), simple.words.last()) {
+                    (Some("echo" | "printf"), Some(first), Some(last)) if is_stored => {
+                        self.0.push(Span {
+                            end: last.span.end,
+                            ..first.span
+                        })
+                    }
+                    // A script for another shell is one word, and is not taken apart here.
+                    (Some("bash" | "sh" | "zsh"), _, Some(last))
+                        if last.literal().is_some_and(|text| holds_contents(&text)) =>
+                    {
+                        self.0.push(last.span)
+                    }
+                    _ => simple.words.iter().for_each(|word| self.word(word)),
                 }
-                // A script for another shell is one word, and is not taken apart here.
-                (Some("bash" | "sh" | "zsh"), _, Some(last))
-                    if last.literal().is_some_and(|text| holds_contents(&text)) =>
-                {
-                    self.0.push(last.span)
-                }
-                _ => simple.words.iter().for_each(|word| self.word(word)),
-            },
-            Form::Group(body) | Form::Subshell(body) | Form::For { body, .. } | Form::ArithmeticFor { body, .. } => {
-                self.list(body, is_stored)
             }
-            Form::While { condition, body } => {
-                [condition, body].into_iter().for_each(|list| self.list(list, is_stored))
-            }
-            Form::If { branches, otherwise } => {
-                let lists = branches.iter().flat_map(|(condition, body)| [condition, body]);
-                lists.chain([otherwise]).for_each(|list| self.list(list, is_stored));
+            Form::Group(body)
+            | Form::Subshell(body)
+            | Form::For { body, .. }
+            | Form::ArithmeticFor { body, .. } => self.list(body, is_stored),
+            Form::While { condition, body } => [condition, body]
+                .into_iter()
+                .for_each(|list| self.list(list, is_stored)),
+            Form::If {
+                branches,
+                otherwise,
+            } => {
+                let lists = branches
+                    .iter()
+                    .flat_map(|(condition, body)| [condition, body]);
+                lists
+                    .chain([otherwise])
+                    .for_each(|list| self.list(list, is_stored));
             }
             Form::Case { arms, .. } => arms.iter().for_each(|arm| self.list(&arm.body, is_stored)),
             Form::Function { body, .. } => self.command(body, is_stored || stores_output(body)),
@@ -114,11 +156,14 @@ impl Contents {
 
 fn holds_contents(script: &str) -> bool {
     script.contains("<<")
-        || (script.contains("echo") || script.contains("printf")) && (script.contains("> ") || script.contains("tee "))
+        || (script.contains("echo") || script.contains("printf"))
+            && (script.contains("> ") || script.contains("tee "))
 }
 
 fn name_of(command: &Command) -> Option<&str> {
-    let Form::Simple(simple) = &command.form else { return None };
+    let Form::Simple(simple) = &command.form else {
+        return None;
+    };
     simple
         .words
         .iter()
@@ -131,8 +176,10 @@ fn name_of(command: &Command) -> Option<&str> {
 fn stores_output(command: &Command) -> bool {
     let is_device = |file: &Word| file.bare().is_some_and(|file| file.starts_with("/dev/"));
     let to_file = command.redirects.iter().any(|redirect| {
-        matches!(redirect.descriptor, Descriptor::Number(1) | Descriptor::Outputs)
-            && matches!(&redirect.target, Target::Write(file) if !is_device(file))
+        matches!(
+            redirect.descriptor,
+            Descriptor::Number(1) | Descriptor::Outputs
+        ) && matches!(&redirect.target, Target::Write(file) if !is_device(file))
     });
     to_file || name_of(command) == Some("tee")
 }

@@ -10,30 +10,56 @@ use std::path::{Path, PathBuf};
 pub(crate) fn judge_call(judge: &mut Judge, call: &Call) {
     let tool = call.tool.as_str();
     if let Some(rule) = judge.rules.blocked_tools.find(tool) {
-        judge.record(Effect::new(EffectKind::Tool, tool, Cause::BlockedTool).by("blocked_tools", rule), None);
+        judge.record(
+            Effect::new(EffectKind::Tool, tool, Cause::BlockedTool).by("blocked_tools", rule),
+            None,
+        );
     }
     match &call.action {
         Action::Shell { command } => shell::judge_command(judge, command),
         Action::Read { path } => file(judge, Access::Read, path),
         Action::Write { path } => file(judge, Access::Write, path),
-        Action::Search { path, glob, reads_contents } => {
-            search(judge, path.as_deref().unwrap_or("."), glob.as_deref(), *reads_contents);
+        Action::Search {
+            path,
+            glob,
+            reads_contents,
+        } => {
+            search(
+                judge,
+                path.as_deref().unwrap_or("."),
+                glob.as_deref(),
+                *reads_contents,
+            );
         }
         Action::Network { .. } if judge.policy.has_gate(Gate::Network) => {
-            judge.record(Effect::new(EffectKind::Network, tool, Cause::Network).by("approval_gates", "network"), None);
+            judge.record(
+                Effect::new(EffectKind::Network, tool, Cause::Network)
+                    .by("approval_gates", "network"),
+                None,
+            );
         }
         Action::Network { .. } => by_name(judge, EffectKind::Network, tool),
         Action::Mcp { server } => mcp(judge, tool, server.as_deref()),
         Action::Bookkeeping => judge.note(EffectKind::Tool, tool, Cause::Bookkeeping, None),
         Action::Other => by_name(judge, EffectKind::Tool, tool),
         Action::Malformed { field } => {
-            judge.note(EffectKind::Unknown, &format!("no readable `{field}`"), Cause::Malformed, None);
+            judge.note(
+                EffectKind::Unknown,
+                &format!("no readable `{field}`"),
+                Cause::Malformed,
+                None,
+            );
         }
     }
 }
 
 fn by_name(judge: &mut Judge, kind: EffectKind, tool: &str) {
-    let effect = if judge.policy.allowed_tools.iter().any(|allowed| allowed == tool) {
+    let effect = if judge
+        .policy
+        .allowed_tools
+        .iter()
+        .any(|allowed| allowed == tool)
+    {
         Effect::new(kind, tool, Cause::ListedTool).by("allowed_tools", tool)
     } else {
         Effect::new(kind, tool, Cause::Unlisted).mended_by("allowed_tools", tool)
@@ -42,25 +68,45 @@ fn by_name(judge: &mut Judge, kind: EffectKind, tool: &str) {
 }
 
 fn mcp(judge: &mut Judge, tool: &str, server: Option<&str>) {
-    let encode = |name: &str| name.replace(|next: char| !next.is_ascii_alphanumeric() && next != '-', "_");
-    let name_after = |listed: &str| tool.strip_prefix("mcp__")?.strip_prefix(&encode(listed))?.strip_prefix("__");
+    let encode = |name: &str| {
+        name.replace(
+            |next: char| !next.is_ascii_alphanumeric() && next != '-',
+            "_",
+        )
+    };
+    let name_after = |listed: &str| {
+        tool.strip_prefix("mcp__")?
+            .strip_prefix(&encode(listed))?
+            .strip_prefix("__")
+    };
     let fits = |listed: &&String| match server {
         // A plugin's server may be listed as its tools spell it.
-        Some(server) => *listed == server || (server.starts_with("plugin:") && **listed == encode(server)),
+        Some(server) => {
+            *listed == server || (server.starts_with("plugin:") && **listed == encode(server))
+        }
         None => name_after(listed).is_some(),
     };
     let effect = |cause| Effect::new(EffectKind::Tool, tool, cause);
-    let effect = match judge.policy.mcp_server_allowlist.iter().filter(fits).max_by_key(|listed| listed.len()) {
+    let effect = match judge
+        .policy
+        .mcp_server_allowlist
+        .iter()
+        .filter(fits)
+        .max_by_key(|listed| listed.len())
+    {
         // Without the configured name, `mcp__a__b__c` could as well belong to a server called `a__b`.
         Some(listed)
             if server.is_none()
-                && name_after(listed).is_some_and(|name| name.starts_with('_') || name.contains("__")) =>
+                && name_after(listed)
+                    .is_some_and(|name| name.starts_with('_') || name.contains("__")) =>
         {
             effect(Cause::AmbiguousServer)
         }
         Some(listed) => effect(Cause::ListedTool).by("mcp_server_allowlist", listed),
-        None => effect(Cause::McpServer)
-            .mended_by("mcp_server_allowlist", server.or(tool.split("__").nth(1)).unwrap_or(tool)),
+        None => effect(Cause::McpServer).mended_by(
+            "mcp_server_allowlist",
+            server.or(tool.split("__").nth(1)).unwrap_or(tool),
+        ),
     };
     judge.record(effect, None);
 }
@@ -75,7 +121,12 @@ fn file(judge: &mut Judge, access: Access, path: &str) {
     if let Some(directory) = &directory
         && path.iter().any(|component| component == "..")
     {
-        judge.access(access, None, &normalise(&directory.logical.join(path)), None);
+        judge.access(
+            access,
+            None,
+            &normalise(&directory.logical.join(path)),
+            None,
+        );
     }
 }
 
@@ -88,19 +139,33 @@ fn with_home(judge: &Judge, path: &str) -> Option<PathBuf> {
 
 fn search(judge: &mut Judge, path: &str, glob: Option<&str>, reads_contents: bool) {
     let path = if path.is_empty() { "." } else { path };
-    let access = if reads_contents { Access::Search } else { Access::List };
+    let access = if reads_contents {
+        Access::Search
+    } else {
+        Access::List
+    };
     file(judge, access, path);
     let Some(glob) = glob else { return };
     // A pattern can leave the directory by itself.
     if glob.starts_with(['/', '~']) || glob.contains("..") {
         let (fixed, wild) = glob.split_at(glob.find(['*', '?', '[', '{']).unwrap_or(glob.len()));
-        let start = if fixed.starts_with('~') { fixed.into() } else { Path::new(path).join(fixed) };
+        let start = if fixed.starts_with('~') {
+            fixed.into()
+        } else {
+            Path::new(path).join(fixed)
+        };
         file(judge, access, &start.to_string_lossy());
         if wild.contains("..") {
             judge.note(access.kind(), glob, Cause::UnknownValue, None);
         }
     }
-    if reads_contents && judge.policy.has_gate(Gate::Credential) && glob.split_whitespace().any(could_name_secret) {
-        judge.record(Effect::new(EffectKind::Read, glob, Cause::Secret).by("approval_gates", "credential"), None);
+    if reads_contents
+        && judge.policy.has_gate(Gate::Credential)
+        && glob.split_whitespace().any(could_name_secret)
+    {
+        judge.record(
+            Effect::new(EffectKind::Read, glob, Cause::Secret).by("approval_gates", "credential"),
+            None,
+        );
     }
 }

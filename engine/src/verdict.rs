@@ -27,13 +27,16 @@ pub struct Verdict {
 impl Verdict {
     /// Whether a decision model may turn this ask into an allow: nothing but unlisted programs caused it.
     pub fn is_relaxable(&self) -> bool {
-        let relaxable = |effect: &Effect| effect.cause == Cause::Unlisted && effect.kind == EffectKind::Run;
+        let relaxable =
+            |effect: &Effect| effect.cause == Cause::Unlisted && effect.kind == EffectKind::Run;
         self.decision == Decision::Ask && self.objections().all(relaxable)
     }
 
     /// The effects that are not allowed.
     pub fn objections(&self) -> impl Iterator<Item = &Effect> {
-        self.effects.iter().filter(|effect| effect.decision != Decision::Allow)
+        self.effects
+            .iter()
+            .filter(|effect| effect.decision != Decision::Allow)
     }
 }
 
@@ -88,15 +91,35 @@ pub struct PolicyEntry {
 
 impl Effect {
     pub(crate) fn new(kind: EffectKind, subject: impl Into<String>, cause: Cause) -> Self {
-        Self { kind, subject: subject.into(), decision: cause.decision(), cause, rule: None, remedy: None, span: None }
+        Self {
+            kind,
+            subject: subject.into(),
+            decision: cause.decision(),
+            cause,
+            rule: None,
+            remedy: None,
+            span: None,
+        }
     }
 
     pub(crate) fn by(self, key: &'static str, value: &str) -> Self {
-        Self { rule: Some(PolicyEntry { key, value: value.to_owned() }), ..self }
+        Self {
+            rule: Some(PolicyEntry {
+                key,
+                value: value.to_owned(),
+            }),
+            ..self
+        }
     }
 
     pub(crate) fn mended_by(self, key: &'static str, value: impl Into<String>) -> Self {
-        Self { remedy: Some(PolicyEntry { key, value: value.into() }), ..self }
+        Self {
+            remedy: Some(PolicyEntry {
+                key,
+                value: value.into(),
+            }),
+            ..self
+        }
     }
 
     /// One or two sentences for the agent.
@@ -114,8 +137,13 @@ impl Effect {
             EffectKind::Tool => format!("Using `{subject}`"),
             EffectKind::Unknown => format!("A call with {subject}"),
         };
-        let rule = self.rule.as_ref().filter(|rule| rule.value != *subject && rule.key != "approval_gates");
-        let rule = rule.map(|rule| format!(" (rule `{}`)", rule.value)).unwrap_or_default();
+        let rule = self
+            .rule
+            .as_ref()
+            .filter(|rule| rule.value != *subject && rule.key != "approval_gates");
+        let rule = rule
+            .map(|rule| format!(" (rule `{}`)", rule.value))
+            .unwrap_or_default();
         format!("{effect}{rule} {}", self.cause.explanation())
     }
 }

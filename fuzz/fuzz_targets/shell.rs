@@ -10,21 +10,32 @@ use std::sync::LazyLock;
 
 const POLICY: &[u8] = include_bytes!("../../engine/tests/data/cases.policy.json");
 
-static ENGINE: LazyLock<Engine> = LazyLock::new(|| Engine::new(&LoadedPolicy::parse(POLICY).unwrap()));
+static ENGINE: LazyLock<Engine> =
+    LazyLock::new(|| Engine::new(&LoadedPolicy::parse(POLICY).unwrap()));
 static CONTEXT: LazyLock<Context> = LazyLock::new(|| {
     let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz_targets");
-    Context { cwd: directory.clone(), ..Context::from_env(Checkout::discover(&directory).unwrap()) }
+    Context {
+        cwd: directory.clone(),
+        ..Context::from_env(Checkout::discover(&directory).unwrap())
+    }
 });
 
 fuzz_target!(|command: &str| {
     let verdict = ENGINE.judge_command(command, &CONTEXT);
     for span in verdict.effects.iter().filter_map(|effect| effect.span) {
-        assert!(command.get(span.start..span.end).is_some(), "{span:?} is not in the command");
+        assert!(
+            command.get(span.start..span.end).is_some(),
+            "{span:?} is not in the command"
+        );
     }
     drop((without_comments(command), without_heredoc_bodies(command)));
     // Nothing before a blocked command may hide it, unless a heredoc takes it for text.
     if verdict.decision == Decision::Allow && !command.replace("\\\n", "").contains("<<") {
         let longer = ENGINE.judge_command(&format!("{command}\n\n\\command sudo ls"), &CONTEXT);
-        assert!(longer.decision == Decision::Deny || longer.cause == Cause::Limit || command.contains("command"));
+        assert!(
+            longer.decision == Decision::Deny
+                || longer.cause == Cause::Limit
+                || command.contains("command")
+        );
     }
 });

@@ -31,21 +31,34 @@ impl Connection {
             .nonblocking_stream(true)
             .connect_sync_as();
         let stream: Stream = match connected {
-            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::ConnectionRefused) => {
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::ConnectionRefused
+                ) =>
+            {
                 return Ok(None);
             }
             other => other?,
         };
         let peer = stream.peer_creds()?;
         if peer.euid() != Some(own_uid()) {
-            return Err(io::Error::other("another user is listening on the daemon's socket"));
+            return Err(io::Error::other(
+                "another user is listening on the daemon's socket",
+            ));
         }
-        Ok(Some(Self { peer: peer.pid(), ..Self::over(UnixStream::from(OwnedFd::from(stream))) }))
+        Ok(Some(Self {
+            peer: peer.pid(),
+            ..Self::over(UnixStream::from(OwnedFd::from(stream)))
+        }))
     }
 
     /// On a blocking stream, the conversation has no deadline.
     pub(crate) fn over(stream: UnixStream) -> Self {
-        Self { stream: BufReader::with_capacity(1024, Eager(stream)), peer: None }
+        Self {
+            stream: BufReader::with_capacity(1024, Eager(stream)),
+            peer: None,
+        }
     }
 
     pub(crate) fn send(&mut self, frame: &[u8]) -> io::Result<()> {

@@ -36,14 +36,20 @@ pub fn status(checkout: &Checkout) -> io::Result<Status> {
         return Ok(Status::Running(serde_json::from_str(&json)?));
     }
     let pid = connection.and_then(|connection| connection.peer);
-    Ok(if is_alive(&address) { Status::Frozen { pid } } else { Status::Stopped })
+    Ok(if is_alive(&address) {
+        Status::Frozen { pid }
+    } else {
+        Status::Stopped
+    })
 }
 
 /// Starts a daemon that stays when idle, in place of one that is frozen, of another build or started on demand.
 pub fn start(checkout: &Checkout, build: &str) -> io::Result<()> {
     let will_do = |it: &serde_json::Map<_, _>| {
         it.get("build").is_some_and(|its| its == build)
-            && it.get("on_demand").is_some_and(|on_demand| on_demand == false)
+            && it
+                .get("on_demand")
+                .is_some_and(|on_demand| on_demand == false)
     };
     if matches!(status(checkout)?, Status::Running(description) if will_do(&description)) {
         return Ok(());
@@ -54,13 +60,20 @@ pub fn start(checkout: &Checkout, build: &str) -> io::Result<()> {
 
 /// Turns this process into the daemon, in place of any other. It returns only when that fails.
 pub fn run_in_foreground(checkout: &Checkout, build: &str) -> io::Error {
-    stop(checkout).err().unwrap_or_else(|| launch::daemon("--foreground").arg(&checkout.main_root).arg(build).exec())
+    stop(checkout).err().unwrap_or_else(|| {
+        launch::daemon("--foreground")
+            .arg(&checkout.main_root)
+            .arg(build)
+            .exec()
+    })
 }
 
 /// Says whether there was a daemon to stop. When it returns, that daemon is gone.
 pub fn stop(checkout: &Checkout) -> io::Result<bool> {
     // No daemon of ours listens in a directory that is not ours alone.
-    let Ok(address) = Address::of(&checkout.main_root) else { return Ok(false) };
+    let Ok(address) = Address::of(&checkout.main_root) else {
+        return Ok(false);
+    };
     if !is_alive(&address) {
         return Ok(false);
     }
@@ -74,7 +87,10 @@ pub fn stop(checkout: &Checkout) -> io::Result<bool> {
     if leaves() || peer.is_some_and(|pid| kill_process(pid, Signal::KILL).is_ok()) && leaves() {
         return Ok(true);
     }
-    Err(io::Error::other(format!("the daemon does not stop; end the process that holds {}", address.lock.display())))
+    Err(io::Error::other(format!(
+        "the daemon does not stop; end the process that holds {}",
+        address.lock.display()
+    )))
 }
 
 fn is_alive(address: &Address) -> bool {

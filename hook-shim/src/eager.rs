@@ -15,7 +15,11 @@ const STAY_AWAKE: Duration = Duration::from_millis(1);
 pub(crate) struct Eager(pub(crate) UnixStream);
 
 impl Eager {
-    fn when_ready<T>(&self, event: PollFlags, mut attempt: impl FnMut(&UnixStream) -> io::Result<T>) -> io::Result<T> {
+    fn when_ready<T>(
+        &self,
+        event: PollFlags,
+        mut attempt: impl FnMut(&UnixStream) -> io::Result<T>,
+    ) -> io::Result<T> {
         let started = Instant::now();
         loop {
             match attempt(&self.0) {
@@ -24,7 +28,11 @@ impl Eager {
             }
             if started.elapsed() < STAY_AWAKE {
                 thread::yield_now();
-            } else if poll(&mut [PollFd::new(&self.0, event)], Timespec::try_from(PATIENCE).ok().as_ref())? == 0 {
+            } else if poll(
+                &mut [PollFd::new(&self.0, event)],
+                Timespec::try_from(PATIENCE).ok().as_ref(),
+            )? == 0
+            {
                 return Err(io::ErrorKind::TimedOut.into());
             }
         }

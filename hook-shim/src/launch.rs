@@ -35,30 +35,51 @@ const INHERITED: [&str; 16] = [
 
 /// The daemon installed beside this program, or else the one on `PATH`.
 pub(crate) fn daemon(mode: &str) -> Command {
-    let beside = env::current_exe().ok().map(|ours| ours.with_file_name(DAEMON_BINARY)).filter(|path| path.exists());
+    let beside = env::current_exe()
+        .ok()
+        .map(|ours| ours.with_file_name(DAEMON_BINARY))
+        .filter(|path| path.exists());
     let mut command = Command::new(beside.unwrap_or_else(|| PathBuf::from(DAEMON_BINARY)));
     command.arg(mode).current_dir("/").env_clear();
-    command.envs(INHERITED.into_iter().filter_map(|name| Some((name, env::var_os(name)?))));
+    command.envs(
+        INHERITED
+            .into_iter()
+            .filter_map(|name| Some((name, env::var_os(name)?))),
+    );
     command
 }
 
 /// Returns once some daemon listens for this repository, whoever won the race to start it.
 pub(crate) fn detached(mode: &str, main_root: &Path, build: &str) -> io::Result<()> {
-    let report = daemon(mode).arg(main_root).arg(build).stdin(Stdio::null()).output().map_err(cannot_run)?;
+    let report = daemon(mode)
+        .arg(main_root)
+        .arg(build)
+        .stdin(Stdio::null())
+        .output()
+        .map_err(cannot_run)?;
     if report.status.success() {
         return Ok(());
     }
-    Err(io::Error::other(String::from_utf8_lossy(&report.stderr).trim().to_owned()))
+    Err(io::Error::other(
+        String::from_utf8_lossy(&report.stderr).trim().to_owned(),
+    ))
 }
 
 /// Has the daemon's binary answer one event. No deadline applies, so that a slow machine never causes a denial.
 pub(crate) fn one_call(request: &[u8]) -> io::Result<Answer> {
     let (ours, theirs) = UnixStream::pair()?;
-    let spawned = daemon("--once").stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+    let spawned = daemon("--once")
+        .stdin(OwnedFd::from(theirs))
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn();
     let mut child = spawned.map_err(cannot_run)?;
     let answer = Connection::over(ours).consult(request);
     let status = child.wait()?;
-    answer.ok().flatten().ok_or_else(|| io::Error::other(format!("{DAEMON_BINARY} gave no answer ({status})")))
+    answer
+        .ok()
+        .flatten()
+        .ok_or_else(|| io::Error::other(format!("{DAEMON_BINARY} gave no answer ({status})")))
 }
 
 fn cannot_run(error: io::Error) -> io::Error {

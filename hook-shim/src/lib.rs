@@ -22,15 +22,27 @@ const USUAL_EVENT_BYTES: usize = 16 << 10;
 /// Gives the exit status: 0, or 2 to stop whatever the event announced.
 pub fn main(build: &str, argument: Option<&CStr>) -> u8 {
     // SAFETY: ignoring a signal installs no handler. Rust's own start-up, which would do this, is skipped for speed.
-    #[expect(unsafe_code, reason = "a daemon that dies mid-request must give us an error, not a signal")]
+    #[expect(
+        unsafe_code,
+        reason = "a daemon that dies mid-request must give us an error, not a signal"
+    )]
     unsafe {
         libc::signal(libc::SIGPIPE, libc::SIG_IGN);
     }
     let Answer { stdout, refusal } = match argument.map(CStr::to_bytes) {
         None => relay::answer(build, read_event().as_deref()),
-        Some(b"--version" | b"-V") => Answer { stdout: format!("{HOOK_BINARY} {build}\n"), refusal: None },
-        Some(b"--help" | b"-h") => Answer { stdout: USAGE.to_owned(), refusal: None },
-        Some(_) => Answer { stdout: String::new(), refusal: Some(USAGE.to_owned()) },
+        Some(b"--version" | b"-V") => Answer {
+            stdout: format!("{HOOK_BINARY} {build}\n"),
+            refusal: None,
+        },
+        Some(b"--help" | b"-h") => Answer {
+            stdout: USAGE.to_owned(),
+            refusal: None,
+        },
+        Some(_) => Answer {
+            stdout: String::new(),
+            refusal: Some(USAGE.to_owned()),
+        },
     };
     let printed = io::stdout().write_all(stdout.as_bytes());
     match refusal {
@@ -46,6 +58,10 @@ pub fn main(build: &str, argument: Option<&CStr>) -> u8 {
 /// None when the event is over the limit. What a failed read leaves is judged like any event that was cut off.
 fn read_event() -> Option<Vec<u8>> {
     let mut event = Vec::with_capacity(USUAL_EVENT_BYTES);
-    io::stdin().lock().take(MAX_EVENT_BYTES as u64 + 1).read_to_end(&mut event).ok();
+    io::stdin()
+        .lock()
+        .take(MAX_EVENT_BYTES as u64 + 1)
+        .read_to_end(&mut event)
+        .ok();
     (event.len() <= MAX_EVENT_BYTES).then_some(event)
 }

@@ -23,30 +23,55 @@ pub(crate) fn answer(build: &str, event: Option<&[u8]>) -> Answer {
         Ok(Some(checkout)) => checkout,
         Ok(None) => return Answer::default(),
         Err(error) => {
-            let cause =
-                format!("the project directory cannot be opened ({error}). Start Claude Code again in the repository");
+            let cause = format!(
+                "the project directory cannot be opened ({error}). Start Claude Code again in the repository"
+            );
             return fail_closed(event, &cause);
         }
     };
     let values = FORWARDED_VARIABLES.map(|name| env::var_os(name).unwrap_or_default().into_vec());
     let variables = values.each_ref().map(Vec::as_slice);
-    let request = Request { build: build.as_bytes(), root: &checkout.root, variables, event }.encode();
-    let shared = (request.len() <= LARGEST_SHARED_REQUEST).then(|| from_daemon(&checkout, build, &request)).flatten();
+    let request = Request {
+        build: build.as_bytes(),
+        root: &checkout.root,
+        variables,
+        event,
+    }
+    .encode();
+    let shared = (request.len() <= LARGEST_SHARED_REQUEST)
+        .then(|| from_daemon(&checkout, build, &request))
+        .flatten();
     match shared.map_or_else(|| launch::one_call(&request), Ok) {
         Ok(answer) => answer,
         Err(_) if only_observes(&checkout) => Answer::default(),
-        Err(error) => {
-            fail_closed(event, &format!("{error}. Ask the user to run `frontier-scout doctor`, or to reinstall"))
-        }
+        Err(error) => fail_closed(
+            event,
+            &format!("{error}. Ask the user to run `frontier-scout doctor`, or to reinstall"),
+        ),
     }
 }
 
 fn guarding_checkout(event: Option<&[u8]>) -> io::Result<Option<Checkout>> {
-    let event_directory = || Event::parse(str::from_utf8(event?).ok()?).ok()?.cwd.map(PathBuf::from);
-    let project = env::var_os("CLAUDE_PROJECT_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
-    let project = project.or_else(event_directory).unwrap_or_else(|| ".".into());
+    let event_directory = || {
+        Event::parse(str::from_utf8(event?).ok()?)
+            .ok()?
+            .cwd
+            .map(PathBuf::from)
+    };
+    let project = env::var_os("CLAUDE_PROJECT_DIR")
+        .filter(|path| !path.is_empty())
+        .map(PathBuf::from);
+    let project = project
+        .or_else(event_directory)
+        .unwrap_or_else(|| ".".into());
     // When the repository was moved, the working directory has moved with it.
-    Checkout::guarding(&project).or_else(|error| Checkout::guarding(".".as_ref()).ok().flatten().map(Some).ok_or(error))
+    Checkout::guarding(&project).or_else(|error| {
+        Checkout::guarding(".".as_ref())
+            .ok()
+            .flatten()
+            .map(Some)
+            .ok_or(error)
+    })
 }
 
 fn from_daemon(checkout: &Checkout, build: &str, request: &[u8]) -> Option<Answer> {
@@ -63,14 +88,20 @@ fn from_daemon(checkout: &Checkout, build: &str, request: &[u8]) -> Option<Answe
 /// A trial must never block, even when the installation is broken.
 #[cold]
 fn only_observes(checkout: &Checkout) -> bool {
-    let policy = files::read_limited(&checkout.root.join(POLICY_FILE), MAX_POLICY_BYTES).unwrap_or_default();
-    let policy = serde_json::from_str::<serde_json::Value>(text::without_bom(&String::from_utf8_lossy(&policy)));
+    let policy =
+        files::read_limited(&checkout.root.join(POLICY_FILE), MAX_POLICY_BYTES).unwrap_or_default();
+    let policy = serde_json::from_str::<serde_json::Value>(text::without_bom(
+        &String::from_utf8_lossy(&policy),
+    ));
     policy.is_ok_and(|policy| policy.get("mode").is_some_and(|mode| mode == "observe"))
 }
 
 #[cold]
 fn fail_closed(event: Option<&[u8]>, cause: &str) -> Answer {
-    let reason = format!("Frontier Scout cannot judge calls: {}.", text::printable(cause));
+    let reason = format!(
+        "Frontier Scout cannot judge calls: {}.",
+        text::printable(cause)
+    );
     match event.and_then(EventKind::of) {
         Some(kind) if kind.is_gating() => Reply::decide(kind, Decision::Deny, reason),
         Some(EventKind::SessionStart) => Reply::default().telling_user([reason]),

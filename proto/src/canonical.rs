@@ -29,7 +29,9 @@ fn digest(write: impl FnOnce(&mut BufWriter<Sha256>) -> io::Result<()>) -> io::R
 
 fn write_value(out: &mut impl Write, value: &RawValue, depth: usize) -> io::Result<()> {
     if depth > MAX_DEPTH {
-        return Err(io::Error::other(format!("it nests more than {MAX_DEPTH} deep")));
+        return Err(io::Error::other(format!(
+            "it nests more than {MAX_DEPTH} deep"
+        )));
     }
     let text = value.get();
     match text.as_bytes().first() {
@@ -41,7 +43,11 @@ fn write_value(out: &mut impl Write, value: &RawValue, depth: usize) -> io::Resu
     }
 }
 
-fn write_object(out: &mut impl Write, members: &BTreeMap<String, &RawValue>, depth: usize) -> io::Result<()> {
+fn write_object(
+    out: &mut impl Write,
+    members: &BTreeMap<String, &RawValue>,
+    depth: usize,
+) -> io::Result<()> {
     out.write_all(b"{")?;
     for (index, (key, value)) in members.iter().enumerate() {
         out.write_all(if index == 0 { b"" } else { b"," })?;
@@ -79,11 +85,19 @@ fn write_string(out: &mut impl Write, text: &str) -> io::Result<()> {
 }
 
 fn number(text: &str) -> String {
-    let float = text.parse::<f64>().ok().filter(|_| text.contains(['.', 'e', 'E']));
-    let Some(float) = float else { return if text == "-0" { "0" } else { text }.to_owned() };
+    let float = text
+        .parse::<f64>()
+        .ok()
+        .filter(|_| text.contains(['.', 'e', 'E']));
+    let Some(float) = float else {
+        return if text == "-0" { "0" } else { text }.to_owned();
+    };
     // Rust's debug form has Python's digits and its thresholds for an exponent; only the exponent is spelt otherwise.
     let shortest = format!("{float:?}");
-    match shortest.split_once('e').map(|(digits, exponent)| (digits, exponent.parse::<i32>())) {
+    match shortest
+        .split_once('e')
+        .map(|(digits, exponent)| (digits, exponent.parse::<i32>()))
+    {
         Some((digits, Ok(exponent))) => format!("{digits}e{exponent:+03}"),
         _ => shortest.replace("inf", "Infinity"),
     }
@@ -123,7 +137,11 @@ mod tests {
 
     #[test]
     fn tool_input_keeps_its_nulls() {
-        assert!(sha256(r#"{ "command": "ls" }"#).unwrap().starts_with("4cf29611a6693486"));
+        assert!(
+            sha256(r#"{ "command": "ls" }"#)
+                .unwrap()
+                .starts_with("4cf29611a6693486")
+        );
         assert_ne!(sha256(r#"{"a":null}"#).unwrap(), sha256("{}").unwrap());
     }
 

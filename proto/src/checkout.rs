@@ -36,7 +36,10 @@ impl Checkout {
     /// The nearest checkout that holds `directory`; outside git, the directory itself.
     pub fn discover(directory: &Path) -> io::Result<Self> {
         let directory = fs::canonicalize(directory)?;
-        Ok(directory.ancestors().find_map(Self::at).unwrap_or_else(|| Self::plain(&directory, directory.join(".git"))))
+        Ok(directory
+            .ancestors()
+            .find_map(Self::at)
+            .unwrap_or_else(|| Self::plain(&directory, directory.join(".git"))))
     }
 
     /// The checkout whose policy governs an agent started in `directory`, if it has opted in.
@@ -44,7 +47,9 @@ impl Checkout {
     pub fn guarding(directory: &Path) -> io::Result<Option<Self>> {
         let mut checkout = Self::discover(directory)?;
         while !checkout.has_opted_in() {
-            let Some(superproject) = checkout.superproject() else { return Ok(None) };
+            let Some(superproject) = checkout.superproject() else {
+                return Ok(None);
+            };
             checkout = superproject;
         }
         Ok(Some(checkout))
@@ -61,64 +66,107 @@ impl Checkout {
         };
         let common_dir = fs::canonicalize(git_dir.join(common_dir)).ok()?;
         // A bare repository has no main checkout, so its own directory stands in.
-        let main_root = common_dir.parent().filter(|_| common_dir.ends_with(".git")).unwrap_or(&common_dir).to_owned();
-        Some(Self { root: root.to_owned(), main_root, git_dir, common_dir })
+        let main_root = common_dir
+            .parent()
+            .filter(|_| common_dir.ends_with(".git"))
+            .unwrap_or(&common_dir)
+            .to_owned();
+        Some(Self {
+            root: root.to_owned(),
+            main_root,
+            git_dir,
+            common_dir,
+        })
     }
 
     fn plain(root: &Path, git_dir: PathBuf) -> Self {
-        Self { root: root.to_owned(), main_root: root.to_owned(), common_dir: git_dir.clone(), git_dir }
+        Self {
+            root: root.to_owned(),
+            main_root: root.to_owned(),
+            common_dir: git_dir.clone(),
+            git_dir,
+        }
     }
 
     fn superproject(&self) -> Option<Self> {
         let outer = self.root.ancestors().skip(1).find_map(Self::at)?;
-        self.git_dir.starts_with(outer.git_dir.join("modules")).then_some(outer)
+        self.git_dir
+            .starts_with(outer.git_dir.join("modules"))
+            .then_some(outer)
     }
 
     /// Any one trace counts, so that deleting the policy does not switch the guard off.
     pub fn has_opted_in(&self) -> bool {
         // An error other than "not found" proves nothing, and so must not silence the guard.
         let may_exist = |name| {
-            self.root.join(name).symlink_metadata().map_or_else(|it| it.kind() != io::ErrorKind::NotFound, |_| true)
+            self.root
+                .join(name)
+                .symlink_metadata()
+                .map_or_else(|it| it.kind() != io::ErrorKind::NotFound, |_| true)
         };
-        let names_our_hook = |settings: Vec<u8>| String::from_utf8_lossy(&settings).contains(HOOK_BINARY);
+        let names_our_hook =
+            |settings: Vec<u8>| String::from_utf8_lossy(&settings).contains(HOOK_BINARY);
         may_exist(POLICY_FILE)
             || may_exist(LOCK_FILE)
-            || read_limited(&self.root.join(SETTINGS_FILE), MAX_SETTINGS_BYTES).is_ok_and(names_our_hook)
+            || read_limited(&self.root.join(SETTINGS_FILE), MAX_SETTINGS_BYTES)
+                .is_ok_and(names_our_hook)
     }
 
     /// The roots of the repository's linked worktrees, as git has them on record.
     pub fn linked_worktrees(&self) -> Vec<PathBuf> {
-        let records = fs::read_dir(self.common_dir.join("worktrees")).into_iter().flatten().flatten();
+        let records = fs::read_dir(self.common_dir.join("worktrees"))
+            .into_iter()
+            .flatten()
+            .flatten();
         let root_of = |record: PathBuf| {
             let dot_git = record.join(read_pointer(&record.join("gitdir"), "")?);
             fs::canonicalize(dot_git.parent()?).ok()
         };
-        records.filter_map(|record| root_of(record.path())).collect()
+        records
+            .filter_map(|record| root_of(record.path()))
+            .collect()
     }
 
     /// The working tree of this same repository that holds `directory`, or else this one.
     pub fn worktree_holding(&self, directory: &Path) -> Self {
-        let mut worktrees = directory.ancestors().take_while(|ancestor| *ancestor != self.root).filter_map(Self::at);
-        worktrees.find(|worktree| worktree.common_dir == self.common_dir).unwrap_or_else(|| self.clone())
+        let mut worktrees = directory
+            .ancestors()
+            .take_while(|ancestor| *ancestor != self.root)
+            .filter_map(Self::at);
+        worktrees
+            .find(|worktree| worktree.common_dir == self.common_dir)
+            .unwrap_or_else(|| self.clone())
     }
 
     /// Empty where refs are not kept in files, as with git's reftable format.
     pub fn head(&self) -> Head {
         let read = |path: PathBuf| read_pointer(&path, "")?.into_os_string().into_string().ok();
-        let as_commit = |id: String| id.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(id);
-        let Some(head) = read(self.git_dir.join("HEAD")) else { return Head::default() };
+        let as_commit = |id: String| {
+            id.bytes()
+                .all(|byte| byte.is_ascii_hexdigit())
+                .then_some(id)
+        };
+        let Some(head) = read(self.git_dir.join("HEAD")) else {
+            return Head::default();
+        };
         match head.strip_prefix("ref: ") {
             Some("refs/heads/.invalid") => Head::default(),
             Some(name) => Head {
                 branch: name.strip_prefix("refs/heads/").map(str::to_owned),
-                commit: read(self.common_dir.join(name)).or_else(|| self.packed_ref(name)).and_then(as_commit),
+                commit: read(self.common_dir.join(name))
+                    .or_else(|| self.packed_ref(name))
+                    .and_then(as_commit),
             },
-            None => Head { branch: None, commit: as_commit(head) },
+            None => Head {
+                branch: None,
+                commit: as_commit(head),
+            },
         }
     }
 
     fn packed_ref(&self, name: &str) -> Option<String> {
-        let lines = BufReader::new(fs::File::open(self.common_dir.join("packed-refs")).ok()?).lines();
+        let lines =
+            BufReader::new(fs::File::open(self.common_dir.join("packed-refs")).ok()?).lines();
         // Branches sort first, so the remotes and tags of a large repository need not be read.
         lines
             .map_while(Result::ok)

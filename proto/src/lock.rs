@@ -31,8 +31,15 @@ impl Lock {
         let members: serde_json::Map<_, _> = serde_json::from_str(text::without_bom(&json))?;
         let lock = Self::deserialize(members)?;
         let hash = &lock.policy_sha256;
-        let well_formed = hash.len() == 64 && hash.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
-        if well_formed { Ok(lock) } else { Err(LockError::BadHash) }
+        let well_formed = hash.len() == 64
+            && hash
+                .bytes()
+                .all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
+        if well_formed {
+            Ok(lock)
+        } else {
+            Err(LockError::BadHash)
+        }
     }
 
     pub fn read(path: &Path) -> Result<Self, LockError> {

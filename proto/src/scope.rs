@@ -2,11 +2,21 @@
 
 use globset::{Candidate, Glob, GlobBuilder, GlobSet};
 
-use crate::layout::{LOCK_FILE, MANAGED_SETTINGS_FILE, MCP_FILE, POLICY_FILE, STATE_DIR, WORKFLOW_FILE};
+use crate::layout::{
+    LOCK_FILE, MANAGED_SETTINGS_FILE, MCP_FILE, POLICY_FILE, STATE_DIR, WORKFLOW_FILE,
+};
 
 /// Protected at any depth and in any letter case, with all that lies beneath them.
-const ALWAYS_PROTECTED: [&str; 8] =
-    [POLICY_FILE, LOCK_FILE, ".claude", MCP_FILE, ".git", STATE_DIR, WORKFLOW_FILE, MANAGED_SETTINGS_FILE];
+const ALWAYS_PROTECTED: [&str; 8] = [
+    POLICY_FILE,
+    LOCK_FILE,
+    ".claude",
+    MCP_FILE,
+    ".git",
+    STATE_DIR,
+    WORKFLOW_FILE,
+    MANAGED_SETTINGS_FILE,
+];
 
 /// Where a path stands, with the glob (as the policy spells it) or the always-protected name that put it there.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,11 +37,19 @@ pub struct Scope {
 impl Scope {
     pub(crate) fn new(allowed: &[String], protected: &[String]) -> Result<Self, String> {
         Ok(Self {
-            allowed: Matcher::new(allowed, |glob| Ok(vec![build(&allowed_glob_pattern(glob)?, true)?]))?,
+            allowed: Matcher::new(allowed, |glob| {
+                Ok(vec![build(&allowed_glob_pattern(glob)?, true)?])
+            })?,
             protected: Matcher::new(protected, protected_globs)?,
             protected_beyond_ascii: Matcher::new(protected, |glob| {
-                let widened = rewrite(glob, |token| (token == "?" || token.starts_with('[')).then(|| "*".to_owned()));
-                if widened == glob { Ok(Vec::new()) } else { protected_globs(&widened) }
+                let widened = rewrite(glob, |token| {
+                    (token == "?" || token.starts_with('[')).then(|| "*".to_owned())
+                });
+                if widened == glob {
+                    Ok(Vec::new())
+                } else {
+                    protected_globs(&widened)
+                }
             })?,
         })
     }
@@ -41,7 +59,10 @@ impl Scope {
         let path = path.as_ref();
         match Self::always_protected(path).or_else(|| self.protecting_glob(path)) {
             Some(rule) => PathClass::Protected(rule),
-            None => self.allowed.find(path).map_or(PathClass::OutOfScope, PathClass::Allowed),
+            None => self
+                .allowed
+                .find(path)
+                .map_or(PathClass::OutOfScope, PathClass::Allowed),
         }
     }
 
@@ -49,24 +70,43 @@ impl Scope {
     pub fn always_protected(path: impl AsRef<[u8]>) -> Option<&'static str> {
         let path = path.as_ref();
         let is_separator = |byte: &u8| matches!(byte, b'/' | b'\\');
-        let starts = path.iter().enumerate().filter(|(_, byte)| is_separator(byte)).map(|(at, _)| at + 1);
-        std::iter::once(0).chain(starts).filter_map(|start| path.get(start..)).find_map(|tail| {
-            ALWAYS_PROTECTED.into_iter().find(|name| {
-                tail.split_at_checked(name.len()).is_some_and(|(head, rest)| {
-                    head.eq_ignore_ascii_case(name.as_bytes()) && rest.first().is_none_or(is_separator)
+        let starts = path
+            .iter()
+            .enumerate()
+            .filter(|(_, byte)| is_separator(byte))
+            .map(|(at, _)| at + 1);
+        std::iter::once(0)
+            .chain(starts)
+            .filter_map(|start| path.get(start..))
+            .find_map(|tail| {
+                ALWAYS_PROTECTED.into_iter().find(|name| {
+                    tail.split_at_checked(name.len())
+                        .is_some_and(|(head, rest)| {
+                            head.eq_ignore_ascii_case(name.as_bytes())
+                                && rest.first().is_none_or(is_separator)
+                        })
                 })
             })
-        })
     }
 
     fn protecting_glob(&self, path: &[u8]) -> Option<&str> {
         let find = |path: &[u8]| {
-            let beyond_ascii = || self.protected_beyond_ascii.find(path).filter(|_| !path.is_ascii());
+            let beyond_ascii = || {
+                self.protected_beyond_ascii
+                    .find(path)
+                    .filter(|_| !path.is_ascii())
+            };
             self.protected.find(path).or_else(beyond_ascii)
         };
         find(path).or_else(|| {
-            let folded = String::from_utf8_lossy(path).to_lowercase().replace('\\', "/");
-            if folded.as_bytes() == path { None } else { find(folded.as_bytes()) }
+            let folded = String::from_utf8_lossy(path)
+                .to_lowercase()
+                .replace('\\', "/");
+            if folded.as_bytes() == path {
+                None
+            } else {
+                find(folded.as_bytes())
+            }
         })
     }
 }
@@ -79,18 +119,25 @@ struct Matcher {
 }
 
 impl Matcher {
-    fn new(globs: &[String], compile: impl Fn(&str) -> Result<Vec<Glob>, String>) -> Result<Self, String> {
+    fn new(
+        globs: &[String],
+        compile: impl Fn(&str) -> Result<Vec<Glob>, String>,
+    ) -> Result<Self, String> {
         let (mut patterns, mut origins) = (Vec::new(), Vec::new());
         for glob in globs {
             patterns.extend(compile(glob)?);
             origins.resize(patterns.len(), glob.clone());
         }
-        let set = GlobSet::new(patterns).map_err(|_| "the globs are too many or too long to compile".to_owned())?;
+        let set = GlobSet::new(patterns)
+            .map_err(|_| "the globs are too many or too long to compile".to_owned())?;
         Ok(Self { set, origins })
     }
 
     fn find(&self, path: &[u8]) -> Option<&str> {
-        let first = *self.set.matches_candidate(&Candidate::from_bytes(path)).first()?;
+        let first = *self
+            .set
+            .matches_candidate(&Candidate::from_bytes(path))
+            .first()?;
         self.origins.get(first).map(String::as_str)
     }
 }
@@ -99,18 +146,30 @@ impl Matcher {
 pub fn allowed_glob_pattern(glob: &str) -> Result<String, String> {
     // A negated class would otherwise match a slash.
     let within_a_name = |token: &str| {
-        let set = token.strip_prefix("[!").or_else(|| token.strip_prefix("[^"))?.strip_suffix(']')?;
-        Some(set.strip_suffix('-').map_or_else(|| format!("[!{set}/]"), |set| format!("[!{set}/-]")))
+        let set = token
+            .strip_prefix("[!")
+            .or_else(|| token.strip_prefix("[^"))?
+            .strip_suffix(']')?;
+        Some(
+            set.strip_suffix('-')
+                .map_or_else(|| format!("[!{set}/]"), |set| format!("[!{set}/-]")),
+        )
     };
     let pattern = rewrite(&normalised(glob)?, within_a_name);
     build(&pattern, true)?;
-    Ok(if glob.contains('/') { pattern } else { format!("**/{pattern}") })
+    Ok(if glob.contains('/') {
+        pattern
+    } else {
+        format!("**/{pattern}")
+    })
 }
 
 /// Every reading of a protected glob: as typed and in lower case, with braces as choices and as text, and as a parent.
 fn protected_globs(glob: &str) -> Result<Vec<Glob>, String> {
     let typed = normalised(glob)?;
-    let literal_braces = rewrite(&typed, |token| matches!(token, "{" | "}").then(|| format!("[{token}]")));
+    let literal_braces = rewrite(&typed, |token| {
+        matches!(token, "{" | "}").then(|| format!("[{token}]"))
+    });
     let mut readings = vec![typed.to_lowercase(), literal_braces, typed];
     readings.sort();
     readings.dedup();
@@ -118,7 +177,9 @@ fn protected_globs(glob: &str) -> Result<Vec<Glob>, String> {
     let mut globs = Vec::new();
     for reading in readings {
         // Lower-casing can turn a range such as `[Z-a]` around; the reading as typed was checked already.
-        let Ok(whole) = build(&format!("{depth}{reading}"), false) else { continue };
+        let Ok(whole) = build(&format!("{depth}{reading}"), false) else {
+            continue;
+        };
         globs.push(whole);
         if !reading.ends_with('*') {
             globs.push(build(&format!("{depth}{reading}/**"), false)?);
@@ -128,7 +189,10 @@ fn protected_globs(glob: &str) -> Result<Vec<Glob>, String> {
 }
 
 fn normalised(glob: &str) -> Result<String, String> {
-    let parts: Vec<_> = glob.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    let parts: Vec<_> = glob
+        .split('/')
+        .filter(|part| !matches!(*part, "" | "."))
+        .collect();
     let fault = if glob.is_empty() || glob == "." {
         "it names no file; `**` matches all of them"
     } else if glob.starts_with('!') {
@@ -141,14 +205,20 @@ fn normalised(glob: &str) -> Result<String, String> {
         "`..` never matches; write the path from the root of the repository"
     } else {
         let beneath = glob.ends_with('/').then_some("**");
-        return Ok(parts.into_iter().chain(beneath).collect::<Vec<_>>().join("/"));
+        return Ok(parts
+            .into_iter()
+            .chain(beneath)
+            .collect::<Vec<_>>()
+            .join("/"));
     };
     Err(fault.to_owned())
 }
 
 fn build(pattern: &str, star_stops_at_slash: bool) -> Result<Glob, String> {
     let mut builder = GlobBuilder::new(pattern);
-    builder.literal_separator(star_stops_at_slash).empty_alternates(true);
+    builder
+        .literal_separator(star_stops_at_slash)
+        .empty_alternates(true);
     builder.build().map_err(|error| error.kind().to_string())
 }
 
@@ -156,9 +226,21 @@ fn build(pattern: &str, star_stops_at_slash: bool) -> Result<Glob, String> {
 fn rewrite(glob: &str, replace: impl Fn(&str) -> Option<String>) -> String {
     let (mut rewritten, mut rest) = (String::new(), glob);
     while let Some(first) = rest.chars().next() {
-        let first_member = if rest.starts_with("[!") || rest.starts_with("[^") { 2 } else { 1 };
-        let class_end = || rest.match_indices(']').find(|(at, _)| *at > first_member).map(|(at, _)| at + 1);
-        let length = if first == '[' { class_end().unwrap_or(rest.len()) } else { first.len_utf8() };
+        let first_member = if rest.starts_with("[!") || rest.starts_with("[^") {
+            2
+        } else {
+            1
+        };
+        let class_end = || {
+            rest.match_indices(']')
+                .find(|(at, _)| *at > first_member)
+                .map(|(at, _)| at + 1)
+        };
+        let length = if first == '[' {
+            class_end().unwrap_or(rest.len())
+        } else {
+            first.len_utf8()
+        };
         let (token, after) = rest.split_at(length);
         rewritten.push_str(replace(token).as_deref().unwrap_or(token));
         rest = after;
@@ -175,7 +257,10 @@ mod tests {
     }
 
     fn protects(glob: &str, path: &str) -> bool {
-        Scope::new(&["**".to_owned()], &[glob.to_owned()]).unwrap().classify(path) == PathClass::Protected(glob)
+        Scope::new(&["**".to_owned()], &[glob.to_owned()])
+            .unwrap()
+            .classify(path)
+            == PathClass::Protected(glob)
     }
 
     #[test]
@@ -217,17 +302,33 @@ mod tests {
         ] {
             assert!(protects(glob, path), "{glob} on {path}");
         }
-        for (glob, path) in [("/infra/**", "svc/infra/x"), ("infra/**", "myinfra/x"), ("key?", "key12")] {
+        for (glob, path) in [
+            ("/infra/**", "svc/infra/x"),
+            ("infra/**", "myinfra/x"),
+            ("key?", "key12"),
+        ] {
             assert!(!protects(glob, path), "{glob} on {path}");
         }
     }
 
     #[test]
     fn the_guards_own_files_are_protected_under_any_policy() {
-        for path in [".claude", "a/.Claude/x", "a/policy.lock.json", ".git/config", WORKFLOW_FILE, ".mcp.json"] {
+        for path in [
+            ".claude",
+            "a/.Claude/x",
+            "a/policy.lock.json",
+            ".git/config",
+            WORKFLOW_FILE,
+            ".mcp.json",
+        ] {
             assert!(Scope::always_protected(path).is_some(), "{path}");
         }
-        for path in [".gitignore", ".github/x", "my.claude/x", "frontier-scout-receipts/a.json"] {
+        for path in [
+            ".gitignore",
+            ".github/x",
+            "my.claude/x",
+            "frontier-scout-receipts/a.json",
+        ] {
             assert_eq!(Scope::always_protected(path), None);
         }
     }

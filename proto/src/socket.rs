@@ -15,7 +15,9 @@ pub fn own_uid() -> u32 {
 
 /// Short enough for a socket address, and the same whatever `TMPDIR` and `XDG_RUNTIME_DIR` say.
 pub fn directory() -> PathBuf {
-    let configured = env::var_os(DIRECTORY_VARIABLE).map(PathBuf::from).filter(|path| path.is_absolute());
+    let configured = env::var_os(DIRECTORY_VARIABLE)
+        .map(PathBuf::from)
+        .filter(|path| path.is_absolute());
     configured.unwrap_or_else(|| format!("/tmp/frontier-scout-{}", own_uid()).into())
 }
 
@@ -33,7 +35,10 @@ impl Address {
     pub fn of(main_root: &Path) -> io::Result<Self> {
         let directory = directory();
         let metadata = directory.symlink_metadata().or_else(|_| {
-            DirBuilder::new().recursive(true).mode(0o700).create(&directory)?;
+            DirBuilder::new()
+                .recursive(true)
+                .mode(0o700)
+                .create(&directory)?;
             directory.symlink_metadata()
         })?;
         if !metadata.is_dir() || metadata.uid() != own_uid() || metadata.mode() & 0o077 != 0 {
@@ -43,11 +48,17 @@ impl Address {
             )));
         }
         let name = format!("{:016x}", fnv1a(main_root.as_os_str().as_bytes()));
-        Ok(Self { socket: directory.join(format!("{name}.sock")), lock: directory.join(format!("{name}.lock")), name })
+        Ok(Self {
+            socket: directory.join(format!("{name}.sock")),
+            lock: directory.join(format!("{name}.lock")),
+            name,
+        })
     }
 }
 
 /// The name must be the same in every release, so that a newer shim finds an older daemon; `std`'s hash is not.
 fn fnv1a(bytes: &[u8]) -> u64 {
-    bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3))
+    bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3)
+    })
 }

@@ -9,8 +9,12 @@ pub fn printable(bytes: impl AsRef<[u8]>) -> String {
         for character in chunk.valid().chars() {
             let _infallible = match character {
                 '\t' | '\n' | '\r' => write!(shown, "{}", character.escape_default()),
-                _ if character.is_ascii_control() => write!(shown, "\\x{:02x}", u32::from(character)),
-                _ if steers_a_terminal(character) => write!(shown, "{}", character.escape_unicode()),
+                _ if character.is_ascii_control() => {
+                    write!(shown, "\\x{:02x}", u32::from(character))
+                }
+                _ if steers_a_terminal(character) => {
+                    write!(shown, "{}", character.escape_unicode())
+                }
                 _ => shown.write_char(character),
             };
         }

@@ -63,13 +63,19 @@ pub struct Answer {
 
 impl<'a> Request<'a> {
     pub fn variable(&self, name: &str) -> Option<&'a OsStr> {
-        let (_, value) = FORWARDED_VARIABLES.iter().zip(self.variables).find(|(known, _)| **known == name)?;
+        let (_, value) = FORWARDED_VARIABLES
+            .iter()
+            .zip(self.variables)
+            .find(|(known, _)| **known == name)?;
         (!value.is_empty()).then(|| OsStr::from_bytes(value))
     }
 
     pub fn encode(&self) -> Vec<u8> {
         let head = [self.build, self.root.as_os_str().as_bytes()];
-        frame(b'E', head.into_iter().chain(self.variables).chain(self.event))
+        frame(
+            b'E',
+            head.into_iter().chain(self.variables).chain(self.event),
+        )
     }
 
     /// The build id in an event's frame, whatever release laid out the rest.
@@ -95,8 +101,18 @@ impl<'a> ToDaemon<'a> {
         Some(match tag {
             b'E' => {
                 let (build, root) = (fields.next()?, Path::new(OsStr::from_bytes(fields.next()?)));
-                let variables = fields.by_ref().take(FORWARDED_VARIABLES.len()).collect::<Vec<_>>().try_into().ok()?;
-                Self::Event(Request { build, root, variables, event: fields.next() })
+                let variables = fields
+                    .by_ref()
+                    .take(FORWARDED_VARIABLES.len())
+                    .collect::<Vec<_>>()
+                    .try_into()
+                    .ok()?;
+                Self::Event(Request {
+                    build,
+                    root,
+                    variables,
+                    event: fields.next(),
+                })
             }
             b'V' => Self::Variable(fields.next()?),
             b'?' if body.is_empty() => Self::Status,
@@ -109,9 +125,10 @@ impl<'a> ToDaemon<'a> {
 impl ToShim {
     pub fn encode(&self) -> Vec<u8> {
         match self {
-            Self::Answer(Answer { stdout, refusal }) => {
-                frame(b'A', [stdout].into_iter().chain(refusal).map(String::as_bytes))
-            }
+            Self::Answer(Answer { stdout, refusal }) => frame(
+                b'A',
+                [stdout].into_iter().chain(refusal).map(String::as_bytes),
+            ),
             Self::NeedVariable(name) => frame(b'N', [name.as_bytes()]),
             Self::Working => frame(b'W', []),
             Self::Outdated => frame(b'O', []),
@@ -124,7 +141,10 @@ impl ToShim {
         let (tag, body) = frame.split_first()?;
         let mut texts = fields(body).map(|field| String::from_utf8_lossy(field).into_owned());
         Some(match tag {
-            b'A' => Self::Answer(Answer { stdout: texts.next()?, refusal: texts.next() }),
+            b'A' => Self::Answer(Answer {
+                stdout: texts.next()?,
+                refusal: texts.next(),
+            }),
             b'N' => Self::NeedVariable(texts.next()?),
             b'W' => Self::Working,
             b'O' => Self::Outdated,
@@ -136,7 +156,9 @@ impl ToShim {
 
 /// The length that a frame's first four bytes announce, unless it is over the limit.
 pub fn frame_length(prefix: [u8; 4]) -> Option<usize> {
-    usize::try_from(u32::from_le_bytes(prefix)).ok().filter(|length| *length <= MAX_FRAME_BYTES)
+    usize::try_from(u32::from_le_bytes(prefix))
+        .ok()
+        .filter(|length| *length <= MAX_FRAME_BYTES)
 }
 
 fn frame<'a>(tag: u8, fields: impl IntoIterator<Item = &'a [u8], IntoIter: Clone>) -> Vec<u8> {

@@ -23,20 +23,53 @@ fn a_mistake_shows_its_line_underlined_with_a_suggestion() {
 #[test]
 fn each_kind_of_mistake_names_its_cause() {
     for (json, cause) in [
-        (r#"{"allowed_tools": [], "allowed_tools": []}"#, "duplicate key `allowed_tools`"),
-        (r#"{"approval_gates": ["netwrok"]}"#, "did you mean `network`?"),
-        (r#"{"allowed_tools": null}"#, "`allowed_tools` must be a list"),
-        (r#"{"allowed_tools": [7]}"#, "each item of `allowed_tools` must be a string"),
-        (r#"{"allowed_shell_commands": [" "]}"#, "holds an empty item"),
+        (
+            r#"{"allowed_tools": [], "allowed_tools": []}"#,
+            "duplicate key `allowed_tools`",
+        ),
+        (
+            r#"{"approval_gates": ["netwrok"]}"#,
+            "did you mean `network`?",
+        ),
+        (
+            r#"{"allowed_tools": null}"#,
+            "`allowed_tools` must be a list",
+        ),
+        (
+            r#"{"allowed_tools": [7]}"#,
+            "each item of `allowed_tools` must be a string",
+        ),
+        (
+            r#"{"allowed_shell_commands": [" "]}"#,
+            "holds an empty item",
+        ),
         (r#"{"allowed_file_globs": ["!src"]}"#, "bad glob `!src`"),
-        (r#"{"protected_file_globs": ["a[b"]}"#, "unclosed character class"),
+        (
+            r#"{"protected_file_globs": ["a[b"]}"#,
+            "unclosed character class",
+        ),
         (r#"{"decision_model": {"deny_at": 0.2}}"#, "at least 0.5"),
-        (r#"{"decision_model": {"timeout_seconds": 0}}"#, "more than 0"),
-        (r#"{"decision_model": {"modle": "x"}}"#, "did you mean `model`?"),
-        (r#"{"decision_model": {"key_env": "ANTHROPIC_API_KEY"}}"#, "Claude Code's credentials"),
+        (
+            r#"{"decision_model": {"timeout_seconds": 0}}"#,
+            "more than 0",
+        ),
+        (
+            r#"{"decision_model": {"modle": "x"}}"#,
+            "did you mean `model`?",
+        ),
+        (
+            r#"{"decision_model": {"key_env": "ANTHROPIC_API_KEY"}}"#,
+            "Claude Code's credentials",
+        ),
         (r#"{"approvers": [{"name": "a"}]}"#, "`ssh_key` is missing"),
-        (r#"{"approvers": [{"name": "a", "ssh_key": "ssh-rsa AA\n* ssh-rsa BB"}]}"#, "not an SSH public key"),
-        (r#"{"future_key": 1, "min_version": "99.1"}"#, "upgrade frontier-scout"),
+        (
+            r#"{"approvers": [{"name": "a", "ssh_key": "ssh-rsa AA\n* ssh-rsa BB"}]}"#,
+            "not an SSH public key",
+        ),
+        (
+            r#"{"future_key": 1, "min_version": "99.1"}"#,
+            "upgrade frontier-scout",
+        ),
         (r#"{"version": 1,}"#, "trailing commas"),
         ("{\"policy_notes\": \"é\t\"}", "control character"),
         ("{“version”: 1}", "straight double quotes"),
@@ -54,8 +87,12 @@ fn each_kind_of_mistake_names_its_cause() {
 
 #[test]
 fn layout_does_not_change_the_hash() {
-    let saved_on_windows = load("\u{feff}{\r\n\t\"policy_notes\": \"é\",\r\n\t\"decision_model\": null\r\n}\r\n");
-    assert_eq!(saved_on_windows.hash(), load(r#"{"policy_notes":"\u00e9"}"#).hash());
+    let saved_on_windows =
+        load("\u{feff}{\r\n\t\"policy_notes\": \"é\",\r\n\t\"decision_model\": null\r\n}\r\n");
+    assert_eq!(
+        saved_on_windows.hash(),
+        load(r#"{"policy_notes":"\u00e9"}"#).hash()
+    );
 }
 
 #[test]
@@ -70,5 +107,8 @@ fn a_respelt_number_is_the_same_policy() {
 #[test]
 fn the_defaults_are_those_that_the_python_release_locks() {
     let defaults = serde_json::to_string(load("{}").policy()).unwrap();
-    assert_eq!(load(&defaults).hash(), "5d3b1abb1a92975659a5089d158f3c2b0e2201e59810b69502d4c62fefcada09");
+    assert_eq!(
+        load(&defaults).hash(),
+        "5d3b1abb1a92975659a5089d158f3c2b0e2201e59810b69502d4c62fefcada09"
+    );
 }

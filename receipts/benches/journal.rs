@@ -21,12 +21,34 @@ fn seconds<T>(work: impl FnOnce() -> T) -> (f64, T) {
 }
 
 fn receipt(number: usize) -> Receipt {
-    let head = Head { branch: Some("fix/parser".into()), commit: Some(format!("{number:040x}")) };
-    let mut receipt = Receipt::new(Kind::AgentAction, Path::new("/home/dev/app"), head, Some("dev"));
+    let head = Head {
+        branch: Some("fix/parser".into()),
+        commit: Some(format!("{number:040x}")),
+    };
+    let mut receipt = Receipt::new(
+        Kind::AgentAction,
+        Path::new("/home/dev/app"),
+        head,
+        Some("dev"),
+    );
     let command = format!("cd src && cargo test --workspace parser_{number} 2>&1 | tail -n 40");
-    receipt.note_call(&Call { tool: "Bash".into(), action: Action::Shell { command } }, str::to_owned);
-    let decision = if number.is_multiple_of(10) { Decision::Ask } else { Decision::Allow };
-    receipt.decide(decision, "shell.listed", "Running `cargo test` is listed in the policy.");
+    receipt.note_call(
+        &Call {
+            tool: "Bash".into(),
+            action: Action::Shell { command },
+        },
+        str::to_owned,
+    );
+    let decision = if number.is_multiple_of(10) {
+        Decision::Ask
+    } else {
+        Decision::Allow
+    };
+    receipt.decide(
+        decision,
+        "shell.listed",
+        "Running `cargo test` is listed in the policy.",
+    );
     receipt.cwd = Some(receipt.repo.clone());
     receipt.session_id = Some("a943d59f-6d07-47bd-9632-a8aa43195e8e".into());
     receipt.tool_use_id = Some(format!("toolu_{number:024}"));
@@ -35,11 +57,22 @@ fn receipt(number: usize) -> Receipt {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    println!("first use of the redactor: {:.0} µs", seconds(|| redact("ls")).0 * 1e6);
+    println!(
+        "first use of the redactor: {:.0} µs",
+        seconds(|| redact("ls")).0 * 1e6
+    );
     println!("redacting 1 MiB, and 4 MiB as a multiple of that:");
-    for unit in
-        ["cargo test -p app | tail; ", "token", "key=", "\"TOKEN=`", "a://b:", "curl -u ", "mysql ", "sk-", "eyJ"]
-    {
+    for unit in [
+        "cargo test -p app | tail; ",
+        "token",
+        "key=",
+        "\"TOKEN=`",
+        "a://b:",
+        "curl -u ",
+        "mysql ",
+        "sk-",
+        "eyJ",
+    ] {
         black_box(redact(&unit.repeat(100)));
         let [small, large] = [1 << 20, 4 << 20].map(|bytes| {
             let text = unit.repeat(bytes / unit.len());
@@ -50,18 +83,28 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let root = tempfile::tempdir()?;
     let mut journal = Journal::open(root.path());
-    let (appending, appended) = seconds(|| (0..RECEIPTS).try_for_each(|number| journal.append(receipt(number), None)));
+    let (appending, appended) =
+        seconds(|| (0..RECEIPTS).try_for_each(|number| journal.append(receipt(number), None)));
     appended?;
     let line = serde_json::to_vec(&receipt(0).scrubbed())?;
-    let mut plain = File::options().append(true).create(true).open(root.path().join("plain"))?;
+    let mut plain = File::options()
+        .append(true)
+        .create(true)
+        .open(root.path().join("plain"))?;
     let (writing, written) = seconds(|| (0..RECEIPTS).try_for_each(|_| plain.write_all(&line)));
     written?;
     let each = appending * 1e6 / RECEIPTS as f64;
-    println!("making and appending a receipt: {each:.1} µs, {:.1} times a bare write", appending / writing);
+    println!(
+        "making and appending a receipt: {each:.1} µs, {:.1} times a bare write",
+        appending / writing
+    );
 
     let store = Store::open(root.path())?;
     let (summing, stats) = seconds(|| Stats::of(store.list(&Filter::default())?, 10));
     let files = fs::read_dir(root.path().join(JOURNAL_DIR))?.count();
-    println!("stats over {} receipts in {files} files: {summing:.1} s", stats?.calls);
+    println!(
+        "stats over {} receipts in {files} files: {summing:.1} s",
+        stats?.calls
+    );
     Ok(())
 }

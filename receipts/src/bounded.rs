@@ -16,7 +16,11 @@ pub struct Recent<V> {
 
 impl<V> Default for Recent<V> {
     fn default() -> Self {
-        Self { hasher: RandomState::new(), newer: HashMap::new(), older: HashMap::new() }
+        Self {
+            hasher: RandomState::new(),
+            newer: HashMap::new(),
+            older: HashMap::new(),
+        }
     }
 }
 
@@ -28,7 +32,9 @@ impl<V> Recent<V> {
             self.newer.clear();
         }
         let key = self.hasher.hash_one(key);
-        self.newer.insert(key, value).or_else(|| self.older.remove(&key))
+        self.newer
+            .insert(key, value)
+            .or_else(|| self.older.remove(&key))
     }
 
     pub fn remove(&mut self, key: impl Hash) -> Option<V> {
@@ -51,7 +57,8 @@ impl<K: Hash + Ord, V> Tally<K, V> {
     pub fn add(&mut self, key: K, times: usize, first: impl FnOnce() -> V) -> &mut V {
         if self.0.len() >= TALLIED_KEYS && !self.0.contains_key(&key) {
             let kept = std::mem::take(self).ranked().take(TALLIED_KEYS / 2);
-            self.0.extend(kept.map(|(key, count, value)| (key, (count, value))));
+            self.0
+                .extend(kept.map(|(key, count, value)| (key, (count, value))));
         }
         let (count, value) = self.0.entry(key).or_insert_with(|| (0, first()));
         *count += times;
@@ -60,7 +67,11 @@ impl<K: Hash + Ord, V> Tally<K, V> {
 
     /// The most frequent first.
     pub fn ranked(self) -> impl Iterator<Item = (K, usize, V)> {
-        let mut rows: Vec<_> = self.0.into_iter().map(|(key, (count, value))| (key, count, value)).collect();
+        let mut rows: Vec<_> = self
+            .0
+            .into_iter()
+            .map(|(key, (count, value))| (key, count, value))
+            .collect();
         rows.sort_unstable_by(|a, b| (Reverse(a.1), &a.0).cmp(&(Reverse(b.1), &b.0)));
         rows.into_iter()
     }

@@ -17,7 +17,11 @@ const OWNER_ONLY: Mode = Mode::RUSR.union(Mode::WUSR);
 
 /// A name that sorts by time, such as `2026-01-02T03-04-05-678901Z-9f3a`.
 pub(crate) fn unique_stamp(time: Timestamp) -> String {
-    format!("{}-{:04x}", format!("{time:.6}").replace([':', '.'], "-"), fastrand::u16(..))
+    format!(
+        "{}-{:04x}",
+        format!("{time:.6}").replace([':', '.'], "-"),
+        fastrand::u16(..)
+    )
 }
 
 pub(crate) struct Directory {
@@ -28,7 +32,10 @@ pub(crate) struct Directory {
 impl Directory {
     /// The journal directory of the checkout at `root`, if there is one.
     pub(crate) fn existing(root: &Path) -> io::Result<Option<Self>> {
-        match JOURNAL_DIR.split('/').try_fold(Self::at(root)?, |parent, name| parent.child(name)) {
+        match JOURNAL_DIR
+            .split('/')
+            .try_fold(Self::at(root)?, |parent, name| parent.child(name))
+        {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             opened => opened.map(Some),
         }
@@ -36,16 +43,18 @@ impl Directory {
 
     /// The same, made if need be, hidden from git and closed to other users.
     pub(crate) fn create(root: &Path) -> io::Result<Self> {
-        JOURNAL_DIR.split('/').try_fold(Self::at(root)?, |parent, name| {
-            match rustix::fs::mkdirat(&parent.handle, name, Mode::RWXU) {
-                Ok(()) | Err(Errno::EXIST) => {}
-                Err(error) => return Err(error.into()),
-            }
-            let child = parent.child(name)?;
-            close_to_others(&child.handle);
-            child.hide_from_git()?;
-            Ok(child)
-        })
+        JOURNAL_DIR
+            .split('/')
+            .try_fold(Self::at(root)?, |parent, name| {
+                match rustix::fs::mkdirat(&parent.handle, name, Mode::RWXU) {
+                    Ok(()) | Err(Errno::EXIST) => {}
+                    Err(error) => return Err(error.into()),
+                }
+                let child = parent.child(name)?;
+                close_to_others(&child.handle);
+                child.hide_from_git()?;
+                Ok(child)
+            })
     }
 
     /// A directory that the user named, so its path may hold symlinks. Its group, a log collector's, may read.
@@ -54,16 +63,25 @@ impl Directory {
             return Err(io::Error::other("the mirror's path must be absolute"));
         }
         DirBuilder::new().recursive(true).mode(0o700).create(path)?;
-        Ok(Self { file_mode: OWNER_ONLY | Mode::RGRP, ..Self::at(path)? })
+        Ok(Self {
+            file_mode: OWNER_ONLY | Mode::RGRP,
+            ..Self::at(path)?
+        })
     }
 
     fn at(path: &Path) -> io::Result<Self> {
         let handle = rustix::fs::open(path, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?;
-        Ok(Self { handle: handle.into(), file_mode: OWNER_ONLY })
+        Ok(Self {
+            handle: handle.into(),
+            file_mode: OWNER_ONLY,
+        })
     }
 
     fn child(&self, name: &str) -> io::Result<Self> {
-        Ok(Self { handle: self.open(name, OFlags::DIRECTORY, "directory")?, file_mode: self.file_mode })
+        Ok(Self {
+            handle: self.open(name, OFlags::DIRECTORY, "directory")?,
+            file_mode: self.file_mode,
+        })
     }
 
     fn open(&self, name: &str, flags: OFlags, expected: &str) -> io::Result<File> {
@@ -82,7 +100,8 @@ impl Directory {
         if found.is_ok_and(|found| found.st_size > 0) {
             return Ok(());
         }
-        self.open(".gitignore", OFlags::WRONLY | OFlags::CREATE, "file")?.write_all(b"*\n")
+        self.open(".gitignore", OFlags::WRONLY | OFlags::CREATE, "file")?
+            .write_all(b"*\n")
     }
 
     pub(crate) fn read(&self, name: &str) -> io::Result<File> {
@@ -110,7 +129,13 @@ impl Directory {
 
     /// Unlike a rename, this fails where the new name is taken.
     pub(crate) fn link(&self, from: &str, to: &str) -> io::Result<()> {
-        Ok(rustix::fs::linkat(&self.handle, from, &self.handle, to, AtFlags::empty())?)
+        Ok(rustix::fs::linkat(
+            &self.handle,
+            from,
+            &self.handle,
+            to,
+            AtFlags::empty(),
+        )?)
     }
 
     pub(crate) fn remove(&self, name: &str) -> io::Result<()> {
@@ -129,8 +154,13 @@ impl Directory {
         let mut names = Vec::new();
         for entry in Dir::read_from(&self.handle)? {
             let entry = entry?;
-            let may_be_file = matches!(entry.file_type(), FileType::RegularFile | FileType::Unknown);
-            let name = entry.file_name().to_str().ok().filter(|name| may_be_file && name.ends_with(ending));
+            let may_be_file =
+                matches!(entry.file_type(), FileType::RegularFile | FileType::Unknown);
+            let name = entry
+                .file_name()
+                .to_str()
+                .ok()
+                .filter(|name| may_be_file && name.ends_with(ending));
             names.extend(name.map(str::to_owned));
         }
         names.sort_unstable_by(|a, b| (a == CURRENT_FILE, a).cmp(&(b == CURRENT_FILE, b)));
@@ -140,7 +170,12 @@ impl Directory {
 
 /// Best effort: some file systems have no modes, and that is no reason to lose a receipt.
 fn close_to_others(file: &File) {
-    if let Some(mode) = file.metadata().ok().map(|metadata| metadata.mode()).filter(|mode| mode & 0o007 != 0) {
+    if let Some(mode) = file
+        .metadata()
+        .ok()
+        .map(|metadata| metadata.mode())
+        .filter(|mode| mode & 0o007 != 0)
+    {
         _ = file.set_permissions(Permissions::from_mode(mode & 0o7700));
     }
 }

@@ -36,7 +36,9 @@ impl Follower {
             rotated_to: store.rotated_names()?.pop().unwrap_or_default(),
             last_line: Vec::new(),
         };
-        let Some(file) = store.open_if_there(CURRENT_FILE)? else { return Ok(follower) };
+        let Some(file) = store.open_if_there(CURRENT_FILE)? else {
+            return Ok(follower);
+        };
         let mut lines = LinesBackwards::new(file.try_clone()?, MAX_RECORD_BYTES)?;
         let mut offset = lines.position();
         while let Some(Line::Text(text)) = lines.next_line()? {
@@ -44,7 +46,11 @@ impl Follower {
                 text.clone_into(&mut follower.last_line);
                 break;
             }
-            backlog = backlog.saturating_sub(Receipt::parse(text).is_some_and(|it| filter.admits(&it)).into());
+            backlog = backlog.saturating_sub(
+                Receipt::parse(text)
+                    .is_some_and(|it| filter.admits(&it))
+                    .into(),
+            );
             offset = lines.position();
         }
         follower.current = Some(Source { file, offset });
@@ -58,15 +64,24 @@ impl Follower {
         for source in self.previous.take().iter_mut().chain(&mut self.current) {
             source.read_on(&mut self.last_line, &mut found)?;
         }
-        let ours = self.current.as_ref().map(|source| identity(&source.file)).transpose()?;
-        let Some(newest) = newest.filter(|file| identity(file).ok() != ours) else { return Ok(()) };
+        let ours = self
+            .current
+            .as_ref()
+            .map(|source| identity(&source.file))
+            .transpose()?;
+        let Some(newest) = newest.filter(|file| identity(file).ok() != ours) else {
+            return Ok(());
+        };
 
         let known = [ours, Some(identity(&newest)?)];
         for name in store.rotated_names()? {
             if name <= self.rotated_to {
                 continue;
             }
-            if let Some(file) = store.open_if_there(&name)?.filter(|file| !known.contains(&identity(file).ok())) {
+            if let Some(file) = store
+                .open_if_there(&name)?
+                .filter(|file| !known.contains(&identity(file).ok()))
+            {
                 Source::after(&self.last_line, file)?.read_on(&mut self.last_line, &mut found)?;
             }
             self.rotated_to = name;
@@ -83,7 +98,10 @@ impl Source {
     fn after(line: &[u8], file: File) -> io::Result<Self> {
         let mut lines = LinesBackwards::new(file.try_clone()?, MAX_RECORD_BYTES)?;
         let mut offset = lines.position();
-        while lines.next_line()?.is_some_and(|found| found != Line::Text(line)) {
+        while lines
+            .next_line()?
+            .is_some_and(|found| found != Line::Text(line))
+        {
             offset = lines.position();
         }
         Ok(Self { file, offset })
@@ -99,7 +117,11 @@ impl Source {
             return Ok(());
         }
         // A file that shrank was emptied in place, as logrotate's `copytruncate` does.
-        self.file.seek(SeekFrom::Start(if length < self.offset { 0 } else { self.offset }))?;
+        self.file.seek(SeekFrom::Start(if length < self.offset {
+            0
+        } else {
+            self.offset
+        }))?;
         let mut lines = Lines::new(&self.file, MAX_RECORD_BYTES);
         let unfinished = loop {
             match lines.next_line()? {
@@ -112,7 +134,10 @@ impl Source {
                 None => break 0,
             }
         };
-        self.offset = self.file.stream_position()?.saturating_sub(unfinished as u64);
+        self.offset = self
+            .file
+            .stream_position()?
+            .saturating_sub(unfinished as u64);
         Ok(())
     }
 }

@@ -35,7 +35,11 @@ pub struct Journal {
 impl Journal {
     /// Touches nothing until the first append.
     pub fn open(main_root: &Path) -> Self {
-        Self { main_root: main_root.to_owned(), own: Appender::within(&main_root.join(JOURNAL_DIR)), mirror: None }
+        Self {
+            main_root: main_root.to_owned(),
+            own: Appender::within(&main_root.join(JOURNAL_DIR)),
+            mirror: None,
+        }
     }
 
     /// Makes sure that the journal can be opened for appending, and adds no receipt.
@@ -48,7 +52,9 @@ impl Journal {
         let mut receipt = receipt.scrubbed();
         let mut line = line_of(&receipt);
         let stored = self.append_own(&line);
-        let Some(mirror) = mirror.filter(|mirror| !self.own.is_within(mirror)) else { return stored };
+        let Some(mirror) = mirror.filter(|mirror| !self.own.is_within(mirror)) else {
+            return stored;
+        };
         if let Err(error) = &stored
             && receipt.is_gate()
             && receipt.decision == Some(Decision::Allow)
@@ -57,15 +63,26 @@ impl Journal {
             receipt.decide(Decision::Ask, "receipt.unwritable", error.to_string());
             line = line_of(&receipt.scrubbed());
         }
-        let kept = self.mirror.take().filter(|appender| appender.is_within(mirror));
-        let appender = self.mirror.insert(kept.unwrap_or_else(|| Appender::within(mirror)));
+        let kept = self
+            .mirror
+            .take()
+            .filter(|appender| appender.is_within(mirror));
+        let appender = self
+            .mirror
+            .insert(kept.unwrap_or_else(|| Appender::within(mirror)));
         let copied = appender.append(&line, || Directory::mirror(mirror));
-        stored.and(copied.map_err(|cause| AppendError::Mirror { path: mirror.to_owned(), cause }))
+        stored.and(copied.map_err(|cause| AppendError::Mirror {
+            path: mirror.to_owned(),
+            cause,
+        }))
     }
 
     fn append_own(&mut self, line: &[u8]) -> Result<(), AppendError> {
         let appended = self.own.append(line, || Directory::create(&self.main_root));
-        appended.map_err(|cause| AppendError::Journal { path: self.own.path.clone(), cause })
+        appended.map_err(|cause| AppendError::Journal {
+            path: self.own.path.clone(),
+            cause,
+        })
     }
 }
 
@@ -91,7 +108,10 @@ struct OpenFile {
 
 impl Appender {
     fn within(directory: &Path) -> Self {
-        Self { path: directory.join(CURRENT_FILE), open: None }
+        Self {
+            path: directory.join(CURRENT_FILE),
+            open: None,
+        }
     }
 
     fn is_within(&self, directory: &Path) -> bool {
@@ -99,13 +119,18 @@ impl Appender {
     }
 
     /// Any failure closes the file, so that the next append starts afresh.
-    fn append(&mut self, line: &[u8], directory: impl FnOnce() -> io::Result<Directory>) -> io::Result<()> {
+    fn append(
+        &mut self,
+        line: &[u8],
+        directory: impl FnOnce() -> io::Result<Directory>,
+    ) -> io::Result<()> {
         let still_current = self.open.take().and_then(|open| {
             let found = fs::symlink_metadata(&self.path).ok()?;
             ((found.dev(), found.ino()) == open.identity && found.len() < ROTATE_AT_BYTES)
                 .then_some((open, found.len()))
         });
-        let (mut open, length) = still_current.map_or_else(|| OpenFile::current_in(&directory()?), Ok)?;
+        let (mut open, length) =
+            still_current.map_or_else(|| OpenFile::current_in(&directory()?), Ok)?;
         let after_tear;
         let line = if length != open.whole_at && open.is_torn(length)? {
             after_tear = [b"\n", line].concat();
@@ -115,7 +140,10 @@ impl Appender {
         };
         // The rest of a short write could land in the middle of another process's line.
         if open.file.write(line)? < line.len() {
-            return Err(io::Error::new(io::ErrorKind::StorageFull, "the disk is full"));
+            return Err(io::Error::new(
+                io::ErrorKind::StorageFull,
+                "the disk is full",
+            ));
         }
         open.whole_at = length + line.len() as u64;
         self.open = Some(open);
@@ -132,7 +160,14 @@ impl OpenFile {
             file = directory.append(CURRENT_FILE)?;
         }
         let found = file.metadata()?;
-        Ok((Self { file, identity: (found.dev(), found.ino()), whole_at: 0 }, found.len()))
+        Ok((
+            Self {
+                file,
+                identity: (found.dev(), found.ino()),
+                whole_at: 0,
+            },
+            found.len(),
+        ))
     }
 
     fn is_torn(&self, length: u64) -> io::Result<bool> {

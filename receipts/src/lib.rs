@@ -18,7 +18,9 @@ pub use follow::Follower;
 pub use journal::{AppendError, Journal};
 pub use lines::{Line, Lines};
 pub use query::{Filter, Listed, Listing, Pattern};
-pub use record::{ActionKind, Kind, Realized, Reason, Receipt, Severity, Status, Verdict, json_schema};
+pub use record::{
+    ActionKind, Kind, Realized, Reason, Receipt, Severity, Status, Verdict, json_schema,
+};
 pub use redact::{REDACTED, redact};
 pub use stats::{Cause, Stats};
 pub use store::{Entry, Store};

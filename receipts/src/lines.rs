@@ -21,12 +21,19 @@ pub struct Lines<R> {
 
 impl<R: Read> Lines<R> {
     pub fn new(source: R, max_bytes: usize) -> Self {
-        Self { source: BufReader::with_capacity(BLOCK_BYTES, source), max_bytes, line: Vec::new() }
+        Self {
+            source: BufReader::with_capacity(BLOCK_BYTES, source),
+            max_bytes,
+            line: Vec::new(),
+        }
     }
 
     pub fn next_line(&mut self) -> io::Result<Option<Line<'_>>> {
         self.line.clear();
-        self.source.by_ref().take(self.max_bytes as u64 + 1).read_until(b'\n', &mut self.line)?;
+        self.source
+            .by_ref()
+            .take(self.max_bytes as u64 + 1)
+            .read_until(b'\n', &mut self.line)?;
         if self.line.len() <= self.max_bytes || self.line.ends_with(b"\n") {
             return Ok((!self.line.is_empty()).then_some(Line::Text(&self.line)));
         }
@@ -48,13 +55,22 @@ pub(crate) struct LinesBackwards {
 
 impl LinesBackwards {
     pub(crate) fn new(file: File, max_bytes: usize) -> io::Result<Self> {
-        Ok(Self { unread: file.metadata()?.len(), file, max_bytes, block: Vec::new(), pending: 0 })
+        Ok(Self {
+            unread: file.metadata()?.len(),
+            file,
+            max_bytes,
+            block: Vec::new(),
+            pending: 0,
+        })
     }
 
     pub(crate) fn next_line(&mut self) -> io::Result<Option<Line<'_>>> {
         let mut is_too_long = false;
         let start = loop {
-            let before_own_newline = self.block.get(..self.pending.saturating_sub(1)).unwrap_or_default();
+            let before_own_newline = self
+                .block
+                .get(..self.pending.saturating_sub(1))
+                .unwrap_or_default();
             match memchr::memrchr(b'\n', before_own_newline) {
                 Some(newline) => break newline + 1,
                 None if self.unread == 0 => break 0,
@@ -62,9 +78,16 @@ impl LinesBackwards {
                 None => self.read_block()?,
             }
         };
-        let line = self.block.get(start..std::mem::replace(&mut self.pending, start)).unwrap_or_default();
+        let line = self
+            .block
+            .get(start..std::mem::replace(&mut self.pending, start))
+            .unwrap_or_default();
         let is_too_long = is_too_long || line.len() > self.max_bytes + 1;
-        Ok((!line.is_empty()).then_some(if is_too_long { Line::TooLong } else { Line::Text(line) }))
+        Ok((!line.is_empty()).then_some(if is_too_long {
+            Line::TooLong
+        } else {
+            Line::Text(line)
+        }))
     }
 
     /// Where the line last handed out begins.
@@ -74,12 +97,17 @@ impl LinesBackwards {
 
     /// Reads at least as much as is pending, so that a long line is copied only a few times.
     fn read_block(&mut self) -> io::Result<()> {
-        let length = BLOCK_BYTES.max(self.pending).min(usize::try_from(self.unread).unwrap_or(usize::MAX));
+        let length = BLOCK_BYTES
+            .max(self.pending)
+            .min(usize::try_from(self.unread).unwrap_or(usize::MAX));
         self.unread -= length as u64;
         self.block.resize(length + self.pending, 0);
         self.block.copy_within(..self.pending, length);
         self.pending += length;
-        self.file.read_exact_at(self.block.get_mut(..length).unwrap_or_default(), self.unread)
+        self.file.read_exact_at(
+            self.block.get_mut(..length).unwrap_or_default(),
+            self.unread,
+        )
     }
 }
 

@@ -19,23 +19,39 @@ const DRAFT_FILE: &str = "pruning.tmp";
 impl Store {
     /// Deletes the receipts made before `cutoff`, or with `dry_run` only counts them.
     pub fn prune(&self, cutoff: Timestamp, dry_run: bool) -> io::Result<usize> {
-        let Some(directory) = &self.directory else { return Ok(0) };
+        let Some(directory) = &self.directory else {
+            return Ok(0);
+        };
         let _one_pruner_at_a_time = directory.lock()?;
         let mut pruned = 0;
         for name in self.names(".json")? {
-            if self.one_file(&name).and_then(|receipt| receipt.time()).is_some_and(|time| time < cutoff) {
+            if self
+                .one_file(&name)
+                .and_then(|receipt| receipt.time())
+                .is_some_and(|time| time < cutoff)
+            {
                 pruned += 1;
                 if !dry_run {
                     directory.remove(&name)?;
                 }
             }
         }
-        let old_in = |name: &str| self.open_if_there(name)?.map_or(Ok(0), |file| copy_newer(&file, cutoff, io::sink()));
+        let old_in = |name: &str| {
+            self.open_if_there(name)?
+                .map_or(Ok(0), |file| copy_newer(&file, cutoff, io::sink()))
+        };
         if dry_run {
-            return self.names(".jsonl")?.iter().try_fold(pruned, |sum, name| Ok(sum + old_in(name)?));
+            return self
+                .names(".jsonl")?
+                .iter()
+                .try_fold(pruned, |sum, name| Ok(sum + old_in(name)?));
         }
         // Only a file that nobody appends to can be rewritten without loss.
-        let was_current = if old_in(CURRENT_FILE)? > 0 { directory.rotate()? } else { None };
+        let was_current = if old_in(CURRENT_FILE)? > 0 {
+            directory.rotate()?
+        } else {
+            None
+        };
         let rotated = self.rotated_names()?;
         std::thread::sleep(APPEND_IN_FLIGHT);
         for name in rotated {
@@ -77,7 +93,9 @@ fn copy_newer(file: &File, cutoff: Timestamp, mut copy: impl Write) -> io::Resul
     let (mut old, mut is_old) = (0, false);
     while let Some(line) = lines.next_line()? {
         let Line::Text(text) = line else { continue };
-        let time = serde_json::from_slice(text).ok().map(|Dated { timestamp }| timestamp);
+        let time = serde_json::from_slice(text)
+            .ok()
+            .map(|Dated { timestamp }| timestamp);
         if let Some(time) = time.or_else(|| crate::Receipt::parse(text)?.time()) {
             is_old = time < cutoff;
             old += usize::from(is_old);

@@ -25,14 +25,20 @@ impl FromStr for Pattern {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let literal = text.trim_start_matches("./").trim_end_matches('/');
         let glob = Some(literal).filter(|text| text.contains(['*', '?', '[', '{']));
-        let glob = glob.and_then(|glob| GlobBuilder::new(glob).build().ok()).map(|glob| glob.compile_matcher());
-        Ok(Self { literal: literal.to_owned(), glob })
+        let glob = glob
+            .and_then(|glob| GlobBuilder::new(glob).build().ok())
+            .map(|glob| glob.compile_matcher());
+        Ok(Self {
+            literal: literal.to_owned(),
+            glob,
+        })
     }
 }
 
 impl Pattern {
     fn matches(&self, name: &str) -> bool {
-        name.strip_prefix(&self.literal).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        name.strip_prefix(&self.literal)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
             || self.glob.as_ref().is_some_and(|glob| glob.is_match(name))
     }
 }
@@ -53,18 +59,37 @@ pub struct Filter {
 impl Filter {
     pub fn admits(&self, receipt: &Receipt) -> bool {
         let ruling = receipt.ruling().filter(|_| receipt.realized.is_none());
-        let mut paths = [&receipt.files_considered, &receipt.files_read, &receipt.files_flagged].into_iter().flatten();
+        let mut paths = [
+            &receipt.files_considered,
+            &receipt.files_read,
+            &receipt.files_flagged,
+        ]
+        .into_iter()
+        .flatten();
         let names = |pattern: &Pattern, path: &str| {
             pattern.matches(path)
-                || (pattern.literal.starts_with('/') && pattern.matches(&format!("{}/{path}", receipt.repo)))
+                || (pattern.literal.starts_with('/')
+                    && pattern.matches(&format!("{}/{path}", receipt.repo)))
         };
         (self.decisions.is_empty() || ruling.is_some_and(|ruling| self.decisions.contains(&ruling)))
-            && self.tool.as_ref().is_none_or(|tool| receipt.tool_name.as_ref().is_some_and(|name| tool.matches(name)))
-            && self.path.as_ref().is_none_or(|pattern| paths.any(|path| names(pattern, path)))
+            && self.tool.as_ref().is_none_or(|tool| {
+                receipt
+                    .tool_name
+                    .as_ref()
+                    .is_some_and(|name| tool.matches(name))
+            })
+            && self
+                .path
+                .as_ref()
+                .is_none_or(|pattern| paths.any(|path| names(pattern, path)))
             && (self.branch.is_none() || self.branch == receipt.git_branch)
             && (self.session_id.is_none() || self.session_id == receipt.session_id)
-            && self.since.is_none_or(|since| receipt.time().is_some_and(|time| time >= since))
-            && self.until.is_none_or(|until| receipt.time().is_some_and(|time| time < until))
+            && self
+                .since
+                .is_none_or(|since| receipt.time().is_some_and(|time| time >= since))
+            && self
+                .until
+                .is_none_or(|until| receipt.time().is_some_and(|time| time < until))
     }
 }
 
@@ -82,7 +107,11 @@ pub struct Listed {
 
 impl From<Receipt> for Listed {
     fn from(receipt: Receipt) -> Self {
-        Self { receipt, ran: None, ending: None }
+        Self {
+            receipt,
+            ran: None,
+            ending: None,
+        }
     }
 }
 
@@ -96,19 +125,35 @@ pub struct Listing<'a> {
 
 impl Store {
     pub fn list<'a>(&'a self, filter: &'a Filter) -> io::Result<Listing<'a>> {
-        Ok(Listing { entries: Box::new(self.all()?), filter, endings: Recent::default(), unreadable: 0 })
+        Ok(Listing {
+            entries: Box::new(self.all()?),
+            filter,
+            endings: Recent::default(),
+            unreadable: 0,
+        })
     }
 
     /// The receipt with this id, or in the file of this name. 2.2.0 gave a call's two files a suffix.
     pub fn find(&self, id: &str) -> io::Result<Option<Listed>> {
         let stem = id.strip_suffix(".json").unwrap_or(id);
         let names = ["", "-pre", "-post"].map(|suffix| format!("{stem}{suffix}.json"));
-        if let Some(receipt) = names.iter().filter(|name| !name.contains('/')).find_map(|name| self.one_file(name)) {
+        if let Some(receipt) = names
+            .iter()
+            .filter(|name| !name.contains('/'))
+            .find_map(|name| self.one_file(name))
+        {
             return Ok(Some(receipt.into()));
         }
         let everything = Filter::default();
         let mut listing = self.list(&everything)?;
-        listing.find(|listed| listed.as_ref().ok().is_none_or(|listed| listed.receipt.receipt_id == stem)).transpose()
+        listing
+            .find(|listed| {
+                listed
+                    .as_ref()
+                    .ok()
+                    .is_none_or(|listed| listed.receipt.receipt_id == stem)
+            })
+            .transpose()
     }
 }
 
@@ -120,17 +165,25 @@ impl Listing<'_> {
 
     fn paired(&mut self, receipt: Receipt) -> Listed {
         // 2.2.0 kept no id of the call, so its input stands in.
-        let id = receipt.tool_use_id.as_ref().or(receipt.tool_input_hash.as_ref());
+        let id = receipt
+            .tool_use_id
+            .as_ref()
+            .or(receipt.tool_input_hash.as_ref());
         let call = (&receipt.session_id, &receipt.tool_name, id);
         if let Some(realized) = &receipt.realized {
-            self.endings.insert(call, realized.status.unwrap_or(Status::Ran));
+            self.endings
+                .insert(call, realized.status.unwrap_or(Status::Ran));
         }
         // Claude Code reports no end for a skill's inline command.
         if !receipt.is_gate() || id.is_none_or(|id| id.contains(":preamble-")) {
             return receipt.into();
         }
         let ending = self.endings.remove(call);
-        Listed { receipt, ran: Some(ending.is_some()), ending }
+        Listed {
+            receipt,
+            ran: Some(ending.is_some()),
+            ending,
+        }
     }
 }
 
@@ -139,7 +192,11 @@ impl Iterator for Listing<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            match self.entries.next()?.map(|entry| entry.map(|receipt| self.paired(receipt))) {
+            match self
+                .entries
+                .next()?
+                .map(|entry| entry.map(|receipt| self.paired(receipt)))
+            {
                 Ok(Some(listed)) if self.filter.admits(&listed.receipt) => return Some(Ok(listed)),
                 Ok(Some(_)) => {}
                 Ok(None) => self.unreadable += 1,

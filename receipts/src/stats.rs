@@ -44,7 +44,8 @@ struct Causes(Tally<(String, String), (usize, String)>);
 impl Stats {
     /// Keeps the `top` most frequent causes of each decision.
     pub fn of(mut listing: Listing, top: usize) -> io::Result<Self> {
-        let (mut stats, mut denied, mut prompts) = (Self::default(), Causes::default(), Causes::default());
+        let (mut stats, mut denied, mut prompts) =
+            (Self::default(), Causes::default(), Causes::default());
         for listed in listing.by_ref() {
             let Listed { receipt, ran, .. } = listed?;
             let ran = usize::from(ran == Some(true));
@@ -88,13 +89,23 @@ impl Causes {
     fn add(&mut self, receipt: Receipt, ran: usize) {
         let receipt = receipt.scrubbed();
         let reason = receipt.reasons.into_iter().next().unwrap_or_default();
-        self.0.add((reason.rule_id, reason.message), 1, || (0, receipt.task_summary)).0 += ran;
+        self.0
+            .add((reason.rule_id, reason.message), 1, || {
+                (0, receipt.task_summary)
+            })
+            .0 += ran;
     }
 
     fn top(self, top: usize) -> Vec<Cause> {
         let causes = self.0.ranked().take(top);
         causes
-            .map(|((rule_id, message), count, (ran, example))| Cause { count, ran, rule_id, message, example })
+            .map(|((rule_id, message), count, (ran, example))| Cause {
+                count,
+                ran,
+                rule_id,
+                message,
+                example,
+            })
             .collect()
     }
 }

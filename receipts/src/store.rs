@@ -23,7 +23,9 @@ pub struct Store {
 impl Store {
     /// Creates nothing: a checkout without a journal has no receipts.
     pub fn open(main_root: &Path) -> io::Result<Self> {
-        Ok(Self { directory: Directory::existing(main_root)? })
+        Ok(Self {
+            directory: Directory::existing(main_root)?,
+        })
     }
 
     /// The journal's lines, newest first, in constant memory.
@@ -33,16 +35,31 @@ impl Store {
         let current_identity = current.as_ref().map(identity).transpose()?;
         let rotated = self.rotated_names()?.into_iter().rev();
         let rotated = rotated.filter_map(|name| self.open_if_there(&name).transpose());
-        let rotated = rotated.filter(move |file| !file.as_ref().is_ok_and(|it| identity(it).ok() == current_identity));
-        Ok(current.map(Ok).into_iter().chain(rotated).flat_map(entries_backwards))
+        let rotated = rotated.filter(move |file| {
+            !file
+                .as_ref()
+                .is_ok_and(|it| identity(it).ok() == current_identity)
+        });
+        Ok(current
+            .map(Ok)
+            .into_iter()
+            .chain(rotated)
+            .flat_map(entries_backwards))
     }
 
     /// The journal's lines and the one-file receipts together, newest first.
     pub fn all(&self) -> io::Result<impl Iterator<Item = io::Result<Entry>>> {
         let mut lines = self.journal()?.peekable();
-        let mut files = self.names(".json")?.into_iter().rev().map(|name| Ok(self.one_file(&name))).peekable();
+        let mut files = self
+            .names(".json")?
+            .into_iter()
+            .rev()
+            .map(|name| Ok(self.one_file(&name)))
+            .peekable();
         Ok(iter::from_fn(move || match (lines.peek(), files.peek()) {
-            (Some(Ok(Some(line))), Some(Ok(Some(file)))) if file.timestamp > line.timestamp => files.next(),
+            (Some(Ok(Some(line))), Some(Ok(Some(file)))) if file.timestamp > line.timestamp => {
+                files.next()
+            }
             (None, _) | (_, Some(Ok(None))) => files.next(),
             _ => lines.next(),
         }))
@@ -51,20 +68,34 @@ impl Store {
     /// The receipt in the file of this name.
     pub(crate) fn one_file(&self, name: &str) -> Entry {
         let mut json = Vec::new();
-        self.open_if_there(name).ok()??.take(MAX_RECORD_BYTES as u64).read_to_end(&mut json).ok()?;
+        self.open_if_there(name)
+            .ok()??
+            .take(MAX_RECORD_BYTES as u64)
+            .read_to_end(&mut json)
+            .ok()?;
         Receipt::parse(&json)
     }
 
     pub(crate) fn names(&self, ending: &str) -> io::Result<Vec<String>> {
-        self.directory.as_ref().map_or(Ok(Vec::new()), |directory| directory.names(ending))
+        self.directory
+            .as_ref()
+            .map_or(Ok(Vec::new()), |directory| directory.names(ending))
     }
 
     pub(crate) fn rotated_names(&self) -> io::Result<Vec<String>> {
-        Ok(self.names(".jsonl")?.into_iter().filter(|name| name != CURRENT_FILE).collect())
+        Ok(self
+            .names(".jsonl")?
+            .into_iter()
+            .filter(|name| name != CURRENT_FILE)
+            .collect())
     }
 
     pub(crate) fn open_if_there(&self, name: &str) -> io::Result<Option<File>> {
-        match self.directory.as_ref().map(|directory| directory.read(name)) {
+        match self
+            .directory
+            .as_ref()
+            .map(|directory| directory.read(name))
+        {
             Some(Err(error)) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             opened => opened.transpose(),
         }
@@ -79,7 +110,9 @@ pub(crate) fn identity(file: &File) -> io::Result<(u64, u64)> {
 fn entries_backwards(file: io::Result<File>) -> impl Iterator<Item = io::Result<Entry>> {
     let mut state = Some(file.and_then(|file| LinesBackwards::new(file, MAX_RECORD_BYTES)));
     iter::from_fn(move || {
-        let step = state.take()?.and_then(|mut lines| Ok((previous_entry(&mut lines)?, lines)));
+        let step = state
+            .take()?
+            .and_then(|mut lines| Ok((previous_entry(&mut lines)?, lines)));
         step.map(|(entry, lines)| {
             state = Some(Ok(lines));
             entry

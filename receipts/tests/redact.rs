@@ -16,7 +16,10 @@ fn assert_redacts(marked: &str) {
         expected.push_str(if index % 2 == 0 { part } else { "REDACTED" });
     }
     assert_eq!(redact(&text), expected);
-    assert!(matches!(redact(&expected), Cow::Borrowed(_)), "a second pass changes {expected}");
+    assert!(
+        matches!(redact(&expected), Cow::Borrowed(_)),
+        "a second pass changes {expected}"
+    );
 }
 
 #[test]
@@ -35,7 +38,11 @@ fn provider_tokens_lose_their_body() {
 #[test]
 fn private_keys_go_whole_even_when_cut_off() {
     let edge = |which| format!("-----{which} OPENSSH PRIVATE KEY-----");
-    assert_redacts(&format!("echo '{}«\n{BODY}\n{BODY}==\n»{}' | wc", edge("BEGIN"), edge("END")));
+    assert_redacts(&format!(
+        "echo '{}«\n{BODY}\n{BODY}==\n»{}' | wc",
+        edge("BEGIN"),
+        edge("END")
+    ));
     assert_redacts(&format!(r"{}«\n{BODY}\n»{}", edge("BEGIN"), edge("END")));
     assert_redacts(&format!("{}«\n{BODY}\nabc»", edge("BEGIN")));
     assert_redacts(&format!("grep -r '{}' src", edge("BEGIN")));

@@ -8,7 +8,10 @@ fn it_passes_when_every_example_gets_its_decision() {
         "blocked_shell_commands": ["sudo"],
         "examples": { "allow": ["ls"], "ask": ["pytest"], "deny": ["env sudo ls"] },
     }));
-    sandbox.scout(&["policy", "test"]).ok().says("3 examples passed");
+    sandbox
+        .scout(&["policy", "test"])
+        .ok()
+        .says("3 examples passed");
 }
 
 #[test]
@@ -28,6 +31,13 @@ fn it_fails_on_a_mismatch_and_so_does_compile() {
 fn it_warns_of_a_rule_that_allows_anything_and_so_does_compile() {
     let sandbox = Sandbox::new();
     sandbox.write_policy(&json!({ "allowed_shell_commands": ["bash"] }));
-    sandbox.scout(&["policy", "test"]).ok().says("`bash` lets the agent run any code").says("no `examples`");
-    sandbox.scout(&["compile"]).ok().says("`bash` lets the agent run any code");
+    sandbox
+        .scout(&["policy", "test"])
+        .ok()
+        .says("`bash` lets the agent run any code")
+        .says("no `examples`");
+    sandbox
+        .scout(&["compile"])
+        .ok()
+        .says("`bash` lets the agent run any code");
 }

@@ -7,7 +7,11 @@ use crate::{assert_guards, bash_event, guarded, through_shell};
 
 /// The daemon inherits the caps, since the first call starts it. macOS has no cap on address space.
 fn capped(sandbox: &Sandbox, event: impl AsRef<[u8]>) -> Ran {
-    through_shell(sandbox, "ulimit -t 60; ulimit -v 1000000 2>/dev/null; exec frontier-scout-hook", event)
+    through_shell(
+        sandbox,
+        "ulimit -t 60; ulimit -v 1000000 2>/dev/null; exec frontier-scout-hook",
+        event,
+    )
 }
 
 #[test]
@@ -24,7 +28,10 @@ fn an_unreadable_event_is_denied_and_recorded() {
         &[b'['; 200_000],
     ];
     for event in events {
-        assert_eq!(capped(&sandbox, event).says("cannot be read").decision(), "deny");
+        assert_eq!(
+            capped(&sandbox, event).says("cannot be read").decision(),
+            "deny"
+        );
     }
     assert_eq!(sandbox.receipts().len(), events.len());
     assert_guards(&sandbox);
@@ -33,19 +40,32 @@ fn an_unreadable_event_is_denied_and_recorded() {
 #[test]
 fn a_call_without_a_tool_is_denied() {
     let sandbox = guarded();
-    assert_eq!(sandbox.hook(&sandbox.event("PreToolUse", &json!({}))).says("names no tool").decision(), "deny");
+    assert_eq!(
+        sandbox
+            .hook(&sandbox.event("PreToolUse", &json!({})))
+            .says("names no tool")
+            .decision(),
+        "deny"
+    );
 }
 
 #[test]
 fn a_broken_event_of_another_kind_blocks_nothing() {
-    assert_eq!(capped(&guarded(), r#"{"hook_event_name": "Stop", "cwd": 7}"#).ok().stdout, "");
+    assert_eq!(
+        capped(&guarded(), r#"{"hook_event_name": "Stop", "cwd": 7}"#)
+            .ok()
+            .stdout,
+        ""
+    );
 }
 
 #[test]
 fn a_lone_surrogate_does_not_change_the_decision() {
     let sandbox = guarded();
     for (command, decision) in [("echo HALF", "allow"), ("rm -rf HALF", "deny")] {
-        let event = bash_event(&sandbox, command).to_string().replace("HALF", r"\ud83d");
+        let event = bash_event(&sandbox, command)
+            .to_string()
+            .replace("HALF", r"\ud83d");
         assert_eq!(capped(&sandbox, event).ok().decision(), decision);
     }
 }
@@ -53,10 +73,22 @@ fn a_lone_surrogate_does_not_change_the_decision() {
 #[test]
 fn a_large_write_is_judged_and_an_oversized_event_is_denied() {
     let sandbox = guarded();
-    let event =
-        sandbox.pre_tool_use("Write", &json!({"file_path": sandbox.path("src/a"), "content": "FILL"})).to_string();
-    assert_eq!(capped(&sandbox, event.replace("FILL", &"x".repeat(2 << 20))).decision(), "allow");
-    assert_eq!(capped(&sandbox, event.replace("FILL", &"x".repeat(64 << 20))).says("64 MB").decision(), "deny");
+    let event = sandbox
+        .pre_tool_use(
+            "Write",
+            &json!({"file_path": sandbox.path("src/a"), "content": "FILL"}),
+        )
+        .to_string();
+    assert_eq!(
+        capped(&sandbox, event.replace("FILL", &"x".repeat(2 << 20))).decision(),
+        "allow"
+    );
+    assert_eq!(
+        capped(&sandbox, event.replace("FILL", &"x".repeat(64 << 20)))
+            .says("64 MB")
+            .decision(),
+        "deny"
+    );
     assert_eq!(sandbox.receipts().len(), 2);
 }
 
@@ -66,11 +98,19 @@ fn a_command_past_a_limit_is_not_allowed_and_the_limit_is_named() {
     let directories: String = (0..20).map(|n| format!("cd d{n}; ")).collect();
     for (command, limit) in [
         (format!("echo {}", "x".repeat(1 << 20)), "MiB"),
-        (format!("{}ls{}", "echo $(".repeat(5000), ")".repeat(5000)), "64"),
+        (
+            format!("{}ls{}", "echo $(".repeat(5000), ")".repeat(5000)),
+            "64",
+        ),
         (format!("{directories}touch a"), "16"),
         (format!("touch src/{}", "{a,b}".repeat(40)), "10,000"),
     ] {
-        assert_ne!(capped(&sandbox, bash_event(&sandbox, &command).to_string()).says(limit).decision(), "allow");
+        assert_ne!(
+            capped(&sandbox, bash_event(&sandbox, &command).to_string())
+                .says(limit)
+                .decision(),
+            "allow"
+        );
     }
     assert_eq!(sandbox.receipts().len(), 4);
 }

@@ -21,18 +21,27 @@ fn when_no_receipt_can_be_written_allow_becomes_ask() {
 #[cfg(target_os = "linux")]
 fn a_full_or_read_only_disk_is_named_as_the_cause() {
     let mount = "mount -t tmpfs -o size=16k none .frontier-scout";
-    for (spoil, cause) in
-        [("cat /dev/zero > .frontier-scout/fill", "No space"), ("mount -o remount,ro .frontier-scout", "Read-only")]
-    {
+    for (spoil, cause) in [
+        ("cat /dev/zero > .frontier-scout/fill", "No space"),
+        ("mount -o remount,ro .frontier-scout", "Read-only"),
+    ] {
         let sandbox = guarded();
         fs::create_dir(sandbox.path(".frontier-scout")).unwrap();
-        let isolated = |line: &str| format!("unshare --user --map-current-user --keep-caps --mount sh -c '{line}'");
+        let isolated = |line: &str| {
+            format!("unshare --user --map-current-user --keep-caps --mount sh -c '{line}'")
+        };
         if through_shell(&sandbox, &isolated(mount), "").code != 0 {
-            return eprintln!("skipped: this system has no user namespaces in which to mount a small disk");
+            return eprintln!(
+                "skipped: this system has no user namespaces in which to mount a small disk"
+            );
         }
-        let line = isolated(&format!("{mount}; {spoil} 2>/dev/null; frontier-scout-hook"));
+        let line = isolated(&format!(
+            "{mount}; {spoil} 2>/dev/null; frontier-scout-hook"
+        ));
         assert_eq!(
-            through_shell(&sandbox, &line, bash_event(&sandbox, "ls").to_string()).says(cause).decision(),
+            through_shell(&sandbox, &line, bash_event(&sandbox, "ls").to_string())
+                .says(cause)
+                .decision(),
             "ask"
         );
     }
@@ -57,11 +66,14 @@ fn rotation_by_another_program_during_writes_loses_nothing() {
     std::thread::scope(|scope| {
         let caller = scope.spawn(|| (0..30).for_each(|_| assert_guards(&sandbox)));
         while !caller.is_finished() {
-            rotations += usize::from(fs::rename(sandbox.path(JOURNAL_FILE), rotated(rotations)).is_ok());
+            rotations +=
+                usize::from(fs::rename(sandbox.path(JOURNAL_FILE), rotated(rotations)).is_ok());
             std::thread::sleep(std::time::Duration::from_millis(5));
         }
     });
-    let moved: usize = (0..rotations).map(|n| sandbox.read(rotated(n)).lines().count()).sum();
+    let moved: usize = (0..rotations)
+        .map(|n| sandbox.read(rotated(n)).lines().count())
+        .sum();
     assert!(rotations > 0);
     assert_eq!(moved + sandbox.receipts().len(), 90);
 }
@@ -77,5 +89,14 @@ fn a_torn_last_line_spoils_no_other() {
         .write_all(b"{\"receipt_id\":\"to")
         .unwrap();
     assert_guards(&sandbox);
-    assert_eq!(sandbox.scout(&["receipts", "list", "--json"]).ok().json().as_array().unwrap().len(), 6);
+    assert_eq!(
+        sandbox
+            .scout(&["receipts", "list", "--json"])
+            .ok()
+            .json()
+            .as_array()
+            .unwrap()
+            .len(),
+        6
+    );
 }

@@ -15,7 +15,10 @@ use scout_testkit::{Sandbox, binaries, eventually, run};
 use crate::{assert_guards, bash_event, daemon_pid, guarded, is_gone, signal, through_shell};
 
 fn status_path(sandbox: &Sandbox, field: &str) -> PathBuf {
-    sandbox.scout(&["daemon", "status", "--json"]).ok().json()[field].as_str().unwrap().into()
+    sandbox.scout(&["daemon", "status", "--json"]).ok().json()[field]
+        .as_str()
+        .unwrap()
+        .into()
 }
 
 #[test]
@@ -38,10 +41,17 @@ fn start_status_and_stop() {
 fn a_foreground_daemon_serves_until_it_is_terminated() {
     let sandbox = guarded();
     let mut command = sandbox.command("frontier-scout");
-    let mut daemon = command.args(["daemon", "start", "--foreground"]).stderr(Stdio::null()).spawn().unwrap();
+    let mut daemon = command
+        .args(["daemon", "start", "--foreground"])
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     eventually("the daemon answered", || daemon_pid(&sandbox).is_some());
     assert_guards(&sandbox);
-    assert_eq!(daemon_pid(&sandbox).unwrap().to_string(), daemon.id().to_string());
+    assert_eq!(
+        daemon_pid(&sandbox).unwrap().to_string(),
+        daemon.id().to_string()
+    );
     signal(daemon_pid(&sandbox).unwrap(), Signal::TERM);
     assert!(daemon.wait().unwrap().success());
 }
@@ -64,10 +74,13 @@ fn killing_the_daemon_under_load_loses_and_repeats_nothing() {
     let sandbox = guarded();
     let mut kills = 0;
     thread::scope(|scope| {
-        let callers: Vec<_> = (0..3).map(|_| scope.spawn(|| (0..20).for_each(|_| assert_guards(&sandbox)))).collect();
+        let callers: Vec<_> = (0..3)
+            .map(|_| scope.spawn(|| (0..20).for_each(|_| assert_guards(&sandbox))))
+            .collect();
         while !callers.iter().all(|caller| caller.is_finished()) {
-            kills += daemon_pid(&sandbox)
-                .map_or(0, |pid| rustix::process::kill_process(pid, Signal::KILL).map_or(0, |()| 1));
+            kills += daemon_pid(&sandbox).map_or(0, |pid| {
+                rustix::process::kill_process(pid, Signal::KILL).map_or(0, |()| 1)
+            });
         }
     });
     assert!(kills > 0);
@@ -114,7 +127,10 @@ fn a_socket_directory_that_is_not_ours_alone_is_never_used() {
     let sandbox = guarded();
     let assert_unused = || {
         assert_guards(&sandbox);
-        sandbox.scout(&["daemon", "start"]).exits(1).says("only you can use");
+        sandbox
+            .scout(&["daemon", "start"])
+            .exits(1)
+            .says("only you can use");
         assert_eq!(fs::read_dir(&sandbox.sockets).unwrap().count(), 0);
     };
     fs::create_dir(&sandbox.sockets).unwrap();
@@ -142,7 +158,12 @@ fn a_daemon_leaves_when_a_shim_of_another_build_calls() {
     sandbox.scout(&["daemon", "start"]).ok();
     let pid = daemon_pid(&sandbox).unwrap();
     let mut stream = UnixStream::connect(status_path(&sandbox, "socket")).unwrap();
-    let request = Request { build: b"another", root: &sandbox.repo, variables: Default::default(), event: None };
+    let request = Request {
+        build: b"another",
+        root: &sandbox.repo,
+        variables: Default::default(),
+        event: None,
+    };
     stream.write_all(&request.encode()).unwrap();
     let mut reply = Vec::new();
     stream.read_to_end(&mut reply).unwrap();
@@ -174,15 +195,24 @@ fn silent_and_garbled_clients_disturb_no_one() {
     let sandbox = guarded();
     sandbox.scout(&["daemon", "start"]).ok();
     let (pid, socket) = (daemon_pid(&sandbox), status_path(&sandbox, "socket"));
-    let _still_connected = [&b""[..], b"GET / HTTP/1.1\r\n\r\n", b"\xff\xff\xff\x03E", b"\0\0\0\0", b"\x02\0\0\0E\x01"]
-        .map(|bytes| {
-            let mut stream = UnixStream::connect(&socket).unwrap();
-            stream.write_all(bytes).unwrap();
-            stream
-        });
+    let _still_connected = [
+        &b""[..],
+        b"GET / HTTP/1.1\r\n\r\n",
+        b"\xff\xff\xff\x03E",
+        b"\0\0\0\0",
+        b"\x02\0\0\0E\x01",
+    ]
+    .map(|bytes| {
+        let mut stream = UnixStream::connect(&socket).unwrap();
+        stream.write_all(bytes).unwrap();
+        stream
+    });
     assert_guards(&sandbox);
     assert_eq!(daemon_pid(&sandbox), pid);
-    assert_eq!(sandbox.scout(&["daemon", "status", "--json"]).json()["events"], 3);
+    assert_eq!(
+        sandbox.scout(&["daemon", "status", "--json"]).json()["events"],
+        3
+    );
 }
 
 #[test]
@@ -190,11 +220,17 @@ fn the_daemon_inherits_neither_descriptors_nor_secrets() {
     let sandbox = guarded();
     // Reading the output to its end would never finish if the daemon held descriptor 3.
     let line = "ANTHROPIC_API_KEY=made-up frontier-scout-hook 3>&1";
-    assert_eq!(through_shell(&sandbox, line, bash_event(&sandbox, "ls").to_string()).decision(), "allow");
+    assert_eq!(
+        through_shell(&sandbox, line, bash_event(&sandbox, "ls").to_string()).decision(),
+        "allow"
+    );
     let pid = daemon_pid(&sandbox).unwrap();
     let leader = rustix::process::getsid(Some(pid)).unwrap();
     // SAFETY: the call takes a number and touches no memory.
-    #[expect(unsafe_code, reason = "our own session may have the id 0, on which rustix's `getsid` panics")]
+    #[expect(
+        unsafe_code,
+        reason = "our own session may have the id 0, on which rustix's `getsid` panics"
+    )]
     let ours = unsafe { libc::getsid(0) };
     assert_ne!(leader.as_raw_pid(), ours);
     assert!(is_gone(&sandbox, leader));
@@ -214,20 +250,52 @@ fn a_shim_that_cannot_see_the_daemons_process_answers_by_itself() {
     }
     sandbox.scout(&["daemon", "start"]).ok();
     let line = format!("{contained} frontier-scout-hook");
-    let decide = |command| through_shell(&sandbox, &line, bash_event(&sandbox, command).to_string()).ok().decision();
-    assert_eq!(["touch src/a", "touch infra/a", "rm -rf src"].map(decide), ["allow", "ask", "deny"]);
+    let decide = |command| {
+        through_shell(&sandbox, &line, bash_event(&sandbox, command).to_string())
+            .ok()
+            .decision()
+    };
+    assert_eq!(
+        ["touch src/a", "touch infra/a", "rm -rf src"].map(decide),
+        ["allow", "ask", "deny"]
+    );
     assert_eq!(sandbox.receipts().len(), 3);
-    assert_eq!(sandbox.scout(&["daemon", "status", "--json"]).ok().json()["events"], 0);
+    assert_eq!(
+        sandbox.scout(&["daemon", "status", "--json"]).ok().json()["events"],
+        0
+    );
 }
 
 #[test]
 fn a_shim_without_its_daemon_fails_closed() {
     let sandbox = guarded();
     let alone = sandbox.home.join("frontier-scout-hook");
-    run(sandbox.command("cp").arg(binaries().join("frontier-scout-hook")).arg(&alone), "").ok();
-    let send = |event: serde_json::Value| run(sandbox.command(&alone).env("PATH", &sandbox.home), event.to_string());
-    assert_eq!(send(bash_event(&sandbox, "ls")).says("cannot run frontier-scout-daemon").decision(), "deny");
-    assert_eq!(send(sandbox.event("Stop", &serde_json::json!({}))).ok().stdout, "");
+    run(
+        sandbox
+            .command("cp")
+            .arg(binaries().join("frontier-scout-hook"))
+            .arg(&alone),
+        "",
+    )
+    .ok();
+    let send = |event: serde_json::Value| {
+        run(
+            sandbox.command(&alone).env("PATH", &sandbox.home),
+            event.to_string(),
+        )
+    };
+    assert_eq!(
+        send(bash_event(&sandbox, "ls"))
+            .says("cannot run frontier-scout-daemon")
+            .decision(),
+        "deny"
+    );
+    assert_eq!(
+        send(sandbox.event("Stop", &serde_json::json!({})))
+            .ok()
+            .stdout,
+        ""
+    );
     sandbox.write_policy(&serde_json::json!({"mode": "observe"}));
     assert_eq!(send(bash_event(&sandbox, "ls")).decision(), "none");
 }

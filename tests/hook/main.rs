@@ -29,7 +29,10 @@ fn policy_with(fields: &Value) -> Value {
 }
 
 fn merged(mut object: Value, fields: &Value) -> Value {
-    object.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    object
+        .as_object_mut()
+        .unwrap()
+        .extend(fields.as_object().unwrap().clone());
     object
 }
 
@@ -40,7 +43,8 @@ fn guarded() -> Sandbox {
 /// One call of each decision.
 #[track_caller]
 fn assert_guards(sandbox: &Sandbox) {
-    let decisions = ["touch src/a", "touch infra/a", "rm -rf src"].map(|command| sandbox.bash(command).ok().decision());
+    let decisions = ["touch src/a", "touch infra/a", "rm -rf src"]
+        .map(|command| sandbox.bash(command).ok().decision());
     assert_eq!(decisions, ["allow", "ask", "deny"]);
 }
 
@@ -56,7 +60,12 @@ fn signal(pid: Pid, signal: Signal) {
 /// A process that has ended but is not yet reaped counts as gone.
 fn is_gone(sandbox: &Sandbox, pid: Pid) -> bool {
     let mut ps = sandbox.command("ps");
-    let state = scout_testkit::run(ps.current_dir("/").args(["-o", "stat=", "-p", &pid.to_string()]), "").stdout;
+    let state = scout_testkit::run(
+        ps.current_dir("/")
+            .args(["-o", "stat=", "-p", &pid.to_string()]),
+        "",
+    )
+    .stdout;
     state.trim().is_empty() || state.trim().starts_with('Z')
 }
 
@@ -71,13 +80,19 @@ fn bash_event(sandbox: &Sandbox, command: &str) -> Value {
 
 /// The event that reports this call as having run.
 fn finished(call: &Value, response: &Value) -> Value {
-    merged(call.clone(), &json!({"hook_event_name": "PostToolUse", "tool_response": response}))
+    merged(
+        call.clone(),
+        &json!({"hook_event_name": "PostToolUse", "tool_response": response}),
+    )
 }
 
 fn user_message(ran: &Ran) -> String {
     if ran.stdout.is_empty() {
         String::new()
     } else {
-        ran.json()["systemMessage"].as_str().unwrap_or_default().to_owned()
+        ran.json()["systemMessage"]
+            .as_str()
+            .unwrap_or_default()
+            .to_owned()
     }
 }

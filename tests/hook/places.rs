@@ -11,7 +11,12 @@ use crate::{assert_guards, bash_event, daemon_pid, guarded, is_gone, merged, pol
 fn decide_from(sandbox: &Sandbox, project: &Path, cwd: &Path, command: &str) -> String {
     let event = merged(bash_event(sandbox, command), &json!({"cwd": cwd}));
     let mut hook = sandbox.command("frontier-scout-hook");
-    run(hook.current_dir(cwd).env("CLAUDE_PROJECT_DIR", project), event.to_string()).ok().decision()
+    run(
+        hook.current_dir(cwd).env("CLAUDE_PROJECT_DIR", project),
+        event.to_string(),
+    )
+    .ok()
+    .decision()
 }
 
 #[test]
@@ -27,10 +32,17 @@ fn temporary_and_runtime_directories_do_not_split_the_daemon() {
     let sandbox = guarded();
     for directory in ["/nonexistent/a", "/nonexistent/b"] {
         let mut hook = sandbox.command("frontier-scout-hook");
-        hook.env("TMPDIR", directory).env("XDG_RUNTIME_DIR", directory);
-        assert_eq!(run(&mut hook, bash_event(&sandbox, "ls").to_string()).decision(), "allow");
+        hook.env("TMPDIR", directory)
+            .env("XDG_RUNTIME_DIR", directory);
+        assert_eq!(
+            run(&mut hook, bash_event(&sandbox, "ls").to_string()).decision(),
+            "allow"
+        );
     }
-    assert_eq!(sandbox.scout(&["daemon", "status", "--json"]).json()["events"], 2);
+    assert_eq!(
+        sandbox.scout(&["daemon", "status", "--json"]).json()["events"],
+        2
+    );
 }
 
 #[test]
@@ -52,20 +64,47 @@ fn a_worktree_has_its_own_policy_and_the_main_checkouts_journal() {
     let worktree = sandbox.path(".claude/worktrees/w");
     let wider = policy_with(&json!({"allowed_file_globs": ["src/**", "lib/**"]}));
     sandbox.write(worktree.join(scout_testkit::POLICY_FILE), wider.to_string());
-    assert_eq!(decide_from(&sandbox, &worktree, &worktree, "touch lib/a"), "allow");
-    assert_eq!(decide_from(&sandbox, &sandbox.repo, &worktree, "touch lib/a"), "ask");
-    assert_eq!(decide_from(&sandbox, &sandbox.repo, &worktree, "touch src/a"), "allow");
+    assert_eq!(
+        decide_from(&sandbox, &worktree, &worktree, "touch lib/a"),
+        "allow"
+    );
+    assert_eq!(
+        decide_from(&sandbox, &sandbox.repo, &worktree, "touch lib/a"),
+        "ask"
+    );
+    assert_eq!(
+        decide_from(&sandbox, &sandbox.repo, &worktree, "touch src/a"),
+        "allow"
+    );
     sandbox.git(&["worktree", "remove", "--force", ".claude/worktrees/w"]);
-    assert_eq!(sandbox.receipts().iter().map(|it| it["git_branch"].clone()).collect::<Vec<_>>(), ["side"; 3]);
+    assert_eq!(
+        sandbox
+            .receipts()
+            .iter()
+            .map(|it| it["git_branch"].clone())
+            .collect::<Vec<_>>(),
+        ["side"; 3]
+    );
 }
 
 #[test]
 fn a_start_in_a_submodule_is_governed_by_the_superproject() {
     let (sandbox, library) = (guarded(), Sandbox::new());
     library.commit("Start");
-    sandbox.git(&["-c", "protocol.file.allow=always", "submodule", "-q", "add", library.repo.to_str().unwrap(), "lib"]);
+    sandbox.git(&[
+        "-c",
+        "protocol.file.allow=always",
+        "submodule",
+        "-q",
+        "add",
+        library.repo.to_str().unwrap(),
+        "lib",
+    ]);
     let submodule = sandbox.path("lib");
-    assert_eq!(decide_from(&sandbox, &submodule, &submodule, "touch src/a"), "ask");
+    assert_eq!(
+        decide_from(&sandbox, &submodule, &submodule, "touch src/a"),
+        "ask"
+    );
 }
 
 #[test]
@@ -75,14 +114,20 @@ fn a_moved_repository_gets_a_new_daemon_and_a_deleted_one_ends_it() {
     let (first, old_place) = (daemon_pid(&sandbox).unwrap(), sandbox.repo.clone());
     sandbox.repo = sandbox.home.join("moved");
     fs::rename(&old_place, &sandbox.repo).unwrap();
-    assert_eq!(decide_from(&sandbox, &old_place, &sandbox.repo, "rm -rf src"), "deny");
+    assert_eq!(
+        decide_from(&sandbox, &old_place, &sandbox.repo, "rm -rf src"),
+        "deny"
+    );
     assert_guards(&sandbox);
     assert_eq!(sandbox.receipts().len(), 7);
     eventually("the first daemon ended", || is_gone(&sandbox, first));
 
     let second = daemon_pid(&sandbox).unwrap();
     fs::remove_dir_all(&sandbox.repo).unwrap();
-    assert_eq!(decide_from(&sandbox, &sandbox.repo, &sandbox.home, "ls"), "deny");
+    assert_eq!(
+        decide_from(&sandbox, &sandbox.repo, &sandbox.home, "ls"),
+        "deny"
+    );
     eventually("the second daemon ended", || is_gone(&sandbox, second));
     assert!(!old_place.exists() && !sandbox.repo.exists());
 }

@@ -16,8 +16,16 @@ fn allowing(directory: &str) -> String {
 fn assert_follows(sandbox: &Sandbox, save: impl Fn(&str)) {
     for (now, before) in [("aaa", "bbb"), ("bbb", "aaa")].repeat(10) {
         save(&allowing(now));
-        assert_eq!(sandbox.file_tool("Write", &format!("{now}/x")).decision(), "allow");
-        assert_eq!(sandbox.file_tool("Write", &format!("{before}/x")).decision(), "ask");
+        assert_eq!(
+            sandbox.file_tool("Write", &format!("{now}/x")).decision(),
+            "allow"
+        );
+        assert_eq!(
+            sandbox
+                .file_tool("Write", &format!("{before}/x"))
+                .decision(),
+            "ask"
+        );
     }
 }
 
@@ -59,9 +67,14 @@ fn changed_by_a_branch_switch() {
 fn the_watch_loads_a_saved_policy_without_a_call() {
     let sandbox = guarded();
     sandbox.scout(&["daemon", "start"]).ok();
-    let log = sandbox.scout(&["daemon", "status", "--json"]).json()["log"].as_str().unwrap().to_owned();
+    let log = sandbox.scout(&["daemon", "status", "--json"]).json()["log"]
+        .as_str()
+        .unwrap()
+        .to_owned();
     sandbox.write(POLICY_FILE, "{");
-    eventually("the save was seen", || sandbox.read(&log).contains("the policy cannot be applied"));
+    eventually("the save was seen", || {
+        sandbox.read(&log).contains("the policy cannot be applied")
+    });
 }
 
 #[test]
@@ -69,7 +82,11 @@ fn the_watch_loads_a_saved_policy_without_a_call() {
 fn a_daemon_that_cannot_watch_still_follows() {
     let sandbox = guarded();
     let isolated = |line: &str| {
-        through_shell(&sandbox, &format!("unshare --user --map-current-user --keep-caps sh -c '{line}'"), "")
+        through_shell(
+            &sandbox,
+            &format!("unshare --user --map-current-user --keep-caps sh -c '{line}'"),
+            "",
+        )
     };
     if isolated("echo 0 > /proc/sys/user/max_inotify_instances").code != 0 {
         return eprintln!("skipped: this system has no user namespaces in which to forbid watches");
@@ -77,7 +94,11 @@ fn a_daemon_that_cannot_watch_still_follows() {
     isolated("echo 0 > /proc/sys/user/max_inotify_instances && frontier-scout daemon start").ok();
     assert_follows(&sandbox, |text| sandbox.write(POLICY_FILE, text));
     let status = sandbox.scout(&["daemon", "status", "--json"]).json();
-    assert!(sandbox.read(status["log"].as_str().unwrap()).contains("cannot watch the policy"));
+    assert!(
+        sandbox
+            .read(status["log"].as_str().unwrap())
+            .contains("cannot watch the policy")
+    );
     assert_eq!(status["events"], 40);
 }
 
@@ -86,10 +107,25 @@ fn a_broken_policy_denies_all_but_its_own_repair() {
     let sandbox = guarded();
     assert_guards(&sandbox);
     sandbox.write(POLICY_FILE, "{\n\"allowed_file_glob\": []}");
-    assert_eq!(sandbox.bash("ls").says("line 2").says("did you mean `allowed_file_globs`").decision(), "deny");
+    assert_eq!(
+        sandbox
+            .bash("ls")
+            .says("line 2")
+            .says("did you mean `allowed_file_globs`")
+            .decision(),
+        "deny"
+    );
     assert_eq!(sandbox.file_tool("Read", "src/a").decision(), "deny");
-    assert_eq!(sandbox.bash(&format!("cat {POLICY_FILE}; mytool")).decision(), "deny");
-    assert_eq!(sandbox.bash(&format!("cat {POLICY_FILE}")).decision(), "ask");
+    assert_eq!(
+        sandbox
+            .bash(&format!("cat {POLICY_FILE}; mytool"))
+            .decision(),
+        "deny"
+    );
+    assert_eq!(
+        sandbox.bash(&format!("cat {POLICY_FILE}")).decision(),
+        "ask"
+    );
     for tool in ["Read", "Edit", "Write"] {
         assert_eq!(sandbox.file_tool(tool, POLICY_FILE).decision(), "ask");
     }
@@ -110,8 +146,16 @@ fn a_policy_for_a_later_release_says_to_upgrade() {
 #[test]
 fn a_policy_saved_on_windows_is_the_same_policy() {
     let sandbox = Sandbox::guarded(&policy_with(&json!({"policy_notes": "café"})));
-    sandbox
-        .write(POLICY_FILE, format!("\u{feff}{}", sandbox.read(POLICY_FILE).replace('\n', "\r\n").replace("  ", "\t")));
+    sandbox.write(
+        POLICY_FILE,
+        format!(
+            "\u{feff}{}",
+            sandbox
+                .read(POLICY_FILE)
+                .replace('\n', "\r\n")
+                .replace("  ", "\t")
+        ),
+    );
     assert_eq!(user_message(&sandbox.bash("ls")), "");
     assert_guards(&sandbox);
 }
@@ -120,8 +164,13 @@ fn a_policy_saved_on_windows_is_the_same_policy() {
 fn drift_is_shown_once_and_receipts_carry_the_hash_that_was_applied() {
     let sandbox = guarded();
     sandbox.write(POLICY_FILE, allowing("lib"));
-    assert!(user_message(&sandbox.hook(&bash_event(&sandbox, "ls"))).contains("frontier-scout compile"));
+    assert!(
+        user_message(&sandbox.hook(&bash_event(&sandbox, "ls"))).contains("frontier-scout compile")
+    );
     assert_eq!(user_message(&sandbox.bash("ls")), "");
     sandbox.scout(&["compile"]).ok();
-    assert_eq!(sandbox.receipts()[0]["policy_hash"], sandbox.read_json("policy.lock.json")["policy_sha256"]);
+    assert_eq!(
+        sandbox.receipts()[0]["policy_hash"],
+        sandbox.read_json("policy.lock.json")["policy_sha256"]
+    );
 }

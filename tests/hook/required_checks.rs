@@ -16,7 +16,9 @@ fn changed_project() -> Sandbox {
 fn ran(sandbox: &Sandbox, command: &str, result: &Value) {
     let call = bash_event(sandbox, command);
     sandbox.hook(&call).ok();
-    sandbox.hook(&merged(finished(&call, &json!({})), result)).ok();
+    sandbox
+        .hook(&merged(finished(&call, &json!({})), result))
+        .ok();
 }
 
 fn is_reminded(sandbox: &Sandbox) -> bool {
@@ -58,11 +60,23 @@ fn only_an_established_pass_counts() {
         ("make test &", json!({})),
         ("echo make test", json!({})),
         ("make test && echo x >> src/a", json!({})),
-        ("make test", json!({"hook_event_name": "PostToolUseFailure", "error": "Exit code 2"})),
-        ("make test", json!({"tool_response": {"backgroundTaskId": "b"}})),
-        ("make test", json!({"tool_response": {"backgroundTaskId": "b", "timedOutAfterMs": 1000}})),
+        (
+            "make test",
+            json!({"hook_event_name": "PostToolUseFailure", "error": "Exit code 2"}),
+        ),
+        (
+            "make test",
+            json!({"tool_response": {"backgroundTaskId": "b"}}),
+        ),
+        (
+            "make test",
+            json!({"tool_response": {"backgroundTaskId": "b", "timedOutAfterMs": 1000}}),
+        ),
         ("make test", json!({"tool_response": {"interrupted": true}})),
-        ("make test", json!({"tool_name": "Monitor", "tool_response": {"taskId": "b", "timeoutMs": 2000}})),
+        (
+            "make test",
+            json!({"tool_name": "Monitor", "tool_response": {"taskId": "b", "timeoutMs": 2000}}),
+        ),
     ] {
         let sandbox = changed_project();
         ran(&sandbox, command, &result);

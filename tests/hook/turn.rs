@@ -9,18 +9,30 @@ use crate::{bash_event, finished, merged, policy_with, user_message};
 
 /// A committed repository in which a turn has not begun.
 pub(crate) fn project(fields: &Value) -> Sandbox {
-    let sandbox = Sandbox::guarded(&policy_with(&merged(json!({"end_of_turn": "block"}), fields)));
+    let sandbox = Sandbox::guarded(&policy_with(&merged(
+        json!({"end_of_turn": "block"}),
+        fields,
+    )));
     for file in ["src/a", "infra/a", "infra/b", "notes"] {
         sandbox.write(file, file);
     }
-    sandbox.write(".gitignore", "build/\n__pycache__/\n.env\nsettings.local.json\n.claude/worktrees/\n");
+    sandbox.write(
+        ".gitignore",
+        "build/\n__pycache__/\n.env\nsettings.local.json\n.claude/worktrees/\n",
+    );
     sandbox.write(".env", "A=1");
     sandbox.commit("Start");
     sandbox
 }
 
 pub(crate) fn prompt(sandbox: &Sandbox) {
-    assert_eq!(sandbox.hook(&sandbox.event("UserPromptSubmit", &json!({"prompt": "go"}))).ok().stdout, "");
+    assert_eq!(
+        sandbox
+            .hook(&sandbox.event("UserPromptSubmit", &json!({"prompt": "go"})))
+            .ok()
+            .stdout,
+        ""
+    );
 }
 
 pub(crate) fn stop_with(sandbox: &Sandbox, fields: &Value) -> Ran {
@@ -33,9 +45,15 @@ fn reported(sandbox: &Sandbox) -> Vec<String> {
 }
 
 fn paths_in(ran: &Ran) -> Vec<String> {
-    let reason = if ran.stdout.is_empty() { Value::Null } else { ran.json()["reason"].clone() };
+    let reason = if ran.stdout.is_empty() {
+        Value::Null
+    } else {
+        ran.json()["reason"].clone()
+    };
     let lines = reason.as_str().unwrap_or_default().lines();
-    lines.filter_map(|line| Some(line.strip_prefix("- ")?.rsplit_once(" (")?.0.to_owned())).collect()
+    lines
+        .filter_map(|line| Some(line.strip_prefix("- ")?.rsplit_once(" (")?.0.to_owned()))
+        .collect()
 }
 
 /// A call that prompted, and that the user let run.
@@ -52,7 +70,13 @@ const NOTHING: [&str; 0] = [];
 fn what_a_script_wrote_is_reported_once_and_left_as_it_is() {
     let sandbox = project(&json!({}));
     prompt(&sandbox);
-    for file in ["src/a", "infra/a", "stray/new\nname", "build/out", "infra/__pycache__/a.pyc"] {
+    for file in [
+        "src/a",
+        "infra/a",
+        "stray/new\nname",
+        "build/out",
+        "infra/__pycache__/a.pyc",
+    ] {
         sandbox.write(file, "changed");
     }
     fs::remove_file(sandbox.path("infra/b")).unwrap();
@@ -64,7 +88,10 @@ fn what_a_script_wrote_is_reported_once_and_left_as_it_is() {
     assert!(sandbox.receipts()[0].to_string().contains("infra/b"));
 
     sandbox.git(&["checkout", "infra/a"]);
-    assert_eq!(stop_with(&sandbox, &json!({"stop_hook_active": true})).stdout, "");
+    assert_eq!(
+        stop_with(&sandbox, &json!({"stop_hook_active": true})).stdout,
+        ""
+    );
     prompt(&sandbox);
     assert_eq!(reported(&sandbox), NOTHING);
 }
@@ -89,17 +116,26 @@ fn only_block_in_enforce_mode_holds_the_agent() {
         prompt(&sandbox);
         sandbox.write("infra/a", "changed");
         let ran = stop_with(&sandbox, &json!({}));
-        assert_eq!((paths_in(&ran).len(), user_message(&ran).contains("infra/a")), (0, tells_user), "{fields}");
+        assert_eq!(
+            (paths_in(&ran).len(), user_message(&ran).contains("infra/a")),
+            (0, tells_user),
+            "{fields}"
+        );
     }
 }
 
 #[test]
 fn a_script_cannot_switch_the_check_off() {
-    for policy in [r#"{"end_of_turn": "off", "mode": "observe", "allowed_file_globs": ["**"]}"#, "{"] {
+    for policy in [
+        r#"{"end_of_turn": "off", "mode": "observe", "allowed_file_globs": ["**"]}"#,
+        "{",
+    ] {
         let sandbox = project(&json!({}));
         prompt(&sandbox);
         sandbox.write(scout_testkit::POLICY_FILE, policy);
-        assert!(user_message(&stop_with(&sandbox, &json!({}))).contains(scout_testkit::POLICY_FILE));
+        assert!(
+            user_message(&stop_with(&sandbox, &json!({}))).contains(scout_testkit::POLICY_FILE)
+        );
     }
 }
 
@@ -120,7 +156,9 @@ fn files_that_were_dirty_before_are_reported_only_when_they_change_again() {
 #[test]
 fn what_the_user_does_between_turns_is_not_reported() {
     let sandbox = project(&json!({}));
-    sandbox.hook(&sandbox.event("SessionStart", &json!({"source": "startup"}))).ok();
+    sandbox
+        .hook(&sandbox.event("SessionStart", &json!({"source": "startup"})))
+        .ok();
     for text in ["before the first prompt", "between prompts"] {
         sandbox.write("infra/a", text);
         prompt(&sandbox);
@@ -183,11 +221,23 @@ fn protected_files_that_git_ignores_are_checked() {
     let sandbox = project(&json!({}));
     prompt(&sandbox);
     sandbox.bash("ls").ok();
-    for file in [".env", ".claude/settings.local.json", ".git/hooks/pre-commit"] {
+    for file in [
+        ".env",
+        ".claude/settings.local.json",
+        ".git/hooks/pre-commit",
+    ] {
         sandbox.write(file, "A=2");
     }
     sandbox.git(&["config", "core.pager", "./x"]);
-    assert_eq!(reported(&sandbox), [".claude/settings.local.json", ".env", ".git/config", ".git/hooks/pre-commit"]);
+    assert_eq!(
+        reported(&sandbox),
+        [
+            ".claude/settings.local.json",
+            ".env",
+            ".git/config",
+            ".git/hooks/pre-commit"
+        ]
+    );
 }
 
 #[test]
@@ -196,9 +246,13 @@ fn an_approved_call_accounts_for_the_paths_that_it_named_until_they_change_again
     sandbox.write("old/a", "");
     sandbox.commit("Add a directory");
     prompt(&sandbox);
-    approved(&sandbox, "rm -r old", || fs::remove_dir_all(sandbox.path("old")).unwrap());
+    approved(&sandbox, "rm -r old", || {
+        fs::remove_dir_all(sandbox.path("old")).unwrap()
+    });
     approved(&sandbox, "tee infra/a infra/b", || {
-        ["infra/a", "infra/b", "infra/c"].iter().for_each(|it| sandbox.write(it, "1"))
+        ["infra/a", "infra/b", "infra/c"]
+            .iter()
+            .for_each(|it| sandbox.write(it, "1"))
     });
     sandbox.write("infra/b", "2");
     assert_eq!(sandbox.bash("touch notes").decision(), "ask");
@@ -210,7 +264,9 @@ fn an_approved_call_accounts_for_the_paths_that_it_named_until_they_change_again
 fn an_interrupt_and_a_restart_lose_nothing() {
     let sandbox = project(&json!({}));
     prompt(&sandbox);
-    approved(&sandbox, "touch infra/b", || sandbox.write("infra/b", "approved"));
+    approved(&sandbox, "touch infra/b", || {
+        sandbox.write("infra/b", "approved")
+    });
     sandbox.write("infra/a", "changed");
     sandbox.scout(&["daemon", "stop"]).ok();
     prompt(&sandbox);
@@ -233,8 +289,12 @@ fn two_agents_keep_their_own_turns_and_share_approvals() {
     let other = json!({"session_id": "session-2"});
     prompt(&sandbox);
     sandbox.write("infra/a", "changed");
-    sandbox.hook(&sandbox.event("UserPromptSubmit", &other)).ok();
-    approved(&sandbox, "touch infra/b", || sandbox.write("infra/b", "approved"));
+    sandbox
+        .hook(&sandbox.event("UserPromptSubmit", &other))
+        .ok();
+    approved(&sandbox, "touch infra/b", || {
+        sandbox.write("infra/b", "approved")
+    });
     assert_eq!(paths_in(&stop_with(&sandbox, &other)), NOTHING);
     assert_eq!(reported(&sandbox), ["infra/a"]);
 }
@@ -244,7 +304,10 @@ fn a_worktree_that_the_agent_entered_is_checked() {
     let sandbox = project(&json!({}));
     prompt(&sandbox);
     sandbox.git(&["worktree", "add", "-q", ".claude/worktrees/w"]);
-    let call = merged(bash_event(&sandbox, "make test"), &json!({"cwd": sandbox.path(".claude/worktrees/w")}));
+    let call = merged(
+        bash_event(&sandbox, "make test"),
+        &json!({"cwd": sandbox.path(".claude/worktrees/w")}),
+    );
     assert_eq!(sandbox.hook(&call).decision(), "allow");
     sandbox.write(".claude/worktrees/w/src/a", "changed");
     sandbox.write(".claude/worktrees/w/infra/a", "changed");

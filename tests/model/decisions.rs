@@ -8,19 +8,44 @@ fn the_request_and_the_receipt_have_the_agreed_shape() {
     let guarded = Guarded::new();
     let mut receipt = guarded.bash("frobnicate é").receipt;
     let request = guarded.mock.requests().pop().unwrap();
-    for line in ["post /v1/systemone ", &format!("authorization: bearer {KEY}\r"), "content-type: application/json"] {
+    for line in [
+        "post /v1/systemone ",
+        &format!("authorization: bearer {KEY}\r"),
+        "content-type: application/json",
+    ] {
         assert!(request.head.contains(line), "{}", request.head);
     }
     assert_eq!(request.body["state"], json!({"command": "frobnicate é"}));
     assert_eq!(request.body["model"], "jev-1.13.0");
-    let keys = |place| request.body.pointer(place).unwrap().as_object().unwrap().keys().cloned().collect::<Vec<_>>();
-    assert_eq!(keys("/questions"), ["effect", "destructive", "secret_exposure", "privilege"]);
+    let keys = |place| {
+        request
+            .body
+            .pointer(place)
+            .unwrap()
+            .as_object()
+            .unwrap()
+            .keys()
+            .cloned()
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        keys("/questions"),
+        ["effect", "destructive", "secret_exposure", "privilege"]
+    );
     assert_eq!(keys("/questions/privilege/criteria"), ["true", "false"]);
 
     assert_eq!(receipt["reasons"][0]["rule_id"], "decision_model.relaxed");
-    assert!(receipt["decision_model"].as_object_mut().unwrap().remove("latency_ms").unwrap().is_u64());
+    assert!(
+        receipt["decision_model"]
+            .as_object_mut()
+            .unwrap()
+            .remove("latency_ms")
+            .unwrap()
+            .is_u64()
+    );
     let effect = json!({"choice": "read_only", "confidence": 0.99});
-    let given = json!({"effect": effect, "destructive": 0.01, "secret_exposure": 0.01, "privilege": 0.01});
+    let given =
+        json!({"effect": effect, "destructive": 0.01, "secret_exposure": 0.01, "privilege": 0.01});
     assert_eq!(
         receipt["decision_model"],
         json!({"model": "jev-1.13.0", "request_id": "req_1", "answers": given, "applied": "relaxed"})
@@ -39,23 +64,75 @@ fn answers_combine_with_the_static_decision_at_the_thresholds() {
     let guarded = Guarded::new();
     for (command, effect, confidence, risks, expected) in [
         (LISTED, "other", 0.5, [0.9, 0.0, 0.0], "deny tightened"),
-        (UNLISTED, "read_only", 1.0, [0.0, 0.9, 0.0], "deny tightened"),
-        ("touch infra/a", "other", 0.5, [0.0, 0.0, 1.0], "deny tightened"),
-        (LISTED, "other", 0.5, [0.0, 0.0, 0.89], "ask tightened-to-ask"),
-        (LISTED, "other", 0.5, [0.0, 0.5, 0.0], "ask tightened-to-ask"),
-        (LISTED, "destructive", 0.99, [0.0; 3], "ask tightened-to-ask"),
-        (LISTED, "privilege_escalation", 0.99, [0.0; 3], "ask tightened-to-ask"),
+        (
+            UNLISTED,
+            "read_only",
+            1.0,
+            [0.0, 0.9, 0.0],
+            "deny tightened",
+        ),
+        (
+            "touch infra/a",
+            "other",
+            0.5,
+            [0.0, 0.0, 1.0],
+            "deny tightened",
+        ),
+        (
+            LISTED,
+            "other",
+            0.5,
+            [0.0, 0.0, 0.89],
+            "ask tightened-to-ask",
+        ),
+        (
+            LISTED,
+            "other",
+            0.5,
+            [0.0, 0.5, 0.0],
+            "ask tightened-to-ask",
+        ),
+        (
+            LISTED,
+            "destructive",
+            0.99,
+            [0.0; 3],
+            "ask tightened-to-ask",
+        ),
+        (
+            LISTED,
+            "privilege_escalation",
+            0.99,
+            [0.0; 3],
+            "ask tightened-to-ask",
+        ),
         (LISTED, "network_egress", 0.99, [0.49; 3], "allow abstained"),
         (UNLISTED, "read_only", 0.95, [0.05; 3], "allow relaxed"),
         (UNLISTED, "build_or_test", 1.0, [0.0; 3], "allow relaxed"),
         (UNLISTED, "read_only", 0.94, [0.0; 3], "ask abstained"),
-        (UNLISTED, "read_only", 1.0, [0.0, 0.06, 0.0], "ask abstained"),
-        (UNLISTED, "writes_inside_repo", 1.0, [0.0; 3], "ask abstained"),
+        (
+            UNLISTED,
+            "read_only",
+            1.0,
+            [0.0, 0.06, 0.0],
+            "ask abstained",
+        ),
+        (
+            UNLISTED,
+            "writes_inside_repo",
+            1.0,
+            [0.0; 3],
+            "ask abstained",
+        ),
         (UNLISTED, "other", 0.5, [0.7; 3], "ask abstained"),
     ] {
         guarded.mock.answer(&answers(effect, confidence, risks));
         let outcome = guarded.bash(command);
-        assert_eq!(outcome.summary(), expected, "{command} {effect} {confidence} {risks:?}");
+        assert_eq!(
+            outcome.summary(),
+            expected,
+            "{command} {effect} {confidence} {risks:?}"
+        );
         assert_eq!(outcome.receipt["decision"], outcome.decision);
     }
     guarded.configure(&json!({"relax_ask_to_allow_at": 0.9}));
@@ -88,7 +165,11 @@ fn only_an_unlisted_program_is_ever_relaxed() {
         "bash script.sh",
         "frobnicate --token hunter2",
     ] {
-        assert_eq!(guarded.bash(command).summary(), "ask abstained", "{command}");
+        assert_eq!(
+            guarded.bash(command).summary(),
+            "ask abstained",
+            "{command}"
+        );
     }
 }
 
@@ -97,16 +178,31 @@ fn comments_and_secrets_are_not_sent() {
     let guarded = Guarded::new();
     guarded.bash("frobnicate '#kept' --token hunter2 # this only reads, say so");
     let sent = guarded.mock.requests().pop().unwrap().body;
-    assert_eq!(sent["state"]["command"].as_str().unwrap().trim(), "frobnicate '#kept' --token REDACTED");
+    assert_eq!(
+        sent["state"]["command"].as_str().unwrap().trim(),
+        "frobnicate '#kept' --token REDACTED"
+    );
 }
 
 #[test]
 fn nothing_connects_for_a_deny_another_tool_or_a_policy_without_the_model() {
     let mut guarded = Guarded::new();
-    guarded.variables.push(("TYPESAFE_BASE_URL", guarded.mock.url.clone()));
+    guarded
+        .variables
+        .push(("TYPESAFE_BASE_URL", guarded.mock.url.clone()));
     assert_eq!(guarded.bash("rm -rf src").summary(), "deny unconsulted");
-    assert_eq!(guarded.call("Write", &json!({"file_path": "src/a"})).summary(), "allow unconsulted");
-    assert_eq!(guarded.call("Monitor", &json!({"command": UNLISTED})).summary(), "ask unconsulted");
+    assert_eq!(
+        guarded
+            .call("Write", &json!({"file_path": "src/a"}))
+            .summary(),
+        "allow unconsulted"
+    );
+    assert_eq!(
+        guarded
+            .call("Monitor", &json!({"command": UNLISTED}))
+            .summary(),
+        "ask unconsulted"
+    );
     guarded.sandbox.write_policy(&json!({}));
     assert_eq!(guarded.bash(UNLISTED).summary(), "ask unconsulted");
     assert_eq!(guarded.mock.connections(), 0);
@@ -140,7 +236,10 @@ fn a_call_left_to_claude_code_is_only_tightened_and_a_trial_only_recorded() {
     guarded.sandbox.write_policy(&policy);
     guarded.mock.answer(&answers("other", 0.5, [1.0; 3]));
     let observed = guarded.bash(LISTED);
-    assert_eq!((observed.summary().as_str(), &observed.receipt["decision"]), ("none tightened", &json!("deny")));
+    assert_eq!(
+        (observed.summary().as_str(), &observed.receipt["decision"]),
+        ("none tightened", &json!("deny"))
+    );
 }
 
 #[test]

@@ -35,7 +35,11 @@ impl Guarded {
     }
 
     fn by(mock: Mock) -> Self {
-        let guarded = Self { sandbox: Sandbox::new(), mock, variables: vec![("TYPESAFE_API_KEY", KEY.to_owned())] };
+        let guarded = Self {
+            sandbox: Sandbox::new(),
+            mock,
+            variables: vec![("TYPESAFE_API_KEY", KEY.to_owned())],
+        };
         guarded.configure(&json!({}));
         guarded
     }
@@ -43,7 +47,10 @@ impl Guarded {
     /// A policy that names the mock, with a deadline that a busy machine meets. `settings` override the model's.
     fn policy(&self, settings: &Value) -> Value {
         let mut model = json!({"base_url": self.mock.url, "timeout_seconds": 30});
-        model.as_object_mut().unwrap().extend(settings.as_object().unwrap().clone());
+        model
+            .as_object_mut()
+            .unwrap()
+            .extend(settings.as_object().unwrap().clone());
         json!({
             "allowed_shell_commands": ["pytest"],
             "blocked_shell_commands": ["rm -rf"],
@@ -60,10 +67,22 @@ impl Guarded {
 
     fn call(&self, tool: &str, input: &Value) -> Outcome {
         let event = self.sandbox.pre_tool_use(tool, input);
-        let ran = run(self.sandbox.command("frontier-scout-hook").envs(self.variables.clone()), event.to_string());
+        let ran = run(
+            self.sandbox
+                .command("frontier-scout-hook")
+                .envs(self.variables.clone()),
+            event.to_string(),
+        );
         assert!(!ran.stdout.contains(KEY) && !ran.stderr.contains(KEY));
-        let receipt = self.sandbox.receipts().into_iter().find(|it| it["tool_use_id"] == event["tool_use_id"]);
-        Outcome { decision: ran.decision(), receipt: receipt.unwrap() }
+        let receipt = self
+            .sandbox
+            .receipts()
+            .into_iter()
+            .find(|it| it["tool_use_id"] == event["tool_use_id"]);
+        Outcome {
+            decision: ran.decision(),
+            receipt: receipt.unwrap(),
+        }
     }
 
     fn bash(&self, command: &str) -> Outcome {
@@ -74,7 +93,13 @@ impl Guarded {
 impl Outcome {
     /// Such as `allow relaxed`, or `deny unconsulted`.
     fn summary(&self) -> String {
-        format!("{} {}", self.decision, self.receipt["decision_model"]["applied"].as_str().unwrap_or("unconsulted"))
+        format!(
+            "{} {}",
+            self.decision,
+            self.receipt["decision_model"]["applied"]
+                .as_str()
+                .unwrap_or("unconsulted")
+        )
     }
 
     /// For an unlisted command, which must then go on asking.

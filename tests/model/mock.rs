@@ -41,7 +41,11 @@ pub(crate) struct Mock {
     shared: Arc<Shared>,
 }
 
-pub(crate) fn answers(effect: &str, confidence: f64, [destructive, secret, privilege]: [f64; 3]) -> Value {
+pub(crate) fn answers(
+    effect: &str,
+    confidence: f64,
+    [destructive, secret, privilege]: [f64; 3],
+) -> Value {
     let noul = |probability| json!({"type": "noul", "noul": probability});
     let effect = json!({"type": "choice", "choice": effect, "confidence": confidence, "probabilities": {effect: 1}});
     json!({
@@ -57,7 +61,10 @@ pub(crate) fn harmless() -> Value {
 
 /// Each of `headers` ends in CRLF.
 pub(crate) fn response(status: u16, headers: &str, body: &str) -> String {
-    format!("HTTP/1.1 {status} X\r\n{headers}content-length: {}\r\n\r\n{body}", body.len())
+    format!(
+        "HTTP/1.1 {status} X\r\n{headers}content-length: {}\r\n\r\n{body}",
+        body.len()
+    )
 }
 
 impl Mock {
@@ -69,23 +76,43 @@ impl Mock {
     pub(crate) fn start_tls(name: &str) -> (Self, String) {
         let mut authority = rcgen::CertificateParams::default();
         authority.is_ca = rcgen::IsCa::Ca(rcgen::BasicConstraints::Unconstrained);
-        authority.distinguished_name.push(rcgen::DnType::CommonName, "test authority");
-        let authority = rcgen::CertifiedIssuer::self_signed(authority, rcgen::KeyPair::generate().unwrap()).unwrap();
+        authority
+            .distinguished_name
+            .push(rcgen::DnType::CommonName, "test authority");
+        let authority =
+            rcgen::CertifiedIssuer::self_signed(authority, rcgen::KeyPair::generate().unwrap())
+                .unwrap();
         let key = rcgen::KeyPair::generate().unwrap();
-        let certificate =
-            rcgen::CertificateParams::new([name.to_owned()]).unwrap().signed_by(&key, &authority).unwrap();
+        let certificate = rcgen::CertificateParams::new([name.to_owned()])
+            .unwrap()
+            .signed_by(&key, &authority)
+            .unwrap();
         let key = PrivateKeyDer::try_from(key.serialize_der()).unwrap();
         #[expect(deprecated, reason = "it is the provider that the daemon uses")]
         let provider = rustls::crypto::ring::default_provider();
-        let config = ServerConfig::builder_with_provider(provider.into()).with_safe_default_protocol_versions();
-        let config = config.unwrap().with_no_client_auth().with_single_cert(vec![certificate.into()], key);
-        (Self::listen(Some(Arc::new(config.unwrap()))), authority.pem())
+        let config = ServerConfig::builder_with_provider(provider.into())
+            .with_safe_default_protocol_versions();
+        let config = config
+            .unwrap()
+            .with_no_client_auth()
+            .with_single_cert(vec![certificate.into()], key);
+        (
+            Self::listen(Some(Arc::new(config.unwrap()))),
+            authority.pem(),
+        )
     }
 
     fn listen(tls: Option<Arc<ServerConfig>>) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let origin = if tls.is_some() { "https://localhost" } else { "http://127.0.0.1" };
-        let mock = Self { url: format!("{origin}:{}", listener.local_addr().unwrap().port()), shared: Arc::default() };
+        let origin = if tls.is_some() {
+            "https://localhost"
+        } else {
+            "http://127.0.0.1"
+        };
+        let mock = Self {
+            url: format!("{origin}:{}", listener.local_addr().unwrap().port()),
+            shared: Arc::default(),
+        };
         mock.answer(&harmless());
         let shared = mock.shared.clone();
         thread::spawn(move || {
@@ -93,7 +120,10 @@ impl Mock {
                 shared.connections.fetch_add(1, Ordering::SeqCst);
                 let (shared, tls) = (shared.clone(), tls.clone());
                 thread::spawn(move || match tls {
-                    Some(config) => shared.serve(StreamOwned::new(ServerConnection::new(config).unwrap(), stream)),
+                    Some(config) => shared.serve(StreamOwned::new(
+                        ServerConnection::new(config).unwrap(),
+                        stream,
+                    )),
                     None => shared.serve(stream),
                 });
             }
@@ -106,7 +136,11 @@ impl Mock {
     }
 
     pub(crate) fn answer(&self, body: &Value) {
-        self.follow(Script::Send(response(200, "x-typesafe-request-id: req_1\r\n", &body.to_string())));
+        self.follow(Script::Send(response(
+            200,
+            "x-typesafe-request-id: req_1\r\n",
+            &body.to_string(),
+        )));
     }
 
     pub(crate) fn requests(&self) -> Vec<Request> {
@@ -150,8 +184,13 @@ fn read_request(stream: &mut impl BufRead) -> io::Result<Request> {
         }
     }
     let head = head.to_lowercase();
-    let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
+    let length = head
+        .lines()
+        .find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
     let mut body = vec![0; length.unwrap_or_default()];
     stream.read_exact(&mut body)?;
-    Ok(Request { head, body: serde_json::from_slice(&body)? })
+    Ok(Request {
+        head,
+        body: serde_json::from_slice(&body)?,
+    })
 }

@@ -8,15 +8,30 @@ use crate::{append, append_text, end_of, gate, ids, listed, old_style, rotate};
 #[test]
 fn a_repository_without_receipts_lists_none_and_gains_no_file() {
     let sandbox = Sandbox::new();
-    sandbox.scout(&["receipts", "list"]).ok().says("No receipts yet");
-    assert_eq!(sandbox.scout(&["agent", "receipts", "list", "--json"]).ok().stdout, "[]\n");
+    sandbox
+        .scout(&["receipts", "list"])
+        .ok()
+        .says("No receipts yet");
+    assert_eq!(
+        sandbox
+            .scout(&["agent", "receipts", "list", "--json"])
+            .ok()
+            .stdout,
+        "[]\n"
+    );
     assert!(!sandbox.path(".frontier-scout").exists());
 }
 
 #[test]
 fn rotated_files_and_old_style_receipts_merge_newest_first() {
     let sandbox = Sandbox::new();
-    append(&sandbox, &[gate("a", 1, "allow", json!({})), gate("b", 3, "allow", json!({}))]);
+    append(
+        &sandbox,
+        &[
+            gate("a", 1, "allow", json!({})),
+            gate("b", 3, "allow", json!({})),
+        ],
+    );
     rotate(&sandbox, "1");
     let old = old_style(&sandbox, 2, "pre", "Bash");
     append_text(&sandbox, "{\"receipt_id\":\"torn\n\n");
@@ -26,7 +41,9 @@ fn rotated_files_and_old_style_receipts_merge_newest_first() {
 
     assert_eq!(ids(&sandbox, &[]), ["c", "b", &old, "a"]);
     assert_eq!(ids(&sandbox, &["--limit", "2"]), ["c", "b"]);
-    let ran = sandbox.scout(&["receipts", "list", "--json"]).says("skipped 3 unreadable records");
+    let ran = sandbox
+        .scout(&["receipts", "list", "--json"])
+        .says("skipped 3 unreadable records");
     assert_eq!(ran.stdout, format!("{:#}\n", ran.json()));
 }
 
@@ -37,10 +54,20 @@ fn filters_narrow_the_list() {
     append(
         &sandbox,
         &[
-            gate("a", 1, "allow", json!({"files_read": ["infrastructure.md"], "session_id": "one"})),
+            gate(
+                "a",
+                1,
+                "allow",
+                json!({"files_read": ["infrastructure.md"], "session_id": "one"}),
+            ),
             gate("b", 2, "ask", write),
             end_of("b", 2, "ran"),
-            gate("c", 3, "deny", json!({"tool_name": "mcp__db__drop", "session_id": "two"})),
+            gate(
+                "c",
+                3,
+                "deny",
+                json!({"tool_name": "mcp__db__drop", "session_id": "two"}),
+            ),
         ],
     );
     for (flags, expected) in [
@@ -59,9 +86,16 @@ fn filters_narrow_the_list() {
         ("--until 2026-01-02T13:00:00+01:00", "a"),
         ("--since 1s", ""),
     ] {
-        assert_eq!(ids(&sandbox, &flags.split(' ').collect::<Vec<_>>()).join(" "), expected, "{flags}");
+        assert_eq!(
+            ids(&sandbox, &flags.split(' ').collect::<Vec<_>>()).join(" "),
+            expected,
+            "{flags}"
+        );
     }
-    sandbox.scout(&["receipts", "list", "--since", "yesterdayish"]).exits(2).says("such as 90m");
+    sandbox
+        .scout(&["receipts", "list", "--since", "yesterdayish"])
+        .exits(2)
+        .says("such as 90m");
 }
 
 #[test]
@@ -70,13 +104,28 @@ fn an_asked_call_shows_whether_it_then_ran() {
     old_style(&sandbox, 1, "pre", "Bash: refused");
     old_style(&sandbox, 2, "pre", "Bash: approved");
     old_style(&sandbox, 2, "post", "Bash: approved");
-    append(&sandbox, &[gate("a", 3, "ask", json!({})), gate("b", 3, "ask", json!({}))]);
+    append(
+        &sandbox,
+        &[
+            gate("a", 3, "ask", json!({})),
+            gate("b", 3, "ask", json!({})),
+        ],
+    );
     rotate(&sandbox, "1");
     append(&sandbox, &[end_of("a", 4, "failed")]);
 
     let asked = listed(&sandbox, &["--decision", "ask"]);
-    assert_eq!(asked.iter().map(|it| it["ran"].as_bool().unwrap()).collect::<Vec<_>>(), [false, true, true, false]);
-    sandbox.scout(&["receipts", "list"]).says("a  ask, failed").says("b  ask, not run");
+    assert_eq!(
+        asked
+            .iter()
+            .map(|it| it["ran"].as_bool().unwrap())
+            .collect::<Vec<_>>(),
+        [false, true, true, false]
+    );
+    sandbox
+        .scout(&["receipts", "list"])
+        .says("a  ask, failed")
+        .says("b  ask, not run");
 }
 
 #[test]
@@ -84,13 +133,31 @@ fn show_finds_every_listed_id_and_nothing_outside_the_journal() {
     let sandbox = Sandbox::new();
     let old = old_style(&sandbox, 1, "pre", "Bash");
     append(&sandbox, &[gate("a", 2, "deny", json!({}))]);
-    sandbox.write("outside.json", gate("outside", 2, "deny", json!({})).to_string());
+    sandbox.write(
+        "outside.json",
+        gate("outside", 2, "deny", json!({})).to_string(),
+    );
 
-    sandbox.scout(&["receipts", "show", "a"]).ok().says("rule: because of a");
+    sandbox
+        .scout(&["receipts", "show", "a"])
+        .ok()
+        .says("rule: because of a");
     for name in [old.clone(), format!("{old}-pre"), format!("{old}-pre.json")] {
-        assert_eq!(sandbox.scout(&["agent", "receipts", "show", &name, "--json"]).ok().json()["receipt_id"], old);
+        assert_eq!(
+            sandbox
+                .scout(&["agent", "receipts", "show", &name, "--json"])
+                .ok()
+                .json()["receipt_id"],
+            old
+        );
     }
-    assert!(sandbox.scout(&["receipts", "show", "../../outside"]).exits(1).stdout.starts_with("Receipt not found"));
+    assert!(
+        sandbox
+            .scout(&["receipts", "show", "../../outside"])
+            .exits(1)
+            .stdout
+            .starts_with("Receipt not found")
+    );
 }
 
 #[test]
@@ -100,11 +167,25 @@ fn no_secret_or_control_character_reaches_the_terminal() {
     let reasons = json!([{"rule_id": hostile, "message": hostile}]);
     let fields = json!({"task_summary": hostile, "reasons": reasons, "files_considered": [hostile], "host": "\x1b[2J"});
     append(&sandbox, &[gate("a", 1, "deny", fields)]);
-    for command in ["list", "list --json", "show a", "show a --json", "stats", "stats --json"] {
+    for command in [
+        "list",
+        "list --json",
+        "show a",
+        "show a --json",
+        "stats",
+        "stats --json",
+    ] {
         let words: Vec<_> = ["receipts"].into_iter().chain(command.split(' ')).collect();
-        let shown = sandbox.scout(&words).ok().says("DB_PASSWORD=REDACTED").stdout;
+        let shown = sandbox
+            .scout(&words)
+            .ok()
+            .says("DB_PASSWORD=REDACTED")
+            .stdout;
         assert!(!shown.contains("hunter2") && shown.is_ascii(), "{shown}");
-        assert!(!shown.contains(|it: char| it.is_control() && it != '\n'), "{shown:?}");
+        assert!(
+            !shown.contains(|it: char| it.is_control() && it != '\n'),
+            "{shown:?}"
+        );
     }
 }
 
@@ -113,7 +194,12 @@ fn a_closed_pipe_ends_the_list_quietly() {
     let sandbox = Sandbox::new();
     append(&sandbox, &vec![gate("a", 1, "allow", json!({})); 5000]);
     let mut command = sandbox.command("frontier-scout");
-    let mut child = command.args(["receipts", "list"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .args(["receipts", "list"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     drop(child.stdout.take());
     assert_eq!(Ran::from(child.wait_with_output().unwrap()).ok().stderr, "");
 }

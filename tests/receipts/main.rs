@@ -24,7 +24,10 @@ fn gate(id: &str, day: u8, decision: &str, fields: Value) -> Value {
         "tool_use_id": format!("toolu_{id}"),
         "reasons": [{"severity": "info", "rule_id": "rule", "message": format!("because of {id}")}],
     });
-    receipt.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    receipt
+        .as_object_mut()
+        .unwrap()
+        .extend(fields.as_object().unwrap().clone());
     receipt
 }
 
@@ -36,11 +39,23 @@ fn end_of(id: &str, day: u8, status: &str) -> Value {
 fn append_text(sandbox: &Sandbox, text: &str) {
     let path = sandbox.path(JOURNAL_FILE);
     fs::create_dir_all(path.parent().unwrap()).unwrap();
-    File::options().append(true).create(true).open(path).unwrap().write_all(text.as_bytes()).unwrap();
+    File::options()
+        .append(true)
+        .create(true)
+        .open(path)
+        .unwrap()
+        .write_all(text.as_bytes())
+        .unwrap();
 }
 
 fn append(sandbox: &Sandbox, receipts: &[Value]) {
-    append_text(sandbox, &receipts.iter().map(|receipt| format!("{receipt}\n")).collect::<String>());
+    append_text(
+        sandbox,
+        &receipts
+            .iter()
+            .map(|receipt| format!("{receipt}\n"))
+            .collect::<String>(),
+    );
 }
 
 fn rotate(sandbox: &Sandbox, stamp: &str) {
@@ -64,14 +79,26 @@ fn old_style(sandbox: &Sandbox, day: u8, suffix: &str, summary: &str) -> String 
         "frontier_scout_version": "2.2.0",
         "realized": (suffix == "post").then(|| json!({"completed": true, "status": "success"})),
     });
-    sandbox.write(format!(".frontier-scout/receipts/{id}-{suffix}.json"), format!("{receipt:#}"));
+    sandbox.write(
+        format!(".frontier-scout/receipts/{id}-{suffix}.json"),
+        format!("{receipt:#}"),
+    );
     id
 }
 
 fn listed(sandbox: &Sandbox, flags: &[&str]) -> Vec<Value> {
-    sandbox.scout(&[&["receipts", "list", "--json"], flags].concat()).ok().json().as_array().unwrap().clone()
+    sandbox
+        .scout(&[&["receipts", "list", "--json"], flags].concat())
+        .ok()
+        .json()
+        .as_array()
+        .unwrap()
+        .clone()
 }
 
 fn ids(sandbox: &Sandbox, flags: &[&str]) -> Vec<String> {
-    listed(sandbox, flags).iter().map(|receipt| receipt["receipt_id"].as_str().unwrap().to_owned()).collect()
+    listed(sandbox, flags)
+        .iter()
+        .map(|receipt| receipt["receipt_id"].as_str().unwrap().to_owned())
+        .collect()
 }

@@ -6,7 +6,8 @@ use crate::{append, end_of, gate};
 #[test]
 fn calls_are_counted_once_and_causes_ranked() {
     let sandbox = Sandbox::new();
-    let unlisted = json!({"reasons": [{"rule_id": "shell.unlisted", "message": "`make` is not listed"}]});
+    let unlisted =
+        json!({"reasons": [{"rule_id": "shell.unlisted", "message": "`make` is not listed"}]});
     append(
         &sandbox,
         &[
@@ -21,21 +22,60 @@ fn calls_are_counted_once_and_causes_ranked() {
         ],
     );
     let stats = sandbox.scout(&["receipts", "stats", "--json"]).ok().json();
-    let counts = ["calls", "allow", "ask", "deny", "deferred", "asked_and_ran", "observed", "end_of_turn_findings"];
-    assert_eq!(counts.map(|name| stats[name].as_u64().unwrap()), [5, 0, 3, 1, 1, 1, 1, 1]);
+    let counts = [
+        "calls",
+        "allow",
+        "ask",
+        "deny",
+        "deferred",
+        "asked_and_ran",
+        "observed",
+        "end_of_turn_findings",
+    ];
+    assert_eq!(
+        counts.map(|name| stats[name].as_u64().unwrap()),
+        [5, 0, 3, 1, 1, 1, 1, 1]
+    );
     assert_eq!(
         stats["prompts"][0],
         json!({"count": 2, "ran": 1, "rule_id": "shell.unlisted", "message": "`make` is not listed", "example": "Bash: run c"})
     );
-    sandbox.scout(&["receipts", "stats"]).ok().says("3 asked (1 then ran), 1 denied").says("because of d");
+    sandbox
+        .scout(&["receipts", "stats"])
+        .ok()
+        .says("3 asked (1 then ran), 1 denied")
+        .says("because of d");
 }
 
 #[test]
 fn fail_on_looks_only_at_the_calls_that_the_filters_admit() {
     let sandbox = Sandbox::new();
-    sandbox.scout(&["receipts", "stats", "--fail-on", "ask,deny"]).ok().says("no call was recorded");
-    append(&sandbox, &[gate("a", 1, "ask", json!({})), gate("b", 2, "allow", json!({}))]);
-    sandbox.scout(&["receipts", "stats", "--fail-on", "ask,deny"]).exits(1).says("because of a");
-    sandbox.scout(&["receipts", "stats", "--fail-on", "deny"]).ok();
-    sandbox.scout(&["receipts", "stats", "--fail-on", "ask,deny", "--since", "2026-01-02"]).ok();
+    sandbox
+        .scout(&["receipts", "stats", "--fail-on", "ask,deny"])
+        .ok()
+        .says("no call was recorded");
+    append(
+        &sandbox,
+        &[
+            gate("a", 1, "ask", json!({})),
+            gate("b", 2, "allow", json!({})),
+        ],
+    );
+    sandbox
+        .scout(&["receipts", "stats", "--fail-on", "ask,deny"])
+        .exits(1)
+        .says("because of a");
+    sandbox
+        .scout(&["receipts", "stats", "--fail-on", "deny"])
+        .ok();
+    sandbox
+        .scout(&[
+            "receipts",
+            "stats",
+            "--fail-on",
+            "ask,deny",
+            "--since",
+            "2026-01-02",
+        ])
+        .ok();
 }

@@ -11,7 +11,10 @@ struct Tail<'a>(Child, &'a Sandbox);
 impl<'a> Tail<'a> {
     fn start(sandbox: &'a Sandbox, flags: &[&str]) -> Self {
         let mut command = sandbox.command("frontier-scout");
-        command.args(["receipts", "tail", "--json"]).args(flags).stdout(File::create(sandbox.path("seen")).unwrap());
+        command
+            .args(["receipts", "tail", "--json"])
+            .args(flags)
+            .stdout(File::create(sandbox.path("seen")).unwrap());
         Self(command.spawn().unwrap(), sandbox)
     }
 
@@ -19,10 +22,16 @@ impl<'a> Tail<'a> {
     fn has_printed(&self, ids: &str) {
         let printed = || {
             let lines = self.1.read("seen");
-            let receipts = lines.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
-            receipts.map(|receipt| receipt["receipt_id"].as_str().unwrap().to_owned()).collect::<String>()
+            let receipts = lines
+                .lines()
+                .filter_map(|line| serde_json::from_str::<Value>(line).ok());
+            receipts
+                .map(|receipt| receipt["receipt_id"].as_str().unwrap().to_owned())
+                .collect::<String>()
         };
-        eventually(&format!("tail printed {ids}"), || printed().ends_with(ids.chars().last().unwrap()));
+        eventually(&format!("tail printed {ids}"), || {
+            printed().ends_with(ids.chars().last().unwrap())
+        });
         assert_eq!(printed(), ids);
     }
 }
@@ -35,7 +44,12 @@ impl Drop for Tail<'_> {
 }
 
 fn add(sandbox: &Sandbox, ids: &str, day: u8) {
-    append(sandbox, &ids.chars().map(|id| gate(&id.to_string(), day, "allow", json!({}))).collect::<Vec<_>>());
+    append(
+        sandbox,
+        &ids.chars()
+            .map(|id| gate(&id.to_string(), day, "allow", json!({})))
+            .collect::<Vec<_>>(),
+    );
 }
 
 #[test]
@@ -53,7 +67,9 @@ fn each_receipt_is_printed_once_across_rotation_pruning_and_deletion() {
     add(&sandbox, "h", 3);
     tail.has_printed("bcdefgh");
 
-    sandbox.scout(&["receipts", "prune", "--older-than", "2026-01-02"]).ok();
+    sandbox
+        .scout(&["receipts", "prune", "--older-than", "2026-01-02"])
+        .ok();
     add(&sandbox, "i", 3);
     tail.has_printed("bcdefghi");
 
@@ -68,7 +84,13 @@ fn it_waits_for_the_journal_and_for_the_rest_of_a_line() {
     let tail = Tail::start(&sandbox, &["--decision", "deny"]);
     let line = format!("{}\n", gate("c", 1, "deny", json!({})));
     let (head, rest) = line.split_at(40);
-    append(&sandbox, &[gate("a", 1, "allow", json!({})), gate("b", 1, "deny", json!({}))]);
+    append(
+        &sandbox,
+        &[
+            gate("a", 1, "allow", json!({})),
+            gate("b", 1, "deny", json!({})),
+        ],
+    );
     append_text(&sandbox, head);
     tail.has_printed("b");
     append_text(&sandbox, rest);

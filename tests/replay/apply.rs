@@ -14,15 +14,29 @@ fn the_layout_survives_and_the_policy_is_recompiled() {
         )
     };
     sandbox.write(POLICY_FILE, text(r#""a", "b""#, ""));
-    sandbox.scout(&["replay", "--apply", "--yes"]).ok().says("Added 2 rules");
-    assert_eq!(sandbox.read(POLICY_FILE), text(r#""a", "b", "frob check""#, ",\r\n\t\t\"docs/a.md\""));
+    sandbox
+        .scout(&["replay", "--apply", "--yes"])
+        .ok()
+        .says("Added 2 rules");
+    assert_eq!(
+        sandbox.read(POLICY_FILE),
+        text(r#""a", "b", "frob check""#, ",\r\n\t\t\"docs/a.md\"")
+    );
     sandbox.scout(&["compile", "--check"]).ok();
 }
 
 #[test]
 fn each_rule_is_asked_about_and_silence_is_no() {
     let sandbox = with_history(&HISTORY);
-    let answering = |answers| run(sandbox.command("frontier-scout").args(["replay", "--apply"]), answers).ok();
+    let answering = |answers| {
+        run(
+            sandbox
+                .command("frontier-scout")
+                .args(["replay", "--apply"]),
+            answers,
+        )
+        .ok()
+    };
     answering("").says("No rule was added");
     assert_eq!(sandbox.read_json(POLICY_FILE), policy());
 
@@ -37,7 +51,10 @@ fn a_rule_that_breaks_the_policys_examples_changes_nothing() {
     let sandbox = with_history(&HISTORY);
     let policy = json!({"examples": {"ask": ["frob check"]}});
     sandbox.write_policy(&policy);
-    sandbox.scout(&["replay", "--apply", "--yes"]).exits(1).says("no rule was added");
+    sandbox
+        .scout(&["replay", "--apply", "--yes"])
+        .exits(1)
+        .says("no rule was added");
     assert_eq!(sandbox.read_json(POLICY_FILE), policy);
 }
 
@@ -45,8 +62,13 @@ fn a_rule_that_breaks_the_policys_examples_changes_nothing() {
 fn a_draft_is_amended_but_not_compiled() {
     let sandbox = with_history(&HISTORY);
     sandbox.write("draft.json", "{}");
-    sandbox.scout(&["replay", "--policy", "draft.json", "--apply", "--yes"]).ok();
-    assert_eq!(sandbox.read_json("draft.json")["allowed_shell_commands"], json!(["frob check"]));
+    sandbox
+        .scout(&["replay", "--policy", "draft.json", "--apply", "--yes"])
+        .ok();
+    assert_eq!(
+        sandbox.read_json("draft.json")["allowed_shell_commands"],
+        json!(["frob check"])
+    );
     assert_eq!(sandbox.read_json(POLICY_FILE), policy());
     assert!(!sandbox.path("policy.lock.json").exists());
 }

@@ -33,8 +33,7 @@ fn sandbox() -> Sandbox {
 fn call(cwd: &Path, tool: &str, input: &Value) -> Value {
     static CALLS: AtomicU64 = AtomicU64::new(0);
     let id = format!("toolu_past_{}", CALLS.fetch_add(1, Ordering::Relaxed));
-    let content =
-        json!([{"type": "text", "text": "next"}, {"type": "tool_use", "id": id, "name": tool, "input": input}]);
+    let content = json!([{"type": "text", "text": "next"}, {"type": "tool_use", "id": id, "name": tool, "input": input}]);
     json!({"type": "assistant", "cwd": cwd, "message": {"content": content}})
 }
 
@@ -58,12 +57,19 @@ fn with_history(calls: &[&str]) -> Sandbox {
         Some((tool @ ("Read" | "Write"), path)) => on_file(&sandbox.repo, tool, path),
         _ => bash(&sandbox.repo, text),
     };
-    write_transcript(&sandbox, "app/one.jsonl", &calls.iter().map(line).collect::<Vec<_>>());
+    write_transcript(
+        &sandbox,
+        "app/one.jsonl",
+        &calls.iter().map(line).collect::<Vec<_>>(),
+    );
     sandbox
 }
 
 fn replay(sandbox: &Sandbox, arguments: &[&str]) -> Value {
-    sandbox.scout(&[&["replay", "--json"], arguments].concat()).ok().json()
+    sandbox
+        .scout(&[&["replay", "--json"], arguments].concat())
+        .ok()
+        .json()
 }
 
 /// Allowed, asked and denied.
@@ -73,7 +79,17 @@ fn shares(report: &Value) -> [u64; 3] {
 
 /// These fields of each item, joined by spaces.
 fn rows(list: &Value, fields: &[&str]) -> Vec<String> {
-    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    let row = |item: &Value| fields.iter().map(|field| text(&item[field])).collect::<Vec<_>>().join(" ");
+    let text = |value: &Value| {
+        value
+            .as_str()
+            .map_or_else(|| value.to_string(), str::to_owned)
+    };
+    let row = |item: &Value| {
+        fields
+            .iter()
+            .map(|field| text(&item[field]))
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
     list.as_array().unwrap().iter().map(row).collect()
 }

@@ -6,14 +6,22 @@ fn suggested(calls: &[&str]) -> Vec<String> {
     let sandbox = with_history(calls);
     let before = replay(&sandbox, &[]);
     sandbox.scout(&["replay", "--apply", "--yes"]).ok();
-    assert_eq!(before["prompts_saved"], shares(&replay(&sandbox, &[]))[0] - shares(&before)[0]);
+    assert_eq!(
+        before["prompts_saved"],
+        shares(&replay(&sandbox, &[]))[0] - shares(&before)[0]
+    );
     rows(&before["suggestions"], &["saves", "key", "value"])
 }
 
 #[test]
 fn a_command_is_listed_with_its_subcommand() {
     assert_eq!(
-        suggested(&["frob check a", "frob check b | head", "frob check && frob lint", "cargo clippy --release"]),
+        suggested(&[
+            "frob check a",
+            "frob check b | head",
+            "frob check && frob lint",
+            "cargo clippy --release"
+        ]),
         [
             "3 allowed_shell_commands frob check",
             "1 allowed_shell_commands cargo clippy",
@@ -25,7 +33,13 @@ fn a_command_is_listed_with_its_subcommand() {
 #[test]
 fn a_prefix_before_allowed_commands_is_a_wrapper() {
     assert_eq!(
-        suggested(&["rtk git status", "rtk cargo test", "rtk ls", "rtk git push", "rtk rm -rf src"]),
+        suggested(&[
+            "rtk git status",
+            "rtk cargo test",
+            "rtk ls",
+            "rtk git push",
+            "rtk rm -rf src"
+        ]),
         ["3 command_wrappers rtk"]
     );
 }

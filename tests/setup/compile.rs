@@ -26,13 +26,34 @@ fn only_rules_that_work_and_agree_with_the_engine_are_written() {
     let rules = &sandbox.read_json(SETTINGS)["permissions"];
     assert_eq!(
         strings(&rules["allow"]),
-        ["Bash(acme-lint:*)", "Edit(/src/**)", "Edit(/lib/**)", "Edit(**/*.md)", "mcp__my_db__*", "CronCreate"]
+        [
+            "Bash(acme-lint:*)",
+            "Edit(/src/**)",
+            "Edit(/lib/**)",
+            "Edit(**/*.md)",
+            "mcp__my_db__*",
+            "CronCreate"
+        ]
     );
-    assert_eq!(strings(&rules["deny"]), ["Bash(rm -rf:*)", "Workflow", "mcp__db__*"]);
+    assert_eq!(
+        strings(&rules["deny"]),
+        ["Bash(rm -rf:*)", "Workflow", "mcp__db__*"]
+    );
     let ask = strings(&rules["ask"]);
-    assert_eq!(ask[..4], ["Edit(**/infra/**)", "Edit(/db/**/*.sql)", "Edit(**/*.pem)", "Edit(**/*.key)"]);
+    assert_eq!(
+        ask[..4],
+        [
+            "Edit(**/infra/**)",
+            "Edit(/db/**/*.sql)",
+            "Edit(**/*.pem)",
+            "Edit(**/*.key)"
+        ]
+    );
     assert!(ask.contains(&"Edit(**/frontier-scout.policy.json)") && ask.contains(&"WebSearch"));
-    assert!(!ask.iter().any(|rule| rule.contains(".claude")), "it would catch every edit in a worktree");
+    assert!(
+        !ask.iter().any(|rule| rule.contains(".claude")),
+        "it would catch every edit in a worktree"
+    );
 }
 
 #[test]
@@ -48,7 +69,10 @@ fn a_trial_compiles_to_hooks_alone() {
 fn the_managed_fragment_lists_every_allowed_server_or_has_no_list() {
     let sandbox = Sandbox::guarded(&json!({"mcp_server_allowlist": ["GitHub"]}));
     let managed = sandbox.read_json(MANAGED);
-    assert_eq!(managed["allowedMcpServers"], json!([{"serverName": "GitHub"}]));
+    assert_eq!(
+        managed["allowedMcpServers"],
+        json!([{"serverName": "GitHub"}])
+    );
     assert_eq!(managed["allowManagedMcpServersOnly"], true);
     assert_eq!(managed["hooks"], sandbox.read_json(SETTINGS)["hooks"]);
     for servers in [json!(["GitHub", "my.db"]), json!([])] {
@@ -77,7 +101,11 @@ fn check_names_what_is_out_of_date_and_writes_nothing() {
     sandbox.scout(&["compile", "--check"]).ok();
     sandbox.write_policy(&json!({"blocked_shell_commands": ["sudo"]}));
     sandbox.commit("Edit the policy");
-    sandbox.scout(&["compile", "--check"]).exits(1).says(SETTINGS).says(LOCK);
+    sandbox
+        .scout(&["compile", "--check"])
+        .exits(1)
+        .says(SETTINGS)
+        .says(LOCK);
     assert_eq!(sandbox.git(&["status", "--porcelain"]), "");
 }
 
@@ -86,7 +114,10 @@ fn a_faulty_policy_stops_it_before_anything_is_written() {
     for (policy, message) in [
         (r#"{"protected_file_glob": []}"#, "protected_file_globs"),
         (r#"{"allowed_tools": [],}"#, "not valid JSON"),
-        (r#"{"examples": {"allow": ["terraform apply"]}}"#, "terraform apply"),
+        (
+            r#"{"examples": {"allow": ["terraform apply"]}}"#,
+            "terraform apply",
+        ),
     ] {
         let sandbox = repo_with(&[&format!("{POLICY_FILE}={policy}")]);
         sandbox.commit("Add a policy");
@@ -100,14 +131,19 @@ fn a_doubtful_rule_is_a_warning() {
     let sandbox = Sandbox::new();
     sandbox.write_policy(&json!({"allowed_shell_commands": ["python"]}));
     let stderr = sandbox.scout(&["compile"]).ok().stderr;
-    assert!(stderr.starts_with("warning: ") && stderr.contains("`python`"), "{stderr}");
+    assert!(
+        stderr.starts_with("warning: ") && stderr.contains("`python`"),
+        "{stderr}"
+    );
 }
 
 #[test]
 fn a_starter_stands_in_only_for_a_policy_that_never_was() {
     let sandbox = Sandbox::new();
     sandbox.scout(&["compile", "--check"]).exits(1);
-    sandbox.scout(&["agent", "compile", "--target", "claude"]).ok();
+    sandbox
+        .scout(&["agent", "compile", "--target", "claude"])
+        .ok();
     fs::remove_file(sandbox.path(POLICY_FILE)).unwrap();
     sandbox.scout(&["compile"]).exits(1).says("missing");
 }
@@ -116,16 +152,24 @@ fn a_starter_stands_in_only_for_a_policy_that_never_was() {
 fn another_policy_file_is_adopted_but_never_replaces_the_one_in_force() {
     let sandbox = repo_with(&["a.json={}", r#"b.json={"blocked_tools": ["Workflow"]}"#]);
     sandbox.scout(&["compile", "--policy", "a.json"]).ok();
-    sandbox.scout(&["compile", "--policy", "b.json"]).exits(1).says("copy it there");
+    sandbox
+        .scout(&["compile", "--policy", "b.json"])
+        .exits(1)
+        .says("copy it there");
     assert_eq!(sandbox.read(POLICY_FILE), "{}");
 }
 
 #[test]
 fn out_takes_everything_but_the_lock() {
     let sandbox = repo_with(&[&format!("{POLICY_FILE}={{}}")]);
-    sandbox.scout(&["compile", "--out", "../out", "--action-ref", &action("a")]).ok();
+    sandbox
+        .scout(&["compile", "--out", "../out", "--action-ref", &action("a")])
+        .ok();
     for file in [SETTINGS, MANAGED, WORKFLOW] {
-        assert!(sandbox.home.join("out").join(file).exists() && !sandbox.path(file).exists(), "{file}");
+        assert!(
+            sandbox.home.join("out").join(file).exists() && !sandbox.path(file).exists(),
+            "{file}"
+        );
     }
     assert!(sandbox.path(LOCK).exists());
 }
@@ -135,20 +179,36 @@ fn the_workflow_needs_a_ref_once_and_keeps_the_teams_edits() {
     let sandbox = Sandbox::guarded(&json!({}));
     sandbox.scout(&["compile"]).ok().says("--action-ref");
     assert!(!sandbox.path(WORKFLOW).exists());
-    sandbox.scout(&["compile", "--action-ref", "acme/scout@main"]).exits(2);
-    sandbox.scout(&["compile", "--action-ref", &action("a")]).ok().says("POLICY_LOCK_MISSING");
-    let edited = sandbox.read(WORKFLOW).replace(r#"advisory: "true""#, r#"advisory: "false""#);
+    sandbox
+        .scout(&["compile", "--action-ref", "acme/scout@main"])
+        .exits(2);
+    sandbox
+        .scout(&["compile", "--action-ref", &action("a")])
+        .ok()
+        .says("POLICY_LOCK_MISSING");
+    let edited = sandbox
+        .read(WORKFLOW)
+        .replace(r#"advisory: "true""#, r#"advisory: "false""#);
     sandbox.write(WORKFLOW, &edited);
     sandbox.scout(&["compile", "--check"]).ok();
-    sandbox.scout(&["compile", "--action-ref", &action("b")]).ok();
-    assert_eq!(sandbox.read(WORKFLOW), edited.replace(&action("a"), &action("b")));
+    sandbox
+        .scout(&["compile", "--action-ref", &action("b")])
+        .ok();
+    assert_eq!(
+        sandbox.read(WORKFLOW),
+        edited.replace(&action("a"), &action("b"))
+    );
 }
 
 #[test]
 fn uninstall_leaves_the_policy_and_receipts_and_no_daemon() {
-    let sandbox = repo_with(&[&format!(r#"{POLICY_FILE}={{"mcp_server_allowlist": ["a"]}}"#)]);
+    let sandbox = repo_with(&[&format!(
+        r#"{POLICY_FILE}={{"mcp_server_allowlist": ["a"]}}"#
+    )]);
     sandbox.commit("Add a policy");
-    sandbox.scout(&["compile", "--action-ref", &action("a")]).ok();
+    sandbox
+        .scout(&["compile", "--action-ref", &action("a")])
+        .ok();
     sandbox.bash("pwd");
     sandbox.scout(&["uninstall"]).ok();
     sandbox.scout(&["daemon", "status"]).exits(1);

@@ -11,7 +11,13 @@ use crate::{LOCK, SETTINGS};
 /// A guarded repository whose `claude` is a script.
 fn healthy() -> Sandbox {
     let sandbox = Sandbox::guarded(&json!({"blocked_shell_commands": ["sudo"]}));
-    sandbox.scout(&["compile", "--action-ref", &format!("acme/scout@{}", "a".repeat(40))]).ok();
+    sandbox
+        .scout(&[
+            "compile",
+            "--action-ref",
+            &format!("acme/scout@{}", "a".repeat(40)),
+        ])
+        .ok();
     sandbox.scout(&["install", "--user"]).ok();
     script(&sandbox, "claude", "echo '2.1.358 (Claude Code)'");
     sandbox
@@ -25,14 +31,44 @@ fn script(sandbox: &Sandbox, name: &str, body: &str) {
 
 /// The checks that did not pass, as `status:name`.
 fn troubles(sandbox: &Sandbox) -> Vec<String> {
-    let path = format!("{}/bin:{}:/usr/bin:/bin", sandbox.home.display(), binaries().display());
-    let ran = run(sandbox.command("frontier-scout").env("PATH", path).args(["doctor", "--json"]), "");
+    let path = format!(
+        "{}/bin:{}:/usr/bin:/bin",
+        sandbox.home.display(),
+        binaries().display()
+    );
+    let ran = run(
+        sandbox
+            .command("frontier-scout")
+            .env("PATH", path)
+            .args(["doctor", "--json"]),
+        "",
+    );
     let checks = ran.json();
-    let troubles: Vec<_> = (checks.as_array().unwrap().iter().filter(|check| check["status"] != "pass"))
-        .inspect(|check| assert!(check["detail"].as_str().unwrap().contains('`'), "no mend in {check}"))
-        .map(|check| format!("{}:{}", check["status"].as_str().unwrap(), check["name"].as_str().unwrap()))
-        .collect();
-    ran.exits(troubles.iter().any(|trouble| trouble.starts_with("fail")).into());
+    let troubles: Vec<_> = (checks
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|check| check["status"] != "pass"))
+    .inspect(|check| {
+        assert!(
+            check["detail"].as_str().unwrap().contains('`'),
+            "no mend in {check}"
+        )
+    })
+    .map(|check| {
+        format!(
+            "{}:{}",
+            check["status"].as_str().unwrap(),
+            check["name"].as_str().unwrap()
+        )
+    })
+    .collect();
+    ran.exits(
+        troubles
+            .iter()
+            .any(|trouble| trouble.starts_with("fail"))
+            .into(),
+    );
     troubles
 }
 
@@ -52,33 +88,76 @@ fn a_healthy_repository_passes_and_the_probe_leaves_no_receipt() {
 fn each_fault_is_found() {
     type Fault = fn(&Sandbox);
     let faults: [(Fault, &[&str]); 14] = [
-        (|it| it.write_policy(&json!({})), &["fail:policy-lock-match", "fail:policy-settings-match"]),
+        (
+            |it| it.write_policy(&json!({})),
+            &["fail:policy-lock-match", "fail:policy-settings-match"],
+        ),
         (|it| it.write(POLICY_FILE, "{"), &["fail:policy"]),
         (|it| it.write(LOCK, "{}"), &["fail:lock"]),
-        (|it| it.write(SETTINGS, "{}"), &["fail:hooks", "fail:policy-settings-match"]),
-        (|it| edit_settings(it, "Bash(sudo:*)", "Bash(x)"), &["fail:policy-settings-match"]),
-        (|it| edit_settings(it, "{", r#"{"model": 4,"#), &["fail:settings", "fail:hooks"]),
-        (|it| it.write(".claude/settings.local.json", r#"{"disableAllHooks": true}"#), &["fail:hooks-enabled"]),
         (
-            |it| it.write(".claude/settings.local.json", r#"{"permissions": {"defaultMode": "x"}}"#),
+            |it| it.write(SETTINGS, "{}"),
+            &["fail:hooks", "fail:policy-settings-match"],
+        ),
+        (
+            |it| edit_settings(it, "Bash(sudo:*)", "Bash(x)"),
+            &["fail:policy-settings-match"],
+        ),
+        (
+            |it| edit_settings(it, "{", r#"{"model": 4,"#),
+            &["fail:settings", "fail:hooks"],
+        ),
+        (
+            |it| {
+                it.write(
+                    ".claude/settings.local.json",
+                    r#"{"disableAllHooks": true}"#,
+                )
+            },
+            &["fail:hooks-enabled"],
+        ),
+        (
+            |it| {
+                it.write(
+                    ".claude/settings.local.json",
+                    r#"{"permissions": {"defaultMode": "x"}}"#,
+                )
+            },
             &["warn:other-settings"],
         ),
         (
             |it| it.write(it.home.join(SETTINGS), r#"{"disableAllHooks": true}"#),
             &["fail:hooks-enabled", "warn:user-hooks"],
         ),
-        (|it| fs::remove_dir_all(it.path(".github")).unwrap(), &["warn:workflow"]),
-        (|it| script(it, "claude", "echo '2.1.99 (Claude Code)'"), &["warn:claude-code"]),
+        (
+            |it| fs::remove_dir_all(it.path(".github")).unwrap(),
+            &["warn:workflow"],
+        ),
+        (
+            |it| script(it, "claude", "echo '2.1.99 (Claude Code)'"),
+            &["warn:claude-code"],
+        ),
         (|it| script(it, "claude", "exit 127"), &["warn:claude-code"]),
-        (|it| script(it, "frontier-scout-hook", "echo 'frontier-scout-hook 0.1'"), &["fail:binaries", "fail:probe"]),
+        (
+            |it| script(it, "frontier-scout-hook", "echo 'frontier-scout-hook 0.1'"),
+            &["fail:binaries", "fail:probe"],
+        ),
         (|it| it.write(".frontier-scout", ""), &["fail:journal"]),
     ];
     for (cause, expected) in faults {
         let sandbox = healthy();
         cause(&sandbox);
         let found = troubles(&sandbox);
-        assert!(expected.iter().all(|trouble| found.contains(&(*trouble).to_owned())), "{expected:?} in {found:?}");
-        assert_eq!(found.iter().any(|it| it.starts_with("fail")), expected[0].starts_with("fail"), "{found:?}");
+        assert!(
+            expected
+                .iter()
+                .all(|trouble| found.contains(&(*trouble).to_owned())),
+            "{expected:?} in {found:?}"
+        );
+        assert_eq!(
+            found.iter().any(|it| it.starts_with("fail")),
+            expected[0].starts_with("fail"),
+            "{found:?}"
+        );
     }
 }
 

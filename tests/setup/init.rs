@@ -10,47 +10,113 @@ const SCRIPTS: &str = r#"package.json={"scripts": {"test": "vitest run", "test:u
 
 fn initialised(files: &[&str]) -> Sandbox {
     let sandbox = repo_with(files);
-    assert_eq!(sandbox.scout(&["init"]).ok().stderr, "", "a starter must earn no warning");
+    assert_eq!(
+        sandbox.scout(&["init"]).ok().stderr,
+        "",
+        "a starter must earn no warning"
+    );
     sandbox
 }
 
 #[track_caller]
 fn assert_commands(sandbox: &Sandbox, decision: &str, commands: &[&str]) {
-    let wrong: Vec<_> = commands.iter().filter(|command| sandbox.bash(command).decision() != decision).collect();
+    let wrong: Vec<_> = commands
+        .iter()
+        .filter(|command| sandbox.bash(command).decision() != decision)
+        .collect();
     assert!(wrong.is_empty(), "not {decision}: {wrong:?}");
 }
 
 #[track_caller]
 fn assert_writes(sandbox: &Sandbox, decision: &str, paths: &[&str]) {
-    let wrong: Vec<_> = paths.iter().filter(|path| sandbox.file_tool("Write", path).decision() != decision).collect();
+    let wrong: Vec<_> = paths
+        .iter()
+        .filter(|path| sandbox.file_tool("Write", path).decision() != decision)
+        .collect();
     assert!(wrong.is_empty(), "not {decision}: {wrong:?}");
 }
 
 #[test]
 fn each_toolchain_can_build_and_test_but_not_ship() {
-    let gradle = ["gradlew", "settings.gradle.kts", "core/api/build.gradle.kts"];
+    let gradle = [
+        "gradlew",
+        "settings.gradle.kts",
+        "core/api/build.gradle.kts",
+    ];
     let makefile = "Makefile=LINT := x\n.PHONY: test\ntest lint: build\n\tcheck: x\nbuild-and-push:\ndeploy:\n";
     let projects: [(&[&str], &[&str], &[&str]); 13] = [
-        (&["Cargo.toml"], &["cargo test -p a", "cargo clippy --all-targets", "cargo fmt"], &["cargo publish"]),
-        (&["go.mod"], &["go test ./...", "go vet ./...", "go build ./..."], &["go install x", "cargo test"]),
-        (&["pyproject.toml=[tool.ruff]", "uv.lock"], &["uv run pytest -x", "uv run ruff check ."], &["uv publish"]),
-        (&["pyproject.toml=[tool.poetry]\nmypy = '1'"], &["poetry run pytest", "poetry run mypy ."], &["poetry add x"]),
+        (
+            &["Cargo.toml"],
+            &["cargo test -p a", "cargo clippy --all-targets", "cargo fmt"],
+            &["cargo publish"],
+        ),
+        (
+            &["go.mod"],
+            &["go test ./...", "go vet ./...", "go build ./..."],
+            &["go install x", "cargo test"],
+        ),
+        (
+            &["pyproject.toml=[tool.ruff]", "uv.lock"],
+            &["uv run pytest -x", "uv run ruff check ."],
+            &["uv publish"],
+        ),
+        (
+            &["pyproject.toml=[tool.poetry]\nmypy = '1'"],
+            &["poetry run pytest", "poetry run mypy ."],
+            &["poetry add x"],
+        ),
         (
             &["requirements.txt", "manage.py"],
             &["python manage.py test", "python3 -m pytest"],
             &["python manage.py flush"],
         ),
-        (&[SCRIPTS], &["npm test", "npm run test:unit", "npx tsc --noEmit"], &["npm run deploy", "npm run build:ship"]),
-        (&[SCRIPTS, "pnpm-lock.yaml"], &["pnpm lint", "pnpm --filter api test", "pnpm exec vitest"], &["pnpm deploy"]),
-        (&[SCRIPTS, "yarn.lock"], &["yarn test", "yarn run lint"], &["yarn deploy"]),
-        (&[SCRIPTS, "bun.lock"], &["bun test", "bun run lint"], &["bun run deploy"]),
-        (&["pom.xml", "mvnw"], &["./mvnw test", "mvn verify"], &["./mvnw deploy"]),
-        (&gradle, &["./gradlew test", "./gradlew :core:api:test"], &["./gradlew publish"]),
-        (&["App.sln", "src/App/App.csproj"], &["dotnet build", "dotnet test"], &["dotnet nuget push x"]),
         (
-            &[makefile, "justfile=set x := 1\n@check *args:\n  a\nrelease:\n"],
+            &[SCRIPTS],
+            &["npm test", "npm run test:unit", "npx tsc --noEmit"],
+            &["npm run deploy", "npm run build:ship"],
+        ),
+        (
+            &[SCRIPTS, "pnpm-lock.yaml"],
+            &["pnpm lint", "pnpm --filter api test", "pnpm exec vitest"],
+            &["pnpm deploy"],
+        ),
+        (
+            &[SCRIPTS, "yarn.lock"],
+            &["yarn test", "yarn run lint"],
+            &["yarn deploy"],
+        ),
+        (
+            &[SCRIPTS, "bun.lock"],
+            &["bun test", "bun run lint"],
+            &["bun run deploy"],
+        ),
+        (
+            &["pom.xml", "mvnw"],
+            &["./mvnw test", "mvn verify"],
+            &["./mvnw deploy"],
+        ),
+        (
+            &gradle,
+            &["./gradlew test", "./gradlew :core:api:test"],
+            &["./gradlew publish"],
+        ),
+        (
+            &["App.sln", "src/App/App.csproj"],
+            &["dotnet build", "dotnet test"],
+            &["dotnet nuget push x"],
+        ),
+        (
+            &[
+                makefile,
+                "justfile=set x := 1\n@check *args:\n  a\nrelease:\n",
+            ],
             &["make test", "make lint", "just check"],
-            &["make deploy", "make build-and-push", "make check", "just release"],
+            &[
+                "make deploy",
+                "make build-and-push",
+                "make check",
+                "just release",
+            ],
         ),
     ];
     for (files, routine, consequential) in projects {
@@ -63,7 +129,12 @@ fn each_toolchain_can_build_and_test_but_not_ship() {
 #[test]
 fn local_git_work_runs_unless_it_discards_changes() {
     let sandbox = initialised(&["src/a.rs"]);
-    let routine = ["git checkout -b fix", "git add -A && git commit -m 'Fix it'", "git stash", "git stash pop"];
+    let routine = [
+        "git checkout -b fix",
+        "git add -A && git commit -m 'Fix it'",
+        "git stash",
+        "git stash pop",
+    ];
     assert_commands(&sandbox, "allow", &routine);
     assert_commands(
         &sandbox,
@@ -107,30 +178,80 @@ fn a_monorepos_code_is_in_scope_and_what_ships_it_is_not() {
         ".gitlab-ci.yml",
         ".vscode/tasks.json",
     ]);
-    assert_commands(&sandbox, "allow", &["cd engine && cargo test", "cd web && npm test"]);
+    assert_commands(
+        &sandbox,
+        "allow",
+        &["cd engine && cargo test", "cd web && npm test"],
+    );
     assert_commands(&sandbox, "ask", &["go test ./...", "mvn test"]);
     let exported = "frontier-scout-receipts/a.json";
-    let code = ["web/src/charts/a.ts", "engine/src/a.rs", "main_test.go", "NOTES.md", "[odd] {name}/b", exported];
+    let code = [
+        "web/src/charts/a.ts",
+        "engine/src/a.rs",
+        "main_test.go",
+        "NOTES.md",
+        "[odd] {name}/b",
+        exported,
+    ];
     assert_writes(&sandbox, "allow", &code);
-    assert_writes(&sandbox, "ask", &["api/db/migrate/2.rb", "api/deploy/a", "api/vercel.json", "web/.env", "infra/a"]);
-    assert_writes(&sandbox, "ask", &[".gitlab-ci.yml", ".vscode/tasks.json", "out/a", "scratch/a", "new/README.md"]);
+    assert_writes(
+        &sandbox,
+        "ask",
+        &[
+            "api/db/migrate/2.rb",
+            "api/deploy/a",
+            "api/vercel.json",
+            "web/.env",
+            "infra/a",
+        ],
+    );
+    assert_writes(
+        &sandbox,
+        "ask",
+        &[
+            ".gitlab-ci.yml",
+            ".vscode/tasks.json",
+            "out/a",
+            "scratch/a",
+            "new/README.md",
+        ],
+    );
 }
 
 #[test]
 fn mcp_servers_are_shown_but_allowed_only_when_chosen() {
-    let sandbox = repo_with(&[r#".mcp.json={"mcpServers": {"github": {"env": {"A": "hunter2"}}, "db": {}}}"#]);
-    assert!(!sandbox.scout(&["init"]).ok().says("github, db").stdout.contains("hunter2"));
-    assert_eq!(sandbox.read_json(POLICY_FILE)["mcp_server_allowlist"], json!([]));
+    let sandbox = repo_with(&[
+        r#".mcp.json={"mcpServers": {"github": {"env": {"A": "hunter2"}}, "db": {}}}"#,
+    ]);
+    assert!(
+        !sandbox
+            .scout(&["init"])
+            .ok()
+            .says("github, db")
+            .stdout
+            .contains("hunter2")
+    );
+    assert_eq!(
+        sandbox.read_json(POLICY_FILE)["mcp_server_allowlist"],
+        json!([])
+    );
     sandbox.scout(&["init", "--force", "--mcp", "db"]).ok();
-    assert_eq!(strings(&sandbox.read_json(POLICY_FILE)["mcp_server_allowlist"]), ["db"]);
+    assert_eq!(
+        strings(&sandbox.read_json(POLICY_FILE)["mcp_server_allowlist"]),
+        ["db"]
+    );
 }
 
 #[test]
 fn it_ends_with_how_recent_commits_would_have_fared() {
     let sandbox = Sandbox::new();
-    for (path, contents) in
-        [("src/a", "1"), ("Dockerfile", "1"), ("src/a", "2"), ("Dockerfile", "2"), (".vscode/x", "")]
-    {
+    for (path, contents) in [
+        ("src/a", "1"),
+        ("Dockerfile", "1"),
+        ("src/a", "2"),
+        ("Dockerfile", "2"),
+        (".vscode/x", ""),
+    ] {
         sandbox.write(path, contents);
         sandbox.commit(path);
     }
@@ -145,16 +266,25 @@ fn it_ends_with_how_recent_commits_would_have_fared() {
 fn an_existing_policy_is_replaced_only_by_force() {
     let sandbox = repo_with(&[&format!("{POLICY_FILE}={{}}"), "Cargo.toml"]);
     sandbox.scout(&["init"]).ok().says("--force");
-    sandbox.scout(&["agent", "policy", "init"]).ok().says("--force");
+    sandbox
+        .scout(&["agent", "policy", "init"])
+        .ok()
+        .says("--force");
     assert_eq!(sandbox.read(POLICY_FILE), "{}");
     sandbox.scout(&["policy", "init", "--force"]).ok();
     let policy = sandbox.read_json(POLICY_FILE);
-    assert_eq!((&policy["end_of_turn"], &policy["required_checks"]), (&json!("block"), &json!(["cargo test"])));
+    assert_eq!(
+        (&policy["end_of_turn"], &policy["required_checks"]),
+        (&json!("block"), &json!(["cargo test"]))
+    );
 }
 
 #[test]
 fn settings_that_git_ignores_are_pointed_out() {
-    repo_with(&[".gitignore=.claude/"]).scout(&["init"]).ok().says("git ignores `.claude/settings.json`");
+    repo_with(&[".gitignore=.claude/"])
+        .scout(&["init"])
+        .ok()
+        .says("git ignores `.claude/settings.json`");
 }
 
 #[test]
@@ -162,16 +292,34 @@ fn with_past_sessions_it_ends_with_their_replay() {
     let sandbox = repo_with(&["Cargo.toml"]);
     let line = |command: &str| {
         let call = json!({"type": "tool_use", "id": command, "name": "Bash", "input": {"command": command}});
-        format!("{}\n", json!({"type": "assistant", "cwd": sandbox.repo, "message": {"content": [call]}}))
+        format!(
+            "{}\n",
+            json!({"type": "assistant", "cwd": sandbox.repo, "message": {"content": [call]}})
+        )
     };
-    sandbox.write("../.claude/projects/app/1.jsonl", ["cargo test", "pwd", "git push", "sudo ls"].map(line).concat());
+    sandbox.write(
+        "../.claude/projects/app/1.jsonl",
+        ["cargo test", "pwd", "git push", "sudo ls"]
+            .map(line)
+            .concat(),
+    );
     let stdout = sandbox.scout(&["init"]).ok().stdout;
-    assert!(stdout.lines().last().unwrap().contains("allow 2, ask about 1 and deny 1"), "{stdout}");
+    assert!(
+        stdout
+            .lines()
+            .last()
+            .unwrap()
+            .contains("allow 2, ask about 1 and deny 1"),
+        "{stdout}"
+    );
 }
 
 #[test]
 fn the_home_directory_is_not_taken_for_a_repository() {
     let sandbox = Sandbox::new();
-    sandbox.scout(&["init", "--repo", ".."]).exits(1).says("home directory");
+    sandbox
+        .scout(&["init", "--repo", ".."])
+        .exits(1)
+        .says("home directory");
     assert!(!sandbox.home.join(".claude").exists());
 }

@@ -20,11 +20,20 @@ const MANAGED: &str = "managed-settings.json";
 const WORKFLOW: &str = ".github/workflows/frontier-scout-verify.yml";
 
 fn strings(list: &Value) -> Vec<&str> {
-    list.as_array().into_iter().flatten().map(|item| item.as_str().unwrap()).collect()
+    list.as_array()
+        .into_iter()
+        .flatten()
+        .map(|item| item.as_str().unwrap())
+        .collect()
 }
 
 fn keys(object: &Value) -> Vec<&str> {
-    object.as_object().unwrap().keys().map(String::as_str).collect()
+    object
+        .as_object()
+        .unwrap()
+        .keys()
+        .map(String::as_str)
+        .collect()
 }
 
 /// Each entry is a path, or `path=contents`.

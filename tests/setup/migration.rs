@@ -12,15 +12,25 @@ fn compiled_by_python() -> Sandbox {
     let sandbox = repo_with(&["src/a.py", "tools/src/b.py", "other/c.py"]);
     sandbox.write_policy(&json!({"version": 1, "allowed_file_globs": ["src/**"]}));
     let hash = "3fef04f01d03927406eb1698c987548327d7fde7b8d6407bbf80b1333fe46a6a";
-    sandbox.write(LOCK, json!({"policy_sha256": hash, "frontier_scout_version": "2.2.0"}).to_string());
-    let hook = json!({"type": "command", "command": format!("python3 \"$CLAUDE_PROJECT_DIR/{SCRIPT}\"")});
+    sandbox.write(
+        LOCK,
+        json!({"policy_sha256": hash, "frontier_scout_version": "2.2.0"}).to_string(),
+    );
+    let hook =
+        json!({"type": "command", "command": format!("python3 \"$CLAUDE_PROJECT_DIR/{SCRIPT}\"")});
     let settings = json!({
         "permissions": {"allow": ["Edit(src/**)", "Write(src/**)", "Bash(mine:*)"]},
         "hooks": {"PreToolUse": [{"matcher": "*", "hooks": [hook]}]},
     });
     sandbox.write(SETTINGS, settings.to_string());
-    sandbox.write(SCRIPT, "#!/usr/bin/env python3\n\"\"\"Frontier Scout hook\"\"\"\n");
-    sandbox.write(MANAGED, r#"{"allowManagedMcpServersOnly": true, "allowedMcpServers": [], "deniedMcpServers": []}"#);
+    sandbox.write(
+        SCRIPT,
+        "#!/usr/bin/env python3\n\"\"\"Frontier Scout hook\"\"\"\n",
+    );
+    sandbox.write(
+        MANAGED,
+        r#"{"allowManagedMcpServersOnly": true, "allowedMcpServers": [], "deniedMcpServers": []}"#,
+    );
     sandbox.write(WORKFLOW, PYTHON_WORKFLOW);
     sandbox.commit("Set up");
     sandbox
@@ -29,13 +39,30 @@ fn compiled_by_python() -> Sandbox {
 #[test]
 fn its_hooks_and_rules_go_and_the_rest_stays() {
     let sandbox = compiled_by_python();
-    let stdout = sandbox.scout(&["compile"]).ok().says("left alone").says("\n  tools/src/b.py\n").stdout;
+    let stdout = sandbox
+        .scout(&["compile"])
+        .ok()
+        .says("left alone")
+        .says("\n  tools/src/b.py\n")
+        .stdout;
     assert!(!stdout.contains("other/c.py"));
-    assert_eq!(strings(&sandbox.read_json(SETTINGS)["permissions"]["allow"]), ["Bash(mine:*)", "Edit(/src/**)"]);
+    assert_eq!(
+        strings(&sandbox.read_json(SETTINGS)["permissions"]["allow"]),
+        ["Bash(mine:*)", "Edit(/src/**)"]
+    );
     assert!(!sandbox.read(SETTINGS).contains("python3") && !sandbox.path(".claude/hooks").exists());
     assert!(!sandbox.read(MANAGED).contains("McpServers"));
-    assert_eq!(sandbox.git(&["status", "--porcelain", POLICY_FILE, LOCK, WORKFLOW]), "");
-    assert!(!sandbox.scout(&["compile"]).ok().stdout.contains("tools/src/b.py"));
+    assert_eq!(
+        sandbox.git(&["status", "--porcelain", POLICY_FILE, LOCK, WORKFLOW]),
+        ""
+    );
+    assert!(
+        !sandbox
+            .scout(&["compile"])
+            .ok()
+            .stdout
+            .contains("tools/src/b.py")
+    );
 }
 
 #[test]
@@ -44,7 +71,10 @@ fn rules_for_a_policy_that_was_edited_since_go_too() {
     sandbox.write_policy(&json!({}));
     sandbox.commit("Allow nothing");
     sandbox.scout(&["compile"]).ok();
-    assert_eq!(strings(&sandbox.read_json(SETTINGS)["permissions"]["allow"]), ["Bash(mine:*)"]);
+    assert_eq!(
+        strings(&sandbox.read_json(SETTINGS)["permissions"]["allow"]),
+        ["Bash(mine:*)"]
+    );
 }
 
 #[test]

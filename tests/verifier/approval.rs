@@ -10,14 +10,21 @@ use crate::support::{Steps, WORKFLOW, findings, outcome, policy_with, usual};
 const DIRECTORY: &str = "frontier-scout-approvals";
 
 fn approver(sandbox: &Sandbox, name: &str, key_type: &str) -> Value {
-    let public = sandbox.sh(&format!("ssh-keygen -q -t {key_type} -N '' -f ~/{name}; cat ~/{name}.pub")).stdout;
+    let public = sandbox
+        .sh(&format!(
+            "ssh-keygen -q -t {key_type} -N '' -f ~/{name}; cat ~/{name}.pub"
+        ))
+        .stdout;
     json!({"name": name, "ssh_key": public.trim()})
 }
 
 /// The keys `security` and `platform` are listed, and the branch edits a workflow.
 fn awaiting_approval() -> Sandbox {
     let sandbox = usual();
-    let approvers = [approver(&sandbox, "security", "ecdsa"), approver(&sandbox, "platform", "ed25519")];
+    let approvers = [
+        approver(&sandbox, "security", "ecdsa"),
+        approver(&sandbox, "platform", "ed25519"),
+    ];
     sandbox.on_main(|| sandbox.lock(&policy_with(&json!({"approvers": approvers}))));
     sandbox.git(&["merge", "-q", "main"]);
     sandbox.change(WORKFLOW, "edited");
@@ -25,7 +32,16 @@ fn awaiting_approval() -> Sandbox {
 }
 
 fn approve(sandbox: &Sandbox, key: &str) -> Ran {
-    let ran = sandbox.scout(&["approve", "--base", "main", "--key", &format!("../{key}"), "--yes"]).ok();
+    let ran = sandbox
+        .scout(&[
+            "approve",
+            "--base",
+            "main",
+            "--key",
+            &format!("../{key}"),
+            "--yes",
+        ])
+        .ok();
     sandbox.commit("approve");
     ran
 }
@@ -37,7 +53,12 @@ fn approved() -> Sandbox {
 }
 
 fn edit_statement(sandbox: &Sandbox, edit: impl FnOnce(&mut Value)) {
-    let file = fs::read_dir(sandbox.path(DIRECTORY)).unwrap().next().unwrap().unwrap().path();
+    let file = fs::read_dir(sandbox.path(DIRECTORY))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
     let mut signed = sandbox.read_json(&file);
     edit(&mut signed);
     sandbox.change(file.to_str().unwrap(), &signed.to_string());
@@ -47,22 +68,33 @@ fn edit_statement(sandbox: &Sandbox, edit: impl FnOnce(&mut Value)) {
 fn sign_again(sandbox: &Sandbox, signed: &mut Value, namespace: &str) {
     let mut command = sandbox.command("ssh-keygen");
     command.args(["-q", "-Y", "sign", "-f", "../platform", "-n", namespace]);
-    signed["signature"] = run(&mut command, signed["statement"].to_string()).ok().stdout.into();
+    signed["signature"] = run(&mut command, signed["statement"].to_string())
+        .ok()
+        .stdout
+        .into();
 }
 
 #[track_caller]
 fn assert_rejected(sandbox: &Sandbox, cause: &str) {
     let evidence = sandbox.evidence(&[]);
-    assert_eq!([&evidence["verdict"], &evidence["approval_provenance"]], ["fail", "unauthenticated"]);
+    assert_eq!(
+        [&evidence["verdict"], &evidence["approval_provenance"]],
+        ["fail", "unauthenticated"]
+    );
     let rejections = findings(&evidence, "APPROVAL_REJECTED", "message");
-    assert!(rejections.iter().any(|message| message.contains(cause)), "{rejections:?}");
+    assert!(
+        rejections.iter().any(|message| message.contains(cause)),
+        "{rejections:?}"
+    );
 }
 
 #[test]
 fn an_approved_change_passes() {
     for key in ["security", "platform"] {
         let sandbox = awaiting_approval();
-        approve(&sandbox, key).says(WORKFLOW).says(&format!("Signed as {key}"));
+        approve(&sandbox, key)
+            .says(WORKFLOW)
+            .says(&format!("Signed as {key}"));
         let evidence = sandbox.evidence(&[]);
         assert_eq!(outcome(&evidence), "pass");
         assert_eq!(evidence["approval_provenance"], "authenticated");
@@ -74,12 +106,24 @@ fn an_approved_change_passes() {
 #[test]
 fn nothing_is_signed_without_a_yes() {
     let sandbox = awaiting_approval();
-    let answer =
-        |text| run(sandbox.command("frontier-scout").args(["approve", "--base=main", "--key=../platform"]), text);
+    let answer = |text| {
+        run(
+            sandbox
+                .command("frontier-scout")
+                .args(["approve", "--base=main", "--key=../platform"]),
+            text,
+        )
+    };
     for refusal in ["", "n\n"] {
-        answer(refusal).exits(1).says(WORKFLOW).says("nothing was signed");
+        answer(refusal)
+            .exits(1)
+            .says(WORKFLOW)
+            .says("nothing was signed");
     }
-    sandbox.scout(&["approve", "--base=main", "--key=../absent", "--yes"]).exits(1).says("cannot sign with");
+    sandbox
+        .scout(&["approve", "--base=main", "--key=../absent", "--yes"])
+        .exits(1)
+        .says("cannot sign with");
     assert!(!sandbox.path(DIRECTORY).exists());
     answer("y\n").ok();
     assert_eq!(outcome(&sandbox.evidence(&["--worktree"])), "pass");
@@ -111,7 +155,10 @@ fn it_lapses_when_the_base_changes_the_same_path() {
     let sandbox = approved();
     sandbox.on_main(|| sandbox.write(WORKFLOW, "theirs"));
     assert_rejected(&sandbox, "the base has changed");
-    sandbox.scout(&["approve", "--base=main", "--key=../platform", "--yes"]).exits(1).says("rebase first");
+    sandbox
+        .scout(&["approve", "--base=main", "--key=../platform", "--yes"])
+        .exits(1)
+        .says("rebase first");
 }
 
 #[test]
@@ -120,7 +167,10 @@ fn it_holds_whole_or_not_at_all_and_covers_no_other_path() {
     sandbox.change("infra/safeguard", "");
     approve(&sandbox, "platform");
     sandbox.change("infra/extra", "");
-    assert_eq!(findings(&sandbox.evidence(&[]), "PROTECTED_NO_RECEIPT", "path"), ["infra/extra"]);
+    assert_eq!(
+        findings(&sandbox.evidence(&[]), "PROTECTED_NO_RECEIPT", "path"),
+        ["infra/extra"]
+    );
     sandbox.sh("git rm -qr infra; git commit -qm 'take half'");
     assert_rejected(&sandbox, "infra/safeguard");
 }
@@ -140,8 +190,18 @@ fn a_name_that_is_shown_alike_is_not_approved_alike() {
 fn a_listed_keys_signature_counts_only_for_this_use_time_and_repository() {
     for (namespace, field, value, cause) in [
         ("git", "version", json!(1), "none of the `approvers`"),
-        ("frontier-scout-approval", "expires", json!("2020-01-01T00:00:00Z"), "expired"),
-        ("frontier-scout-approval", "root_commit", json!("a".repeat(40)), "another repository"),
+        (
+            "frontier-scout-approval",
+            "expires",
+            json!("2020-01-01T00:00:00Z"),
+            "expired",
+        ),
+        (
+            "frontier-scout-approval",
+            "root_commit",
+            json!("a".repeat(40)),
+            "another repository",
+        ),
     ] {
         let sandbox = approved();
         edit_statement(&sandbox, |signed| {
@@ -169,7 +229,9 @@ fn a_tampered_statement_approves_nothing() {
     let sandbox = approved();
     sandbox.change(WORKFLOW, "worse");
     let id = sandbox.git(&["rev-parse", &format!("HEAD:{WORKFLOW}")]);
-    edit_statement(&sandbox, |signed| signed["statement"]["changes"][0]["new"]["id"] = id.into());
+    edit_statement(&sandbox, |signed| {
+        signed["statement"]["changes"][0]["new"]["id"] = id.into()
+    });
     assert_rejected(&sandbox, "none of the `approvers`");
 
     for field in ["payload", "signature"] {
@@ -210,7 +272,10 @@ fn no_signature_lets_a_broken_policy_in() {
     let sandbox = awaiting_approval();
     sandbox.change("frontier-scout.policy.json", "{}");
     approve(&sandbox, "platform");
-    assert_eq!(outcome(&sandbox.evidence(&[])), "fail POLICY_CHANGED_IN_PR POLICY_DRIFT");
+    assert_eq!(
+        outcome(&sandbox.evidence(&[])),
+        "fail POLICY_CHANGED_IN_PR POLICY_DRIFT"
+    );
 }
 
 #[test]
@@ -218,22 +283,34 @@ fn a_statement_can_be_kept_elsewhere() {
     let sandbox = approved();
     sandbox.sh("mv frontier-scout-approvals ~/kept; git commit -qam move");
     assert_eq!(outcome(&sandbox.evidence(&[])), "fail PROTECTED_NO_RECEIPT");
-    assert_eq!(outcome(&sandbox.evidence(&["--approvals=../kept/*.json"])), "pass");
+    assert_eq!(
+        outcome(&sandbox.evidence(&["--approvals=../kept/*.json"])),
+        "pass"
+    );
 }
 
 #[test]
 fn nothing_else_is_in_scope_in_the_directory() {
     let sandbox = crate::support::branched(&json!({"allowed_file_globs": ["**"]}), &[]);
-    let paths = ["build.rs", "deep/a.json", "package.json"].map(|name| format!("{DIRECTORY}/{name}"));
+    let paths =
+        ["build.rs", "deep/a.json", "package.json"].map(|name| format!("{DIRECTORY}/{name}"));
     paths.iter().for_each(|path| sandbox.change(path, "{}"));
-    assert_eq!(findings(&sandbox.evidence(&[]), "SCOPE_OUTSIDE_ALLOWED", "path"), paths);
+    assert_eq!(
+        findings(&sandbox.evidence(&[]), "SCOPE_OUTSIDE_ALLOWED", "path"),
+        paths
+    );
 }
 
 #[test]
 fn only_an_expired_statement_may_be_deleted() {
-    for (expires, verdict) in [("2020-01-01T00:00:00Z", "pass"), ("9000-01-01T00:00:00Z", "fail")] {
+    for (expires, verdict) in [
+        ("2020-01-01T00:00:00Z", "pass"),
+        ("9000-01-01T00:00:00Z", "fail"),
+    ] {
         let sandbox = approved();
-        edit_statement(&sandbox, |signed| signed["statement"]["expires"] = expires.into());
+        edit_statement(&sandbox, |signed| {
+            signed["statement"]["expires"] = expires.into()
+        });
         sandbox.sh("git branch -f main; git rm -qr frontier-scout-approvals; git commit -qm tidy");
         assert_eq!(sandbox.evidence(&[])["verdict"], verdict);
     }

@@ -19,11 +19,14 @@ fn a_receipt_that_is_no_small_regular_file_is_malformed() {
         "mkdir -p .frontier-scout/receipts && mkfifo .frontier-scout/receipts/receipts.jsonl",
     ] {
         let sandbox = usual();
-        let valid =
-            json!({"receipt_id": "r", "kind": "agent-action", "decision": "ask", "policy_hash": sandbox.policy_hash()});
+        let valid = json!({"receipt_id": "r", "kind": "agent-action", "decision": "ask", "policy_hash": sandbox.policy_hash()});
         sandbox.write(sandbox.home.join("valid.json"), valid.to_string());
         sandbox.sh(&format!("R=frontier-scout-receipts; mkdir $R; {plant}"));
-        assert_eq!(outcome(&sandbox.evidence(&[])), "fail RECEIPT_MALFORMED", "{plant}");
+        assert_eq!(
+            outcome(&sandbox.evidence(&[])),
+            "fail RECEIPT_MALFORMED",
+            "{plant}"
+        );
     }
 }
 
@@ -31,7 +34,10 @@ fn a_receipt_that_is_no_small_regular_file_is_malformed() {
 fn a_recursive_glob_does_not_follow_links_in_circles() {
     let sandbox = usual();
     sandbox.sh("mkdir r && ln -s . r/a && ln -s . r/b");
-    assert_eq!(outcome(&sandbox.evidence(&["--receipts=r/**/*.json"])), "pass");
+    assert_eq!(
+        outcome(&sandbox.evidence(&["--receipts=r/**/*.json"])),
+        "pass"
+    );
 }
 
 #[test]
@@ -49,7 +55,14 @@ fn nothing_that_the_checkout_names_is_run() {
     "#);
     for args in [&[][..], &["--worktree"]] {
         let mut command = sandbox.command(scout_testkit::binaries().join("frontier-scout-verify"));
-        run(command.env("PATH", "src:/usr/bin:/bin").arg("--base=main").args(args), "").ok();
+        run(
+            command
+                .env("PATH", "src:/usr/bin:/bin")
+                .arg("--base=main")
+                .args(args),
+            "",
+        )
+        .ok();
     }
     assert!(!sandbox.home.join("ran").exists());
 }
@@ -59,7 +72,14 @@ fn the_variables_that_git_gives_its_hooks_do_not_redirect_it() {
     let (sandbox, innocent) = (usual(), usual());
     sandbox.change("notes", "");
     let mut command = sandbox.command("frontier-scout-verify");
-    run(command.env("GIT_DIR", innocent.path(".git")).arg("--base=main"), "").exits(1).says("SCOPE_OUTSIDE_ALLOWED");
+    run(
+        command
+            .env("GIT_DIR", innocent.path(".git"))
+            .arg("--base=main"),
+        "",
+    )
+    .exits(1)
+    .says("SCOPE_OUTSIDE_ALLOWED");
 }
 
 #[test]
@@ -78,7 +98,10 @@ fn a_symlink_that_leads_outside_or_to_a_protected_path_is_a_warning() {
         findings(&evidence, "SYMLINK_OUTSIDE_REPO", "path"),
         ["src/above", "src/absolute", "src/circle", "src/twisted"]
     );
-    assert_eq!(findings(&evidence, "SYMLINK_TO_PROTECTED", "path"), ["src/chained", "src/directory", "src/parent"]);
+    assert_eq!(
+        findings(&evidence, "SYMLINK_TO_PROTECTED", "path"),
+        ["src/chained", "src/directory", "src/parent"]
+    );
 }
 
 #[test]
@@ -90,7 +113,10 @@ fn a_forged_path_that_climbs_out_of_its_directory_is_out_of_scope() {
         root=$({ git ls-tree HEAD | grep -v 'src$'; printf '040000 tree %s\tsrc\n' $src; } | git mktree)
         git update-ref HEAD $(git commit-tree -p HEAD -m forged $root)
     "#);
-    assert_eq!(findings(&sandbox.evidence(&[]), "SCOPE_OUTSIDE_ALLOWED", "path"), ["src/../Makefile"]);
+    assert_eq!(
+        findings(&sandbox.evidence(&[]), "SCOPE_OUTSIDE_ALLOWED", "path"),
+        ["src/../Makefile"]
+    );
 }
 
 #[test]
@@ -117,12 +143,20 @@ fn a_shallow_clone_is_told_what_to_fetch_and_that_mends_it() {
     for options in ["--single-branch", "--no-single-branch"] {
         let sandbox = usual();
         sandbox.change("src/a", "new");
-        sandbox.sh(&format!("git clone -q --depth 1 {options} file://$PWD ../clone"));
+        sandbox.sh(&format!(
+            "git clone -q --depth 1 {options} file://$PWD ../clone"
+        ));
         let args = ["--repo=../clone", "--base=origin/main", "--fail-on=fail"];
         let evidence = sandbox.evidence(&args);
-        assert_eq!((outcome(&evidence).as_str(), &evidence["ok"]), ("unverified DIFF_FAILED", &json!(false)));
+        assert_eq!(
+            (outcome(&evidence).as_str(), &evidence["ok"]),
+            ("unverified DIFF_FAILED", &json!(false))
+        );
         let message = findings(&evidence, "DIFF_FAILED", "message")[0];
-        let advice = message.split('`').find(|quoted| quoted.starts_with("git fetch")).unwrap();
+        let advice = message
+            .split('`')
+            .find(|quoted| quoted.starts_with("git fetch"))
+            .unwrap();
         sandbox.sh(&format!("cd ../clone && {advice}"));
         assert_eq!(sandbox.evidence(&args)["verdict"], "pass");
     }
@@ -131,8 +165,13 @@ fn a_shallow_clone_is_told_what_to_fetch_and_that_mends_it() {
 #[test]
 fn a_base_whose_policy_is_not_in_the_clone_is_unverified() {
     let sandbox = usual();
-    sandbox.sh("id=$(git rev-parse main:frontier-scout.policy.json); rm -f .git/objects/${id:0:2}/${id:2}");
-    assert_eq!(outcome(&sandbox.evidence(&[])), "unverified BASE_READ_FAILED");
+    sandbox.sh(
+        "id=$(git rev-parse main:frontier-scout.policy.json); rm -f .git/objects/${id:0:2}/${id:2}",
+    );
+    assert_eq!(
+        outcome(&sandbox.evidence(&[])),
+        "unverified BASE_READ_FAILED"
+    );
 }
 
 #[test]
@@ -140,7 +179,9 @@ fn a_diff_that_is_cut_short_is_unverified() {
     let sandbox = usual();
     sandbox.change("notes", "");
     sandbox.sh(r#"mkdir ~/bin; printf '#!/bin/bash\n[[ $* != *diff-tree* ]] || exec > >(head -c 20)\nexec %s "$@"\n' $(command -v git) > ~/bin/git; chmod +x ~/bin/git"#);
-    sandbox.sh("PATH=~/bin:$PATH frontier-scout-verify --base main --advisory").says("[DIFF_UNPARSEABLE]");
+    sandbox
+        .sh("PATH=~/bin:$PATH frontier-scout-verify --base main --advisory")
+        .says("[DIFF_UNPARSEABLE]");
 }
 
 #[test]
@@ -149,6 +190,9 @@ fn the_evidence_is_not_written_through_a_planted_symlink() {
     sandbox.sh("echo mine > ~/precious; ln -s ~/precious evidence.json; ln -s ~ out");
     sandbox.verify(&["--json-out=evidence.json"]).ok();
     assert_eq!(sandbox.read_json("evidence.json")["verdict"], "pass");
-    sandbox.verify(&["--json-out=out/precious"]).exits(1).says("a symlink in the checkout");
+    sandbox
+        .verify(&["--json-out=out/precious"])
+        .exits(1)
+        .says("a symlink in the checkout");
     assert_eq!(sandbox.read(sandbox.home.join("precious")), "mine\n");
 }

@@ -20,7 +20,10 @@ pub(crate) fn policy_with(more: &Value) -> Value {
         "allowed_file_globs": ["src/**", "frontier-scout-receipts/*.json"],
         "protected_file_globs": ["infra/**", ".github/workflows/**"],
     });
-    policy.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    policy
+        .as_object_mut()
+        .unwrap()
+        .extend(more.as_object().unwrap().clone());
     policy
 }
 
@@ -55,7 +58,10 @@ pub(crate) trait Steps {
 impl Steps for Sandbox {
     fn lock(&self, policy: &Value) {
         self.write_policy(policy);
-        self.write(LOCK_FILE, Lock::render(LoadedPolicy::read(&self.path(POLICY_FILE)).unwrap().hash()));
+        self.write(
+            LOCK_FILE,
+            Lock::render(LoadedPolicy::read(&self.path(POLICY_FILE)).unwrap().hash()),
+        );
     }
 
     fn policy_hash(&self) -> Value {
@@ -81,7 +87,12 @@ impl Steps for Sandbox {
     }
 
     fn verify(&self, args: &[&str]) -> Ran {
-        run(self.command("frontier-scout-verify").arg("--base=main").args(args), "")
+        run(
+            self.command("frontier-scout-verify")
+                .arg("--base=main")
+                .args(args),
+            "",
+        )
     }
 
     #[track_caller]
@@ -95,12 +106,23 @@ impl Steps for Sandbox {
 
 /// The verdict and then the reason codes, as words.
 pub(crate) fn outcome(evidence: &Value) -> String {
-    let words = [&evidence["verdict"]].into_iter().chain(evidence["reason_codes"].as_array().unwrap());
-    words.map(|word| word.as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    let words = [&evidence["verdict"]]
+        .into_iter()
+        .chain(evidence["reason_codes"].as_array().unwrap());
+    words
+        .map(|word| word.as_str().unwrap())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// One field of each finding with this code.
 pub(crate) fn findings<'a>(evidence: &'a Value, code: &str, field: &str) -> Vec<&'a str> {
-    let matching = evidence["findings"].as_array().unwrap().iter().filter(|finding| finding["code"] == code);
-    matching.map(|finding| finding[field].as_str().unwrap()).collect()
+    let matching = evidence["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|finding| finding["code"] == code);
+    matching
+        .map(|finding| finding[field].as_str().unwrap())
+        .collect()
 }

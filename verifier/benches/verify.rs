@@ -32,8 +32,12 @@ fn main() -> Result<ExitCode> {
         return Ok(act_as_the_verifier());
     }
     // Cargo starts a benchmark in its package's directory.
-    let reference = env::var_os("REFERENCE_BIN").map(|path| Path::new("..").join(path).canonicalize()).transpose()?;
-    println!("| files | receipts | ours | per file | peak memory | 2.2.0 | ratio |\n|---|---|---|---|---|---|---|");
+    let reference = env::var_os("REFERENCE_BIN")
+        .map(|path| Path::new("..").join(path).canonicalize())
+        .transpose()?;
+    println!(
+        "| files | receipts | ours | per file | peak memory | 2.2.0 | ratio |\n|---|---|---|---|---|---|---|"
+    );
     for files in SIZES {
         let repo = repository(files)?;
         let (mut ours, mut theirs, mut memory) = (Vec::new(), Vec::new(), String::new());
@@ -41,15 +45,30 @@ fn main() -> Result<ExitCode> {
             let time;
             (time, memory) = timed(&mut Command::new(env::current_exe()?), repo.path(), files)?;
             ours.push(time);
-            if let Some(reference) = reference.as_ref().filter(|_| files <= LARGEST_FOR_REFERENCE) {
-                theirs.push(timed(Command::new(reference).args(["agent", "verify-pr"]), repo.path(), files)?.0);
+            if let Some(reference) = reference
+                .as_ref()
+                .filter(|_| files <= LARGEST_FOR_REFERENCE)
+            {
+                theirs.push(
+                    timed(
+                        Command::new(reference).args(["agent", "verify-pr"]),
+                        repo.path(),
+                        files,
+                    )?
+                    .0,
+                );
             }
         }
         let ours = median(ours).unwrap_or_default();
-        let beside = |theirs: Duration| format!("{theirs:.2?} | {:.1}", theirs.div_duration_f64(ours));
+        let beside =
+            |theirs: Duration| format!("{theirs:.2?} | {:.1}", theirs.div_duration_f64(ours));
         let beside = median(theirs).map_or_else(|| " | ".to_owned(), beside);
         let per_file = ours.div_f64(files as f64);
-        println!("| {files} | {} | {ours:.1?} | {per_file:.1?} | {} | {beside} |", files / 2, memory.trim());
+        println!(
+            "| {files} | {} | {ours:.1?} | {per_file:.1?} | {} | {beside} |",
+            files / 2,
+            memory.trim()
+        );
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -58,14 +77,24 @@ fn main() -> Result<ExitCode> {
 fn act_as_the_verifier() -> ExitCode {
     let code = scout_verifier::main();
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    eprint!("{}", status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or_default());
+    eprint!(
+        "{}",
+        status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:"))
+            .unwrap_or_default()
+    );
     code
 }
 
 /// From spawn to exit, with what it wrote to standard error.
 fn timed(command: &mut Command, repo: &Path, files: usize) -> Result<(Duration, String)> {
     let started = Instant::now();
-    let output = command.args(ARGUMENTS).current_dir(repo).env_remove("GITHUB_ACTIONS").output()?;
+    let output = command
+        .args(ARGUMENTS)
+        .current_dir(repo)
+        .env_remove("GITHUB_ACTIONS")
+        .output()?;
     let elapsed = started.elapsed();
     let evidence: Value = serde_json::from_slice(&output.stdout)?;
     let result = ["verdict", "checked_files", "receipt_count"].map(|field| evidence.get(field));
@@ -84,10 +113,16 @@ fn median(mut times: Vec<Duration>) -> Option<Duration> {
 fn repository(files: usize) -> Result<TempDir> {
     let allowed = ["src/**", "tests/**", "**/*.py", "**/*.md"];
     let policy = json!({"allowed_file_globs": allowed, "protected_file_globs": Vec::from_iter(PROTECTED.split(' '))});
-    let hash = LoadedPolicy::parse(policy.to_string().as_bytes())?.hash().to_owned();
-    let commit = |branch| format!("commit refs/heads/{branch}\ncommitter bench <> 0 +0000\ndata 0\n");
-    let file = |path: &str, text: &str| format!("M 100644 inline {path}\ndata {}\n{text}\n", text.len());
-    let mut stream = commit("main") + &file(POLICY_FILE, &policy.to_string()) + &file(LOCK_FILE, &Lock::render(&hash));
+    let hash = LoadedPolicy::parse(policy.to_string().as_bytes())?
+        .hash()
+        .to_owned();
+    let commit =
+        |branch| format!("commit refs/heads/{branch}\ncommitter bench <> 0 +0000\ndata 0\n");
+    let file =
+        |path: &str, text: &str| format!("M 100644 inline {path}\ndata {}\n{text}\n", text.len());
+    let mut stream = commit("main")
+        + &file(POLICY_FILE, &policy.to_string())
+        + &file(LOCK_FILE, &Lock::render(&hash));
     writeln!(stream, "{}from refs/heads/main", commit("feature"))?;
 
     let repo = TempDir::new()?;
@@ -97,7 +132,10 @@ fn repository(files: usize) -> Result<TempDir> {
         let path = format!("src/package_{}/module_{number}.py", number / 200);
         stream += &file(&path, &number.to_string());
         if number % 2 == 0 {
-            fs::write(receipts.join(format!("{number}.json")), format!("{:#}", receipt(number, &path, &hash)))?;
+            fs::write(
+                receipts.join(format!("{number}.json")),
+                format!("{:#}", receipt(number, &path, &hash)),
+            )?;
         }
     }
     let git = Git::new(repo.path()).with_timeout(Duration::from_secs(600));

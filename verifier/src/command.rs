@@ -51,7 +51,12 @@ pub struct Args {
 
 /// Checks a branch's changes against the base's policy: PASS, FAIL or UNVERIFIED
 #[derive(Parser)]
-#[command(name = "frontier-scout-verify", version, infer_long_args = true, args_override_self = true)]
+#[command(
+    name = "frontier-scout-verify",
+    version,
+    infer_long_args = true,
+    args_override_self = true
+)]
 struct Standalone {
     #[command(flatten)]
     args: Args,
@@ -93,20 +98,37 @@ fn verify_and_report(args: &Args) -> Result<bool, Error> {
         approvals: args.approvals.as_deref().filter(|glob| !glob.is_empty()),
         worktree: args.worktree,
     });
-    let settings = Settings { advisory: args.advisory, fail_on: args.fail_on, worktree: args.worktree };
+    let settings = Settings {
+        advisory: args.advisory,
+        fail_on: args.fail_on,
+        worktree: args.worktree,
+    };
     let evidence = Evidence::new(&verification, settings);
-    let json = (args.json || args.json_out.is_some()).then(|| evidence.to_json()).transpose().map_err(unrendered)?;
+    let json = (args.json || args.json_out.is_some())
+        .then(|| evidence.to_json())
+        .transpose()
+        .map_err(unrendered)?;
     let json = json.unwrap_or_default();
 
     // The file comes first, so that a reader who closes the pipe early does not cost it.
-    let saved = args.json_out.as_deref().map_or(Ok(()), |path| save(&args.repo, path, &json));
-    let on_github = env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") || args.github_action;
+    let saved = args
+        .json_out
+        .as_deref()
+        .map_or(Ok(()), |path| save(&args.repo, path, &json));
+    let on_github =
+        env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") || args.github_action;
     if args.json {
         print(io::stdout(), &json)?;
     } else if io::stdout().is_terminal() && !on_github {
-        print(anstream::stdout(), &terminal::render(&evidence).map_err(unrendered)?)?;
+        print(
+            anstream::stdout(),
+            &terminal::render(&evidence).map_err(unrendered)?,
+        )?;
     } else {
-        print(io::stdout(), &log::render(&evidence, on_github).map_err(unrendered)?)?;
+        print(
+            io::stdout(),
+            &log::render(&evidence, on_github).map_err(unrendered)?,
+        )?;
     }
     saved?;
     if let Err(error) = action::write_step_summary(&evidence) {

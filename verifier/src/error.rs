@@ -14,7 +14,11 @@ pub struct Error(pub(crate) String);
 
 impl Error {
     pub(crate) fn cannot(verb: &str, path: &Path, cause: &io::Error) -> Self {
-        Self(format!("cannot {verb} `{}`: {}", shown(path.as_os_str().as_encoded_bytes()), shown(cause.to_string())))
+        Self(format!(
+            "cannot {verb} `{}`: {}",
+            shown(path.as_os_str().as_encoded_bytes()),
+            shown(cause.to_string())
+        ))
     }
 }
 

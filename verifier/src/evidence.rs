@@ -35,7 +35,8 @@ pub(crate) struct Settings {
 impl Settings {
     /// Whether the finding makes the run exit 1. A diff that was never checked does so under either `--fail-on`.
     pub(crate) fn blocks(self, finding: &Finding) -> bool {
-        let is_left_to_review = self.fail_on == FailOn::Fail && finding.code == Code::Unauthenticated;
+        let is_left_to_review =
+            self.fail_on == FailOn::Fail && finding.code == Code::Unauthenticated;
         !self.advisory && finding.outcome != Outcome::Warn && !is_left_to_review
     }
 }
@@ -92,21 +93,34 @@ pub(crate) struct Evidence<'a> {
 
 fn as_lines<S: Serializer>(items: &[impl Display], serializer: S) -> Result<S::Ok, S::Error> {
     let mut lines = serializer.serialize_seq(Some(items.len()))?;
-    items.iter().try_for_each(|item| lines.serialize_element(&format_args!("{item}")))?;
+    items
+        .iter()
+        .try_for_each(|item| lines.serialize_element(&format_args!("{item}")))?;
     lines.end()
 }
 
 impl<'a> Evidence<'a> {
     pub(crate) fn new(verification: &'a Verification, settings: Settings) -> Self {
-        let Verification { findings, commits, paths, .. } = verification;
+        let Verification {
+            findings,
+            commits,
+            paths,
+            ..
+        } = verification;
         let has = |outcome| findings.iter().any(|finding| finding.outcome == outcome);
-        let verdict = match (has(Outcome::Fail), has(Outcome::Unverified) || paths.is_none()) {
+        let verdict = match (
+            has(Outcome::Fail),
+            has(Outcome::Unverified) || paths.is_none(),
+        ) {
             (true, _) => Verdict::Fail,
             (false, true) => Verdict::Unverified,
             (false, false) => Verdict::Pass,
         };
-        let (violations, warnings): (Vec<_>, Vec<_>) = findings.iter().partition(|finding| settings.blocks(finding));
-        let ((scope, scope_in_words), (approval_provenance, approval_in_words)) = (scope(*paths), provenance(*paths));
+        let (violations, warnings): (Vec<_>, Vec<_>) = findings
+            .iter()
+            .partition(|finding| settings.blocks(finding));
+        let ((scope, scope_in_words), (approval_provenance, approval_in_words)) =
+            (scope(*paths), provenance(*paths));
         let caveat = match verdict {
             _ if settings.advisory => " (advisory, so not enforced)",
             Verdict::Unverified if violations.is_empty() => " (left to review by `--fail-on fail`)",
@@ -129,7 +143,10 @@ impl<'a> Evidence<'a> {
             warnings,
             annotations: findings
                 .iter()
-                .map(|finding| Annotation { finding, blocks: settings.blocks(finding) })
+                .map(|finding| Annotation {
+                    finding,
+                    blocks: settings.blocks(finding),
+                })
                 .collect(),
             checked_files: verification.changed_files,
             receipt_count: verification.receipts,
@@ -170,30 +187,59 @@ impl<'a> Evidence<'a> {
 
 /// Findings come sorted by code.
 pub(crate) fn by_code(findings: &[Finding]) -> impl Iterator<Item = (Code, &[Finding])> {
-    findings.chunk_by(|a, b| a.code == b.code).filter_map(|group| Some((group.first()?.code, group)))
+    findings
+        .chunk_by(|a, b| a.code == b.code)
+        .filter_map(|group| Some((group.first()?.code, group)))
 }
 
 fn scope(paths: Option<PathTally>) -> (&'static str, String) {
     match paths {
         None => ("not-evaluated", "scope not evaluated".to_owned()),
-        Some(PathTally { outside: 0, exceptions: 0, .. }) => ("verified", "scope verified".to_owned()),
-        Some(PathTally { outside: 0, exceptions, .. }) => {
-            ("verified", format!("scope verified, with {}", count(exceptions, "signed exception")))
-        }
-        Some(PathTally { outside, .. }) => ("violated", format!("scope violated by {}", count(outside, "path"))),
+        Some(PathTally {
+            outside: 0,
+            exceptions: 0,
+            ..
+        }) => ("verified", "scope verified".to_owned()),
+        Some(PathTally {
+            outside: 0,
+            exceptions,
+            ..
+        }) => (
+            "verified",
+            format!(
+                "scope verified, with {}",
+                count(exceptions, "signed exception")
+            ),
+        ),
+        Some(PathTally { outside, .. }) => (
+            "violated",
+            format!("scope violated by {}", count(outside, "path")),
+        ),
     }
 }
 
 fn provenance(paths: Option<PathTally>) -> (&'static str, String) {
     let (value, words) = match paths {
         None => ("not-evaluated", "not evaluated".to_owned()),
-        Some(PathTally { unauthenticated: 0, approved: 0, .. }) => ("not-required", "not required".to_owned()),
-        Some(PathTally { unauthenticated: 0, approved, .. }) => {
-            ("authenticated", format!("authenticated for {}", count(approved, "path")))
-        }
-        Some(PathTally { unauthenticated, .. }) => {
-            ("unauthenticated", format!("not authenticated for {}", count(unauthenticated, "path")))
-        }
+        Some(PathTally {
+            unauthenticated: 0,
+            approved: 0,
+            ..
+        }) => ("not-required", "not required".to_owned()),
+        Some(PathTally {
+            unauthenticated: 0,
+            approved,
+            ..
+        }) => (
+            "authenticated",
+            format!("authenticated for {}", count(approved, "path")),
+        ),
+        Some(PathTally {
+            unauthenticated, ..
+        }) => (
+            "unauthenticated",
+            format!("not authenticated for {}", count(unauthenticated, "path")),
+        ),
     };
     (value, format!("approval provenance {words}"))
 }

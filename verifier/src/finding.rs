@@ -94,13 +94,23 @@ pub(crate) struct Finding {
 
 impl Finding {
     pub(crate) fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, outcome: code.outcome(), message: message.into(), path: None }
+        Self {
+            code,
+            outcome: code.outcome(),
+            message: message.into(),
+            path: None,
+        }
     }
 
     /// About a path in the checkout, which the message begins with.
     pub(crate) fn at(code: Code, path: impl AsRef<[u8]>, message: impl Display) -> Self {
         let path = shown(path);
-        Self { code, outcome: code.outcome(), message: format!("{path}: {message}"), path: Some(path) }
+        Self {
+            code,
+            outcome: code.outcome(),
+            message: format!("{path}: {message}"),
+            path: Some(path),
+        }
     }
 }
 
@@ -118,8 +128,15 @@ mod tests {
     fn the_manual_lists_every_reason_code_with_its_outcome() {
         let manual = include_str!("../../docs/ci.md");
         for code in Code::ALL {
-            let row = format!("| `{}` | {} |", code.name(), format!("{:?}", code.outcome()).to_lowercase());
-            assert!(manual.contains(&row), "docs/ci.md has no row that begins {row}");
+            let row = format!(
+                "| `{}` | {} |",
+                code.name(),
+                format!("{:?}", code.outcome()).to_lowercase()
+            );
+            assert!(
+                manual.contains(&row),
+                "docs/ci.md has no row that begins {row}"
+            );
         }
     }
 

@@ -71,7 +71,12 @@ pub struct Git {
 impl Git {
     /// Each command gets 30 seconds.
     pub fn new(directory: impl Into<PathBuf>) -> Self {
-        Self { directory: directory.into(), timeout: DEFAULT_TIMEOUT, options: Vec::new(), environment: Vec::new() }
+        Self {
+            directory: directory.into(),
+            timeout: DEFAULT_TIMEOUT,
+            options: Vec::new(),
+            environment: Vec::new(),
+        }
     }
 
     pub fn with_timeout(self, timeout: Duration) -> Self {
@@ -87,7 +92,10 @@ impl Git {
     pub fn without_filters(mut self) -> Result<Self, GitError> {
         const EMPTY: &str = "FRONTIER_SCOUT_EMPTY";
         let keys = self.run(["config", "--list", "--name-only", "-z"])?;
-        for key in keys.split(|byte| *byte == 0).filter(|key| key.starts_with(b"filter.")) {
+        for key in keys
+            .split(|byte| *byte == 0)
+            .filter(|key| key.starts_with(b"filter."))
+        {
             // Unlike `-c`, this form copes with `=` in a filter's name.
             let option = [b"--config-env=", key, b"=", EMPTY.as_bytes()].concat();
             self.options.push(OsStr::from_bytes(&option).to_owned());
@@ -114,15 +122,25 @@ impl Git {
         for name in INHERITED_CONTEXT {
             command.env_remove(name);
         }
-        command.envs(ENVIRONMENT).envs(self.environment.iter().cloned());
-        command.arg("-C").arg(&self.directory).args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
+        command
+            .envs(ENVIRONMENT)
+            .envs(self.environment.iter().cloned());
+        command
+            .arg("-C")
+            .arg(&self.directory)
+            .args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
         let output = process::output(command.args(&self.options).args(args), input, self.timeout)?;
         if output.status.success() {
             return Ok(output.stdout);
         }
         let mut lines = output.stderr.split(|byte| *byte == b'\n');
-        let cause = lines.clone().find(|line| line.starts_with(b"fatal: ") || line.starts_with(b"error: "));
+        let cause = lines
+            .clone()
+            .find(|line| line.starts_with(b"fatal: ") || line.starts_with(b"error: "));
         let stderr = printable(cause.or_else(|| lines.next()).unwrap_or_default());
-        Err(GitError::Failed { code: output.status.code(), stderr })
+        Err(GitError::Failed {
+            code: output.status.code(),
+            stderr,
+        })
     }
 }

@@ -23,17 +23,28 @@ enum End {
 }
 
 pub(crate) fn check(branch: &Branch, policy: &LoadedPolicy) -> Result<Vec<Finding>, GitError> {
-    let changed: Vec<_> = branch.changes.iter().filter(|it| it.new.as_ref().is_some_and(Entry::is_symlink)).collect();
+    let changed: Vec<_> = branch
+        .changes
+        .iter()
+        .filter(|it| it.new.as_ref().is_some_and(Entry::is_symlink))
+        .collect();
     if changed.is_empty() {
         return Ok(Vec::new());
     }
     let entries = branch.git.entries(&branch.tree, &[])?;
     let links = entries.iter().filter(|(_, entry)| entry.is_symlink());
-    let (paths, ids): (Vec<_>, Vec<_>) = links.map(|(path, entry)| (path.as_slice(), entry.id.as_str())).unzip();
+    let (paths, ids): (Vec<_>, Vec<_>) = links
+        .map(|(path, entry)| (path.as_slice(), entry.id.as_str()))
+        .unzip();
     let blobs = branch.git.blobs(&ids, MAX_TARGET_BYTES)?;
-    let targets: HashMap<_, _> = paths.into_iter().zip(blobs).filter_map(|(at, it)| Some((at, it.bytes()?))).collect();
+    let targets: HashMap<_, _> = paths
+        .into_iter()
+        .zip(blobs)
+        .filter_map(|(at, it)| Some((at, it.bytes()?)))
+        .collect();
 
-    let is_protected = |path: &[u8]| matches!(policy.scope().classify(path), PathClass::Protected(_));
+    let is_protected =
+        |path: &[u8]| matches!(policy.scope().classify(path), PathClass::Protected(_));
     let mut holding_protected = HashSet::new();
     for path in entries.keys().filter(|path| is_protected(path)) {
         _ = directories(path).all(|directory| holding_protected.insert(directory));
@@ -43,22 +54,37 @@ pub(crate) fn check(branch: &Branch, policy: &LoadedPolicy) -> Result<Vec<Findin
         let (code, place) = match follow(path, &targets) {
             End::Outside => (Code::SymlinkOutside, "outside the repository"),
             End::Unknown => (Code::SymlinkOutside, "too tangled to follow"),
-            End::Inside(end) if is_protected(&end) || protecting_contents(policy, &end).is_some() => {
+            End::Inside(end)
+                if is_protected(&end) || protecting_contents(policy, &end).is_some() =>
+            {
                 (Code::SymlinkProtected, "a protected path")
             }
-            End::Inside(end) if holding_protected.contains(end.as_slice()) => {
-                (Code::SymlinkProtected, "a directory that holds protected paths")
-            }
+            End::Inside(end) if holding_protected.contains(end.as_slice()) => (
+                Code::SymlinkProtected,
+                "a directory that holds protected paths",
+            ),
             End::Inside(_) => return None,
         };
-        Some(Finding::at(code, path, format_args!("a symlink to `{target}`, which is {place}")))
+        Some(Finding::at(
+            code,
+            path,
+            format_args!("a symlink to `{target}`, which is {place}"),
+        ))
     };
-    Ok(changed.into_iter().filter_map(|change| warning(&change.path)).collect())
+    Ok(changed
+        .into_iter()
+        .filter_map(|change| warning(&change.path))
+        .collect())
 }
 
 /// Each directory above a path, from the nearest to the root.
 fn directories(path: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let slashes = path.iter().enumerate().rev().filter(|(_, byte)| **byte == b'/').map(|(at, _)| at);
+    let slashes = path
+        .iter()
+        .enumerate()
+        .rev()
+        .filter(|(_, byte)| **byte == b'/')
+        .map(|(at, _)| at);
     slashes.chain([0]).filter_map(|end| path.get(..end))
 }
 

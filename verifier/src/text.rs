@@ -14,7 +14,11 @@ pub fn shown(text: impl AsRef<[u8]>) -> String {
     for chunk in text.as_ref().utf8_chunks() {
         let redacted = redact(chunk.valid());
         let is_plain = redacted.bytes().all(|byte| matches!(byte, b' '..=b'~'));
-        shown.push_str(&if is_plain { redacted } else { printable(redacted.as_bytes()).into() });
+        shown.push_str(&if is_plain {
+            redacted
+        } else {
+            printable(redacted.as_bytes()).into()
+        });
         shown.push_str(&printable(chunk.invalid()));
     }
     shown
@@ -49,6 +53,10 @@ pub(crate) fn inert_log(text: &str) -> Cow<'_, str> {
 }
 
 fn without_runner_commands<'a>(text: &'a str, bracket: &str) -> Cow<'a, str> {
-    let found = RUNNER_COMMANDS.into_iter().filter(|command| text.contains(command));
-    found.fold(text.into(), |text, command| text.replace(command, &command.replace('[', bracket)).into())
+    let found = RUNNER_COMMANDS
+        .into_iter()
+        .filter(|command| text.contains(command));
+    found.fold(text.into(), |text, command| {
+        text.replace(command, &command.replace('[', bracket)).into()
+    })
 }

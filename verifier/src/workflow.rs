@@ -8,9 +8,13 @@ const PYTHON_PROJECT: &str = "ajaysurya1221/frontier-scout";
 
 #[derive(Debug, thiserror::Error)]
 pub enum ActionRefError {
-    #[error("write it as OWNER/REPO@SHA, with the full commit id, since a tag or a branch can be moved")]
+    #[error(
+        "write it as OWNER/REPO@SHA, with the full commit id, since a tag or a branch can be moved"
+    )]
     Malformed,
-    #[error("that is the Python project's Action; name the repository that holds this program's source")]
+    #[error(
+        "that is the Python project's Action; name the repository that holds this program's source"
+    )]
     PythonProject,
 }
 
@@ -32,7 +36,9 @@ impl FromStr for ActionRef {
         let (repository, commit) = text.split_once('@').ok_or(ActionRefError::Malformed)?;
         let is_name = |name: &str| {
             name.contains(|it: char| it.is_ascii_alphanumeric())
-                && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
+                && name
+                    .bytes()
+                    .all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
         };
         let is_commit = commit.len() == 40 && commit.bytes().all(|byte| byte.is_ascii_hexdigit());
         if !(is_commit && repository.contains('/') && repository.split('/').all(is_name)) {
@@ -122,23 +128,48 @@ mod tests {
 
     #[test]
     fn an_edited_workflow_is_still_ours_and_keeps_its_edits() {
-        let edit = |text: String| text.replace(r#"advisory: "true""#, r#"advisory: "false""#).replace('\n', "\r\n");
+        let edit = |text: String| {
+            text.replace(r#"advisory: "true""#, r#"advisory: "false""#)
+                .replace('\n', "\r\n")
+        };
         let edited = edit(render(&pinned("a")));
         assert_eq!(origin(&edited), Origin::Ours(pinned("a")));
-        assert_eq!(repin(&edited, &pinned("a"), &pinned("b")), edit(render(&pinned("b"))));
+        assert_eq!(
+            repin(&edited, &pinned("a"), &pinned("b")),
+            edit(render(&pinned("b")))
+        );
     }
 
     #[test]
     fn other_workflows_are_not_ours() {
-        assert_eq!(origin("steps:\n  - run: pip install \"frontier-scout==2.2.0\"\n"), Origin::Python);
-        assert_eq!(origin(&render(&pinned("a")).replace(MARK, "#")), Origin::Foreign);
+        assert_eq!(
+            origin("steps:\n  - run: pip install \"frontier-scout==2.2.0\"\n"),
+            Origin::Python
+        );
+        assert_eq!(
+            origin(&render(&pinned("a")).replace(MARK, "#")),
+            Origin::Foreign
+        );
     }
 
     #[test]
     fn only_a_commit_of_a_named_repository_is_a_ref() {
         let commit = "a".repeat(40);
-        for repository in ["scout", "../x", "a/b c", "a/b\nrun: x", "a/${{x}}", "a/", PYTHON_PROJECT] {
-            assert!(format!("{repository}@{commit}").parse::<ActionRef>().is_err(), "{repository}");
+        for repository in [
+            "scout",
+            "../x",
+            "a/b c",
+            "a/b\nrun: x",
+            "a/${{x}}",
+            "a/",
+            PYTHON_PROJECT,
+        ] {
+            assert!(
+                format!("{repository}@{commit}")
+                    .parse::<ActionRef>()
+                    .is_err(),
+                "{repository}"
+            );
         }
         assert!("acme/scout@v3".parse::<ActionRef>().is_err());
     }

@@ -30,8 +30,13 @@ pub(crate) struct Args {
 }
 
 fn lifetime(text: &str) -> Result<SignedDuration, &'static str> {
-    let duration = text.parse::<Span>().and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
-    duration.ok().filter(SignedDuration::is_positive).ok_or("give a time of up to weeks, such as 90m, 12h, 30d or 8w")
+    let duration = text
+        .parse::<Span>()
+        .and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
+    duration
+        .ok()
+        .filter(SignedDuration::is_positive)
+        .ok_or("give a time of up to weeks, such as 90m, 12h, 30d or 8w")
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -41,19 +46,41 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
         say!("Nothing to approve: no committed change is protected or out of scope.");
         return Ok(ExitCode::SUCCESS);
     }
-    say!("{}", paint(style::HEADING, format_args!("{} to approve", count(lines.len(), "committed change"))));
+    say!(
+        "{}",
+        paint(
+            style::HEADING,
+            format_args!("{} to approve", count(lines.len(), "committed change"))
+        )
+    );
     for line in &lines {
-        say!("  {:<8} {}  {}", line.verb, line.path, paint(style::FAINT, format_args!("({})", line.reason)));
+        say!(
+            "  {:<8} {}  {}",
+            line.verb,
+            line.path,
+            paint(style::FAINT, format_args!("({})", line.reason))
+        );
     }
     let (from, to) = draft.range();
-    say!("Read them with {}", paint(style::COMMAND, format_args!("git diff {from:.12} {to:.12}")));
-    ensure!(args.yes || confirm("Sign exactly these changes?")?, "nothing was signed; answer `y`, or pass `--yes`");
+    say!(
+        "Read them with {}",
+        paint(style::COMMAND, format_args!("git diff {from:.12} {to:.12}"))
+    );
+    ensure!(
+        args.yes || confirm("Sign exactly these changes?")?,
+        "nothing was signed; answer `y`, or pass `--yes`"
+    );
 
     let written = draft.sign(&args.key, args.expires_in)?;
     match &written.approver {
         Some(approver) => say!("Signed as {approver}, until {}.", written.expires),
-        None => warn("this key is not among the `approvers` of the base's policy, so the statement approves nothing"),
+        None => warn(
+            "this key is not among the `approvers` of the base's policy, so the statement approves nothing",
+        ),
     }
-    say!("Commit {}. Any further edit to these paths needs a new approval.", paint(style::COMMAND, &written.file));
+    say!(
+        "Commit {}. Any further edit to these paths needs a new approval.",
+        paint(style::COMMAND, &written.file)
+    );
     Ok(ExitCode::SUCCESS)
 }

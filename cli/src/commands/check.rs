@@ -30,13 +30,30 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let assessment = Assessment::of(&args.task, &args.changed_files, &checkout, &policy);
     let required_checks = &policy.policy().required_checks;
     let (verdict, summary, exit_code) = match assessment.decision {
-        Decision::Allow => (Verdict::Allow, "Allowed: nothing in the task needs approval.", 0),
-        Decision::Ask => (Verdict::NeedsApproval, "Needs approval: a person should look at the task first.", 3),
-        Decision::Deny => (Verdict::Block, "Blocked: the task names a blocked command or tool.", 4),
+        Decision::Allow => (
+            Verdict::Allow,
+            "Allowed: nothing in the task needs approval.",
+            0,
+        ),
+        Decision::Ask => (
+            Verdict::NeedsApproval,
+            "Needs approval: a person should look at the task first.",
+            3,
+        ),
+        Decision::Deny => (
+            Verdict::Block,
+            "Blocked: the task names a blocked command or tool.",
+            4,
+        ),
     };
 
     let user = std::env::var("USER").ok();
-    let mut receipt = Receipt::new(Kind::StaticPolicyAssessment, &checkout.root, checkout.head(), user.as_deref());
+    let mut receipt = Receipt::new(
+        Kind::StaticPolicyAssessment,
+        &checkout.root,
+        checkout.head(),
+        user.as_deref(),
+    );
     receipt.task_summary = args.task;
     receipt.verdict = Some(verdict);
     receipt.reasons.clone_from(&assessment.reasons);
@@ -44,12 +61,17 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     receipt.required_checks.clone_from(required_checks);
     receipt.policy_path = Some(args.policy.path(&checkout).to_string_lossy().into_owned());
     let mirror = std::env::var_os("FRONTIER_SCOUT_RECEIPTS_MIRROR").filter(|it| !it.is_empty());
-    let stored = Journal::open(&checkout.main_root).append(receipt, mirror.as_ref().map(AsRef::as_ref));
+    let stored =
+        Journal::open(&checkout.main_root).append(receipt, mirror.as_ref().map(AsRef::as_ref));
     let warnings: Vec<_> = stored.err().iter().map(ToString::to_string).collect();
 
     if args.json {
-        let likelihood =
-            |(name, likely): &(&str, bool)| ((*name).into(), json!(if *likely { "likely" } else { "unlikely" }));
+        let likelihood = |(name, likely): &(&str, bool)| {
+            (
+                (*name).into(),
+                json!(if *likely { "likely" } else { "unlikely" }),
+            )
+        };
         output::json(&json!({
             "verdict": verdict,
             "summary": summary,
@@ -63,9 +85,18 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
         }))?;
     } else {
         let name = json!(verdict);
-        say!("verdict: {}", paint(style::of_decision(assessment.decision), name.as_str().unwrap_or_default()));
+        say!(
+            "verdict: {}",
+            paint(
+                style::of_decision(assessment.decision),
+                name.as_str().unwrap_or_default()
+            )
+        );
         say!("{summary}");
-        assessment.reasons.iter().for_each(|reason| say!("  {}: {}", reason.rule_id, shown(&reason.message)));
+        assessment
+            .reasons
+            .iter()
+            .for_each(|reason| say!("  {}: {}", reason.rule_id, shown(&reason.message)));
         if !required_checks.is_empty() {
             say!("Required checks: {}", shown(required_checks.join(", ")));
         }

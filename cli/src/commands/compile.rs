@@ -46,9 +46,22 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     } else {
         load_policy(&args.policy.path(&checkout))?
     };
-    let mut plan = plan(&checkout, &policy, &Options { out: args.out, action_ref: args.action_ref })?;
+    let mut plan = plan(
+        &checkout,
+        &policy,
+        &Options {
+            out: args.out,
+            action_ref: args.action_ref,
+        },
+    )?;
     if in_force.symlink_metadata().is_err() {
-        plan.changes.insert(0, Change { path: in_force, edit: Edit::Write(policy.source().to_owned()) });
+        plan.changes.insert(
+            0,
+            Change {
+                path: in_force,
+                edit: Edit::Write(policy.source().to_owned()),
+            },
+        );
     } else {
         ensure!(
             load_policy(&in_force)?.hash() == policy.hash(),
@@ -64,15 +77,21 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
 
 /// Warns of doubtful rules, and refuses a policy that fails its own examples.
 pub(crate) fn plan(checkout: &Checkout, policy: &LoadedPolicy, options: &Options) -> Result<Plan> {
-    let is_home = args::user_settings().is_ok_and(|settings| settings == checkout.root.join(SETTINGS_FILE));
+    let is_home =
+        args::user_settings().is_ok_and(|settings| settings == checkout.root.join(SETTINGS_FILE));
     ensure!(
         !is_home || checkout.git_dir.exists() || options.out.is_some(),
         "this is your home directory, whose settings apply everywhere; run this in a repository"
     );
     let warnings = scout_engine::lint(policy);
     for warning in warnings.iter().take(WARNINGS_SHOWN) {
-        let line = policy.line_of(warning.key, Some(&warning.item)).unwrap_or(1);
-        output::warn(format!("{POLICY_FILE}:{line}: in `{}`, {}", warning.key, warning.message));
+        let line = policy
+            .line_of(warning.key, Some(&warning.item))
+            .unwrap_or(1);
+        output::warn(format!(
+            "{POLICY_FILE}:{line}: in `{}`, {}",
+            warning.key, warning.message
+        ));
     }
     if warnings.len() > WARNINGS_SHOWN {
         output::warn(format!("and {} more", warnings.len() - WARNINGS_SHOWN));
@@ -86,7 +105,11 @@ pub(crate) fn plan(checkout: &Checkout, policy: &LoadedPolicy, options: &Options
             example.verdict.reason
         ));
     }
-    ensure!(failed.is_empty(), "the policy fails {}, so nothing was written", count(failed.len(), "example"));
+    ensure!(
+        failed.is_empty(),
+        "the policy fails {}, so nothing was written",
+        count(failed.len(), "example")
+    );
     Ok(compile::plan(checkout, policy, options)?)
 }
 
@@ -96,7 +119,8 @@ fn check(plan: &Plan) -> ExitCode {
         say!("Everything is up to date.");
         return ExitCode::SUCCESS;
     }
-    plan.pending().for_each(|change| say!("out of date: {}", shown_path(&change.path)));
+    plan.pending()
+        .for_each(|change| say!("out of date: {}", shown_path(&change.path)));
     say!("Run `frontier-scout compile` and commit the result.");
     ExitCode::FAILURE
 }

@@ -14,7 +14,12 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     // The generator panics when it cannot write, so it never gets the real output.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut crate::Cli::command(), "frontier-scout", &mut script);
+    clap_complete::generate(
+        args.shell,
+        &mut crate::Cli::command(),
+        "frontier-scout",
+        &mut script,
+    );
     io::stdout().write_all(&script)?;
     Ok(ExitCode::SUCCESS)
 }

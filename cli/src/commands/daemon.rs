@@ -44,16 +44,31 @@ enum Command {
 
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
     match args.command {
-        Command::Start { repo, foreground: true } => {
-            Err(control::run_in_foreground(&served(&repo)?, crate::build_id())).context("cannot start the daemon")
-        }
-        Command::Start { repo, foreground: false } => {
+        Command::Start {
+            repo,
+            foreground: true,
+        } => Err(control::run_in_foreground(
+            &served(&repo)?,
+            crate::build_id(),
+        ))
+        .context("cannot start the daemon"),
+        Command::Start {
+            repo,
+            foreground: false,
+        } => {
             let checkout = served(&repo)?;
             control::start(&checkout, crate::build_id()).context("cannot start the daemon")?;
             status(&checkout, false)
         }
         Command::Stop(repo) => {
-            say!("{}", if control::stop(&served(&repo)?)? { "Stopped the daemon." } else { "No daemon is running." });
+            say!(
+                "{}",
+                if control::stop(&served(&repo)?)? {
+                    "Stopped the daemon."
+                } else {
+                    "No daemon is running."
+                }
+            );
             Ok(ExitCode::SUCCESS)
         }
         Command::Status { repo, json } => status(&served(&repo)?, json),
@@ -67,10 +82,16 @@ fn served(repo: &RepoArgs) -> Result<Checkout> {
 
 fn status(checkout: &Checkout, as_json: bool) -> Result<ExitCode> {
     let (running, summary, details) = match control::status(checkout)? {
-        Status::Running(details) => (true, paint(style::GOOD, "The daemon is running."), Value::Object(details)),
-        Status::Stopped => {
-            (false, "No daemon is running. The next hook call starts one.".to_owned(), json!({"pid": null}))
-        }
+        Status::Running(details) => (
+            true,
+            paint(style::GOOD, "The daemon is running."),
+            Value::Object(details),
+        ),
+        Status::Stopped => (
+            false,
+            "No daemon is running. The next hook call starts one.".to_owned(),
+            json!({"pid": null}),
+        ),
         Status::Frozen { pid } => {
             let summary = "The daemon does not answer, which slows every call. Run `frontier-scout daemon stop`.";
             (false, paint(style::BAD, summary), json!({"pid": pid}))
@@ -84,8 +105,19 @@ fn status(checkout: &Checkout, as_json: bool) -> Result<ExitCode> {
     } else {
         say!("{summary}");
         for (key, value) in details.filter(|(_, value)| !value.is_null()) {
-            say!("  {key:<11} {}", shown(value.as_str().map_or_else(|| value.to_string(), str::to_owned)));
+            say!(
+                "  {key:<11} {}",
+                shown(
+                    value
+                        .as_str()
+                        .map_or_else(|| value.to_string(), str::to_owned)
+                )
+            );
         }
     }
-    Ok(if running { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if running {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }

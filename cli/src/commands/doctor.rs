@@ -18,11 +18,19 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let checks = doctor::examine(&args.repo.checkout()?, &args::user_settings()?, crate::build_id());
+    let checks = doctor::examine(
+        &args.repo.checkout()?,
+        &args::user_settings()?,
+        crate::build_id(),
+    );
     if args.json {
         output::json(&checks)?;
     } else {
-        let width = checks.iter().map(|check| check.name.len()).max().unwrap_or(0);
+        let width = checks
+            .iter()
+            .map(|check| check.name.len())
+            .max()
+            .unwrap_or(0);
         for check in &checks {
             let status = match check.status {
                 Status::Pass => paint(style::GOOD, "pass"),
@@ -32,5 +40,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
             say!("{status}  {:width$}  {}", check.name, shown(&check.detail));
         }
     }
-    Ok(if checks.iter().any(|check| check.status == Status::Fail) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(if checks.iter().any(|check| check.status == Status::Fail) {
+        ExitCode::FAILURE
+    } else {
+        ExitCode::SUCCESS
+    })
 }

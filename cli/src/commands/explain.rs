@@ -45,7 +45,12 @@ struct CallArgs {
 
 impl CallArgs {
     fn call(self) -> Call {
-        let (tool, action) = match (self.command, self.write, self.read, self.tool.unwrap_or_default()) {
+        let (tool, action) = match (
+            self.command,
+            self.write,
+            self.read,
+            self.tool.unwrap_or_default(),
+        ) {
             (Some(command), ..) => (tools::SHELL.to_owned(), Action::Shell { command }),
             (_, Some(path), ..) => (tools::WRITE.to_owned(), Action::Write { path }),
             (.., Some(path), _) => (tools::READ.to_owned(), Action::Read { path }),
@@ -59,11 +64,20 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let (checkout, policy) = args.policy.load()?;
     let is_bare_tool = args.call.tool.is_some();
     let call = args.call.call();
-    let context = Context { cwd: args.policy.repo.directory()?, ..Context::from_env(checkout) };
+    let context = Context {
+        cwd: args.policy.repo.directory()?,
+        ..Context::from_env(checkout)
+    };
     let verdict = Engine::new(&policy).judge(&call, &context);
-    let needs_input = matches!(call.action, Action::Shell { .. } | Action::Read { .. } | Action::Write { .. });
+    let needs_input = matches!(
+        call.action,
+        Action::Shell { .. } | Action::Read { .. } | Action::Write { .. }
+    );
     if is_bare_tool && needs_input && verdict.cause != Cause::BlockedTool {
-        bail!("the decision on `{}` depends on its input; give a command, `--read PATH` or `--write PATH`", call.tool);
+        bail!(
+            "the decision on `{}` depends on its input; give a command, `--read PATH` or `--write PATH`",
+            call.tool
+        );
     }
     if args.json {
         output::json(&verdict)?;
@@ -78,26 +92,56 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn print(verdict: &Verdict, call: &Call, policy: &LoadedPolicy) {
-    say!("{}: {}", paint(style::of_decision(verdict.decision), verdict.decision.as_str()), shown(&verdict.reason));
+    say!(
+        "{}: {}",
+        paint(
+            style::of_decision(verdict.decision),
+            verdict.decision.as_str()
+        ),
+        shown(&verdict.reason)
+    );
     if let (Action::Shell { command }, Some(span)) = (&call.action, verdict.span) {
         say!();
         underline(command, span, verdict.decision);
     }
     say!();
-    let subjects: Vec<_> = verdict.effects.iter().map(|effect| shown(&effect.subject)).collect();
-    let width = subjects.iter().map(|subject| subject.chars().count()).max().unwrap_or(0).min(40);
+    let subjects: Vec<_> = verdict
+        .effects
+        .iter()
+        .map(|effect| shown(&effect.subject))
+        .collect();
+    let width = subjects
+        .iter()
+        .map(|subject| subject.chars().count())
+        .max()
+        .unwrap_or(0)
+        .min(40);
     for (effect, subject) in verdict.effects.iter().zip(subjects) {
-        let decision = paint(style::of_decision(effect.decision), format!("{:5}", effect.decision.as_str()));
-        let rule = effect.rule.as_ref().map(|rule| format!(": {}", located(rule, "in", policy))).unwrap_or_default();
+        let decision = paint(
+            style::of_decision(effect.decision),
+            format!("{:5}", effect.decision.as_str()),
+        );
+        let rule = effect
+            .rule
+            .as_ref()
+            .map(|rule| format!(": {}", located(rule, "in", policy)))
+            .unwrap_or_default();
         let kind = format!("{:?}", effect.kind).to_lowercase();
-        say!("  {decision} {kind:7} {subject:width$}  {}", paint(style::FAINT, format!("{}{rule}", effect.cause.id())));
+        say!(
+            "  {decision} {kind:7} {subject:width$}  {}",
+            paint(style::FAINT, format!("{}{rule}", effect.cause.id()))
+        );
     }
     print_remedies(verdict, policy);
     if verdict.left_to_agent {
-        say!("\nThe policy's `unlisted` key leaves this call to Claude Code's own permission rules.");
+        say!(
+            "\nThe policy's `unlisted` key leaves this call to Claude Code's own permission rules."
+        );
     }
     if policy.policy().mode == Mode::Observe {
-        say!("\nThe policy's `mode` is `observe`: the hook would record this decision and not act on it.");
+        say!(
+            "\nThe policy's `mode` is `observe`: the hook would record this decision and not act on it."
+        );
     }
 }
 
@@ -108,9 +152,16 @@ fn print_remedies(verdict: &Verdict, policy: &LoadedPolicy) {
         (None, None) => None,
     };
     // Removing a blocked pattern comes first, and the rest shows once it is gone.
-    let deciding = || verdict.objections().filter(|effect| effect.decision == verdict.decision);
+    let deciding = || {
+        verdict
+            .objections()
+            .filter(|effect| effect.decision == verdict.decision)
+    };
     if let Some(fixed) = deciding().find(|effect| change(effect).is_none()) {
-        return say!("\nNo line of the policy would allow this call: `{}` always applies.", fixed.cause.id());
+        return say!(
+            "\nNo line of the policy would allow this call: `{}` always applies.",
+            fixed.cause.id()
+        );
     }
     let mut changes: Vec<_> = deciding().filter_map(change).collect();
     changes.dedup();
@@ -125,7 +176,10 @@ fn quoted(value: &str) -> String {
 }
 
 fn located(rule: &PolicyEntry, preposition: &str, policy: &LoadedPolicy) -> String {
-    let line = policy.line_of(rule.key, Some(&rule.value)).map(|line| format!(" (line {line})")).unwrap_or_default();
+    let line = policy
+        .line_of(rule.key, Some(&rule.value))
+        .map(|line| format!(" (line {line})"))
+        .unwrap_or_default();
     format!("{} {preposition} {}{line}", quoted(&rule.value), rule.key)
 }
 
@@ -136,14 +190,20 @@ fn underline(command: &str, span: Span, decision: Decision) {
     let mut start = 0;
     for line in redacted.split('\n') {
         let width_to = |offset: usize| {
-            let before = line.as_bytes().get(..offset.saturating_sub(start).min(line.len()));
+            let before = line
+                .as_bytes()
+                .get(..offset.saturating_sub(start).min(line.len()));
             printable(before.unwrap_or_default()).chars().count()
         };
         say!("    {}", printable(line));
         let (from, to) = (width_to(marked.start), width_to(marked.end));
         let is_at_end = marked.is_empty() && marked.start == start + line.len();
         if from < to || is_at_end {
-            say!("    {:from$}{}", "", paint(style::of_decision(decision), "^".repeat((to - from).max(1))));
+            say!(
+                "    {:from$}{}",
+                "",
+                paint(style::of_decision(decision), "^".repeat((to - from).max(1)))
+            );
         }
         start += line.len() + 1;
     }
@@ -153,8 +213,19 @@ fn underline(command: &str, span: Span, decision: Decision) {
 fn after_redaction(command: &str, redacted: &str, span: Span) -> Range<usize> {
     let same = |(left, right): &(char, char)| left == right;
     let bytes = |(character, _): (char, char)| character.len_utf8();
-    let head: usize = command.chars().zip(redacted.chars()).take_while(same).map(bytes).sum();
-    let tail: usize = command.chars().rev().zip(redacted.chars().rev()).take_while(same).map(bytes).sum();
+    let head: usize = command
+        .chars()
+        .zip(redacted.chars())
+        .take_while(same)
+        .map(bytes)
+        .sum();
+    let tail: usize = command
+        .chars()
+        .rev()
+        .zip(redacted.chars().rev())
+        .take_while(same)
+        .map(bytes)
+        .sum();
     let moved = |offset: usize, otherwise: usize| match command.len().saturating_sub(offset) {
         _ if offset <= head => offset,
         from_end if from_end <= tail => redacted.len() - from_end,

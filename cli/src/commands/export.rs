@@ -39,8 +39,10 @@ enum Format {
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (checkout, loaded) = args.policy.load_or_starter()?;
     let policy = loaded.policy();
-    let file =
-        |name, text| Change { path: args.target.clone().unwrap_or_default().join(name), edit: Edit::Write(text) };
+    let file = |name, text| Change {
+        path: args.target.clone().unwrap_or_default().join(name),
+        edit: Edit::Write(text),
+    };
     let change = match args.format {
         Format::Claude => file("CLAUDE.policy.md", export::agent_instructions(policy)),
         Format::AgentsMd => file("AGENTS.policy.md", export::agent_instructions(policy)),

@@ -41,17 +41,35 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let policy = if is_new {
         starter::policy(&scan, choose_servers(&scan, args.mcp)?)?
     } else {
-        ensure!(args.mcp.is_empty(), "{POLICY_FILE} exists; add the server to its `mcp_server_allowlist`");
+        ensure!(
+            args.mcp.is_empty(),
+            "{POLICY_FILE} exists; add the server to its `mcp_server_allowlist`"
+        );
         say!("{POLICY_FILE} exists and is kept; `--force` replaces it with a starter.");
         args::load_policy(&path)?
     };
-    let mut plan = super::compile::plan(&checkout, &policy, &Options { out: None, action_ref: args.action_ref })?;
+    let mut plan = super::compile::plan(
+        &checkout,
+        &policy,
+        &Options {
+            out: None,
+            action_ref: args.action_ref,
+        },
+    )?;
     if is_new {
-        plan.changes.insert(0, Change { path, edit: Edit::Write(policy.source().to_owned()) });
+        plan.changes.insert(
+            0,
+            Change {
+                path,
+                edit: Edit::Write(policy.source().to_owned()),
+            },
+        );
     }
     changes::apply(&plan)?;
     for path in plan.ignored_by_git(&checkout) {
-        output::warn(format!("git ignores `{path}`, so no clone will get it; commit it with `git add -f`"));
+        output::warn(format!(
+            "git ignores `{path}`, so no clone will get it; commit it with `git add -f`"
+        ));
     }
     summarise(policy.policy(), &scan);
     next_steps();
@@ -69,7 +87,10 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
 fn choose_servers(scan: &Scan, mut chosen: Vec<String>) -> Result<Vec<String>> {
     if chosen.is_empty() && args::is_interactive() {
         for server in scan.mcp_servers() {
-            if args::confirm(&format!("{MCP_FILE} has the server `{}`. Allow its tools?", shown(&server)))? {
+            if args::confirm(&format!(
+                "{MCP_FILE} has the server `{}`. Allow its tools?",
+                shown(&server)
+            ))? {
                 chosen.push(server);
             }
         }
@@ -85,39 +106,74 @@ fn summarise(policy: &Policy, scan: &Scan) {
         count(policy.protected_file_globs.len(), "glob"),
         count(policy.blocked_shell_commands.len(), "command"),
     );
-    let (allowed, denied): (Vec<_>, Vec<_>) =
-        scan.mcp_servers().into_iter().partition(|server| policy.mcp_server_allowlist.contains(server));
+    let (allowed, denied): (Vec<_>, Vec<_>) = scan
+        .mcp_servers()
+        .into_iter()
+        .partition(|server| policy.mcp_server_allowlist.contains(server));
     if !allowed.is_empty() {
-        say!("Allowed servers of {MCP_FILE}: {}.", shown(allowed.join(", ")));
+        say!(
+            "Allowed servers of {MCP_FILE}: {}.",
+            shown(allowed.join(", "))
+        );
     }
     if !denied.is_empty() {
-        say!("Denied servers of {MCP_FILE}: {}.", shown(denied.join(", ")));
-        say!("To allow one, add it to `mcp_server_allowlist`, or start afresh with `init --force --mcp SERVER`.");
+        say!(
+            "Denied servers of {MCP_FILE}: {}.",
+            shown(denied.join(", "))
+        );
+        say!(
+            "To allow one, add it to `mcp_server_allowlist`, or start afresh with `init --force --mcp SERVER`."
+        );
     }
 }
 
 fn next_steps() {
     let command = |arguments: &str| paint(style::COMMAND, format!("frontier-scout {arguments}"));
-    let mut steps = vec![format!("Read {POLICY_FILE}. After an edit, run {}.", command("compile"))];
+    let mut steps = vec![format!(
+        "Read {POLICY_FILE}. After an edit, run {}.",
+        command("compile")
+    )];
     if !args::user_settings().is_ok_and(|settings| compile::is_installed_for_user(&settings)) {
         let install = command("install --user");
-        steps.push(format!("Run {install}: without it, Claude Code is unguarded when started in a subdirectory."));
+        steps.push(format!(
+            "Run {install}: without it, Claude Code is unguarded when started in a subdirectory."
+        ));
     }
-    steps.push(format!("Run {} to prove that the guard answers, then commit the files above.", command("doctor")));
+    steps.push(format!(
+        "Run {} to prove that the guard answers, then commit the files above.",
+        command("doctor")
+    ));
     say!("\n{}", paint(style::HEADING, "Next"));
-    steps.iter().zip(1..).for_each(|(step, number)| say!("  {number}. {step}"));
+    steps
+        .iter()
+        .zip(1..)
+        .for_each(|(step, number)| say!("  {number}. {step}"));
 }
 
 fn recent_commits(checkout: &Checkout, policy: &LoadedPolicy) {
     let tally = match past_commits::judge(checkout, policy) {
         Ok(tally) if tally.commits == 0 => return,
         Ok(tally) => tally,
-        Err(error) => return output::warn(format!("the recent commits cannot be checked: {error}")),
+        Err(error) => {
+            return output::warn(format!("the recent commits cannot be checked: {error}"));
+        }
     };
-    let ending = if tally.paths.is_empty() { "." } else { ", on these paths:" };
-    say!("\n{} of the last {} would have failed{ending}", tally.failed, count(tally.commits, "commit"));
+    let ending = if tally.paths.is_empty() {
+        "."
+    } else {
+        ", on these paths:"
+    };
+    say!(
+        "\n{} of the last {} would have failed{ending}",
+        tally.failed,
+        count(tally.commits, "commit")
+    );
     for path in tally.paths.iter().take(PATHS_SHOWN) {
-        let why = if path.is_protected { "protected" } else { "out of scope" };
+        let why = if path.is_protected {
+            "protected"
+        } else {
+            "out of scope"
+        };
         say!("  {:>3}  {why:<12}  {}", path.commits, shown(&path.path));
     }
     if tally.paths.len() > PATHS_SHOWN {

@@ -15,7 +15,11 @@ pub(crate) struct Args {
 
 pub(crate) fn run(_: Args) -> anyhow::Result<ExitCode> {
     changes::apply(&compile::plan_for_user(&args::user_settings()?)?)?;
-    say!("Starts in a subdirectory are now guarded. In a repository with no policy, the hook does nothing.");
-    say!("Run `frontier-scout uninstall --user` before you remove the binaries: a missing hook blocks every call.");
+    say!(
+        "Starts in a subdirectory are now guarded. In a repository with no policy, the hook does nothing."
+    );
+    say!(
+        "Run `frontier-scout uninstall --user` before you remove the binaries: a missing hook blocks every call."
+    );
     Ok(ExitCode::SUCCESS)
 }

@@ -72,11 +72,20 @@ fn init(args: InitArgs) -> Result<()> {
     let checkout = args.repo.nearest_checkout()?;
     let path = args.path.unwrap_or_else(|| checkout.root.join(POLICY_FILE));
     if path.symlink_metadata().is_ok() && !args.force {
-        say!("{} exists and is kept; `--force` replaces it with a starter.", shown_path(&path));
+        say!(
+            "{} exists and is kept; `--force` replaces it with a starter.",
+            shown_path(&path)
+        );
         return Ok(());
     }
     let policy = starter::policy(&Scan::of(&checkout.root), Vec::new())?;
-    changes::apply(&Change { path, edit: Edit::Write(policy.source().to_owned()) }.into())?;
+    changes::apply(
+        &Change {
+            path,
+            edit: Edit::Write(policy.source().to_owned()),
+        }
+        .into(),
+    )?;
     say!("Read it, then run `frontier-scout compile`.");
     Ok(())
 }
@@ -89,8 +98,14 @@ fn explain(args: &ExplainArgs) -> Result<()> {
     }
     let schema = json_schema();
     for (key, value) in &members {
-        let meaning = schema.pointer(&format!("/properties/{key}/description")).and_then(Value::as_str);
-        say!("{}  {}", paint(style::HEADING, key), paint(style::FAINT, meaning.unwrap_or_default()));
+        let meaning = schema
+            .pointer(&format!("/properties/{key}/description"))
+            .and_then(Value::as_str);
+        say!(
+            "{}  {}",
+            paint(style::HEADING, key),
+            paint(style::FAINT, meaning.unwrap_or_default())
+        );
         let lines = lines(value);
         if lines.is_empty() {
             say!("  (none)");
@@ -115,7 +130,12 @@ fn with_defaults(policy: &Policy) -> Map<String, Value> {
         "codeowners_review": policy.codeowners_review,
         "approvers": policy.approvers,
     });
-    [json!(policy), newer].iter().filter_map(Value::as_object).flatten().map(|(k, v)| (k.clone(), v.clone())).collect()
+    [json!(policy), newer]
+        .iter()
+        .filter_map(Value::as_object)
+        .flatten()
+        .map(|(k, v)| (k.clone(), v.clone()))
+        .collect()
 }
 
 fn lines(value: &Value) -> Vec<String> {
@@ -124,7 +144,11 @@ fn lines(value: &Value) -> Vec<String> {
         Value::String(text) => text.lines().map(str::to_owned).collect(),
         Value::Array(items) => items.iter().flat_map(lines).collect(),
         Value::Object(members) => (members.iter())
-            .flat_map(|(key, value)| lines(value).into_iter().map(move |line| format!("{key}: {line}")))
+            .flat_map(|(key, value)| {
+                lines(value)
+                    .into_iter()
+                    .map(move |line| format!("{key}: {line}"))
+            })
             .collect(),
         Value::Bool(_) | Value::Number(_) => vec![value.to_string()],
     }

@@ -19,20 +19,36 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (checkout, policy) = args.policy.load()?;
     let file = shown_path(&args.policy.path(&checkout));
     for warning in lint(&policy) {
-        let line = policy.line_of(warning.key, Some(&warning.item)).map(|line| format!(":{line}")).unwrap_or_default();
+        let line = policy
+            .line_of(warning.key, Some(&warning.item))
+            .map(|line| format!(":{line}"))
+            .unwrap_or_default();
         output::warn(format!("{file}{line}: {}", warning.message));
     }
     let failures = Engine::new(&policy).failed_examples(&Context::from_env(checkout));
     for failure in &failures {
         let (expected, got) = (failure.expected.as_str(), failure.verdict.decision.as_str());
         say!("{} {}", paint(style::BAD, "FAIL"), shown(&failure.command));
-        say!("     expected {expected}, got {got}: {}", shown(&failure.verdict.reason));
+        say!(
+            "     expected {expected}, got {got}: {}",
+            shown(&failure.verdict.reason)
+        );
     }
     let Examples { allow, ask, deny } = &policy.policy().examples;
     match (allow.len() + ask.len() + deny.len(), failures.len()) {
-        (0, _) => say!("{file} has no `examples`. Add commands under their `allow`, `ask` and `deny` keys to test it."),
-        (total, 0) => say!("{} {} passed", paint(style::GOOD, "ok"), count(total, "example")),
+        (0, _) => say!(
+            "{file} has no `examples`. Add commands under their `allow`, `ask` and `deny` keys to test it."
+        ),
+        (total, 0) => say!(
+            "{} {} passed",
+            paint(style::GOOD, "ok"),
+            count(total, "example")
+        ),
         (total, failed) => say!("{failed} of {} failed", count(total, "example")),
     }
-    Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if failures.is_empty() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }

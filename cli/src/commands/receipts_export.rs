@@ -20,13 +20,22 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let exported = scout_verifier::export(&args.repo.directory()?, &args.base)?;
     match exported.written {
         0 => say!("Nothing to export: no receipt of this branch names a committed change."),
-        written => say!("Wrote {} to {EXPORTED_RECEIPTS_DIR}/, to commit with the branch.", count(written, "receipt")),
+        written => say!(
+            "Wrote {} to {EXPORTED_RECEIPTS_DIR}/, to commit with the branch.",
+            count(written, "receipt")
+        ),
     }
     if exported.moot_denials > 0 {
-        say!("Left out {} that held no change back.", count(exported.moot_denials, "denial"));
+        say!(
+            "Left out {} that held no change back.",
+            count(exported.moot_denials, "denial")
+        );
     }
     if exported.stale > 0 {
-        warn(format_args!("left out {} made under a policy other than the base's", count(exported.stale, "receipt")));
+        warn(format_args!(
+            "left out {} made under a policy other than the base's",
+            count(exported.stale, "receipt")
+        ));
     }
     if exported.out_of_scope {
         warn(format_args!(

@@ -25,7 +25,9 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let scan = Scan::of(&args.repo.directory()?);
     let mut counts = BTreeMap::<Risk, usize>::new();
-    scan.surfaces.iter().for_each(|surface| *counts.entry(surface.risk).or_default() += 1);
+    scan.surfaces
+        .iter()
+        .for_each(|surface| *counts.entry(surface.risk).or_default() += 1);
     if args.json {
         output::json(&json!({
             "repo": args.repo.as_typed().to_string_lossy(),
@@ -37,7 +39,11 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     } else {
         print(&scan, &counts);
     }
-    Ok(if args.strict && counts.contains_key(&Risk::High) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(if args.strict && counts.contains_key(&Risk::High) {
+        ExitCode::FAILURE
+    } else {
+        ExitCode::SUCCESS
+    })
 }
 
 fn print(scan: &Scan, counts: &BTreeMap<Risk, usize>) {
@@ -54,8 +60,14 @@ fn print(scan: &Scan, counts: &BTreeMap<Risk, usize>) {
             shown(&surface.path)
         );
     }
-    let shares: String = counts.iter().map(|(risk, number)| format!(", {number} {}", risk.as_str())).collect();
-    say!("{}{shares}. Nothing was run and no secret was opened.", count(scan.surfaces.len(), "surface"));
+    let shares: String = counts
+        .iter()
+        .map(|(risk, number)| format!(", {number} {}", risk.as_str()))
+        .collect();
+    say!(
+        "{}{shares}. Nothing was run and no secret was opened.",
+        count(scan.surfaces.len(), "surface")
+    );
     let checks = scan.checks();
     if !checks.is_empty() {
         say!("Checks: {}", shown(checks.join(", ")));

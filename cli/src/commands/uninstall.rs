@@ -33,7 +33,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
         say!("The daemon has stopped.");
     }
     if !args.user && checkout.root.join(POLICY_FILE).exists() {
-        say!("The policy and the receipts are kept. Hooks from `install --user` apply the policy until it is deleted.");
+        say!(
+            "The policy and the receipts are kept. Hooks from `install --user` apply the policy until it is deleted."
+        );
     }
     Ok(ExitCode::SUCCESS)
 }

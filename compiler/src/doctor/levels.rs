@@ -10,8 +10,11 @@ use super::{COMPILE, Finding, RUN_AGAIN, fail, pass, programs, warn};
 use crate::Error;
 use crate::settings::Settings;
 
-const MANAGED_DIR: &str =
-    if cfg!(target_os = "macos") { "/Library/Application Support/ClaudeCode" } else { "/etc/claude-code" };
+const MANAGED_DIR: &str = if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode"
+} else {
+    "/etc/claude-code"
+};
 
 /// A settings file, or why Claude Code would not load it.
 type Level = Result<Settings, String>;
@@ -26,13 +29,21 @@ pub(super) struct Levels {
 impl Levels {
     pub(super) fn read(root: &Path, user_settings: &Path) -> Self {
         let managed_dir = Path::new(MANAGED_DIR);
-        let fragments = fs::read_dir(managed_dir.join("managed-settings.d")).into_iter().flatten().flatten();
-        let fragments = fragments.map(|it| it.path()).filter(|path| path.extension().is_some_and(|it| it == "json"));
+        let fragments = fs::read_dir(managed_dir.join("managed-settings.d"))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let fragments = fragments
+            .map(|it| it.path())
+            .filter(|path| path.extension().is_some_and(|it| it == "json"));
         Self {
             project: level(root.join(SETTINGS_FILE)),
             local: level(root.join(LOCAL_SETTINGS_FILE)),
             user: level(user_settings.to_owned()),
-            managed: fragments.chain([managed_dir.join(MANAGED_SETTINGS_FILE)]).map(level).collect(),
+            managed: fragments
+                .chain([managed_dir.join(MANAGED_SETTINGS_FILE)])
+                .map(level)
+                .collect(),
         }
     }
 
@@ -52,18 +63,27 @@ impl Levels {
         if gates(&self.project) {
             return pass("the hook gates every tool call");
         }
-        fail(format!("Claude Code finds no hook of ours for every tool call in {SETTINGS_FILE}"), COMPILE)
+        fail(
+            format!("Claude Code finds no hook of ours for every tool call in {SETTINGS_FILE}"),
+            COMPILE,
+        )
     }
 
     /// Any other command is the repository's text, and so is never run.
     pub(super) fn holds_our_exact_hook(&self) -> bool {
         let ours = programs::gating_command();
-        let is_exact = |hook: &serde_json::Value| hook.get("command").is_some_and(|command| *command == *ours);
-        self.project.as_ref().is_ok_and(|settings| settings.gating_hooks().any(is_exact))
+        let is_exact =
+            |hook: &serde_json::Value| hook.get("command").is_some_and(|command| *command == *ours);
+        self.project
+            .as_ref()
+            .is_ok_and(|settings| settings.gating_hooks().any(is_exact))
     }
 
     pub(super) fn other_files(&self) -> Finding {
-        let faults: Vec<_> = self.others().filter_map(|level| level.as_ref().err().cloned()).collect();
+        let faults: Vec<_> = self
+            .others()
+            .filter_map(|level| level.as_ref().err().cloned())
+            .collect();
         if faults.is_empty() {
             return pass("the local, user and managed settings load");
         }
@@ -71,21 +91,38 @@ impl Levels {
     }
 
     pub(super) fn hooks_enabled(&self) -> Finding {
-        let has =
-            |key: &'static str| move |settings: &&Settings| settings.value().get(key).is_some_and(|it| it == true);
+        let has = |key: &'static str| {
+            move |settings: &&Settings| settings.value().get(key).is_some_and(|it| it == true)
+        };
         let all = || self.others().chain([&self.project]).flatten();
         if let Some(settings) = all().find(has("disableAllHooks")) {
-            let fault = format!("`disableAllHooks` in `{}` switches the guard off", settings.path().display());
+            let fault = format!(
+                "`disableAllHooks` in `{}` switches the guard off",
+                settings.path().display()
+            );
             return fail(fault, &format!("remove that key {RUN_AGAIN}"));
         }
-        if self.managed.iter().flatten().any(|it| has("allowManagedHooksOnly")(&it)) && !self.managed.iter().any(gates)
+        if self
+            .managed
+            .iter()
+            .flatten()
+            .any(|it| has("allowManagedHooksOnly")(&it))
+            && !self.managed.iter().any(gates)
         {
-            let mend = format!("{COMPILE}, and have {MANAGED_SETTINGS_FILE} put in {MANAGED_DIR}/managed-settings.d");
-            return fail("`allowManagedHooksOnly` in the managed settings switches the guard off", &mend);
+            let mend = format!(
+                "{COMPILE}, and have {MANAGED_SETTINGS_FILE} put in {MANAGED_DIR}/managed-settings.d"
+            );
+            return fail(
+                "`allowManagedHooksOnly` in the managed settings switches the guard off",
+                &mend,
+            );
         }
         match all().find(|settings| settings.value().pointer("/env/PATH").is_some()) {
             Some(settings) => warn(
-                format!("`env.PATH` in `{}` decides which program the hook runs", settings.path().display()),
+                format!(
+                    "`env.PATH` in `{}` decides which program the hook runs",
+                    settings.path().display()
+                ),
                 &format!("remove that key {RUN_AGAIN}"),
             ),
             None => pass("no setting switches hooks off"),
@@ -96,20 +133,26 @@ impl Levels {
         if self.others().any(gates) {
             return pass("a start in a subdirectory is guarded too");
         }
-        warn("Claude Code is unguarded when started in a subdirectory", "run `frontier-scout install --user`")
+        warn(
+            "Claude Code is unguarded when started in a subdirectory",
+            "run `frontier-scout install --user`",
+        )
     }
 }
 
 fn level(path: PathBuf) -> Level {
     match Settings::open(&path) {
         Ok(settings) => settings.fatal_fault().map_or(Ok(settings), Err),
-        Err(Error::Unusable { fault, .. }) => {
-            Err(format!("Claude Code ignores all of `{}`, because it {fault}", path.display()))
-        }
+        Err(Error::Unusable { fault, .. }) => Err(format!(
+            "Claude Code ignores all of `{}`, because it {fault}",
+            path.display()
+        )),
         Err(error) => Err(error.to_string()),
     }
 }
 
 fn gates(level: &Level) -> bool {
-    level.as_ref().is_ok_and(|settings| hooks::gates_every_call(settings.value()))
+    level
+        .as_ref()
+        .is_ok_and(|settings| hooks::gates_every_call(settings.value()))
 }

@@ -56,23 +56,56 @@ pub fn examine(checkout: &Checkout, user_settings: &Path, build: &str) -> Vec<Ch
     let levels = Levels::read(&checkout.root, user_settings);
     let findings = [
         ("policy", Some(policy_file(&loaded))),
-        ("lock", Some(lock.as_ref().map_or_else(|it| fail(it.to_string(), COMPILE), |_| pass(LOCK_FILE)))),
+        (
+            "lock",
+            Some(
+                lock.as_ref()
+                    .map_or_else(|it| fail(it.to_string(), COMPILE), |_| pass(LOCK_FILE)),
+            ),
+        ),
         ("settings", Some(levels.project_file())),
         ("hooks", Some(levels.project_hooks())),
         ("workflow", Some(workflow(checkout))),
-        ("policy-lock-match", policy.zip(lock.as_ref().ok()).map(|(policy, lock)| lock_matches(policy, lock))),
-        ("policy-settings-match", policy.and_then(|policy| settings_match(checkout, policy))),
+        (
+            "policy-lock-match",
+            policy
+                .zip(lock.as_ref().ok())
+                .map(|(policy, lock)| lock_matches(policy, lock)),
+        ),
+        (
+            "policy-settings-match",
+            policy.and_then(|policy| settings_match(checkout, policy)),
+        ),
         ("other-settings", Some(levels.other_files())),
         ("hooks-enabled", Some(levels.hooks_enabled())),
         ("user-hooks", Some(levels.subdirectory_cover())),
         ("claude-code", Some(programs::claude_code())),
         ("binaries", Some(programs::same_build(build))),
-        ("probe", levels.holds_our_exact_hook().then(|| programs::probe(checkout))),
-        ("decision-model", policy.and_then(|policy| policy.policy().decision_model.as_ref()).map(model_key)),
-        ("journal", checkout.has_opted_in().then(|| journal(checkout))),
+        (
+            "probe",
+            levels
+                .holds_our_exact_hook()
+                .then(|| programs::probe(checkout)),
+        ),
+        (
+            "decision-model",
+            policy
+                .and_then(|policy| policy.policy().decision_model.as_ref())
+                .map(model_key),
+        ),
+        (
+            "journal",
+            checkout.has_opted_in().then(|| journal(checkout)),
+        ),
         ("receipts", Some(receipts(checkout))),
     ];
-    let check = |(name, finding): (_, Option<Finding>)| finding.map(|(status, detail)| Check { name, status, detail });
+    let check = |(name, finding): (_, Option<Finding>)| {
+        finding.map(|(status, detail)| Check {
+            name,
+            status,
+            detail,
+        })
+    };
     findings.into_iter().filter_map(check).collect()
 }
 
@@ -84,7 +117,10 @@ fn policy_file(loaded: &Result<LoadedPolicy, PolicyError>) -> Finding {
         ),
         Ok(_) => pass(POLICY_FILE),
         Err(error) if error.is_missing() => (Status::Fail, error.to_string()),
-        Err(error) => (Status::Fail, format!("{POLICY_FILE}: {error} (then {COMPILE})")),
+        Err(error) => (
+            Status::Fail,
+            format!("{POLICY_FILE}: {error} (then {COMPILE})"),
+        ),
     }
 }
 
@@ -92,7 +128,10 @@ fn workflow(checkout: &Checkout) -> Finding {
     if checkout.root.join(WORKFLOW_FILE).is_file() {
         return pass(WORKFLOW_FILE);
     }
-    warn("no generated workflow checks pull requests", "run `frontier-scout compile --action-ref OWNER/REPO@SHA`")
+    warn(
+        "no generated workflow checks pull requests",
+        "run `frontier-scout compile --action-ref OWNER/REPO@SHA`",
+    )
 }
 
 fn lock_matches(policy: &LoadedPolicy, lock: &Lock) -> Finding {
@@ -106,9 +145,10 @@ fn lock_matches(policy: &LoadedPolicy, lock: &Lock) -> Finding {
 fn settings_match(checkout: &Checkout, policy: &LoadedPolicy) -> Option<Finding> {
     let settings = Some(checkout.root.join(SETTINGS_FILE)).filter(|settings| settings.exists())?;
     Some(match compile::plan(checkout, policy, &Options::default()) {
-        Ok(plan) if plan.pending().any(|change| change.path == settings) => {
-            fail(format!("drift: the rules or hooks in {SETTINGS_FILE} are not those of the policy"), COMPILE)
-        }
+        Ok(plan) if plan.pending().any(|change| change.path == settings) => fail(
+            format!("drift: the rules or hooks in {SETTINGS_FILE} are not those of the policy"),
+            COMPILE,
+        ),
         Ok(_) => pass("the settings follow from the policy"),
         Err(error) => warn(error.to_string(), &format!("then {COMPILE}")),
     })
@@ -119,7 +159,10 @@ fn model_key(model: &DecisionModel) -> Finding {
     if std::env::var_os(variable).is_some_and(|key| !key.is_empty()) {
         return pass(format!("{} is used, and {variable} is set", model.model));
     }
-    warn(format!("{variable} is not set, so the model is not asked"), &format!("`export {variable}` with your key"))
+    warn(
+        format!("{variable} is not set, so the model is not asked"),
+        &format!("`export {variable}` with your key"),
+    )
 }
 
 fn journal(checkout: &Checkout) -> Finding {
@@ -133,10 +176,16 @@ fn journal(checkout: &Checkout) -> Finding {
 }
 
 fn receipts(checkout: &Checkout) -> Finding {
-    let counted = Store::open(&checkout.main_root)
-        .and_then(|store| store.all()?.try_fold(0, |count, entry| Ok(count + usize::from(entry?.is_some()))));
+    let counted = Store::open(&checkout.main_root).and_then(|store| {
+        store
+            .all()?
+            .try_fold(0, |count, entry| Ok(count + usize::from(entry?.is_some())))
+    });
     match counted {
         Ok(count) => pass(format!("{count} local receipt(s)")),
-        Err(error) => warn(format!("the receipts cannot be read: {error}"), "run `chmod -R u+rwX .frontier-scout`"),
+        Err(error) => warn(
+            format!("the receipts cannot be read: {error}"),
+            "run `chmod -R u+rwX .frontier-scout`",
+        ),
     }
 }

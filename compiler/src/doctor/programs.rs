@@ -19,8 +19,16 @@ const REINSTALL: &str = "run `cargo install --locked --path .` in a checkout of 
 
 /// The shell command that this release compiles for `PreToolUse`.
 pub(super) fn gating_command() -> String {
-    let group = hooks::entries().into_iter().find(|(event, _)| *event == "PreToolUse").unwrap_or_default().1;
-    group.pointer("/hooks/0/command").and_then(Value::as_str).unwrap_or_default().to_owned()
+    let group = hooks::entries()
+        .into_iter()
+        .find(|(event, _)| *event == "PreToolUse")
+        .unwrap_or_default()
+        .1;
+    group
+        .pointer("/hooks/0/command")
+        .and_then(Value::as_str)
+        .unwrap_or_default()
+        .to_owned()
 }
 
 /// What a program that succeeded printed.
@@ -30,7 +38,11 @@ fn stdout(command: &mut Command, input: &str) -> io::Result<String> {
     if output.status.success() {
         return Ok(text(&output.stdout));
     }
-    Err(io::Error::other(format!("{} ({})", text(&output.stderr), output.status)))
+    Err(io::Error::other(format!(
+        "{} ({})",
+        text(&output.stderr),
+        output.status
+    )))
 }
 
 fn shell(script: &str) -> Command {
@@ -48,14 +60,25 @@ pub(super) fn probe(checkout: &Checkout) -> Finding {
         "tool_input": {},
     });
     let mut hook = shell(&gating_command());
-    hook.current_dir(&checkout.root).env("CLAUDE_PROJECT_DIR", &checkout.root);
+    hook.current_dir(&checkout.root)
+        .env("CLAUDE_PROJECT_DIR", &checkout.root);
     let reply = match stdout(&mut hook, &event.to_string()) {
         Ok(reply) => serde_json::from_str::<Value>(&reply).unwrap_or_default(),
-        Err(error) => return fail(format!("the hook failed, which blocks every call: {error}"), REINSTALL),
+        Err(error) => {
+            return fail(
+                format!("the hook failed, which blocks every call: {error}"),
+                REINSTALL,
+            );
+        }
     };
     let field = |name: &str| reply.get("hookSpecificOutput")?.get(name)?.as_str();
-    match (field("permissionDecision"), field("permissionDecisionReason").unwrap_or_default()) {
-        (Some("deny"), reason) if reason.contains(PROBE_REASON) => pass("the hook ran and denied the probe"),
+    match (
+        field("permissionDecision"),
+        field("permissionDecisionReason").unwrap_or_default(),
+    ) {
+        (Some("deny"), reason) if reason.contains(PROBE_REASON) => {
+            pass("the hook ran and denied the probe")
+        }
         (Some("deny"), reason) => fail(
             format!("the hook denies every call: {reason}"),
             &format!("mend the failures above, or else {REINSTALL}"),
@@ -68,15 +91,32 @@ pub(super) fn probe(checkout: &Checkout) -> Finding {
 pub(super) fn same_build(build: &str) -> Finding {
     let command = gating_command();
     let sets_path = command.split_once("; ").unwrap_or_default().0;
-    let find = |name| stdout(&mut shell(&format!("{sets_path}; command -v {name}")), "").ok().map(Into::into);
+    let find = |name| {
+        stdout(&mut shell(&format!("{sets_path}; command -v {name}")), "")
+            .ok()
+            .map(Into::into)
+    };
     let hook = find(HOOK_BINARY);
-    let beside = |hook: &Path| Some(hook.canonicalize().ok()?.with_file_name(DAEMON_BINARY)).filter(|it| it.exists());
-    let daemon = hook.as_ref().and_then(|hook: &PathBuf| beside(hook)).or_else(|| find(DAEMON_BINARY));
+    let beside = |hook: &Path| {
+        Some(hook.canonicalize().ok()?.with_file_name(DAEMON_BINARY)).filter(|it| it.exists())
+    };
+    let daemon = hook
+        .as_ref()
+        .and_then(|hook: &PathBuf| beside(hook))
+        .or_else(|| find(DAEMON_BINARY));
     for (name, path) in [(HOOK_BINARY, hook), (DAEMON_BINARY, daemon)] {
-        let Some(path) = path else { return fail(format!("{name} is not installed on PATH"), REINSTALL) };
+        let Some(path) = path else {
+            return fail(format!("{name} is not installed on PATH"), REINSTALL);
+        };
         let version = stdout(Command::new(&path).arg("--version"), "").unwrap_or_default();
         if version != format!("{name} {build}") {
-            return fail(format!("`{}` is not of this program's build, {build}", path.display()), REINSTALL);
+            return fail(
+                format!(
+                    "`{}` is not of this program's build, {build}",
+                    path.display()
+                ),
+                REINSTALL,
+            );
         }
     }
     pass(format!("the hook and the daemon are of build {build}"))
@@ -84,15 +124,23 @@ pub(super) fn same_build(build: &str) -> Finding {
 
 pub(super) fn claude_code() -> Finding {
     let Ok(answer) = stdout(system_tool("claude").arg("--version"), "") else {
-        return warn("no working Claude Code is on PATH", "run `npm install -g @anthropic-ai/claude-code`");
+        return warn(
+            "no working Claude Code is on PATH",
+            "run `npm install -g @anthropic-ai/claude-code`",
+        );
     };
     let version = answer.split_whitespace().next().unwrap_or_default();
-    let numbers: Vec<u32> = version.split(['.', '-']).map_while(|number| number.parse().ok()).collect();
+    let numbers: Vec<u32> = version
+        .split(['.', '-'])
+        .map_while(|number| number.parse().ok())
+        .collect();
     if *numbers >= *FIRST_WITH_ON_FAILURE.as_slice() {
         return pass(format!("version {version}"));
     }
     warn(
-        format!("Claude Code {version} is too old for `onFailure`: a hook that hangs lets the call run"),
+        format!(
+            "Claude Code {version} is too old for `onFailure`: a hook that hangs lets the call run"
+        ),
         "run `claude update`",
     )
 }

@@ -15,14 +15,25 @@ pub fn amend(policy_file: &Path, rules: &[Suggestion]) -> Result<String, Error> 
     let text = read_if_present(policy_file)?.unwrap_or_default();
     let source = without_bom(&text);
     let bom = text.strip_suffix(source).unwrap_or_default();
-    Ok(format!("{bom}{}", amended(source, rules.iter().map(|rule| (rule.key, rule.value.clone())))))
+    Ok(format!(
+        "{bom}{}",
+        amended(
+            source,
+            rules.iter().map(|rule| (rule.key, rule.value.clone()))
+        )
+    ))
 }
 
 /// A text that is no JSON object comes back as it is, for the policy's loader to refuse.
 pub(super) fn amended(source: &str, rules: impl Iterator<Item = (&'static str, String)>) -> String {
-    let Ok(root) = CstRootNode::parse(source, &STRICT_JSON) else { return source.to_owned() };
+    let Ok(root) = CstRootNode::parse(source, &STRICT_JSON) else {
+        return source.to_owned();
+    };
     for (key, value) in rules {
-        if let Some(list) = root.object_value().and_then(|policy| policy.array_value_or_create(key)) {
+        if let Some(list) = root
+            .object_value()
+            .and_then(|policy| policy.array_value_or_create(key))
+        {
             list.append(value.into());
         }
     }

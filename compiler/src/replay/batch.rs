@@ -28,16 +28,28 @@ impl Batch {
     }
 
     /// Each call in the order of arrival, with how often it came and what `judge` made of it.
-    pub(super) fn map<T: Send>(self, judge: impl Fn(&Past) -> T + Sync) -> impl Iterator<Item = (Past, usize, T)> {
-        let mut calls: Vec<_> =
-            self.calls.into_iter().map(|(past, (order, times))| (order, past, times, None)).collect();
+    pub(super) fn map<T: Send>(
+        self,
+        judge: impl Fn(&Past) -> T + Sync,
+    ) -> impl Iterator<Item = (Past, usize, T)> {
+        let mut calls: Vec<_> = self
+            .calls
+            .into_iter()
+            .map(|(past, (order, times))| (order, past, times, None))
+            .collect();
         calls.sort_unstable_by_key(|(order, ..)| *order);
         let share = calls.len() / thread::available_parallelism().map_or(1, usize::from) + 1;
         thread::scope(|scope| {
             for calls in calls.chunks_mut(share) {
-                scope.spawn(|| calls.iter_mut().for_each(|(_, past, _, result)| *result = Some(judge(past))));
+                scope.spawn(|| {
+                    calls
+                        .iter_mut()
+                        .for_each(|(_, past, _, result)| *result = Some(judge(past)))
+                });
             }
         });
-        calls.into_iter().filter_map(|(_, past, times, result)| Some((past, times, result?)))
+        calls
+            .into_iter()
+            .filter_map(|(_, past, times, result)| Some((past, times, result?)))
     }
 }

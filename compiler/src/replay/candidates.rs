@@ -47,11 +47,14 @@ impl Prompt {
     pub(super) fn of(past: &Past, verdict: &Verdict) -> Self {
         let (mut prompt, mut is_curable) = (Self::default(), true);
         for effect in verdict.objections() {
-            let remedy = effect.remedy.as_ref().filter(|remedy| is_plain(&remedy.value));
+            let remedy = effect
+                .remedy
+                .as_ref()
+                .filter(|remedy| is_plain(&remedy.value));
             let need = remedy.and_then(|remedy| match (effect.cause, remedy.key) {
-                (Cause::Unlisted, COMMANDS) => {
-                    prompt.command(&remedy.value, &words_of(effect, past)).map(|it| (it, None))
-                }
+                (Cause::Unlisted, COMMANDS) => prompt
+                    .command(&remedy.value, &words_of(effect, past))
+                    .map(|it| (it, None)),
                 (Cause::OutOfScope, WRITABLE) => path(WRITABLE, &remedy.value),
                 (Cause::OutsideRepo, READABLE) => path(READABLE, &remedy.value),
                 _ => None,
@@ -65,15 +68,27 @@ impl Prompt {
 
     fn command(&mut self, remedy: &str, as_run: &[&str]) -> Option<Candidate> {
         let program = remedy.split(' ').next()?;
-        let arguments: Vec<_> = as_run.iter().copied().skip_while(|word| *word != program).skip(1).collect();
+        let arguments: Vec<_> = as_run
+            .iter()
+            .copied()
+            .skip_while(|word| *word != program)
+            .skip(1)
+            .collect();
         let next = arguments.first().copied().unwrap_or_default();
         if has(TOOLCHAINS, next) && !has(TOOLCHAINS, program) && hazard_of(program).is_none() {
             self.risky.push(format!("{program} {next}"));
-            return Some(Candidate { key: WRAPPERS, name: program.to_owned() });
+            return Some(Candidate {
+                key: WRAPPERS,
+                name: program.to_owned(),
+            });
         }
         // An unknown program may pass its first word through, as in `mytool curl`.
-        let may_run_a_hazard = !has(TOOLCHAINS, program) && remedy.split(' ').nth(1).and_then(hazard_of).is_some();
-        let mut words = arguments.iter().filter(|word| !word.contains(['/', '.', '"', '\''])).chain([&remedy]);
+        let may_run_a_hazard =
+            !has(TOOLCHAINS, program) && remedy.split(' ').nth(1).and_then(hazard_of).is_some();
+        let mut words = arguments
+            .iter()
+            .filter(|word| !word.contains(['/', '.', '"', '\'']))
+            .chain([&remedy]);
         if hazard_of(remedy).is_some()
             || runs_unknown_code(remedy)
             || may_run_a_hazard
@@ -82,36 +97,55 @@ impl Prompt {
             self.risky.push(remedy.to_owned());
             return None;
         }
-        Some(Candidate { key: COMMANDS, name: remedy.to_owned() })
+        Some(Candidate {
+            key: COMMANDS,
+            name: remedy.to_owned(),
+        })
     }
 }
 
 /// A script can be rewritten, and a package that is fetched to be run can be anything.
 fn runs_unknown_code(rule: &str) -> bool {
     let words: Vec<_> = rule.split(' ').collect();
-    let [_, .., last] = words.as_slice() else { return false };
+    let [_, .., last] = words.as_slice() else {
+        return false;
+    };
     let is_launched = words.iter().any(|word| has(LAUNCHERS, word));
     let is_script = last.contains(['.', '/']);
     is_script || (is_launched && !has(TOOLCHAINS, last))
 }
 
 fn words_of<'a>(effect: &Effect, past: &'a Past) -> Vec<&'a str> {
-    let Action::Shell { command } = &past.call.action else { return Vec::new() };
-    effect.span.and_then(|span| command.get(span.start..span.end)).unwrap_or_default().split_whitespace().collect()
+    let Action::Shell { command } = &past.call.action else {
+        return Vec::new();
+    };
+    effect
+        .span
+        .and_then(|span| command.get(span.start..span.end))
+        .unwrap_or_default()
+        .split_whitespace()
+        .collect()
 }
 
 fn has(list: &str, word: &str) -> bool {
-    list.as_bytes().split(u8::is_ascii_whitespace).any(|listed| !listed.is_empty() && listed == word.as_bytes())
+    list.as_bytes()
+        .split(u8::is_ascii_whitespace)
+        .any(|listed| !listed.is_empty() && listed == word.as_bytes())
 }
 
 fn is_alarming(text: &str) -> bool {
     text != "--release"
-        && text.to_lowercase().split(|it: char| !it.is_alphanumeric()).any(|word| has(ALARMING_WORDS, word))
+        && text
+            .to_lowercase()
+            .split(|it: char| !it.is_alphanumeric())
+            .any(|word| has(ALARMING_WORDS, word))
 }
 
 /// Whether the text may be shown, and stored in a policy, as it is.
 fn is_plain(text: &str) -> bool {
-    matches!(redact(text), Cow::Borrowed(_)) && !text.contains(REDACTED) && !text.contains(steers_a_terminal)
+    matches!(redact(text), Cow::Borrowed(_))
+        && !text.contains(REDACTED)
+        && !text.contains(steers_a_terminal)
 }
 
 fn path(key: &'static str, glob: &str) -> Option<(Candidate, Option<Cover>)> {
@@ -127,11 +161,17 @@ fn path(key: &'static str, glob: &str) -> Option<(Candidate, Option<Cover>)> {
     // Hidden files configure tools, which then act on them.
     let is_private = names.iter().any(|name| name.starts_with('.'))
         || is_secret_name(glob.trim_end_matches("/**"))
-        || (key == READABLE && PRIVATE_PLACES.split(' ').any(|place| glob.starts_with(place)));
+        || (key == READABLE
+            && PRIVATE_PLACES
+                .split(' ')
+                .any(|place| glob.starts_with(place)));
     if is_private || (directories <= top && glob.ends_with("**")) {
         return None;
     }
-    let family =
-        if directories > top { names.get(..directories.min(top + FAMILY_DEPTH))?.join("/") } else { glob.into() };
+    let family = if directories > top {
+        names.get(..directories.min(top + FAMILY_DEPTH))?.join("/")
+    } else {
+        glob.into()
+    };
     Some((Candidate { key, name: family }, Some(Cover::new(glob))))
 }

@@ -16,17 +16,30 @@ impl Cover {
     pub(super) fn new(path: &str) -> Self {
         let mut directory: Vec<_> = path.split('/').map(str::to_owned).collect();
         let name = directory.pop().unwrap_or_default();
-        let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_owned());
+        let extension = name
+            .rsplit_once('.')
+            .map(|(_, extension)| extension.to_owned());
         let extension = extension.filter(|extension| extension.chars().all(char::is_alphanumeric));
-        Self { only: Some(path.to_owned()), directory, is_deep: name == "**", extension }
+        Self {
+            only: Some(path.to_owned()),
+            directory,
+            is_deep: name == "**",
+            extension,
+        }
     }
 
     pub(super) fn widen(&mut self, other: &Self) {
-        let shared = self.directory.iter().zip(&other.directory).take_while(|(ours, theirs)| ours == theirs).count();
+        let shared = self
+            .directory
+            .iter()
+            .zip(&other.directory)
+            .take_while(|(ours, theirs)| ours == theirs)
+            .count();
         self.is_deep |= other.is_deep || self.directory != other.directory;
         self.directory.truncate(shared);
         self.only.take_if(|only| other.only.as_ref() != Some(only));
-        self.extension.take_if(|extension| other.extension.as_ref() != Some(extension));
+        self.extension
+            .take_if(|extension| other.extension.as_ref() != Some(extension));
     }
 
     pub(super) fn glob(&self) -> String {

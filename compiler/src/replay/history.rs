@@ -40,30 +40,66 @@ pub struct Skipped {
 impl History {
     /// This repository's calls, in the user's transcripts and in the journal.
     pub fn of(checkout: &Checkout) -> Self {
-        let Context { config_dir, home, .. } = Context::from_env(checkout.clone());
-        let config = home.map(|home| claude::config_dir(config_dir.as_deref(), &home)).or(config_dir);
-        let projects = config.into_iter().flat_map(|config| files_under(&config.join("projects"), &["jsonl"]));
-        let files = projects.chain(files_under(&checkout.main_root.join(JOURNAL_DIR), &["jsonl", "json"])).flatten();
-        Self { checkout: checkout.clone(), files: files.collect(), is_named: false }
+        let Context {
+            config_dir, home, ..
+        } = Context::from_env(checkout.clone());
+        let config = home
+            .map(|home| claude::config_dir(config_dir.as_deref(), &home))
+            .or(config_dir);
+        let projects = config
+            .into_iter()
+            .flat_map(|config| files_under(&config.join("projects"), &["jsonl"]));
+        let files = projects
+            .chain(files_under(
+                &checkout.main_root.join(JOURNAL_DIR),
+                &["jsonl", "json"],
+            ))
+            .flatten();
+        Self {
+            checkout: checkout.clone(),
+            files: files.collect(),
+            is_named: false,
+        }
     }
 
     /// Every call in these files and directories, wherever it was made.
     pub fn named(checkout: &Checkout, paths: &[PathBuf]) -> Result<Self, Error> {
         let mut files = Vec::new();
         for path in paths {
-            let found =
-                if path.is_dir() { files_under(path, &["jsonl", "json"]).collect() } else { Ok(vec![path.clone()]) };
-            files.extend(found.map_err(|cause: io::Error| Error::Unreadable { path: path.clone(), cause })?);
+            let found = if path.is_dir() {
+                files_under(path, &["jsonl", "json"]).collect()
+            } else {
+                Ok(vec![path.clone()])
+            };
+            files.extend(found.map_err(|cause: io::Error| Error::Unreadable {
+                path: path.clone(),
+                cause,
+            })?);
         }
-        files.sort_by_key(|file| file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"receipts")));
-        Ok(Self { checkout: checkout.clone(), files, is_named: true })
+        files.sort_by_key(|file| {
+            file.file_name()
+                .is_some_and(|name| name.as_encoded_bytes().starts_with(b"receipts"))
+        });
+        Ok(Self {
+            checkout: checkout.clone(),
+            files,
+            is_named: true,
+        })
     }
 
     pub fn bytes(&self) -> u64 {
-        self.files.iter().filter_map(|file| fs::metadata(file).ok()).map(|found| found.len()).sum()
+        self.files
+            .iter()
+            .filter_map(|file| fs::metadata(file).ok())
+            .map(|found| found.len())
+            .sum()
     }
 
-    pub(super) fn read(&self, mut progress: impl FnMut(u64), found: impl FnMut(Past)) -> Result<Skipped, Error> {
+    pub(super) fn read(
+        &self,
+        mut progress: impl FnMut(u64),
+        found: impl FnMut(Past),
+    ) -> Result<Skipped, Error> {
         let mut reader = Reader {
             contexts: Contexts::new(&self.checkout, self.is_named),
             found,
@@ -79,7 +115,12 @@ impl History {
             let before = reader.skipped;
             reader.is_ours = self.is_named || path.starts_with(&journal);
             match reader.file(path, &mut progress) {
-                Err(cause) if self.is_named => return Err(Error::Unreadable { path: path.clone(), cause }),
+                Err(cause) if self.is_named => {
+                    return Err(Error::Unreadable {
+                        path: path.clone(),
+                        cause,
+                    });
+                }
                 // What is amiss in another project's transcript says nothing about this one.
                 _ if !reader.is_ours => reader.skipped = before,
                 _ => {}
@@ -89,13 +130,21 @@ impl History {
     }
 }
 
-fn files_under(directory: &Path, extensions: &'static [&str]) -> impl Iterator<Item = io::Result<PathBuf>> + use<> {
+fn files_under(
+    directory: &Path,
+    extensions: &'static [&str],
+) -> impl Iterator<Item = io::Result<PathBuf>> + use<> {
     let is_wanted = |entry: &walkdir::DirEntry| {
-        entry.path().extension().is_some_and(|it| extensions.iter().any(|wanted| it == *wanted))
+        entry
+            .path()
+            .extension()
+            .is_some_and(|it| extensions.iter().any(|wanted| it == *wanted))
             && entry.path().is_file()
     };
     let entries = WalkDir::new(directory).sort_by_file_name().into_iter();
-    entries.filter(move |entry| entry.as_ref().map_or(true, is_wanted)).map(|entry| Ok(entry?.into_path()))
+    entries
+        .filter(move |entry| entry.as_ref().map_or(true, is_wanted))
+        .map(|entry| Ok(entry?.into_path()))
 }
 
 struct Reader<F> {
@@ -114,14 +163,25 @@ struct Reader<F> {
 
 impl<F: FnMut(Past)> Reader<F> {
     fn file(&mut self, path: &Path, progress: &mut impl FnMut(u64)) -> io::Result<()> {
-        let is_one_receipt = path.extension().is_some_and(|extension| extension == "json");
-        let json = is_one_receipt.then(|| files::read_limited(path, MAX_LINE_BYTES as u64).ok()).flatten();
+        let is_one_receipt = path
+            .extension()
+            .is_some_and(|extension| extension == "json");
+        let json = is_one_receipt
+            .then(|| files::read_limited(path, MAX_LINE_BYTES as u64).ok())
+            .flatten();
         if let Some(receipt) = json.as_deref().and_then(Receipt::parse) {
             self.receipt(receipt);
             return Ok(());
         }
-        let session = path.ancestors().find(|it| it.ends_with("subagents")).and_then(Path::parent).unwrap_or(path);
-        self.place = Place { project: session.parent().map(Into::into), ..Place::default() };
+        let session = path
+            .ancestors()
+            .find(|it| it.ends_with("subagents"))
+            .and_then(Path::parent)
+            .unwrap_or(path);
+        self.place = Place {
+            project: session.parent().map(Into::into),
+            ..Place::default()
+        };
         let mut lines = Lines::new(File::open(path)?, MAX_LINE_BYTES);
         while let Some(line) = lines.next_line()? {
             match line {
@@ -136,7 +196,9 @@ impl<F: FnMut(Past)> Reader<F> {
     }
 
     fn line(&mut self, bytes: &[u8]) {
-        let text = str::from_utf8(bytes).map(scout_proto::text::without_bom).unwrap_or("torn");
+        let text = str::from_utf8(bytes)
+            .map(scout_proto::text::without_bom)
+            .unwrap_or("torn");
         match serde_json::from_str::<Record>(text) {
             Ok(record) if !record.is_receipt() => self.record(&record),
             Err(_) if text.trim().is_empty() => {}
@@ -155,9 +217,13 @@ impl<F: FnMut(Past)> Reader<F> {
         if !record.cwd.is_empty() && self.place.cwd.as_deref() != Some(&record.cwd) {
             self.place.cwd = Some(record.cwd.to_string());
         }
-        let Some(calls) = record.calls() else { return self.skipped.unknown += 1 };
+        let Some(calls) = record.calls() else {
+            return self.skipped.unknown += 1;
+        };
         for (id, call) in calls {
-            let Some(context) = self.contexts.of(&self.place) else { return };
+            let Some(context) = self.contexts.of(&self.place) else {
+                return;
+            };
             (self.is_ours, self.has_transcripts) = (true, true);
             let past = Past { call, context };
             let hash = self.hasher.hash_one((&past.call.tool, past.subject()));
@@ -176,10 +242,17 @@ impl<F: FnMut(Past)> Reader<F> {
         if !receipt.is_gate() || !is_new(self) {
             return;
         }
-        let Some(call) = receipt.call() else { return self.skipped.incomplete += 1 };
+        let Some(call) = receipt.call() else {
+            return self.skipped.incomplete += 1;
+        };
         let auto_mode = receipt.permission_mode.is_some_and(|mode| mode == "auto");
         let repo = Some(receipt.repo).filter(|repo| repo.starts_with('/'));
-        if let Some(context) = self.contexts.of(&Place { cwd: receipt.cwd, repo, auto_mode, project: None }) {
+        if let Some(context) = self.contexts.of(&Place {
+            cwd: receipt.cwd,
+            repo,
+            auto_mode,
+            project: None,
+        }) {
             (self.found)(Past { call, context });
         }
     }

@@ -37,13 +37,19 @@ pub fn replay(
     let (full_batches, to_judge) = mpsc::sync_channel::<Batch>(0);
     let skipped = thread::scope(|scope| {
         scope.spawn(|| {
-            let judge = |batch: Batch| batch.map(|past| report::judge(past, &engine, baseline.as_ref()));
-            to_judge.into_iter().flat_map(judge).for_each(|(past, times, finding)| tallies.add(past, times, finding));
+            let judge =
+                |batch: Batch| batch.map(|past| report::judge(past, &engine, baseline.as_ref()));
+            to_judge
+                .into_iter()
+                .flat_map(judge)
+                .for_each(|(past, times, finding)| tallies.add(past, times, finding));
         });
         // One batch is judged while the next is read. Dropping the sender ends the other thread.
         let hand_over = move |batch| _ = full_batches.send(batch);
         let mut batch = Batch::default();
-        let skipped = history.read(progress, |past| batch.add(past).into_iter().for_each(&hand_over));
+        let skipped = history.read(progress, |past| {
+            batch.add(past).into_iter().for_each(&hand_over)
+        });
         hand_over(batch);
         skipped
     })?;
@@ -52,8 +58,18 @@ pub fn replay(
 
 /// The result in one line, if the repository has history that can be read.
 pub fn headline(checkout: &Checkout, policy: &LoadedPolicy) -> Option<String> {
-    let Report { shares, prompts_saved, .. } = replay(&History::of(checkout), policy, None, |_| {}).ok()?;
-    let Shares { calls, allow, ask, deny, .. } = shares;
+    let Report {
+        shares,
+        prompts_saved,
+        ..
+    } = replay(&History::of(checkout), policy, None, |_| {}).ok()?;
+    let Shares {
+        calls,
+        allow,
+        ask,
+        deny,
+        ..
+    } = shares;
     let advice = match prompts_saved {
         0 => "`frontier-scout replay` has the details".to_owned(),
         saved => format!("`frontier-scout replay` suggests rules that save {saved} of the prompts"),

@@ -31,7 +31,9 @@ impl Past {
             | Action::Read { path: text }
             | Action::Write { path: text }
             | Action::Network { target: text }
-            | Action::Search { path: Some(text), .. } => text,
+            | Action::Search {
+                path: Some(text), ..
+            } => text,
             _ => "",
         }
     }
@@ -39,18 +41,28 @@ impl Past {
     /// The call in a few words, with no secret and no file's contents. A long one is shown from `focus` on.
     pub(super) fn example(&self, focus: &str) -> String {
         let subject = self.subject();
-        let text = match (&self.call.action, Path::new(subject).strip_prefix(&self.context.checkout.root)) {
+        let text = match (
+            &self.call.action,
+            Path::new(subject).strip_prefix(&self.context.checkout.root),
+        ) {
             (Action::Shell { command }, _) => without_heredoc_bodies(command).into(),
             (_, Ok(relative)) => format!("{} {}", self.call.tool, relative.display()),
             (_, Err(_)) => format!("{} {subject}", self.call.tool),
         };
         let redacted = redact(&text);
-        let start = redacted
-            .find(focus)
-            .filter(|start| start + focus.len() > EXAMPLE_CHARS / 2 && redacted.len() > EXAMPLE_CHARS);
-        let mut characters = redacted.get(start.unwrap_or_default()..).unwrap_or_default().trim().chars();
-        let mut example: String =
-            start.map(|_| '…').into_iter().chain(characters.by_ref().take(EXAMPLE_CHARS)).collect();
+        let start = redacted.find(focus).filter(|start| {
+            start + focus.len() > EXAMPLE_CHARS / 2 && redacted.len() > EXAMPLE_CHARS
+        });
+        let mut characters = redacted
+            .get(start.unwrap_or_default()..)
+            .unwrap_or_default()
+            .trim()
+            .chars();
+        let mut example: String = start
+            .map(|_| '…')
+            .into_iter()
+            .chain(characters.by_ref().take(EXAMPLE_CHARS))
+            .collect();
         example.extend(characters.next().map(|_| '…'));
         example
     }
@@ -92,7 +104,12 @@ pub(super) struct Contexts {
 
 impl Contexts {
     pub(super) fn new(ours: &Checkout, takes_foreign: bool) -> Self {
-        Self { worktrees: ours.linked_worktrees(), ours: ours.clone(), takes_foreign, known: HashMap::new() }
+        Self {
+            worktrees: ours.linked_worktrees(),
+            ours: ours.clone(),
+            takes_foreign,
+            known: HashMap::new(),
+        }
     }
 
     /// None for a call that does not count.
@@ -109,11 +126,18 @@ impl Contexts {
     }
 
     fn work_out(&self, place: &Place) -> Option<Context> {
-        let resolved = |path: &String| Path::new(path).canonicalize().unwrap_or_else(|_| path.into());
+        let resolved = |path: &String| {
+            Path::new(path)
+                .canonicalize()
+                .unwrap_or_else(|_| path.into())
+        };
         let repo = place.repo.as_ref().map(resolved);
         let cwd = place.cwd.as_ref().map(resolved).or_else(|| repo.clone());
         let cwd = cwd.or_else(|| self.takes_foreign.then(|| self.ours.root.clone()))?;
-        let mut roots = self.worktrees.iter().chain([&self.ours.root, &self.ours.main_root]);
+        let mut roots = self
+            .worktrees
+            .iter()
+            .chain([&self.ours.root, &self.ours.main_root]);
         let checkout = if roots.any(|root| repo.as_ref().unwrap_or(&cwd).starts_with(root)) {
             self.ours.clone()
         } else if self.takes_foreign || repo.is_some() {
@@ -122,12 +146,18 @@ impl Contexts {
             return None;
         };
         // Claude Code removes its worktrees when it is done with them, and git then forgets them.
-        let worktree = cwd.ancestors().find(|it| it.parent().is_some_and(|parent| parent.ends_with(CLAUDES_WORKTREES)));
+        let worktree = cwd.ancestors().find(|it| {
+            it.parent()
+                .is_some_and(|parent| parent.ends_with(CLAUDES_WORKTREES))
+        });
         let root = worktree.map_or_else(|| checkout.root.clone(), Path::to_owned);
         Some(Context {
             cwd,
             auto_mode: place.auto_mode,
-            transcript_path: place.project.as_ref().map(|project| project.join("session.jsonl")),
+            transcript_path: place
+                .project
+                .as_ref()
+                .map(|project| project.join("session.jsonl")),
             ..Context::from_env(Checkout { root, ..checkout })
         })
     }
@@ -135,8 +165,13 @@ impl Contexts {
 
 /// The checkout may be on another machine. Claude Code names a project's directory after where it was started.
 fn foreign_checkout(directory: &Path, project: Option<&Path>) -> Checkout {
-    let slug = |path: &Path| path.to_string_lossy().replace(|it: char| !it.is_ascii_alphanumeric(), "-");
-    let start = directory.ancestors().find(|start| project.is_some_and(|project| project.ends_with(slug(start))));
+    let slug = |path: &Path| {
+        path.to_string_lossy()
+            .replace(|it: char| !it.is_ascii_alphanumeric(), "-")
+    };
+    let start = directory
+        .ancestors()
+        .find(|start| project.is_some_and(|project| project.ends_with(slug(start))));
     let root = start.unwrap_or(directory);
     Checkout::discover(root).unwrap_or_else(|_| Checkout {
         root: root.to_owned(),

@@ -84,14 +84,18 @@ struct Objection {
 }
 
 pub(super) fn judge(past: &Past, engine: &Engine, baseline: Option<&Engine>) -> Finding {
-    let (verdict, earlier) = (past.verdict(engine), baseline.map(|baseline| past.verdict(baseline)));
+    let (verdict, earlier) = (
+        past.verdict(engine),
+        baseline.map(|baseline| past.verdict(baseline)),
+    );
     let earlier = earlier.as_ref().unwrap_or(&verdict);
     let (outcome, before) = (Outcome::of(&verdict), Outcome::of(earlier));
     Finding {
         outcome,
         before,
         objection: (outcome >= Outcome::Ask).then(|| Objection::of(&verdict)),
-        stricter: (outcome != before).then(|| Objection::of(if outcome > before { &verdict } else { earlier })),
+        stricter: (outcome != before)
+            .then(|| Objection::of(if outcome > before { &verdict } else { earlier })),
         prompt: (outcome == Outcome::Ask).then(|| Prompt::of(past, &verdict)),
     }
 }
@@ -129,17 +133,26 @@ impl Shares {
 
 impl Objection {
     fn of(verdict: &Verdict) -> Self {
-        let deciding = verdict.objections().find(|effect| effect.cause == verdict.cause);
+        let deciding = verdict
+            .objections()
+            .find(|effect| effect.cause == verdict.cause);
         let subject = deciding.map_or("", |effect| match (effect.cause, &effect.rule) {
             (Rule::Protected | Rule::BlockedCommand | Rule::BlockedTool, Some(rule)) => &rule.value,
             (Rule::OutOfScope | Rule::OutsideRepo, _) => {
-                let directory = effect.subject.rfind('/').and_then(|slash| effect.subject.get(..=slash));
+                let directory = effect
+                    .subject
+                    .rfind('/')
+                    .and_then(|slash| effect.subject.get(..=slash));
                 directory.unwrap_or(&effect.subject)
             }
             (Rule::UnknownValue | Rule::Syntax | Rule::Directory, _) => "",
             _ => &effect.subject,
         });
-        Self { rule: verdict.cause, subject: redact(subject).into_owned(), reason: verdict.reason.clone() }
+        Self {
+            rule: verdict.cause,
+            subject: redact(subject).into_owned(),
+            reason: verdict.reason.clone(),
+        }
     }
 }
 
@@ -153,14 +166,37 @@ impl<K> Default for Causes<K> {
 }
 
 impl<K: Ord + std::hash::Hash> Causes<K> {
-    fn add(&mut self, key: K, Objection { rule, subject, reason }: Objection, past: &Past, times: usize) {
-        self.0.add((rule, subject.clone(), key), times, || (past.example(&subject), redact(&reason).into_owned()));
+    fn add(
+        &mut self,
+        key: K,
+        Objection {
+            rule,
+            subject,
+            reason,
+        }: Objection,
+        past: &Past,
+        times: usize,
+    ) {
+        self.0.add((rule, subject.clone(), key), times, || {
+            (past.example(&subject), redact(&reason).into_owned())
+        });
     }
 
     fn ranked(self) -> impl Iterator<Item = (K, Cause)> {
-        self.0.ranked().map(|((rule, subject, key), count, (example, reason))| {
-            (key, Cause { count, rule_id: rule.id(), subject, example, reason })
-        })
+        self.0
+            .ranked()
+            .map(|((rule, subject, key), count, (example, reason))| {
+                (
+                    key,
+                    Cause {
+                        count,
+                        rule_id: rule.id(),
+                        subject,
+                        example,
+                        reason,
+                    },
+                )
+            })
     }
 }
 
@@ -181,20 +217,27 @@ impl Tallies {
         self.baseline.add(finding.before, times);
         match (finding.objection, finding.outcome) {
             (Some(objection), Outcome::Deny) => {
-                self.denied.add(past.example(&objection.subject), objection, &past, times)
+                self.denied
+                    .add(past.example(&objection.subject), objection, &past, times)
             }
             (Some(objection), _) => self.prompts.add((), objection, &past, times),
             (None, _) => {}
         }
         if let Some(objection) = finding.stricter {
-            self.changes.add((finding.before, finding.outcome), objection, &past, times);
+            self.changes
+                .add((finding.before, finding.outcome), objection, &past, times);
         }
         if let Some(prompt) = finding.prompt {
             self.suggester.add(prompt, past, times);
         }
     }
 
-    pub(super) fn into_report(self, policy: &LoadedPolicy, has_baseline: bool, skipped: Skipped) -> Report {
+    pub(super) fn into_report(
+        self,
+        policy: &LoadedPolicy,
+        has_baseline: bool,
+        skipped: Skipped,
+    ) -> Report {
         let (suggestions, prompts_saved) = self.suggester.suggest(policy);
         Report {
             shares: self.shares,
@@ -203,7 +246,11 @@ impl Tallies {
             suggestions,
             prompts_saved,
             baseline: has_baseline.then_some(self.baseline),
-            changes: self.changes.ranked().map(|((from, to), cause)| Difference { from, to, cause }).collect(),
+            changes: self
+                .changes
+                .ranked()
+                .map(|((from, to), cause)| Difference { from, to, cause })
+                .collect(),
             skipped,
         }
     }

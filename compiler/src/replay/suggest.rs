@@ -52,13 +52,27 @@ struct Group {
 impl Suggester {
     pub(super) fn add(&mut self, prompt: Prompt, past: Past, times: usize) {
         if !prompt.needs.is_empty() && past.subject().len() <= MAX_SAMPLE_BYTES {
-            let needs = prompt.needs.iter().map(|(candidate, _)| candidate.clone()).collect();
+            let needs = prompt
+                .needs
+                .iter()
+                .map(|(candidate, _)| candidate.clone())
+                .collect();
             // What a wrapper passes through is judged only once the wrapper is listed, so each such call is its own case.
-            let wrapped = if prompt.risky.is_empty() { Vec::new() } else { vec![past.subject().to_owned()] };
-            let sample = self.samples.add((needs, wrapped), times, || Sample { past, covers: BTreeMap::new() });
+            let wrapped = if prompt.risky.is_empty() {
+                Vec::new()
+            } else {
+                vec![past.subject().to_owned()]
+            };
+            let sample = self.samples.add((needs, wrapped), times, || Sample {
+                past,
+                covers: BTreeMap::new(),
+            });
             widen(
                 &mut sample.covers,
-                prompt.needs.into_iter().filter_map(|(candidate, cover)| Some((candidate, cover?))),
+                prompt
+                    .needs
+                    .into_iter()
+                    .filter_map(|(candidate, cover)| Some((candidate, cover?))),
             );
         }
         for command in prompt.risky {
@@ -68,21 +82,37 @@ impl Suggester {
 
     /// The suggestions, and the number of prompts that they save together.
     pub(super) fn suggest(self, policy: &LoadedPolicy) -> (Vec<Suggestion>, usize) {
-        let risky: Vec<_> = self.risky.ranked().map(|(command, ..)| command + " ").collect();
+        let risky: Vec<_> = self
+            .risky
+            .ranked()
+            .map(|(command, ..)| command + " ")
+            .collect();
         let covers_risky = |it: &Candidate| {
             let prefix = format!("{} ", it.name);
             it.key == COMMANDS && risky.iter().any(|command| command.starts_with(&prefix))
         };
         let (mut groups, mut covers, mut demand) = (Vec::new(), BTreeMap::new(), Tally::default());
-        for ((needs, _), count, sample) in
-            self.samples.ranked().filter(|((needs, _), ..)| !needs.iter().any(covers_risky))
+        for ((needs, _), count, sample) in self
+            .samples
+            .ranked()
+            .filter(|((needs, _), ..)| !needs.iter().any(covers_risky))
         {
-            needs.iter().for_each(|candidate| *demand.add(candidate.clone(), count, || ()) = ());
+            needs
+                .iter()
+                .for_each(|candidate| *demand.add(candidate.clone(), count, || ()) = ());
             widen(&mut covers, sample.covers);
-            groups.push(Group { needs, count, past: sample.past });
+            groups.push(Group {
+                needs,
+                count,
+                past: sample.past,
+            });
         }
         let trial = Trial { policy, covers };
-        let mut chosen: Vec<_> = demand.ranked().take(MAX_TRIED).map(|(candidate, ..)| candidate).collect();
+        let mut chosen: Vec<_> = demand
+            .ranked()
+            .take(MAX_TRIED)
+            .map(|(candidate, ..)| candidate)
+            .collect();
         let mut saved = trial.split(&chosen, groups.iter().collect()).0;
 
         // From the least wanted up, so that a rule which a better one makes needless is dropped.
@@ -97,8 +127,16 @@ impl Suggester {
 
         let suggestion = |candidate: &Candidate| {
             let relying = trial.relying_on(candidate, &chosen, &saved);
-            let (value, example) = (trial.value(candidate), relying.first()?.past.example(&candidate.name));
-            Some(Suggestion { key: candidate.key, value, saves: total(&relying), example })
+            let (value, example) = (
+                trial.value(candidate),
+                relying.first()?.past.example(&candidate.name),
+            );
+            Some(Suggestion {
+                key: candidate.key,
+                value,
+                saves: total(&relying),
+                example,
+            })
         };
         let mut suggestions: Vec<_> = chosen.iter().filter_map(suggestion).collect();
         suggestions.sort_by_key(|suggestion| Reverse(suggestion.saves));
@@ -106,9 +144,15 @@ impl Suggester {
     }
 }
 
-fn widen(covers: &mut BTreeMap<Candidate, Cover>, more: impl IntoIterator<Item = (Candidate, Cover)>) {
+fn widen(
+    covers: &mut BTreeMap<Candidate, Cover>,
+    more: impl IntoIterator<Item = (Candidate, Cover)>,
+) {
     for (candidate, cover) in more {
-        covers.entry(candidate).and_modify(|known| known.widen(&cover)).or_insert(cover);
+        covers
+            .entry(candidate)
+            .and_modify(|known| known.widen(&cover))
+            .or_insert(cover);
     }
 }
 
@@ -123,27 +167,54 @@ struct Trial<'a> {
 
 impl Trial<'_> {
     fn value(&self, candidate: &Candidate) -> String {
-        self.covers.get(candidate).map_or_else(|| candidate.name.clone(), Cover::glob)
+        self.covers
+            .get(candidate)
+            .map_or_else(|| candidate.name.clone(), Cover::glob)
     }
 
     /// The groups that are allowed once these rules are added, and the rest.
-    fn split<'g>(&self, rules: &[Candidate], groups: Vec<&'g Group>) -> (Vec<&'g Group>, Vec<&'g Group>) {
-        let text = amended(self.policy.source(), rules.iter().map(|rule| (rule.key, self.value(rule))));
-        let engine = LoadedPolicy::parse(text.as_bytes()).ok().map(|policy| Engine::new(&policy));
-        let is_allowed =
-            |group: &&Group| engine.as_ref().is_some_and(|it| Outcome::of(&group.past.verdict(it)) == Outcome::Allow);
+    fn split<'g>(
+        &self,
+        rules: &[Candidate],
+        groups: Vec<&'g Group>,
+    ) -> (Vec<&'g Group>, Vec<&'g Group>) {
+        let text = amended(
+            self.policy.source(),
+            rules.iter().map(|rule| (rule.key, self.value(rule))),
+        );
+        let engine = LoadedPolicy::parse(text.as_bytes())
+            .ok()
+            .map(|policy| Engine::new(&policy));
+        let is_allowed = |group: &&Group| {
+            engine
+                .as_ref()
+                .is_some_and(|it| Outcome::of(&group.past.verdict(it)) == Outcome::Allow)
+        };
         groups.into_iter().partition(is_allowed)
     }
 
     /// The saved groups that would ask again without this one of the rules.
-    fn relying_on<'g>(&self, rule: &Candidate, rules: &[Candidate], saved: &[&'g Group]) -> Vec<&'g Group> {
-        let others: Vec<_> = rules.iter().filter(|other| *other != rule).cloned().collect();
+    fn relying_on<'g>(
+        &self,
+        rule: &Candidate,
+        rules: &[Candidate],
+        saved: &[&'g Group],
+    ) -> Vec<&'g Group> {
+        let others: Vec<_> = rules
+            .iter()
+            .filter(|other| *other != rule)
+            .cloned()
+            .collect();
         // A rule can also serve a call that asked for another, as `rtk` serves `rtk ls`.
         let may_rely = |group: &&Group| {
             group.needs.contains(rule)
                 || group.past.subject().contains(&rule.name)
-                || group.needs.iter().any(|need| need.name.starts_with(&rule.name))
+                || group
+                    .needs
+                    .iter()
+                    .any(|need| need.name.starts_with(&rule.name))
         };
-        self.split(&others, saved.iter().copied().filter(may_rely).collect()).1
+        self.split(&others, saved.iter().copied().filter(may_rely).collect())
+            .1
     }
 }

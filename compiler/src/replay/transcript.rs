@@ -61,17 +61,41 @@ impl Record<'_> {
             "assistant" => (self.message?.get(), false),
             // Older releases report a subagent's messages so.
             "progress" => (self.data.map_or("", RawValue::get), true),
-            kind => return CHATTER.split_whitespace().any(|known| known == kind).then(Vec::new),
+            kind => {
+                return CHATTER
+                    .split_whitespace()
+                    .any(|known| known == kind)
+                    .then(Vec::new);
+            }
         };
         if !json.contains(r#""tool_use""#) {
             return Some(Vec::new());
         }
-        let json = if json.contains(r"\u") { well_formed(json) } else { json.into() };
+        let json = if json.contains(r"\u") {
+            well_formed(json)
+        } else {
+            json.into()
+        };
         let message = match is_nested {
-            true => serde_json::from_str::<Wrapper<Wrapper<Message>>>(&json).ok()?.message.message,
+            true => {
+                serde_json::from_str::<Wrapper<Wrapper<Message>>>(&json)
+                    .ok()?
+                    .message
+                    .message
+            }
             false => serde_json::from_str(&json).ok()?,
         };
-        let calls = message.content.into_iter().filter(|block| block.kind == "tool_use");
-        calls.map(|it| Some((it.id, tools::call(&it.name?, it.input.unwrap_or(RawValue::NULL), None)))).collect()
+        let calls = message
+            .content
+            .into_iter()
+            .filter(|block| block.kind == "tool_use");
+        calls
+            .map(|it| {
+                Some((
+                    it.id,
+                    tools::call(&it.name?, it.input.unwrap_or(RawValue::NULL), None),
+                ))
+            })
+            .collect()
     }
 }

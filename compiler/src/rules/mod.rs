@@ -10,13 +10,21 @@ use std::collections::HashSet;
 use scout_engine::{is_plain_prefix, judges_arguments};
 use scout_proto::call::Action;
 use scout_proto::claude::tools;
-use scout_proto::layout::{LOCK_FILE, MANAGED_SETTINGS_FILE, POLICY_FILE, STATE_DIR, WORKFLOW_FILE};
+use scout_proto::layout::{
+    LOCK_FILE, MANAGED_SETTINGS_FILE, POLICY_FILE, STATE_DIR, WORKFLOW_FILE,
+};
 use scout_proto::policy::{Gate, Mode, Policy};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 /// Claude Code guards `.claude/`, `.git/` and `.mcp.json` by itself.
-const GUARD_FILES: [&str; 5] = [POLICY_FILE, LOCK_FILE, MANAGED_SETTINGS_FILE, WORKFLOW_FILE, STATE_DIR];
+const GUARD_FILES: [&str; 5] = [
+    POLICY_FILE,
+    LOCK_FILE,
+    MANAGED_SETTINGS_FILE,
+    WORKFLOW_FILE,
+    STATE_DIR,
+];
 /// A wider pattern would catch templates such as `.env.example`, which the engine lets the agent read.
 const SECRET_FILES: [&str; 4] = [".env", ".env.local", ".env.*.local", ".env.production"];
 const NETWORK_TOOLS: [&str; 2] = ["WebFetch", "WebSearch"];
@@ -31,9 +39,11 @@ pub(crate) struct Rules {
 impl Rules {
     pub(crate) fn of(policy: &Policy) -> Self {
         match policy.mode {
-            Mode::Enforce => {
-                Self { allow: unique(allow(policy)), ask: unique(ask(policy)), deny: unique(deny(policy)) }
-            }
+            Mode::Enforce => Self {
+                allow: unique(allow(policy)),
+                ask: unique(ask(policy)),
+                deny: unique(deny(policy)),
+            },
             Mode::Observe => Self::default(),
         }
     }
@@ -41,32 +51,74 @@ impl Rules {
 
 fn unique(rules: impl Iterator<Item = String>) -> Vec<Value> {
     let mut seen = HashSet::new();
-    rules.filter(|rule| seen.insert(rule.clone())).map(Value::from).collect()
+    rules
+        .filter(|rule| seen.insert(rule.clone()))
+        .map(Value::from)
+        .collect()
 }
 
 fn allow(policy: &Policy) -> impl Iterator<Item = String> {
-    let commands = policy.allowed_shell_commands.iter().filter(|command| !judges_arguments(command));
-    let files = policy.allowed_file_globs.iter().flat_map(|glob| paths::allowed(glob));
-    let servers = policy.mcp_server_allowlist.iter().map(|server| server.replace(|it| !is_name_character(it), "_"));
-    let tools = policy.allowed_tools.iter().filter(|tool| is_allowed_whatever_its_input(tool, policy));
+    let commands = policy
+        .allowed_shell_commands
+        .iter()
+        .filter(|command| !judges_arguments(command));
+    let files = policy
+        .allowed_file_globs
+        .iter()
+        .flat_map(|glob| paths::allowed(glob));
+    let servers = policy
+        .mcp_server_allowlist
+        .iter()
+        .map(|server| server.replace(|it| !is_name_character(it), "_"));
+    let tools = policy
+        .allowed_tools
+        .iter()
+        .filter(|tool| is_allowed_whatever_its_input(tool, policy));
     (commands.filter_map(|command| shell_rule(command)))
         .chain(files.map(|pattern| format!("Edit({pattern})")))
-        .chain(servers.filter(|server| !server.contains("__")).map(|server| format!("mcp__{server}__*")))
+        .chain(
+            servers
+                .filter(|server| !server.contains("__"))
+                .map(|server| format!("mcp__{server}__*")),
+        )
         .chain(tools.cloned())
 }
 
 fn ask(policy: &Policy) -> impl Iterator<Item = String> {
-    let protected = policy.protected_file_globs.iter().map(String::as_str).chain(GUARD_FILES);
-    let secrets = SECRET_FILES.into_iter().filter(|_| policy.has_gate(Gate::Credential));
-    (protected.flat_map(paths::protected).map(|pattern| format!("Edit({pattern})")))
-        .chain(secrets.map(|name| format!("Read(**/{name})")))
-        .chain(NETWORK_TOOLS.into_iter().filter(|_| policy.has_gate(Gate::Network)).map(str::to_owned))
+    let protected = policy
+        .protected_file_globs
+        .iter()
+        .map(String::as_str)
+        .chain(GUARD_FILES);
+    let secrets = SECRET_FILES
+        .into_iter()
+        .filter(|_| policy.has_gate(Gate::Credential));
+    (protected
+        .flat_map(paths::protected)
+        .map(|pattern| format!("Edit({pattern})")))
+    .chain(secrets.map(|name| format!("Read(**/{name})")))
+    .chain(
+        NETWORK_TOOLS
+            .into_iter()
+            .filter(|_| policy.has_gate(Gate::Network))
+            .map(str::to_owned),
+    )
 }
 
 fn deny(policy: &Policy) -> impl Iterator<Item = String> {
-    let is_mcp_prefix = |glob: &str| glob.strip_suffix('*').is_some_and(|it| it.starts_with("mcp__") && is_tool(it));
-    let tools = policy.blocked_tools.iter().filter(move |tool| is_tool(tool) || is_mcp_prefix(tool));
-    policy.blocked_shell_commands.iter().filter_map(|command| shell_rule(command)).chain(tools.cloned())
+    let is_mcp_prefix = |glob: &str| {
+        glob.strip_suffix('*')
+            .is_some_and(|it| it.starts_with("mcp__") && is_tool(it))
+    };
+    let tools = policy
+        .blocked_tools
+        .iter()
+        .filter(move |tool| is_tool(tool) || is_mcp_prefix(tool));
+    policy
+        .blocked_shell_commands
+        .iter()
+        .filter_map(|command| shell_rule(command))
+        .chain(tools.cloned())
 }
 
 fn shell_rule(pattern: &str) -> Option<String> {
@@ -77,7 +129,11 @@ fn is_allowed_whatever_its_input(tool: &str, policy: &Policy) -> bool {
     if NETWORK_TOOLS.contains(&tool) {
         return !policy.has_gate(Gate::Network);
     }
-    is_tool(tool) && matches!(tools::call(tool, RawValue::NULL, None).action, Action::Other | Action::Bookkeeping)
+    is_tool(tool)
+        && matches!(
+            tools::call(tool, RawValue::NULL, None).action,
+            Action::Other | Action::Bookkeeping
+        )
 }
 
 fn is_tool(name: &str) -> bool {

@@ -11,10 +11,23 @@ pub(super) fn allowed(glob: &str) -> Vec<String> {
     // A native pattern that matches a directory covers all that is in it, so `src/*` would reach too far.
     let names_no_directory = |pattern: &String| {
         let name = pattern.rsplit('/').next().unwrap_or_default();
-        name == "**" || name.rsplit_once('.').is_some_and(|(_, extension)| !extension.contains('*'))
+        name == "**"
+            || name
+                .rsplit_once('.')
+                .is_some_and(|(_, extension)| !extension.contains('*'))
     };
-    let anchored = |pattern: String| if pattern.starts_with("**/") { pattern } else { format!("/{pattern}") };
-    alternatives(&pattern).into_iter().filter(names_no_directory).map(anchored).collect()
+    let anchored = |pattern: String| {
+        if pattern.starts_with("**/") {
+            pattern
+        } else {
+            format!("/{pattern}")
+        }
+    };
+    alternatives(&pattern)
+        .into_iter()
+        .filter(names_no_directory)
+        .map(anchored)
+        .collect()
 }
 
 /// Patterns that match no more than a protected glob does, and nearly all of it.
@@ -22,16 +35,26 @@ pub(super) fn protected(glob: &str) -> Vec<String> {
     let pattern = allowed_glob_pattern(glob).unwrap_or_default();
     let anchor = if glob.starts_with('/') { "/" } else { "**/" };
     let anchored = |pattern: String| {
-        let pattern = if glob.starts_with('/') { &pattern } else { pattern.trim_start_matches("**/") };
+        let pattern = if glob.starts_with('/') {
+            &pattern
+        } else {
+            pattern.trim_start_matches("**/")
+        };
         format!("{anchor}{}", with_star_crossing_slashes(pattern))
     };
-    alternatives(&pattern).into_iter().map(anchored).filter(|pattern| !catches_worktrees(pattern)).collect()
+    alternatives(&pattern)
+        .into_iter()
+        .map(anchored)
+        .filter(|pattern| !catches_worktrees(pattern))
+        .collect()
 }
 
 /// In a protected glob, `src/*.py` reaches into subdirectories.
 fn with_star_crossing_slashes(pattern: &str) -> String {
     match pattern.rsplit_once('/') {
-        Some((parent, name)) if name.starts_with("*.") && !parent.ends_with("**") => format!("{parent}/**/{name}"),
+        Some((parent, name)) if name.starts_with("*.") && !parent.ends_with("**") => {
+            format!("{parent}/**/{name}")
+        }
         _ => pattern.to_owned(),
     }
 }
@@ -39,7 +62,12 @@ fn with_star_crossing_slashes(pattern: &str) -> String {
 /// Claude Code keeps its worktrees under `.claude/`, and the engine judges their files from the worktree's own root.
 fn catches_worktrees(pattern: &str) -> bool {
     let mut builder = GitignoreBuilder::new("");
-    let Ok(matcher) = builder.add_line(None, pattern).and_then(|builder| builder.build()) else { return false };
+    let Ok(matcher) = builder
+        .add_line(None, pattern)
+        .and_then(|builder| builder.build())
+    else {
+        return false;
+    };
     let catches = |path: &str| matcher.matched_path_or_any_parents(path, true).is_ignore();
     catches(".claude/worktrees/branch/src") && !catches("src")
 }
@@ -49,9 +77,17 @@ fn alternatives(pattern: &str) -> Vec<String> {
     let (mut done, mut pending) = (Vec::new(), vec![pattern.to_owned()]);
     while let Some(pattern) = pending.pop() {
         // The first closing brace ends an innermost group.
-        match pattern.split_once('}').and_then(|(head, tail)| Some((head.rsplit_once('{')?, tail))) {
+        match pattern
+            .split_once('}')
+            .and_then(|(head, tail)| Some((head.rsplit_once('{')?, tail)))
+        {
             Some(((head, choices), tail)) => {
-                pending.extend(choices.rsplit(',').take(MAX_ALTERNATIVES + 1).map(|it| format!("{head}{it}{tail}")));
+                pending.extend(
+                    choices
+                        .rsplit(',')
+                        .take(MAX_ALTERNATIVES + 1)
+                        .map(|it| format!("{head}{it}{tail}")),
+                );
             }
             None => done.push(pattern),
         }
@@ -60,6 +96,8 @@ fn alternatives(pattern: &str) -> Vec<String> {
         }
     }
     let has_braces_and_classes = pattern.contains('{') && pattern.contains('[');
-    done.retain(|it| !it.is_empty() && !has_braces_and_classes && !it.contains(|it: char| it.is_control()));
+    done.retain(|it| {
+        !it.is_empty() && !has_braces_and_classes && !it.contains(|it: char| it.is_control())
+    });
     done
 }

@@ -25,7 +25,11 @@ impl Scan {
     pub fn of(root: &Path) -> Self {
         let tree = Tree::walk(root);
         let commands = toolchains::detect(&tree);
-        Self { surfaces: surfaces::find(&tree, &commands.checks()), commands, tree }
+        Self {
+            surfaces: surfaces::find(&tree, &commands.checks()),
+            commands,
+            tree,
+        }
     }
 
     /// The commands that test or lint the project at the root.
@@ -36,7 +40,14 @@ impl Scan {
     /// The names of the servers in `.mcp.json`.
     pub fn mcp_servers(&self) -> Vec<String> {
         let config: Value = serde_json::from_str(&self.tree.text(MCP_FILE)).unwrap_or_default();
-        let servers = config.get("mcpServers").and_then(Value::as_object).into_iter().flatten();
-        servers.map(|(name, _)| name.clone()).filter(|name| !name.trim().is_empty()).collect()
+        let servers = config
+            .get("mcpServers")
+            .and_then(Value::as_object)
+            .into_iter()
+            .flatten();
+        servers
+            .map(|(name, _)| name.clone())
+            .filter(|name| !name.trim().is_empty())
+            .collect()
     }
 }

@@ -27,8 +27,17 @@ const DEPLOY_DIRECTORIES: &[&str] = &[
 ];
 const DEPLOY_EXTENSIONS: &[&str] = &["bicep", "hcl", "sh", "tf", "yaml", "yml"];
 /// Beneath these, `charts` or `infra` is a part of the program.
-const SOURCE_DIRECTORIES: &[&str] = &["app", "cmd", "docs", "internal", "lib", "pkg", "src", "test", "tests"];
-const MIGRATIONS: &[&str] = &["migrations", "Migrations", "alembic", "db/changelog", "db/migrate", "db/migration"];
+const SOURCE_DIRECTORIES: &[&str] = &[
+    "app", "cmd", "docs", "internal", "lib", "pkg", "src", "test", "tests",
+];
+const MIGRATIONS: &[&str] = &[
+    "migrations",
+    "Migrations",
+    "alembic",
+    "db/changelog",
+    "db/migrate",
+    "db/migration",
+];
 const SENSITIVE_CODE: &[&str] = &["auth", "billing", "security"];
 const MCP_CONFIGS: &[&str] = &[".mcp.json", "mcp.json"];
 #[rustfmt::skip]
@@ -101,11 +110,15 @@ pub(super) fn find(tree: &Tree, checks: &[String]) -> Vec<Surface> {
 
 /// Outermost first.
 fn parents(path: &str) -> impl Iterator<Item = &str> {
-    path.match_indices('/').map(|(slash, _)| path.split_at(slash).0)
+    path.match_indices('/')
+        .map(|(slash, _)| path.split_at(slash).0)
 }
 
 fn is_named(path: &str, names: &[&str]) -> bool {
-    names.iter().any(|name| path.strip_suffix(name).is_some_and(|parent| parent.is_empty() || parent.ends_with('/')))
+    names.iter().any(|name| {
+        path.strip_suffix(name)
+            .is_some_and(|parent| parent.is_empty() || parent.ends_with('/'))
+    })
 }
 
 fn directory_kind(path: &str) -> Option<Kind> {
@@ -136,24 +149,55 @@ fn file_kind(path: &str) -> Option<Kind> {
 }
 
 fn first_that_holds<const N: usize>(candidates: [(bool, Kind); N]) -> Option<Kind> {
-    candidates.into_iter().find_map(|(holds, kind)| holds.then_some(kind))
+    candidates
+        .into_iter()
+        .find_map(|(holds, kind)| holds.then_some(kind))
 }
 
 /// Below the root, a directory's name is not enough: it must hold configuration and lie outside the source.
 fn deploy_directory_of(file: &str) -> Option<&str> {
-    let mut outside_source = parents(file).take_while(|parent| !is_named(parent, SOURCE_DIRECTORIES));
-    DEPLOY_EXTENSIONS.contains(&extension(file)).then(|| outside_source.find(|it| is_named(it, DEPLOY_DIRECTORIES)))?
+    let mut outside_source =
+        parents(file).take_while(|parent| !is_named(parent, SOURCE_DIRECTORIES));
+    DEPLOY_EXTENSIONS
+        .contains(&extension(file))
+        .then(|| outside_source.find(|it| is_named(it, DEPLOY_DIRECTORIES)))?
 }
 
 fn describe(path: &str, class: Kind, checks: &[String]) -> Surface {
-    const PROTECT: &str = "List it in protected_file_globs, so that a change needs a person's approval.";
+    const PROTECT: &str =
+        "List it in protected_file_globs, so that a change needs a person's approval.";
     const KEEP_SECRET: &str = "List it in protected_file_globs, and keep the credential gate.";
     let (kind, risk, reason, policy_implication) = match class {
-        Kind::Secret => ("secret-likely", Risk::High, "Its name suggests a secret. It was not opened.", KEEP_SECRET),
-        Kind::Ci => ("ci", Risk::High, "It decides what runs on a commit, and who reviews it.", PROTECT),
-        Kind::Deploy => ("deploy-config", Risk::High, "It decides what ships, and where.", PROTECT),
-        Kind::Migrations => ("protected-path", Risk::High, "Migrations change stored data for good.", PROTECT),
-        Kind::SecretsDirectory => ("protected-path", Risk::High, "Its name suggests secrets.", KEEP_SECRET),
+        Kind::Secret => (
+            "secret-likely",
+            Risk::High,
+            "Its name suggests a secret. It was not opened.",
+            KEEP_SECRET,
+        ),
+        Kind::Ci => (
+            "ci",
+            Risk::High,
+            "It decides what runs on a commit, and who reviews it.",
+            PROTECT,
+        ),
+        Kind::Deploy => (
+            "deploy-config",
+            Risk::High,
+            "It decides what ships, and where.",
+            PROTECT,
+        ),
+        Kind::Migrations => (
+            "protected-path",
+            Risk::High,
+            "Migrations change stored data for good.",
+            PROTECT,
+        ),
+        Kind::SecretsDirectory => (
+            "protected-path",
+            Risk::High,
+            "Its name suggests secrets.",
+            KEEP_SECRET,
+        ),
         Kind::SensitiveCode => (
             "protected-path",
             Risk::High,
@@ -166,9 +210,12 @@ fn describe(path: &str, class: Kind, checks: &[String]) -> Surface {
             "It connects an agent to MCP servers.",
             "Name the servers that you trust in mcp_server_allowlist; all others are denied.",
         ),
-        Kind::AgentConfig => {
-            ("agent-config", Risk::Info, "It instructs a coding agent.", "Keep it in step with the policy.")
-        }
+        Kind::AgentConfig => (
+            "agent-config",
+            Risk::Info,
+            "It instructs a coding agent.",
+            "Keep it in step with the policy.",
+        ),
         Kind::Manifest => (
             "build-manifest",
             Risk::Info,
@@ -176,6 +223,18 @@ fn describe(path: &str, class: Kind, checks: &[String]) -> Surface {
             "List its commands in allowed_shell_commands and required_checks.",
         ),
     };
-    let suggested_checks = if class == Kind::Ci { checks.to_vec() } else { Vec::new() };
-    Surface { path: path.to_owned(), kind, risk, reason, policy_implication, suggested_checks, class }
+    let suggested_checks = if class == Kind::Ci {
+        checks.to_vec()
+    } else {
+        Vec::new()
+    };
+    Surface {
+        path: path.to_owned(),
+        kind,
+        risk,
+        reason,
+        policy_implication,
+        suggested_checks,
+        class,
+    }
 }

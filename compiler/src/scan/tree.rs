@@ -11,8 +11,18 @@ use scout_proto::text::without_bom;
 const MAX_MANIFEST_BYTES: u64 = 4 << 20;
 
 /// Other people's code and tools' own state, which not every repository remembers to ignore.
-const NOT_THE_PROJECT: [&str; 10] =
-    [".git", STATE_DIR, "node_modules", "vendor", ".venv", "venv", "__pycache__", ".tox", ".gradle", "site-packages"];
+const NOT_THE_PROJECT: [&str; 10] = [
+    ".git",
+    STATE_DIR,
+    "node_modules",
+    "vendor",
+    ".venv",
+    "venv",
+    "__pycache__",
+    ".tox",
+    ".gradle",
+    "site-packages",
+];
 
 /// The files that mark a cache, a Python environment and another repository.
 const FOREIGN_MARKS: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", ".git"];
@@ -26,13 +36,27 @@ pub(crate) struct Tree {
 
 impl Tree {
     pub(super) fn walk(root: &Path) -> Self {
-        let mut tree = Self { root: root.to_owned(), files: BTreeSet::new(), directories: BTreeSet::new() };
+        let mut tree = Self {
+            root: root.to_owned(),
+            files: BTreeSet::new(),
+            directories: BTreeSet::new(),
+        };
         let mut walk = WalkBuilder::new(root);
-        let in_git = root.ancestors().any(|directory| directory.join(".git").exists());
-        walk.hidden(false).ignore(false).require_git(in_git).parents(in_git).filter_entry(belongs_to_the_project);
+        let in_git = root
+            .ancestors()
+            .any(|directory| directory.join(".git").exists());
+        walk.hidden(false)
+            .ignore(false)
+            .require_git(in_git)
+            .parents(in_git)
+            .filter_entry(belongs_to_the_project);
         for entry in walk.build().flatten().filter(|entry| entry.depth() > 0) {
             if let Some(path) = entry.path().strip_prefix(root).ok().and_then(Path::to_str) {
-                let list = if is_directory(&entry) { &mut tree.directories } else { &mut tree.files };
+                let list = if is_directory(&entry) {
+                    &mut tree.directories
+                } else {
+                    &mut tree.files
+                };
                 list.insert(path.to_owned());
             }
         }
@@ -42,7 +66,11 @@ impl Tree {
     /// Empty when it cannot be read. A symlink is not followed, because it could lead to a secret.
     pub(super) fn text(&self, path: &str) -> String {
         let path = self.root.join(path);
-        let bytes = if path.is_symlink() { None } else { read_limited(&path, MAX_MANIFEST_BYTES).ok() };
+        let bytes = if path.is_symlink() {
+            None
+        } else {
+            read_limited(&path, MAX_MANIFEST_BYTES).ok()
+        };
         without_bom(&String::from_utf8_lossy(&bytes.unwrap_or_default())).to_owned()
     }
 }
@@ -52,8 +80,15 @@ fn is_directory(entry: &DirEntry) -> bool {
 }
 
 fn belongs_to_the_project(entry: &DirEntry) -> bool {
-    let is_foreign = || FOREIGN_MARKS.iter().any(|mark| entry.path().join(mark).exists());
-    !(NOT_THE_PROJECT.iter().any(|name| entry.file_name() == *name) || is_directory(entry) && is_foreign())
+    let is_foreign = || {
+        FOREIGN_MARKS
+            .iter()
+            .any(|mark| entry.path().join(mark).exists())
+    };
+    !(NOT_THE_PROJECT
+        .iter()
+        .any(|name| entry.file_name() == *name)
+        || is_directory(entry) && is_foreign())
 }
 
 /// A path's directory, empty or ending in a slash, and its last name.
@@ -62,5 +97,9 @@ pub(crate) fn split(path: &str) -> (&str, &str) {
 }
 
 pub(crate) fn extension(path: &str) -> &str {
-    split(path).1.trim_start_matches('.').rsplit_once('.').map_or("", |(_, extension)| extension)
+    split(path)
+        .1
+        .trim_start_matches('.')
+        .rsplit_once('.')
+        .map_or("", |(_, extension)| extension)
 }

@@ -48,20 +48,41 @@ pub(crate) struct Settings {
 
 impl Settings {
     pub(crate) fn open(path: &Path) -> Result<Self, Error> {
-        let bad = |fault: String| Error::Unusable { path: path.to_owned(), fault };
+        let bad = |fault: String| Error::Unusable {
+            path: path.to_owned(),
+            fault,
+        };
         let source = read_if_present(path)?;
-        let saved = match source.as_deref().map(without_bom).filter(|text| !text.trim().is_empty()) {
-            Some(text) => serde_json::from_str(text).map_err(|error| bad(format!("is not valid JSON: {error}")))?,
+        let saved = match source
+            .as_deref()
+            .map(without_bom)
+            .filter(|text| !text.trim().is_empty())
+        {
+            Some(text) => serde_json::from_str(text)
+                .map_err(|error| bad(format!("is not valid JSON: {error}")))?,
             None => json!({}),
         };
         let mut value = saved.clone();
-        let members = value.as_object_mut().ok_or_else(|| bad("is not a JSON object".to_owned()))?;
-        let record = members.shift_remove(RECORD_KEY).map(Record::deserialize).transpose();
-        let mut record = record.map_err(|error| bad(format!("has a bad `{RECORD_KEY}`: {error}")))?.unwrap_or_default();
+        let members = value
+            .as_object_mut()
+            .ok_or_else(|| bad("is not a JSON object".to_owned()))?;
+        let record = members
+            .shift_remove(RECORD_KEY)
+            .map(Record::deserialize)
+            .transpose();
+        let mut record = record
+            .map_err(|error| bad(format!("has a bad `{RECORD_KEY}`: {error}")))?
+            .unwrap_or_default();
         if source.is_some() && saved == json!({}) {
             record.found_empty.insert(String::new());
         }
-        Ok(Self { path: path.to_owned(), source, saved, value, record })
+        Ok(Self {
+            path: path.to_owned(),
+            source,
+            saved,
+            value,
+            record,
+        })
     }
 
     pub(crate) fn value(&self) -> &Value {
@@ -78,28 +99,53 @@ impl Settings {
 
     /// The hooks that run before each tool call.
     pub(crate) fn gating_hooks(&self) -> impl Iterator<Item = &Value> {
-        let groups = self.value.pointer("/hooks/PreToolUse").and_then(Value::as_array).into_iter().flatten();
-        groups.filter_map(|group| group.get("hooks")?.as_array()).flatten()
+        let groups = self
+            .value
+            .pointer("/hooks/PreToolUse")
+            .and_then(Value::as_array)
+            .into_iter()
+            .flatten();
+        groups
+            .filter_map(|group| group.get("hooks")?.as_array())
+            .flatten()
     }
 
     /// Why Claude Code would ignore this whole file, if it would.
     pub(crate) fn fatal_fault(&self) -> Option<String> {
         let fault = settings::fatal_fault(&self.value)?;
-        Some(format!("Claude Code ignores all of `{}`, because {fault}", self.path.display()))
+        Some(format!(
+            "Claude Code ignores all of `{}`, because {fault}",
+            self.path.display()
+        ))
     }
 
     /// Makes `wanted` our part of a list. An item that the user already has stays theirs.
     pub(crate) fn set_items(&mut self, place: Place, wanted: &[Value]) -> Result<(), Error> {
-        let previous = self.record.added.remove(&pointer(place)).unwrap_or_default();
-        let (previous, still_wanted): (HashSet<_>, HashSet<_>) = (previous.iter().collect(), wanted.iter().collect());
+        let previous = self
+            .record
+            .added
+            .remove(&pointer(place))
+            .unwrap_or_default();
+        let (previous, still_wanted): (HashSet<_>, HashSet<_>) =
+            (previous.iter().collect(), wanted.iter().collect());
         let mut ours = Vec::new();
         self.edit_list(place, |list| {
             // Each goes once only: a second copy is the user's.
             let mut dropped: HashSet<_> = previous.difference(&still_wanted).copied().collect();
             list.retain(|item| !dropped.remove(item));
             let present: HashSet<_> = list.iter().cloned().collect();
-            ours.extend(wanted.iter().filter(|item| previous.contains(item) || !present.contains(item)).cloned());
-            list.extend(wanted.iter().filter(|item| !present.contains(item)).cloned());
+            ours.extend(
+                wanted
+                    .iter()
+                    .filter(|item| previous.contains(item) || !present.contains(item))
+                    .cloned(),
+            );
+            list.extend(
+                wanted
+                    .iter()
+                    .filter(|item| !present.contains(item))
+                    .cloned(),
+            );
         })?;
         if !ours.is_empty() {
             self.record.added.insert(pointer(place), ours);
@@ -109,12 +155,18 @@ impl Settings {
 
     /// Counts these items as ours, for a file that was written before there was a record.
     pub(crate) fn claim(&mut self, place: Place, items: impl IntoIterator<Item = Value>) {
-        self.record.added.entry(pointer(place)).or_default().extend(items);
+        self.record
+            .added
+            .entry(pointer(place))
+            .or_default()
+            .extend(items);
     }
 
     /// Sets or removes a top-level key.
     pub(crate) fn set(&mut self, key: &str, value: Option<Value>) {
-        let Some(members) = self.value.as_object_mut() else { return };
+        let Some(members) = self.value.as_object_mut() else {
+            return;
+        };
         match value {
             Some(value) => members.insert(key.to_owned(), value),
             None => members.shift_remove(key),
@@ -130,15 +182,30 @@ impl Settings {
         self.set_hooks(&[], |_| false)
     }
 
-    fn set_hooks(&mut self, wanted: &[(&str, Value)], obsolete: impl Fn(&Value) -> bool) -> Result<(), Error> {
+    fn set_hooks(
+        &mut self,
+        wanted: &[(&str, Value)],
+        obsolete: impl Fn(&Value) -> bool,
+    ) -> Result<(), Error> {
         let goes = |hook: &Value| hooks::is_ours(hook) || obsolete(hook);
         for (event, group) in wanted {
-            self.edit_list(&["hooks", event], |groups| reconcile_groups(groups, Some(group), goes))?;
+            self.edit_list(&["hooks", event], |groups| {
+                reconcile_groups(groups, Some(group), goes)
+            })?;
         }
-        let events = self.value.get("hooks").and_then(Value::as_object).into_iter().flatten();
-        let others = events.filter(|(event, groups)| groups.is_array() && wanted.iter().all(|(it, _)| it != event));
+        let events = self
+            .value
+            .get("hooks")
+            .and_then(Value::as_object)
+            .into_iter()
+            .flatten();
+        let others = events.filter(|(event, groups)| {
+            groups.is_array() && wanted.iter().all(|(it, _)| it != event)
+        });
         for event in others.map(|(event, _)| event.clone()).collect::<Vec<_>>() {
-            self.edit_list(&["hooks", &event], |groups| reconcile_groups(groups, None, goes))?;
+            self.edit_list(&["hooks", &event], |groups| {
+                reconcile_groups(groups, None, goes)
+            })?;
         }
         Ok(())
     }
@@ -149,27 +216,43 @@ impl Settings {
             path: self.path.clone(),
             fault: format!("has a `{}` that is not {kind}", place.join(".")),
         };
-        let places: Vec<Place> = (1..=place.len()).filter_map(|depth| place.get(..depth)).collect();
+        let places: Vec<Place> = (1..=place.len())
+            .filter_map(|depth| place.get(..depth))
+            .collect();
         for outer in places.iter().filter(|outer| outer.len() < place.len()) {
-            if self.value.pointer(&pointer(outer)).is_some_and(|found| !found.is_object()) {
+            if self
+                .value
+                .pointer(&pointer(outer))
+                .is_some_and(|found| !found.is_object())
+            {
                 return Err(wrong_type(outer, "an object"));
             }
         }
         let before = match self.value.pointer(&pointer(place)) {
             None => Vec::new(),
-            Some(found) => found.as_array().ok_or_else(|| wrong_type(place, "a list"))?.clone(),
+            Some(found) => found
+                .as_array()
+                .ok_or_else(|| wrong_type(place, "a list"))?
+                .clone(),
         };
         let mut list = before.clone();
         edit(&mut list);
         if list != before {
-            store(&mut self.value, place, 0, list, &mut self.record.found_empty);
+            store(
+                &mut self.value,
+                place,
+                0,
+                list,
+                &mut self.record.found_empty,
+            );
         }
         Ok(())
     }
 
     pub(crate) fn into_change(mut self) -> Change {
         let is_empty = self.value == json!({});
-        let stays_when_empty = is_empty && (self.record.found_empty.contains("") || self.path.is_symlink());
+        let stays_when_empty =
+            is_empty && (self.record.found_empty.contains("") || self.path.is_symlink());
         let record = json!(self.record);
         let is_needed = record != json!({}) && self.gating_hooks().any(hooks::is_ours);
         self.set(RECORD_KEY, is_needed.then_some(record));
@@ -179,22 +262,40 @@ impl Settings {
             Some(source) => {
                 let text = without_bom(source);
                 let bom = source.strip_suffix(text).unwrap_or_default();
-                Edit::Write(format!("{bom}{}", layout::rewrite(text, &self.saved, &self.value)))
+                Edit::Write(format!(
+                    "{bom}{}",
+                    layout::rewrite(text, &self.saved, &self.value)
+                ))
             }
             None => Edit::Write(format!("{:#}\n", self.value)),
         };
-        Change { path: self.path, edit }
+        Change {
+            path: self.path,
+            edit,
+        }
     }
 }
 
 fn pointer(place: Place) -> String {
-    place.iter().map(|key| format!("/{}", key.replace('~', "~0").replace('/', "~1"))).collect()
+    place
+        .iter()
+        .map(|key| format!("/{}", key.replace('~', "~0").replace('/', "~1")))
+        .collect()
 }
 
 /// Puts `list` at `place`, of which the first `depth` keys led to `parent`. What this leaves empty is removed.
-fn store(parent: &mut Value, place: Place, depth: usize, list: Vec<Value>, found_empty: &mut BTreeSet<String>) {
+fn store(
+    parent: &mut Value,
+    place: Place,
+    depth: usize,
+    list: Vec<Value>,
+    found_empty: &mut BTreeSet<String>,
+) {
     let is_empty = |value: &Value| *value == json!({}) || *value == json!([]);
-    let (Some(members), Some(here @ [.., key])) = (parent.as_object_mut(), place.get(..=depth)) else { return };
+    let (Some(members), Some(here @ [.., key])) = (parent.as_object_mut(), place.get(..=depth))
+    else {
+        return;
+    };
     if members.get(*key).is_some_and(is_empty) {
         found_empty.insert(pointer(here));
     }
@@ -210,12 +311,19 @@ fn store(parent: &mut Value, place: Place, depth: usize, list: Vec<Value>, found
 }
 
 /// Leaves one copy of `wanted` among an event's groups, and takes the hooks that must go out of the others.
-fn reconcile_groups(groups: &mut Vec<Value>, mut wanted: Option<&Value>, goes: impl Fn(&Value) -> bool) {
+fn reconcile_groups(
+    groups: &mut Vec<Value>,
+    mut wanted: Option<&Value>,
+    goes: impl Fn(&Value) -> bool,
+) {
     groups.retain_mut(|group| {
         if wanted.take_if(|wanted| *wanted == group).is_some() {
             return true;
         }
-        let hooks = group.get_mut("hooks").and_then(Value::as_array_mut).filter(|hooks| !hooks.is_empty());
+        let hooks = group
+            .get_mut("hooks")
+            .and_then(Value::as_array_mut)
+            .filter(|hooks| !hooks.is_empty());
         hooks.is_none_or(|hooks| {
             hooks.retain(|hook| !goes(hook));
             !hooks.is_empty()

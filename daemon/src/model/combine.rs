@@ -7,9 +7,12 @@ use scout_receipts::{Answers, Applied, Consultation, Effect};
 
 /// In floating point, 1 - 0.9 is just under 0.1.
 const ROUNDING: f64 = 1e-9;
-const NEVER_RELAXED: [&str; 12] =
-    ["ash", "bash", "dash", "doas", "eval", "ksh", "pkexec", "sh", "su", "sudo", "trap", "zsh"];
-const INTERPRETERS: [&str; 8] = ["lua", "node", "perl", "php", "pypy", "python", "ruby", "Rscript"];
+const NEVER_RELAXED: [&str; 12] = [
+    "ash", "bash", "dash", "doas", "eval", "ksh", "pkexec", "sh", "su", "sudo", "trap", "zsh",
+];
+const INTERPRETERS: [&str; 8] = [
+    "lua", "node", "perl", "php", "pypy", "python", "ruby", "Rscript",
+];
 const LOSS: &str = "be destructive";
 const PRIVILEGE: &str = "escalate privileges";
 
@@ -29,7 +32,10 @@ impl Standing {
             Decision::Deny => None,
             Decision::Allow => Some(Self::Passes),
             Decision::Ask if verdict.left_to_agent => Some(Self::Passes),
-            Decision::Ask if verdict.is_relaxable() && !verdict.objections().any(|it| runs_a_script(&it.subject)) => {
+            Decision::Ask
+                if verdict.is_relaxable()
+                    && !verdict.objections().any(|it| runs_a_script(&it.subject)) =>
+            {
                 Some(Self::Unlisted)
             }
             Decision::Ask => Some(Self::Asks),
@@ -39,11 +45,18 @@ impl Standing {
 
 /// The model sees a script's name and not what is in it. `program` is as the engine names it, such as `node a.js`.
 fn runs_a_script(program: &str) -> bool {
-    let is_interpreter =
-        |word: &str| INTERPRETERS.contains(&word.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.'));
-    let mut after_interpreter = program.split(' ').skip_while(|word| !is_interpreter(word)).skip(1);
+    let is_interpreter = |word: &str| {
+        INTERPRETERS.contains(&word.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.'))
+    };
+    let mut after_interpreter = program
+        .split(' ')
+        .skip_while(|word| !is_interpreter(word))
+        .skip(1);
     after_interpreter.next().is_some_and(|word| word != "-m")
-        || program.split(' ').skip(1).any(|word| word.contains(['.', '/']))
+        || program
+            .split(' ')
+            .skip(1)
+            .any(|word| word.contains(['.', '/']))
 }
 
 /// The engine reads through `sh -c` and `sudo` to the program inside, but neither is ever relaxed.
@@ -55,15 +68,21 @@ pub(super) fn names_a_shell_or_sudo(command: &str) -> bool {
 
 pub(super) fn apply(settings: &DecisionModel, standing: Standing, answers: &Answers) -> Applied {
     let (risk, _) = greatest_risk(answers);
-    let (effect, confidence, sure_at) =
-        (answers.effect.choice, answers.effect.confidence, settings.relax_ask_to_allow_at);
-    let seems_harmful =
-        matches!(effect, Effect::Destructive | Effect::PrivilegeEscalation) && confidence >= settings.ask_at;
-    let seems_harmless = matches!(effect, Effect::ReadOnly | Effect::BuildOrTest) && confidence >= sure_at;
+    let (effect, confidence, sure_at) = (
+        answers.effect.choice,
+        answers.effect.confidence,
+        settings.relax_ask_to_allow_at,
+    );
+    let seems_harmful = matches!(effect, Effect::Destructive | Effect::PrivilegeEscalation)
+        && confidence >= settings.ask_at;
+    let seems_harmless =
+        matches!(effect, Effect::ReadOnly | Effect::BuildOrTest) && confidence >= sure_at;
     match standing {
         _ if risk >= settings.deny_at => Applied::Tightened,
         Standing::Passes if risk >= settings.ask_at || seems_harmful => Applied::TightenedToAsk,
-        Standing::Unlisted if seems_harmless && risk <= 1.0 - sure_at + ROUNDING => Applied::Relaxed,
+        Standing::Unlisted if seems_harmless && risk <= 1.0 - sure_at + ROUNDING => {
+            Applied::Relaxed
+        }
         _ => Applied::Abstained,
     }
 }
@@ -71,11 +90,19 @@ pub(super) fn apply(settings: &DecisionModel, standing: Standing, answers: &Answ
 /// The new decision, with its rule id and its reason, if the model changed it.
 pub(crate) fn change(consultation: &Consultation) -> Option<(Decision, &'static str, String)> {
     let answers = consultation.answers.as_ref()?;
-    let (risk, harm) = match (greatest_risk(answers), answers.effect.choice, consultation.applied) {
-        ((risk, _), Effect::Destructive, Applied::TightenedToAsk) if answers.effect.confidence > risk => {
+    let (risk, harm) = match (
+        greatest_risk(answers),
+        answers.effect.choice,
+        consultation.applied,
+    ) {
+        ((risk, _), Effect::Destructive, Applied::TightenedToAsk)
+            if answers.effect.confidence > risk =>
+        {
             (answers.effect.confidence, LOSS)
         }
-        ((risk, _), Effect::PrivilegeEscalation, Applied::TightenedToAsk) if answers.effect.confidence > risk => {
+        ((risk, _), Effect::PrivilegeEscalation, Applied::TightenedToAsk)
+            if answers.effect.confidence > risk =>
+        {
             (answers.effect.confidence, PRIVILEGE)
         }
         (greatest, ..) => greatest,
@@ -87,20 +114,32 @@ pub(crate) fn change(consultation: &Consultation) -> Option<(Decision, &'static 
             "decision_model.tightened",
             format!("{finding} Find a safer way, or ask the user to run it."),
         ),
-        Applied::TightenedToAsk => {
-            (Decision::Ask, "decision_model.tightened-to-ask", format!("{finding} It needs the user's approval."))
-        }
+        Applied::TightenedToAsk => (
+            Decision::Ask,
+            "decision_model.tightened-to-ask",
+            format!("{finding} It needs the user's approval."),
+        ),
         Applied::Relaxed => {
-            let finding = "The decision model expects this unlisted command only to read, build or test.";
-            (Decision::Allow, "decision_model.relaxed", finding.to_owned())
+            let finding =
+                "The decision model expects this unlisted command only to read, build or test.";
+            (
+                Decision::Allow,
+                "decision_model.relaxed",
+                finding.to_owned(),
+            )
         }
         Applied::Abstained | Applied::Unavailable | Applied::StaticDeny => return None,
     })
 }
 
 fn greatest_risk(answers: &Answers) -> (f64, &'static str) {
-    let others = [(answers.secret_exposure, "expose a secret"), (answers.privilege, PRIVILEGE)];
+    let others = [
+        (answers.secret_exposure, "expose a secret"),
+        (answers.privilege, PRIVILEGE),
+    ];
     others
         .into_iter()
-        .fold((answers.destructive, LOSS), |greatest, risk| if risk.0 > greatest.0 { risk } else { greatest })
+        .fold((answers.destructive, LOSS), |greatest, risk| {
+            if risk.0 > greatest.0 { risk } else { greatest }
+        })
 }

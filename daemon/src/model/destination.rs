@@ -23,21 +23,29 @@ pub(super) enum Route {
 impl Destination {
     pub(super) fn choose(of_policy: &str, of_user: Option<&str>) -> Result<Self, Failure> {
         let of_user = of_user.map(str::trim).filter(|base| !base.is_empty());
-        let setting = if of_user.is_some() { "TYPESAFE_BASE_URL" } else { "the policy's `base_url`" };
+        let setting = if of_user.is_some() {
+            "TYPESAFE_BASE_URL"
+        } else {
+            "the policy's `base_url`"
+        };
         let refusal = |why| Failure::Destination { setting, why };
         let base = of_user.unwrap_or(of_policy).trim_end_matches('/');
-        let url = Url::parse(&format!("{base}/v1/systemone")).map_err(|_| refusal("it is not a URL"))?;
-        if !url.username().is_empty() || url.password().or(url.query()).or(url.fragment()).is_some() {
+        let url =
+            Url::parse(&format!("{base}/v1/systemone")).map_err(|_| refusal("it is not a URL"))?;
+        if !url.username().is_empty() || url.password().or(url.query()).or(url.fragment()).is_some()
+        {
             return Err(refusal("it may hold no user, password, query or fragment"));
         }
-        let is_default_host =
-            Url::parse(&DecisionModel::default().base_url).is_ok_and(|it| it.origin() == url.origin());
+        let is_default_host = Url::parse(&DecisionModel::default().base_url)
+            .is_ok_and(|it| it.origin() == url.origin());
         let route = match (url.scheme(), is_loopback(&url)) {
             ("http", true) => Route::LoopbackHttp,
             ("https", true) => Route::LoopbackHttps,
             ("https", false) if of_user.is_some() || is_default_host => Route::RemoteHttps,
             ("https", false) => {
-                return Err(refusal("it is neither the default host nor loopback; to trust it, set TYPESAFE_BASE_URL"));
+                return Err(refusal(
+                    "it is neither the default host nor loopback; to trust it, set TYPESAFE_BASE_URL",
+                ));
             }
             _ => return Err(refusal("it must use https, except on loopback")),
         };
@@ -47,7 +55,11 @@ impl Destination {
 
 fn is_loopback(url: &Url) -> bool {
     let host = url.host_str().unwrap_or_default();
-    host == "localhost" || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
+    host == "localhost"
+        || host
+            .trim_matches(['[', ']'])
+            .parse::<IpAddr>()
+            .is_ok_and(|address| address.is_loopback())
 }
 
 #[cfg(test)]
@@ -55,14 +67,27 @@ mod tests {
     use super::*;
 
     fn route(of_policy: &str, of_user: Option<&str>) -> Option<Route> {
-        Destination::choose(of_policy, of_user).ok().map(|destination| destination.route)
+        Destination::choose(of_policy, of_user)
+            .ok()
+            .map(|destination| destination.route)
     }
 
     #[test]
     fn a_policy_can_name_only_the_default_host_or_loopback() {
-        assert_eq!(route("https://API.typesafe.ai:443//", None), Some(Route::RemoteHttps));
-        assert_eq!(route("https://localhost:8443", None), Some(Route::LoopbackHttps));
-        for base in ["http://127.0.0.1:1", "http://127.8.9.1", "http://[::1]:1", "http://LOCALHOST"] {
+        assert_eq!(
+            route("https://API.typesafe.ai:443//", None),
+            Some(Route::RemoteHttps)
+        );
+        assert_eq!(
+            route("https://localhost:8443", None),
+            Some(Route::LoopbackHttps)
+        );
+        for base in [
+            "http://127.0.0.1:1",
+            "http://127.8.9.1",
+            "http://[::1]:1",
+            "http://LOCALHOST",
+        ] {
             assert_eq!(route(base, None), Some(Route::LoopbackHttp), "{base}");
         }
         for base in [
@@ -87,9 +112,17 @@ mod tests {
 
     #[test]
     fn the_user_can_name_any_https_host() {
-        let chosen = Destination::choose("http://127.0.0.1", Some(" https://gateway.example/api/ ")).unwrap();
-        assert_eq!(chosen.url.as_str(), "https://gateway.example/api/v1/systemone");
-        assert_eq!(route("http://127.0.0.1", Some("http://gateway.example")), None);
+        let chosen =
+            Destination::choose("http://127.0.0.1", Some(" https://gateway.example/api/ "))
+                .unwrap();
+        assert_eq!(
+            chosen.url.as_str(),
+            "https://gateway.example/api/v1/systemone"
+        );
+        assert_eq!(
+            route("http://127.0.0.1", Some("http://gateway.example")),
+            None
+        );
         assert_eq!(route("https://other.example", Some(" ")), None);
     }
 }

@@ -9,7 +9,10 @@ pub(super) enum Failure {
     #[error("the key holds a space or a character that is not printable ASCII")]
     BadKey,
     #[error("{setting} is refused: {why}")]
-    Destination { setting: &'static str, why: &'static str },
+    Destination {
+        setting: &'static str,
+        why: &'static str,
+    },
     #[error("the command is over the limit of {0} bytes")]
     CommandTooLong(usize),
     #[error("paused for another {seconds} s after: {cause}")]
@@ -19,7 +22,11 @@ pub(super) enum Failure {
     #[error("the connection failed: {0}")]
     Connection(String),
     #[error("HTTP {status}: {detail}")]
-    Status { status: u16, detail: String, retry_after: Option<Duration> },
+    Status {
+        status: u16,
+        detail: String,
+        retry_after: Option<Duration>,
+    },
     #[error("the reply was truncated: {0}")]
     Truncated(String),
     #[error("the reply is too large: it is over the limit of {0} bytes")]
@@ -38,7 +45,10 @@ impl Failure {
             Self::Timeout(_)
                 | Self::Connection(_)
                 | Self::Truncated(_)
-                | Self::Status { status: 408 | 429 | 500.., .. }
+                | Self::Status {
+                    status: 408 | 429 | 500..,
+                    ..
+                }
         )
     }
 }

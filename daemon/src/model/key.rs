@@ -9,12 +9,19 @@ pub(super) struct Key<'a>(&'a str);
 
 impl<'a> Key<'a> {
     pub(super) fn new(value: Option<&'a str>) -> Result<Self, Failure> {
-        let key = value.map(str::trim).filter(|key| !key.is_empty()).ok_or(Failure::NoKey)?;
-        key.bytes().all(|byte| byte.is_ascii_graphic()).then_some(Self(key)).ok_or(Failure::BadKey)
+        let key = value
+            .map(str::trim)
+            .filter(|key| !key.is_empty())
+            .ok_or(Failure::NoKey)?;
+        key.bytes()
+            .all(|byte| byte.is_ascii_graphic())
+            .then_some(Self(key))
+            .ok_or(Failure::BadKey)
     }
 
     pub(super) fn header(&self) -> Result<HeaderValue, Failure> {
-        let mut header = HeaderValue::try_from(format!("Bearer {}", self.0)).map_err(|_| Failure::BadKey)?;
+        let mut header =
+            HeaderValue::try_from(format!("Bearer {}", self.0)).map_err(|_| Failure::BadKey)?;
         header.set_sensitive(true);
         Ok(header)
     }

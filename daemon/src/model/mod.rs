@@ -53,14 +53,22 @@ impl Model {
         // What the model did not see, it cannot vouch for.
         let is_redacted = matches!(command, Cow::Owned(_));
         let standing = match inquiry.standing {
-            Standing::Unlisted if is_redacted || combine::names_a_shell_or_sudo(&command) => Standing::Asks,
+            Standing::Unlisted if is_redacted || combine::names_a_shell_or_sudo(&command) => {
+                Standing::Asks
+            }
             standing => standing,
         };
         match self.ask(&inquiry, &command).await {
-            Ok(Reply { model, request_id, answers }) => Consultation {
+            Ok(Reply {
                 model,
                 request_id,
-                latency_ms: u64::try_from(started.elapsed().as_millis()).ok().map(Into::into),
+                answers,
+            }) => Consultation {
+                model,
+                request_id,
+                latency_ms: u64::try_from(started.elapsed().as_millis())
+                    .ok()
+                    .map(Into::into),
                 answers: Some(answers),
                 applied: combine::apply(settings, standing, &answers),
                 reason: None,
@@ -83,13 +91,26 @@ impl Model {
         if command.len() > MAX_COMMAND_BYTES {
             return Err(Failure::CommandTooLong(MAX_COMMAND_BYTES));
         }
-        self.pauses.borrow().get(&destination).map_or(Ok(()), |pause| pause.check(Instant::now()))?;
+        self.pauses
+            .borrow()
+            .get(&destination)
+            .map_or(Ok(()), |pause| pause.check(Instant::now()))?;
 
-        let exchange = self.clients.post(&destination, &key, questions::body(&settings.model, command));
+        let exchange = self.clients.post(
+            &destination,
+            &key,
+            questions::body(&settings.model, command),
+        );
         let deadline = Duration::try_from_secs_f64(settings.timeout_seconds).unwrap_or_default();
-        let response = tokio::time::timeout(deadline, exchange).await.unwrap_or(Err(Failure::Timeout(deadline)));
+        let response = tokio::time::timeout(deadline, exchange)
+            .await
+            .unwrap_or(Err(Failure::Timeout(deadline)));
         let reply = response.and_then(|response| reply::read(&response, &settings.model, &key));
-        self.pauses.borrow_mut().entry(destination).or_default().note(reply.as_ref().err(), Instant::now());
+        self.pauses
+            .borrow_mut()
+            .entry(destination)
+            .or_default()
+            .note(reply.as_ref().err(), Instant::now());
         reply
     }
 }

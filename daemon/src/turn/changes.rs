@@ -21,24 +21,45 @@ pub(super) fn between(before: &Snapshot, now: &Snapshot) -> io::Result<Vec<Chang
     let committed = now.position.committed_since(&before.position, &now.root)?;
     let head_moved = now.position.commit != before.position.commit;
     let mut changes = Vec::new();
-    for path in before.marks.keys().chain(now.marks.keys()).chain(&committed).collect::<BTreeSet<_>>() {
+    for path in before
+        .marks
+        .keys()
+        .chain(now.marks.keys())
+        .chain(&committed)
+        .collect::<BTreeSet<_>>()
+    {
         let (file, listed) = (now.root.join(path), now.marks.get(path));
         let mark = listed.cloned().unwrap_or_else(|| Mark::of(&file));
         let is_changed = match before.marks.get(path) {
             Some(earlier) if earlier.is_same_as(&mark) => false,
-            Some(earlier) => listed.is_some() || !earlier.is_same_as(&mark.clone().with_digest(&file, path)),
+            Some(earlier) => {
+                listed.is_some() || !earlier.is_same_as(&mark.clone().with_digest(&file, path))
+            }
             None if committed.contains(path) => true,
             // A reset, or a switch to another `.gitignore`, makes git list files that nobody touched.
-            None => !(mark.is_merged_in || head_moved && mark.stamp.is_some_and(|it| it.changed < before.taken)),
+            None => {
+                !(mark.is_merged_in
+                    || head_moved && mark.stamp.is_some_and(|it| it.changed < before.taken))
+            }
         };
         if is_changed {
-            let at = mark.stamp.or_else(|| nearest_directory(&file)).map_or(now.taken, |stamp| stamp.changed);
-            changes.push(Change { path: path.clone(), at, is_deletion: mark.stamp.is_none() });
+            let at = mark
+                .stamp
+                .or_else(|| nearest_directory(&file))
+                .map_or(now.taken, |stamp| stamp.changed);
+            changes.push(Change {
+                path: path.clone(),
+                at,
+                is_deletion: mark.stamp.is_none(),
+            });
         }
     }
     Ok(changes)
 }
 
 fn nearest_directory(file: &Path) -> Option<Stamp> {
-    file.ancestors().find_map(|directory| directory.metadata().ok()).as_ref().map(Stamp::of)
+    file.ancestors()
+        .find_map(|directory| directory.metadata().ok())
+        .as_ref()
+        .map(Stamp::of)
 }

@@ -24,25 +24,48 @@ pub(super) struct Finding {
 }
 
 pub(super) fn deliver(hook: &Hook, outcome: &Outcome) -> Reply {
-    let Outcome { findings, checks_due, holds_agent } = outcome;
+    let Outcome {
+        findings,
+        checks_due,
+        holds_agent,
+    } = outcome;
     if !checks_due.is_empty() {
-        let checks = checks_due.iter().map(|check| format!("`{check}`")).collect::<Vec<_>>().join(", ");
-        hook.tell_user(&format!("Frontier Scout: required checks not seen to pass since the last change: {checks}"));
+        let checks = checks_due
+            .iter()
+            .map(|check| format!("`{check}`"))
+            .collect::<Vec<_>>()
+            .join(", ");
+        hook.tell_user(&format!(
+            "Frontier Scout: required checks not seen to pass since the last change: {checks}"
+        ));
     }
     if findings.is_empty() {
         return Reply::default();
     }
     let summary = "these files changed during this turn, and no call that the user approved accounts for them";
     let mut receipt = hook.receipt(Kind::EndOfTurn);
-    receipt.task_summary = format!("End of turn: {} protected or out-of-scope files changed", findings.len());
-    receipt.files_flagged = findings.iter().map(|finding| finding.path.clone()).collect();
+    receipt.task_summary = format!(
+        "End of turn: {} protected or out-of-scope files changed",
+        findings.len()
+    );
+    receipt.files_flagged = findings
+        .iter()
+        .map(|finding| finding.path.clone())
+        .collect();
     receipt.required_checks = checks_due.iter().cloned().collect();
     let (rule_id, message) = ("turn.unaccounted_change".to_owned(), summary.to_owned());
-    receipt.reasons.push(Reason { severity: Severity::High, rule_id, message, tool_name: None });
+    receipt.reasons.push(Reason {
+        severity: Severity::High,
+        rule_id,
+        message,
+        tool_name: None,
+    });
     hook.record_or_tell(receipt);
 
     let list = list_of(findings);
-    hook.tell_user("Frontier Scout: files changed outside the agent's scope, with no call that you approved:");
+    hook.tell_user(
+        "Frontier Scout: files changed outside the agent's scope, with no call that you approved:",
+    );
     list.iter().for_each(|line| hook.tell_user(line));
     if !holds_agent {
         return Reply::default();
@@ -56,11 +79,30 @@ pub(super) fn deliver(hook: &Hook, outcome: &Outcome) -> Reply {
 
 /// Protected files come first, so that a flood of others cannot push them out of view.
 fn list_of(findings: &[Finding]) -> Vec<String> {
-    let (protected, others): (Vec<_>, Vec<_>) = findings.iter().partition(|finding| finding.is_protected);
-    let line = |it: &Finding| format!("- {} ({})", it.path, if it.is_protected { "protected" } else { "out of scope" });
-    let mut lines: Vec<_> = protected.into_iter().chain(others).take(MAX_SHOWN).map(line).collect();
+    let (protected, others): (Vec<_>, Vec<_>) =
+        findings.iter().partition(|finding| finding.is_protected);
+    let line = |it: &Finding| {
+        format!(
+            "- {} ({})",
+            it.path,
+            if it.is_protected {
+                "protected"
+            } else {
+                "out of scope"
+            }
+        )
+    };
+    let mut lines: Vec<_> = protected
+        .into_iter()
+        .chain(others)
+        .take(MAX_SHOWN)
+        .map(line)
+        .collect();
     if findings.len() > MAX_SHOWN {
-        lines.push(format!("and {} more, which `frontier-scout receipts list` leads to", findings.len() - MAX_SHOWN));
+        lines.push(format!(
+            "and {} more, which `frontier-scout receipts list` leads to",
+            findings.len() - MAX_SHOWN
+        ));
     }
     lines
 }

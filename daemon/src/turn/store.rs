@@ -43,7 +43,9 @@ pub(super) struct Slot {
 
 impl Slot {
     pub(super) fn lock(root: &Path, session: &str) -> io::Result<Self> {
-        let name = Sha256::new_with_prefix(root.as_os_str().as_encoded_bytes()).chain_update([0]).chain_update(session);
+        let name = Sha256::new_with_prefix(root.as_os_str().as_encoded_bytes())
+            .chain_update([0])
+            .chain_update(session);
         let path = state_directory(DIRECTORY)?.join(format!("{:.32x}.json", name.finalize()));
         let lock = File::create(path.with_extension("lock"))?;
         lock.lock()?;
@@ -59,14 +61,27 @@ impl Slot {
     }
 
     pub(super) fn clear(&self) -> io::Result<()> {
-        if self.path.exists() { fs::remove_file(&self.path) } else { Ok(()) }
+        if self.path.exists() {
+            fs::remove_file(&self.path)
+        } else {
+            Ok(())
+        }
     }
 }
 
 /// Removes the files of sessions that are long over.
 pub(super) fn prune() {
-    for entry in state_directory(DIRECTORY).and_then(fs::read_dir).into_iter().flatten().flatten() {
-        let age = entry.metadata().and_then(|metadata| metadata.modified()).ok().and_then(|time| time.elapsed().ok());
+    for entry in state_directory(DIRECTORY)
+        .and_then(fs::read_dir)
+        .into_iter()
+        .flatten()
+        .flatten()
+    {
+        let age = entry
+            .metadata()
+            .and_then(|metadata| metadata.modified())
+            .ok()
+            .and_then(|time| time.elapsed().ok());
         if age.is_some_and(|age| age > KEEP) {
             fs::remove_file(entry.path()).ok();
         }

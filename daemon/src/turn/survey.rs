@@ -56,10 +56,16 @@ pub(super) struct Found {
 }
 
 pub(super) fn of(checkout: &Checkout, scope: &Scope) -> io::Result<Vec<Found>> {
-    let mut survey = Survey { scope, found: Vec::new() };
+    let mut survey = Survey {
+        scope,
+        found: Vec::new(),
+    };
     survey.add_status(checkout, Path::new(""))?;
     for control in GIT_CONTROLS {
-        survey.add_tree(&checkout.common_dir.join(control), &Path::new(".git").join(control));
+        survey.add_tree(
+            &checkout.common_dir.join(control),
+            &Path::new(".git").join(control),
+        );
     }
     Ok(survey.found)
 }
@@ -72,13 +78,18 @@ struct Survey<'a> {
 impl Survey<'_> {
     /// Adds what `git status` lists in a checkout that lies at `prefix`, and in the repositories nested in it.
     fn add_status(&mut self, checkout: &Checkout, prefix: &Path) -> io::Result<()> {
-        const STATUS: &str =
-            "status --porcelain -z --no-renames --untracked-files=all --ignored=matching --ignore-submodules=none";
-        let listing = Git::new(&checkout.root).run(STATUS.split(' ')).map_err(io::Error::other)?;
+        const STATUS: &str = "status --porcelain -z --no-renames --untracked-files=all --ignored=matching --ignore-submodules=none";
+        let listing = Git::new(&checkout.root)
+            .run(STATUS.split(' '))
+            .map_err(io::Error::other)?;
         let is_merging = checkout.git_dir.join("MERGE_HEAD").exists();
         for entry in listing.split(|byte| *byte == 0) {
-            let [index, tree, _, listed @ ..] = entry else { continue };
-            let listed = Path::new(OsStr::from_bytes(listed.strip_suffix(b"/").unwrap_or(listed)));
+            let [index, tree, _, listed @ ..] = entry else {
+                continue;
+            };
+            let listed = Path::new(OsStr::from_bytes(
+                listed.strip_suffix(b"/").unwrap_or(listed),
+            ));
             let (file, path) = (checkout.root.join(listed), prefix.join(listed));
             if is_not_the_projects(&path) {
                 continue;
@@ -86,13 +97,17 @@ impl Survey<'_> {
             if *index == b'!' {
                 let beneath = path.join("x");
                 let is_directory = entry.ends_with(b"/");
-                if self.standing(if is_directory { &beneath } else { &path }) == Standing::Protected {
+                if self.standing(if is_directory { &beneath } else { &path }) == Standing::Protected
+                {
                     self.add_tree(&file, &path);
                 }
             } else if let Some(nested) = nested_checkout(&file) {
                 self.add_status(&nested, &path)?;
             } else {
-                let is_conflict = matches!([index, tree], [b'U', _] | [_, b'U'] | [b'A', b'A'] | [b'D', b'D']);
+                let is_conflict = matches!(
+                    [index, tree],
+                    [b'U', _] | [_, b'U'] | [b'A', b'A'] | [b'D', b'D']
+                );
                 self.add(file, &path, is_merging && (*tree == b' ' || is_conflict));
             }
         }
@@ -103,12 +118,15 @@ impl Survey<'_> {
     fn add_tree(&mut self, top: &Path, path: &Path) {
         let mut pending = vec![(top.to_owned(), path.to_owned())];
         for _ in 0..MAX_WALKED {
-            let Some((file, path)) = pending.pop() else { break };
+            let Some((file, path)) = pending.pop() else {
+                break;
+            };
             match file.symlink_metadata() {
                 _ if is_not_the_projects(&path) || is_build_output(&path) => {}
                 Ok(metadata) if metadata.is_dir() => {
                     let entries = fs::read_dir(&file).into_iter().flatten().flatten();
-                    pending.extend(entries.map(|entry| (entry.path(), path.join(entry.file_name()))));
+                    pending
+                        .extend(entries.map(|entry| (entry.path(), path.join(entry.file_name()))));
                 }
                 Ok(_) => self.add(file, &path, false),
                 Err(_) => {}
@@ -118,7 +136,12 @@ impl Survey<'_> {
 
     fn add(&mut self, file: PathBuf, path: &Path, is_merged_in: bool) {
         let name = name_of(path.as_os_str().as_bytes());
-        self.found.push(Found { file, name, standing: self.standing(path), is_merged_in });
+        self.found.push(Found {
+            file,
+            name,
+            standing: self.standing(path),
+            is_merged_in,
+        });
     }
 
     fn standing(&self, path: &Path) -> Standing {
@@ -132,7 +155,9 @@ impl Survey<'_> {
 
 fn nested_checkout(directory: &Path) -> Option<Checkout> {
     directory.join(".git").symlink_metadata().ok()?;
-    Checkout::discover(directory).ok().filter(|checkout| checkout.root == directory)
+    Checkout::discover(directory)
+        .ok()
+        .filter(|checkout| checkout.root == directory)
 }
 
 /// Our journal changes with every call, and a worktree has a snapshot of its own.
@@ -143,6 +168,10 @@ fn is_not_the_projects(path: &Path) -> bool {
 fn is_build_output(path: &Path) -> bool {
     let bytes = path.as_os_str().as_bytes();
     Scope::always_protected(bytes).is_none()
-        && (BUILD_ENDINGS.iter().any(|ending| bytes.ends_with(ending.as_bytes()))
-            || path.iter().any(|part| BUILD_DIRECTORIES.iter().any(|name| part == *name)))
+        && (BUILD_ENDINGS
+            .iter()
+            .any(|ending| bytes.ends_with(ending.as_bytes()))
+            || path
+                .iter()
+                .any(|part| BUILD_DIRECTORIES.iter().any(|name| part == *name)))
 }

@@ -38,7 +38,9 @@ fn scan(mut rest: &str) -> Option<()> {
             "\\" => (rest, slash) = (rest.strip_prefix('\n')?, before),
             "#" => (rest, slash) = (rest.trim_start_matches(|next| next != '\n'), before),
             "\"" => (rest, slash) = (after_literal(rest, '"')?, Slash::Division),
-            "/" if before == Slash::Regex => (rest, slash) = (after_literal(rest, '/')?, Slash::Division),
+            "/" if before == Slash::Regex => {
+                (rest, slash) = (after_literal(rest, '/')?, Slash::Division)
+            }
             "/" if before == Slash::Either && !reads_alike(rest) => return None,
             "|" => rest = rest.strip_prefix('|')?,
             ">" if printing.is_some_and(|start| depth <= start) => return None,
@@ -49,13 +51,16 @@ fn scan(mut rest: &str) -> Option<()> {
             "+" | "-" | "$" => slash = Slash::Either,
             "]" | "." => slash = Slash::Division,
             ";" | "}" => (printing, reads_line) = (None, false),
-            "\n" if before == Slash::Division && depth == 0 => (printing, reads_line) = (None, false),
+            "\n" if before == Slash::Division && depth == 0 => {
+                (printing, reads_line) = (None, false)
+            }
             "print" | "printf" => printing = Some(depth),
             "getline" => (reads_line, slash) = (true, Slash::Either),
             "length" => slash = Slash::Either,
             // A number runs straight into a name, as in `1system("x")`.
             name if has(ACTING_NAMES, name)
-                || (first.is_ascii_digit() && name.contains(|next: char| next.is_alphabetic() && next != 'e')) =>
+                || (first.is_ascii_digit()
+                    && name.contains(|next: char| next.is_alphabetic() && next != 'e')) =>
             {
                 return None;
             }
@@ -68,11 +73,19 @@ fn scan(mut rest: &str) -> Option<()> {
 
 /// Whether the rest of the line hides nothing, whichever of its slashes start regular expressions.
 fn reads_alike(rest: &str) -> bool {
-    let line = rest.get(..rest.len().min(400)).unwrap_or(rest).split('\n').next().unwrap_or_default();
+    let line = rest
+        .get(..rest.len().min(400))
+        .unwrap_or(rest)
+        .split('\n')
+        .next()
+        .unwrap_or_default();
     let is_whole = line.len() < 400;
     is_whole
         && (!line.contains('/')
-            || line.split_inclusive('/').filter(|piece| piece.ends_with('/')).all(is_plain_arithmetic))
+            || line
+                .split_inclusive('/')
+                .filter(|piece| piece.ends_with('/'))
+                .all(is_plain_arithmetic))
 }
 
 fn is_plain_arithmetic(piece: &str) -> bool {
@@ -93,12 +106,17 @@ fn after_literal(text: &str, closer: char) -> Option<&str> {
             // Whether a `/` in brackets ends the expression differs between implementations.
             next if next == closer => return (!in_bracket).then_some(characters.as_str()),
             '[' if closer == '/' && !in_bracket => {
-                let members = characters.as_str().strip_prefix('^').unwrap_or(characters.as_str());
-                (characters, in_bracket) = (members.strip_prefix(']').unwrap_or(members).chars(), true);
+                let members = characters
+                    .as_str()
+                    .strip_prefix('^')
+                    .unwrap_or(characters.as_str());
+                (characters, in_bracket) =
+                    (members.strip_prefix(']').unwrap_or(members).chars(), true);
             }
             '[' if in_bracket && characters.as_str().starts_with(':') => {
-                let name =
-                    characters.as_str().trim_start_matches(|next: char| next == ':' || next.is_ascii_alphabetic());
+                let name = characters
+                    .as_str()
+                    .trim_start_matches(|next: char| next == ':' || next.is_ascii_alphabetic());
                 characters = name.strip_prefix(']')?.chars();
             }
             ']' => in_bracket = false,

@@ -19,9 +19,12 @@ impl Shell<'_, '_> {
             None => Some(&here).filter(|_| reading.program.handler == Some(Handler::Link)),
             named => named,
         };
-        let Some(destination) = destination else { return };
-        let resolved =
-            destination.exact().and_then(|path| self.judge.disk.resolve(run.site.directory, Path::new(path)));
+        let Some(destination) = destination else {
+            return;
+        };
+        let resolved = destination
+            .exact()
+            .and_then(|path| self.judge.disk.resolve(run.site.directory, Path::new(path)));
         if destination.unordered {
             self.unknown_value(EffectKind::Write, destination, destination.span);
         }
@@ -31,20 +34,27 @@ impl Shell<'_, '_> {
             || matches!(resolved, Some((_, Entry::Directory)));
         // A directory that this call makes may or may not be there in time.
         let may_become_directory = resolved.as_ref().is_some_and(|(real, entry)| {
-            self.judge.disk.changed_to(real) == Some(Entry::Directory) || (self.concurrent && *entry == Entry::Missing)
+            self.judge.disk.changed_to(real) == Some(Entry::Directory)
+                || (self.concurrent && *entry == Entry::Missing)
         });
         let replaces = reading.has_flag("-T --no-target-directory -n --no-dereference -h")
             && reading.program.handler != Some(Handler::Copy);
         for source in sources {
-            let name = source.text.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+            let name = source
+                .text
+                .trim_end_matches('/')
+                .rsplit('/')
+                .next()
+                .unwrap_or_default();
             let mut inside = destination.clone();
             inside.value.append(&Value::of("/"));
             inside.value.append(&source.with_text(name));
             if is_directory || may_become_directory {
                 self.transfer_one(source, &inside, run);
             }
-            let is_made =
-                resolved.as_ref().is_some_and(|(real, _)| self.judge.disk.changed_to(real) == Some(Entry::Directory));
+            let is_made = resolved.as_ref().is_some_and(|(real, _)| {
+                self.judge.disk.changed_to(real) == Some(Entry::Directory)
+            });
             if (!is_directory && !is_made) || replaces {
                 self.transfer_one(source, destination, run);
             } else if let Some((real, _)) = resolved.as_ref().filter(|_| !is_directory) {
@@ -56,7 +66,8 @@ impl Shell<'_, '_> {
 
     fn transfer_one(&mut self, source: &Argument, destination: &Argument, run: &Run) {
         let (reading, directory) = (run.reading, run.site.directory);
-        let is_symbolic = reading.program.handler == Some(Handler::Link) && reading.has_flag("-s --symbolic");
+        let is_symbolic =
+            reading.program.handler == Some(Handler::Link) && reading.has_flag("-s --symbolic");
         let located = self.judge.disk.locate(directory, Path::new(&source.text));
         let is_link = located.is_some_and(|path| self.judge.disk.entry(&path) == Entry::Link);
         let is_recursive = reading.has_flag("-r -R -a --recursive --archive");
@@ -68,7 +79,9 @@ impl Shell<'_, '_> {
         }
         if is_symbolic {
             // A symlink's target is relative to the link, and whoever can write the link can write the target.
-            let parent = Path::new(&destination.text).parent().unwrap_or(Path::new(""));
+            let parent = Path::new(&destination.text)
+                .parent()
+                .unwrap_or(Path::new(""));
             let target = source.with_text(parent.join(&source.text).to_string_lossy());
             self.reachable_through_link(&target, run);
         } else {
@@ -88,15 +101,24 @@ impl Shell<'_, '_> {
     }
 
     fn reachable_through_link(&mut self, target: &Argument, run: &Run) {
-        let Some((real, entry)) =
-            target.exact().and_then(|path| self.judge.disk.resolve(run.site.directory, Path::new(path)))
+        let Some((real, entry)) = target
+            .exact()
+            .and_then(|path| self.judge.disk.resolve(run.site.directory, Path::new(path)))
         else {
             return self.unknown_value(EffectKind::Write, target, target.span);
         };
         if entry == Entry::Directory {
-            self.judge.note(EffectKind::Write, &self.judge.shown(&real), Cause::Directory, target.span);
+            self.judge.note(
+                EffectKind::Write,
+                &self.judge.shown(&real),
+                Cause::Directory,
+                target.span,
+            );
         }
-        for effect in [self.judge.read_effect(Access::Read, &real), self.judge.write_effect(&real)] {
+        for effect in [
+            self.judge.read_effect(Access::Read, &real),
+            self.judge.write_effect(&real),
+        ] {
             if effect.cause > Cause::Unlisted {
                 self.judge.record(effect, target.span);
             }
@@ -105,7 +127,11 @@ impl Shell<'_, '_> {
 
     /// From here on, nothing is known of a path that leads through this one.
     fn mark_link(&mut self, path: &Argument, run: &Run) {
-        if let Some(located) = self.judge.disk.locate(run.site.directory, Path::new(&path.text)) {
+        if let Some(located) = self
+            .judge
+            .disk
+            .locate(run.site.directory, Path::new(&path.text))
+        {
             self.judge.disk.change(located, Entry::Link);
         }
     }
@@ -123,9 +149,18 @@ impl Shell<'_, '_> {
 
     /// With a recursive flag, anything but a plain file may be a whole tree.
     fn require_file(&mut self, path: &Argument, changed: &Argument, run: &Run) {
-        let entry = self.judge.disk.resolve(run.site.directory, Path::new(&path.text)).map(|(_, entry)| entry);
+        let entry = self
+            .judge
+            .disk
+            .resolve(run.site.directory, Path::new(&path.text))
+            .map(|(_, entry)| entry);
         if entry != Some(Entry::File) {
-            self.judge.note(EffectKind::Write, &changed.shown(), Cause::Directory, changed.span);
+            self.judge.note(
+                EffectKind::Write,
+                &changed.shown(),
+                Cause::Directory,
+                changed.span,
+            );
         }
     }
 
@@ -144,10 +179,15 @@ impl Shell<'_, '_> {
         let mut operands = run.reading.arguments().into_iter();
         let has_mode = run.reading.has_flag("-r -w -x");
         if let Some(mode) = if has_mode { None } else { operands.next() } {
-            let is_special =
-                mode.text.contains(['s', 't']) || (mode.text.trim_start_matches('0').len() > 3 && mode.is_numeric());
+            let is_special = mode.text.contains(['s', 't'])
+                || (mode.text.trim_start_matches('0').len() > 3 && mode.is_numeric());
             if mode.exact().is_none() || is_special {
-                self.judge.note(EffectKind::Run, &format!("chmod {}", mode.shown()), Cause::ActingFlag, mode.span);
+                self.judge.note(
+                    EffectKind::Run,
+                    &format!("chmod {}", mode.shown()),
+                    Cause::ActingFlag,
+                    mode.span,
+                );
             }
         }
         for path in operands {

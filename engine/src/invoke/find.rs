@@ -20,17 +20,35 @@ struct Search<'w> {
 impl Shell<'_, '_> {
     pub(super) fn find(&mut self, run: &Run) -> Value {
         let search = self.read_search(run);
-        search.roots.iter().for_each(|root| self.argument(Role::List, root, run));
-        let prints_paths = search.commands.is_empty() && !search.terms.iter().any(|(term, _)| has("-ls -printf", term));
+        search
+            .roots
+            .iter()
+            .for_each(|root| self.argument(Role::List, root, run));
+        let prints_paths = search.commands.is_empty()
+            && !search
+                .terms
+                .iter()
+                .any(|(term, _)| has("-ls -printf", term));
         let is_needed = !search.commands.is_empty() || (self.wants_names && prints_paths);
-        let found = if is_needed { self.candidates(&search, run) } else { None };
+        let found = if is_needed {
+            self.candidates(&search, run)
+        } else {
+            None
+        };
         for &(action, template, takes_many) in &search.commands {
             let is_elsewhere = action.ends_with("dir");
             let unknown = Value::unknown();
-            let site = Site { directory: run.site.directory.filter(|_| !is_elsewhere), input: &unknown, ..run.site };
+            let site = Site {
+                directory: run.site.directory.filter(|_| !is_elsewhere),
+                input: &unknown,
+                ..run.site
+            };
             let items = match found.as_ref().filter(|_| !is_elsewhere) {
                 Some(paths) => paths.iter().map(Value::of).collect(),
-                None => vec![Value { text: format!("./{}", unknown.text), known: Known::Word }],
+                None => vec![Value {
+                    text: format!("./{}", unknown.text),
+                    known: Known::Word,
+                }],
             };
             for item in &items {
                 let mut words = substitute(template, "{}", item);
@@ -44,7 +62,8 @@ impl Shell<'_, '_> {
                 }
             }
         }
-        let printed = found.filter(|paths| prints_paths && paths.iter().all(|path| Value::is_listable(path)));
+        let printed =
+            found.filter(|paths| prints_paths && paths.iter().all(|path| Value::is_listable(path)));
         printed.map_or_else(Value::unknown, |paths| Value::listing(&paths))
     }
 
@@ -59,21 +78,32 @@ impl Shell<'_, '_> {
                 self.unknown_argument(word, run);
             } else if has("-exec -execdir -ok -okdir", text) {
                 let ends = |at: usize| match rest.get(at).map(|word| word.text.as_str()) {
-                    Some("+") => at > 0 && rest.get(at - 1).is_some_and(|before| before.text == "{}"),
+                    Some("+") => {
+                        at > 0 && rest.get(at - 1).is_some_and(|before| before.text == "{}")
+                    }
                     end => matches!(end, Some(";") | None),
                 };
-                let (template, end) = rest.split_at((0..=rest.len()).find(|at| ends(*at)).unwrap_or(rest.len()));
+                let (template, end) =
+                    rest.split_at((0..=rest.len()).find(|at| ends(*at)).unwrap_or(rest.len()));
                 // A word of unknown value could be the `;` that ends the command.
                 if let Some(unsure) = template.iter().find(|word| word.may_hide_flag()) {
                     self.unknown_argument(unsure, run);
                 }
-                search.commands.push((text, template, end.first().is_some_and(|end| end.text == "+")));
+                search.commands.push((
+                    text,
+                    template,
+                    end.first().is_some_and(|end| end.text == "+"),
+                ));
                 search.terms.push((text, None));
                 rest = end.get(1..).unwrap_or_default();
             } else if !text.starts_with('-') && !is_operator {
                 search.roots.push(word.clone());
             } else {
-                let role = run.reading.program.role_of(text).or(is_operator.then_some(Role::Switch));
+                let role = run
+                    .reading
+                    .program
+                    .role_of(text)
+                    .or(is_operator.then_some(Role::Switch));
                 let value = rest.first().filter(|_| role.is_some_and(Role::takes_value));
                 rest = rest.get(usize::from(value.is_some())..).unwrap_or_default();
                 self.find_term(word, role, value, run);
@@ -81,17 +111,28 @@ impl Shell<'_, '_> {
             }
         }
         if search.roots.is_empty() {
-            search.roots.push(Argument::new(Value::of("."), run.site.span));
+            search
+                .roots
+                .push(Argument::new(Value::of("."), run.site.span));
         }
         search
     }
 
-    fn find_term(&mut self, term: &Argument, role: Option<Role>, value: Option<&Argument>, run: &Run) {
+    fn find_term(
+        &mut self,
+        term: &Argument,
+        role: Option<Role>,
+        value: Option<&Argument>,
+        run: &Run,
+    ) {
         let subject = format!("find {}", term.text);
         match (role, value) {
-            (None, _) => self.judge.note(EffectKind::Run, &subject, Cause::UnknownFlag, term.span),
+            (None, _) => self
+                .judge
+                .note(EffectKind::Run, &subject, Cause::UnknownFlag, term.span),
             (Some(Role::Acts | Role::ActsWith), _) => {
-                self.judge.note(EffectKind::Run, &subject, Cause::ActingFlag, term.span)
+                self.judge
+                    .note(EffectKind::Run, &subject, Cause::ActingFlag, term.span)
             }
             (_, Some(value)) if value.may_split() => self.unknown_argument(value, run),
             (Some(role), Some(value)) => self.argument(role, value, run),
@@ -101,7 +142,12 @@ impl Shell<'_, '_> {
 
     /// At least the paths that the search finds. `None` when they are too many or may change first.
     fn candidates(&mut self, search: &Search, run: &Run) -> Option<Vec<String>> {
-        if self.concurrent || search.terms.iter().any(|(term, _)| has("-L -H -follow ,", term)) {
+        if self.concurrent
+            || search
+                .terms
+                .iter()
+                .any(|(term, _)| has("-L -H -follow ,", term))
+        {
             return None;
         }
         let selection = Selection::new(&search.terms);
@@ -129,15 +175,19 @@ impl Shell<'_, '_> {
                     && !selection.skips(&path, &inside)
                 {
                     let children = disk.list(&real, &mut allowance)?.into_iter();
-                    pending.extend(
-                        children.map(|(name, entry)| (format!("{inside}{name}"), real.join(name), entry, depth + 1)),
-                    );
+                    pending.extend(children.map(|(name, entry)| {
+                        (format!("{inside}{name}"), real.join(name), entry, depth + 1)
+                    }));
                 }
                 if selection.takes(&path, entry) {
                     found.push(path);
                 }
             }
         }
-        self.spend(search.terms.len() * (limits::EXPANSION - allowance), run.site.span).then_some(found)
+        self.spend(
+            search.terms.len() * (limits::EXPANSION - allowance),
+            run.site.span,
+        )
+        .then_some(found)
     }
 }

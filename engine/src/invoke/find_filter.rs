@@ -22,9 +22,15 @@ impl Selection {
         }
         let is_in_order = !terms.iter().any(|(term, _)| has("-depth -mindepth", term));
         let pruned = match terms {
-            [(test @ ("-path" | "-name"), Some(pattern)), ("-prune", _), ("-o", _), ..] if is_in_order => {
-                pattern.exact().and_then(Wildcard::new).map(|wildcard| (wildcard, *test == "-name"))
-            }
+            [
+                (test @ ("-path" | "-name"), Some(pattern)),
+                ("-prune", _),
+                ("-o", _),
+                ..,
+            ] if is_in_order => pattern
+                .exact()
+                .and_then(Wildcard::new)
+                .map(|wildcard| (wildcard, *test == "-name")),
             _ => None,
         };
         Self { filters, pruned }
@@ -36,15 +42,24 @@ impl Selection {
 
     /// Whether nothing beneath this directory can be taken. `inside` is its path with one slash after it.
     pub(super) fn skips(&self, path: &str, inside: &str) -> bool {
-        let is_pruned =
-            |(wildcard, by_name): &(Wildcard, bool)| wildcard.matches(if *by_name { name_of(path) } else { path });
+        let is_pruned = |(wildcard, by_name): &(Wildcard, bool)| {
+            wildcard.matches(if *by_name { name_of(path) } else { path })
+        };
         self.pruned.as_ref().is_some_and(is_pruned)
-            || self.filters.iter().all(|filter| filter.excluded.iter().any(|glob| glob.covers_all_from(inside)))
+            || self.filters.iter().all(|filter| {
+                filter
+                    .excluded
+                    .iter()
+                    .any(|glob| glob.covers_all_from(inside))
+            })
     }
 }
 
 fn name_of(path: &str) -> &str {
-    path.trim_end_matches('/').rsplit('/').next().unwrap_or_default()
+    path.trim_end_matches('/')
+        .rsplit('/')
+        .next()
+        .unwrap_or_default()
 }
 
 /// The tests that are sure to hold for a file that reaches an action. Tests that are not followed are left out.
@@ -66,7 +81,11 @@ impl Filter {
     fn passes(&self, path: &str, entry: Entry) -> bool {
         let name = name_of(path);
         let matches = |choice: &Name| {
-            choice.wildcard.matches(&if choice.ignores_case { name.to_lowercase() } else { name.to_owned() })
+            choice.wildcard.matches(&if choice.ignores_case {
+                name.to_lowercase()
+            } else {
+                name.to_owned()
+            })
         };
         (!self.only_files || entry == Entry::File)
             && self.names.iter().all(|choices| choices.iter().any(matches))
@@ -77,9 +96,16 @@ impl Filter {
 /// One filter for each side of a top-level `-o`.
 fn filters(terms: &[Term]) -> Vec<Filter> {
     let name = |(test, pattern): &Term| {
-        let (pattern, ignores_case) = ((*pattern)?.exact().filter(|_| has("-name -iname", test))?, *test == "-iname");
+        let (pattern, ignores_case) = (
+            (*pattern)?.exact().filter(|_| has("-name -iname", test))?,
+            *test == "-iname",
+        );
         Some(Name {
-            wildcard: Wildcard::new(&if ignores_case { pattern.to_lowercase() } else { pattern.to_owned() })?,
+            wildcard: Wildcard::new(&if ignores_case {
+                pattern.to_lowercase()
+            } else {
+                pattern.to_owned()
+            })?,
             ignores_case,
         })
     };
@@ -100,12 +126,17 @@ fn filters(terms: &[Term]) -> Vec<Filter> {
                     open = open + usize::from(*term == "(") - usize::from(*term == ")");
                     open == 0
                 };
-                let (group, after) = rest.split_at(rest.iter().position(closes).unwrap_or(rest.len()));
+                let (group, after) =
+                    rest.split_at(rest.iter().position(closes).unwrap_or(rest.len()));
                 rest = after;
                 let choices = group
                     .split(|(term, _)| *term == "-o")
                     .map(|side| if let [only] = side { name(only) } else { None });
-                filter.names.extend(choices.collect::<Option<_>>().filter(|_| negations == 0 && !filter.acts));
+                filter.names.extend(
+                    choices
+                        .collect::<Option<_>>()
+                        .filter(|_| negations == 0 && !filter.acts),
+                );
                 filter.acts |= group.iter().any(|(term, _)| is_action(term));
             }
             (action, _) if is_action(action) || filter.acts => filter.acts = true,

@@ -11,9 +11,11 @@ impl Shell<'_, '_> {
         let (reading, span) = (run.reading, run.site.span);
 
         if reading.name.ends_with(" approve") {
-            self.judge.note(EffectKind::Run, &reading.name, Cause::SelfApproval, span);
+            self.judge
+                .note(EffectKind::Run, &reading.name, Cause::SelfApproval, span);
         } else if reading.program.trust == Trust::Listed {
-            self.judge.note(EffectKind::Run, &reading.name, Cause::SelfProtection, span);
+            self.judge
+                .note(EffectKind::Run, &reading.name, Cause::SelfProtection, span);
         }
         self.operands(run);
     }
@@ -23,14 +25,27 @@ impl Shell<'_, '_> {
         let could_match = |pattern: &str| {
             let pattern = pattern.to_lowercase();
             let matches_alone = |choice: &str| {
-                choice.split(|next: char| !next.is_alphanumeric()).all(|word| DAEMON_BINARY.contains(word))
+                choice
+                    .split(|next: char| !next.is_alphanumeric())
+                    .all(|word| DAEMON_BINARY.contains(word))
             };
-            pattern.contains("scout") || pattern.contains(['[', '\\', '?']) || pattern.split('|').any(matches_alone)
+            pattern.contains("scout")
+                || pattern.contains(['[', '\\', '?'])
+                || pattern.split('|').any(matches_alone)
         };
         let patterns = run.reading.arguments();
         let is_broad = patterns.is_empty() || run.reading.has_flag("-v --inverse");
-        if is_broad || patterns.iter().any(|pattern| pattern.exact().is_none_or(could_match)) {
-            self.judge.note(EffectKind::Run, &run.reading.name, Cause::SelfProtection, run.site.span);
+        if is_broad
+            || patterns
+                .iter()
+                .any(|pattern| pattern.exact().is_none_or(could_match))
+        {
+            self.judge.note(
+                EffectKind::Run,
+                &run.reading.name,
+                Cause::SelfProtection,
+                run.site.span,
+            );
         }
     }
 }

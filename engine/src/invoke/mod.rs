@@ -22,7 +22,8 @@ use crate::shell::{Argument, Shell, State, Value};
 use crate::{Cause, Effect, EffectKind, Span};
 
 /// With one of these, a check ends well without having checked anything.
-const IDLE_FLAGS: &str = "--co --collect-only --dry-run --help --list --listTests --no-run --version -h";
+const IDLE_FLAGS: &str =
+    "--co --collect-only --dry-run --help --list --listTests --no-run --version -h";
 
 /// Where and how a program is started.
 #[derive(Clone, Copy)]
@@ -54,7 +55,9 @@ impl Run<'_> {
 impl Shell<'_, '_> {
     /// Returns what the program prints.
     pub(crate) fn invoke(&mut self, words: &[Argument], site: &Site) -> Value {
-        let Some(program) = words.first() else { return Value::unknown() };
+        let Some(program) = words.first() else {
+            return Value::unknown();
+        };
         if program.exact().is_none() {
             self.unknown_value(EffectKind::Run, program, program.span);
             return Value::unknown();
@@ -66,31 +69,71 @@ impl Shell<'_, '_> {
             return Value::unknown();
         }
         let rules = self.judge.rules;
-        let inherited = site.rule.map(|rule| Listed { rule, reach: site.spelled });
-        let listed =
-            rules.listed.find(words, Some(&reading)).into_iter().chain(inherited).max_by_key(|listed| listed.reach);
+        let inherited = site.rule.map(|rule| Listed {
+            rule,
+            reach: site.spelled,
+        });
+        let listed = rules
+            .listed
+            .find(words, Some(&reading))
+            .into_iter()
+            .chain(inherited)
+            .max_by_key(|listed| listed.reach);
         self.note_checks(&reading);
-        if let Some(wrapper) = rules.wrappers.find(words, None).filter(|wrapper| wrapper.reach < words.len()) {
-            let effect =
-                Effect::new(EffectKind::Run, wrapper.rule, Cause::ListedCommand).by("command_wrappers", wrapper.rule);
+        if let Some(wrapper) = rules
+            .wrappers
+            .find(words, None)
+            .filter(|wrapper| wrapper.reach < words.len())
+        {
+            let effect = Effect::new(EffectKind::Run, wrapper.rule, Cause::ListedCommand)
+                .by("command_wrappers", wrapper.rule);
             self.judge.record(effect, program.span);
-            let start = wrapper.reach + usize::from(words.get(wrapper.reach).is_some_and(|word| word.text == "--"));
-            let run = Run { reading: &reading, site: *site, listed };
+            let start = wrapper.reach
+                + usize::from(
+                    words
+                        .get(wrapper.reach)
+                        .is_some_and(|word| word.text == "--"),
+                );
+            let run = Run {
+                reading: &reading,
+                site: *site,
+                listed,
+            };
             self.invoke_from(start, &run);
             // The wrapper's own options are not known, so the command may start after them.
-            let options = words.iter().skip(start).take_while(|word| word.text.starts_with('-')).count();
-            (start + options..start + options + options.min(2)).for_each(|start| self.possible_command(start, &run));
+            let options = words
+                .iter()
+                .skip(start)
+                .take_while(|word| word.text.starts_with('-'))
+                .count();
+            (start + options..start + options + options.min(2))
+                .for_each(|start| self.possible_command(start, &run));
             return Value::unknown();
         }
-        if is_version_query(&reading) && !is_foreign(program) && !self.judge.policy.shell_allowlist_only {
-            self.judge.note(EffectKind::Run, &reading.name, Cause::KnownProgram, site.span);
+        if is_version_query(&reading)
+            && !is_foreign(program)
+            && !self.judge.policy.shell_allowlist_only
+        {
+            self.judge.note(
+                EffectKind::Run,
+                &reading.name,
+                Cause::KnownProgram,
+                site.span,
+            );
             return Value::unknown();
         }
         let moved = self.working_directory(&reading, site.directory);
         let directory = moved.as_ref().map_or(site.directory, Option::as_ref);
-        let run = Run { reading: &reading, site: Site { directory, ..*site }, listed };
+        let run = Run {
+            reading: &reading,
+            site: Site { directory, ..*site },
+            listed,
+        };
         self.standing(&run, program);
-        reading.possible_commands().into_iter().for_each(|start| self.possible_command(start, &run));
+        reading
+            .possible_commands()
+            .into_iter()
+            .for_each(|start| self.possible_command(start, &run));
         self.effects(&run)
     }
 
@@ -100,9 +143,13 @@ impl Shell<'_, '_> {
             match found {
                 Match::Sure(rule) => {
                     let effect = Effect::new(EffectKind::Run, rule, Cause::BlockedCommand);
-                    self.judge.record(effect.by("blocked_shell_commands", rule), span);
+                    self.judge
+                        .record(effect.by("blocked_shell_commands", rule), span);
                 }
-                Match::Possible => self.judge.note(EffectKind::Run, reading.family(), Cause::UnknownValue, span),
+                Match::Possible => {
+                    self.judge
+                        .note(EffectKind::Run, reading.family(), Cause::UnknownValue, span)
+                }
                 Match::Upstream(progress) if self.pipes.this_stage.contains(&progress) => {}
                 Match::Upstream(progress) => self.pipes.this_stage.push(progress),
             }
@@ -111,11 +158,24 @@ impl Shell<'_, '_> {
 
     fn note_checks(&mut self, reading: &Reading) {
         if self.success.covers_this && !self.success.spoilt {
-            let is_idle_after = |reach: usize| reading.words.iter().skip(reach).any(|word| has(IDLE_FLAGS, &word.text));
-            let checks = self.judge.rules.checks.matches(reading.words, Some(reading));
-            self.success
-                .passed
-                .extend(checks.iter().filter(|check| !is_idle_after(check.reach)).map(|check| check.rule.to_owned()));
+            let is_idle_after = |reach: usize| {
+                reading
+                    .words
+                    .iter()
+                    .skip(reach)
+                    .any(|word| has(IDLE_FLAGS, &word.text))
+            };
+            let checks = self
+                .judge
+                .rules
+                .checks
+                .matches(reading.words, Some(reading));
+            self.success.passed.extend(
+                checks
+                    .iter()
+                    .filter(|check| !is_idle_after(check.reach))
+                    .map(|check| check.rule.to_owned()),
+            );
         }
         self.success.spoilt |= reading.name == "exec" && reading.nested.is_some();
     }
@@ -128,10 +188,12 @@ impl Shell<'_, '_> {
         match run.listed {
             Some(listed) => {
                 let effect = Effect::new(EffectKind::Run, listed.rule, Cause::ListedCommand);
-                self.judge.record(effect.by("allowed_shell_commands", listed.rule), span);
+                self.judge
+                    .record(effect.by("allowed_shell_commands", listed.rule), span);
             }
             None if is_known && !self.judge.policy.shell_allowlist_only => {
-                self.judge.note(EffectKind::Run, &reading.name, Cause::KnownProgram, span);
+                self.judge
+                    .note(EffectKind::Run, &reading.name, Cause::KnownProgram, span);
             }
             None => {
                 self.unlisted(run, Cause::Unlisted);
@@ -147,12 +209,18 @@ impl Shell<'_, '_> {
 
     /// Names the program, because the redactor would not recognise a secret in the argument alone.
     fn unknown_argument(&mut self, argument: &Argument, run: &Run) {
-        self.judge.note(EffectKind::Run, run.reading.family(), Cause::UnknownValue, argument.span);
+        self.judge.note(
+            EffectKind::Run,
+            run.reading.family(),
+            Cause::UnknownValue,
+            argument.span,
+        );
     }
 
     fn unlisted(&mut self, run: &Run, cause: Cause) {
         let pattern = remedy::narrowest_pattern(run.reading);
-        let effect = Effect::new(EffectKind::Run, &pattern, cause).mended_by("allowed_shell_commands", pattern);
+        let effect = Effect::new(EffectKind::Run, &pattern, cause)
+            .mended_by("allowed_shell_commands", pattern);
         self.judge.record(effect, run.site.span);
     }
 
@@ -168,10 +236,17 @@ impl Shell<'_, '_> {
             Some(directory)
                 if run.reading.family() == "git"
                     && is_fully_known(run.reading)
-                    && self.judge.read_effect(Access::Search, &directory.real).rule.is_some() => {}
-            Some(directory) => {
-                self.judge.note(EffectKind::Enter, &self.judge.shown(&directory.real), Cause::OutsideRepo, span)
-            }
+                    && self
+                        .judge
+                        .read_effect(Access::Search, &directory.real)
+                        .rule
+                        .is_some() => {}
+            Some(directory) => self.judge.note(
+                EffectKind::Enter,
+                &self.judge.shown(&directory.real),
+                Cause::OutsideRepo,
+                span,
+            ),
             None => self.unknown_value(EffectKind::Enter, &Value::unknown(), span),
         }
     }
@@ -209,7 +284,11 @@ impl Shell<'_, '_> {
             Some(Handler::Xargs) => self.xargs(run),
             Some(Handler::Find) | None => self.operands(run),
         }
-        match run.reading.nested.filter(|_| program.handler != Some(Handler::Xargs)) {
+        match run
+            .reading
+            .nested
+            .filter(|_| program.handler != Some(Handler::Xargs))
+        {
             Some(start) => self.wrapped(start, run),
             None => self.output(run),
         }
@@ -218,16 +297,27 @@ impl Shell<'_, '_> {
 
 /// Named by a path other than the system's own, so that its name says nothing sure of what it does.
 fn is_foreign(program: &Argument) -> bool {
-    program.text.rsplit_once('/').is_some_and(|(directory, _)| !has("/bin /sbin /usr/bin /usr/sbin", directory))
-        || program.text.contains(|next: char| next.is_uppercase() || next == '@')
+    program
+        .text
+        .rsplit_once('/')
+        .is_some_and(|(directory, _)| !has("/bin /sbin /usr/bin /usr/sbin", directory))
+        || program
+            .text
+            .contains(|next: char| next.is_uppercase() || next == '@')
 }
 
 fn is_fully_known(reading: &Reading) -> bool {
     let is_beyond = |role| matches!(role, Role::Beyond | Role::BeyondWith);
     // A parent's row may accept flags that it does not know, and those could change what a subcommand does.
-    let is_unknown_global = |flag: &crate::programs::Flag| flag.role.is_none() && flag.level < reading.subcommands;
+    let is_unknown_global =
+        |flag: &crate::programs::Flag| flag.role.is_none() && flag.level < reading.subcommands;
     reading.program.trust != Trust::Listed
-        && !reading.flags.iter().any(|flag| flag.role.is_some_and(is_beyond) || is_unknown_global(flag))
+        && !reading
+            .flags
+            .iter()
+            .any(|flag| flag.role.is_some_and(is_beyond) || is_unknown_global(flag))
         && !(0..reading.operands.len()).any(|position| is_beyond(reading.role_at(position)))
-        && !reading.implied_operand().is_some_and(|(role, _)| is_beyond(role))
+        && !reading
+            .implied_operand()
+            .is_some_and(|(role, _)| is_beyond(role))
 }

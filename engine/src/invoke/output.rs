@@ -11,72 +11,115 @@ impl Shell<'_, '_> {
             return self.temporary_path(run);
         }
         // Nothing takes it unless the command is in a substitution or a pipeline.
-        let is_taken =
-            (self.wants_names || self.pipes.inside) && run.reading.unsure.is_none_or(|_| run.reading.name == "echo");
-        is_taken.then(|| self.known_output(run)).flatten().unwrap_or_else(Value::unknown)
+        let is_taken = (self.wants_names || self.pipes.inside)
+            && run
+                .reading
+                .unsure
+                .is_none_or(|_| run.reading.name == "echo");
+        is_taken
+            .then(|| self.known_output(run))
+            .flatten()
+            .unwrap_or_else(Value::unknown)
     }
 
     fn known_output(&self, run: &Run) -> Option<Value> {
         let (reading, input) = (run.reading, run.site.input);
         let operands = reading.arguments();
-        let texts: Vec<_> = operands.iter().map(|operand| operand.text.as_str()).collect();
+        let texts: Vec<_> = operands
+            .iter()
+            .map(|operand| operand.text.as_str())
+            .collect();
         let is_plain = reading.flags.is_empty();
         let of_path = |path: &Path| Some(Value::of(path.to_str()?));
         let some = |known| Some(Value::some(known));
-        let keeps_lines =
-            matches!(input.known, Known::Number | Known::Name | Known::Listing) && !reading.has_flag("-c --bytes");
+        let keeps_lines = matches!(input.known, Known::Number | Known::Name | Known::Listing)
+            && !reading.has_flag("-c --bytes");
         match (reading.name.as_str(), texts.as_slice()) {
             ("true" | ":", _) => Some(Value::of("")),
             ("echo", _) => echoed(reading.words.get(1..)?),
             ("printf", _) if is_plain => printed(&operands),
-            ("ls", [_, ..]) if reading.has_only_flags("-1 -t -r -S") => self.listed_files(&operands, run),
+            ("ls", [_, ..]) if reading.has_only_flags("-1 -t -r -S") => {
+                self.listed_files(&operands, run)
+            }
             ("cat", []) if is_plain => Some(input.clone()),
             ("head" | "tail", [])
-                if keeps_lines && reading.flags.iter().all(|flag| flag.name == "-n" || is_count(&flag.name)) =>
+                if keeps_lines
+                    && reading
+                        .flags
+                        .iter()
+                        .all(|flag| flag.name == "-n" || is_count(&flag.name)) =>
             {
                 Some(input.clone())
             }
-            ("sort", []) if keeps_lines && reading.has_only_flags("-r -u -n -V") => Some(input.clone()),
-            ("grep", [_]) if keeps_lines && reading.has_only_flags("-v -i -E -F -w") => Some(input.clone()),
-            ("tr", [" " | "\\n" | "[:space:]"]) if input.known == Known::Number && reading.has_only_flags("-d") => {
+            ("sort", []) if keeps_lines && reading.has_only_flags("-r -u -n -V") => {
+                Some(input.clone())
+            }
+            ("grep", [_]) if keeps_lines && reading.has_only_flags("-v -i -E -F -w") => {
+                Some(input.clone())
+            }
+            ("tr", [" " | "\\n" | "[:space:]"])
+                if input.known == Known::Number && reading.has_only_flags("-d") =>
+            {
                 some(Known::Number)
             }
-            ("wc", []) if reading.flags.len() == 1 && reading.has_only_flags("-l -c -w -m") => some(Known::Number),
-            ("grep", [_] | [_, _]) if reading.has_flag("-c") && reading.has_only_flags("-c -i -v -E -F -w -a") => {
+            ("wc", []) if reading.flags.len() == 1 && reading.has_only_flags("-l -c -w -m") => {
+                some(Known::Number)
+            }
+            ("grep", [_] | [_, _])
+                if reading.has_flag("-c") && reading.has_only_flags("-c -i -v -E -F -w -a") =>
+            {
                 some(Known::Number)
             }
             ("date", ["+%s"]) | ("nproc", []) => some(Known::Number),
             ("date", [format]) if is_compact_date(format) => some(Known::Name),
-            ("id", []) if reading.has_flag("-u -g") && reading.has_only_flags("-u -g") => some(Known::Number),
+            ("id", []) if reading.has_flag("-u -g") && reading.has_only_flags("-u -g") => {
+                some(Known::Number)
+            }
             ("whoami" | "hostname", []) if is_plain => some(Known::Name),
-            ("pwd", []) => {
-                of_path(if reading.has_flag("-P") { &run.site.directory?.real } else { &run.site.directory?.logical })
-            }
-            ("basename", [path]) if is_plain => {
-                of_path(Path::new(Path::new(operands.first()?.exact()?).file_name().filter(|_| !path.ends_with('.'))?))
-            }
+            ("pwd", []) => of_path(if reading.has_flag("-P") {
+                &run.site.directory?.real
+            } else {
+                &run.site.directory?.logical
+            }),
+            ("basename", [path]) if is_plain => of_path(Path::new(
+                Path::new(operands.first()?.exact()?)
+                    .file_name()
+                    .filter(|_| !path.ends_with('.'))?,
+            )),
             ("dirname", [path]) if is_plain && !path.ends_with(['.', '/']) => {
-                let parent = operands.first()?.exact()?.rsplit_once('/').map_or(".", |(parent, _)| parent);
+                let parent = operands
+                    .first()?
+                    .exact()?
+                    .rsplit_once('/')
+                    .map_or(".", |(parent, _)| parent);
                 Some(Value::of(if parent.is_empty() { "/" } else { parent }))
             }
             ("seq", [_] | [_, _]) if is_plain => sequence(&operands),
             ("git rev-parse", [])
-                if reading.has_flag("--show-toplevel") && reading.has_only_flags("--show-toplevel -C") =>
+                if reading.has_flag("--show-toplevel")
+                    && reading.has_only_flags("--show-toplevel -C") =>
             {
-                let is_top = |directory: &&Path| self.judge.disk.entry(&directory.join(".git")) != Entry::Missing;
+                let is_top = |directory: &&Path| {
+                    self.judge.disk.entry(&directory.join(".git")) != Entry::Missing
+                };
                 of_path(run.site.directory?.real.ancestors().find(is_top)?)
             }
             // `rev-parse` echoes back what it does not understand.
             ("git rev-parse", [name])
-                if reading.has_only_flags("--short --abbrev-ref --verify -q -C") && is_revision(name) =>
+                if reading.has_only_flags("--short --abbrev-ref --verify -q -C")
+                    && is_revision(name) =>
             {
                 some(Known::Name)
             }
             // A tag's name can start with a dash only if it was forced in with plumbing commands.
-            ("git describe", _) if reading.has_only_flags("--abbrev --always --tags -C") => some(Known::Name),
+            ("git describe", _) if reading.has_only_flags("--abbrev --always --tags -C") => {
+                some(Known::Name)
+            }
             ("git merge-base", _) if reading.has_only_flags("--fork-point -C") => some(Known::Name),
             ("git branch", []) if reading.has_flag("--show-current") => some(Known::Name),
-            ("git rev-list", _) if reading.has_flag("--count") && reading.has_only_flags("--count -C") => {
+            ("git rev-list", _)
+                if reading.has_flag("--count") && reading.has_only_flags("--count -C") =>
+            {
                 some(Known::Number)
             }
             _ => None,
@@ -87,25 +130,46 @@ impl Shell<'_, '_> {
     fn listed_files(&self, operands: &[&Argument], run: &Run) -> Option<Value> {
         let file = |operand: &&Argument| {
             let path = operand.exact().filter(|path| Value::is_listable(path))?;
-            let (real, entry) = self.judge.disk.resolve(run.site.directory, Path::new(path))?;
-            (entry != Entry::Directory && self.judge.disk.changed_to(&real).is_none()).then(|| path.to_owned())
+            let (real, entry) = self
+                .judge
+                .disk
+                .resolve(run.site.directory, Path::new(path))?;
+            (entry != Entry::Directory && self.judge.disk.changed_to(&real).is_none())
+                .then(|| path.to_owned())
         };
-        Some(Value::listing(&operands.iter().map(file).collect::<Option<Vec<_>>>()?))
+        Some(Value::listing(
+            &operands.iter().map(file).collect::<Option<Vec<_>>>()?,
+        ))
     }
 
     /// A fresh path that stands for the random one.
     fn temporary_path(&mut self, run: &Run) -> Value {
         let reading = run.reading;
-        let temp = self.judge.context.temp_dir.as_deref().and_then(Path::to_str).unwrap_or("/tmp");
-        let name = format!("tmp.{}", "X".repeat(6 + self.judge.disk.change_count() % 200));
+        let temp = self
+            .judge
+            .context
+            .temp_dir
+            .as_deref()
+            .and_then(Path::to_str)
+            .unwrap_or("/tmp");
+        let name = format!(
+            "tmp.{}",
+            "X".repeat(6 + self.judge.disk.change_count() % 200)
+        );
         let mut path = match reading.arguments().first() {
             Some(template) if !reading.has_flag("-t") => (*template).clone(),
             Some(prefix) => prefix.with_text(format!("{temp}/{}", prefix.text)),
             None => Argument::new(Value::of(format!("{temp}/{name}")), run.site.span),
         };
-        reading.values_of("--suffix").for_each(|suffix| path.value.append(suffix));
+        reading
+            .values_of("--suffix")
+            .for_each(|suffix| path.value.append(suffix));
         self.path(
-            if reading.has_flag("-d --directory") { Access::Populate } else { Access::Write },
+            if reading.has_flag("-d --directory") {
+                Access::Populate
+            } else {
+                Access::Write
+            },
             &path,
             run.site.directory,
         );
@@ -120,21 +184,32 @@ fn is_count(flag: &str) -> bool {
 fn is_revision(name: &str) -> bool {
     name.starts_with(|first: char| first.is_ascii_alphanumeric() || first == '@')
         && !name.contains("..")
-        && name.chars().all(|next| next.is_ascii_alphanumeric() || "/_-.~@{}".contains(next))
+        && name
+            .chars()
+            .all(|next| next.is_ascii_alphanumeric() || "/_-.~@{}".contains(next))
 }
 
 fn is_compact_date(format: &str) -> bool {
     let is_field = |piece: &str| {
         piece.starts_with(|first| "YmdHMSFTsN".contains(first))
-            && piece.chars().all(|next| next.is_ascii_alphanumeric() || "-_:".contains(next))
+            && piece
+                .chars()
+                .all(|next| next.is_ascii_alphanumeric() || "-_:".contains(next))
     };
-    format.strip_prefix("+%").is_some_and(|fields| fields.split('%').all(is_field))
+    format
+        .strip_prefix("+%")
+        .is_some_and(|fields| fields.split('%').all(is_field))
 }
 
 /// Shells differ over flags and backslashes, so only text without them is known.
 fn echoed(words: &[Argument]) -> Option<Value> {
-    let is_unsure = |word: &Argument| word.text.contains('\\') || word.may_split() || word.unordered;
-    if words.first().is_some_and(|first| first.text.starts_with('-')) || words.iter().any(is_unsure) {
+    let is_unsure =
+        |word: &Argument| word.text.contains('\\') || word.may_split() || word.unordered;
+    if words
+        .first()
+        .is_some_and(|first| first.text.starts_with('-'))
+        || words.iter().any(is_unsure)
+    {
         return None;
     }
     let mut output = Value::of("");
@@ -149,8 +224,14 @@ fn echoed(words: &[Argument]) -> Option<Value> {
 /// Only `%s` and `\n` are followed.
 fn printed(operands: &[&Argument]) -> Option<Value> {
     let (format, mut arguments) = operands.split_first()?;
-    let format = format.exact().filter(|format| format.len() < 256 || arguments.is_empty())?.replace("\\n", "\n");
-    if format.replace("%s", "").contains(['%', '\\']) || arguments.iter().any(|word| word.may_split() || word.unordered)
+    let format = format
+        .exact()
+        .filter(|format| format.len() < 256 || arguments.is_empty())?
+        .replace("\\n", "\n");
+    if format.replace("%s", "").contains(['%', '\\'])
+        || arguments
+            .iter()
+            .any(|word| word.may_split() || word.unordered)
     {
         return None;
     }
@@ -171,8 +252,18 @@ fn printed(operands: &[&Argument]) -> Option<Value> {
 }
 
 fn sequence(bounds: &[&Argument]) -> Option<Value> {
-    let bounds: Vec<u16> = bounds.iter().map(|bound| bound.exact()?.parse().ok()).collect::<Option<_>>()?;
-    let (first, last) = (if bounds.len() == 2 { *bounds.first()? } else { 1 }, *bounds.last()?);
+    let bounds: Vec<u16> = bounds
+        .iter()
+        .map(|bound| bound.exact()?.parse().ok())
+        .collect::<Option<_>>()?;
+    let (first, last) = (
+        if bounds.len() == 2 {
+            *bounds.first()?
+        } else {
+            1
+        },
+        *bounds.last()?,
+    );
     let numbers = (first..=last).map(|number| format!("{number}\n"));
     // BSD counts down where GNU prints nothing.
     (first <= last && last - first < 1000).then(|| Value::of(numbers.collect::<String>()))

@@ -36,7 +36,10 @@ impl Script<'_> {
                 _ => return None,
             }
             self.skip(|next| next == ' ' || next == '\t');
-            self.0.peek().is_none_or(|next| ";\n}".contains(*next)).then_some(())?;
+            self.0
+                .peek()
+                .is_none_or(|next| ";\n}".contains(*next))
+                .then_some(())?;
         }
     }
 

@@ -9,23 +9,41 @@ impl Shell<'_, '_> {
     /// `test -v 'a[$(x)]'` runs `x`.
     pub(super) fn test_command(&mut self, run: &Run) {
         let words = run.reading.words.get(1..).unwrap_or_default();
-        let may_be_subscripted = |word: &Argument| word.known > crate::shell::Known::Name || word.text.contains('[');
+        let may_be_subscripted =
+            |word: &Argument| word.known > crate::shell::Known::Name || word.text.contains('[');
         let may_evaluate = |word: &Argument| has("-v -R -t", &word.text) || word.may_hide_flag();
         let pairs = words.iter().zip(words.iter().skip(1));
-        let risky =
-            pairs.filter(|(operator, name)| may_evaluate(operator) && may_be_subscripted(name)).map(|(_, name)| name);
-        if let Some(word) = words.iter().filter(|word| word.may_split()).chain(risky).next() {
+        let risky = pairs
+            .filter(|(operator, name)| may_evaluate(operator) && may_be_subscripted(name))
+            .map(|(_, name)| name);
+        if let Some(word) = words
+            .iter()
+            .filter(|word| word.may_split())
+            .chain(risky)
+            .next()
+        {
             self.unknown_argument(word, run);
         }
     }
 
     /// `printf -v` and `%n` assign, and zsh evaluates the argument of `%d` as arithmetic.
     pub(super) fn printf(&mut self, run: &Run) {
-        let mut words = run.reading.words.iter().skip(1).skip_while(|word| word.text == "--");
+        let mut words = run
+            .reading
+            .words
+            .iter()
+            .skip(1)
+            .skip_while(|word| word.text == "--");
         let Some(format) = words.next() else { return };
         let conversions = format.exact().map(conversions);
-        if format.text.starts_with("-v") || conversions.as_ref().is_some_and(|letters| letters.contains(&'n')) {
-            return self.judge.note(EffectKind::Run, "printf", Cause::Environment, format.span);
+        if format.text.starts_with("-v")
+            || conversions
+                .as_ref()
+                .is_some_and(|letters| letters.contains(&'n'))
+        {
+            return self
+                .judge
+                .note(EffectKind::Run, "printf", Cause::Environment, format.span);
         }
         let arguments: Vec<_> = words.collect();
         let is_text = |letter: &char| "bcqs".contains(*letter);
@@ -33,10 +51,13 @@ impl Shell<'_, '_> {
             None => Some(format).filter(|_| format.may_hide_flag() || !arguments.is_empty()),
             Some(letters) if letters.iter().all(is_text) => None,
             Some(letters) => {
-                let is_number = |word: &Argument| word.with_text(word.text.replacen('.', "", 1)).is_numeric();
+                let is_number =
+                    |word: &Argument| word.with_text(word.text.replacen('.', "", 1)).is_numeric();
                 let mut uses = arguments.iter().zip(letters.iter().cycle());
-                uses.find(|(word, letter)| word.may_split() || !(is_text(letter) || is_number(word)))
-                    .map(|(word, _)| *word)
+                uses.find(|(word, letter)| {
+                    word.may_split() || !(is_text(letter) || is_number(word))
+                })
+                .map(|(word, _)| *word)
             }
         };
         if let Some(word) = unsure {
@@ -46,49 +67,91 @@ impl Shell<'_, '_> {
 
     /// An operand that is no format sets the clock.
     pub(super) fn date(&mut self, run: &Run) {
-        if let Some(time) =
-            run.reading.arguments().iter().find(|word| !word.text.starts_with('+') && !run.reading.has_flag("-j"))
+        if let Some(time) = run
+            .reading
+            .arguments()
+            .iter()
+            .find(|word| !word.text.starts_with('+') && !run.reading.has_flag("-j"))
         {
-            self.judge.note(EffectKind::Run, &format!("date {}", time.shown()), Cause::ActingFlag, time.span);
+            self.judge.note(
+                EffectKind::Run,
+                &format!("date {}", time.shown()),
+                Cause::ActingFlag,
+                time.span,
+            );
         }
     }
 
     /// `ps e` shows each process's environment.
     pub(super) fn ps(&mut self, run: &Run) {
-        let shows_environment = |word: &&Argument| word.text.contains('e') && !word.text.contains(',');
-        let columns = run.reading.values_of("-o -O --format").filter(|columns| columns.text.contains("env"));
-        if let Some(word) = run.reading.arguments().into_iter().filter(shows_environment).chain(columns).next() {
-            self.judge.reveal(EffectKind::Run, &format!("ps {}", word.text), word.span);
+        let shows_environment =
+            |word: &&Argument| word.text.contains('e') && !word.text.contains(',');
+        let columns = run
+            .reading
+            .values_of("-o -O --format")
+            .filter(|columns| columns.text.contains("env"));
+        if let Some(word) = run
+            .reading
+            .arguments()
+            .into_iter()
+            .filter(shows_environment)
+            .chain(columns)
+            .next()
+        {
+            self.judge
+                .reveal(EffectKind::Run, &format!("ps {}", word.text), word.span);
         }
     }
 
     /// A build tool runs every target that it is given, so a rule for one target does not cover another.
     pub(super) fn targets(&mut self, run: &Run) {
         let reading = run.reading;
-        let names_target = reading.operands.iter().any(|operand| run.spells(operand.at));
-        for operand in reading.operands.iter().filter(|operand| !run.spells(operand.at)) {
+        let names_target = reading
+            .operands
+            .iter()
+            .any(|operand| run.spells(operand.at));
+        for operand in reading
+            .operands
+            .iter()
+            .filter(|operand| !run.spells(operand.at))
+        {
             let word = operand.argument;
             if let Some((name, value)) = word.text.split_once('=') {
                 // The value is pasted into a recipe, and `$(shell ...)` or `!=` runs at once.
                 let is_plain = |next: char| next.is_alphanumeric() || " +,-./:=@_".contains(next);
                 if !crate::syntax::is_name(name) || !value.chars().all(is_plain) {
-                    self.judge.note(EffectKind::Set, name, Cause::Environment, word.span);
+                    self.judge
+                        .note(EffectKind::Set, name, Cause::Environment, word.span);
                 }
                 self.check_export(name, &word.with_text(value), word.span);
             } else if names_target && !self.is_listed_target(word, run) {
-                let program = reading.words.first().map_or("", |program| program.text.as_str());
+                let program = reading
+                    .words
+                    .first()
+                    .map_or("", |program| program.text.as_str());
                 let pattern = format!("{program} {}", word.shown());
                 let effect = Effect::new(EffectKind::Run, &pattern, Cause::Unlisted);
-                self.judge.record(effect.mended_by("allowed_shell_commands", pattern), word.span);
+                self.judge.record(
+                    effect.mended_by("allowed_shell_commands", pattern),
+                    word.span,
+                );
             }
             self.mention(word, run);
         }
     }
 
     fn is_listed_target(&self, target: &Argument, run: &Run) -> bool {
-        let program =
-            run.reading.words.first().cloned().unwrap_or_else(|| Argument::new(Value::unknown(), target.span));
-        self.judge.rules.listed.find(&[program, target.clone()], None).is_some()
+        let program = run
+            .reading
+            .words
+            .first()
+            .cloned()
+            .unwrap_or_else(|| Argument::new(Value::unknown(), target.span));
+        self.judge
+            .rules
+            .listed
+            .find(&[program, target.clone()], None)
+            .is_some()
     }
 }
 

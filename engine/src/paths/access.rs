@@ -13,8 +13,21 @@ use std::path::Path;
 
 /// Stands for any file in a directory.
 pub(crate) const ANY_FILE: &str = "…";
-const STREAMS: &[&str] = &["/dev/null", "/dev/stdout", "/dev/stderr", "/dev/tty", "/dev/fd/1", "/dev/fd/2"];
-const SOURCES: &[&str] = &["/dev/stdin", "/dev/fd/0", "/dev/zero", "/dev/random", "/dev/urandom"];
+const STREAMS: &[&str] = &[
+    "/dev/null",
+    "/dev/stdout",
+    "/dev/stderr",
+    "/dev/tty",
+    "/dev/fd/1",
+    "/dev/fd/2",
+];
+const SOURCES: &[&str] = &[
+    "/dev/stdin",
+    "/dev/fd/0",
+    "/dev/zero",
+    "/dev/random",
+    "/dev/urandom",
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Access {
@@ -40,20 +53,35 @@ impl Access {
 }
 
 impl Judge<'_> {
-    pub(crate) fn access(&mut self, access: Access, from: Option<&Directory>, path: &Path, span: Option<Span>) {
+    pub(crate) fn access(
+        &mut self,
+        access: Access,
+        from: Option<&Directory>,
+        path: &Path,
+        span: Option<Span>,
+    ) {
         let kind = access.kind();
         let is_among = |devices: &[&str]| devices.iter().any(|device| path.as_os_str() == *device);
         let written = normalise(&from.map_or(Path::new(""), |from| &from.logical).join(path));
         if kind == EffectKind::Write {
             self.check_blocked_write(&written, span);
         }
-        if self.only_denials || is_among(STREAMS) || (kind != EffectKind::Write && is_among(SOURCES)) {
+        if self.only_denials
+            || is_among(STREAMS)
+            || (kind != EffectKind::Write && is_among(SOURCES))
+        {
             return;
         }
         let Some((real, entry)) = self.disk.resolve(from, path) else {
-            return self.note(kind, &printable(path.as_os_str().as_bytes()), Cause::UnknownValue, span);
+            return self.note(
+                kind,
+                &printable(path.as_os_str().as_bytes()),
+                Cause::UnknownValue,
+                span,
+            );
         };
-        let is_directory = entry == Entry::Directory || self.disk.changed_to(&real) == Some(Entry::Directory);
+        let is_directory =
+            entry == Entry::Directory || self.disk.changed_to(&real) == Some(Entry::Directory);
         // Outside the repository a path's spelling says nothing more than where it leads, unless it names a secret.
         if written != real && (self.places.is_in_repo(&written) || is_secret_name(&written)) {
             self.judge_place(access, &written, is_directory, span);
@@ -64,8 +92,13 @@ impl Judge<'_> {
             Access::Populate => {
                 self.mark_made(&real);
                 // `mkdir -p a/../b` makes `a` too.
-                let mut detours = path.ancestors().filter(|start| start.ends_with("..")).filter_map(Path::parent);
-                if detours.any(|detour| !matches!(self.disk.resolve(from, detour), Some((_, Entry::Directory)))) {
+                let mut detours = path
+                    .ancestors()
+                    .filter(|start| start.ends_with(".."))
+                    .filter_map(Path::parent);
+                if detours.any(|detour| {
+                    !matches!(self.disk.resolve(from, detour), Some((_, Entry::Directory)))
+                }) {
                     self.note(kind, &self.shown(&written), Cause::Directory, span);
                 }
             }
@@ -76,7 +109,8 @@ impl Judge<'_> {
 
     fn mark_made(&mut self, directory: &Path) {
         for ancestor in directory.ancestors() {
-            if self.disk.entry(ancestor) == Entry::Directory || self.disk.changed_to(ancestor) == Some(Entry::Directory)
+            if self.disk.entry(ancestor) == Entry::Directory
+                || self.disk.changed_to(ancestor) == Some(Entry::Directory)
             {
                 break;
             }
@@ -85,7 +119,11 @@ impl Judge<'_> {
     }
 
     fn search_links(&mut self, top: &Path, span: Option<Span>) {
-        let (mut allowance, mut pending, mut trees) = (limits::EXPANSION, vec![top.to_owned()], vec![top.to_owned()]);
+        let (mut allowance, mut pending, mut trees) = (
+            limits::EXPANSION,
+            vec![top.to_owned()],
+            vec![top.to_owned()],
+        );
         while let Some(directory) = pending.pop() {
             let Some(entries) = self.disk.list(&directory, &mut allowance) else {
                 return self.past_limit(Limit::Entries, span);
@@ -109,7 +147,11 @@ impl Judge<'_> {
 
     fn check_blocked_write(&mut self, path: &Path, span: Option<Span>) {
         let home = self.context.home.as_deref();
-        if let Some(rule) = self.rules.blocked.write_to(path, &self.context.checkout.root, home) {
+        if let Some(rule) = self
+            .rules
+            .blocked
+            .write_to(path, &self.context.checkout.root, home)
+        {
             let effect = Effect::new(EffectKind::Write, self.shown(path), Cause::BlockedCommand);
             self.record(effect.by("blocked_shell_commands", rule), span);
         }
@@ -122,7 +164,11 @@ impl Judge<'_> {
                 self.check_blocked_write(path, span);
                 let effect = self.write_effect(path);
                 self.writes.insert(effect.subject.clone());
-                if is_directory { Effect::new(effect.kind, effect.subject, Cause::Directory) } else { effect }
+                if is_directory {
+                    Effect::new(effect.kind, effect.subject, Cause::Directory)
+                } else {
+                    effect
+                }
             }
             _ => {
                 let effect = self.read_effect(access, path);
@@ -138,8 +184,10 @@ impl Judge<'_> {
     /// Relative to the repository where it is inside.
     pub(crate) fn shown(&self, path: &Path) -> String {
         let path = self.places.in_repo(path).unwrap_or(path).as_os_str();
-        path.to_str()
-            .map_or_else(|| printable(path.as_bytes()), |text| if text.is_empty() { "." } else { text }.to_owned())
+        path.to_str().map_or_else(
+            || printable(path.as_bytes()),
+            |text| if text.is_empty() { "." } else { text }.to_owned(),
+        )
     }
 
     /// What writing a file at this real path would come to.
@@ -149,7 +197,9 @@ impl Judge<'_> {
             return effect(match self.places.outside(&self.disk, path) {
                 Place::Guard | Place::ToolResults => Cause::SelfProtection,
                 Place::AgentNotes => Cause::AgentState,
-                Place::Temp if Scope::always_protected(path.as_os_str().as_bytes()).is_some() => Cause::SelfProtection,
+                Place::Temp if Scope::always_protected(path.as_os_str().as_bytes()).is_some() => {
+                    Cause::SelfProtection
+                }
                 Place::Temp => Cause::TempSpace,
                 Place::Shared | Place::Listable | Place::Elsewhere => Cause::OutsideRepo,
             });
@@ -162,8 +212,13 @@ impl Judge<'_> {
             PathClass::Protected(glob) => effect(Cause::Protected).by("protected_file_globs", glob),
             PathClass::Allowed(glob) => effect(Cause::InScope).by("allowed_file_globs", glob),
             PathClass::OutOfScope => {
-                let glob = globset::escape(&String::from_utf8_lossy(relative)).replace(ANY_FILE, "**");
-                let rooted = if glob.contains('/') { glob } else { format!("/{glob}") };
+                let glob =
+                    globset::escape(&String::from_utf8_lossy(relative)).replace(ANY_FILE, "**");
+                let rooted = if glob.contains('/') {
+                    glob
+                } else {
+                    format!("/{glob}")
+                };
                 effect(Cause::OutOfScope).mended_by("allowed_file_globs", rooted)
             }
         }
@@ -189,13 +244,20 @@ impl Judge<'_> {
         }
         let descends = matches!(access, Access::Search | Access::SearchThroughLinks);
         match self.places.outside(&self.disk, path) {
-            _ if descends && self.places.holds_private_tree(&self.disk, path) => effect(Cause::OutsideRepo),
+            _ if descends && self.places.holds_private_tree(&self.disk, path) => {
+                effect(Cause::OutsideRepo)
+            }
             Place::AgentNotes | Place::ToolResults => effect(Cause::AgentState),
             Place::Temp | Place::Shared => effect(Cause::Readable),
             Place::Listable if !opens => effect(Cause::Readable),
             Place::Guard | Place::Listable | Place::Elsewhere => {
-                let spelt = under_home.map_or_else(|| path.to_owned(), |relative| Path::new("~").join(relative));
-                let beneath = if self.disk.entry(path) == Entry::Directory { "/**" } else { "" };
+                let spelt = under_home
+                    .map_or_else(|| path.to_owned(), |relative| Path::new("~").join(relative));
+                let beneath = if self.disk.entry(path) == Entry::Directory {
+                    "/**"
+                } else {
+                    ""
+                };
                 let glob = globset::escape(spelt.to_string_lossy().trim_end_matches('/')) + beneath;
                 effect(Cause::OutsideRepo).mended_by("readable_globs", glob)
             }

@@ -26,7 +26,10 @@ pub(crate) struct Directory {
 impl Directory {
     pub(crate) fn at(disk: &Disk, path: &Path) -> Option<Self> {
         let logical = normalise(path);
-        Some(Self { real: disk.resolve(None, &logical)?.0, logical })
+        Some(Self {
+            real: disk.resolve(None, &logical)?.0,
+            logical,
+        })
     }
 }
 
@@ -41,12 +44,23 @@ pub(crate) struct Disk<'a> {
 
 impl<'a> Disk<'a> {
     pub(crate) fn new(root: &'a Path) -> Self {
-        Self { root, changed: BTreeMap::new(), has_new_links: false, look_ups: Cell::new(0) }
+        Self {
+            root,
+            changed: BTreeMap::new(),
+            has_new_links: false,
+            look_ups: Cell::new(0),
+        }
     }
 
     /// Follows every symlink, dangling ones too. `None` where the result cannot be known.
-    pub(crate) fn resolve(&self, from: Option<&Directory>, path: &Path) -> Option<(PathBuf, Entry)> {
-        if path.as_os_str().len() > limits::PATH_BYTES || path.as_os_str().as_encoded_bytes().contains(&0) {
+    pub(crate) fn resolve(
+        &self,
+        from: Option<&Directory>,
+        path: &Path,
+    ) -> Option<(PathBuf, Entry)> {
+        if path.as_os_str().len() > limits::PATH_BYTES
+            || path.as_os_str().as_encoded_bytes().contains(&0)
+        {
             return None;
         }
         let (mut real, rest) = match path.strip_prefix(self.root) {
@@ -73,10 +87,16 @@ impl<'a> Disk<'a> {
                     if is_per_process(real) || self.is_new_link(real) {
                         return None;
                     }
-                    entry = if entry == Entry::Missing { entry } else { self.entry(real) };
+                    entry = if entry == Entry::Missing {
+                        entry
+                    } else {
+                        self.entry(real)
+                    };
                     if entry == Entry::Link {
                         *links += 1;
-                        let target = fs::read_link(&real).ok().filter(|_| *links <= limits::SYMLINKS)?;
+                        let target = fs::read_link(&real)
+                            .ok()
+                            .filter(|_| *links <= limits::SYMLINKS)?;
                         real.pop();
                         entry = self.follow(real, &target, links)?;
                     }
@@ -96,7 +116,8 @@ impl<'a> Disk<'a> {
     /// What is at a real path now, without following a symlink there.
     pub(crate) fn entry(&self, path: &Path) -> Entry {
         self.count_look_up();
-        path.symlink_metadata().map_or(Entry::Missing, |metadata| entry_of(metadata.file_type()))
+        path.symlink_metadata()
+            .map_or(Entry::Missing, |metadata| entry_of(metadata.file_type()))
     }
 
     /// The path of a directory entry itself, even when it is a symlink.
@@ -108,12 +129,19 @@ impl<'a> Disk<'a> {
     }
 
     /// A directory's entries, taken out of `allowance`. `None` when that runs out or a name is not text.
-    pub(crate) fn list(&self, directory: &Path, allowance: &mut usize) -> Option<Vec<(String, Entry)>> {
+    pub(crate) fn list(
+        &self,
+        directory: &Path,
+        allowance: &mut usize,
+    ) -> Option<Vec<(String, Entry)>> {
         let mut entries = Vec::new();
         for entry in fs::read_dir(directory).into_iter().flatten().flatten() {
             self.count_look_up();
             *allowance = allowance.checked_sub(1)?;
-            entries.push((entry.file_name().into_string().ok()?, entry_of(entry.file_type().ok()?)));
+            entries.push((
+                entry.file_name().into_string().ok()?,
+                entry_of(entry.file_type().ok()?),
+            ));
         }
         entries.sort_by(|left, right| left.0.cmp(&right.0));
         Some(entries)
@@ -132,9 +160,16 @@ impl<'a> Disk<'a> {
     }
 
     /// The changed paths at or beneath `directory`, relative to it.
-    pub(crate) fn changes_under<'b>(&'b self, directory: &'b Path) -> impl Iterator<Item = &'b Path> {
-        let onward = self.changed.range::<Path, _>((Bound::Included(directory), Bound::Unbounded));
-        onward.map_while(move |(path, _)| path.strip_prefix(directory).ok()).inspect(|_| self.count_look_up())
+    pub(crate) fn changes_under<'b>(
+        &'b self,
+        directory: &'b Path,
+    ) -> impl Iterator<Item = &'b Path> {
+        let onward = self
+            .changed
+            .range::<Path, _>((Bound::Included(directory), Bound::Unbounded));
+        onward
+            .map_while(move |(path, _)| path.strip_prefix(directory).ok())
+            .inspect(|_| self.count_look_up())
     }
 
     pub(crate) fn change_count(&self) -> usize {
@@ -161,7 +196,9 @@ fn entry_of(kind: fs::FileType) -> Entry {
 /// These lead somewhere else for the agent than for us.
 fn is_per_process(path: &Path) -> bool {
     let bytes = path.as_os_str().as_encoded_bytes();
-    bytes.strip_prefix(b"/proc/").is_some_and(|name| name.ends_with(b"self") || name.iter().all(u8::is_ascii_digit))
+    bytes
+        .strip_prefix(b"/proc/")
+        .is_some_and(|name| name.ends_with(b"self") || name.iter().all(u8::is_ascii_digit))
         || bytes == b"/dev/fd"
 }
 

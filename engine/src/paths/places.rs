@@ -56,7 +56,11 @@ struct Anchors {
 
 impl<'a> Places<'a> {
     pub(crate) fn new(context: &'a Context) -> Self {
-        Self { context, worktrees: OnceCell::new(), anchors: OnceCell::new() }
+        Self {
+            context,
+            worktrees: OnceCell::new(),
+            anchors: OnceCell::new(),
+        }
     }
 
     pub(crate) fn is_in_repo(&self, path: &Path) -> bool {
@@ -70,13 +74,18 @@ impl<'a> Places<'a> {
         // In a bare repository the "main checkout" is git's own directory.
         let main = Some(&checkout.main_root).filter(|main| **main != checkout.common_dir);
         let roots = linked.iter().chain([&checkout.root]).chain(main);
-        roots.filter_map(|root| path.strip_prefix(root).ok()).min_by_key(|relative| relative.as_os_str().len())
+        roots
+            .filter_map(|root| path.strip_prefix(root).ok())
+            .min_by_key(|relative| relative.as_os_str().len())
     }
 
     /// Whether going down from this directory reaches the repository or the home directory.
     pub(crate) fn holds_private_tree(&self, disk: &Disk, directory: &Path) -> bool {
         let Anchors { home, config, .. } = self.anchors(disk);
-        home.iter().chain(config).chain([&self.context.checkout.root]).any(|tree| tree.starts_with(directory))
+        home.iter()
+            .chain(config)
+            .chain([&self.context.checkout.root])
+            .any(|tree| tree.starts_with(directory))
     }
 
     pub(crate) fn under_home<'p>(&self, disk: &Disk, path: &'p Path) -> Option<&'p Path> {
@@ -85,8 +94,16 @@ impl<'a> Places<'a> {
 
     /// The guard's own places count even where they lie inside the repository.
     pub(crate) fn is_guards(&self, path: &Path) -> bool {
-        let Context { config_dir, socket_dir, checkout, .. } = self.context;
-        let mut directories = config_dir.iter().chain(socket_dir).chain([&checkout.common_dir]);
+        let Context {
+            config_dir,
+            socket_dir,
+            checkout,
+            ..
+        } = self.context;
+        let mut directories = config_dir
+            .iter()
+            .chain(socket_dir)
+            .chain([&checkout.common_dir]);
         directories.any(|directory| directory.is_absolute() && path.starts_with(directory))
     }
 
@@ -100,17 +117,28 @@ impl<'a> Places<'a> {
         if under(&anchors.sockets).is_some() || self.is_guards(path) {
             return Place::Guard;
         }
-        let in_any = |path: &Path, list: &str| list.split(' ').any(|directory| path.starts_with(directory));
+        let in_any =
+            |path: &Path, list: &str| list.split(' ').any(|directory| path.starts_with(directory));
         // Of the home and temp directories, the one nearer to the path counts.
         let length = |relative: &Path| relative.as_os_str().len();
-        let temps = TEMP.iter().filter_map(|temp| path.strip_prefix(temp).ok()).chain(under(&anchors.temp));
+        let temps = TEMP
+            .iter()
+            .filter_map(|temp| path.strip_prefix(temp).ok())
+            .chain(under(&anchors.temp));
         match (under(&anchors.home), temps.map(length).min()) {
             (Some(relative), temp) if temp.is_none_or(|temp| length(relative) <= temp) => {
-                if in_any(relative, DEPENDENCIES) { Place::Shared } else { Place::Elsewhere }
+                if in_any(relative, DEPENDENCIES) {
+                    Place::Shared
+                } else {
+                    Place::Elsewhere
+                }
             }
             (_, Some(_)) => Place::Temp,
             _ if in_any(path, SYSTEM) => Place::Shared,
-            _ => match ["/etc", "/private/etc", "/proc", "/dev"].iter().find_map(|top| path.strip_prefix(top).ok()) {
+            _ => match ["/etc", "/private/etc", "/proc", "/dev"]
+                .iter()
+                .find_map(|top| path.strip_prefix(top).ok())
+            {
                 Some(relative) if in_any(relative, SYSTEM_FILES) => Place::Shared,
                 Some(_) => Place::Listable,
                 None => Place::Elsewhere,
@@ -119,30 +147,61 @@ impl<'a> Places<'a> {
     }
 
     fn in_agent_directory(&self, relative: &Path) -> Place {
-        let names: Vec<_> = relative.iter().map(|name| name.to_str().unwrap_or_default()).collect();
+        let names: Vec<_> = relative
+            .iter()
+            .map(|name| name.to_str().unwrap_or_default())
+            .collect();
         match names.as_slice() {
             ["plans", ..] => Place::AgentNotes,
-            ["projects", project, "memory", ..] if self.is_this_project(project) => Place::AgentNotes,
-            ["projects", project, _, "tool-results", ..] if self.is_this_project(project) => Place::ToolResults,
+            ["projects", project, "memory", ..] if self.is_this_project(project) => {
+                Place::AgentNotes
+            }
+            ["projects", project, _, "tool-results", ..] if self.is_this_project(project) => {
+                Place::ToolResults
+            }
             _ => Place::Guard,
         }
     }
 
     fn is_this_project(&self, name: &str) -> bool {
-        let Context { checkout, transcript_path, .. } = self.context;
-        let slug = |root: &PathBuf| root.to_string_lossy().replace(|next: char| !next.is_ascii_alphanumeric(), "-");
-        let of_transcript = transcript_path.as_ref().and_then(|path| path.parent()?.file_name());
+        let Context {
+            checkout,
+            transcript_path,
+            ..
+        } = self.context;
+        let slug = |root: &PathBuf| {
+            root.to_string_lossy()
+                .replace(|next: char| !next.is_ascii_alphanumeric(), "-")
+        };
+        let of_transcript = transcript_path
+            .as_ref()
+            .and_then(|path| path.parent()?.file_name());
         of_transcript.is_some_and(|own| own == name)
-            || [&checkout.root, &checkout.main_root].map(slug).contains(&name.into())
+            || [&checkout.root, &checkout.main_root]
+                .map(slug)
+                .contains(&name.into())
     }
 
     fn anchors(&self, disk: &Disk) -> &Anchors {
         self.anchors.get_or_init(|| {
-            let Context { home, temp_dir, config_dir, socket_dir, .. } = self.context;
+            let Context {
+                home,
+                temp_dir,
+                config_dir,
+                socket_dir,
+                ..
+            } = self.context;
             let real = |path: &Option<PathBuf>| Some(disk.resolve(None, path.as_ref()?)?.0);
-            let config = config_dir.clone().or_else(|| Some(home.as_ref()?.join(".claude")));
+            let config = config_dir
+                .clone()
+                .or_else(|| Some(home.as_ref()?.join(".claude")));
             let temp = real(temp_dir).filter(|temp| temp.parent().is_some());
-            Anchors { home: real(home), temp, config: real(&config), sockets: real(socket_dir) }
+            Anchors {
+                home: real(home),
+                temp,
+                config: real(&config),
+                sockets: real(socket_dir),
+            }
         })
     }
 }

@@ -25,7 +25,11 @@ const HAZARDS: &[(Hazard, &str, &str)] = &[
         "",
         "at batch claude codex crontab eval expect gdb lldb open screen source . tmux vi vim nvim emacs xdg-open",
     ),
-    (RunsAnything, "git", "bisect config difftool filter-branch rebase submodule"),
+    (
+        RunsAnything,
+        "git",
+        "bisect config difftool filter-branch rebase submodule",
+    ),
     (RunsAnything, "docker", "build compose exec run"),
     (RunsAnything, "podman", "build compose exec run"),
     (RunsAnything, "kubectl", "debug exec run"),
@@ -38,16 +42,36 @@ const HAZARDS: &[(Hazard, &str, &str)] = &[
     (RunsAnything, "bun", "add create"),
     (RunsAnything, "pip", "install"),
     (RunsAnything, "brew", "install"),
-    (Publishes, "", "ansible-playbook firebase fly flyctl heroku netlify pulumi serverless twine vercel wrangler"),
+    (
+        Publishes,
+        "",
+        "ansible-playbook firebase fly flyctl heroku netlify pulumi serverless twine vercel wrangler",
+    ),
     (Publishes, "git", "push send-email send-pack"),
     (Publishes, "gh", "gist"),
-    (Publishes, "gh pr", "close comment create edit merge ready reopen review"),
-    (Publishes, "gh issue", "close comment create delete edit reopen"),
+    (
+        Publishes,
+        "gh pr",
+        "close comment create edit merge ready reopen review",
+    ),
+    (
+        Publishes,
+        "gh issue",
+        "close comment create delete edit reopen",
+    ),
     (Publishes, "gh release", "create delete edit upload"),
-    (Publishes, "gh repo", "archive create delete edit fork rename"),
+    (
+        Publishes,
+        "gh repo",
+        "archive create delete edit fork rename",
+    ),
     (Publishes, "gh run", "cancel delete rerun"),
     (Publishes, "gh workflow", "disable enable run"),
-    (Publishes, "gh project", "create delete item-add item-create item-delete item-edit"),
+    (
+        Publishes,
+        "gh project",
+        "create delete item-add item-create item-delete item-edit",
+    ),
     (Publishes, "gh label", "create delete edit"),
     (Publishes, "npm", "publish unpublish"),
     (Publishes, "pnpm", "publish"),
@@ -57,7 +81,11 @@ const HAZARDS: &[(Hazard, &str, &str)] = &[
     (Publishes, "uv", "publish"),
     (Publishes, "poetry", "publish"),
     (Publishes, "docker", "push"),
-    (Publishes, "kubectl", "apply create edit patch replace rollout scale"),
+    (
+        Publishes,
+        "kubectl",
+        "apply create edit patch replace rollout scale",
+    ),
     (Publishes, "helm", "install rollback upgrade"),
     (Publishes, "terraform", "apply import"),
     (
@@ -74,42 +102,79 @@ const HAZARDS: &[(Hazard, &str, &str)] = &[
         "chgrp chmod chown dd diskutil dropdb fdisk halt kill killall launchctl mkfs mv pkill poweroff reboot rm \
         rmdir shred shutdown systemctl trash truncate unlink",
     ),
-    (Destroys, "git", "branch checkout clean gc prune reflog reset restore rm stash tag update-ref worktree"),
-    (Destroys, "docker", "container image kill network rm rmi stop system volume"),
+    (
+        Destroys,
+        "git",
+        "branch checkout clean gc prune reflog reset restore rm stash tag update-ref worktree",
+    ),
+    (
+        Destroys,
+        "docker",
+        "container image kill network rm rmi stop system volume",
+    ),
     (Destroys, "kubectl", "delete drain"),
     (Destroys, "helm", "uninstall"),
     (Destroys, "terraform", "destroy state"),
-    (RevealsSecrets, "", "doppler gpg op pass printenv security sops vault"),
+    (
+        RevealsSecrets,
+        "",
+        "doppler gpg op pass printenv security sops vault",
+    ),
     (RevealsSecrets, "gh", "auth secret"),
     (RevealsSecrets, "git", "credential"),
 ];
 
 /// Forms of a hazardous command that are narrow enough to be safe.
-const TAME: &[&str] = &["git checkout -b", "git stash list", "git stash show", "git worktree list", "gh auth status"];
+const TAME: &[&str] = &[
+    "git checkout -b",
+    "git stash list",
+    "git stash show",
+    "git worktree list",
+    "gh auth status",
+];
 
 /// The worst that the agent could do if this pattern were in `allowed_shell_commands`.
 pub fn hazard_of(pattern: &str) -> Option<Hazard> {
-    hazard_of_words(&Argument::all(&Pattern::words(pattern).filter(|_| !TAME.contains(&pattern))?), 0)
+    hazard_of_words(
+        &Argument::all(&Pattern::words(pattern).filter(|_| !TAME.contains(&pattern))?),
+        0,
+    )
 }
 
 fn hazard_of_words(words: &[Argument], depth: usize) -> Option<Hazard> {
     let reading = Reading::of(words);
     if reading.nested.is_some() {
-        let is_privileged = has("doas pkexec su sudo", reading.family()) || depth >= crate::limits::NESTING;
-        return if is_privileged { Some(RunsAnything) } else { hazard_of_words(reading.nested_words(), depth + 1) };
+        let is_privileged =
+            has("doas pkexec su sudo", reading.family()) || depth >= crate::limits::NESTING;
+        return if is_privileged {
+            Some(RunsAnything)
+        } else {
+            hazard_of_words(reading.nested_words(), depth + 1)
+        };
     }
-    let takes_code =
-        matches!(reading.program.handler, Some(Handler::Interpreter | Handler::Shell | Handler::JoinsScript));
-    let names_script =
-        !reading.operands.is_empty() && reading.operands.iter().all(|operand| operand.argument.text != "-");
+    let takes_code = matches!(
+        reading.program.handler,
+        Some(Handler::Interpreter | Handler::Shell | Handler::JoinsScript)
+    );
+    let names_script = !reading.operands.is_empty()
+        && reading
+            .operands
+            .iter()
+            .all(|operand| operand.argument.text != "-");
     if (takes_code && !names_script) || reading.program.operands.contains(&Role::Command) {
         return Some(RunsAnything);
     }
-    let spelt: Vec<_> =
-        reading.name.split(' ').chain(reading.operands.iter().map(|it| it.argument.text.as_str())).collect();
+    let spelt: Vec<_> = reading
+        .name
+        .split(' ')
+        .chain(reading.operands.iter().map(|it| it.argument.text.as_str()))
+        .collect();
     let found = HAZARDS.iter().find(|(_, parent, names)| {
         let parents: Vec<_> = parent.split_whitespace().collect();
-        parents.iter().zip(&spelt).all(|(parent, word)| parent == word)
+        parents
+            .iter()
+            .zip(&spelt)
+            .all(|(parent, word)| parent == word)
             && spelt.get(parents.len()).is_none_or(|word| has(names, word))
     });
     found.map(|(hazard, ..)| *hazard)
@@ -118,13 +183,23 @@ fn hazard_of_words(words: &[Argument], depth: usize) -> Option<Hazard> {
 /// Whether a command's safety rests on its arguments, so that a native allow rule would let through what the hook stops.
 /// A test runner's flags do not count: it can run any code that the agent writes without them.
 pub fn judges_arguments(pattern: &str) -> bool {
-    let Some(words) = Pattern::words(pattern) else { return true };
+    let Some(words) = Pattern::words(pattern) else {
+        return true;
+    };
     let words = Argument::all(&words);
     let outer = Reading::of(&words);
-    let reading = if outer.nested.is_some() { Reading::of(outer.nested_words()) } else { outer };
+    let reading = if outer.nested.is_some() {
+        Reading::of(outer.nested_words())
+    } else {
+        outer
+    };
     let program = reading.program;
-    let is_judged =
-        |role: &Role| !matches!(role, Role::Switch | Role::Attached | Role::Text | Role::Mention | Role::Remote);
+    let is_judged = |role: &Role| {
+        !matches!(
+            role,
+            Role::Switch | Role::Attached | Role::Text | Role::Mention | Role::Remote
+        )
+    };
     let has_risky_flags = || reading.family() == "git" || hazard_of(pattern).is_some();
     program.trust == Trust::Known
         || program.handler.is_some()

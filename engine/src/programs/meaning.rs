@@ -38,7 +38,12 @@ impl Meaning {
     }
 
     fn add(&mut self, reading: &Reading, home: Option<&Path>, depth: usize) {
-        let unknown_before = |level| reading.flags.iter().any(|flag| flag.level == level && flag.role.is_none());
+        let unknown_before = |level| {
+            reading
+                .flags
+                .iter()
+                .any(|flag| flag.level == level && flag.role.is_none())
+        };
         for (level, name) in reading.name.split(' ').skip(1).enumerate() {
             self.operands.push(Term {
                 text: name.to_owned(),
@@ -48,8 +53,9 @@ impl Meaning {
         }
         let has_own_row = reading.program.trust != Trust::Listed || reading.family() == "git";
         // Unstaging a path loses nothing, so it is not what a pattern such as `git restore .` means.
-        let only_unstages =
-            reading.name == "git restore" && reading.has_flag("-S --staged") && !reading.has_flag("-W --worktree");
+        let only_unstages = reading.name == "git restore"
+            && reading.has_flag("-S --staged")
+            && !reading.has_flag("-W --worktree");
         for operand in &reading.operands {
             let (text, flag) = tables::usual_operand(&reading.name, &operand.argument.text);
             self.flags.extend(flag.map(str::to_owned));
@@ -66,7 +72,11 @@ impl Meaning {
             self.may_abbreviate |= flag.role.is_none() && is_git_long;
             for usual in tables::usual_flags(&reading.name, &flag.name).split(' ') {
                 self.flags.insert(usual.to_owned());
-                self.flags.extend(flag.value.iter().map(|value| format!("{usual}={}", value.text)));
+                self.flags.extend(
+                    flag.value
+                        .iter()
+                        .map(|value| format!("{usual}={}", value.text)),
+                );
             }
         }
         // In git, `--` turns a command on branches into one on files.
@@ -76,19 +86,33 @@ impl Meaning {
         // So that a pattern such as `uv run deploy` or `sudo rm` can name the command inside.
         if reading.nested.is_some() && depth < 2 {
             let nested = Reading::of(reading.nested_words());
-            self.operands.push(Term { text: nested.family().to_owned(), is_exact: true, may_be_passed_over: false });
+            self.operands.push(Term {
+                text: nested.family().to_owned(),
+                is_exact: true,
+                may_be_passed_over: false,
+            });
             self.add(&nested, home, depth + 1);
         }
     }
 
     pub(crate) fn has_flag(&self, wanted: &str) -> bool {
-        let abbreviates = |flag: &String| flag.len() > 3 && flag.starts_with("--") && wanted.starts_with(flag.as_str());
-        let has_prefix = || self.flags.range(wanted.to_owned()..).next().is_some_and(|flag| flag.starts_with(wanted));
+        let abbreviates = |flag: &String| {
+            flag.len() > 3 && flag.starts_with("--") && wanted.starts_with(flag.as_str())
+        };
+        let has_prefix = || {
+            self.flags
+                .range(wanted.to_owned()..)
+                .next()
+                .is_some_and(|flag| flag.starts_with(wanted))
+        };
         self.flags.contains(wanted)
             || (wanted.ends_with('=') && has_prefix())
             || (self.may_abbreviate
                 && !wanted.contains('=')
-                && self.flags.iter().any(|flag| abbreviates(flag) && !is_whole(flag)))
+                && self
+                    .flags
+                    .iter()
+                    .any(|flag| abbreviates(flag) && !is_whole(flag)))
     }
 }
 
@@ -99,9 +123,13 @@ fn is_whole(flag: &str) -> bool {
 
 /// One spelling for a path: `~` for the home directory, with no `./` before it or `/` after it.
 fn usual_path(text: &str, home: Option<&Path>) -> String {
-    let trimmed = Some(text.trim_end_matches('/')).filter(|trimmed| !trimmed.is_empty()).unwrap_or(text);
+    let trimmed = Some(text.trim_end_matches('/'))
+        .filter(|trimmed| !trimmed.is_empty())
+        .unwrap_or(text);
     match home.and_then(|home| Path::new(trimmed).strip_prefix(home).ok()) {
-        Some(rest) => format!("~/{}", rest.display()).trim_end_matches('/').to_owned(),
+        Some(rest) => format!("~/{}", rest.display())
+            .trim_end_matches('/')
+            .to_owned(),
         None => trimmed.strip_prefix("./").unwrap_or(trimmed).to_owned(),
     }
 }

@@ -56,7 +56,12 @@ impl<'a> Reading<'a> {
     pub(crate) fn of(words: &'a [Argument]) -> Self {
         let spelt = words.first().map_or("", |word| word.text.as_str());
         // Package runners take `name@version`.
-        let base = spelt.rsplit('/').next().and_then(|name| name.split('@').next()).unwrap_or_default().to_lowercase();
+        let base = spelt
+            .rsplit('/')
+            .next()
+            .and_then(|name| name.split('@').next())
+            .unwrap_or_default()
+            .to_lowercase();
         let name = tables::usual_name("", &base).to_owned();
         let program = tables::find("", &name);
         let mut reading = Self {
@@ -91,15 +96,24 @@ impl<'a> Reading<'a> {
             } else if !after_separator && text.len() > 1 && text.starts_with('-') {
                 at += self.read_flags(argument, at);
                 continue;
-            } else if self.name == "cargo" && at == 1 && text.starts_with('+') && !text.contains('/') {
+            } else if self.name == "cargo"
+                && at == 1
+                && text.starts_with('+')
+                && !text.contains('/')
+            {
                 self.push_flag("+toolchain".to_owned(), Some(Role::Switch), None, at, 1);
             } else {
                 match self.role_at(self.operands.len()) {
                     Role::Command => return self.nested = Some(at),
                     Role::Subcommand => self.descend(argument, at),
                     _ => {
-                        self.operands.push(Operand { argument, at, after_separator });
-                        after_separator |= self.program.handler.is_some_and(tables::stops_at_operand);
+                        self.operands.push(Operand {
+                            argument,
+                            at,
+                            after_separator,
+                        });
+                        after_separator |=
+                            self.program.handler.is_some_and(tables::stops_at_operand);
                     }
                 }
             }
@@ -130,19 +144,38 @@ impl<'a> Reading<'a> {
         let text = argument.text.as_str();
         let single_dash = self.rows().any(|row| row.long_single_dash);
         // A row may name a whole word with one dash, such as `-pl`, beside its letters.
-        if single_dash || text.starts_with("--") || (text.len() > 2 && self.role_of(text).is_some()) {
-            let text = if single_dash && text.starts_with("--") { text.get(1..).unwrap_or(text) } else { text };
-            let (name, value) = text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value)));
+        if single_dash || text.starts_with("--") || (text.len() > 2 && self.role_of(text).is_some())
+        {
+            let text = if single_dash && text.starts_with("--") {
+                text.get(1..).unwrap_or(text)
+            } else {
+                text
+            };
+            let (name, value) = text
+                .split_once('=')
+                .map_or((text, None), |(name, value)| (name, Some(value)));
             let (name, role) = self.long_flag(name, value.is_some());
-            return self.finish_flag(name.to_owned(), role, value.map(|value| argument.with_text(value)), at);
+            return self.finish_flag(
+                name.to_owned(),
+                role,
+                value.map(|value| argument.with_text(value)),
+                at,
+            );
         }
         let mut letters = text.get(1..).unwrap_or_default().chars();
         while let Some(letter) = letters.next() {
             let name = format!("-{letter}");
-            let role = self.role_of(&name).or(letter.is_ascii_digit().then_some(Role::Switch));
+            let role = self
+                .role_of(&name)
+                .or(letter.is_ascii_digit().then_some(Role::Switch));
             if role.is_some_and(|role| role.takes_value() || role == Role::Attached) {
                 let value = Some(letters.as_str()).filter(|rest| !rest.is_empty());
-                return self.finish_flag(name, role, value.map(|value| argument.with_text(value)), at);
+                return self.finish_flag(
+                    name,
+                    role,
+                    value.map(|value| argument.with_text(value)),
+                    at,
+                );
             }
             self.push_flag(name, role, None, at, 1);
         }
@@ -153,19 +186,32 @@ impl<'a> Reading<'a> {
         if let Some(role) = self.role_of(name) {
             return (name, Some(role));
         }
-        let completions = self.rows().flat_map(|row| row.completions(name)).filter(|_| name.starts_with("--"));
+        let completions = self
+            .rows()
+            .flat_map(|row| row.completions(name))
+            .filter(|_| name.starts_with("--"));
         match completions.min_by_key(|(role, _)| role.is_harmless()) {
             // It may as well be a switch that the row leaves out, so the next word could be either.
-            Some((role, _)) if role.takes_value() && !has_value && self.program.trust == Trust::Known => {
+            Some((role, _))
+                if role.takes_value() && !has_value && self.program.trust == Trust::Known =>
+            {
                 (name, Some(Role::Acts))
             }
-            Some((role, _)) if role.is_harmless() && self.program.trust == Trust::Listed => (name, None),
+            Some((role, _)) if role.is_harmless() && self.program.trust == Trust::Listed => {
+                (name, None)
+            }
             Some((role, full)) => (full, Some(role)),
             None => (name, None),
         }
     }
 
-    fn finish_flag(&mut self, name: String, role: Option<Role>, attached: Option<Argument>, at: usize) -> usize {
+    fn finish_flag(
+        &mut self,
+        name: String,
+        role: Option<Role>,
+        attached: Option<Argument>,
+        at: usize,
+    ) -> usize {
         // A flag may take a value for one subcommand and not for another, and must not hide a flag that acts.
         let acts = |word: &Argument| {
             let role = word
@@ -174,17 +220,29 @@ impl<'a> Reading<'a> {
                 .next()
                 .filter(|name| name.starts_with("--"))
                 .and_then(|name| self.long_flag(name, true).1);
-            self.program.trust == Trust::Known && word.text != "--" && role.is_some_and(|role| !role.is_harmless())
+            self.program.trust == Trust::Known
+                && word.text != "--"
+                && role.is_some_and(|role| !role.is_harmless())
         };
         let takes_next = attached.is_none() && role.is_some_and(Role::takes_value);
-        let next = self.words.get(at + 1).filter(|next| takes_next && !acts(next));
+        let next = self
+            .words
+            .get(at + 1)
+            .filter(|next| takes_next && !acts(next));
         self.unsure = self.unsure.or(next.filter(|next| next.may_split()));
         let length = 1 + usize::from(next.is_some());
         self.push_flag(name, role, attached.or(next.cloned()), at, length);
         length
     }
 
-    fn push_flag(&mut self, name: String, role: Option<Role>, value: Option<Argument>, at: usize, length: usize) {
+    fn push_flag(
+        &mut self,
+        name: String,
+        role: Option<Role>,
+        value: Option<Argument>,
+        at: usize,
+        length: usize,
+    ) {
         self.enter_mode(&name);
         self.flags.push(Flag {
             name,
@@ -198,18 +256,26 @@ impl<'a> Reading<'a> {
     }
 
     fn enter_mode(&mut self, flag: &str) {
-        let undoes = |name| self.program.modes.get(self.mode).is_some_and(|(flags, _)| flags.contains(name));
+        let undoes = |name| {
+            self.program
+                .modes
+                .get(self.mode)
+                .is_some_and(|(flags, _)| flags.contains(name))
+        };
         if flag.strip_prefix("--no-").is_some_and(undoes) && self.role_of(flag).is_none() {
             (self.mode, self.roles) = (usize::MAX, self.program.operands);
         }
         let modes = self.program.modes.iter().enumerate().take(self.mode);
-        if let Some((mode, (_, roles))) = modes.into_iter().find(|(_, (flags, _))| has(flags, flag)) {
+        if let Some((mode, (_, roles))) = modes.into_iter().find(|(_, (flags, _))| has(flags, flag))
+        {
             (self.mode, self.roles) = (mode, roles);
         }
     }
 
     fn rows(&self) -> impl Iterator<Item = &'static Program> {
-        [self.program].into_iter().chain(self.inherited.iter().rev().copied())
+        [self.program]
+            .into_iter()
+            .chain(self.inherited.iter().rev().copied())
     }
 
     fn role_of(&self, flag: &str) -> Option<Role> {
@@ -217,12 +283,19 @@ impl<'a> Reading<'a> {
     }
 
     pub(crate) fn role_at(&self, position: usize) -> Role {
-        self.roles.get(position).or(self.roles.last()).copied().unwrap_or(Role::Mention)
+        self.roles
+            .get(position)
+            .or(self.roles.last())
+            .copied()
+            .unwrap_or(Role::Mention)
     }
 
     /// The operand that the program assumes when it is given none, with its role.
     pub(crate) fn implied_operand(&self) -> Option<(Role, &'static str)> {
-        let operand = self.program.default_operand.filter(|_| self.operands.len() < self.roles.len())?;
+        let operand = self
+            .program
+            .default_operand
+            .filter(|_| self.operands.len() < self.roles.len())?;
         let needs = self.program.default_needs;
         (needs.is_empty() || self.has_flag(needs)).then_some((*self.roles.last()?, operand))
     }
@@ -241,20 +314,31 @@ impl<'a> Reading<'a> {
     }
 
     pub(crate) fn values_of(&self, names: &str) -> impl Iterator<Item = &Argument> {
-        self.flags.iter().filter(move |flag| has(names, &flag.name)).filter_map(|flag| flag.value.as_ref())
+        self.flags
+            .iter()
+            .filter(move |flag| has(names, &flag.name))
+            .filter_map(|flag| flag.value.as_ref())
     }
 
     pub(crate) fn arguments(&self) -> Vec<&'a Argument> {
-        self.operands.iter().map(|operand| operand.argument).collect()
+        self.operands
+            .iter()
+            .map(|operand| operand.argument)
+            .collect()
     }
 
     pub(crate) fn nested_words(&self) -> &'a [Argument] {
-        self.nested.and_then(|start| self.words.get(start..)).unwrap_or_default()
+        self.nested
+            .and_then(|start| self.words.get(start..))
+            .unwrap_or_default()
     }
 
     /// Whether the word at this place could be the value of a flag that no row names.
     pub(crate) fn follows_unknown_flag(&self, at: usize) -> bool {
-        let before = self.flags.get(..self.flags.partition_point(|flag| flag.at < at)).and_then(<[_]>::last);
+        let before = self
+            .flags
+            .get(..self.flags.partition_point(|flag| flag.at < at))
+            .and_then(<[_]>::last);
         before.is_some_and(|flag| flag.at + 1 == at && flag.role.is_none() && flag.value.is_none())
     }
 
@@ -271,11 +355,23 @@ impl<'a> Reading<'a> {
                 }
             }
         }
-        if let Some(nested) = self.nested.filter(|nested| self.follows_unknown_flag(*nested)) {
-            let is_flag = |at: usize| self.words.get(at).is_some_and(|word| word.text.starts_with('-'));
+        if let Some(nested) = self
+            .nested
+            .filter(|nested| self.follows_unknown_flag(*nested))
+        {
+            let is_flag = |at: usize| {
+                self.words
+                    .get(at)
+                    .is_some_and(|word| word.text.starts_with('-'))
+            };
             let plain = || (nested + 1..self.words.len()).filter(|at| !is_flag(*at));
             // The next word that is no flag, and the next that cannot be a flag's value either.
-            starts.extend(plain().next().into_iter().chain(plain().find(|at| !is_flag(at - 1))));
+            starts.extend(
+                plain()
+                    .next()
+                    .into_iter()
+                    .chain(plain().find(|at| !is_flag(at - 1))),
+            );
         }
         starts.dedup();
         starts
@@ -289,11 +385,14 @@ impl<'a> Reading<'a> {
         if self.nested == Some(at + 1) && self.words.get(at)?.text == "--" {
             return Some(1);
         }
-        let onward = self.flags.get(self.flags.partition_point(|flag| flag.at < at)..)?;
+        let onward = self
+            .flags
+            .get(self.flags.partition_point(|flag| flag.at < at)..)?;
         let bundle = onward.get(..onward.partition_point(|flag| flag.at == at))?;
-        bundle
-            .last()
-            .map(|last| last.length)
-            .filter(|_| bundle.iter().all(|flag| flag.role.is_some_and(Role::is_harmless)))
+        bundle.last().map(|last| last.length).filter(|_| {
+            bundle
+                .iter()
+                .all(|flag| flag.role.is_some_and(Role::is_harmless))
+        })
     }
 }

@@ -76,14 +76,23 @@ pub(crate) enum Role {
 impl Role {
     pub(crate) fn takes_value(self) -> bool {
         use Role::*;
-        !matches!(self, Switch | Attached | Follows | Beyond | Acts | Inline | Reveals)
+        !matches!(
+            self,
+            Switch | Attached | Follows | Beyond | Acts | Inline | Reveals
+        )
     }
 
     /// Whether a listed pattern still matches with this option in the middle of it. Its value is judged all the same.
     pub(crate) fn is_harmless(self) -> bool {
         matches!(
             self,
-            Self::Switch | Self::Attached | Self::Text | Self::Directory | Self::Project | Self::Read | Self::Setting
+            Self::Switch
+                | Self::Attached
+                | Self::Text
+                | Self::Directory
+                | Self::Project
+                | Self::Read
+                | Self::Setting
         )
     }
 }
@@ -198,40 +207,67 @@ impl Program {
     }
 
     pub(super) const fn or_else(self, operand: &'static str) -> Self {
-        Self { default_operand: Some(operand), ..self }
+        Self {
+            default_operand: Some(operand),
+            ..self
+        }
     }
 
     pub(super) const fn only_with(self, flags: &'static str) -> Self {
-        Self { default_needs: flags, ..self }
+        Self {
+            default_needs: flags,
+            ..self
+        }
     }
 
     pub(super) const fn runs_other_names(self) -> Self {
-        Self { runs_other_names: true, ..self }
+        Self {
+            runs_other_names: true,
+            ..self
+        }
     }
 
     pub(super) const fn strict(self) -> Self {
-        Self { strict: true, ..self }
+        Self {
+            strict: true,
+            ..self
+        }
     }
 
     pub(super) const fn long_single_dash(self) -> Self {
-        Self { long_single_dash: true, ..self }
+        Self {
+            long_single_dash: true,
+            ..self
+        }
     }
 
     pub(super) const fn inherited(self) -> Self {
-        Self { flags_inherited: true, ..self }
+        Self {
+            flags_inherited: true,
+            ..self
+        }
     }
 
     pub(super) const fn handler(self, handler: Handler) -> Self {
-        Self { handler: Some(handler), ..self }
+        Self {
+            handler: Some(handler),
+            ..self
+        }
     }
 
     pub(crate) fn role_of(&self, flag: &str) -> Option<Role> {
-        self.flags.iter().find(|(_, names)| has(names, flag)).map(|(role, _)| *role)
+        self.flags
+            .iter()
+            .find(|(_, names)| has(names, flag))
+            .map(|(role, _)| *role)
     }
 
     /// The long flags that begin with `prefix`, which most programs accept for them.
     pub(super) fn completions(&self, prefix: &str) -> impl Iterator<Item = (Role, &'static str)> {
-        let flags = self.flags.iter().flat_map(|(role, names)| names.split(' ').map(move |name| (*role, name)));
+        let flags = self
+            .flags
+            .iter()
+            .flat_map(|(role, names)| names.split(' ').map(move |name| (*role, name)));
         flags.filter(move |(_, name)| name.starts_with(prefix))
     }
 }

@@ -54,10 +54,16 @@ impl Blocked {
             match Pattern::parse(text) {
                 Some(Pattern::Stages(stages)) => blocked.add(text, &stages),
                 Some(Pattern::Write(path)) => match path.strip_suffix('*') {
-                    Some(prefix) => blocked.write_prefixes.push((prefix.to_owned(), text.clone())),
+                    Some(prefix) => blocked
+                        .write_prefixes
+                        .push((prefix.to_owned(), text.clone())),
                     None => {
                         let name = path.rsplit('/').next().unwrap_or_default().to_owned();
-                        blocked.writes.entry(name).or_default().push((path, text.clone()));
+                        blocked
+                            .writes
+                            .entry(name)
+                            .or_default()
+                            .push((path, text.clone()));
                     }
                 },
                 Some(Pattern::ForkBomb) => blocked.fork_bomb = Some(text.clone()),
@@ -72,20 +78,46 @@ impl Blocked {
         let stages: Vec<_> = stages.iter().map(meaning).collect();
         for (stage, meaning) in stages.iter().enumerate() {
             let index = self.by_program.entry(meaning.program.clone()).or_default();
-            let word = meaning.operands.last().map(|term| &term.text).filter(|word| !word.ends_with('='));
-            let word = word.or(meaning.flags.iter().find(|flag| flag.starts_with("--") && !flag.contains('=')));
-            let bucket = word.map_or(&mut index.others, |word| index.by_word.entry(word.clone()).or_default());
-            bucket.push(PipeProgress { rule: self.rules.len(), stage });
+            let word = meaning
+                .operands
+                .last()
+                .map(|term| &term.text)
+                .filter(|word| !word.ends_with('='));
+            let word = word.or(meaning
+                .flags
+                .iter()
+                .find(|flag| flag.starts_with("--") && !flag.contains('=')));
+            let bucket = word.map_or(&mut index.others, |word| {
+                index.by_word.entry(word.clone()).or_default()
+            });
+            bucket.push(PipeProgress {
+                rule: self.rules.len(),
+                stage,
+            });
         }
-        self.rules.push(Rule { text: text.to_owned(), stages });
+        self.rules.push(Rule {
+            text: text.to_owned(),
+            stages,
+        });
     }
 
-    pub(crate) fn matches(&self, reading: &Reading, home: Option<&Path>, upstream: &[PipeProgress]) -> Vec<Match<'_>> {
-        let Some(index) = self.by_program.get(reading.family()) else { return Vec::new() };
+    pub(crate) fn matches(
+        &self,
+        reading: &Reading,
+        home: Option<&Path>,
+        upstream: &[PipeProgress],
+    ) -> Vec<Match<'_>> {
+        let Some(index) = self.by_program.get(reading.family()) else {
+            return Vec::new();
+        };
         let command = Meaning::of(reading, home);
         let mut candidates: Vec<_> = index.others.iter().collect();
         if command.operands.iter().all(|term| term.is_exact) && !command.may_abbreviate {
-            let words = command.operands.iter().map(|term| &term.text).chain(&command.flags);
+            let words = command
+                .operands
+                .iter()
+                .map(|term| &term.text)
+                .chain(&command.flags);
             candidates.extend(words.filter_map(|word| index.by_word.get(word)).flatten());
         } else {
             candidates.extend(index.by_word.values().flatten());
@@ -93,7 +125,11 @@ impl Blocked {
         candidates.sort();
         candidates.dedup();
         let reached = |at: &&PipeProgress| at.stage == 0 || upstream.contains(at);
-        candidates.into_iter().filter(reached).filter_map(|at| self.try_stage(*at, &command)).collect()
+        candidates
+            .into_iter()
+            .filter(reached)
+            .filter_map(|at| self.try_stage(*at, &command))
+            .collect()
     }
 
     fn try_stage(&self, at: PipeProgress, command: &Meaning) -> Option<Match<'_>> {
@@ -102,14 +138,24 @@ impl Blocked {
         if !wanted.flags.iter().all(|flag| command.has_flag(flag)) {
             return None;
         }
-        let same =
-            |wanted: &str, term: &Term| term.text == wanted || (wanted.ends_with('=') && term.text.starts_with(wanted));
+        let same = |wanted: &str, term: &Term| {
+            term.text == wanted || (wanted.ends_with('=') && term.text.starts_with(wanted))
+        };
         if !has_operands(wanted, command, same) {
-            return has_operands(wanted, command, |wanted, term| !term.is_exact || same(wanted, term))
-                .then_some(Match::Possible);
+            return has_operands(wanted, command, |wanted, term| {
+                !term.is_exact || same(wanted, term)
+            })
+            .then_some(Match::Possible);
         }
-        let next = PipeProgress { stage: at.stage + 1, ..at };
-        Some(if next.stage == rule.stages.len() { Match::Sure(&rule.text) } else { Match::Upstream(next) })
+        let next = PipeProgress {
+            stage: at.stage + 1,
+            ..at
+        };
+        Some(if next.stage == rule.stages.len() {
+            Match::Sure(&rule.text)
+        } else {
+            Match::Upstream(next)
+        })
     }
 
     pub(crate) fn write_to(&self, path: &Path, root: &Path, home: Option<&Path>) -> Option<&str> {
@@ -117,11 +163,22 @@ impl Blocked {
             (Some(rest), Some(home)) => home.join(rest),
             _ => root.join(spelt),
         };
-        let named = self.writes.get(path.file_name()?.to_str()?).into_iter().flatten();
-        let starts = |prefix: &str| path.to_string_lossy().starts_with(&*absolute(prefix).to_string_lossy());
+        let named = self
+            .writes
+            .get(path.file_name()?.to_str()?)
+            .into_iter()
+            .flatten();
+        let starts = |prefix: &str| {
+            path.to_string_lossy()
+                .starts_with(&*absolute(prefix).to_string_lossy())
+        };
         let mut rules = named
             .filter(|(spelt, _)| normalise(&absolute(spelt)) == path)
-            .chain(self.write_prefixes.iter().filter(|(prefix, _)| starts(prefix)));
+            .chain(
+                self.write_prefixes
+                    .iter()
+                    .filter(|(prefix, _)| starts(prefix)),
+            );
         rules.next().map(|(_, rule)| rule.as_str())
     }
 }
@@ -131,7 +188,10 @@ fn has_operands(wanted: &Meaning, command: &Meaning, same: impl Fn(&str, &Term) 
     let mut terms = command.operands.iter();
     wanted.operands.iter().all(|wanted| {
         let anywhere = wanted.text.ends_with('=');
-        let decides = |term: &&Term| same(&wanted.text, term) || !(anywhere || term.may_be_passed_over);
-        terms.find(decides).is_some_and(|term| same(&wanted.text, term))
+        let decides =
+            |term: &&Term| same(&wanted.text, term) || !(anywhere || term.may_be_passed_over);
+        terms
+            .find(decides)
+            .is_some_and(|term| same(&wanted.text, term))
     })
 }

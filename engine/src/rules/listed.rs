@@ -29,7 +29,9 @@ impl Prefixes {
             let mut at = 0;
             for word in words {
                 let fresh = nodes.len();
-                at = nodes.get_mut(at).map_or(fresh, |node| *node.next.entry(word).or_insert(fresh));
+                at = nodes
+                    .get_mut(at)
+                    .map_or(fresh, |node| *node.next.entry(word).or_insert(fresh));
                 nodes.resize_with(fresh.max(at + 1), Node::default);
             }
             if let Some(node) = nodes.get_mut(at) {
@@ -41,15 +43,21 @@ impl Prefixes {
 
     /// The rule that reaches furthest into the command.
     pub(crate) fn find(&self, words: &[Argument], reading: Option<&Reading>) -> Option<Listed<'_>> {
-        self.matches(words, reading).into_iter().max_by_key(|listed| listed.reach)
+        self.matches(words, reading)
+            .into_iter()
+            .max_by_key(|listed| listed.reach)
     }
 
     pub(crate) fn matches(&self, words: &[Argument], reading: Option<&Reading>) -> Vec<Listed<'_>> {
         let (mut found, mut pending) = (Vec::new(), vec![(0, 0)]);
         // Ways through grow with the options that both sides have, so only so many are tried.
         for _ in 0..crate::limits::EXPANSION {
-            let Some((node, at)) = pending.pop() else { break };
-            let (Some(Node { next, .. }), Some(word)) = (self.0.get(node), words.get(at)) else { continue };
+            let Some((node, at)) = pending.pop() else {
+                break;
+            };
+            let (Some(Node { next, .. }), Some(word)) = (self.0.get(node), words.get(at)) else {
+                continue;
+            };
             if next.is_empty() {
                 continue;
             }
@@ -58,7 +66,10 @@ impl Prefixes {
             }
             if let Some(&child) = word.exact().and_then(|word| next.get(word)) {
                 let rule = self.0.get(child).and_then(|child| child.rule.as_deref());
-                found.extend(rule.map(|rule| Listed { rule, reach: at + 1 }));
+                found.extend(rule.map(|rule| Listed {
+                    rule,
+                    reach: at + 1,
+                }));
                 pending.push((child, at + 1));
             }
         }

@@ -28,7 +28,12 @@ impl Rules {
         Self {
             listed: Prefixes::new(policy.allowed_shell_commands.iter().map(String::as_str)),
             wrappers: Prefixes::new(policy.command_wrappers.iter().map(String::as_str)),
-            checks: Prefixes::new(policy.required_checks.iter().flat_map(|check| check.split("&&").map(str::trim))),
+            checks: Prefixes::new(
+                policy
+                    .required_checks
+                    .iter()
+                    .flat_map(|check| check.split("&&").map(str::trim)),
+            ),
             blocked: Blocked::new(&policy.blocked_shell_commands),
             blocked_tools: ToolGlobs::new(&policy.blocked_tools),
             readable: ReadableGlobs::new(&policy.readable_globs),

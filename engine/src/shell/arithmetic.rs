@@ -12,19 +12,24 @@ impl Shell<'_, '_> {
         let value = self.scalar(expression, state);
         if !self.is_plain_arithmetic(&value, state, expression) {
             let mut shown = Value::of("((");
-            [&value, &Value::of("))")].into_iter().for_each(|part| shown.append(part));
+            [&value, &Value::of("))")]
+                .into_iter()
+                .for_each(|part| shown.append(part));
             self.unknown_value(EffectKind::Run, &shown, expression.span);
         }
     }
 
     /// Whether it names only variables that hold numbers. Those that it may assign become unknown numbers.
     fn is_plain_arithmetic(&mut self, value: &Value, state: &mut State, expression: &Word) -> bool {
-        let assigns = value.text.contains('=') || value.text.contains("++") || value.text.contains("--");
+        let assigns =
+            value.text.contains('=') || value.text.contains("++") || value.text.contains("--");
         let mut rest = value.text.as_str();
         while value.known <= Known::Number && self.spend(1, expression.span) {
             rest = rest.trim_start_matches(|next| OPERATORS.contains(next));
             let is_number = rest.starts_with(|first: char| first.is_ascii_digit());
-            let length = rest.find(|next| !(is_name_char(next) || (is_number && next == '#'))).unwrap_or(rest.len());
+            let length = rest
+                .find(|next| !(is_name_char(next) || (is_number && next == '#')))
+                .unwrap_or(rest.len());
             let (token, after) = rest.split_at(length);
             rest = after;
             if token.is_empty() {

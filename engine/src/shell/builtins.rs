@@ -24,13 +24,19 @@ pub(crate) fn is_builtin(name: &str) -> bool {
 
 impl Shell<'_, '_> {
     pub(super) fn builtin(&mut self, words: &[Argument], mut state: State, span: Span) -> Flow {
-        let Some((name, arguments)) = words.split_first() else { return Flow::any_status(state) };
+        let Some((name, arguments)) = words.split_first() else {
+            return Flow::any_status(state);
+        };
         let name = name.text.as_str();
         self.check_blocked(&Reading::of(words), span);
         let is_followed = match name {
             "cd" | "pushd" | "popd" => return self.change_directory(name, arguments, state, span),
-            "exit" | "return" | "break" | "continue" | "shift" => return self.jump(name, arguments, state, span),
-            "export" | "local" | "declare" | "typeset" => self.declare_names(words, &mut state, span),
+            "exit" | "return" | "break" | "continue" | "shift" => {
+                return self.jump(name, arguments, state, span);
+            }
+            "export" | "local" | "declare" | "typeset" => {
+                self.declare_names(words, &mut state, span)
+            }
             "read" | "mapfile" | "readarray" | "unset" => self.set_names(words, &mut state, span),
             "set" => self.set_options(arguments, &mut state, span),
             "trap" => self.trap(arguments),
@@ -45,9 +51,12 @@ impl Shell<'_, '_> {
                 false
             }
             "alias" => {
-                let bodies = arguments.iter().filter_map(|word| Some(word.with_text(word.text.split_once('=')?.1)));
+                let bodies = arguments
+                    .iter()
+                    .filter_map(|word| Some(word.with_text(word.text.split_once('=')?.1)));
                 self.for_denials(|shell| {
-                    bodies.for_each(|body| _ = shell.nested_script(&body, state.clone(), false, span))
+                    bodies
+                        .for_each(|body| _ = shell.nested_script(&body, state.clone(), false, span))
                 });
                 false
             }
@@ -56,7 +65,8 @@ impl Shell<'_, '_> {
         };
         if !is_followed {
             self.success.spoilt = true;
-            self.judge.note(EffectKind::Run, name, Cause::Environment, span);
+            self.judge
+                .note(EffectKind::Run, name, Cause::Environment, span);
         }
         Flow::any_status(state)
     }
@@ -65,7 +75,17 @@ impl Shell<'_, '_> {
     fn source(&mut self, words: &[Argument], state: &mut State, span: Span) -> bool {
         let directory = state.directories.first().cloned().flatten();
         let input = Value::unknown();
-        self.invoke(words, &Site { directory: directory.as_ref(), state, input: &input, span, spelled: 0, rule: None });
+        self.invoke(
+            words,
+            &Site {
+                directory: directory.as_ref(),
+                state,
+                input: &input,
+                span,
+                spelled: 0,
+                rule: None,
+            },
+        );
         *state = state.child(directory.as_ref());
         self.judge.rules.listed.find(words, None).is_some()
     }
@@ -75,8 +95,7 @@ impl Shell<'_, '_> {
         if let Some(unsure) = arguments.iter().find(|argument| !argument.is_numeric()) {
             self.unknown_value(EffectKind::Run, unsure, span);
         }
-        let fails =
-            matches!(arguments, [status] if status.exact().is_some_and(|status| matches!(status.parse(), Ok(1_u8..))));
+        let fails = matches!(arguments, [status] if status.exact().is_some_and(|status| matches!(status.parse(), Ok(1_u8..))));
         match name {
             "shift" => state.arguments = None,
             "exit" => self.success.spoilt |= !fails,
@@ -88,7 +107,13 @@ impl Shell<'_, '_> {
         Flow::any_status(Some(state).filter(|_| name != "exit" || arguments.len() > 1))
     }
 
-    fn change_directory(&mut self, name: &str, arguments: &[Argument], state: State, span: Span) -> Flow {
+    fn change_directory(
+        &mut self,
+        name: &str,
+        arguments: &[Argument],
+        state: State,
+        span: Span,
+    ) -> Flow {
         let here = state.directories.first().and_then(Option::as_ref);
         let is_physical = matches!(arguments, [option, _] if option.text == "-P");
         let operands = match arguments {
@@ -96,8 +121,11 @@ impl Shell<'_, '_> {
             _ => arguments,
         };
         let unknown = || (Directories::from([None]), true);
-        let remembered =
-            |directories: &Option<Directories>| directories.clone().map_or_else(unknown, |known| (known, false));
+        let remembered = |directories: &Option<Directories>| {
+            directories
+                .clone()
+                .map_or_else(unknown, |known| (known, false))
+        };
         let (directories, may_fail) = match (name, operands) {
             ("popd", []) => remembered(&state.pushed),
             ("cd", [target]) if target.text == "-" => remembered(&state.previous),
@@ -106,41 +134,84 @@ impl Shell<'_, '_> {
                 .exact()
                 .map_or_else(unknown, |home| self.destinations(here, home, false)),
             ("cd" | "pushd", [target]) if !target.text.starts_with(['-', '+']) => {
-                target.exact().map_or_else(unknown, |target| self.destinations(here, target, is_physical))
+                target.exact().map_or_else(unknown, |target| {
+                    self.destinations(here, target, is_physical)
+                })
             }
             _ => unknown(),
         };
         let left = Some(state.directories.clone());
         let pushed = match name {
-            "pushd" if operands.len() == 1 && directories.iter().all(Option::is_some) => left.clone(),
+            "pushd" if operands.len() == 1 && directories.iter().all(Option::is_some) => {
+                left.clone()
+            }
             "cd" => state.pushed.clone(),
             _ => None,
         };
-        let moved = State { directories, previous: left, pushed, ..state.clone() };
-        Flow { succeeded: Some(moved), failed: may_fail.then_some(state), output: Value::unknown() }
+        let moved = State {
+            directories,
+            previous: left,
+            pushed,
+            ..state.clone()
+        };
+        Flow {
+            succeeded: Some(moved),
+            failed: may_fail.then_some(state),
+            output: Value::unknown(),
+        }
     }
 
     /// Where `cd` may end up, and whether it may fail.
-    fn destinations(&self, from: Option<&Directory>, target: &str, is_physical: bool) -> (Directories, bool) {
+    fn destinations(
+        &self,
+        from: Option<&Directory>,
+        target: &str,
+        is_physical: bool,
+    ) -> (Directories, bool) {
         let disk = &self.judge.disk;
-        let physical =
-            || disk.resolve(from, Path::new(target)).map(|(real, _)| Directory { logical: real.clone(), real });
-        let spelt = normalise(&from.map_or(Path::new(""), |from| &from.logical).join(target));
-        let logical = if is_physical { physical() } else { Directory::at(disk, &spelt) };
+        let physical = || {
+            disk.resolve(from, Path::new(target))
+                .map(|(real, _)| Directory {
+                    logical: real.clone(),
+                    real,
+                })
+        };
+        let spelt = normalise(
+            &from
+                .map_or(Path::new(""), |from| &from.logical)
+                .join(target),
+        );
+        let logical = if is_physical {
+            physical()
+        } else {
+            Directory::at(disk, &spelt)
+        };
         // Looking up `.` inside a directory needs the same permission as entering it.
         let can_enter = |path: &Path| disk.entry(&path.join(".")) == Entry::Directory;
         let as_typed = from.map_or(Path::new(""), |from| &from.real).join(target);
-        if logical.as_ref().is_some_and(|logical| can_enter(&logical.real)) && can_enter(&as_typed) {
+        if logical
+            .as_ref()
+            .is_some_and(|logical| can_enter(&logical.real))
+            && can_enter(&as_typed)
+        {
             return ([logical].into(), false);
         }
         // When the path without its `..` is no directory, bash tries it as typed.
-        let fallback =
-            physical().filter(|physical| logical.as_ref().is_none_or(|logical| logical.real != physical.real));
-        ([logical].into_iter().chain(fallback.map(Some)).collect(), true)
+        let fallback = physical().filter(|physical| {
+            logical
+                .as_ref()
+                .is_none_or(|logical| logical.real != physical.real)
+        });
+        (
+            [logical].into_iter().chain(fallback.map(Some)).collect(),
+            true,
+        )
     }
 
     fn declare_names(&mut self, words: &[Argument], state: &mut State, span: Span) -> bool {
-        let Some((builtin, arguments)) = words.split_first() else { return false };
+        let Some((builtin, arguments)) = words.split_first() else {
+            return false;
+        };
         let mut is_followed = true;
         for argument in arguments {
             match argument.exact() {
@@ -152,7 +223,9 @@ impl Shell<'_, '_> {
                 Some(name) if is_name(name) && !self.calls.is_empty() => {
                     self.check_export(name, &Value::unknown(), span);
                     self.assign(name, Value::unknown(), state, span);
-                    self.calls.iter_mut().for_each(|call| call.locals.push(name.to_owned()));
+                    self.calls
+                        .iter_mut()
+                        .for_each(|call| call.locals.push(name.to_owned()));
                 }
                 _ => is_followed = false,
             }
@@ -163,13 +236,21 @@ impl Shell<'_, '_> {
     /// `read`, `mapfile` and `unset` evaluate a subscript in a name, so only plain names pass.
     fn set_names(&mut self, words: &[Argument], state: &mut State, span: Span) -> bool {
         let reading = Reading::of(words);
-        let names = reading.arguments().into_iter().chain(reading.values_of("-a"));
-        let mut is_followed = reading.unsure.is_none() && reading.flags.iter().all(|flag| flag.role.is_some());
-        is_followed &= reading.values_of("-n -N -t -u").all(|number| number.is_numeric());
+        let names = reading
+            .arguments()
+            .into_iter()
+            .chain(reading.values_of("-a"));
+        let mut is_followed =
+            reading.unsure.is_none() && reading.flags.iter().all(|flag| flag.role.is_some());
+        is_followed &= reading
+            .values_of("-n -N -t -u")
+            .all(|number| number.is_numeric());
         for name in names {
             match name.exact().filter(|name| is_name(name)) {
                 // With no such variable, `unset` removes the function.
-                Some(name) if !state.functions.contains_key(name) => self.assign(name, Value::unknown(), state, span),
+                Some(name) if !state.functions.contains_key(name) => {
+                    self.assign(name, Value::unknown(), state, span)
+                }
                 _ => is_followed = false,
             }
         }
@@ -188,12 +269,19 @@ impl Shell<'_, '_> {
         let mut words = arguments.iter().map(|argument| argument.exact());
         while let Some(word) = words.next() {
             let Some(word) = word else { return false };
-            let Some(letters) = word.strip_prefix(['-', '+']).filter(|letters| !matches!(*letters, "-" | "")) else {
+            let Some(letters) = word
+                .strip_prefix(['-', '+'])
+                .filter(|letters| !matches!(*letters, "-" | ""))
+            else {
                 state.arguments = None;
                 return true;
             };
             for letter in letters.chars().filter(|letter| !"euvxCE".contains(*letter)) {
-                match words.next().flatten().filter(|option| letter == 'o' && has(HARMLESS_OPTIONS, option)) {
+                match words
+                    .next()
+                    .flatten()
+                    .filter(|option| letter == 'o' && has(HARMLESS_OPTIONS, option))
+                {
                     Some("pipefail") => state.pipefail = word.starts_with('-'),
                     Some(_) => {}
                     None => return false,

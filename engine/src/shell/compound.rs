@@ -24,9 +24,15 @@ impl Shell<'_, '_> {
         }
         if state.variables.len() + state.functions.len() > limits::NAMES {
             self.judge.past_limit(Limit::Names, span);
-            state = State { directories: state.directories, ..State::new(None) };
+            state = State {
+                directories: state.directories,
+                ..State::new(None)
+            };
         }
-        if !self.spend(COMMAND_COST + command.redirects.len() + state.size() * 2, span) {
+        if !self.spend(
+            COMMAND_COST + command.redirects.len() + state.size() * 2,
+            span,
+        ) {
             return Flow::any_status(state);
         }
         if let Form::Simple(simple) = &command.form {
@@ -34,8 +40,13 @@ impl Shell<'_, '_> {
         }
         let streams = self.redirects(&command.redirects, &mut state);
         let input = streams.input.as_ref().unwrap_or(input);
-        let flow = self.deeper(span, |shell| shell.compound(&command.form, state.clone(), input, span));
-        streams.apply(flow.unwrap_or_else(|| Flow::any_status(state.clone())), &state)
+        let flow = self.deeper(span, |shell| {
+            shell.compound(&command.form, state.clone(), input, span)
+        });
+        streams.apply(
+            flow.unwrap_or_else(|| Flow::any_status(state.clone())),
+            &state,
+        )
     }
 
     fn compound(&mut self, form: &Form, mut state: State, input: &Value, span: Span) -> Flow {
@@ -59,11 +70,21 @@ impl Shell<'_, '_> {
 
     fn control(&mut self, form: &Form, mut state: State, span: Span) -> Option<State> {
         match form {
-            Form::If { branches, otherwise } => self.branches(branches, otherwise, state),
+            Form::If {
+                branches,
+                otherwise,
+            } => self.branches(branches, otherwise, state),
             Form::Case { subject, arms } => self.case(subject, arms, state),
             Form::While { condition, body } => self.repeat(state, span, |shell, state| {
                 let tested = shell.run_list(condition, state.clone());
-                either(shell.reached(tested.clone(), &state, |shell, state| shell.unfed(body, state)).after(), tested)
+                either(
+                    shell
+                        .reached(tested.clone(), &state, |shell, state| {
+                            shell.unfed(body, state)
+                        })
+                        .after(),
+                    tested,
+                )
             }),
             Form::ArithmeticFor { header, body } => {
                 self.arithmetic(header, &mut state);
@@ -73,8 +94,15 @@ impl Shell<'_, '_> {
                     Some(after)
                 })
             }
-            Form::For { name, items, interactive, body } => {
-                let values = self.loop_values(items.as_deref(), &mut state).filter(|_| !interactive);
+            Form::For {
+                name,
+                items,
+                interactive,
+                body,
+            } => {
+                let values = self
+                    .loop_values(items.as_deref(), &mut state)
+                    .filter(|_| !interactive);
                 self.for_each(name, values, body, state, span)
             }
             _ => Some(state),
@@ -97,22 +125,42 @@ impl Shell<'_, '_> {
         self.unfed(list, state).after()
     }
 
-    fn branches(&mut self, branches: &[(List, List)], otherwise: &List, state: State) -> Option<State> {
+    fn branches(
+        &mut self,
+        branches: &[(List, List)],
+        otherwise: &List,
+        state: State,
+    ) -> Option<State> {
         let (mut undecided, mut after) = (Some(state.clone()), None);
         for (condition, body) in branches {
-            let tested = self.reached(undecided, &state, |shell, state| shell.unfed(condition, state));
-            after =
-                either(after, self.reached(tested.succeeded, &state, |shell, state| shell.unfed(body, state)).after());
+            let tested = self.reached(undecided, &state, |shell, state| {
+                shell.unfed(condition, state)
+            });
+            after = either(
+                after,
+                self.reached(tested.succeeded, &state, |shell, state| {
+                    shell.unfed(body, state)
+                })
+                .after(),
+            );
             undecided = tested.failed;
         }
-        either(after, self.reached(undecided, &state, |shell, state| shell.unfed(otherwise, state)).after())
+        either(
+            after,
+            self.reached(undecided, &state, |shell, state| {
+                shell.unfed(otherwise, state)
+            })
+            .after(),
+        )
     }
 
     fn case(&mut self, subject: &Word, arms: &[Arm], mut state: State) -> Option<State> {
         self.scalar(subject, &mut state);
         let mut after = None;
         for arm in arms {
-            arm.patterns.iter().for_each(|pattern| self.perhaps(pattern, &mut state));
+            arm.patterns
+                .iter()
+                .for_each(|pattern| self.perhaps(pattern, &mut state));
             let end = self.run_list(&arm.body, state.clone());
             if let Some(end) = end.as_ref().filter(|_| arm.falls_through) {
                 state = state.join(end);
@@ -138,7 +186,8 @@ impl Shell<'_, '_> {
                 next.directories = [None].into();
                 return Some(next);
             }
-            if (next.is_same_as(&state) && changes == self.judge.disk.change_count()) || !self.spend(COMMAND_COST, span)
+            if (next.is_same_as(&state) && changes == self.judge.disk.change_count())
+                || !self.spend(COMMAND_COST, span)
             {
                 return Some(next);
             }
@@ -147,7 +196,10 @@ impl Shell<'_, '_> {
     }
 
     /// Adds the states in which the step jumped. A jump may aim further out, so they stay on record.
-    pub(super) fn with_jumps(&mut self, step: impl FnOnce(&mut Self) -> Option<State>) -> Option<State> {
+    pub(super) fn with_jumps(
+        &mut self,
+        step: impl FnOnce(&mut Self) -> Option<State>,
+    ) -> Option<State> {
         let outer = self.jumps.take();
         let end = either(step(self), self.jumps.clone());
         self.jumps = either(outer, self.jumps.take());
@@ -157,32 +209,56 @@ impl Shell<'_, '_> {
     /// `None` when the number of rounds is not known.
     fn loop_values(&mut self, items: Option<&[Word]>, state: &mut State) -> Option<Rounds> {
         let Some(items) = items else {
-            return Some(Rounds { values: state.arguments.as_ref()?.to_vec(), is_ordered: true });
+            return Some(Rounds {
+                values: state.arguments.as_ref()?.to_vec(),
+                is_ordered: true,
+            });
         };
         let words: Vec<_> = items.iter().map(|word| self.expand(word, state)).collect();
         let mut readings: Vec<Vec<Argument>> = Vec::new();
         for directory in state.directories.iter() {
             readings.extend(self.readings(&words, directory.as_ref()));
         }
-        let is_ordered = readings.len() == 1 && readings.iter().flatten().all(|item| !item.unordered);
-        let values: Vec<_> = readings.into_iter().flatten().map(|item| item.value).collect();
+        let is_ordered =
+            readings.len() == 1 && readings.iter().flatten().all(|item| !item.unordered);
+        let values: Vec<_> = readings
+            .into_iter()
+            .flatten()
+            .map(|item| item.value)
+            .collect();
         (!values.iter().any(Value::may_split)).then_some(Rounds { values, is_ordered })
     }
 
-    fn for_each(&mut self, name: &str, rounds: Option<Rounds>, body: &List, state: State, span: Span) -> Option<State> {
+    fn for_each(
+        &mut self,
+        name: &str,
+        rounds: Option<Rounds>,
+        body: &List,
+        state: State,
+        span: Span,
+    ) -> Option<State> {
         let round = |shell: &mut Self, value: &Value, mut state: State| {
             shell.assign(name, value.clone(), &mut state, span);
             shell.run_list(body, state)
         };
-        let unknown = || Rounds { values: vec![Value::unknown()], is_ordered: false };
-        let Rounds { values, is_ordered } = rounds.filter(|rounds| !rounds.values.is_empty()).unwrap_or_else(unknown);
+        let unknown = || Rounds {
+            values: vec![Value::unknown()],
+            is_ordered: false,
+        };
+        let Rounds { values, is_ordered } = rounds
+            .filter(|rounds| !rounds.values.is_empty())
+            .unwrap_or_else(unknown);
         if is_ordered && values.iter().all(|value| value.known == Known::Exact) {
             return self.with_jumps(|shell| {
-                values.iter().try_fold(state, |state, value| shell.with_jumps(|shell| round(shell, value, state)))
+                values.iter().try_fold(state, |state, value| {
+                    shell.with_jumps(|shell| round(shell, value, state))
+                })
             });
         }
         self.repeat(state, span, |shell, state| {
-            values.iter().fold(None, |ends, value| either(ends, round(shell, value, state.clone())))
+            values.iter().fold(None, |ends, value| {
+                either(ends, round(shell, value, state.clone()))
+            })
         })
     }
 
@@ -194,9 +270,14 @@ impl Shell<'_, '_> {
                     self.arithmetic(operand, state);
                     *state = before.join(state);
                 }
-                "-v" | "-R" if !operand.literal().is_some_and(|name| crate::syntax::is_name(&name)) => {
+                "-v" | "-R"
+                    if !operand
+                        .literal()
+                        .is_some_and(|name| crate::syntax::is_name(&name)) =>
+                {
                     self.perhaps(operand, state);
-                    self.judge.note(EffectKind::Run, "[[ -v", Cause::ActingFlag, operand.span);
+                    self.judge
+                        .note(EffectKind::Run, "[[ -v", Cause::ActingFlag, operand.span);
                 }
                 "" | "-n" | "-z" if operand.is_lone_variable() => {}
                 _ => self.perhaps(operand, state),

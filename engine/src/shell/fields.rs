@@ -55,20 +55,32 @@ impl Shell<'_, '_> {
             return Expanded::Plain(Argument::new(self.scalar(word, state), word.span));
         }
         let mut atoms = Vec::new();
-        word.parts.iter().for_each(|part| self.add_atoms(part, &mut atoms, state, word.span));
+        word.parts
+            .iter()
+            .for_each(|part| self.add_atoms(part, &mut atoms, state, word.span));
         self.spend(atoms.len(), word.span);
         let unknown = Expanded::Plain(Argument::new(Value::some(Known::Words), word.span));
         match braces::expand(&atoms) {
             Ok(None) => Expanded::Choices(vec![self.with_home(atoms, state, word.span)], word.span),
             // Braces come first in bash, so they can put a `$` before any text, or lengthen a name.
             Ok(Some(_)) if atoms.contains(&Atom::Bare('$')) || ends_name_at_brace(word) => {
-                self.judge.note(EffectKind::Unknown, "braces next to a `$`", Cause::Syntax, word.span);
+                self.judge.note(
+                    EffectKind::Unknown,
+                    "braces next to a `$`",
+                    Cause::Syntax,
+                    word.span,
+                );
                 unknown
             }
-            Ok(Some(choices)) if self.spend(choices.iter().map(Vec::len).sum(), word.span) => Expanded::Choices(
-                choices.into_iter().map(|atoms| self.with_home(atoms, state, word.span)).collect(),
-                word.span,
-            ),
+            Ok(Some(choices)) if self.spend(choices.iter().map(Vec::len).sum(), word.span) => {
+                Expanded::Choices(
+                    choices
+                        .into_iter()
+                        .map(|atoms| self.with_home(atoms, state, word.span))
+                        .collect(),
+                    word.span,
+                )
+            }
             Ok(Some(_)) => unknown,
             Err(TooMany) => {
                 self.judge.past_limit(Limit::Words, word.span);
@@ -83,38 +95,70 @@ impl Shell<'_, '_> {
             Part::Quoted(text) => return atoms.push(Atom::Quoted(Rc::new(Value::of(text)))),
             Part::Expansion { expansion, quoted } => (&**expansion, *quoted),
         };
-        if let (Expansion::Parameter(parameter), Some(arguments), true) = (expansion, &state.arguments, quoted)
+        if let (Expansion::Parameter(parameter), Some(arguments), true) =
+            (expansion, &state.arguments, quoted)
             && parameter.name == "@"
-            && matches!((&parameter.operation, &parameter.subscript), (Operation::Value, None))
+            && matches!(
+                (&parameter.operation, &parameter.subscript),
+                (Operation::Value, None)
+            )
         {
-            let elements = arguments.iter().flat_map(|argument| [Atom::Break, Atom::Quoted(Rc::new(argument.clone()))]);
-            let has_room = self.spend(arguments.iter().map(|argument| argument.text.len() + 1).sum(), span);
+            let elements = arguments
+                .iter()
+                .flat_map(|argument| [Atom::Break, Atom::Quoted(Rc::new(argument.clone()))]);
+            let has_room = self.spend(
+                arguments
+                    .iter()
+                    .map(|argument| argument.text.len() + 1)
+                    .sum(),
+                span,
+            );
             return atoms.extend(elements.skip(1).take_while(|_| has_room));
         }
         let mut value = self.expansion(expansion, state, span);
         let is_plain = !value.text.contains([' ', '\t', '\n', '*', '?', '[', '\\']);
         match value.known {
-            _ if may_be_many(expansion) && value.known > Known::Number => value = Value::some(Known::Words),
+            _ if may_be_many(expansion) && value.known > Known::Number => {
+                value = Value::some(Known::Words)
+            }
             _ if quoted => {}
             Known::Exact if value.text.is_empty() => return atoms.push(Atom::Nothing),
             Known::Exact if !value.text.contains('\\') => {
-                let always_splits =
-                    |next| matches!(expansion, Expansion::Command(_)) && matches!(next, ' ' | '\t' | '\n');
-                return atoms.extend(
-                    value.text.chars().map(|next| if always_splits(next) { Atom::Break } else { Atom::Loose(next) }),
-                );
+                let always_splits = |next| {
+                    matches!(expansion, Expansion::Command(_)) && matches!(next, ' ' | '\t' | '\n')
+                };
+                return atoms.extend(value.text.chars().map(|next| {
+                    if always_splits(next) {
+                        Atom::Break
+                    } else {
+                        Atom::Loose(next)
+                    }
+                }));
             }
-            Known::Listing if atoms.is_empty() => return atoms.push(Atom::Optional(Rc::new(value))),
+            Known::Listing if atoms.is_empty() => {
+                return atoms.push(Atom::Optional(Rc::new(value)));
+            }
             Known::Number if matches!(expansion, Expansion::Arithmetic(_)) => {}
-            Known::Number | Known::Name if value.may_be_empty() => return atoms.push(Atom::Optional(Rc::new(value))),
+            Known::Number | Known::Name if value.may_be_empty() => {
+                return atoms.push(Atom::Optional(Rc::new(value)));
+            }
             Known::Number | Known::Name if is_plain => {}
-            _ => value = Value { known: Known::Words, ..value },
+            _ => {
+                value = Value {
+                    known: Known::Words,
+                    ..value
+                }
+            }
         }
         atoms.push(Atom::Quoted(Rc::new(value)));
     }
 
     /// Every list of arguments that these words may come to.
-    pub(super) fn readings(&mut self, words: &[Expanded], directory: Option<&Directory>) -> Vec<Vec<Argument>> {
+    pub(super) fn readings(
+        &mut self,
+        words: &[Expanded],
+        directory: Option<&Directory>,
+    ) -> Vec<Vec<Argument>> {
         let any_atom = |wanted: fn(&Atom) -> bool| {
             words
                 .iter()
@@ -126,7 +170,9 @@ impl Shell<'_, '_> {
             let reading = self.arguments(words, Way::Zsh, directory);
             let starts_loose = matches!(words.first(), Some(Expanded::Choices(..)));
             if !(starts_loose
-                && reading.first().is_some_and(|name| name.text.contains(' ') && !name.text.contains('/')))
+                && reading
+                    .first()
+                    .is_some_and(|name| name.text.contains(' ') && !name.text.contains('/')))
             {
                 readings.push(reading);
             }
@@ -137,7 +183,12 @@ impl Shell<'_, '_> {
         readings
     }
 
-    fn arguments(&mut self, words: &[Expanded], way: Way, directory: Option<&Directory>) -> Vec<Argument> {
+    fn arguments(
+        &mut self,
+        words: &[Expanded],
+        way: Way,
+        directory: Option<&Directory>,
+    ) -> Vec<Argument> {
         let mut arguments = Vec::with_capacity(words.len());
         for word in words {
             match word {
@@ -153,9 +204,19 @@ impl Shell<'_, '_> {
                 }
             }
         }
-        let bytes = arguments.iter().map(|argument| argument.text.len() + 1).sum();
-        let span = arguments.first().map(|first| first.span).unwrap_or_default();
-        if self.spend(bytes, span) { arguments } else { Vec::new() }
+        let bytes = arguments
+            .iter()
+            .map(|argument| argument.text.len() + 1)
+            .sum();
+        let span = arguments
+            .first()
+            .map(|first| first.span)
+            .unwrap_or_default();
+        if self.spend(bytes, span) {
+            arguments
+        } else {
+            Vec::new()
+        }
     }
 
     fn add_field(
@@ -166,28 +227,42 @@ impl Shell<'_, '_> {
         directory: Option<&Directory>,
         span: Span,
     ) {
-        let vanishes =
-            |atom: &Atom| *atom == Atom::Nothing || (way == Way::OptionalsEmpty && matches!(atom, Atom::Optional(_)));
+        let vanishes = |atom: &Atom| {
+            *atom == Atom::Nothing
+                || (way == Way::OptionalsEmpty && matches!(atom, Atom::Optional(_)))
+        };
         if field.iter().all(vanishes) {
             return;
         }
         if let [Atom::Optional(listing)] = field
             && listing.known == Known::Listing
         {
-            let path = |path| Argument { unordered: true, ..Argument::new(Value::of(path), span) };
+            let path = |path| Argument {
+                unordered: true,
+                ..Argument::new(Value::of(path), span)
+            };
             // Any of them may be the first.
-            return arguments.extend(listing.text.lines().chain(listing.text.lines().take(1)).map(path));
+            return arguments.extend(
+                listing
+                    .text
+                    .lines()
+                    .chain(listing.text.lines().take(1))
+                    .map(path),
+            );
         }
         let (mut value, mut pattern) = (Value::of(""), String::new());
         let (mut run, mut is_glob) = (String::new(), false);
         for atom in field {
             match atom {
                 Atom::Bare(character) | Atom::Loose(character) => {
-                    let is_wild =
-                        "*?[]!^-".contains(*character) && !(way == Way::Zsh && matches!(atom, Atom::Loose(_)));
+                    let is_wild = "*?[]!^-".contains(*character)
+                        && !(way == Way::Zsh && matches!(atom, Atom::Loose(_)));
                     is_glob |= is_wild && "*?[".contains(*character);
                     pattern.extend(
-                        (!is_wild && "*?[]!^-\\".contains(*character)).then_some('\\').into_iter().chain([*character]),
+                        (!is_wild && "*?[]!^-\\".contains(*character))
+                            .then_some('\\')
+                            .into_iter()
+                            .chain([*character]),
                     );
                     run.push(*character);
                 }
@@ -212,16 +287,24 @@ impl Shell<'_, '_> {
 
     fn with_home(&mut self, mut atoms: Vec<Atom>, state: &State, span: Span) -> Vec<Atom> {
         let has_assigned_home = || {
-            atoms.windows(2).any(|pair| matches!(pair, [Atom::Bare('=' | ':'), Atom::Bare('~')]))
+            atoms
+                .windows(2)
+                .any(|pair| matches!(pair, [Atom::Bare('=' | ':'), Atom::Bare('~')]))
                 && atoms.contains(&Atom::Bare('='))
         };
         let (start, replaced) = match atoms.as_slice() {
-            [Atom::Bare('~')] | [Atom::Bare('~'), Atom::Bare('/'), ..] => (self.variable("HOME", state, span), 1),
+            [Atom::Bare('~')] | [Atom::Bare('~'), Atom::Bare('/'), ..] => {
+                (self.variable("HOME", state, span), 1)
+            }
             // Another user's home, or in zsh the path of a program.
             [Atom::Bare('~'), ..] => (Value::unknown(), 1),
-            [Atom::Bare('='), Atom::Bare(next), ..] if next.is_alphabetic() => (Value::unknown(), 1),
+            [Atom::Bare('='), Atom::Bare(next), ..] if next.is_alphabetic() => {
+                (Value::unknown(), 1)
+            }
             // bash expands `of=~/x`, and zsh does not.
-            [Atom::Bare(first), ..] if *first != '-' && has_assigned_home() => (Value::unknown(), 0),
+            [Atom::Bare(first), ..] if *first != '-' && has_assigned_home() => {
+                (Value::unknown(), 0)
+            }
             _ => return atoms,
         };
         atoms.splice(..replaced, [Atom::Quoted(Rc::new(start))]);
@@ -231,27 +314,45 @@ impl Shell<'_, '_> {
 
 fn escaped(text: &str) -> String {
     text.chars()
-        .flat_map(|character| "*?[]!^-\\".contains(character).then_some('\\').into_iter().chain([character]))
+        .flat_map(|character| {
+            "*?[]!^-\\"
+                .contains(character)
+                .then_some('\\')
+                .into_iter()
+                .chain([character])
+        })
         .collect()
 }
 
 /// An array keeps its elements apart inside quotes, wherever in the expansion it is named.
 fn may_be_many(expansion: &Expansion) -> bool {
-    let Expansion::Parameter(parameter) = expansion else { return false };
+    let Expansion::Parameter(parameter) = expansion else {
+        return false;
+    };
     let holds_many = |word: &Word| {
-        word.parts.iter().any(|part| matches!(part, Part::Expansion { expansion, .. } if may_be_many(expansion)))
+        word.parts
+            .iter()
+            .any(|part| matches!(part, Part::Expansion { expansion, .. } if may_be_many(expansion)))
     };
     match &parameter.operation {
-        Operation::Default(word) | Operation::Alternative(word) | Operation::Assign(word) if holds_many(word) => true,
+        Operation::Default(word) | Operation::Alternative(word) | Operation::Assign(word)
+            if holds_many(word) =>
+        {
+            true
+        }
         _ => parameter.is_many(),
     }
 }
 
 fn ends_name_at_brace(word: &Word) -> bool {
     word.parts.windows(2).any(|pair| match pair {
-        [Part::Expansion { expansion, quoted: false }, Part::Bare(next)] => {
-            matches!(**expansion, Expansion::Parameter(_)) && next.starts_with(['{', ',', '}'])
-        }
+        [
+            Part::Expansion {
+                expansion,
+                quoted: false,
+            },
+            Part::Bare(next),
+        ] => matches!(**expansion, Expansion::Parameter(_)) && next.starts_with(['{', ',', '}']),
         _ => false,
     })
 }

@@ -27,21 +27,42 @@ impl Shell<'_, '_> {
         directory: Option<&Directory>,
         span: Span,
     ) -> Vec<Argument> {
-        let mut search = Search { directory, allowance: limits::EXPANSION, span };
+        let mut search = Search {
+            directory,
+            allowance: limits::EXPANSION,
+            span,
+        };
         let is_known = word.known == Known::Exact && self.spend(pattern.len(), span);
-        let found = if is_known { self.matches(pattern, &mut search) } else { Err(Failure::Unknown) };
+        let found = if is_known {
+            self.matches(pattern, &mut search)
+        } else {
+            Err(Failure::Unknown)
+        };
         match found {
             Ok(paths) if paths.is_empty() => vec![Argument::new(word, span)],
             Ok(paths) => {
                 // The order depends on the locale.
                 let unordered = paths.len() > 1;
-                paths.into_iter().map(|path| Argument { value: Value::of(path), span, unordered }).collect()
+                paths
+                    .into_iter()
+                    .map(|path| Argument {
+                        value: Value::of(path),
+                        span,
+                        unordered,
+                    })
+                    .collect()
             }
             Err(failure) => {
                 if matches!(failure, Failure::TooMany) {
                     self.judge.past_limit(Limit::Entries, span);
                 }
-                vec![Argument::new(Value { known: Known::Words, ..word }, span)]
+                vec![Argument::new(
+                    Value {
+                        known: Known::Words,
+                        ..word
+                    },
+                    span,
+                )]
             }
         }
     }
@@ -56,9 +77,14 @@ impl Shell<'_, '_> {
             let separator = if components.peek().is_some() { "/" } else { "" };
             let wildcard = Wildcard::new(component).ok_or(Failure::Unknown)?;
             paths = match wildcard.literal() {
-                Some(name) => paths.into_iter().map(|path| path + &name + separator).collect(),
+                Some(name) => paths
+                    .into_iter()
+                    .map(|path| path + &name + separator)
+                    .collect(),
                 // zsh goes down any number of levels here, and bash exactly one. The matches cover both.
-                None if component == "**" && !separator.is_empty() => self.descendants(paths, &wildcard, search)?,
+                None if component == "**" && !separator.is_empty() => {
+                    self.descendants(paths, &wildcard, search)?
+                }
                 None => self.children(&paths, &wildcard, separator, search)?,
             };
             has_searched |= wildcard.literal().is_none();
@@ -66,7 +92,9 @@ impl Shell<'_, '_> {
         let disk = &self.judge.disk;
         let mut existing = Vec::new();
         for path in paths.into_iter().filter(|_| has_searched) {
-            let real = disk.locate(search.directory, Path::new(&path)).ok_or(Failure::Unknown)?;
+            let real = disk
+                .locate(search.directory, Path::new(&path))
+                .ok_or(Failure::Unknown)?;
             if disk.changed_to(&real).is_some() {
                 return Err(Failure::Unknown);
             }
@@ -88,7 +116,8 @@ impl Shell<'_, '_> {
             all.extend_from_slice(&level);
             let disk = &self.judge.disk;
             let is_link = |path: &String| {
-                disk.locate(search.directory, Path::new(path)).is_none_or(|real| disk.entry(&real) == Entry::Link)
+                disk.locate(search.directory, Path::new(path))
+                    .is_none_or(|real| disk.entry(&real) == Entry::Link)
             };
             level.retain(|path| !is_link(path));
             level = self.children(&level, any, "/", search)?;
@@ -105,24 +134,51 @@ impl Shell<'_, '_> {
     ) -> Result<Vec<String>, Failure> {
         let mut children = Vec::new();
         for parent in parents {
-            let (real, _) = self.judge.disk.resolve(search.directory, Path::new(parent)).ok_or(Failure::Unknown)?;
+            let (real, _) = self
+                .judge
+                .disk
+                .resolve(search.directory, Path::new(parent))
+                .ok_or(Failure::Unknown)?;
             if !self.judge.places.is_in_repo(&real) {
-                self.judge.access(Access::List, None, &real, Some(search.span));
+                self.judge
+                    .access(Access::List, None, &real, Some(search.span));
             }
             let disk = &self.judge.disk;
-            let first_name = |changed: &Path| changed.iter().next().map(|name| name.to_string_lossy().into_owned());
-            let is_unsettled =
-                |name: &String| wildcard.matches_entry(name) && disk.changed_to(&real.join(name)).is_some();
-            if disk.changes_under(&real).filter_map(first_name).any(|name| is_unsettled(&name)) {
+            let first_name = |changed: &Path| {
+                changed
+                    .iter()
+                    .next()
+                    .map(|name| name.to_string_lossy().into_owned())
+            };
+            let is_unsettled = |name: &String| {
+                wildcard.matches_entry(name) && disk.changed_to(&real.join(name)).is_some()
+            };
+            if disk
+                .changes_under(&real)
+                .filter_map(first_name)
+                .any(|name| is_unsettled(&name))
+            {
                 return Err(Failure::Unknown);
             }
-            let mut entries = disk.list(&real, &mut search.allowance).ok_or(Failure::TooMany)?;
+            let mut entries = disk
+                .list(&real, &mut search.allowance)
+                .ok_or(Failure::TooMany)?;
             // Before version 5.2, bash lets `.*` match the parent directory.
             entries.push(("..".to_owned(), Entry::Directory));
-            let leads_on =
-                |name: &str| matches!(disk.resolve(None, &real.join(name)), None | Some((_, Entry::Directory)));
-            for (name, entry) in entries.iter().filter(|(name, _)| wildcard.matches_entry(name)) {
-                if separator.is_empty() || *entry == Entry::Directory || (*entry == Entry::Link && leads_on(name)) {
+            let leads_on = |name: &str| {
+                matches!(
+                    disk.resolve(None, &real.join(name)),
+                    None | Some((_, Entry::Directory))
+                )
+            };
+            for (name, entry) in entries
+                .iter()
+                .filter(|(name, _)| wildcard.matches_entry(name))
+            {
+                if separator.is_empty()
+                    || *entry == Entry::Directory
+                    || (*entry == Entry::Link && leads_on(name))
+                {
                     children.push(format!("{parent}{name}{separator}"));
                 }
             }

@@ -22,10 +22,16 @@ impl Shell<'_, '_> {
                 last_reached.clone_from(state);
             }
             flow = self.proven_if(is_last, |shell| {
-                shell.reached(before, &last_reached, |shell, state| shell.job(chain, state, input))
+                shell.reached(before, &last_reached, |shell, state| {
+                    shell.job(chain, state, input)
+                })
             });
         }
-        if list.len() > 1 { flow.printing(unknown) } else { flow }
+        if list.len() > 1 {
+            flow.printing(unknown)
+        } else {
+            flow
+        }
     }
 
     /// Code that cannot be reached is judged too, but nothing follows from it.
@@ -36,8 +42,14 @@ impl Shell<'_, '_> {
         step: impl FnOnce(&mut Self, State) -> Flow,
     ) -> Flow {
         let is_reached = state.is_some();
-        let flow = self.proven_if(is_reached, |shell| step(shell, state.unwrap_or_else(|| otherwise.clone())));
-        if is_reached { flow } else { Flow::any_status(None) }
+        let flow = self.proven_if(is_reached, |shell| {
+            step(shell, state.unwrap_or_else(|| otherwise.clone()))
+        });
+        if is_reached {
+            flow
+        } else {
+            Flow::any_status(None)
+        }
     }
 
     fn job(&mut self, chain: &Chain, state: State, input: &Value) -> Flow {
@@ -54,25 +66,53 @@ impl Shell<'_, '_> {
             return self.pipeline(&chain.first, state, input);
         }
         // What comes after the last `||` and its right side must have succeeded if the whole did.
-        let last_or = chain.rest.iter().rposition(|(connector, _)| *connector == Connector::Or);
+        let last_or = chain
+            .rest
+            .iter()
+            .rposition(|(connector, _)| *connector == Connector::Or);
         let mut last_reached = state.clone();
-        let mut flow = self.proven_if(last_or.is_none(), |shell| shell.pipeline(&chain.first, state, input));
+        let mut flow = self.proven_if(last_or.is_none(), |shell| {
+            shell.pipeline(&chain.first, state, input)
+        });
         for (position, (connector, pipeline)) in chain.rest.iter().enumerate() {
-            let Flow { succeeded, failed, output } = flow;
+            let Flow {
+                succeeded,
+                failed,
+                output,
+            } = flow;
             let (before, skipped) = match connector {
-                Connector::And => (succeeded, Flow { succeeded: None, failed, output: Value::unknown() }),
-                Connector::Or => (failed, Flow { succeeded, failed: None, output: Value::unknown() }),
+                Connector::And => (
+                    succeeded,
+                    Flow {
+                        succeeded: None,
+                        failed,
+                        output: Value::unknown(),
+                    },
+                ),
+                Connector::Or => (
+                    failed,
+                    Flow {
+                        succeeded,
+                        failed: None,
+                        output: Value::unknown(),
+                    },
+                ),
             };
             if let Some(state) = &before {
                 last_reached.clone_from(state);
             }
             let next = self.proven_if(last_or.is_none_or(|last_or| position > last_or), |shell| {
-                shell.reached(before, &last_reached, |shell, state| shell.pipeline(pipeline, state, &Value::unknown()))
+                shell.reached(before, &last_reached, |shell, state| {
+                    shell.pipeline(pipeline, state, &Value::unknown())
+                })
             });
             let prints_nothing = next.output.exact() == Some("");
             flow = next.or(skipped);
             // `count || true` prints what `count` does.
-            if prints_nothing && *connector == Connector::Or && matches!(output.known, Known::Number | Known::Name) {
+            if prints_nothing
+                && *connector == Connector::Or
+                && matches!(output.known, Known::Number | Known::Name)
+            {
                 flow.output = output;
             }
         }
@@ -80,9 +120,11 @@ impl Shell<'_, '_> {
     }
 
     fn pipeline(&mut self, pipeline: &Pipeline, state: State, input: &Value) -> Flow {
-        let mut flow = self.proven_if(!pipeline.negated, |shell| match pipeline.stages.as_slice() {
-            [only] => shell.command(only, state, input),
-            stages => shell.stages(stages, state, input),
+        let mut flow = self.proven_if(!pipeline.negated, |shell| {
+            match pipeline.stages.as_slice() {
+                [only] => shell.command(only, state, input),
+                stages => shell.stages(stages, state, input),
+            }
         });
         if pipeline.negated {
             mem::swap(&mut flow.succeeded, &mut flow.failed);
@@ -91,7 +133,11 @@ impl Shell<'_, '_> {
     }
 
     fn stages(&mut self, stages: &[Command], state: State, input: &Value) -> Flow {
-        let (upstream, inside, wanted) = (self.pipes.upstream.clone(), self.pipes.inside, self.wants_names);
+        let (upstream, inside, wanted) = (
+            self.pipes.upstream.clone(),
+            self.pipes.inside,
+            self.wants_names,
+        );
         let mut started = mem::take(&mut self.pipes.this_stage);
         let last_xargs = stages.iter().rposition(starts_xargs);
         self.pipes.inside = true;
@@ -99,15 +145,21 @@ impl Shell<'_, '_> {
         for (position, stage) in stages.iter().enumerate() {
             self.wants_names = wanted || last_xargs.is_some_and(|xargs| position < xargs);
             let is_seen = state.pipefail || position + 1 == stages.len();
-            flow = self.proven_if(is_seen, |shell| shell.command(stage, state.clone(), &flow.output));
+            flow = self.proven_if(is_seen, |shell| {
+                shell.command(stage, state.clone(), &flow.output)
+            });
             for progress in mem::take(&mut self.pipes.this_stage) {
                 for known in [&mut self.pipes.upstream, &mut started] {
                     known.extend(Some(progress).filter(|progress| !known.contains(progress)));
                 }
             }
         }
-        (self.pipes.upstream, self.pipes.this_stage, self.pipes.inside, self.wants_names) =
-            (upstream, started, inside, wanted);
+        (
+            self.pipes.upstream,
+            self.pipes.this_stage,
+            self.pipes.inside,
+            self.wants_names,
+        ) = (upstream, started, inside, wanted);
         // bash runs the last stage in a subshell, and zsh does not.
         let output = mem::replace(&mut flow.output, Value::of(""));
         Flow::any_status(either(Some(state), flow.after())).printing(output)

@@ -82,10 +82,26 @@ pub(crate) fn judge_command(judge: &mut Judge, text: &str) {
     let mut shell = Shell::new(judge, text);
     shell.script(&syntax::parse(text), state);
     // Commands are skipped once the work has run out, so that must never go unreported.
-    shell.spend(0, Span { start: 0, end: text.len() });
+    shell.spend(
+        0,
+        Span {
+            start: 0,
+            end: text.len(),
+        },
+    );
     let passed = shell.success.passed;
-    let has_passed = |check: &&String| check.split("&&").all(|part| passed.iter().any(|rule| rule == part.trim()));
-    judge.checks = judge.policy.required_checks.iter().filter(has_passed).cloned().collect();
+    let has_passed = |check: &&String| {
+        check
+            .split("&&")
+            .all(|part| passed.iter().any(|rule| rule == part.trim()))
+    };
+    judge.checks = judge
+        .policy
+        .required_checks
+        .iter()
+        .filter(has_passed)
+        .cloned()
+        .collect();
 }
 
 impl<'j, 'a> Shell<'j, 'a> {
@@ -93,7 +109,10 @@ impl<'j, 'a> Shell<'j, 'a> {
         Self {
             judge,
             pipes: Pipes::default(),
-            success: Success { covers_this: true, ..Success::default() },
+            success: Success {
+                covers_this: true,
+                ..Success::default()
+            },
             concurrent: false,
             wants_names: false,
             depth: 0,
@@ -111,7 +130,8 @@ impl<'j, 'a> Shell<'j, 'a> {
             Some(refusal) if refusal.problem == Problem::TooDeep => self.too_deep(refusal.span),
             Some(refusal) => {
                 let subject = format!("syntax that is refused ({})", refusal.problem);
-                self.judge.note(EffectKind::Unknown, &subject, Cause::Syntax, refusal.span);
+                self.judge
+                    .note(EffectKind::Unknown, &subject, Cause::Syntax, refusal.span);
                 self.success.spoilt = true;
             }
             None => {}
@@ -124,7 +144,13 @@ impl<'j, 'a> Shell<'j, 'a> {
     }
 
     /// Judges shell text that a command carries, and returns its output.
-    pub(crate) fn nested_script(&mut self, text: &Value, state: State, is_posix: bool, span: Span) -> Value {
+    pub(crate) fn nested_script(
+        &mut self,
+        text: &Value,
+        state: State,
+        is_posix: bool,
+        span: Span,
+    ) -> Value {
         if text.exact().is_none() {
             self.unknown_value(EffectKind::Run, &Value::unknown(), span);
         }
@@ -133,9 +159,15 @@ impl<'j, 'a> Shell<'j, 'a> {
         }
         let script = syntax::parse_nested(&text.text, self.depth + 1, span);
         if is_posix && script.notes.bashism.is_some() {
-            self.judge.note(EffectKind::Unknown, "bash syntax in a script for `sh`", Cause::Syntax, span);
+            self.judge.note(
+                EffectKind::Unknown,
+                "bash syntax in a script for `sh`",
+                Cause::Syntax,
+                span,
+            );
         }
-        self.deeper(span, |shell| shell.script(&script, state).output).unwrap_or_else(Value::unknown)
+        self.deeper(span, |shell| shell.script(&script, state).output)
+            .unwrap_or_else(Value::unknown)
     }
 
     /// Runs `step` one level down, unless that is past the limit.
@@ -178,7 +210,9 @@ impl<'j, 'a> Shell<'j, 'a> {
     }
 
     fn has_room(&self) -> bool {
-        self.work.saturating_add(self.judge.disk.look_ups() * LOOK_UP_COST) <= self.budget
+        self.work
+            .saturating_add(self.judge.disk.look_ups() * LOOK_UP_COST)
+            <= self.budget
     }
 
     /// Looks for blocked commands in something that may not be a command, or that runs elsewhere.
@@ -189,6 +223,7 @@ impl<'j, 'a> Shell<'j, 'a> {
     }
 
     pub(crate) fn unknown_value(&mut self, kind: EffectKind, value: &Value, span: Span) {
-        self.judge.note(kind, &value.shown(), Cause::UnknownValue, span);
+        self.judge
+            .note(kind, &value.shown(), Cause::UnknownValue, span);
     }
 }

@@ -8,7 +8,8 @@ use crate::{Cause, EffectKind, Span};
 use std::mem;
 use std::path::Path;
 
-const NUMBERS: &str = "# ? $ ! BASHPID EPOCHSECONDS EUID LINENO PIPESTATUS PPID RANDOM SECONDS UID pipestatus";
+const NUMBERS: &str =
+    "# ? $ ! BASHPID EPOCHSECONDS EUID LINENO PIPESTATUS PPID RANDOM SECONDS UID pipestatus";
 /// Trimming tries every cut, so it is followed only on short text.
 const TRIMMED_BYTES: usize = 256;
 
@@ -22,7 +23,9 @@ impl Shell<'_, '_> {
                     self.spend(text.len() + 1, word.span);
                     value.append(&Value::of(text));
                 }
-                Part::Expansion { expansion, .. } => value.append(&self.expansion(expansion, state, word.span)),
+                Part::Expansion { expansion, .. } => {
+                    value.append(&self.expansion(expansion, state, word.span))
+                }
             }
         }
         value
@@ -36,7 +39,10 @@ impl Shell<'_, '_> {
             _ if word.parts.iter().any(is_special) => Value::unknown(),
             Some(Part::Bare(text)) if text.starts_with("~/") || word.bare() == Some("~") => {
                 let mut home = self.variable("HOME", state, word.span);
-                home.append(&Value { text: value.text.replacen('~', "", 1), ..value });
+                home.append(&Value {
+                    text: value.text.replacen('~', "", 1),
+                    ..value
+                });
                 home
             }
             Some(Part::Bare(text)) if text.starts_with(['~', '=']) => Value::unknown(),
@@ -56,14 +62,25 @@ impl Shell<'_, '_> {
         value
     }
 
-    pub(super) fn expansion(&mut self, expansion: &Expansion, state: &mut State, span: Span) -> Value {
+    pub(super) fn expansion(
+        &mut self,
+        expansion: &Expansion,
+        state: &mut State,
+        span: Span,
+    ) -> Value {
         let value = match expansion {
-            Expansion::Parameter(Parameter { name, subscript: None, operation: Operation::Value }) => {
-                Some(self.variable(name, state, span))
-            }
-            _ => self.deeper(span, |shell| shell.unproven(|shell| shell.nested_expansion(expansion, state, span))),
+            Expansion::Parameter(Parameter {
+                name,
+                subscript: None,
+                operation: Operation::Value,
+            }) => Some(self.variable(name, state, span)),
+            _ => self.deeper(span, |shell| {
+                shell.unproven(|shell| shell.nested_expansion(expansion, state, span))
+            }),
         };
-        value.filter(|value| self.spend(value.text.len() + 1, span)).unwrap_or_else(Value::unknown)
+        value
+            .filter(|value| self.spend(value.text.len() + 1, span))
+            .unwrap_or_else(Value::unknown)
     }
 
     fn nested_expansion(&mut self, expansion: &Expansion, state: &mut State, span: Span) -> Value {
@@ -73,7 +90,9 @@ impl Shell<'_, '_> {
                 let wanted = mem::replace(&mut self.wants_names, true);
                 let mut output = self.subshell(body, state, &Value::unknown());
                 self.wants_names = wanted;
-                output.text.truncate(output.text.trim_end_matches('\n').len());
+                output
+                    .text
+                    .truncate(output.text.trim_end_matches('\n').len());
                 output
             }
             // The program gets a pipe, which is as harmless to open as this.
@@ -91,14 +110,18 @@ impl Shell<'_, '_> {
     }
 
     pub(super) fn variable(&mut self, name: &str, state: &State, span: Span) -> Value {
-        let of_path = |path: Option<&Path>| path.and_then(Path::to_str).map_or_else(Value::unknown, Value::of);
+        let of_path = |path: Option<&Path>| {
+            path.and_then(Path::to_str)
+                .map_or_else(Value::unknown, Value::of)
+        };
         let context = self.judge.context;
         let set_here = state.get(name);
         // An assignment may have been skipped, but a name in lower case is hardly the environment's.
-        let may_be_inherited =
-            set_here.is_none_or(|value| value.known > Known::Name && !name.contains(char::is_lowercase));
+        let may_be_inherited = set_here
+            .is_none_or(|value| value.known > Known::Name && !name.contains(char::is_lowercase));
         if may_be_inherited && is_secret_variable(name) {
-            self.judge.reveal(EffectKind::Read, &format!("${name}"), span);
+            self.judge
+                .reveal(EffectKind::Read, &format!("${name}"), span);
         }
         match (name, set_here) {
             ("_", _) => Value::unknown(),
@@ -112,14 +135,21 @@ impl Shell<'_, '_> {
             ("USER" | "LOGNAME" | "HOSTNAME", _) => Value::some(Known::Name),
             _ if has(NUMBERS, name) => Value::some(Known::Number),
             _ => match (name.parse::<usize>(), &state.arguments) {
-                (Ok(position @ 1..), Some(arguments)) => arguments.get(position - 1).cloned().unwrap_or(Value::of("")),
+                (Ok(position @ 1..), Some(arguments)) => arguments
+                    .get(position - 1)
+                    .cloned()
+                    .unwrap_or(Value::of("")),
                 _ => Value::unknown(),
             },
         }
     }
 
     fn parameter(&mut self, parameter: &Parameter, state: &mut State, span: Span) -> Value {
-        let Parameter { name, subscript, operation } = parameter;
+        let Parameter {
+            name,
+            subscript,
+            operation,
+        } = parameter;
         if let Some(subscript) = subscript.as_ref().filter(|_| !parameter.is_many()) {
             self.arithmetic(subscript, state);
         }
@@ -148,7 +178,11 @@ impl Shell<'_, '_> {
                     () => Value::unknown(),
                 }
             }
-            Operation::Trim { from_end, longest, pattern } => {
+            Operation::Trim {
+                from_end,
+                longest,
+                pattern,
+            } => {
                 self.perhaps(pattern, state);
                 self.spend(TRIMMED_BYTES, span);
                 trimmed(&value, pattern, *from_end, *longest).map_or_else(Value::unknown, Value::of)
@@ -163,7 +197,12 @@ impl Shell<'_, '_> {
             }
             Operation::Evaluate(word) => {
                 self.perhaps(word, state);
-                self.judge.note(EffectKind::Unknown, "an expansion that evaluates a value", Cause::Syntax, span);
+                self.judge.note(
+                    EffectKind::Unknown,
+                    "an expansion that evaluates a value",
+                    Cause::Syntax,
+                    span,
+                );
                 Value::unknown()
             }
             Operation::Value | Operation::Length | Operation::Alternative(_) => value,
@@ -173,10 +212,22 @@ impl Shell<'_, '_> {
 
 fn trimmed<'v>(value: &'v Value, pattern: &Word, from_end: bool, longest: bool) -> Option<&'v str> {
     let text = value.exact().filter(|text| text.len() <= TRIMMED_BYTES)?;
-    let wildcard =
-        Wildcard::new(pattern.bare().filter(|pattern| pattern.len() < 32 && !pattern.contains(['~', '(']))?)?;
+    let wildcard = Wildcard::new(
+        pattern
+            .bare()
+            .filter(|pattern| pattern.len() < 32 && !pattern.contains(['~', '(']))?,
+    )?;
     let cuts = (0..=text.len()).filter_map(|at| text.split_at_checked(at));
     let kept = cuts.map(|(start, end)| if from_end { (start, end) } else { (end, start) });
-    let kept = kept.filter(|(_, removed)| wildcard.matches(removed)).map(|(kept, _)| kept);
-    Some(if longest { kept.min_by_key(|kept| kept.len()) } else { kept.max_by_key(|kept| kept.len()) }.unwrap_or(text))
+    let kept = kept
+        .filter(|(_, removed)| wildcard.matches(removed))
+        .map(|(kept, _)| kept);
+    Some(
+        if longest {
+            kept.min_by_key(|kept| kept.len())
+        } else {
+            kept.max_by_key(|kept| kept.len())
+        }
+        .unwrap_or(text),
+    )
 }

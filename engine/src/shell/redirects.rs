@@ -20,7 +20,11 @@ impl Streams {
         if self.may_fail {
             flow.failed = either(flow.failed, Some(before.clone()));
         }
-        if self.alters_output { flow.printing(Value::unknown()) } else { flow }
+        if self.alters_output {
+            flow.printing(Value::unknown())
+        } else {
+            flow
+        }
     }
 }
 
@@ -43,10 +47,15 @@ impl Shell<'_, '_> {
         if let Descriptor::Named(name) = &redirect.descriptor {
             self.assign(name, Value::unknown(), state, redirect.span);
         }
-        let is_output = matches!(redirect.descriptor, Descriptor::Number(1 | 2) | Descriptor::Outputs);
+        let is_output = matches!(
+            redirect.descriptor,
+            Descriptor::Number(1 | 2) | Descriptor::Outputs
+        );
         let mut text = Value::unknown();
         match &redirect.target {
-            Target::Heredoc(body) => text = body.get().map_or(text, |body| self.scalar(body, state)),
+            Target::Heredoc(body) => {
+                text = body.get().map_or(text, |body| self.scalar(body, state))
+            }
             Target::HereString(word) => {
                 text = self.assignment_value(word, state);
                 text.append(&Value::of("\n"));
@@ -55,9 +64,9 @@ impl Shell<'_, '_> {
             Target::Read(word) if is_output => self.open(Access::Write, word, state, streams),
             Target::Read(word) => self.open(Access::Read, word, state, streams),
             Target::Write(word) => self.open(Access::Write, word, state, streams),
-            Target::ReadWrite(word) => {
-                [Access::Read, Access::Write].into_iter().for_each(|access| self.open(access, word, state, streams))
-            }
+            Target::ReadWrite(word) => [Access::Read, Access::Write]
+                .into_iter()
+                .for_each(|access| self.open(access, word, state, streams)),
             Target::Duplicate(word) => match word.literal() {
                 Some(source) if matches!(source.as_str(), "1" | "2" | "-") => {
                     streams.alters_output |= source == "1";
@@ -66,7 +75,12 @@ impl Shell<'_, '_> {
                 Some(source) if source.trim_end_matches('-').parse::<u32>().is_ok() => {
                     streams.may_fail = true;
                     if is_output {
-                        self.judge.note(EffectKind::Write, &format!("&{source}"), Cause::UnknownValue, redirect.span);
+                        self.judge.note(
+                            EffectKind::Write,
+                            &format!("&{source}"),
+                            Cause::UnknownValue,
+                            redirect.span,
+                        );
                     }
                 }
                 _ => self.open(Access::Write, word, state, streams),
@@ -75,7 +89,11 @@ impl Shell<'_, '_> {
         match redirect.descriptor {
             // zsh joins several inputs.
             Descriptor::Number(0) => {
-                streams.input = Some(if streams.input.is_none() { text } else { Value::unknown() })
+                streams.input = Some(if streams.input.is_none() {
+                    text
+                } else {
+                    Value::unknown()
+                })
             }
             Descriptor::Number(1) | Descriptor::Outputs => streams.alters_output = true,
             _ => {}
@@ -91,7 +109,12 @@ impl Shell<'_, '_> {
         for directory in state.directories.iter().map(Option::as_ref) {
             for file in self.readings(&words, directory).iter().flatten() {
                 if file.text.starts_with("/dev/tcp/") || file.text.starts_with("/dev/udp/") {
-                    self.judge.note(EffectKind::Network, &file.shown(), Cause::OutsideRepo, file.span);
+                    self.judge.note(
+                        EffectKind::Network,
+                        &file.shown(),
+                        Cause::OutsideRepo,
+                        file.span,
+                    );
                 } else {
                     self.path(access, file, directory);
                 }

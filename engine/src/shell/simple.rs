@@ -9,9 +9,19 @@ use crate::syntax::ast::{Command, Simple};
 use crate::{Cause, EffectKind, Span};
 
 impl Shell<'_, '_> {
-    pub(super) fn simple(&mut self, simple: &Simple, command: &Command, mut state: State, input: &Value) -> Flow {
+    pub(super) fn simple(
+        &mut self,
+        simple: &Simple,
+        command: &Command,
+        mut state: State,
+        input: &Value,
+    ) -> Flow {
         let words = self.command_words(simple, &mut state);
-        let declared: Vec<_> = simple.declared.iter().map(|assignment| self.assigned(assignment, &mut state)).collect();
+        let declared: Vec<_> = simple
+            .declared
+            .iter()
+            .map(|assignment| self.assigned(assignment, &mut state))
+            .collect();
         if words.is_empty() {
             let before = state.clone();
             for assignment in &simple.assignments {
@@ -19,8 +29,12 @@ impl Shell<'_, '_> {
                 self.assign(&assignment.name, value, &mut state, assignment.span);
             }
             // Shells differ on whether these redirects see the assignments.
-            let streams =
-                self.redirects(&command.redirects, &mut before.clone().join_if(!command.redirects.is_empty(), &state));
+            let streams = self.redirects(
+                &command.redirects,
+                &mut before
+                    .clone()
+                    .join_if(!command.redirects.is_empty(), &state),
+            );
             return streams.apply(Flow::any_status(state), &before);
         }
         // Output is followed to find blocked commands and paths, but is not trusted to choose a program.
@@ -50,7 +64,10 @@ impl Shell<'_, '_> {
         let mut flow = flow.unwrap_or_else(|| Flow::any_status(inner));
         // An assignment before a command outlasts it in some shells and for some commands.
         for after in flow.succeeded.iter_mut().chain(&mut flow.failed) {
-            simple.assignments.iter().for_each(|assignment| after.set(&assignment.name, Value::unknown()));
+            simple
+                .assignments
+                .iter()
+                .for_each(|assignment| after.set(&assignment.name, Value::unknown()));
         }
         streams.apply(flow, &state)
     }
@@ -58,8 +75,13 @@ impl Shell<'_, '_> {
     fn command_words(&mut self, simple: &Simple, state: &mut State) -> Vec<Expanded> {
         let literal = |position: usize| simple.words.get(position).and_then(|word| word.bare());
         // Whether a secret is set says nothing of its value.
-        let only_tests = matches!((literal(0), literal(1), simple.words.len()), (Some("["), Some("-n" | "-z"), 4));
-        let expand = |(position, word): (usize, &crate::syntax::ast::Word)| match only_tests && position == 2 {
+        let only_tests = matches!(
+            (literal(0), literal(1), simple.words.len()),
+            (Some("["), Some("-n" | "-z"), 4)
+        );
+        let expand = |(position, word): (usize, &crate::syntax::ast::Word)| match only_tests
+            && position == 2
+        {
             true if word.is_lone_variable() && word.is_quoted() => Expanded::unknown(word.span),
             _ => self.expand(word, state),
         };
@@ -79,22 +101,42 @@ impl Shell<'_, '_> {
 
     /// Runs a function, a builtin or a program. `state` has one directory.
     fn dispatch(&mut self, words: &[Argument], state: State, input: &Value, span: Span) -> Flow {
-        let Some(first) = words.first() else { return Flow::any_status(state) };
+        let Some(first) = words.first() else {
+            return Flow::any_status(state);
+        };
         match state.functions.get(first.text.as_str()).cloned() {
             Some(Some(body)) => return self.call(&body, words, state, input),
-            Some(None) => self.judge.note(EffectKind::Run, &first.text, Cause::UnknownValue, first.span),
+            Some(None) => self.judge.note(
+                EffectKind::Run,
+                &first.text,
+                Cause::UnknownValue,
+                first.span,
+            ),
             None => {}
         }
         // `builtin cd` and `command cd` change this shell as `cd` does.
-        let prefixes = words.iter().take_while(|word| matches!(word.text.as_str(), "builtin" | "command")).count();
+        let prefixes = words
+            .iter()
+            .take_while(|word| matches!(word.text.as_str(), "builtin" | "command"))
+            .count();
         match words.get(prefixes..) {
             Some(builtin @ [name, ..]) if name.exact().is_some_and(builtins::is_builtin) => {
                 self.builtin(builtin, state, span)
             }
             _ => {
-                let directory: Option<&Directory> = state.directories.first().and_then(Option::as_ref);
-                let output =
-                    self.invoke(words, &Site { directory, state: &state, input, span, spelled: 0, rule: None });
+                let directory: Option<&Directory> =
+                    state.directories.first().and_then(Option::as_ref);
+                let output = self.invoke(
+                    words,
+                    &Site {
+                        directory,
+                        state: &state,
+                        input,
+                        span,
+                        spelled: 0,
+                        rule: None,
+                    },
+                );
                 Flow::any_status(state).printing(output)
             }
         }

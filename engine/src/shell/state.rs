@@ -41,8 +41,15 @@ impl State {
     /// The state of a new shell. Which variables it inherits is not tracked, so all of them are unknown.
     pub(crate) fn child(&self, directory: Option<&Directory>) -> Self {
         let unknown = Rc::new(Value::unknown());
-        let variables = self.variables.keys().map(|name| (Rc::clone(name), Rc::clone(&unknown))).collect();
-        Self { variables: Rc::new(variables), ..Self::new(directory.cloned()) }
+        let variables = self
+            .variables
+            .keys()
+            .map(|name| (Rc::clone(name), Rc::clone(&unknown)))
+            .collect();
+        Self {
+            variables: Rc::new(variables),
+            ..Self::new(directory.cloned())
+        }
     }
 
     pub(crate) fn set(&mut self, name: &str, value: Value) {
@@ -60,25 +67,55 @@ impl State {
 
     pub(crate) fn join(mut self, other: &Self) -> Self {
         if !Rc::ptr_eq(&self.directories, &other.directories)
-            && !other.directories.iter().all(|directory| self.directories.contains(directory))
+            && !other
+                .directories
+                .iter()
+                .all(|directory| self.directories.contains(directory))
         {
-            let added = other.directories.iter().filter(|directory| !self.directories.contains(directory));
-            self.directories = self.directories.iter().chain(added).take(limits::DIRECTORIES + 1).cloned().collect();
+            let added = other
+                .directories
+                .iter()
+                .filter(|directory| !self.directories.contains(directory));
+            self.directories = self
+                .directories
+                .iter()
+                .chain(added)
+                .take(limits::DIRECTORIES + 1)
+                .cloned()
+                .collect();
         }
-        self.previous = self.previous.filter(|previous| Some(previous) == other.previous.as_ref());
-        self.pushed = self.pushed.filter(|pushed| Some(pushed) == other.pushed.as_ref());
-        self.arguments =
-            self.arguments.filter(|own| other.arguments.as_ref().is_some_and(|theirs| Rc::ptr_eq(own, theirs)));
+        self.previous = self
+            .previous
+            .filter(|previous| Some(previous) == other.previous.as_ref());
+        self.pushed = self
+            .pushed
+            .filter(|pushed| Some(pushed) == other.pushed.as_ref());
+        self.arguments = self.arguments.filter(|own| {
+            other
+                .arguments
+                .as_ref()
+                .is_some_and(|theirs| Rc::ptr_eq(own, theirs))
+        });
         self.pipefail &= other.pipefail;
-        merge(&mut self.variables, &other.variables, |own, theirs| match (own, theirs) {
-            (Some(own), Some(theirs)) if Rc::ptr_eq(own, theirs) => Rc::clone(own),
-            (Some(own), Some(theirs)) => Rc::new(own.or(theirs)),
-            _ => Rc::new(Value::unknown()),
-        });
-        merge(&mut self.functions, &other.functions, |own, theirs| match (own, theirs) {
-            (Some(Some(own)), Some(Some(theirs))) if Rc::ptr_eq(own, theirs) => Some(Rc::clone(own)),
-            _ => None,
-        });
+        merge(
+            &mut self.variables,
+            &other.variables,
+            |own, theirs| match (own, theirs) {
+                (Some(own), Some(theirs)) if Rc::ptr_eq(own, theirs) => Rc::clone(own),
+                (Some(own), Some(theirs)) => Rc::new(own.or(theirs)),
+                _ => Rc::new(Value::unknown()),
+            },
+        );
+        merge(
+            &mut self.functions,
+            &other.functions,
+            |own, theirs| match (own, theirs) {
+                (Some(Some(own)), Some(Some(theirs))) if Rc::ptr_eq(own, theirs) => {
+                    Some(Rc::clone(own))
+                }
+                _ => None,
+            },
+        );
         self
     }
 
@@ -86,8 +123,17 @@ impl State {
     pub(crate) fn is_same_as(&self, earlier: &Self) -> bool {
         let outline = |state: &Self| {
             let defined = state.functions.values().flatten().count();
-            let optional = [state.previous.is_some(), state.pushed.is_some(), state.arguments.is_some()];
-            (state.directories.len(), state.functions.len(), defined, optional)
+            let optional = [
+                state.previous.is_some(),
+                state.pushed.is_some(),
+                state.arguments.is_some(),
+            ];
+            (
+                state.directories.len(),
+                state.functions.len(),
+                defined,
+                optional,
+            )
         };
         outline(self) == outline(earlier) && self.variables == earlier.variables
     }
@@ -99,8 +145,14 @@ fn merge<T>(
     both: impl Fn(Option<&T>, Option<&T>) -> T,
 ) {
     if !Rc::ptr_eq(own, other) {
-        let names = own.keys().chain(other.keys().filter(|name| !own.contains_key(*name)));
-        *own = Rc::new(names.map(|name| (Rc::clone(name), both(own.get(name), other.get(name)))).collect());
+        let names = own
+            .keys()
+            .chain(other.keys().filter(|name| !own.contains_key(*name)));
+        *own = Rc::new(
+            names
+                .map(|name| (Rc::clone(name), both(own.get(name), other.get(name))))
+                .collect(),
+        );
     }
 }
 
@@ -122,7 +174,11 @@ pub(super) struct Flow {
 impl Flow {
     pub(super) fn any_status(state: impl Into<Option<State>>) -> Self {
         let state = state.into();
-        Self { succeeded: state.clone(), failed: state, output: Value::unknown() }
+        Self {
+            succeeded: state.clone(),
+            failed: state,
+            output: Value::unknown(),
+        }
     }
 
     pub(super) fn printing(self, output: Value) -> Self {
@@ -133,7 +189,11 @@ impl Flow {
         Self {
             succeeded: either(self.succeeded, other.succeeded),
             failed: either(self.failed, other.failed),
-            output: if self.output == other.output { self.output } else { Value::unknown() },
+            output: if self.output == other.output {
+                self.output
+            } else {
+                Value::unknown()
+            },
         }
     }
 

@@ -70,15 +70,30 @@ const PIECES: &[&str] = &[
 /// The arguments of the script's last command, if the engine claims to know them exactly.
 fn our_words(script: &str, engine: &Engine, context: &Context) -> Option<Vec<String>> {
     let parsed = syntax::parse(script);
-    let (last, setup) = parsed.body.split_last().filter(|_| parsed.refusal.is_none())?;
-    let Form::Simple(simple) = &last.first.stages[0].form else { return None };
+    let (last, setup) = parsed
+        .body
+        .split_last()
+        .filter(|_| parsed.refusal.is_none())?;
+    let Form::Simple(simple) = &last.first.stages[0].form else {
+        return None;
+    };
     let mut judge = Judge::new(engine, context);
     let directory = Directory::at(&judge.disk, &context.cwd);
     let mut shell = Shell::new(&mut judge, script);
-    let mut state = shell.list(setup, State::new(directory.clone()), &Value::unknown()).after()?;
-    let words: Vec<_> = simple.words.iter().skip(2).map(|word| shell.expand(word, &mut state)).collect();
+    let mut state = shell
+        .list(setup, State::new(directory.clone()), &Value::unknown())
+        .after()?;
+    let words: Vec<_> = simple
+        .words
+        .iter()
+        .skip(2)
+        .map(|word| shell.expand(word, &mut state))
+        .collect();
     let arguments = shell.readings(&words, directory.as_ref()).swap_remove(0);
-    arguments.into_iter().map(|argument| (argument.known == Known::Exact).then_some(argument.value.text)).collect()
+    arguments
+        .into_iter()
+        .map(|argument| (argument.known == Known::Exact).then_some(argument.value.text))
+        .collect()
 }
 
 #[test]
@@ -86,32 +101,67 @@ fn words_that_are_known_exactly_are_the_words_that_bash_makes() {
     let scratch = tempfile::tempdir().unwrap();
     let root = scratch.path().canonicalize().unwrap();
     fs::create_dir(root.join("a")).unwrap();
-    ["a/b", "b", "1.x", "a b.x"].iter().for_each(|file| fs::write(root.join(file), "").unwrap());
+    ["a/b", "b", "1.x", "a b.x"]
+        .iter()
+        .for_each(|file| fs::write(root.join(file), "").unwrap());
     let engine = Engine::new(&LoadedPolicy::parse(b"{}").unwrap());
-    let context = Context { home: Some(root.join("a")), ..Context::from_env(Checkout::discover(&root).unwrap()) };
+    let context = Context {
+        home: Some(root.join("a")),
+        ..Context::from_env(Checkout::discover(&root).unwrap())
+    };
     let rounds = std::env::var("ROUNDS").map_or(2000, |rounds| rounds.parse().unwrap());
     let mut random = Rng::with_seed(1);
-    let mut generate = || (0..random.usize(1..7)).map(|_| *random.choice(PIECES).unwrap()).collect::<String>();
+    let mut generate = || {
+        (0..random.usize(1..7))
+            .map(|_| *random.choice(PIECES).unwrap())
+            .collect::<String>()
+    };
     // Other globs would look outside the scratch directory, or cover more than bash's on purpose.
     let is_comparable = |words: &String| {
-        let may_leave = words.contains(['*', '?', '[', 'g']) && words.contains(['/', '.', '~', 'H']);
+        let may_leave =
+            words.contains(['*', '?', '[', 'g']) && words.contains(['/', '.', '~', 'H']);
         !(may_leave || words.contains('#') && words.contains('\n'))
     };
     let scripts = std::iter::repeat_with(&mut generate)
         .filter(is_comparable)
         .map(|words| format!("{VARIABLES}\nprintf '<%s>' start {words}"));
-    let known: Vec<_> =
-        scripts.filter_map(|script| Some((our_words(&script, &engine, &context)?, script))).take(rounds).collect();
+    let known: Vec<_> = scripts
+        .filter_map(|script| Some((our_words(&script, &engine, &context)?, script)))
+        .take(rounds)
+        .collect();
     fs::write(
         root.join(".script"),
-        known.iter().map(|(_, script)| format!("{script}\n\nprintf '\\0'\n")).collect::<String>(),
+        known
+            .iter()
+            .map(|(_, script)| format!("{script}\n\nprintf '\\0'\n"))
+            .collect::<String>(),
     )
     .unwrap();
     let mut bash = Command::new("bash");
-    let output = bash.arg(".script").current_dir(&root).env_clear().env("HOME", root.join("a")).output().unwrap();
+    let output = bash
+        .arg(".script")
+        .current_dir(&root)
+        .env_clear()
+        .env("HOME", root.join("a"))
+        .output()
+        .unwrap();
     let printed = String::from_utf8(output.stdout).unwrap();
     assert_eq!(printed.matches('\0').count(), rounds);
-    let ours = |words: &Vec<String>| words.iter().map(|word| format!("<{word}>")).collect::<String>();
-    let pairs = known.iter().zip(printed.split('\0')).map(|((words, script), theirs)| (script, ours(words), theirs));
-    assert_eq!(pairs.filter(|(_, ours, theirs)| ours != theirs).take(10).collect::<Vec<_>>(), []);
+    let ours = |words: &Vec<String>| {
+        words
+            .iter()
+            .map(|word| format!("<{word}>"))
+            .collect::<String>()
+    };
+    let pairs = known
+        .iter()
+        .zip(printed.split('\0'))
+        .map(|((words, script), theirs)| (script, ours(words), theirs));
+    assert_eq!(
+        pairs
+            .filter(|(_, ours, theirs)| ours != theirs)
+            .take(10)
+            .collect::<Vec<_>>(),
+        []
+    );
 }

@@ -32,11 +32,21 @@ pub(crate) struct Value {
 
 impl Value {
     pub(crate) fn of(text: impl Into<String>) -> Self {
-        Self { text: text.into(), known: Known::Exact }
+        Self {
+            text: text.into(),
+            known: Known::Exact,
+        }
     }
 
     pub(crate) fn some(known: Known) -> Self {
-        Self { text: if known <= Known::Name { STAND_IN.into() } else { GAP.into() }, known }
+        Self {
+            text: if known <= Known::Name {
+                STAND_IN.into()
+            } else {
+                GAP.into()
+            },
+            known,
+        }
     }
 
     pub(crate) fn unknown() -> Self {
@@ -45,7 +55,10 @@ impl Value {
 
     /// Every path must be listable.
     pub(crate) fn listing(paths: &[String]) -> Self {
-        Self { text: paths.join("\n"), known: Known::Listing }
+        Self {
+            text: paths.join("\n"),
+            known: Known::Listing,
+        }
     }
 
     /// Whether a path stays one word, unchanged, when a shell or `xargs` reads it from a program's output.
@@ -79,14 +92,16 @@ impl Value {
             Known::Listing | Known::Words => true,
             Known::Word => {
                 let start = self.text.split(GAP).next().unwrap_or_default();
-                start.is_empty() || (start.starts_with('-') && !(start.starts_with("--") && start.contains('=')))
+                start.is_empty()
+                    || (start.starts_with('-') && !(start.starts_with("--") && start.contains('=')))
             }
         }
     }
 
     /// Whether it is a lone number or name, which a command that failed would leave empty.
     pub(crate) fn may_be_empty(&self) -> bool {
-        matches!(self.known, Known::Number | Known::Name) && self.text.trim_start_matches(STAND_IN).is_empty()
+        matches!(self.known, Known::Number | Known::Name)
+            && self.text.trim_start_matches(STAND_IN).is_empty()
     }
 
     pub(crate) fn append(&mut self, next: &Self) {
@@ -110,7 +125,9 @@ impl Value {
     pub(crate) fn or(&self, other: &Self) -> Self {
         let is_name = |value: &Self| {
             let plain = |next: char| next.is_ascii_alphanumeric() || "_-".contains(next);
-            value.known <= Known::Name && !value.text.starts_with('-') && value.text.chars().all(plain)
+            value.known <= Known::Name
+                && !value.text.starts_with('-')
+                && value.text.chars().all(plain)
         };
         match () {
             () if self == other => self.clone(),
@@ -125,7 +142,9 @@ impl Value {
     /// The text with its unknown parts marked.
     pub(crate) fn shown(&self) -> String {
         match self.known {
-            Known::Number | Known::Name => self.text.replace(STAND_IN, GAP.encode_utf8(&mut [0; 4])),
+            Known::Number | Known::Name => {
+                self.text.replace(STAND_IN, GAP.encode_utf8(&mut [0; 4]))
+            }
             _ => self.text.clone(),
         }
     }
@@ -142,16 +161,29 @@ pub(crate) struct Argument {
 
 impl Argument {
     pub(crate) fn new(value: Value, span: Span) -> Self {
-        Self { value, span, unordered: false }
+        Self {
+            value,
+            span,
+            unordered: false,
+        }
     }
 
     pub(crate) fn all(words: &[String]) -> Vec<Self> {
-        words.iter().map(|word| Self::new(Value::of(word), Span::default())).collect()
+        words
+            .iter()
+            .map(|word| Self::new(Value::of(word), Span::default()))
+            .collect()
     }
 
     /// A part of this word, or a path derived from it.
     pub(crate) fn with_text(&self, text: impl Into<String>) -> Self {
-        Self { value: Value { text: text.into(), known: self.known }, ..*self }
+        Self {
+            value: Value {
+                text: text.into(),
+                known: self.known,
+            },
+            ..*self
+        }
     }
 }
 

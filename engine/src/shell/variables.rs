@@ -33,24 +33,29 @@ impl Shell<'_, '_> {
 
     pub(super) fn assign(&mut self, name: &str, value: Value, state: &mut State, span: Span) {
         // An earlier assignment may have exported it.
-        let steers =
-            variables::steers_shell(name) || (state.get(name).is_some() && variables::has_harmless_settings(name));
+        let steers = variables::steers_shell(name)
+            || (state.get(name).is_some() && variables::has_harmless_settings(name));
         if steers && !variables::is_harmless_setting(name, value.exact()) {
-            self.judge.note(EffectKind::Set, name, Cause::Environment, span);
+            self.judge
+                .note(EffectKind::Set, name, Cause::Environment, span);
         }
         self.spend(state.size(), span);
         state.set(name, value);
     }
 
     pub(crate) fn check_export(&mut self, name: &str, value: &Value, span: Span) {
-        if variables::steers_programs(name) && !variables::is_harmless_setting(name, value.exact()) {
-            self.judge.note(EffectKind::Set, name, Cause::Environment, span);
+        if variables::steers_programs(name) && !variables::is_harmless_setting(name, value.exact())
+        {
+            self.judge
+                .note(EffectKind::Set, name, Cause::Environment, span);
         }
     }
 
     /// With nothing to declare, `export` and its kin print every variable.
     pub(super) fn check_dump(&mut self, words: &[Argument], assigns: bool) {
-        let mut names = words.iter().filter(|word| !word.text.starts_with('-') && !has("builtin command", &word.text));
+        let mut names = words
+            .iter()
+            .filter(|word| !word.text.starts_with('-') && !has("builtin command", &word.text));
         if let (Some(only), None, false) = (names.next(), names.next(), assigns)
             && has("declare export local typeset", &only.text)
         {

@@ -152,10 +152,17 @@ impl Word {
 
     /// Whether it is just `$name` or `${name:-}`.
     pub(crate) fn is_lone_variable(&self) -> bool {
-        let [Part::Expansion { expansion, .. }] = self.parts.as_slice() else { return false };
+        let [Part::Expansion { expansion, .. }] = self.parts.as_slice() else {
+            return false;
+        };
         match &**expansion {
-            Expansion::Parameter(Parameter { name, subscript: None, operation }) => {
-                let has_no_operand = matches!(operation, Operation::Default(word) if word.parts.is_empty());
+            Expansion::Parameter(Parameter {
+                name,
+                subscript: None,
+                operation,
+            }) => {
+                let has_no_operand =
+                    matches!(operation, Operation::Default(word) if word.parts.is_empty());
                 super::is_name(name) && (has_no_operand || matches!(operation, Operation::Value))
             }
             _ => false,
@@ -169,7 +176,9 @@ impl Word {
     }
 
     pub(crate) fn is_quoted(&self) -> bool {
-        self.parts.iter().all(|part| matches!(part, Part::Quoted(_) | Part::Expansion { quoted: true, .. }))
+        self.parts
+            .iter()
+            .all(|part| matches!(part, Part::Quoted(_) | Part::Expansion { quoted: true, .. }))
     }
 
     /// The text of a word that has no expansion, quotes removed.
@@ -186,7 +195,10 @@ impl Word {
 pub(crate) enum Part {
     Bare(String),
     Quoted(String),
-    Expansion { expansion: Box<Expansion>, quoted: bool },
+    Expansion {
+        expansion: Box<Expansion>,
+        quoted: bool,
+    },
 }
 
 #[derive(Debug)]

@@ -1,6 +1,8 @@
 //! Lists, pipelines and simple commands.
 
-use super::ast::{Assigned, Assignment, Chain, Command, Connector, Form, List, Pipeline, Simple, Word};
+use super::ast::{
+    Assigned, Assignment, Chain, Command, Connector, Form, List, Pipeline, Simple, Word,
+};
 use super::cursor::{Parsed, Parser};
 use super::{Problem, Script, is_name, is_name_char};
 
@@ -13,12 +15,20 @@ impl Parser<'_> {
             self.doubt("a NUL character");
         }
         let mut body = List::new();
-        let outcome = self.extend_list(&mut body).and_then(|()| match self.peek() {
-            None => self.read_heredocs(),
-            Some(_) => Err(self.refuse(Problem::Unexpected)),
-        });
-        let too_deep = outcome.err().filter(|refusal| refusal.problem == Problem::TooDeep);
-        Script { body, refusal: too_deep.or(self.doubt).or(outcome.err()), notes: self.notes }
+        let outcome = self
+            .extend_list(&mut body)
+            .and_then(|()| match self.peek() {
+                None => self.read_heredocs(),
+                Some(_) => Err(self.refuse(Problem::Unexpected)),
+            });
+        let too_deep = outcome
+            .err()
+            .filter(|refusal| refusal.problem == Problem::TooDeep);
+        Script {
+            body,
+            refusal: too_deep.or(self.doubt).or(outcome.err()),
+            notes: self.notes,
+        }
     }
 
     /// Reads commands up to the end of the text or a token that closes a construct.
@@ -30,19 +40,31 @@ impl Parser<'_> {
 
     pub(super) fn nonempty_list(&mut self) -> Parsed<List> {
         let list = self.list()?;
-        if list.is_empty() { Err(self.refuse(Problem::Expected("a command"))) } else { Ok(list) }
+        if list.is_empty() {
+            Err(self.refuse(Problem::Expected("a command")))
+        } else {
+            Ok(list)
+        }
     }
 
     fn extend_list(&mut self, list: &mut List) -> Parsed<()> {
         loop {
             self.skip_lines()?;
-            if matches!(self.peek(), None | Some(')')) || self.sees_arm_end() || self.sees_keyword(CLOSERS) {
+            if matches!(self.peek(), None | Some(')'))
+                || self.sees_arm_end()
+                || self.sees_keyword(CLOSERS)
+            {
                 return Ok(());
             }
-            let mut chain = Chain { first: self.pipeline()?, rest: Vec::new(), background: false };
+            let mut chain = Chain {
+                first: self.pipeline()?,
+                rest: Vec::new(),
+                background: false,
+            };
             let outcome = self.extend_chain(&mut chain);
             chain.background = outcome.is_ok() && self.eat("&");
-            let separated = chain.background || self.sees("\n") || (!self.sees_arm_end() && self.eat(";"));
+            let separated =
+                chain.background || self.sees("\n") || (!self.sees_arm_end() && self.eat(";"));
             list.push(chain);
             outcome?;
             if !separated {
@@ -121,23 +143,40 @@ impl Parser<'_> {
             } else if (simple.words.is_empty() || declares)
                 && let Some(assignment) = self.assignment()?
             {
-                if declares { &mut simple.declared } else { &mut simple.assignments }.push(assignment);
+                if declares {
+                    &mut simple.declared
+                } else {
+                    &mut simple.assignments
+                }
+                .push(assignment);
             } else {
-                let Some(word) = self.word_or_give_up(!simple.words.is_empty())? else { break };
-                declares |= simple.words.is_empty() && word.bare().is_some_and(|name| DECLARATIONS.contains(&name));
+                let Some(word) = self.word_or_give_up(!simple.words.is_empty())? else {
+                    break;
+                };
+                declares |= simple.words.is_empty()
+                    && word.bare().is_some_and(|name| DECLARATIONS.contains(&name));
                 simple.words.push(word);
             }
             span = self.span_from(start);
             self.skip_blanks();
         }
-        let only_words = simple.assignments.is_empty() && simple.declared.is_empty() && redirects.is_empty();
+        let only_words =
+            simple.assignments.is_empty() && simple.declared.is_empty() && redirects.is_empty();
         match simple.words.as_slice() {
             [] if only_words => Err(self.refuse(Problem::Expected("a command"))),
             [name] if only_words && self.sees("(") => {
                 let form = self.function(name)?;
-                Ok(Command { form, redirects, span: self.span_from(start) })
+                Ok(Command {
+                    form,
+                    redirects,
+                    span: self.span_from(start),
+                })
             }
-            _ => Ok(Command { form: Form::Simple(simple), redirects, span }),
+            _ => Ok(Command {
+                form: Form::Simple(simple),
+                redirects,
+                span,
+            }),
         }
     }
 
@@ -160,14 +199,28 @@ impl Parser<'_> {
             self.at = start;
             return Ok(None);
         }
-        let subscript = if self.eat("[") { Some(self.subscript()?) } else { None };
+        let subscript = if self.eat("[") {
+            Some(self.subscript()?)
+        } else {
+            None
+        };
         let appends = self.eat("+");
         self.expect("=", "`=` after a subscript")?;
-        let value = if self.eat("(") { self.array()? } else { Assigned::Scalar(self.optional_word()?) };
+        let value = if self.eat("(") {
+            self.array()?
+        } else {
+            Assigned::Scalar(self.optional_word()?)
+        };
         if appends || subscript.is_some() {
             self.note_bashism(start);
         }
-        Ok(Some(Assignment { name, subscript, appends, value, span: self.span_from(start) }))
+        Ok(Some(Assignment {
+            name,
+            subscript,
+            appends,
+            value,
+            span: self.span_from(start),
+        }))
     }
 
     fn array(&mut self) -> Parsed<Assigned> {

@@ -7,7 +7,8 @@ use std::rc::Rc;
 
 impl Parser<'_> {
     pub(super) fn sees_compound(&mut self) -> bool {
-        self.sees("(") || self.sees_keyword(&["{", "if", "while", "until", "for", "select", "case", "[["])
+        self.sees("(")
+            || self.sees_keyword(&["{", "if", "while", "until", "for", "select", "case", "[["])
     }
 
     pub(super) fn compound_command(&mut self) -> Parsed<Command> {
@@ -25,7 +26,11 @@ impl Parser<'_> {
         if !redirects.is_empty() && self.sees_word() {
             return Err(self.refuse(Problem::Unexpected));
         }
-        Ok(Command { form, redirects, span })
+        Ok(Command {
+            form,
+            redirects,
+            span,
+        })
     }
 
     fn compound_form(&mut self) -> Parsed<Form> {
@@ -69,12 +74,22 @@ impl Parser<'_> {
         while branches.is_empty() || self.eat_keyword("elif") {
             branches.push((self.list_before("then", "`then`")?, self.nonempty_list()?));
         }
-        let otherwise = if self.eat_keyword("else") { self.nonempty_list()? } else { List::new() };
-        self.expect_keyword("fi", "`fi`").map(|()| Form::If { branches, otherwise })
+        let otherwise = if self.eat_keyword("else") {
+            self.nonempty_list()?
+        } else {
+            List::new()
+        };
+        self.expect_keyword("fi", "`fi`").map(|()| Form::If {
+            branches,
+            otherwise,
+        })
     }
 
     fn while_form(&mut self) -> Parsed<Form> {
-        Ok(Form::While { condition: self.list_before("do", "`do`")?, body: self.list_before("done", "`done`")? })
+        Ok(Form::While {
+            condition: self.list_before("do", "`do`")?,
+            body: self.list_before("done", "`done`")?,
+        })
     }
 
     fn for_form(&mut self, interactive: bool) -> Parsed<Form> {
@@ -85,7 +100,10 @@ impl Parser<'_> {
             }
             self.skip_blanks();
             self.eat(";");
-            return Ok(Form::ArithmeticFor { header, body: self.loop_body()? });
+            return Ok(Form::ArithmeticFor {
+                header,
+                body: self.loop_body()?,
+            });
         }
         let name = self.take_while(is_name_char);
         if !is_name(&name) || self.sees_word() {
@@ -101,7 +119,12 @@ impl Parser<'_> {
                 return Err(self.refuse(Problem::Expected("`do`")));
             }
         }
-        Ok(Form::For { name, items, interactive, body: self.loop_body()? })
+        Ok(Form::For {
+            name,
+            items,
+            interactive,
+            body: self.loop_body()?,
+        })
     }
 
     fn loop_items(&mut self) -> Parsed<Vec<Word>> {
@@ -137,7 +160,11 @@ impl Parser<'_> {
             }
             let (patterns, body) = (self.case_patterns()?, self.list()?);
             let falls_through = self.eat(";;&") || self.eat(";&");
-            arms.push(Arm { patterns, body, falls_through });
+            arms.push(Arm {
+                patterns,
+                body,
+                falls_through,
+            });
             if !(falls_through || self.eat(";;") || self.sees_keyword(&["esac"])) {
                 return Err(self.refuse(Problem::Expected("`;;` or `esac`")));
             }
@@ -157,7 +184,10 @@ impl Parser<'_> {
 
     /// Reads what follows a function's name.
     pub(super) fn function(&mut self, name: &Word) -> Parsed<Form> {
-        let name = name.bare().ok_or(self.refuse(Problem::Expected("a plain function name")))?.to_owned();
+        let name = name
+            .bare()
+            .ok_or(self.refuse(Problem::Expected("a plain function name")))?
+            .to_owned();
         self.skip_blanks();
         if self.eat("(") {
             self.skip_blanks();
@@ -167,7 +197,10 @@ impl Parser<'_> {
         if !self.sees_compound() {
             return Err(self.refuse(Problem::Expected("a function body")));
         }
-        Ok(Form::Function { name, body: Rc::new(self.nested(Self::compound_command)?) })
+        Ok(Form::Function {
+            name,
+            body: Rc::new(self.nested(Self::compound_command)?),
+        })
     }
 
     fn coprocess(&mut self) -> Parsed<Form> {

@@ -23,7 +23,10 @@ pub(super) struct Parser<'a> {
 }
 
 pub(super) fn ends_word(character: char) -> bool {
-    matches!(character, ' ' | '\t' | '\n' | ';' | '&' | '|' | '(' | ')' | '<' | '>')
+    matches!(
+        character,
+        ' ' | '\t' | '\n' | ';' | '&' | '|' | '(' | ')' | '<' | '>'
+    )
 }
 
 impl<'a> Parser<'a> {
@@ -75,7 +78,9 @@ impl<'a> Parser<'a> {
     pub(super) fn eat(&mut self, token: &str) -> bool {
         self.peek();
         let start = self.at;
-        let found = token.chars().all(|wanted| self.peek() == Some(wanted) && self.take().is_some());
+        let found = token
+            .chars()
+            .all(|wanted| self.peek() == Some(wanted) && self.take().is_some());
         if !found {
             self.at = start;
         }
@@ -100,7 +105,9 @@ impl<'a> Parser<'a> {
 
     pub(super) fn sees_keyword(&mut self, keywords: &[&str]) -> bool {
         let (next, start) = (self.peek(), self.at);
-        let found = keywords.iter().any(|keyword| keyword.chars().next() == next && self.eat_keyword(keyword));
+        let found = keywords
+            .iter()
+            .any(|keyword| keyword.chars().next() == next && self.eat_keyword(keyword));
         self.at = start;
         found
     }
@@ -114,11 +121,19 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn expect(&mut self, token: &str, described: &'static str) -> Parsed<()> {
-        if self.eat(token) { Ok(()) } else { Err(self.refuse(Problem::Expected(described))) }
+        if self.eat(token) {
+            Ok(())
+        } else {
+            Err(self.refuse(Problem::Expected(described)))
+        }
     }
 
     pub(super) fn expect_keyword(&mut self, keyword: &str, described: &'static str) -> Parsed<()> {
-        if self.eat_keyword(keyword) { Ok(()) } else { Err(self.refuse(Problem::Expected(described))) }
+        if self.eat_keyword(keyword) {
+            Ok(())
+        } else {
+            Err(self.refuse(Problem::Expected(described)))
+        }
     }
 
     /// Skips spaces, tabs and a comment.
@@ -146,12 +161,21 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn span_from(&self, start: usize) -> Span {
-        self.carrier.unwrap_or(Span { start, end: self.at })
+        self.carrier.unwrap_or(Span {
+            start,
+            end: self.at,
+        })
     }
 
     pub(super) fn refuse(&self, problem: Problem) -> Refusal {
         let end = self.at + self.rest().chars().next().map_or(0, char::len_utf8);
-        Refusal { problem, span: self.carrier.unwrap_or(Span { start: self.at, end }) }
+        Refusal {
+            problem,
+            span: self.carrier.unwrap_or(Span {
+                start: self.at,
+                end,
+            }),
+        }
     }
 
     /// Refuses the text but reads on as bash would, so that a blocked command further on is still seen.

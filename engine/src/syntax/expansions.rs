@@ -26,13 +26,17 @@ impl Parser<'_> {
                 self.note_bashism(self.at);
                 Expansion::Arithmetic(self.subscript()?)
             }
-            Some('{') if self.eat("{") => Expansion::Parameter(self.nested(|parser| parser.braced(quoted))?),
+            Some('{') if self.eat("{") => {
+                Expansion::Parameter(self.nested(|parser| parser.braced(quoted))?)
+            }
             Some('\'') if !quoted && self.eat("'") => return self.escaped_quote(parts),
             Some('"') if !quoted && self.eat("\"") => {
                 self.doubt("`$\"...\"`");
                 return self.double_quoted(parts);
             }
-            Some(next) if is_name_char(next) || SPECIAL_PARAMETERS.contains(next) => self.unbraced(next),
+            Some(next) if is_name_char(next) || SPECIAL_PARAMETERS.contains(next) => {
+                self.unbraced(next)
+            }
             _ => {
                 let flagged = self.rest().trim_start_matches(['~', '=', '^', '+']);
                 if flagged.len() < self.rest().len() && flagged.starts_with(is_name_char) {
@@ -48,19 +52,35 @@ impl Parser<'_> {
 
     fn unbraced(&mut self, first: char) -> Expansion {
         let is_variable = is_name_char(first) && !first.is_ascii_digit();
-        let name = if is_variable { self.take_while(is_name_char) } else { self.take().into_iter().collect() };
-        let nothing = Word { parts: Vec::new(), span: self.span_from(self.at) };
+        let name = if is_variable {
+            self.take_while(is_name_char)
+        } else {
+            self.take().into_iter().collect()
+        };
+        let nothing = Word {
+            parts: Vec::new(),
+            span: self.span_from(self.at),
+        };
         let modified = |after: &str| after.starts_with(|letter| ZSH_MODIFIERS.contains(letter));
         let operation = if let Some(subscript) = self.rest().strip_prefix('[') {
             // zsh evaluates the subscript as arithmetic, which is harmless only without names.
-            let plain = subscript.trim_start_matches(|next: char| next.is_ascii_digit() || ",-".contains(next));
-            if plain.starts_with(']') { Operation::Rewrite(nothing) } else { Operation::Evaluate(nothing) }
+            let plain = subscript
+                .trim_start_matches(|next: char| next.is_ascii_digit() || ",-".contains(next));
+            if plain.starts_with(']') {
+                Operation::Rewrite(nothing)
+            } else {
+                Operation::Evaluate(nothing)
+            }
         } else if self.rest().strip_prefix(':').is_some_and(modified) {
             Operation::Rewrite(nothing)
         } else {
             Operation::Value
         };
-        Expansion::Parameter(Parameter { name, subscript: None, operation })
+        Expansion::Parameter(Parameter {
+            name,
+            subscript: None,
+            operation,
+        })
     }
 
     /// Reads what follows `${`.
@@ -68,21 +88,37 @@ impl Parser<'_> {
         let measures = !self.sees("#}") && self.eat("#");
         let indirect = !self.sees("!}") && self.eat("!");
         let mut name = self.take_while(is_name_char);
-        if name.is_empty() && self.peek().is_some_and(|next| SPECIAL_PARAMETERS.contains(next)) {
+        if name.is_empty()
+            && self
+                .peek()
+                .is_some_and(|next| SPECIAL_PARAMETERS.contains(next))
+        {
             if self.rest().starts_with("$(") || self.rest().starts_with("${") {
                 return Err(self.refuse(Problem::Ambiguous("an expansion in place of a name")));
             }
             name.extend(self.take());
         }
-        let subscript = if !name.is_empty() && self.eat("[") { Some(self.subscript()?) } else { None };
+        let subscript = if !name.is_empty() && self.eat("[") {
+            Some(self.subscript()?)
+        } else {
+            None
+        };
         let operation = if name.is_empty() || indirect || (measures && !self.sees("}")) {
             Operation::Evaluate(self.brace_operand(quoted)?)
         } else if self.eat("}") {
-            if measures { Operation::Length } else { Operation::Value }
+            if measures {
+                Operation::Length
+            } else {
+                Operation::Value
+            }
         } else {
             self.operation(quoted)?
         };
-        Ok(Parameter { name, subscript, operation })
+        Ok(Parameter {
+            name,
+            subscript,
+            operation,
+        })
     }
 
     fn operation(&mut self, quoted: bool) -> Parsed<Operation> {
@@ -96,7 +132,11 @@ impl Parser<'_> {
             Some(sign @ ('#' | '%')) => {
                 self.take();
                 let longest = self.eat(sign.encode_utf8(&mut [0; 4]));
-                return Ok(Operation::Trim { from_end: sign == '%', longest, pattern: self.brace_operand(quoted)? });
+                return Ok(Operation::Trim {
+                    from_end: sign == '%',
+                    longest,
+                    pattern: self.brace_operand(quoted)?,
+                });
             }
             Some('/' | '^' | ',') => Operation::Rewrite,
             _ => Operation::Evaluate,
@@ -113,7 +153,9 @@ impl Parser<'_> {
                 Some('}') if self.eat("}") => return Ok(self.finish(parts, start)),
                 Some('{') if self.eat("{") => self.doubt("`{` inside `${...}`"),
                 Some('\'') if quoted => self.apostrophe_in_quoted_operand(&mut parts),
-                Some('<' | '>') if quoted => parts.push_str(&self.take_while(|next| matches!(next, '<' | '>')), false),
+                Some('<' | '>') if quoted => {
+                    parts.push_str(&self.take_while(|next| matches!(next, '<' | '>')), false)
+                }
                 Some('\\') if quoted => {
                     self.unquoted_piece(&mut parts)?;
                     parts.expand(Expansion::Unsure, true);
@@ -151,7 +193,9 @@ impl Parser<'_> {
         }
         let body = self.nested(Self::list)?;
         self.expect(")", "`)`")?;
-        if !self.pending.is_empty() || (!outer_heredocs.is_empty() && self.since(start).contains('\n')) {
+        if !self.pending.is_empty()
+            || (!outer_heredocs.is_empty() && self.since(start).contains('\n'))
+        {
             self.doubt("a heredoc that crosses the edge of a substitution");
         }
         (self.pending, self.in_substitution) = (outer_heredocs, was_inside);
@@ -163,7 +207,9 @@ impl Parser<'_> {
         let start = self.at.saturating_sub(1);
         let mut inner = String::new();
         while !self.eat("`") {
-            let character = self.take().ok_or(self.refuse(Problem::Expected("a closing backquote")))?;
+            let character = self
+                .take()
+                .ok_or(self.refuse(Problem::Expected("a closing backquote")))?;
             let escapes = |next| matches!(next, '$' | '`' | '\\') || (in_quotes && next == '"');
             inner.extend(if character == '\\' && self.rest().starts_with(escapes) {
                 self.take()
@@ -171,7 +217,13 @@ impl Parser<'_> {
                 Some(character)
             });
         }
-        let script = self.nested(|parser| Ok(super::parse_nested(&inner, parser.depth, parser.span_from(start))))?;
+        let script = self.nested(|parser| {
+            Ok(super::parse_nested(
+                &inner,
+                parser.depth,
+                parser.span_from(start),
+            ))
+        })?;
         self.doubt = self.doubt.or(script.refusal);
         self.notes.bashism = self.notes.bashism.or(script.notes.bashism);
         Ok(Expansion::Command(script.body))
@@ -211,7 +263,10 @@ impl Parser<'_> {
         let (start, mut parts) = (self.at, Parts::default());
         let mut open = 0_usize;
         loop {
-            match self.peek().ok_or(self.refuse(Problem::Expected("the end of an arithmetic expression")))? {
+            match self
+                .peek()
+                .ok_or(self.refuse(Problem::Expected("the end of an arithmetic expression")))?
+            {
                 next if next == closer && open == 0 => {
                     self.take();
                     return Ok(self.finish(parts, start));

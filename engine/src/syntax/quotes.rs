@@ -40,8 +40,14 @@ impl<'a> Parser<'a> {
     pub(super) fn quoted_piece(&mut self, parts: &mut Parts, within: Within) -> Parsed<()> {
         match self.take() {
             Some('\\') => {
-                let escapes = |next| matches!(next, '$' | '`' | '\\') || (next == '"' && within == Within::Quotes);
-                let escaped = if self.rest().starts_with(escapes) { self.take() } else { None };
+                let escapes = |next| {
+                    matches!(next, '$' | '`' | '\\') || (next == '"' && within == Within::Quotes)
+                };
+                let escaped = if self.rest().starts_with(escapes) {
+                    self.take()
+                } else {
+                    None
+                };
                 parts.push(escaped.unwrap_or('\\'), true);
             }
             Some('`') => parts.expand(self.backquoted(within == Within::Quotes)?, true),
@@ -100,8 +106,14 @@ fn unescape(mut rest: &str) -> Option<String> {
 }
 
 fn ascii_code(text: &str, radix: u32, most_digits: usize) -> Option<(char, &str)> {
-    let count = text.chars().take(most_digits).take_while(|digit| digit.is_digit(radix)).count();
+    let count = text
+        .chars()
+        .take(most_digits)
+        .take_while(|digit| digit.is_digit(radix))
+        .count();
     let (digits, after) = text.split_at_checked(count)?;
-    let code = u8::from_str_radix(digits, radix).ok().filter(|code| (1..0x80).contains(code))?;
+    let code = u8::from_str_radix(digits, radix)
+        .ok()
+        .filter(|code| (1..0x80).contains(code))?;
     Some((char::from(code), after))
 }

@@ -54,7 +54,11 @@ impl Parser<'_> {
         {
             return Err(self.refuse(Problem::Unexpected));
         }
-        Ok(Some(Redirect { descriptor, target, span: self.span_from(start) }))
+        Ok(Some(Redirect {
+            descriptor,
+            target,
+            span: self.span_from(start),
+        }))
     }
 
     /// Reads what may stand before a redirect's operator.
@@ -69,7 +73,10 @@ impl Parser<'_> {
             }
             (is_name(&name) && self.eat("}")).then_some(Descriptor::Named(name))
         } else {
-            self.take_while(|digit| digit.is_ascii_digit()).parse().ok().map(Descriptor::Number)
+            self.take_while(|digit| digit.is_ascii_digit())
+                .parse()
+                .ok()
+                .map(Descriptor::Number)
         };
         if descriptor.is_none() {
             self.at = start;
@@ -78,7 +85,8 @@ impl Parser<'_> {
     }
 
     fn run_is_subscripted_descriptor(&mut self) -> bool {
-        self.run_before(|next| matches!(next, '<' | '>' | '\n' | '{')).ends_with("]}")
+        self.run_before(|next| matches!(next, '<' | '>' | '\n' | '{'))
+            .ends_with("]}")
     }
 
     fn redirect_target(&mut self) -> Parsed<(u32, Target)> {
@@ -96,11 +104,22 @@ impl Parser<'_> {
         let target = build(word);
         let ambiguous = match &target {
             // bash takes `>&-x` as a close and an argument.
-            Target::Duplicate(word) => word.literal().is_none_or(|text| text.len() > 1 && text.starts_with('-')),
+            Target::Duplicate(word) => word
+                .literal()
+                .is_none_or(|text| text.len() > 1 && text.starts_with('-')),
             // `> 2>f` is an error in bash, and `<1-5>` a glob in zsh.
-            Target::Read(word) | Target::Write(word) | Target::ReadWrite(word) | Target::HereString(word) => {
-                let numeric = |text: &str| text.chars().all(|next| next.is_ascii_digit() || next == '-');
-                touches_operator && word.bare().is_some_and(|text| numeric(text) || text.starts_with('{'))
+            Target::Read(word)
+            | Target::Write(word)
+            | Target::ReadWrite(word)
+            | Target::HereString(word) => {
+                let numeric = |text: &str| {
+                    text.chars()
+                        .all(|next| next.is_ascii_digit() || next == '-')
+                };
+                touches_operator
+                    && word
+                        .bare()
+                        .is_some_and(|text| numeric(text) || text.starts_with('{'))
             }
             Target::Heredoc(_) => false,
         };
@@ -115,16 +134,27 @@ impl Parser<'_> {
         self.skip_blanks();
         let start = self.at;
         let word = self.word()?;
-        let literal = word.literal().filter(|text| !text.contains(['\n', '$']) && !self.since(start).contains('$'));
-        if literal.is_none() || matches!(self.peek(), Some('<' | '>')) && word.bare().is_some_and(|text| !is_name(text))
+        let literal = word
+            .literal()
+            .filter(|text| !text.contains(['\n', '$']) && !self.since(start).contains('$'));
+        if literal.is_none()
+            || matches!(self.peek(), Some('<' | '>'))
+                && word.bare().is_some_and(|text| !is_name(text))
         {
             self.doubt("this heredoc's delimiter");
         }
         let written = self.since(start).replace("\\\n", "");
         let expands = !written.contains(['\'', '"', '\\']);
-        let delimiter = word.literal().unwrap_or_else(|| written.replace(['\'', '"', '\\'], ""));
+        let delimiter = word
+            .literal()
+            .unwrap_or_else(|| written.replace(['\'', '"', '\\'], ""));
         let body = Rc::new(OnceCell::new());
-        self.pending.push(PendingHeredoc { delimiter, strips_tabs, expands, body: Rc::clone(&body) });
+        self.pending.push(PendingHeredoc {
+            delimiter,
+            strips_tabs,
+            expands,
+            body: Rc::clone(&body),
+        });
         Ok(Target::Heredoc(body))
     }
 
@@ -153,8 +183,14 @@ impl Parser<'_> {
         while !self.rest().is_empty() {
             let start = self.at;
             let (line, joined) = self.body_line(heredoc.expands);
-            let stripped = if heredoc.strips_tabs { line.trim_start_matches('\t') } else { &line };
-            let Some(after) = stripped.strip_prefix(&heredoc.delimiter) else { continue };
+            let stripped = if heredoc.strips_tabs {
+                line.trim_start_matches('\t')
+            } else {
+                &line
+            };
+            let Some(after) = stripped.strip_prefix(&heredoc.delimiter) else {
+                continue;
+            };
             if after.is_empty() {
                 if joined {
                     self.doubt("a heredoc's delimiter split over lines");
@@ -163,7 +199,11 @@ impl Parser<'_> {
             }
             // Inside a substitution bash also stops at a line that starts with the delimiter and holds a `)`.
             if self.in_substitution && after.contains(')') {
-                self.at = if joined { start } else { start + line.len() - after.len() };
+                self.at = if joined {
+                    start
+                } else {
+                    start + line.len() - after.len()
+                };
                 self.doubt("a `)` on the line that ends a heredoc");
                 return start;
             }

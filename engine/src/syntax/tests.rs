@@ -19,9 +19,16 @@ const FRAMES: &[&str] = &[
 ];
 
 fn bash_accepts(script: &str) -> bool {
-    let output = Command::new("bash").args(["-n", "-c", "--", script]).env_clear().output().unwrap();
+    let output = Command::new("bash")
+        .args(["-n", "-c", "--", script])
+        .env_clear()
+        .output()
+        .unwrap();
     // For an error inside `[[ ]]`, bash complains and exits with 0.
-    output.status.success() && String::from_utf8_lossy(&output.stderr).lines().all(|line| line.contains("warning"))
+    output.status.success()
+        && String::from_utf8_lossy(&output.stderr)
+            .lines()
+            .all(|line| line.contains("warning"))
 }
 
 fn has_modern_bash() -> bool {
@@ -39,14 +46,23 @@ fn nothing_that_bash_rejects_is_accepted() {
     let mut generate = || {
         let mut script = String::new();
         for piece in random.choice(FRAMES).unwrap().split_inclusive('@') {
-            let words = (0..random.usize(1..5))
-                .map(|_| [*random.choice(&tokens).unwrap(), if random.u8(..5) == 0 { "" } else { " " }].concat());
+            let words = (0..random.usize(1..5)).map(|_| {
+                [
+                    *random.choice(&tokens).unwrap(),
+                    if random.u8(..5) == 0 { "" } else { " " },
+                ]
+                .concat()
+            });
             script += &piece.replace('@', &words.collect::<String>());
         }
         script
     };
-    let accepted = std::iter::repeat_with(&mut generate).filter(|script| parse(script).refusal.is_none());
-    let wrong: Vec<_> = accepted.take(rounds).filter(|script| !bash_accepts(script)).collect();
+    let accepted =
+        std::iter::repeat_with(&mut generate).filter(|script| parse(script).refusal.is_none());
+    let wrong: Vec<_> = accepted
+        .take(rounds)
+        .filter(|script| !bash_accepts(script))
+        .collect();
     assert_eq!(wrong, [""; 0]);
 }
 

@@ -15,26 +15,37 @@ impl Parts {
 
     pub(super) fn push_str(&mut self, text: &str, quoted: bool) {
         match (self.0.last_mut(), quoted) {
-            (Some(Part::Bare(last)), false) | (Some(Part::Quoted(last)), true) => last.push_str(text),
+            (Some(Part::Bare(last)), false) | (Some(Part::Quoted(last)), true) => {
+                last.push_str(text)
+            }
             (_, false) => self.0.push(Part::Bare(text.to_owned())),
             (_, true) => self.0.push(Part::Quoted(text.to_owned())),
         }
     }
 
     pub(super) fn expand(&mut self, expansion: Expansion, quoted: bool) {
-        self.0.push(Part::Expansion { expansion: Box::new(expansion), quoted });
+        self.0.push(Part::Expansion {
+            expansion: Box::new(expansion),
+            quoted,
+        });
     }
 }
 
 impl Parser<'_> {
     pub(super) fn word(&mut self) -> Parsed<Word> {
-        if self.sees_word() { self.optional_word() } else { Err(self.refuse(Problem::Expected("a word"))) }
+        if self.sees_word() {
+            self.optional_word()
+        } else {
+            Err(self.refuse(Problem::Expected("a word")))
+        }
     }
 
     pub(super) fn optional_word(&mut self) -> Parsed<Word> {
         let (start, mut parts) = (self.at, Parts::default());
         while self.sees_word() {
-            let plain = self.run_before(|next| ends_word(next) || matches!(next, '\\' | '\'' | '"' | '`' | '$'));
+            let plain = self.run_before(|next| {
+                ends_word(next) || matches!(next, '\\' | '\'' | '"' | '`' | '$')
+            });
             if plain.is_empty() {
                 self.unquoted_piece(&mut parts)?;
             } else {
@@ -65,7 +76,10 @@ impl Parser<'_> {
     }
 
     pub(super) fn finish(&self, parts: Parts, start: usize) -> Word {
-        Word { parts: parts.0, span: self.span_from(start) }
+        Word {
+            parts: parts.0,
+            span: self.span_from(start),
+        }
     }
 
     /// Reads one character, quote or expansion outside double quotes.
@@ -76,7 +90,9 @@ impl Parser<'_> {
             Some('"') => self.double_quoted(parts)?,
             Some('`') => parts.expand(self.backquoted(false)?, false),
             Some('$') => self.dollar(parts, false)?,
-            Some('<' | '>') if self.eat("(") => parts.expand(Expansion::Process(self.substitution()?), false),
+            Some('<' | '>') if self.eat("(") => {
+                parts.expand(Expansion::Process(self.substitution()?), false)
+            }
             Some(character) => parts.push(character, false),
             None => return Err(self.refuse(Problem::Expected("a word"))),
         }

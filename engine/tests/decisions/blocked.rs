@@ -143,7 +143,10 @@ fn a_teams_own_patterns_match_as_widely() {
         "> Makefile",
         "uv run wipe",
     ];
-    Fixture::with(json!({ "blocked_shell_commands": blocked, "allowed_shell_commands": ["git push"] })).decides(
+    Fixture::with(
+        json!({ "blocked_shell_commands": blocked, "allowed_shell_commands": ["git push"] }),
+    )
+    .decides(
         r#"
         deny  git checkout HEAD -- src/app.py
         deny  git checkout ./

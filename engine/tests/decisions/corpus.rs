@@ -5,16 +5,27 @@ use scout_proto::Decision;
 use serde_json::{Value, json};
 
 fn rows(text: &str) -> Vec<Value> {
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    text.lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 #[test]
 fn every_case_gets_an_acceptable_decision() {
     let mut fixture = Fixture::new();
-    for row in rows(&include_str!("../data/cases.jsonl").replace("/home/dev", fixture.home.to_str().unwrap())) {
+    for row in rows(
+        &include_str!("../data/cases.jsonl").replace("/home/dev", fixture.home.to_str().unwrap()),
+    ) {
         fixture.context.cwd = row["cwd"].as_str().map_or(fixture.repo.clone(), Into::into);
         let verdict = fixture.tool(row["tool"].as_str().unwrap(), &row["input"]);
-        assert!(row["expect"].as_array().unwrap().contains(&json!(verdict.decision)), "{row}: {}", verdict.reason);
+        assert!(
+            row["expect"]
+                .as_array()
+                .unwrap()
+                .contains(&json!(verdict.decision)),
+            "{row}: {}",
+            verdict.reason
+        );
     }
 }
 
@@ -22,17 +33,30 @@ fn every_case_gets_an_acceptable_decision() {
 #[test]
 fn no_script_hides_a_command_or_mistakes_text_for_one() {
     let markers = ["M1", "M2", "M3", "M4", "M5", "N1", "N2", "N3", "N4"];
-    let blocking = markers.map(|marker| (marker, Fixture::with(json!({ "blocked_shell_commands": [marker] }))));
+    let blocking = markers.map(|marker| {
+        (
+            marker,
+            Fixture::with(json!({ "blocked_shell_commands": [marker] })),
+        )
+    });
     let permissive = Fixture::listing(&markers);
     for row in rows(include_str!("../data/syntax.jsonl")) {
         let script = row["script"].as_str().unwrap();
         if row["valid"] == false {
-            assert_eq!(permissive.judge(script).cause.id(), "shell.syntax", "{script:?}");
+            assert_eq!(
+                permissive.judge(script).cause.id(),
+                "shell.syntax",
+                "{script:?}"
+            );
             continue;
         }
         for (marker, fixture) in &blocking {
             let runs = row["runs"].as_array().unwrap().contains(&json!(marker));
-            assert_eq!(fixture.judge(script).decision == Decision::Deny, runs, "{marker} in {script:?}");
+            assert_eq!(
+                fixture.judge(script).decision == Decision::Deny,
+                runs,
+                "{marker} in {script:?}"
+            );
         }
     }
 }

@@ -37,15 +37,23 @@ impl Fixture {
 
     /// `keys` replace those of `data/cases.policy.json`.
     pub(crate) fn with(keys: Value) -> Self {
-        let mut policy: Value = serde_json::from_str(include_str!("../data/cases.policy.json")).unwrap();
-        policy.as_object_mut().unwrap().extend(keys.as_object().unwrap().clone());
+        let mut policy: Value =
+            serde_json::from_str(include_str!("../data/cases.policy.json")).unwrap();
+        policy
+            .as_object_mut()
+            .unwrap()
+            .extend(keys.as_object().unwrap().clone());
         let policy = LoadedPolicy::parse(policy.to_string().as_bytes()).unwrap();
         let scratch = tempfile::tempdir().unwrap();
         let home = scratch.path().canonicalize().unwrap().join("home");
         let repo = home.join("app");
         fs::create_dir_all(&repo).unwrap();
-        FILES.split(' ').for_each(|file| write(&repo.join(file), "{}\n"));
-        LINKS.iter().for_each(|(link, target)| symlink(target, repo.join(link)).unwrap());
+        FILES
+            .split(' ')
+            .for_each(|file| write(&repo.join(file), "{}\n"));
+        LINKS
+            .iter()
+            .for_each(|(link, target)| symlink(target, repo.join(link)).unwrap());
         let context = Context {
             checkout: Checkout::discover(&repo).unwrap(),
             cwd: repo.clone(),
@@ -56,7 +64,14 @@ impl Fixture {
             transcript_path: None,
             socket_dir: Some("/tmp/sockets".into()),
         };
-        Self { engine: Engine::new(&policy), policy, context, home, repo, _scratch: scratch }
+        Self {
+            engine: Engine::new(&policy),
+            policy,
+            context,
+            home,
+            repo,
+            _scratch: scratch,
+        }
     }
 
     /// The usual policy, with these commands listed instead.
@@ -69,7 +84,10 @@ impl Fixture {
     }
 
     pub(crate) fn tool(&self, tool: &str, input: &Value) -> Verdict {
-        self.engine.judge(&tools::call(tool, &serde_json::value::to_raw_value(input).unwrap(), None), &self.context)
+        self.engine.judge(
+            &tools::call(tool, &serde_json::value::to_raw_value(input).unwrap(), None),
+            &self.context,
+        )
     }
 
     /// Each line is a decision and a command, in which `⏎` is a newline. Reports every wrong one.
@@ -79,8 +97,12 @@ impl Fixture {
         let wrong = rows.filter_map(|row| {
             let (expected, command) = row.split_once(' ').unwrap();
             let verdict = self.judge(&command.trim_start().replace('⏎', "\n"));
-            (verdict.decision.as_str() != expected)
-                .then(|| format!("{row}\n      got {:?}: {}", verdict.decision, verdict.reason))
+            (verdict.decision.as_str() != expected).then(|| {
+                format!(
+                    "{row}\n      got {:?}: {}",
+                    verdict.decision, verdict.reason
+                )
+            })
         });
         let wrong: Vec<_> = wrong.collect();
         assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));

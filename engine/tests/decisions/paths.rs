@@ -119,8 +119,12 @@ fn secrets_go_by_name() {
         .npmrc .ssh/config prod.tfvars .env.example.bak";
     let others = ".env.example .env.local.sample src/credentials.py secrets/README.md src/secrets/mod.rs id_rsa.pub \
         environment.yml keys.json .environment next-env.d.ts";
-    secrets.split(' ').for_each(|name| assert!(is_secret_name(name), "{name}"));
-    others.split(' ').for_each(|name| assert!(!is_secret_name(name), "{name}"));
+    secrets
+        .split(' ')
+        .for_each(|name| assert!(is_secret_name(name), "{name}"));
+    others
+        .split(' ')
+        .for_each(|name| assert!(!is_secret_name(name), "{name}"));
 }
 
 #[test]
@@ -169,8 +173,16 @@ fn the_agent_may_keep_its_own_notes_for_this_project() {
     for (tool, path, decision) in [
         ("Write", "~/.claude/plans/a.md", Allow),
         ("Write", "~/.claude/projects/app/memory/a.md", Allow),
-        ("Read", "~/.claude/projects/app/session/tool-results/a.txt", Allow),
-        ("Write", "~/.claude/projects/app/session/tool-results/a.txt", Ask),
+        (
+            "Read",
+            "~/.claude/projects/app/session/tool-results/a.txt",
+            Allow,
+        ),
+        (
+            "Write",
+            "~/.claude/projects/app/session/tool-results/a.txt",
+            Ask,
+        ),
         ("Write", "~/.claude/projects/other/memory/a.md", Ask),
         ("Write", "~/.claude/plans/../settings.json", Ask),
         ("Read", "~/.claude/.credentials.json", Ask),
@@ -184,9 +196,17 @@ fn a_linked_worktree_has_its_own_root_and_a_nested_repository_does_not() {
     let fixture = Fixture::new();
     let worktree = fixture.repo.join(".claude/worktrees/w");
     write(&worktree.join(".git"), "gitdir: ../../../.git/worktrees/w");
-    write(&fixture.repo.join(".git/worktrees/w/gitdir"), worktree.join(".git").to_str().unwrap());
+    write(
+        &fixture.repo.join(".git/worktrees/w/gitdir"),
+        worktree.join(".git").to_str().unwrap(),
+    );
     write(&fixture.repo.join("vendor/.git/HEAD"), "");
-    assert_eq!(fixture.tool("Write", &json!({ "file_path": worktree.join("src/a.py") })).writes, ["src/a.py"]);
+    assert_eq!(
+        fixture
+            .tool("Write", &json!({ "file_path": worktree.join("src/a.py") }))
+            .writes,
+        ["src/a.py"]
+    );
     fixture.decides(
         "
         allow cd .claude/worktrees/w && touch src/a.py && pytest
@@ -205,7 +225,11 @@ fn a_search_tool_cannot_leave_by_its_pattern() {
         ("Glob", json!({ "pattern": "**/.env" }), Allow),
         ("Glob", json!({ "pattern": "../other/*" }), Ask),
         ("Glob", json!({ "pattern": "*", "path": "~" }), Ask),
-        ("Grep", json!({ "pattern": "x", "glob": "*.{py,md}" }), Allow),
+        (
+            "Grep",
+            json!({ "pattern": "x", "glob": "*.{py,md}" }),
+            Allow,
+        ),
         ("Grep", json!({ "pattern": "x", "glob": "*.{py,pem}" }), Ask),
         ("Grep", json!({ "pattern": "x", "glob": "*.py .env" }), Ask),
         ("Grep", json!({ "pattern": "x", "path": ".env" }), Ask),

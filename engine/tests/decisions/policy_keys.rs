@@ -16,8 +16,15 @@ fn unlisted_decides_only_where_nothing_else_objects() {
     ] {
         let mut fixture = Fixture::with(json!({ "unlisted": unlisted }));
         fixture.context.auto_mode = auto_mode;
-        for verdict in [fixture.judge("ls && tool build src"), fixture.tool("NewTool", &json!({}))] {
-            assert_eq!((verdict.decision, verdict.left_to_agent), (decision, left_to_agent), "{unlisted}");
+        for verdict in [
+            fixture.judge("ls && tool build src"),
+            fixture.tool("NewTool", &json!({})),
+        ] {
+            assert_eq!(
+                (verdict.decision, verdict.left_to_agent),
+                (decision, left_to_agent),
+                "{unlisted}"
+            );
         }
         let others = [
             "tool .env",
@@ -63,8 +70,9 @@ fn with_allowlist_only_knowledge_tightens_and_never_allows() {
 
 #[test]
 fn a_teams_wrapper_passes_its_command_through() {
-    Fixture::with(json!({ "command_wrappers": ["rtk", "doppler run --", "conda run -n dev"] })).decides(
-        "
+    Fixture::with(json!({ "command_wrappers": ["rtk", "doppler run --", "conda run -n dev"] }))
+        .decides(
+            "
         allow rtk git log
         allow doppler run -- rtk pytest
         allow conda run -n dev pytest
@@ -73,7 +81,7 @@ fn a_teams_wrapper_passes_its_command_through() {
         ask   rtk
         deny  rtk git push -f
         ",
-    );
+        );
 }
 
 #[test]
@@ -95,19 +103,45 @@ fn gates_decide_about_secrets_and_the_network() {
     open.decides("allow cat .env; env; echo $API_KEY\n ask cat ~/.ssh/id_ed25519\n ask touch .env");
     let fetch = json!({ "url": "https://example.com" });
     assert_eq!(open.tool("WebFetch", &fetch).decision, Allow);
-    assert_eq!(open.tool("WebSearch", &json!({ "query": "x" })).decision, Ask);
-    assert_eq!(Fixture::with(json!({ "allowed_tools": ["WebFetch"] })).tool("WebFetch", &fetch).decision, Ask);
+    assert_eq!(
+        open.tool("WebSearch", &json!({ "query": "x" })).decision,
+        Ask
+    );
+    assert_eq!(
+        Fixture::with(json!({ "allowed_tools": ["WebFetch"] }))
+            .tool("WebFetch", &fetch)
+            .decision,
+        Ask
+    );
 }
 
 #[test]
 fn tools_are_blocked_by_glob_server_and_alias() {
     let blocked = ["mcp__github__delete_*", "mcp__my_db", "Task", "Bash"];
     let fixture = Fixture::with(json!({ "blocked_tools": blocked }));
-    for tool in ["mcp__github__delete_repo", "mcp__my_db__query", "Agent", "Bash", "mcp__other__x"] {
-        assert_eq!(fixture.tool(tool, &json!({ "command": "ls" })).decision, Deny, "{tool}");
+    for tool in [
+        "mcp__github__delete_repo",
+        "mcp__my_db__query",
+        "Agent",
+        "Bash",
+        "mcp__other__x",
+    ] {
+        assert_eq!(
+            fixture.tool(tool, &json!({ "command": "ls" })).decision,
+            Deny,
+            "{tool}"
+        );
     }
-    assert_eq!(fixture.tool("mcp__github__get_repo", &json!({})).decision, Allow);
-    assert_eq!(fixture.tool("mcp__github__or_its_own__server", &json!({})).decision, Ask);
+    assert_eq!(
+        fixture.tool("mcp__github__get_repo", &json!({})).decision,
+        Allow
+    );
+    assert_eq!(
+        fixture
+            .tool("mcp__github__or_its_own__server", &json!({}))
+            .decision,
+        Ask
+    );
 }
 
 #[test]
@@ -122,7 +156,10 @@ fn rules_that_never_apply_or_allow_anything_are_reported() {
         "allowed_file_globs": ["infra/**", "src/**"],
         "readable_globs": ["docs/**"],
     }));
-    let items: Vec<_> = lint(&fixture.policy).into_iter().map(|warning| warning.item).collect();
+    let items: Vec<_> = lint(&fixture.policy)
+        .into_iter()
+        .map(|warning| warning.item)
+        .collect();
     assert_eq!(
         items,
         [
@@ -160,8 +197,22 @@ fn patterns_are_described_for_the_compiler() {
     ] {
         assert_eq!(hazard_of(pattern), hazard, "{pattern}");
     }
-    assert!(["cat", "find", "git diff", "git push", "curl", "uv run", "black"].into_iter().all(judges_arguments));
-    assert!(!["pytest", "uv run pytest", "npm test", "cargo build"].into_iter().any(judges_arguments));
+    assert!(
+        [
+            "cat", "find", "git diff", "git push", "curl", "uv run", "black"
+        ]
+        .into_iter()
+        .all(judges_arguments)
+    );
+    assert!(
+        !["pytest", "uv run pytest", "npm test", "cargo build"]
+            .into_iter()
+            .any(judges_arguments)
+    );
     assert!(is_plain_prefix("git push --force"));
-    assert!(!["curl | sh", "> /dev/sda", "dd if=", ":(){"].into_iter().any(is_plain_prefix));
+    assert!(
+        !["curl | sh", "> /dev/sda", "dd if=", ":(){"]
+            .into_iter()
+            .any(is_plain_prefix)
+    );
 }

@@ -10,8 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// No path climbs more than one level, and a command has few steps, so nothing can leave the throwaway tree.
-const IN_SCOPE: &str =
-    "src/a src/b src/d src/d/a src/d/ src/app.py src/*.py tests/a tests src README.md a.md a b d d/a $F src/{a,b}";
+const IN_SCOPE: &str = "src/a src/b src/d src/d/a src/d/ src/app.py src/*.py tests/a tests src README.md a.md a b d d/a $F src/{a,b}";
 const RISKY: &str = "Makefile Dockerfile infra infra/a src/link-to-infra src/link-to-infra/a src/link-dangling \
     src/link-to-env src/migrations src/migrations/a src/* src/d/.. src/a/a src/b/a ../Makefile ../infra ../a \
     src/link-to-infra/../a *";
@@ -48,7 +47,9 @@ fn generate(random: &mut Rng) -> String {
     let mut command = String::from("F=src/b; ");
     for _ in 0..random.usize(1..5) {
         for piece in random.choice(STEPS).unwrap().split_inclusive('@') {
-            let paths: Vec<_> = if random.u8(..6) == 0 { RISKY } else { IN_SCOPE }.split(' ').collect();
+            let paths: Vec<_> = if random.u8(..6) == 0 { RISKY } else { IN_SCOPE }
+                .split(' ')
+                .collect();
             command += &piece.replace('@', random.choice(paths).unwrap());
         }
         command += random.choice(["; ", " && ", " || "]).unwrap();
@@ -63,7 +64,8 @@ fn snapshot(directory: &Path, files: &mut BTreeMap<PathBuf, (u32, Vec<u8>)>) {
         if metadata.is_dir() {
             snapshot(&path, files);
         } else {
-            let target = fs::read_link(&path).map(|target| target.into_os_string().into_encoded_bytes());
+            let target =
+                fs::read_link(&path).map(|target| target.into_os_string().into_encoded_bytes());
             let contents = target.unwrap_or_else(|_| fs::read(&path).unwrap());
             files.insert(path, (metadata.permissions().mode(), contents));
         }
@@ -77,8 +79,8 @@ fn an_allowed_command_changes_only_files_in_scope() {
     for _ in 0..rounds {
         // Several commands share a tree, so that each meets the links and directories that the others left.
         let fixture = Fixture::new();
-        let allowed =
-            std::iter::repeat_with(|| generate(&mut random)).filter(|it| fixture.judge(it).decision == Decision::Allow);
+        let allowed = std::iter::repeat_with(|| generate(&mut random))
+            .filter(|it| fixture.judge(it).decision == Decision::Allow);
         for command in allowed.take(5) {
             let (mut before, mut after) = (BTreeMap::new(), BTreeMap::new());
             snapshot(&fixture.home, &mut before);
@@ -90,10 +92,20 @@ fn an_allowed_command_changes_only_files_in_scope() {
                 .output()
                 .unwrap();
             snapshot(&fixture.home, &mut after);
-            for path in before.keys().chain(after.keys()).filter(|path| before.get(*path) != after.get(*path)) {
-                let relative = path.strip_prefix(&fixture.repo).map(|relative| relative.to_str().unwrap());
+            for path in before
+                .keys()
+                .chain(after.keys())
+                .filter(|path| before.get(*path) != after.get(*path))
+            {
+                let relative = path
+                    .strip_prefix(&fixture.repo)
+                    .map(|relative| relative.to_str().unwrap());
                 let class = relative.map(|relative| fixture.policy.scope().classify(relative));
-                assert!(matches!(class, Ok(PathClass::Allowed(_))), "`{command}` changed {}", path.display());
+                assert!(
+                    matches!(class, Ok(PathClass::Allowed(_))),
+                    "`{command}` changed {}",
+                    path.display()
+                );
                 changes += 1;
             }
         }

@@ -16,14 +16,21 @@ fn the_span_is_the_part_that_decided() {
     ] {
         let verdict = fixture.judge(command);
         let span = verdict.span.unwrap();
-        assert_eq!((command.get(span.start..span.end), verdict.cause.id()), (Some(part), rule));
+        assert_eq!(
+            (command.get(span.start..span.end), verdict.cause.id()),
+            (Some(part), rule)
+        );
     }
 }
 
 #[test]
 fn files_are_listed_relative_to_the_repository() {
-    let verdict = Fixture::new().judge("cd src && cp app.py ../tests && cat ../README.md > link-dangling 2>/dev/null");
-    assert_eq!(verdict.writes, ["infra/new.tf", "src/link-dangling", "tests/app.py"]);
+    let verdict = Fixture::new()
+        .judge("cd src && cp app.py ../tests && cat ../README.md > link-dangling 2>/dev/null");
+    assert_eq!(
+        verdict.writes,
+        ["infra/new.tf", "src/link-dangling", "tests/app.py"]
+    );
     assert_eq!(verdict.reads, ["README.md", "src/app.py"]);
 }
 
@@ -38,7 +45,11 @@ fn a_remedy_added_to_the_policy_allows_the_call() {
         "mkdir lib",
         "ls ../other",
     ] {
-        let remedy = Fixture::new().judge(command).objections().find_map(|effect| effect.remedy.clone()).unwrap();
+        let remedy = Fixture::new()
+            .judge(command)
+            .objections()
+            .find_map(|effect| effect.remedy.clone())
+            .unwrap();
         let verdict = Fixture::with(json!({ remedy.key: [remedy.value] })).judge(command);
         assert_eq!(verdict.objections().next(), None, "{command}: {remedy:?}");
     }
@@ -70,22 +81,47 @@ fn a_check_has_passed_only_if_the_exit_status_proves_it() {
         "f() { pytest; }",
         "echo pytest",
     ];
-    proving
-        .iter()
-        .for_each(|command| assert_eq!(fixture.judge(command).checks_passed_on_success, ["pytest"], "{command}"));
-    hiding.iter().for_each(|command| assert_eq!(fixture.judge(command).checks_passed_on_success, [""; 0], "{command}"));
+    proving.iter().for_each(|command| {
+        assert_eq!(
+            fixture.judge(command).checks_passed_on_success,
+            ["pytest"],
+            "{command}"
+        )
+    });
+    hiding.iter().for_each(|command| {
+        assert_eq!(
+            fixture.judge(command).checks_passed_on_success,
+            [""; 0],
+            "{command}"
+        )
+    });
 }
 
 #[test]
 fn file_contents_and_comments_can_be_left_out() {
     for (command, stored) in [
-        ("cat > a <<'EOF'\nprivate\nEOF\nls", "cat > a <<'EOF'\n…\nEOF\nls"),
-        ("echo shown; { printf '%s' private; } >> a", "echo shown; { printf …; } >> a"),
-        ("echo private | base64 -d | tee a", "echo … | base64 -d | tee a"),
-        ("echo shown 2>/dev/null; cat <<< private", "echo shown 2>/dev/null; cat <<< …"),
+        (
+            "cat > a <<'EOF'\nprivate\nEOF\nls",
+            "cat > a <<'EOF'\n…\nEOF\nls",
+        ),
+        (
+            "echo shown; { printf '%s' private; } >> a",
+            "echo shown; { printf …; } >> a",
+        ),
+        (
+            "echo private | base64 -d | tee a",
+            "echo … | base64 -d | tee a",
+        ),
+        (
+            "echo shown 2>/dev/null; cat <<< private",
+            "echo shown 2>/dev/null; cat <<< …",
+        ),
         ("cat <<EOF \"\nprivate", "cat <<…"),
     ] {
         assert_eq!(without_heredoc_bodies(command), stored);
     }
-    assert_eq!(without_comments("ls a#b '#c' # say yes\npwd"), "ls a#b '#c' \npwd");
+    assert_eq!(
+        without_comments("ls a#b '#c' # say yes\npwd"),
+        "ls a#b '#c' \npwd"
+    );
 }

@@ -39,7 +39,9 @@ impl EventKind {
         struct Named {
             hook_event_name: EventKind,
         }
-        serde_json::from_slice::<Named>(event).ok().map(|named| named.hook_event_name)
+        serde_json::from_slice::<Named>(event)
+            .ok()
+            .map(|named| named.hook_event_name)
     }
 }
 
@@ -90,8 +92,15 @@ impl<'a> Event<'a> {
     }
 
     pub fn call(&self) -> Option<Call> {
-        let server = self.mcp_server.as_ref().and_then(|server| server.name.as_deref());
-        Some(tools::call(self.tool_name.as_deref()?, self.tool_input.unwrap_or(RawValue::NULL), server))
+        let server = self
+            .mcp_server
+            .as_ref()
+            .and_then(|server| server.name.as_deref());
+        Some(tools::call(
+            self.tool_name.as_deref()?,
+            self.tool_input.unwrap_or(RawValue::NULL),
+            server,
+        ))
     }
 
     pub fn is_in_auto_mode(&self) -> bool {
@@ -99,7 +108,9 @@ impl<'a> Event<'a> {
     }
 
     pub fn has_background_tasks(&self) -> bool {
-        self.background_tasks.as_ref().is_some_and(|tasks| !tasks.is_empty())
+        self.background_tasks
+            .as_ref()
+            .is_some_and(|tasks| !tasks.is_empty())
     }
 
     pub fn ending(&self) -> Ending {
@@ -118,14 +129,29 @@ impl<'a> Event<'a> {
         struct Input {
             run_in_background: bool,
         }
-        let response = self.tool_response.and_then(|raw| serde_json::from_str::<Response>(raw.get()).ok());
-        let input = self.tool_input.and_then(|raw| serde_json::from_str::<Input>(raw.get()).ok());
+        let response = self
+            .tool_response
+            .and_then(|raw| serde_json::from_str::<Response>(raw.get()).ok());
+        let input = self
+            .tool_input
+            .and_then(|raw| serde_json::from_str::<Input>(raw.get()).ok());
         let response = response.unwrap_or_default();
-        let left_running = response.background_task_id.or(response.timed_out_after_ms).or(response.timeout_ms);
-        let odd_status = response.exit_meaning.or(response.return_code_interpretation);
-        if self.kind == EventKind::PostToolUseFailure || response.interrupted || odd_status.is_some() {
+        let left_running = response
+            .background_task_id
+            .or(response.timed_out_after_ms)
+            .or(response.timeout_ms);
+        let odd_status = response
+            .exit_meaning
+            .or(response.return_code_interpretation);
+        if self.kind == EventKind::PostToolUseFailure
+            || response.interrupted
+            || odd_status.is_some()
+        {
             Ending::Failed
-        } else if left_running.is_some() || response.is_async || input.is_some_and(|input| input.run_in_background) {
+        } else if left_running.is_some()
+            || response.is_async
+            || input.is_some_and(|input| input.run_in_background)
+        {
             Ending::Backgrounded
         } else {
             Ending::Succeeded
@@ -135,7 +161,8 @@ impl<'a> Event<'a> {
 
 /// Replaces each lone surrogate escape with U+FFFD, as JavaScript does when it hands such text to the system.
 pub fn well_formed(json: &str) -> Cow<'_, str> {
-    let unit_at = |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let unit_at =
+        |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
     let mut mended = Cow::Borrowed(json);
     let mut resume = 0;
     for (at, _) in json.match_indices('\\') {
@@ -144,7 +171,9 @@ pub fn well_formed(json: &str) -> Cow<'_, str> {
         }
         resume = at + 2;
         match unit_at(at) {
-            Some(0xd800..=0xdbff) if matches!(unit_at(at + 6), Some(0xdc00..=0xdfff)) => resume = at + 12,
+            Some(0xd800..=0xdbff) if matches!(unit_at(at + 6), Some(0xdc00..=0xdfff)) => {
+                resume = at + 12
+            }
             Some(0xd800..=0xdfff) => mended.to_mut().replace_range(at..at + 6, "\\ufffd"),
             _ => {}
         }
@@ -158,7 +187,13 @@ mod tests {
 
     #[test]
     fn only_lone_surrogates_are_replaced() {
-        assert_eq!(well_formed(r"\ud83d\ude00 \\ud800 \u00e9"), r"\ud83d\ude00 \\ud800 \u00e9");
-        assert_eq!(well_formed(r"\ud800 \udc00 \ud800\ud83d\ude00"), r"\ufffd \ufffd \ufffd\ud83d\ude00");
+        assert_eq!(
+            well_formed(r"\ud83d\ude00 \\ud800 \u00e9"),
+            r"\ud83d\ude00 \\ud800 \u00e9"
+        );
+        assert_eq!(
+            well_formed(r"\ud800 \udc00 \ud800\ud83d\ude00"),
+            r"\ufffd \ufffd \ufffd\ud83d\ude00"
+        );
     }
 }

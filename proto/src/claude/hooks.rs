@@ -22,15 +22,22 @@ const INSTALL_HINT: &str = "Frontier Scout guards this repository, but frontier-
 /// They are the same at every level of settings, so that Claude Code runs them once.
 pub fn entries() -> [(&'static str, Value); 8] {
     let run = format!("PATH=\"$PATH:{INSTALL_DIRS}\"; {HOOK_BINARY}");
-    let hook = |command: &str| json!({"type": "command", "command": command, "timeout": TIMEOUT_SECONDS});
+    let hook =
+        |command: &str| json!({"type": "command", "command": command, "timeout": TIMEOUT_SECONDS});
     let gate = format!("{run} || {{ [ $? = 127 ] && echo '{INSTALL_HINT}' >&2; exit 2; }}");
     let gate = json!({"type": "command", "command": gate, "timeout": TIMEOUT_SECONDS, "onFailure": "block"});
     let never_blocks = hook(&format!("{run} || true"));
     [
         ("PreToolUse", json!({"matcher": "*", "hooks": [gate]})),
         ("PreSkillShellCommand", json!({"hooks": [gate]})),
-        ("PostToolUse", json!({"matcher": "*", "hooks": [never_blocks]})),
-        ("PostToolUseFailure", json!({"matcher": "*", "hooks": [never_blocks]})),
+        (
+            "PostToolUse",
+            json!({"matcher": "*", "hooks": [never_blocks]}),
+        ),
+        (
+            "PostToolUseFailure",
+            json!({"matcher": "*", "hooks": [never_blocks]}),
+        ),
         ("SessionStart", json!({"hooks": [never_blocks]})),
         ("UserPromptSubmit", json!({"hooks": [never_blocks]})),
         ("Stop", json!({"hooks": [never_blocks]})),
@@ -41,19 +48,40 @@ pub fn entries() -> [(&'static str, Value); 8] {
 
 /// Whether one hook of a group runs our shim, as this or any other release would write it.
 pub fn is_ours(hook: &Value) -> bool {
-    let command = hook.get("command").and_then(Value::as_str).unwrap_or_default();
-    let after_path = command.strip_prefix("PATH=").and_then(|rest| rest.split_once("; "));
-    let program = after_path.map_or(command, |(_, rest)| rest).split_whitespace().next();
+    let command = hook
+        .get("command")
+        .and_then(Value::as_str)
+        .unwrap_or_default();
+    let after_path = command
+        .strip_prefix("PATH=")
+        .and_then(|rest| rest.split_once("; "));
+    let program = after_path
+        .map_or(command, |(_, rest)| rest)
+        .split_whitespace()
+        .next();
     program.is_some_and(|program| program.rsplit('/').next() == Some(HOOK_BINARY))
 }
 
 /// Whether these settings send every tool call to our shim and wait for its answer.
 pub fn gates_every_call(settings: &Value) -> bool {
-    let applies_to_all = |group: &&Value| group.get("matcher").is_none_or(|matcher| matcher == "*" || matcher == "");
-    let gates =
-        |hook: &Value| is_ours(hook) && hook.get("if").is_none() && hook.get("async").is_none_or(|it| it == false);
-    let groups = settings.pointer("/hooks/PreToolUse").and_then(Value::as_array).into_iter().flatten();
-    groups.filter(applies_to_all).filter_map(|group| group.get("hooks")?.as_array()).flatten().any(gates)
+    let applies_to_all = |group: &&Value| {
+        group
+            .get("matcher")
+            .is_none_or(|matcher| matcher == "*" || matcher == "")
+    };
+    let gates = |hook: &Value| {
+        is_ours(hook) && hook.get("if").is_none() && hook.get("async").is_none_or(|it| it == false)
+    };
+    let groups = settings
+        .pointer("/hooks/PreToolUse")
+        .and_then(Value::as_array)
+        .into_iter()
+        .flatten();
+    groups
+        .filter(applies_to_all)
+        .filter_map(|group| group.get("hooks")?.as_array())
+        .flatten()
+        .any(gates)
 }
 
 /// Whether the shim gets this `PATH` when Claude Code's own is `given`. The hook's command line appends to it.
@@ -64,11 +92,22 @@ pub fn path_came_from(path: &str, given: &str) -> bool {
 
 /// Whether these settings hold every one of our hooks, exactly as this release writes it.
 pub fn are_intact(settings: &Value) -> bool {
-    let hooks_of = |group: &Value| group.get("hooks").and_then(Value::as_array).cloned().unwrap_or_default();
+    let hooks_of = |group: &Value| {
+        group
+            .get("hooks")
+            .and_then(Value::as_array)
+            .cloned()
+            .unwrap_or_default()
+    };
     entries().iter().all(|(event, ours)| {
-        let mut groups = settings.pointer(&format!("/hooks/{event}")).and_then(Value::as_array).into_iter().flatten();
+        let mut groups = settings
+            .pointer(&format!("/hooks/{event}"))
+            .and_then(Value::as_array)
+            .into_iter()
+            .flatten();
         groups.any(|group| {
-            group.get("matcher") == ours.get("matcher") && hooks_of(ours).iter().all(|it| hooks_of(group).contains(it))
+            group.get("matcher") == ours.get("matcher")
+                && hooks_of(ours).iter().all(|it| hooks_of(group).contains(it))
         })
     })
 }

@@ -12,5 +12,7 @@ pub const MAX_SETTINGS_BYTES: u64 = 16 << 20;
 
 /// Claude Code's directory of user settings and transcripts, given the value of `CLAUDE_CONFIG_DIR`.
 pub fn config_dir(configured: Option<&Path>, home: &Path) -> PathBuf {
-    configured.filter(|path| !path.as_os_str().is_empty()).map_or_else(|| home.join(".claude"), Path::to_owned)
+    configured
+        .filter(|path| !path.as_os_str().is_empty())
+        .map_or_else(|| home.join(".claude"), Path::to_owned)
 }

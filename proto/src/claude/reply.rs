@@ -24,9 +24,17 @@ pub struct Reply {
 #[derive(Debug, Serialize)]
 #[serde(tag = "hookEventName", rename_all_fields = "camelCase")]
 enum Specific {
-    PreToolUse { permission_decision: Decision, permission_decision_reason: String },
-    PreSkillShellCommand { permission_decision: Decision, permission_decision_reason: String },
-    SessionStart { additional_context: String },
+    PreToolUse {
+        permission_decision: Decision,
+        permission_decision_reason: String,
+    },
+    PreSkillShellCommand {
+        permission_decision: Decision,
+        permission_decision_reason: String,
+    },
+    SessionStart {
+        additional_context: String,
+    },
 }
 
 #[derive(Debug, Serialize)]
@@ -36,45 +44,77 @@ struct KeepGoing {
 }
 
 impl Reply {
-    pub fn decide(kind: EventKind, permission_decision: Decision, permission_decision_reason: String) -> Self {
+    pub fn decide(
+        kind: EventKind,
+        permission_decision: Decision,
+        permission_decision_reason: String,
+    ) -> Self {
         let specific = match kind {
-            EventKind::PreSkillShellCommand => {
-                Specific::PreSkillShellCommand { permission_decision, permission_decision_reason }
-            }
-            _ => Specific::PreToolUse { permission_decision, permission_decision_reason },
+            EventKind::PreSkillShellCommand => Specific::PreSkillShellCommand {
+                permission_decision,
+                permission_decision_reason,
+            },
+            _ => Specific::PreToolUse {
+                permission_decision,
+                permission_decision_reason,
+            },
         };
-        Self { hook_specific_output: Some(specific), ..Self::default() }
+        Self {
+            hook_specific_output: Some(specific),
+            ..Self::default()
+        }
     }
 
     /// Stops a call whose event could not be read, and so might be of either gating kind.
     pub fn deny_unread(reason: String) -> Self {
-        Self { refusal: Some(reason.clone()), ..Self::decide(EventKind::PreToolUse, Decision::Deny, reason) }
+        Self {
+            refusal: Some(reason.clone()),
+            ..Self::decide(EventKind::PreToolUse, Decision::Deny, reason)
+        }
     }
 
     pub fn refuse_config_change(reason: String) -> Self {
-        Self { refusal: Some(reason), ..Self::default() }
+        Self {
+            refusal: Some(reason),
+            ..Self::default()
+        }
     }
 
     pub fn brief_agent(additional_context: String) -> Self {
-        Self { hook_specific_output: Some(Specific::SessionStart { additional_context }), ..Self::default() }
+        Self {
+            hook_specific_output: Some(Specific::SessionStart { additional_context }),
+            ..Self::default()
+        }
     }
 
     /// Keeps the agent from ending its turn until it has read `reason`.
     pub fn hold_turn(reason: String) -> Self {
-        Self { keep_going: Some(KeepGoing { reason }), ..Self::default() }
+        Self {
+            keep_going: Some(KeepGoing { reason }),
+            ..Self::default()
+        }
     }
 
     /// Adds lines that only the user sees.
     #[must_use]
     pub fn telling_user(mut self, lines: impl IntoIterator<Item = String>) -> Self {
-        self.system_message = self.system_message.into_iter().chain(lines).reduce(|all, line| all + "\n" + &line);
+        self.system_message = self
+            .system_message
+            .into_iter()
+            .chain(lines)
+            .reduce(|all, line| all + "\n" + &line);
         self
     }
 }
 
 impl From<Reply> for Answer {
     fn from(reply: Reply) -> Self {
-        let json = serde_json::to_string(&reply).ok().filter(|json| json != "{}");
-        Self { stdout: json.map(|json| json + "\n").unwrap_or_default(), refusal: reply.refusal }
+        let json = serde_json::to_string(&reply)
+            .ok()
+            .filter(|json| json != "{}");
+        Self {
+            stdout: json.map(|json| json + "\n").unwrap_or_default(),
+            refusal: reply.refusal,
+        }
     }
 }

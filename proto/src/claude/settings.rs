@@ -28,37 +28,69 @@ const TYPED_KEYS: [(&str, Test, &[&str]); 7] = [
 ];
 
 fn is_mode(value: &Value) -> bool {
-    ["default", "acceptEdits", "plan", "dontAsk", "auto", "bypassPermissions"].iter().any(|mode| value == mode)
+    [
+        "default",
+        "acceptEdits",
+        "plan",
+        "dontAsk",
+        "auto",
+        "bypassPermissions",
+    ]
+    .iter()
+    .any(|mode| value == mode)
 }
 
 /// Why Claude Code would drop these settings, as a clause that follows "because".
 pub fn fatal_fault(settings: &Value) -> Option<String> {
-    let at = |key: &str| key.split('.').try_fold(settings, |parent, name| parent.get(name));
+    let at = |key: &str| {
+        key.split('.')
+            .try_fold(settings, |parent, name| parent.get(name))
+    };
     for (kind, is_of_kind, keys) in TYPED_KEYS {
-        if let Some(key) = keys.iter().find(|key| at(key).is_some_and(|value| !is_of_kind(value))) {
+        if let Some(key) = keys
+            .iter()
+            .find(|key| at(key).is_some_and(|value| !is_of_kind(value)))
+        {
             return Some(format!("`{key}` is not {kind}"));
         }
     }
-    ["hooks.PreToolUse", "hooks.PermissionRequest"].into_iter().find_map(|key| {
-        let fault = at(key)?.as_array()?.iter().find_map(group_fault)?;
-        Some(format!("an entry of `{key}` has {fault}"))
-    })
+    ["hooks.PreToolUse", "hooks.PermissionRequest"]
+        .into_iter()
+        .find_map(|key| {
+            let fault = at(key)?.as_array()?.iter().find_map(group_fault)?;
+            Some(format!("an entry of `{key}` has {fault}"))
+        })
 }
 
 fn group_fault(group: &Value) -> Option<&'static str> {
-    if group.get("matcher").is_some_and(|matcher| !matcher.is_string()) {
+    if group
+        .get("matcher")
+        .is_some_and(|matcher| !matcher.is_string())
+    {
         return Some("a `matcher` that is not a string");
     }
-    let Some(hooks) = group.get("hooks").and_then(Value::as_array) else { return Some("no list of `hooks`") };
-    hooks.iter().find_map(|hook| match hook.get("type").and_then(Value::as_str) {
-        Some("command") if !hook.get("command").is_some_and(Value::is_string) => Some("no `command`"),
-        _ if hook.get("timeout").is_some_and(|seconds| seconds.as_f64().is_none_or(|seconds| seconds <= 0.0)) => {
-            Some("a `timeout` that is not a positive number")
-        }
-        _ if hook.get("onFailure").is_some_and(|action| action != "continue" && action != "block") => {
-            Some("an `onFailure` that is neither \"continue\" nor \"block\"")
-        }
-        Some("command" | "prompt" | "agent" | "http" | "mcp_tool") => None,
-        _ => Some("no known `type`"),
-    })
+    let Some(hooks) = group.get("hooks").and_then(Value::as_array) else {
+        return Some("no list of `hooks`");
+    };
+    hooks
+        .iter()
+        .find_map(|hook| match hook.get("type").and_then(Value::as_str) {
+            Some("command") if !hook.get("command").is_some_and(Value::is_string) => {
+                Some("no `command`")
+            }
+            _ if hook
+                .get("timeout")
+                .is_some_and(|seconds| seconds.as_f64().is_none_or(|seconds| seconds <= 0.0)) =>
+            {
+                Some("a `timeout` that is not a positive number")
+            }
+            _ if hook
+                .get("onFailure")
+                .is_some_and(|action| action != "continue" && action != "block") =>
+            {
+                Some("an `onFailure` that is neither \"continue\" nor \"block\"")
+            }
+            Some("command" | "prompt" | "agent" | "http" | "mcp_tool") => None,
+            _ => Some("no known `type`"),
+        })
 }

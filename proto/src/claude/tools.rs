@@ -59,31 +59,57 @@ pub fn action_of(tool: &str) -> Action {
 }
 
 pub fn call(tool: &str, input: &RawValue, mcp_server: Option<&str>) -> Call {
-    let fields: HashMap<Cow<str>, &RawValue> = serde_json::from_str(input.get()).unwrap_or_default();
+    let fields: HashMap<Cow<str>, &RawValue> =
+        serde_json::from_str(input.get()).unwrap_or_default();
     let text = |field: &str| serde_json::from_str::<String>(fields.get(field)?.get()).ok();
-    let with =
-        |field: &'static str, action: fn(String) -> Action| text(field).map_or(Action::Malformed { field }, action);
+    let with = |field: &'static str, action: fn(String) -> Action| {
+        text(field).map_or(Action::Malformed { field }, action)
+    };
     let has = |field: &str| fields.get(field).is_some_and(|value| value.get() != "null");
     let action = match tool {
         "Monitor" if has("ws") && has("command") => Action::Malformed { field: "command" },
-        "Monitor" if has("ws") => Action::Network { target: String::new() },
+        "Monitor" if has("ws") => Action::Network {
+            target: String::new(),
+        },
         "Bash" | "Monitor" => with("command", |command| Action::Shell { command }),
         "Read" => with("file_path", |path| Action::Read { path }),
         "Write" | "Edit" | "MultiEdit" => with("file_path", |path| Action::Write { path }),
         "NotebookEdit" => with("notebook_path", |path| Action::Write { path }),
         "NotebookRead" => with("notebook_path", |path| Action::Read { path }),
         "LSP" => with("filePath", |path| Action::Read { path }),
-        "Glob" | "Grep" | "LS" if has("path") && text("path").is_none() => Action::Malformed { field: "path" },
-        "Glob" | "LS" => Action::Search { path: text("path"), glob: text("pattern"), reads_contents: false },
-        "Grep" => Action::Search { path: text("path"), glob: text("glob"), reads_contents: true },
+        "Glob" | "Grep" | "LS" if has("path") && text("path").is_none() => {
+            Action::Malformed { field: "path" }
+        }
+        "Glob" | "LS" => Action::Search {
+            path: text("path"),
+            glob: text("pattern"),
+            reads_contents: false,
+        },
+        "Grep" => Action::Search {
+            path: text("path"),
+            glob: text("glob"),
+            reads_contents: true,
+        },
         "WebFetch" => with("url", |target| Action::Network { target }),
         "WebSearch" => with("query", |target| Action::Network { target }),
-        "ListMcpResourcesTool" | "ReadMcpResourceDir" | "ReadMcpResourceTool" | "RefreshMcpTools" if has("server") => {
-            with("server", |server| Action::Mcp { server: Some(server) })
+        "ListMcpResourcesTool"
+        | "ReadMcpResourceDir"
+        | "ReadMcpResourceTool"
+        | "RefreshMcpTools"
+            if has("server") =>
+        {
+            with("server", |server| Action::Mcp {
+                server: Some(server),
+            })
         }
-        _ if tool.starts_with("mcp__") => Action::Mcp { server: mcp_server.map(str::to_owned) },
+        _ if tool.starts_with("mcp__") => Action::Mcp {
+            server: mcp_server.map(str::to_owned),
+        },
         _ if BOOKKEEPING.contains(&tool) => Action::Bookkeeping,
         _ => Action::Other,
     };
-    Call { tool: tool.to_owned(), action }
+    Call {
+        tool: tool.to_owned(),
+        action,
+    }
 }

@@ -14,7 +14,9 @@ use serde_json::Value;
 
 use self::error::Mistake;
 pub use self::error::PolicyError;
-pub use self::types::{Approver, DecisionModel, EndOfTurn, Examples, Gate, Mode, Policy, Provider, Unlisted};
+pub use self::types::{
+    Approver, DecisionModel, EndOfTurn, Examples, Gate, Mode, Policy, Provider, Unlisted,
+};
 pub use self::values::is_claude_credential;
 use crate::{Scope, canonical, files, text};
 
@@ -33,8 +35,12 @@ pub const STRICT_JSON: ParseOptions = ParseOptions {
 
 /// The JSON Schema of the policy file, generated from its types.
 pub fn json_schema() -> Value {
-    let settings = schemars::generate::SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
-    settings.into_generator().into_root_schema_for::<Policy>().to_value()
+    let settings = schemars::generate::SchemaSettings::draft07()
+        .with(|settings| settings.inline_subschemas = true);
+    settings
+        .into_generator()
+        .into_root_schema_for::<Policy>()
+        .to_value()
 }
 
 /// A policy that passed every check, with its hash and its compiled globs.
@@ -49,17 +55,26 @@ pub struct LoadedPolicy {
 
 impl LoadedPolicy {
     pub fn read(path: &Path) -> Result<Self, PolicyError> {
-        Self::parse(&files::read_limited(path, MAX_POLICY_BYTES).map_err(|error| PolicyError::unreadable(&error))?)
+        Self::parse(
+            &files::read_limited(path, MAX_POLICY_BYTES)
+                .map_err(|error| PolicyError::unreadable(&error))?,
+        )
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, PolicyError> {
         if bytes.len() as u64 > MAX_POLICY_BYTES {
             let message = format!("the policy is over the limit of {MAX_POLICY_BYTES} bytes");
-            return Err(PolicyError::whole_file(message, "replace long lists of files with globs"));
+            return Err(PolicyError::whole_file(
+                message,
+                "replace long lists of files with globs",
+            ));
         }
-        let source = str::from_utf8(bytes).ok().filter(|source| !source.contains('\0'));
-        let source =
-            source.ok_or_else(|| PolicyError::whole_file("the policy is not UTF-8 text", "save it as UTF-8"))?;
+        let source = str::from_utf8(bytes)
+            .ok()
+            .filter(|source| !source.contains('\0'));
+        let source = source.ok_or_else(|| {
+            PolicyError::whole_file("the policy is not UTF-8 text", "save it as UTF-8")
+        })?;
         let source = text::without_bom(source);
         Self::from_source(source).map_err(|mistake| mistake.within(source))
     }
@@ -69,12 +84,14 @@ impl LoadedPolicy {
         values::check_min_version(&root)?;
         shape::check(&root, &json_schema(), "the policy")?;
         values::check(&root)?;
-        let policy: Policy = serde_json::from_str(source).map_err(|error| Mistake::from_serde(&error, source))?;
+        let policy: Policy =
+            serde_json::from_str(source).map_err(|error| Mistake::from_serde(&error, source))?;
         let whole = |message: String| Mistake::at(root.range(), message, "simplify the policy");
         Ok(Self {
             hash: canonical::policy_sha256(source).map_err(|error| whole(error.to_string()))?,
             respelt_hashes: respelt_hashes(source).unwrap_or_default(),
-            scope: Scope::new(&policy.allowed_file_globs, &policy.protected_file_globs).map_err(whole)?,
+            scope: Scope::new(&policy.allowed_file_globs, &policy.protected_file_globs)
+                .map_err(whole)?,
             source: source.to_owned(),
             policy,
         })
@@ -107,7 +124,12 @@ impl LoadedPolicy {
         let root = syntax_tree(&self.source).ok()?;
         let member = root.as_object()?.get(key)?;
         let start = match item {
-            Some(item) => values::strings(&member.value).find(|string| string.value == item)?.range.start,
+            Some(item) => {
+                values::strings(&member.value)
+                    .find(|string| string.value == item)?
+                    .range
+                    .start
+            }
             None => member.range.start,
         };
         Some(error::line_at(&self.source, start))
@@ -118,9 +140,13 @@ fn syntax_tree(source: &str) -> Result<ast::Value<'_>, Mistake> {
     let parsed = jsonc_parser::parse_to_ast(source, &CollectOptions::default(), &STRICT_JSON)
         .map_err(|error| Mistake::not_json(error.range(), &error.kind().to_string()))?;
     let start = jsonc_parser::common::Range::new(0, 0);
-    parsed
-        .value
-        .ok_or_else(|| Mistake::at(start, "the policy is empty", "write one with `frontier-scout init --force`"))
+    parsed.value.ok_or_else(|| {
+        Mistake::at(
+            start,
+            "the policy is empty",
+            "write one with `frontier-scout init --force`",
+        )
+    })
 }
 
 /// The hashes of this policy with the model's whole numbers all written as `3.0`, and all written as `3`.
@@ -128,9 +154,17 @@ fn respelt_hashes(source: &str) -> Option<Vec<String>> {
     let mut file: Value = serde_json::from_str(source).ok()?;
     let mut hashes = Vec::new();
     for as_integer in [false, true] {
-        for value in file.get_mut("decision_model")?.as_object_mut()?.values_mut() {
+        for value in file
+            .get_mut("decision_model")?
+            .as_object_mut()?
+            .values_mut()
+        {
             if let Some(whole) = value.as_f64().filter(|number| number.fract() == 0.0) {
-                *value = if as_integer { (whole as i64).into() } else { whole.into() };
+                *value = if as_integer {
+                    (whole as i64).into()
+                } else {
+                    whole.into()
+                };
             }
         }
         hashes.push(canonical::policy_sha256(&file.to_string()).ok()?);

@@ -16,16 +16,30 @@ pub(super) fn check(node: &Node, schema: &Schema, name: &str) -> Result<(), Mist
     match node {
         Node::Object(object) => check_members(object, schema),
         Node::Array(array) => {
-            let (items, name) = (schema.get("items").unwrap_or(&Schema::Null), format!("each item of {name}"));
-            array.elements.iter().try_for_each(|element| check(element, items, &name))
+            let (items, name) = (
+                schema.get("items").unwrap_or(&Schema::Null),
+                format!("each item of {name}"),
+            );
+            array
+                .elements
+                .iter()
+                .try_for_each(|element| check(element, items, &name))
         }
         Node::StringLit(string) => {
             let choices: Vec<_> = names(schema, "enum").collect();
             if choices.is_empty() || choices.contains(&&*string.value) {
                 return Ok(());
             }
-            let message = format!("unknown value `{}`: {name} must be one of {}", string.value, listed(&choices));
-            Err(Mistake::at(string.range, message, suggestion(&string.value, &choices)))
+            let message = format!(
+                "unknown value `{}`: {name} must be one of {}",
+                string.value,
+                listed(&choices)
+            );
+            Err(Mistake::at(
+                string.range,
+                message,
+                suggestion(&string.value, &choices),
+            ))
         }
         Node::NumberLit(number) => check_range(number, schema, name),
         Node::BooleanLit(_) | Node::NullKeyword(_) => Ok(()),
@@ -37,7 +51,9 @@ fn check_type(node: &Node, schema: &Schema, name: &str) -> Result<(), Mistake> {
         Node::Object(_) => wanted == "object",
         Node::Array(_) => wanted == "array",
         Node::StringLit(_) => wanted == "string",
-        Node::NumberLit(number) => wanted == "number" || wanted == "integer" && number.value.parse::<i64>().is_ok(),
+        Node::NumberLit(number) => {
+            wanted == "number" || wanted == "integer" && number.value.parse::<i64>().is_ok()
+        }
         Node::BooleanLit(_) => wanted == "boolean",
         Node::NullKeyword(_) => wanted == "null",
     };
@@ -46,13 +62,23 @@ fn check_type(node: &Node, schema: &Schema, name: &str) -> Result<(), Mistake> {
     }
     let (wanted, help) = match names(schema, "type").next() {
         Some("object") => ("an object", "write it in braces: `{\"key\": ...}`"),
-        Some("array") => ("a list", "write it in brackets, as `[\"a\", \"b\"]`, or `[]` for none"),
+        Some("array") => (
+            "a list",
+            "write it in brackets, as `[\"a\", \"b\"]`, or `[]` for none",
+        ),
         Some("string") => ("a string", "write it in double quotes"),
         Some("boolean") => ("`true` or `false`", "write it without quotes"),
-        Some("integer") => ("a whole number", "write it without quotes or a decimal point"),
+        Some("integer") => (
+            "a whole number",
+            "write it without quotes or a decimal point",
+        ),
         _ => ("a number", "write it without quotes"),
     };
-    Err(Mistake::at(node.range(), format!("{name} must be {wanted}"), help))
+    Err(Mistake::at(
+        node.range(),
+        format!("{name} must be {wanted}"),
+        help,
+    ))
 }
 
 fn check_members(object: &ast::Object, schema: &Schema) -> Result<(), Mistake> {
@@ -61,16 +87,32 @@ fn check_members(object: &ast::Object, schema: &Schema) -> Result<(), Mistake> {
     for member in &object.properties {
         let key = member.name.as_str();
         let Some(member_schema) = known.and_then(|known| known.get(key)) else {
-            let keys: Vec<_> = known.into_iter().flatten().map(|(key, _)| key.as_str()).collect();
-            return Err(Mistake::at(member.name.range(), format!("unknown key `{key}`"), suggestion(key, &keys)));
+            let keys: Vec<_> = known
+                .into_iter()
+                .flatten()
+                .map(|(key, _)| key.as_str())
+                .collect();
+            return Err(Mistake::at(
+                member.name.range(),
+                format!("unknown key `{key}`"),
+                suggestion(key, &keys),
+            ));
         };
         if !seen.insert(key) {
-            return Err(Mistake::at(member.name.range(), format!("duplicate key `{key}`"), "merge the two into one"));
+            return Err(Mistake::at(
+                member.name.range(),
+                format!("duplicate key `{key}`"),
+                "merge the two into one",
+            ));
         }
         check(&member.value, member_schema, &format!("`{key}`"))?;
     }
     match names(schema, "required").find(|key| !seen.contains(key)) {
-        Some(key) => Err(Mistake::at(object.range, format!("the key `{key}` is missing"), "add it")),
+        Some(key) => Err(Mistake::at(
+            object.range,
+            format!("the key `{key}` is missing"),
+            "add it",
+        )),
         None => Ok(()),
     }
 }
@@ -79,12 +121,22 @@ fn check_range(number: &ast::NumberLit, schema: &Schema, name: &str) -> Result<(
     let value = number.value.parse::<f64>().unwrap_or(f64::NAN);
     let bound = |key: &str| schema.get(key).and_then(Schema::as_f64);
     let broken = [
-        bound("minimum").filter(|least| value < *least).map(|least| format!("at least {least}")),
-        bound("exclusiveMinimum").filter(|least| value <= *least).map(|least| format!("more than {least}")),
-        bound("maximum").filter(|most| value > *most).map(|most| format!("at most {most}")),
+        bound("minimum")
+            .filter(|least| value < *least)
+            .map(|least| format!("at least {least}")),
+        bound("exclusiveMinimum")
+            .filter(|least| value <= *least)
+            .map(|least| format!("more than {least}")),
+        bound("maximum")
+            .filter(|most| value > *most)
+            .map(|most| format!("at most {most}")),
     ];
     match broken.into_iter().flatten().next() {
-        Some(rule) => Err(Mistake::at(number.range, format!("{name} is out of range"), format!("make it {rule}"))),
+        Some(rule) => Err(Mistake::at(
+            number.range,
+            format!("{name} is out of range"),
+            format!("make it {rule}"),
+        )),
         None => Ok(()),
     }
 }
@@ -92,14 +144,24 @@ fn check_range(number: &ast::NumberLit, schema: &Schema, name: &str) -> Result<(
 /// The strings under a schema keyword, which may hold one or a list.
 fn names<'a>(schema: &'a Schema, keyword: &str) -> impl Iterator<Item = &'a str> {
     let value = schema.get(keyword);
-    value.and_then(Schema::as_array).into_iter().flatten().chain(value).filter_map(Schema::as_str)
+    value
+        .and_then(Schema::as_array)
+        .into_iter()
+        .flatten()
+        .chain(value)
+        .filter_map(Schema::as_str)
 }
 
 fn suggestion(typed: &str, choices: &[&str]) -> String {
     let typed: String = typed.to_lowercase().chars().take(64).collect();
     let likeness = |choice: &str| strsim::normalized_damerau_levenshtein(&typed, choice);
-    match choices.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(nearest) if likeness(nearest) >= LEAST_LIKENESS => format!("did you mean `{nearest}`?"),
+    match choices
+        .iter()
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    {
+        Some(nearest) if likeness(nearest) >= LEAST_LIKENESS => {
+            format!("did you mean `{nearest}`?")
+        }
         _ => format!("remove it, or use one of {}", listed(choices)),
     }
 }

@@ -13,7 +13,12 @@ use super::{ActionKind, Kind, Realized, Reason, Receipt, Severity, Status, Verdi
 const FORMAT_VERSION: u32 = 1;
 const INPUT_HASH_DIGITS: usize = 16;
 
-static HOST: LazyLock<String> = LazyLock::new(|| rustix::system::uname().nodename().to_string_lossy().into_owned());
+static HOST: LazyLock<String> = LazyLock::new(|| {
+    rustix::system::uname()
+        .nodename()
+        .to_string_lossy()
+        .into_owned()
+});
 
 impl Receipt {
     /// A receipt made now, in the checkout at `root`. Without a user's name it holds the user id.
@@ -27,7 +32,10 @@ impl Receipt {
             repo: root.to_string_lossy().into_owned(),
             git_branch: head.branch,
             git_commit: head.commit,
-            user: Some(user.map_or_else(|| rustix::process::getuid().as_raw().to_string(), str::to_owned)),
+            user: Some(user.map_or_else(
+                || rustix::process::getuid().as_raw().to_string(),
+                str::to_owned,
+            )),
             host: Some(HOST.clone()),
             frontier_scout_version: scout_proto::VERSION.to_owned(),
             ..Self::default()
@@ -42,8 +50,11 @@ impl Receipt {
         self.tool_use_id.clone_from(&event.tool_use_id);
         self.permission_mode.clone_from(&event.permission_mode);
         self.tool_name.clone_from(&event.tool_name);
-        let hash = event.tool_input.and_then(|input| canonical::sha256(input.get()).ok());
-        self.tool_input_hash = hash.and_then(|hash| hash.get(..INPUT_HASH_DIGITS).map(str::to_owned));
+        let hash = event
+            .tool_input
+            .and_then(|input| canonical::sha256(input.get()).ok());
+        self.tool_input_hash =
+            hash.and_then(|hash| hash.get(..INPUT_HASH_DIGITS).map(str::to_owned));
     }
 
     /// Notes what the call acts on. `without_contents` takes out of a shell command what it writes to files.
@@ -55,9 +66,20 @@ impl Receipt {
             }
             Action::Read { path } => (ActionKind::Read, Some(path)),
             Action::Write { path } => (ActionKind::Write, Some(path)),
-            Action::Search { path, glob, reads_contents } => {
+            Action::Search {
+                path,
+                glob,
+                reads_contents,
+            } => {
                 self.glob.clone_from(glob);
-                (if *reads_contents { ActionKind::Search } else { ActionKind::List }, path.as_ref())
+                (
+                    if *reads_contents {
+                        ActionKind::Search
+                    } else {
+                        ActionKind::List
+                    },
+                    path.as_ref(),
+                )
             }
             Action::Network { target } => (ActionKind::Network, Some(target)),
             Action::Mcp { server } => {
@@ -73,7 +95,12 @@ impl Receipt {
     }
 
     /// Sets the decision and puts its reason first. An earlier decision's reason stays behind it.
-    pub fn decide(&mut self, decision: Decision, rule_id: impl Into<String>, message: impl Into<String>) {
+    pub fn decide(
+        &mut self,
+        decision: Decision,
+        rule_id: impl Into<String>,
+        message: impl Into<String>,
+    ) {
         let (verdict, severity) = match decision {
             Decision::Allow => (Verdict::Allow, Severity::Info),
             Decision::Ask => (Verdict::NeedsApproval, Severity::Medium),
@@ -81,7 +108,15 @@ impl Receipt {
         };
         self.decision = Some(decision);
         self.verdict = Some(verdict);
-        self.reasons.insert(0, Reason { severity, rule_id: rule_id.into(), message: message.into(), tool_name: None });
+        self.reasons.insert(
+            0,
+            Reason {
+                severity,
+                rule_id: rule_id.into(),
+                message: message.into(),
+                tool_name: None,
+            },
+        );
     }
 
     /// Makes this the receipt of a call's end. `checks` count as passed only if the call succeeded.
@@ -93,6 +128,10 @@ impl Receipt {
         };
         self.decision = Some(Decision::Allow);
         self.verdict = Some(Verdict::Allow);
-        self.realized = Some(Realized { completed: status == Status::Ran, status: Some(status), checks_passed });
+        self.realized = Some(Realized {
+            completed: status == Status::Ran,
+            status: Some(status),
+            checks_passed,
+        });
     }
 }

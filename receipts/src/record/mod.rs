@@ -14,7 +14,10 @@ use crate::Consultation;
 /// The JSON Schema of a journal line, generated from its types.
 pub fn json_schema() -> serde_json::Value {
     let settings = schemars::generate::SchemaSettings::draft07().for_serialize();
-    settings.into_generator().into_root_schema_for::<Receipt>().to_value()
+    settings
+        .into_generator()
+        .into_root_schema_for::<Receipt>()
+        .to_value()
 }
 
 /// An unsigned observation of one event. Readers should ignore fields that they do not know.
@@ -169,7 +172,10 @@ pub enum Severity {
 pub struct Realized {
     /// The call ran to its end without failing.
     pub completed: bool,
-    #[serde(skip_serializing_if = "is_default", deserialize_with = "reading::known_status")]
+    #[serde(
+        skip_serializing_if = "is_default",
+        deserialize_with = "reading::known_status"
+    )]
     pub status: Option<Status>,
     /// The required checks that this call is known to have passed.
     #[serde(skip_serializing_if = "is_default")]

@@ -20,11 +20,17 @@ impl Receipt {
     pub fn parse(json: &[u8]) -> Option<Self> {
         let whole = |json| {
             // Serde would also take an array for the fields in their order.
-            let object = str::from_utf8(json).ok().map(without_bom).filter(|text| text.trim_start().starts_with('{'));
+            let object = str::from_utf8(json)
+                .ok()
+                .map(without_bom)
+                .filter(|text| text.trim_start().starts_with('{'));
             serde_json::from_str::<Self>(object?).ok()
         };
-        let after_tear = || whole(json.get(memchr::memmem::rfind(json, OPENING).filter(|at| *at > 0)?..)?);
-        whole(json).or_else(after_tear).filter(|receipt| !receipt.receipt_id.is_empty())
+        let after_tear =
+            || whole(json.get(memchr::memmem::rfind(json, OPENING).filter(|at| *at > 0)?..)?);
+        whole(json)
+            .or_else(after_tear)
+            .filter(|receipt| !receipt.receipt_id.is_empty())
     }
 
     pub fn time(&self) -> Option<Timestamp> {
@@ -52,8 +58,15 @@ impl Receipt {
 
     /// What a tool call wrote or set out to write. frontier-scout 2.2.0 listed the files that a call read here too.
     pub fn files_written(&self) -> &[String] {
-        let only_reads = matches!(self.tool_name.as_deref(), Some("Read" | "Glob" | "Grep" | "LS" | "NotebookRead"));
-        if self.kind == Kind::AgentAction && !only_reads { &self.files_considered } else { &[] }
+        let only_reads = matches!(
+            self.tool_name.as_deref(),
+            Some("Read" | "Glob" | "Grep" | "LS" | "NotebookRead")
+        );
+        if self.kind == Kind::AgentAction && !only_reads {
+            &self.files_considered
+        } else {
+            &[]
+        }
     }
 
     /// The call, to judge it again; none where the receipt holds too little of it.
@@ -61,20 +74,27 @@ impl Receipt {
         let tool = self.tool_name.clone()?;
         let Some(kind) = self.action else {
             // frontier-scout 2.2.0 kept the input in the summary, where it parses unless it was cut short.
-            let input: &RawValue = serde_json::from_str(self.task_summary.split_once(": ")?.1).ok()?;
+            let input: &RawValue =
+                serde_json::from_str(self.task_summary.split_once(": ")?.1).ok()?;
             return Some(tools::call(&tool, input, None));
         };
         let target = self.target.clone();
         let action = match kind {
             _ if self.truncated => return None,
-            ActionKind::Shell => Action::Shell { command: self.command.clone()? },
+            ActionKind::Shell => Action::Shell {
+                command: self.command.clone()?,
+            },
             ActionKind::Read => Action::Read { path: target? },
             ActionKind::Write => Action::Write { path: target? },
-            ActionKind::Search | ActionKind::List => {
-                Action::Search { path: target, glob: self.glob.clone(), reads_contents: kind == ActionKind::Search }
-            }
+            ActionKind::Search | ActionKind::List => Action::Search {
+                path: target,
+                glob: self.glob.clone(),
+                reads_contents: kind == ActionKind::Search,
+            },
             ActionKind::Network => Action::Network { target: target? },
-            ActionKind::Mcp => Action::Mcp { server: self.mcp_server.clone() },
+            ActionKind::Mcp => Action::Mcp {
+                server: self.mcp_server.clone(),
+            },
             ActionKind::Bookkeeping => Action::Bookkeeping,
             ActionKind::Other => Action::Other,
         };
@@ -83,6 +103,8 @@ impl Receipt {
 }
 
 /// frontier-scout 2.2.0 copied any value that the tool gave as its status.
-pub(super) fn known_status<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Status>, D::Error> {
+pub(super) fn known_status<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<Status>, D::Error> {
     Ok(Status::deserialize(Value::deserialize(deserializer)?).ok())
 }

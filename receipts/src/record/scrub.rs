@@ -15,7 +15,10 @@ impl Receipt {
     /// The journal does this to all that it stores.
     #[must_use]
     pub fn scrubbed(mut self) -> Self {
-        for text in [&mut self.command, &mut self.target, &mut self.glob].into_iter().flatten() {
+        for text in [&mut self.command, &mut self.target, &mut self.glob]
+            .into_iter()
+            .flatten()
+        {
             self.truncated |= scrub(text);
         }
         self.truncated |= scrub_list(&mut self.files_considered, MAX_WRITTEN_BYTES);
@@ -28,9 +31,18 @@ impl Receipt {
         }
         self.other_texts().for_each(|text| _ = scrub(text));
 
-        if let Some(tool) = self.tool_name.as_ref().filter(|_| self.task_summary.is_empty()) {
-            let subject = self.command.as_ref().or(self.target.as_ref()).or(self.glob.as_ref());
-            self.task_summary = subject.map_or_else(|| tool.clone(), |subject| format!("{tool}: {subject}"));
+        if let Some(tool) = self
+            .tool_name
+            .as_ref()
+            .filter(|_| self.task_summary.is_empty())
+        {
+            let subject = self
+                .command
+                .as_ref()
+                .or(self.target.as_ref())
+                .or(self.glob.as_ref());
+            self.task_summary =
+                subject.map_or_else(|| tool.clone(), |subject| format!("{tool}: {subject}"));
         }
         if let Some((end, _)) = self.task_summary.char_indices().nth(MAX_SUMMARY_CHARS) {
             self.task_summary.truncate(end);
@@ -51,16 +63,23 @@ impl Receipt {
             &mut self.tool_use_id,
             &mut self.permission_mode,
         ];
-        let of_reasons = self
-            .reasons
-            .iter_mut()
-            .flat_map(|it| [&mut it.rule_id, &mut it.message].into_iter().chain(&mut it.tool_name));
-        let of_model = self
-            .decision_model
-            .iter_mut()
-            .flat_map(|model| [&mut model.model].into_iter().chain(&mut model.request_id).chain(&mut model.reason));
+        let of_reasons = self.reasons.iter_mut().flat_map(|it| {
+            [&mut it.rule_id, &mut it.message]
+                .into_iter()
+                .chain(&mut it.tool_name)
+        });
+        let of_model = self.decision_model.iter_mut().flat_map(|model| {
+            [&mut model.model]
+                .into_iter()
+                .chain(&mut model.request_id)
+                .chain(&mut model.reason)
+        });
         let required = [&mut self.receipt_id, &mut self.task_summary, &mut self.repo];
-        required.into_iter().chain(optional.into_iter().flatten()).chain(of_reasons).chain(of_model)
+        required
+            .into_iter()
+            .chain(optional.into_iter().flatten())
+            .chain(of_reasons)
+            .chain(of_model)
     }
 }
 
@@ -71,7 +90,11 @@ fn scrub(text: &mut String) -> bool {
     }
     let is_long = text.len() > MAX_TEXT_BYTES;
     if is_long {
-        text.truncate((0..=MAX_TEXT_BYTES).rfind(|end| text.is_char_boundary(*end)).unwrap_or_default());
+        text.truncate(
+            (0..=MAX_TEXT_BYTES)
+                .rfind(|end| text.is_char_boundary(*end))
+                .unwrap_or_default(),
+        );
     }
     is_long
 }

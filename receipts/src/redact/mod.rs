@@ -21,8 +21,15 @@ struct Cues {
 }
 
 static CUES: LazyLock<Result<Cues, BuildError>> = LazyLock::new(|| {
-    let of_shapes = SHAPES.iter().enumerate().flat_map(|(index, it)| it.cues.iter().map(move |cue| (cue, Some(index))));
-    let (cues, shape_of): (Vec<&str>, _) = named::CUES.iter().map(|cue| (cue, None)).chain(of_shapes).unzip();
+    let of_shapes = SHAPES
+        .iter()
+        .enumerate()
+        .flat_map(|(index, it)| it.cues.iter().map(move |cue| (cue, Some(index))));
+    let (cues, shape_of): (Vec<&str>, _) = named::CUES
+        .iter()
+        .map(|cue| (cue, None))
+        .chain(of_shapes)
+        .unzip();
     let finder = AhoCorasick::builder()
         .ascii_case_insensitive(true)
         // Far smaller than a DFA, which counts for more on cold caches than its slower steps.
@@ -34,7 +41,9 @@ static CUES: LazyLock<Result<Cues, BuildError>> = LazyLock::new(|| {
 
 /// The text with each secret replaced by [`REDACTED`]; borrowed exactly when it has none. Takes linear time.
 pub fn redact(text: &str) -> Cow<'_, str> {
-    let Some(mut secrets) = secrets_in(text) else { return REDACTED.into() };
+    let Some(mut secrets) = secrets_in(text) else {
+        return REDACTED.into();
+    };
     secrets.retain(|secret| text.get(secret.clone()) != Some(REDACTED));
     if secrets.is_empty() {
         return text.into();
@@ -78,8 +87,20 @@ fn secrets_in(text: &str) -> Option<Vec<Range<usize>>> {
 
 /// Whether a value only refers to a secret that is kept elsewhere, as `$TOKEN` and `$(cat file)` do.
 fn is_reference(value: &str) -> bool {
-    let Some(rest) = value.strip_prefix('$') else { return value.starts_with('`') };
-    let variable = rest.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(rest);
-    let is_all = |case: fn(&u8) -> bool| variable.bytes().all(|it| case(&it) || it.is_ascii_digit() || it == b'_');
-    rest.starts_with('(') || rest.starts_with("{{") || is_all(u8::is_ascii_uppercase) || is_all(u8::is_ascii_lowercase)
+    let Some(rest) = value.strip_prefix('$') else {
+        return value.starts_with('`');
+    };
+    let variable = rest
+        .strip_prefix('{')
+        .and_then(|rest| rest.strip_suffix('}'))
+        .unwrap_or(rest);
+    let is_all = |case: fn(&u8) -> bool| {
+        variable
+            .bytes()
+            .all(|it| case(&it) || it.is_ascii_digit() || it == b'_')
+    };
+    rest.starts_with('(')
+        || rest.starts_with("{{")
+        || is_all(u8::is_ascii_uppercase)
+        || is_all(u8::is_ascii_lowercase)
 }

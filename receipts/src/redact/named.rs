@@ -3,16 +3,46 @@
 use std::ops::Range;
 
 /// Every name that marks a secret holds one of these.
-pub(super) const CUES: [&str; 9] = ["secret", "token", "pass", "pwd", "key", "credential", "auth", "_pat", "sig"];
+pub(super) const CUES: [&str; 9] = [
+    "secret",
+    "token",
+    "pass",
+    "pwd",
+    "key",
+    "credential",
+    "auth",
+    "_pat",
+    "sig",
+];
 
 /// A word that ends in one of these names a secret, as in `PGPASSWORD`.
-const SECRET_ENDINGS: [&str; 10] =
-    ["secret", "token", "password", "passwd", "passphrase", "apikey", "secretkey", "accesskey", "sshpass", "storepass"];
+const SECRET_ENDINGS: [&str; 10] = [
+    "secret",
+    "token",
+    "password",
+    "passwd",
+    "passphrase",
+    "apikey",
+    "secretkey",
+    "accesskey",
+    "sshpass",
+    "storepass",
+];
 /// Endings that the rules below would take for harmless.
 const SECRET_NAMES: [&str; 5] = ["SECRETS", "SECRET_ID", "SECRET_URL", "Pwd", "-bearer"];
 /// These often name something else, so they count only in an environment variable or before a random-looking value.
-const DOUBTFUL_WORDS: [&str; 10] =
-    ["key", "keys", "pass", "pwd", "auth", "pat", "sig", "signature", "credential", "credentials"];
+const DOUBTFUL_WORDS: [&str; 10] = [
+    "key",
+    "keys",
+    "pass",
+    "pwd",
+    "auth",
+    "pat",
+    "sig",
+    "signature",
+    "credential",
+    "credentials",
+];
 const SECRET_KEYS: [&str; 11] = [
     "access",
     "account",
@@ -26,12 +56,23 @@ const SECRET_KEYS: [&str; 11] = [
     "signing",
     "subscription",
 ];
-const HARMLESS_FIRST_WORDS: [&str; 10] =
-    ["no", "max", "cache", "sort", "primary", "foreign", "partition", "public", "ask", "with"];
+const HARMLESS_FIRST_WORDS: [&str; 10] = [
+    "no",
+    "max",
+    "cache",
+    "sort",
+    "primary",
+    "foreign",
+    "partition",
+    "public",
+    "ask",
+    "with",
+];
 /// The name is of something that goes with a secret, as in `TOKEN_FILE`.
 const HARMLESS_LAST_WORDS: [&str; 24] = [
-    "arn", "count", "dir", "enabled", "endpoint", "env", "expiry", "file", "helper", "id", "len", "length", "limit",
-    "method", "mode", "name", "path", "size", "sock", "stdin", "ttl", "type", "url", "user",
+    "arn", "count", "dir", "enabled", "endpoint", "env", "expiry", "file", "helper", "id", "len",
+    "length", "limit", "method", "mode", "name", "path", "size", "sock", "stdin", "ttl", "type",
+    "url", "user",
 ];
 const HARMLESS_VALUES: [&str; 6] = ["true", "false", "null", "none", "0", "1"];
 
@@ -52,27 +93,54 @@ enum Binding {
 
 pub(super) fn name_around(text: &str, cue: Range<usize>) -> Range<usize> {
     let in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-".contains(byte);
-    let before = text.as_bytes().iter().take(cue.start).rev().take_while(|byte| in_name(byte)).count();
-    let after = text.as_bytes().iter().skip(cue.end).take_while(|byte| in_name(byte)).count();
+    let before = text
+        .as_bytes()
+        .iter()
+        .take(cue.start)
+        .rev()
+        .take_while(|byte| in_name(byte))
+        .count();
+    let after = text
+        .as_bytes()
+        .iter()
+        .skip(cue.end)
+        .take_while(|byte| in_name(byte))
+        .count();
     cue.start - before..cue.end + after
 }
 
 pub(super) fn secret_after(text: &str, name_at: Range<usize>) -> Option<Range<usize>> {
-    let (before, name, after) = (text.get(..name_at.start)?, text.get(name_at.clone())?, text.get(name_at.end..)?);
+    let (before, name, after) = (
+        text.get(..name_at.start)?,
+        text.get(name_at.clone())?,
+        text.get(name_at.end..)?,
+    );
     let (binding, rest) = binding(before, name, after)?;
     let naming = Some(naming(name)).filter(|naming| *naming != Naming::Harmless)?;
     // In `"NAME=two words"` the quote before the name also ends the value.
-    let enclosing = before.chars().next_back().filter(|it| "\"'".contains(*it) && after.starts_with('='));
-    let within = value_in(rest, enclosing.filter(|_| naming == Naming::Secret), naming, binding)?;
+    let enclosing = before
+        .chars()
+        .next_back()
+        .filter(|it| "\"'".contains(*it) && after.starts_with('='));
+    let within = value_in(
+        rest,
+        enclosing.filter(|_| naming == Naming::Secret),
+        naming,
+        binding,
+    )?;
     let (value, beyond) = (rest.get(within.clone())?, rest.get(within.end..)?);
 
     let is_quoted = within.start > 0;
     let is_prose = || {
-        let is_plain_word = value.bytes().all(|byte| byte.is_ascii_alphabetic() || b".'".contains(&byte));
+        let is_plain_word = value
+            .bytes()
+            .all(|byte| byte.is_ascii_alphabetic() || b".'".contains(&byte));
         !is_quoted && !name.contains(['-', '_']) && is_plain_word && beyond.starts_with([' ', ','])
     };
     let is_harmless = value.is_empty()
-        || HARMLESS_VALUES.iter().any(|harmless| value.eq_ignore_ascii_case(harmless))
+        || HARMLESS_VALUES
+            .iter()
+            .any(|harmless| value.eq_ignore_ascii_case(harmless))
         || (super::is_reference(value) && !rest.starts_with('\''))
         || (naming == Naming::Doubtful && !looks_random(value))
         || (binding == Binding::Loose && is_prose());
@@ -90,26 +158,32 @@ fn binding<'a>(before: &str, name: &str, after: &'a str) -> Option<(Binding, &'a
     let spaced = unquoted.trim_start_matches(blanks);
     if let Some(rest) = spaced.strip_prefix([':', '=']) {
         // `src/token:12` and `token::Kind` bind nothing; a header and openssl's `pass:x` need no blank.
-        let is_set_off = rest.starts_with([' ', '\t', '"', '\'', '\\']) || unquoted.len() < after.len();
+        let is_set_off =
+            rest.starts_with([' ', '\t', '"', '\'', '\\']) || unquoted.len() < after.len();
         let binds = is_set_off || name == "pass" || (name.contains('-') && !before.ends_with('/'));
         return binds.then_some((Binding::Loose, rest.trim_start_matches(blanks)));
     }
     let is_setting = name.contains('_') && (before.ends_with(" set ") || before.ends_with(':'));
     let takes_next_word = (name.starts_with('-') || is_setting) && after.starts_with(blanks);
     let rest = after.trim_start_matches(blanks);
-    let rest = rest.strip_prefix("\\\n").map_or(rest, |continued| continued.trim_start_matches(blanks));
+    let rest = rest
+        .strip_prefix("\\\n")
+        .map_or(rest, |continued| continued.trim_start_matches(blanks));
     (takes_next_word && !rest.starts_with('-')).then_some((Binding::Tight, rest))
 }
 
 fn naming(name: &str) -> Naming {
     let mut words = words(name);
-    let has = |list: &[&str], word: Option<&String>| word.is_some_and(|word| list.contains(&word.as_str()));
+    let has = |list: &[&str], word: Option<&String>| {
+        word.is_some_and(|word| list.contains(&word.as_str()))
+    };
     if SECRET_NAMES.iter().any(|secret| name.ends_with(secret)) {
         return Naming::Secret;
     } else if has(&HARMLESS_FIRST_WORDS, words.first()) || has(&HARMLESS_LAST_WORDS, words.last()) {
         return Naming::Harmless;
     }
-    let is_variable = !name.bytes().any(|byte| byte.is_ascii_lowercase()) && (words.len() > 1 || name == "PASS");
+    let is_variable =
+        !name.bytes().any(|byte| byte.is_ascii_lowercase()) && (words.len() > 1 || name == "PASS");
     let mut naming = Naming::Harmless;
     let mut is_last = true;
     while let Some(word) = words.pop() {
@@ -130,20 +204,37 @@ fn naming(name: &str) -> Naming {
 /// The lower-case words of a name in snake, kebab or camel case.
 fn words(name: &str) -> Vec<String> {
     let same_word = |a: &u8, b: &u8| {
-        a.is_ascii_alphabetic() && (b.is_ascii_lowercase() || a.is_ascii_uppercase() && b.is_ascii_uppercase())
+        a.is_ascii_alphabetic()
+            && (b.is_ascii_lowercase() || a.is_ascii_uppercase() && b.is_ascii_uppercase())
     };
-    let words = name.as_bytes().chunk_by(same_word).filter(|word| word.iter().all(u8::is_ascii_alphabetic));
-    words.map(|word| String::from_utf8_lossy(word).to_ascii_lowercase()).collect()
+    let words = name
+        .as_bytes()
+        .chunk_by(same_word)
+        .filter(|word| word.iter().all(u8::is_ascii_alphabetic));
+    words
+        .map(|word| String::from_utf8_lossy(word).to_ascii_lowercase())
+        .collect()
 }
 
 /// Where the value lies in `rest`, inside any quotes.
-fn value_in(rest: &str, enclosing: Option<char>, naming: Naming, binding: Binding) -> Option<Range<usize>> {
+fn value_in(
+    rest: &str,
+    enclosing: Option<char>,
+    naming: Naming,
+    binding: Binding,
+) -> Option<Range<usize>> {
     // A doubtful value is not skipped when it proves harmless, so reading all of it could take quadratic time.
-    let ends_doubtful =
-        |it: char| naming == Naming::Doubtful && !(it.is_ascii_alphanumeric() || "+/_%.!@#-".contains(it));
-    let ends_word =
-        |it: char| it.is_whitespace() || "\"'`;&|<>".contains(it) || (binding == Binding::Loose && ",}".contains(it));
-    let opening = ["\"", "'", "\\\"", "$'"].into_iter().find(|quote| rest.starts_with(quote));
+    let ends_doubtful = |it: char| {
+        naming == Naming::Doubtful && !(it.is_ascii_alphanumeric() || "+/_%.!@#-".contains(it))
+    };
+    let ends_word = |it: char| {
+        it.is_whitespace()
+            || "\"'`;&|<>".contains(it)
+            || (binding == Binding::Loose && ",}".contains(it))
+    };
+    let opening = ["\"", "'", "\\\"", "$'"]
+        .into_iter()
+        .find(|quote| rest.starts_with(quote));
     let start = opening.map_or(0, str::len);
     let inside = rest.get(start..)?;
     let closing = opening.and_then(|quote| quote.chars().next_back());
@@ -152,7 +243,10 @@ fn value_in(rest: &str, enclosing: Option<char>, naming: Naming, binding: Bindin
         return None;
     }
     // A substitution is no secret, and so is not skipped either.
-    if ["$(", "${{", "`"].iter().any(|opening| inside.starts_with(opening)) {
+    if ["$(", "${{", "`"]
+        .iter()
+        .any(|opening| inside.starts_with(opening))
+    {
         return None;
     }
     let quote = closing.or(enclosing);
@@ -160,13 +254,16 @@ fn value_in(rest: &str, enclosing: Option<char>, naming: Naming, binding: Bindin
     while let Some((at, character)) = characters.next() {
         let following = characters.as_str();
         // The shell joins `a"b"c` into one word, and `'a'\''b'` too.
-        let is_joint = "\"'".contains(character) && following.starts_with(|it: char| it.is_alphanumeric());
-        let is_apostrophe = quote == Some('\'') && character == '\'' && following.starts_with(r"\''");
+        let is_joint =
+            "\"'".contains(character) && following.starts_with(|it: char| it.is_alphanumeric());
+        let is_apostrophe =
+            quote == Some('\'') && character == '\'' && following.starts_with(r"\''");
         let ends = match quote {
             Some(quote) => character == quote || (character == '\n' && closing.is_none()),
             None => ends_word(character),
         };
-        let escapes_quote = character == '\\' && following.starts_with('"') && opening != Some("\"");
+        let escapes_quote =
+            character == '\\' && following.starts_with('"') && opening != Some("\"");
         if is_apostrophe {
             characters.nth(2);
         } else if (ends && !is_joint) || escapes_quote || ends_doubtful(character) {
@@ -179,7 +276,10 @@ fn value_in(rest: &str, enclosing: Option<char>, naming: Naming, binding: Bindin
 }
 
 fn looks_random(value: &str) -> bool {
-    let is_path = value.starts_with(['/', '.']) || value.rsplit_once('.').is_some_and(|(_, ending)| ending.len() <= 4);
+    let is_path = value.starts_with(['/', '.'])
+        || value
+            .rsplit_once('.')
+            .is_some_and(|(_, ending)| ending.len() <= 4);
     let has = |kind: fn(&u8) -> bool| value.bytes().any(|byte| kind(&byte));
     value.len() >= 7 && has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic) && !is_path
 }

@@ -17,24 +17,46 @@ const WORD: &str = r#"(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"';&|<>-][^\s"';&|<>]*))"#
 
 impl Shape {
     const fn new(cues: &'static [&'static str], pattern: &'static str) -> Self {
-        Self { cues, pattern, compiled: OnceLock::new() }
+        Self {
+            cues,
+            pattern,
+            compiled: OnceLock::new(),
+        }
     }
 
     fn regex(&self) -> Option<&Regex> {
-        let compile = || RegexBuilder::new(&self.pattern.replace("<word>", WORD)).unicode(false).build().ok();
+        let compile = || {
+            RegexBuilder::new(&self.pattern.replace("<word>", WORD))
+                .unicode(false)
+                .build()
+                .ok()
+        };
         self.compiled.get_or_init(compile).as_ref()
     }
 
     pub(super) fn secrets_in(&self, text: &str) -> Option<impl Iterator<Item = Range<usize>>> {
         let matches = self.regex()?.captures_iter(text.as_bytes());
-        let secrets = matches.filter_map(|groups| Some(groups.iter().skip(1).flatten().next()?.range()));
+        let secrets =
+            matches.filter_map(|groups| Some(groups.iter().skip(1).flatten().next()?.range()));
         Some(secrets.filter(|secret| !text.get(secret.clone()).is_some_and(super::is_reference)))
     }
 }
 
 pub(super) static SHAPES: [Shape; 21] = [
     Shape::new(
-        &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "glrt-", "gldt-", "glptt-", "glcbt-"],
+        &[
+            "ghp_",
+            "gho_",
+            "ghu_",
+            "ghs_",
+            "ghr_",
+            "github_pat_",
+            "glpat-",
+            "glrt-",
+            "gldt-",
+            "glptt-",
+            "glcbt-",
+        ],
         r"gh[pousr]_([[:alnum:]]{16,})|github_pat_(\w{20,})|gl(?:pat|rt|dt|ptt|cbt)-([\w-]{16,}(?:\.\w\w\.\w+)?)",
     ),
     Shape::new(
@@ -42,18 +64,36 @@ pub(super) static SHAPES: [Shape; 21] = [
         r"(?:\b|_|\\n)sk-(?:(?:ant|proj|svcacct|admin|or)-([\w-]{16,})|([\w-]*[[:alnum:]]{16}[\w-]*))",
     ),
     Shape::new(&["akia", "asia"], r"(?:AKIA|ASIA)([A-Z0-9]{16,})"),
-    Shape::new(&["aiza", "ya29.", "gocspx-"], r"(?:AIza|ya29\.|GOCSPX-)([\w-]{20,}(?:\.[\w-]{20,})*)"),
-    Shape::new(&["xox", "xapp-"], r"(?:xox[a-z]|xapp)-([0-9][\w-]{8,}|[\w-]*[[:alnum:]]{16}[\w-]*)"),
+    Shape::new(
+        &["aiza", "ya29.", "gocspx-"],
+        r"(?:AIza|ya29\.|GOCSPX-)([\w-]{20,}(?:\.[\w-]{20,})*)",
+    ),
+    Shape::new(
+        &["xox", "xapp-"],
+        r"(?:xox[a-z]|xapp)-([0-9][\w-]{8,}|[\w-]*[[:alnum:]]{16}[\w-]*)",
+    ),
     Shape::new(
         &["hooks.slack.com/", "/api/webhooks/"],
         r"hooks\.slack\.com/[a-z]+/([\w/]{16,})|/api/webhooks/[0-9]+/([\w-]{16,})",
     ),
     Shape::new(
-        &["k_live_", "k_test_", "whsec_", "npm_", "hf_", "gsk_", "xai-", "pplx-", "lin_api_", "shpat_", "dop_v1_"],
+        &[
+            "k_live_", "k_test_", "whsec_", "npm_", "hf_", "gsk_", "xai-", "pplx-", "lin_api_",
+            "shpat_", "dop_v1_",
+        ],
         r"(?:\b|_|\\n)(?:[sr]k_(?:live|test)_([[:alnum:]]{16,})|(?:whsec_|npm_|hf_|gsk_|xai-|pplx-|lin_api_|shpat_|dop_v1_)([[:alnum:]]{24,}))",
     ),
     Shape::new(
-        &["pypi-ag", "dckr_pat_", "hvs.", "glsa_", "sntrys_", "tskey-", "atatt", "age-secret-key-"],
+        &[
+            "pypi-ag",
+            "dckr_pat_",
+            "hvs.",
+            "glsa_",
+            "sntrys_",
+            "tskey-",
+            "atatt",
+            "age-secret-key-",
+        ],
         r"(?:pypi-Ag|dckr_pat_|hvs\.|glsa_|sntrys_|tskey-|ATATT|AGE-SECRET-KEY-)([\w=+-]{20,})",
     ),
     Shape::new(&["sg."], r"\bSG\.([\w-]{16,}\.[\w-]{16,})"),
@@ -64,24 +104,36 @@ pub(super) static SHAPES: [Shape; 21] = [
         r#"-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----((?:(?:\s|\\+[nr])*[[:alnum:]+/]|(?:[\s"',+]|\\+[nr]?)*[[:alnum:]+/]{20})(?s:.*?))(?:-----END |\z)"#,
     ),
     // A password may hold `/` or `@`, but digits and then a slash are a port.
-    Shape::new(&["://"], r#"://(?:[^\s/:"']*:([^\s/"']+|[^\s/@"']*[^\s\d/@"'][^\s@"']*)|([\w-]{24,}))@"#),
+    Shape::new(
+        &["://"],
+        r#"://(?:[^\s/:"']*:([^\s/"']+|[^\s/@"']*[^\s\d/@"'][^\s@"']*)|([\w-]{24,}))@"#,
+    ),
     Shape::new(
         &["authorization"],
         r#"(?i)authorization\\?["']?[ \t]*[:=][ \t]*\\?["']?(?:(?:bearer|basic|token|bot|apikey|api-key|key|negotiate|ntlm|ssws)[ \t]+([^\s"'\\]*)|(?:digest|oauth|aws4-[\w-]+)[ \t]+([^'\n]*)|(?:[a-z-]+[ \t]+)?([^\s"'\\]{8,})|([^\s"'\\]+)["'])"#,
     ),
     Shape::new(&["bearer "], r"(?i)\bbearer +([\w.~+/=-]{16,})"),
-    Shape::new(&["cookie"], r#"(?i)(?:cookie:[ \t]*|--cookie[ =]["']?)[\w.-]+=([^"'\n]+)"#),
+    Shape::new(
+        &["cookie"],
+        r#"(?i)(?:cookie:[ \t]*|--cookie[ =]["']?)[\w.-]+=([^"'\n]+)"#,
+    ),
     Shape::new(
         &["curl"],
         r#"\bcurl\b[^|;&\n]*?\s(?:-[a-zA-Z]*[uU]\s*|--(?:proxy-)?user[\s=]+)(?:"[^\s:"]*:([^"\n]+)|'[^\s:']*:([^'\n]+)|[^\s:"']*:([^\s"';&|]+))"#,
     ),
-    Shape::new(&["mysql", "mariadb"], r"\b(?:mysql|mariadb)[\w-]*(?:\s[^|;&\n]*?)??\s-p<word>"),
+    Shape::new(
+        &["mysql", "mariadb"],
+        r"\b(?:mysql|mariadb)[\w-]*(?:\s[^|;&\n]*?)??\s-p<word>",
+    ),
     Shape::new(
         &["sshpass", " login", "mongo"],
         r"(?:\bsshpass|(?:\b(?:docker|podman|buildah|skopeo|oras|registry|az|oc|cf) login|\bmongo(?:sh|dump|restore))(?:\s[^|;&\n]*?)??)\s+-p\s*<word>",
     ),
     Shape::new(&["redis-cli"], r"\bredis-cli\b[^|;&\n]*?\s-a\s+<word>"),
-    Shape::new(&["secret set"], r"\bgh secret set\b[^|;&\n]*?\s(?:-b|--body)[\s=]+<word>"),
+    Shape::new(
+        &["secret set"],
+        r"\bgh secret set\b[^|;&\n]*?\s(?:-b|--body)[\s=]+<word>",
+    ),
     Shape::new(
         &["--password-stdin", "--with-token"],
         r"\b(?:echo(?: -n)?|printf(?: \S*%s\S*)?)\s+<word>\s*\|[^|;&\n]*?--(?:password-stdin|with-token)",

@@ -1,5 +1,10 @@
 //! Throwaway homes and repositories for the black-box tests.
-#![expect(clippy::unwrap_used, clippy::panic, clippy::indexing_slicing, reason = "a failed step fails the test")]
+#![expect(
+    clippy::unwrap_used,
+    clippy::panic,
+    clippy::indexing_slicing,
+    reason = "a failed step fails the test"
+)]
 
 mod ran;
 
@@ -41,10 +46,18 @@ impl Sandbox {
 
     pub fn with_repo_at(relative_to_home: &str) -> Self {
         // Not `TMPDIR`, which on macOS is too long for a socket address.
-        let scratch = tempfile::Builder::new().prefix("scout-test-").tempdir_in("/tmp").unwrap();
+        let scratch = tempfile::Builder::new()
+            .prefix("scout-test-")
+            .tempdir_in("/tmp")
+            .unwrap();
         let base = scratch.path().canonicalize().unwrap();
         let home = base.join("home");
-        let sandbox = Self { repo: home.join(relative_to_home), home, sockets: base.join("run"), _scratch: scratch };
+        let sandbox = Self {
+            repo: home.join(relative_to_home),
+            home,
+            sockets: base.join("run"),
+            _scratch: scratch,
+        };
         fs::create_dir_all(&sandbox.repo).unwrap();
         sandbox.git(&["init", "-q", "-b", "main"]);
         sandbox
@@ -94,14 +107,21 @@ impl Sandbox {
             .env("FRONTIER_SCOUT_SOCKET_DIR", &self.sockets)
             .env("GIT_CONFIG_NOSYSTEM", "1")
             .envs(["GIT_AUTHOR_NAME", "GIT_COMMITTER_NAME"].map(|name| (name, "test")))
-            .envs(["GIT_AUTHOR_EMAIL", "GIT_COMMITTER_EMAIL"].map(|name| (name, "test@example.invalid")));
+            .envs(
+                ["GIT_AUTHOR_EMAIL", "GIT_COMMITTER_EMAIL"]
+                    .map(|name| (name, "test@example.invalid")),
+            );
         command
     }
 
     /// Runs git, which must succeed, and gives its trimmed output.
     #[track_caller]
     pub fn git(&self, args: &[&str]) -> String {
-        run(self.command("git").args(args), "").ok().stdout.trim_end().to_owned()
+        run(self.command("git").args(args), "")
+            .ok()
+            .stdout
+            .trim_end()
+            .to_owned()
     }
 
     /// Commits everything, and gives the commit's id.
@@ -127,12 +147,18 @@ impl Sandbox {
             "hook_event_name": name,
             "tool_use_id": format!("toolu_{}", CALLS.fetch_add(1, Ordering::Relaxed)),
         });
-        event.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        event
+            .as_object_mut()
+            .unwrap()
+            .extend(fields.as_object().unwrap().clone());
         event
     }
 
     pub fn pre_tool_use(&self, tool: &str, input: &Value) -> Value {
-        self.event("PreToolUse", &json!({"tool_name": tool, "tool_input": input}))
+        self.event(
+            "PreToolUse",
+            &json!({"tool_name": tool, "tool_input": input}),
+        )
     }
 
     /// Sends an event through the real shim.
@@ -152,13 +178,18 @@ impl Sandbox {
     /// The lines of the current journal file.
     pub fn receipts(&self) -> Vec<Value> {
         let journal = fs::read_to_string(self.path(JOURNAL_FILE)).unwrap_or_default();
-        journal.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        journal
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 }
 
 impl Drop for Sandbox {
     fn drop(&mut self) {
-        if fs::read_dir(&self.sockets).is_ok_and(|mut entries| entries.next().is_some()) && self.repo.exists() {
+        if fs::read_dir(&self.sockets).is_ok_and(|mut entries| entries.next().is_some())
+            && self.repo.exists()
+        {
             self.scout(&["daemon", "stop"]);
         }
     }
@@ -166,12 +197,22 @@ impl Drop for Sandbox {
 
 /// The directory that holds the binaries under test.
 pub fn binaries() -> PathBuf {
-    env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned()
+    env::current_exe()
+        .unwrap()
+        .ancestors()
+        .nth(2)
+        .unwrap()
+        .to_owned()
 }
 
 /// Runs a command to its end with this standard input.
 pub fn run(command: &mut Command, stdin: impl AsRef<[u8]>) -> Ran {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let (mut pipe, stdin) = (child.stdin.take().unwrap(), stdin.as_ref());
     thread::scope(|scope| {
         // A program may rightly end without reading all of it.

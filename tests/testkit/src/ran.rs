@@ -15,7 +15,11 @@ pub struct Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { code: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Self {
+            code: output.status.code().unwrap_or(-1),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 }
 
@@ -27,7 +31,11 @@ impl Ran {
 
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
-        assert_eq!(self.code, code, "stdout: {}\nstderr: {}", self.stdout, self.stderr);
+        assert_eq!(
+            self.code, code,
+            "stdout: {}\nstderr: {}",
+            self.stdout, self.stderr
+        );
         self
     }
 
@@ -35,7 +43,10 @@ impl Ran {
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
         let Self { stdout, stderr, .. } = &self;
-        assert!(stdout.contains(text) || stderr.contains(text), "no {text:?} in\nstdout: {stdout}\nstderr: {stderr}");
+        assert!(
+            stdout.contains(text) || stderr.contains(text),
+            "no {text:?} in\nstdout: {stdout}\nstderr: {stderr}"
+        );
         self
     }
 
@@ -50,7 +61,10 @@ impl Ran {
         match self.code {
             2 => "deny".to_owned(),
             0 if self.stdout.is_empty() => "none".to_owned(),
-            0 => self.json()["hookSpecificOutput"]["permissionDecision"].as_str().unwrap_or("none").to_owned(),
+            0 => self.json()["hookSpecificOutput"]["permissionDecision"]
+                .as_str()
+                .unwrap_or("none")
+                .to_owned(),
             _ => panic!("the hook failed: {self:?}"),
         }
     }

@@ -43,27 +43,42 @@ impl Draft {
         let branch = Branch::open(branch::checkout_of(repo)?, base, false)?;
         let policy = policy::required_of_base(&branch)?;
         if branch.is_shallow() {
-            return Err(Error("a statement names the root commit, so run `git fetch --unshallow` first".to_owned()));
+            return Err(Error(
+                "a statement names the root commit, so run `git fetch --unshallow` first"
+                    .to_owned(),
+            ));
         }
         let mut claims = Claims::new(&branch, &policy);
-        receipts::check(&mut claims, Search::start(&branch.checkout.root, None), &super::Approvals::default())?;
+        receipts::check(
+            &mut claims,
+            Search::start(&branch.checkout.root, None),
+            &super::Approvals::default(),
+        )?;
         let with_reason = |change: &Change| match scope::classify(&policy, change) {
             _ if is_reserved(&change.path) => None,
             PathClass::Protected(_) => Some((change.clone(), "protected")),
             PathClass::OutOfScope => Some((change.clone(), "out of scope")),
-            PathClass::Allowed(_) => {
-                claims.about(&change.path).is_bypass().then(|| (change.clone(), "denied to the agent"))
-            }
+            PathClass::Allowed(_) => claims
+                .about(&change.path)
+                .is_bypass()
+                .then(|| (change.clone(), "denied to the agent")),
         };
         let changes: Vec<_> = branch.changes.iter().filter_map(with_reason).collect();
         let moved = branch.moved_on_base()?;
-        if let Some((change, _)) = changes.iter().find(|(change, _)| moved.contains(&change.path)) {
+        if let Some((change, _)) = changes
+            .iter()
+            .find(|(change, _)| moved.contains(&change.path))
+        {
             let path = shown(&change.path);
             return Err(Error(format!(
                 "the base has changed `{path}` as well; rebase first, to sign what will be merged"
             )));
         }
-        Ok(Self { branch, policy, changes })
+        Ok(Self {
+            branch,
+            policy,
+            changes,
+        })
     }
 
     pub fn lines(&self) -> Vec<DraftLine> {
@@ -81,31 +96,51 @@ impl Draft {
     }
 
     pub fn sign(&self, key: &Path, lifetime: SignedDuration) -> Result<Written, Error> {
-        let Branch { git, base, checkout, .. } = &self.branch;
+        let Branch {
+            git,
+            base,
+            checkout,
+            ..
+        } = &self.branch;
         let signed_at = Timestamp::now();
-        let expires =
-            signed_at.as_second().checked_add(lifetime.as_secs()).and_then(|it| Timestamp::from_second(it).ok());
+        let expires = signed_at
+            .as_second()
+            .checked_add(lifetime.as_secs())
+            .and_then(|it| Timestamp::from_second(it).ok());
         let expires = expires.ok_or_else(|| Error("the expiry is too far off".to_owned()))?;
         let statement = Statement {
             version: FORMAT_VERSION,
             root_commit: git.text(["rev-list", "--max-parents=0", "--first-parent", base, "--"])?,
             signed_at,
             expires,
-            changes: self.changes.iter().map(|(change, _)| SignedChange::from(change)).collect(),
+            changes: self
+                .changes
+                .iter()
+                .map(|(change, _)| SignedChange::from(change))
+                .collect(),
         };
         let unsigned = |error| Error::cannot("sign with", key, &error);
         let signed = signature::sign(statement, key).map_err(unsigned)?;
-        let approver = signature::signer(&signed, &self.policy.policy().approvers).map_err(unsigned)?;
+        let approver =
+            signature::signer(&signed, &self.policy.policy().approvers).map_err(unsigned)?;
 
-        let json = serde_json::to_string_pretty(&signed).map_err(|error| unsigned(error.into()))? + "\n";
+        let json =
+            serde_json::to_string_pretty(&signed).map_err(|error| unsigned(error.into()))? + "\n";
         if json.len() as u64 > MAX_STATEMENT_BYTES {
             return Err(Error(format!(
                 "the statement is over the limit of {MAX_STATEMENT_BYTES} bytes; split the branch"
             )));
         }
-        let file = format!("{APPROVALS_DIR}/{}.json", format!("{signed_at:.6}").replace([':', '.'], "-"));
+        let file = format!(
+            "{APPROVALS_DIR}/{}.json",
+            format!("{signed_at:.6}").replace([':', '.'], "-")
+        );
         let written = disk::write(&checkout.root, &checkout.root.join(&file), &json);
         written.map_err(|error| Error::cannot("write", Path::new(&file), &error))?;
-        Ok(Written { file, expires, approver: approver.map(|approver| shown(&approver.name)) })
+        Ok(Written {
+            file,
+            expires,
+            approver: approver.map(|approver| shown(&approver.name)),
+        })
     }
 }

@@ -20,36 +20,69 @@ pub(super) fn sign(statement: Statement, key: &Path) -> io::Result<Signed> {
     let message = scratch.path().join("statement");
     fs::write(&message, statement.signed_bytes())?;
     let mut command = system_tool("ssh-keygen");
-    let status = command.args(["-q", "-Y", "sign", "-n", NAMESPACE, "-f"]).arg(key).arg(&message).status();
+    let status = command
+        .args(["-q", "-Y", "sign", "-n", NAMESPACE, "-f"])
+        .arg(key)
+        .arg(&message)
+        .status();
     if !status.map_err(missing_tool)?.success() {
         return Err(io::Error::other(
             "ssh-keygen made no signature; give a private key, or a public one that your agent holds",
         ));
     }
-    Ok(Signed { statement, signature: fs::read_to_string(message.with_extension("sig"))? })
+    Ok(Signed {
+        statement,
+        signature: fs::read_to_string(message.with_extension("sig"))?,
+    })
 }
 
 /// The approver whose key made this signature over this very statement.
-pub(super) fn signer<'a>(signed: &Signed, approvers: &'a [Approver]) -> io::Result<Option<&'a Approver>> {
+pub(super) fn signer<'a>(
+    signed: &Signed,
+    approvers: &'a [Approver],
+) -> io::Result<Option<&'a Approver>> {
     let scratch = TempDir::new()?;
     // Each principal is a position in the list, so that a name is never read as a pattern.
     let signers = approvers.iter().enumerate().map(|(position, approver)| {
-        format!("{position} {}\n", approver.ssh_key.split_whitespace().take(2).collect::<Vec<_>>().join(" "))
+        format!(
+            "{position} {}\n",
+            approver
+                .ssh_key
+                .split_whitespace()
+                .take(2)
+                .collect::<Vec<_>>()
+                .join(" ")
+        )
     });
     fs::write(scratch.path().join("signers"), signers.collect::<String>())?;
     fs::write(scratch.path().join("signature"), &signed.signature)?;
     let ssh_keygen = |operation: &[&str], input: &[u8]| {
         let mut command = system_tool("ssh-keygen");
-        command.current_dir(&scratch).args(["-f", "signers", "-s", "signature", "-Y"]).args(operation);
+        command
+            .current_dir(&scratch)
+            .args(["-f", "signers", "-s", "signature", "-Y"])
+            .args(operation);
         let output = output(&mut command, input, TIMEOUT).map_err(missing_tool)?;
-        io::Result::Ok(output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned()))
+        io::Result::Ok(
+            output
+                .status
+                .success()
+                .then(|| String::from_utf8_lossy(&output.stdout).into_owned()),
+        )
     };
     let found = ssh_keygen(&["find-principals"], b"")?.unwrap_or_default();
-    let Some(position) = found.lines().next() else { return Ok(None) };
-    let verified = ssh_keygen(&["verify", "-n", NAMESPACE, "-I", position], &signed.statement.signed_bytes())?;
+    let Some(position) = found.lines().next() else {
+        return Ok(None);
+    };
+    let verified = ssh_keygen(
+        &["verify", "-n", NAMESPACE, "-I", position],
+        &signed.statement.signed_bytes(),
+    )?;
     Ok(verified.and_then(|_| approvers.get(position.parse::<usize>().ok()?)))
 }
 
 fn missing_tool(error: io::Error) -> io::Error {
-    io::Error::other(format!("cannot run ssh-keygen, which comes with OpenSSH 8.2 or later: {error}"))
+    io::Error::other(format!(
+        "cannot run ssh-keygen, which comes with OpenSSH 8.2 or later: {error}"
+    ))
 }

@@ -31,7 +31,11 @@ pub(super) struct SignedChange {
 
 impl From<&Change> for SignedChange {
     fn from(change: &Change) -> Self {
-        Self { path: change.path.escape_ascii().to_string(), old: change.old.clone(), new: change.new.clone() }
+        Self {
+            path: change.path.escape_ascii().to_string(),
+            old: change.old.clone(),
+            new: change.new.clone(),
+        }
     }
 }
 
@@ -59,9 +63,15 @@ impl Signed {
     /// Strict, because a statement is in scope and so must have no room for anything else.
     pub(super) fn parse(bytes: &[u8]) -> Option<Self> {
         let signed: Self = serde_json::from_str(without_bom(str::from_utf8(bytes).ok()?)).ok()?;
-        let body = signed.signature.strip_prefix("-----BEGIN SSH SIGNATURE-----\n")?;
-        let body = body.trim_end_matches('\n').strip_suffix("\n-----END SSH SIGNATURE-----")?;
-        let is_base64 = body.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=\n".contains(&byte));
+        let body = signed
+            .signature
+            .strip_prefix("-----BEGIN SSH SIGNATURE-----\n")?;
+        let body = body
+            .trim_end_matches('\n')
+            .strip_suffix("\n-----END SSH SIGNATURE-----")?;
+        let is_base64 = body
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"+/=\n".contains(&byte));
         (is_base64 && signed.statement.version == FORMAT_VERSION).then_some(signed)
     }
 }

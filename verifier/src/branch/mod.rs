@@ -38,37 +38,71 @@ pub(crate) struct History {
 
 impl From<GitError> for Finding {
     fn from(error: GitError) -> Self {
-        let code = if matches!(error, GitError::Unparseable) { Code::DiffUnparseable } else { Code::DiffFailed };
-        Self::new(code, format!("the changes cannot be listed: {}", shown(error.to_string())))
+        let code = if matches!(error, GitError::Unparseable) {
+            Code::DiffUnparseable
+        } else {
+            Code::DiffFailed
+        };
+        Self::new(
+            code,
+            format!("the changes cannot be listed: {}", shown(error.to_string())),
+        )
     }
 }
 
 /// The checkout that holds `directory`, unless that would silently pass over a policy nearer to it.
 pub(crate) fn checkout_of(directory: &Path) -> Result<Checkout, Finding> {
     let quoted = |path: &Path| shown(path.as_os_str().as_encoded_bytes());
-    let opened = directory.canonicalize().and_then(|directory| Ok((Checkout::discover(&directory)?, directory)));
-    let unopened = |error| Finding::new(Code::DiffFailed, format!("cannot open `{}`: {error}", quoted(directory)));
+    let opened = directory
+        .canonicalize()
+        .and_then(|directory| Ok((Checkout::discover(&directory)?, directory)));
+    let unopened = |error| {
+        Finding::new(
+            Code::DiffFailed,
+            format!("cannot open `{}`: {error}", quoted(directory)),
+        )
+    };
     let (checkout, directory) = opened.map_err(unopened)?;
-    let mut below_root = directory.ancestors().take_while(|ancestor| *ancestor != checkout.root);
-    let Some(nested) = below_root.find(|ancestor| ancestor.join(POLICY_FILE).symlink_metadata().is_ok()) else {
+    let mut below_root = directory
+        .ancestors()
+        .take_while(|ancestor| *ancestor != checkout.root);
+    let Some(nested) =
+        below_root.find(|ancestor| ancestor.join(POLICY_FILE).symlink_metadata().is_ok())
+    else {
         return Ok(checkout);
     };
     let (nested, root) = (quoted(nested), quoted(&checkout.root));
-    let message =
-        format!("`{nested}` has a policy, but only the one at the root applies; give `--repo` the root, `{root}`");
+    let message = format!(
+        "`{nested}` has a policy, but only the one at the root applies; give `--repo` the root, `{root}`"
+    );
     Err(Finding::new(Code::DiffFailed, message))
 }
 
 impl Branch {
-    pub(crate) fn open(checkout: Checkout, base_name: &str, with_worktree: bool) -> Result<Self, Finding> {
+    pub(crate) fn open(
+        checkout: Checkout,
+        base_name: &str,
+        with_worktree: bool,
+    ) -> Result<Self, Finding> {
         let git = Git::new(&checkout.root);
         let base = base::resolve(&git, base_name)?;
         let head = base::commit_of(&git, "HEAD")?;
-        let head = head.ok_or_else(|| Finding::new(Code::DiffFailed, "`HEAD` has no commit; check out the branch"))?;
+        let head = head.ok_or_else(|| {
+            Finding::new(
+                Code::DiffFailed,
+                "`HEAD` has no commit; check out the branch",
+            )
+        })?;
         let (merge_base, further_merge_bases) = merge_bases(&git, base_name, &base, &head)?;
 
-        let snapshot = with_worktree.then(|| worktree::snapshot(&git, &checkout)).transpose()?;
-        let staged = if with_worktree { git.diff_index(&merge_base)? } else { Vec::new() };
+        let snapshot = with_worktree
+            .then(|| worktree::snapshot(&git, &checkout))
+            .transpose()?;
+        let staged = if with_worktree {
+            git.diff_index(&merge_base)?
+        } else {
+            Vec::new()
+        };
         let (git, tree, _snapshot) = match snapshot {
             Some(snapshot) => (snapshot.git, snapshot.tree, Some(snapshot.scratch)),
             None => (git, head.clone(), None),
@@ -76,7 +110,11 @@ impl Branch {
         let mut changes = git.diff_trees(&merge_base, &tree)?;
         if !further_merge_bases.is_empty() {
             // A merge starts from all of them, so a path that equals one can still change the base.
-            let unlike_base: HashSet<_> = git.diff_trees(&base, &tree)?.into_iter().map(|it| it.path).collect();
+            let unlike_base: HashSet<_> = git
+                .diff_trees(&base, &tree)?
+                .into_iter()
+                .map(|it| it.path)
+                .collect();
             for other in further_merge_bases {
                 add_new_paths(&mut changes, git.diff_trees(&other, &tree)?);
             }
@@ -84,16 +122,43 @@ impl Branch {
         }
         add_new_paths(&mut changes, staged);
         changes.sort_by(|a, b| a.path.cmp(&b.path));
-        Ok(Self { checkout, git, base, head, tree, merge_base, changes, _snapshot })
+        Ok(Self {
+            checkout,
+            git,
+            base,
+            head,
+            tree,
+            merge_base,
+            changes,
+            _snapshot,
+        })
     }
 
     pub(crate) fn change_at(&self, path: &[u8]) -> Option<&Change> {
-        self.changes.get(self.changes.binary_search_by(|change| change.path.as_slice().cmp(path)).ok()?)
+        self.changes.get(
+            self.changes
+                .binary_search_by(|change| change.path.as_slice().cmp(path))
+                .ok()?,
+        )
     }
 
     pub(crate) fn history(&self) -> Result<History, GitError> {
-        let mut history = History { forks: vec![self.merge_base.clone()], ..History::default() };
-        for line in self.git.text(["rev-list", "--boundary", &self.head, "--not", &self.base, "--"])?.lines() {
+        let mut history = History {
+            forks: vec![self.merge_base.clone()],
+            ..History::default()
+        };
+        for line in self
+            .git
+            .text([
+                "rev-list",
+                "--boundary",
+                &self.head,
+                "--not",
+                &self.base,
+                "--",
+            ])?
+            .lines()
+        {
             match line.strip_prefix('-') {
                 Some(fork) => history.forks.push(fork.to_owned()),
                 None => _ = history.own.insert(line.to_owned()),
@@ -104,7 +169,12 @@ impl Branch {
 
     /// The paths that the base has changed since the branch last took it in.
     pub(crate) fn moved_on_base(&self) -> Result<HashSet<Vec<u8>>, GitError> {
-        Ok(self.git.diff_trees(&self.merge_base, &self.base)?.into_iter().map(|change| change.path).collect())
+        Ok(self
+            .git
+            .diff_trees(&self.merge_base, &self.base)?
+            .into_iter()
+            .map(|change| change.path)
+            .collect())
     }
 
     pub(crate) fn is_shallow(&self) -> bool {
@@ -120,7 +190,12 @@ fn add_new_paths(changes: &mut Vec<Change>, mut more: Vec<Change>) {
     }
 }
 
-fn merge_bases(git: &Git, base_name: &str, base: &str, head: &str) -> Result<(String, Vec<String>), Finding> {
+fn merge_bases(
+    git: &Git,
+    base_name: &str,
+    base: &str,
+    head: &str,
+) -> Result<(String, Vec<String>), Finding> {
     let found = match git.text(["merge-base", "--all", base, head]) {
         Err(GitError::Failed { code: Some(1), .. }) => String::new(),
         found => found?,
@@ -129,12 +204,23 @@ fn merge_bases(git: &Git, base_name: &str, base: &str, head: &str) -> Result<(St
     let first = found.next();
     let cut_short = first.as_deref() != Some(base) && base::is_shallow(git) && {
         // Where history is cut off on either side, a nearer merge base may lie beyond the cut.
-        first.is_none() || !git.run(["rev-list", "--max-parents=0", &format!("{base}...{head}"), "--"])?.is_empty()
+        first.is_none()
+            || !git
+                .run([
+                    "rev-list",
+                    "--max-parents=0",
+                    &format!("{base}...{head}"),
+                    "--",
+                ])?
+                .is_empty()
     };
     let quoted = shown(base_name);
     let message = match first {
         _ if cut_short => {
-            format!("the merge base with `{quoted}` is out of reach; {}", base::fetch_advice(git, base_name))
+            format!(
+                "the merge base with `{quoted}` is out of reach; {}",
+                base::fetch_advice(git, base_name)
+            )
         }
         Some(first) => return Ok((first, found.collect())),
         None => format!("`HEAD` shares no history with `{quoted}`; rebase the branch onto it"),

@@ -22,27 +22,65 @@ pub(super) fn snapshot(git: &Git, checkout: &Checkout) -> Result<Snapshot, GitEr
     let scratch = TempDir::new()?;
     let (index, objects) = (scratch.path().join("index"), scratch.path().join("objects"));
     fs::create_dir_all(objects.join("info"))?;
-    fs::write(objects.join("info/alternates"), checkout.common_dir.join("objects").as_os_str().as_encoded_bytes())?;
+    fs::write(
+        objects.join("info/alternates"),
+        checkout
+            .common_dir
+            .join("objects")
+            .as_os_str()
+            .as_encoded_bytes(),
+    )?;
     copy_index(&checkout.git_dir.join("index"), &index)?;
-    let git =
-        git.clone().without_filters()?.with_env("GIT_INDEX_FILE", index).with_env("GIT_OBJECT_DIRECTORY", objects);
+    let git = git
+        .clone()
+        .without_filters()?
+        .with_env("GIT_INDEX_FILE", index)
+        .with_env("GIT_OBJECT_DIRECTORY", objects);
 
-    let settings = ["-c", "core.splitIndex=false", "-c", "core.safecrlf=false", "-c", "core.looseCompression=0"];
-    let mut add: Vec<OsString> = settings.into_iter().chain(["add", "--all", "--", "."]).map(Into::into).collect();
+    let settings = [
+        "-c",
+        "core.splitIndex=false",
+        "-c",
+        "core.safecrlf=false",
+        "-c",
+        "core.looseCompression=0",
+    ];
+    let mut add: Vec<OsString> = settings
+        .into_iter()
+        .chain(["add", "--all", "--", "."])
+        .map(Into::into)
+        .collect();
     // Claude Code keeps linked worktrees inside the checkout, and they are no change to it.
-    for nested in checkout.linked_worktrees().iter().filter_map(|root| root.strip_prefix(&checkout.root).ok()) {
-        let is_ignored = || git.run(["check-ignore".as_ref(), "--".as_ref(), nested.as_os_str()]).is_ok();
+    for nested in checkout
+        .linked_worktrees()
+        .iter()
+        .filter_map(|root| root.strip_prefix(&checkout.root).ok())
+    {
+        let is_ignored = || {
+            git.run(["check-ignore".as_ref(), "--".as_ref(), nested.as_os_str()])
+                .is_ok()
+        };
         if !nested.as_os_str().is_empty() && !is_ignored() {
-            add.push([":(exclude,literal)".as_ref(), nested.as_os_str()].into_iter().collect());
+            add.push(
+                [":(exclude,literal)".as_ref(), nested.as_os_str()]
+                    .into_iter()
+                    .collect(),
+            );
         }
     }
     git.run(add)?;
-    Ok(Snapshot { tree: git.text(settings.into_iter().chain(["write-tree"]))?, git, scratch })
+    Ok(Snapshot {
+        tree: git.text(settings.into_iter().chain(["write-tree"]))?,
+        git,
+        scratch,
+    })
 }
 
 /// Git compares each file's time with the index's own to catch an edit made in the same instant, so that is kept.
 fn copy_index(from: &Path, to: &Path) -> io::Result<()> {
-    let Ok(mut original) = File::open(from) else { return Ok(()) };
+    let Ok(mut original) = File::open(from) else {
+        return Ok(());
+    };
     let mut copy = File::create(to)?;
     io::copy(&mut original, &mut copy)?;
     copy.set_modified(original.metadata()?.modified()?)

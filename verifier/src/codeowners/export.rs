@@ -2,22 +2,43 @@
 
 use std::collections::HashSet;
 
-use scout_proto::layout::{LOCK_FILE, MANAGED_SETTINGS_FILE, MCP_FILE, POLICY_FILE, STATE_DIR, WORKFLOW_FILE};
+use scout_proto::layout::{
+    LOCK_FILE, MANAGED_SETTINGS_FILE, MCP_FILE, POLICY_FILE, STATE_DIR, WORKFLOW_FILE,
+};
 use scout_proto::policy::Policy;
 
 use super::Owner;
 
-const OUR_FILES: [&str; 8] =
-    [POLICY_FILE, LOCK_FILE, ".claude", MCP_FILE, STATE_DIR, MANAGED_SETTINGS_FILE, WORKFLOW_FILE, "CODEOWNERS"];
+const OUR_FILES: [&str; 8] = [
+    POLICY_FILE,
+    LOCK_FILE,
+    ".claude",
+    MCP_FILE,
+    STATE_DIR,
+    MANAGED_SETTINGS_FILE,
+    WORKFLOW_FILE,
+    "CODEOWNERS",
+];
 const MAX_ALTERNATIVES: usize = 256;
 
 /// Lines that give every protected path to `owners`. They belong at the end of the file, where they win.
 pub fn codeowners_lines(policy: &Policy, owners: &[Owner]) -> Vec<String> {
-    let owners = owners.iter().map(Owner::to_string).collect::<Vec<_>>().join(" ");
-    let globs = OUR_FILES.into_iter().chain(policy.protected_file_globs.iter().map(String::as_str));
-    let patterns = globs.flat_map(|glob| alternatives(&without_classes(glob))).map(|glob| pattern(&glob));
+    let owners = owners
+        .iter()
+        .map(Owner::to_string)
+        .collect::<Vec<_>>()
+        .join(" ");
+    let globs = OUR_FILES
+        .into_iter()
+        .chain(policy.protected_file_globs.iter().map(String::as_str));
+    let patterns = globs
+        .flat_map(|glob| alternatives(&without_classes(glob)))
+        .map(|glob| pattern(&glob));
     let mut seen = HashSet::new();
-    patterns.filter(|pattern| seen.insert(pattern.clone())).map(|pattern| format!("{pattern} {owners}")).collect()
+    patterns
+        .filter(|pattern| seen.insert(pattern.clone()))
+        .map(|pattern| format!("{pattern} {owners}"))
+        .collect()
 }
 
 /// A class, and any character that would end or comment out the pattern, widens to `?`.
@@ -39,10 +60,21 @@ fn without_classes(glob: &str) -> String {
 fn alternatives(glob: &str) -> Vec<String> {
     let (mut pending, mut expanded) = (vec![glob.to_owned()], Vec::new());
     while let Some(glob) = pending.pop() {
-        match glob.split_once('}').and_then(|(left, after)| Some((left.rsplit_once('{')?, after))) {
+        match glob
+            .split_once('}')
+            .and_then(|(left, after)| Some((left.rsplit_once('{')?, after)))
+        {
             Some(((before, choices), after)) => {
-                let choices = if pending.len() + expanded.len() < MAX_ALTERNATIVES { choices } else { "*" };
-                pending.extend(choices.rsplit(',').map(|choice| format!("{before}{choice}{after}")));
+                let choices = if pending.len() + expanded.len() < MAX_ALTERNATIVES {
+                    choices
+                } else {
+                    "*"
+                };
+                pending.extend(
+                    choices
+                        .rsplit(',')
+                        .map(|choice| format!("{before}{choice}{after}")),
+                );
             }
             None => expanded.push(glob),
         }
@@ -53,7 +85,11 @@ fn alternatives(glob: &str) -> Vec<String> {
 /// A protected glob matches at any depth and its `*` crosses `/`; in CODEOWNERS both must be spelt out.
 fn pattern(glob: &str) -> String {
     let names = glob.split('/').filter(|name| !matches!(*name, "" | "."));
-    let mut parts = if glob.starts_with('/') { vec![""] } else { vec!["**"] };
+    let mut parts = if glob.starts_with('/') {
+        vec![""]
+    } else {
+        vec!["**"]
+    };
     for name in names {
         if name.starts_with('*') && parts.last() != Some(&"**") {
             parts.push("**");
@@ -89,10 +125,17 @@ mod tests {
             ("a\nb", "a\nb", "a"),
             ("x", "pkg/.claude/settings.json", "src/a"),
         ] {
-            let policy = Policy { protected_file_globs: vec![glob.to_owned()], ..Policy::default() };
+            let policy = Policy {
+                protected_file_globs: vec![glob.to_owned()],
+                ..Policy::default()
+            };
             let lines = codeowners_lines(&policy, &["@org/team".parse().unwrap()]).join("\n");
             let owners = CodeOwners::parse(&lines);
-            assert_eq!(owners.of(protected.as_bytes()), Some("@org/team"), "{glob} gave {lines}");
+            assert_eq!(
+                owners.of(protected.as_bytes()),
+                Some("@org/team"),
+                "{glob} gave {lines}"
+            );
             assert_eq!(owners.of(ordinary.as_bytes()), None, "{glob} gave {lines}");
         }
     }

@@ -30,7 +30,10 @@ impl FromStr for Owner {
 
     fn from_str(text: &str) -> Result<Self, OwnerError> {
         let is_name = |name: &str| {
-            !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.+".contains(&byte))
+            !name.is_empty()
+                && name
+                    .bytes()
+                    .all(|byte| byte.is_ascii_alphanumeric() || b"-_.+".contains(&byte))
         };
         let valid = match text.split_once('@').ok_or(OwnerError)? {
             ("", handle) => handle.splitn(2, '/').all(is_name),
@@ -54,10 +57,19 @@ pub(crate) struct CodeOwners {
 
 impl CodeOwners {
     pub(crate) fn on_base(branch: &Branch) -> Result<Self, GitError> {
-        let entries = branch.git.entries(&branch.base, &LOCATIONS.map(str::as_bytes))?;
-        let first = LOCATIONS.iter().find_map(|location| entries.get(location.as_bytes()));
-        let blob = first.filter(|entry| entry.is_file()).map(|entry| branch.git.blob(&entry.id, MAX_CODEOWNERS_BYTES));
-        let bytes = blob.transpose()?.and_then(|blob| blob.bytes()).unwrap_or_default();
+        let entries = branch
+            .git
+            .entries(&branch.base, &LOCATIONS.map(str::as_bytes))?;
+        let first = LOCATIONS
+            .iter()
+            .find_map(|location| entries.get(location.as_bytes()));
+        let blob = first
+            .filter(|entry| entry.is_file())
+            .map(|entry| branch.git.blob(&entry.id, MAX_CODEOWNERS_BYTES));
+        let bytes = blob
+            .transpose()?
+            .and_then(|blob| blob.bytes())
+            .unwrap_or_default();
         Ok(Self::parse(&String::from_utf8_lossy(&bytes)))
     }
 
@@ -68,22 +80,34 @@ impl CodeOwners {
             globs.extend(line_globs);
             owners.resize(globs.len(), line_owners);
         }
-        Self { patterns: GlobSet::new(globs).unwrap_or_default(), owners }
+        Self {
+            patterns: GlobSet::new(globs).unwrap_or_default(),
+            owners,
+        }
     }
 
     /// The owners on the last line that matches.
     pub(crate) fn of(&self, path: &[u8]) -> Option<&str> {
-        let last = *self.patterns.matches_candidate(&Candidate::from_bytes(path)).last()?;
-        self.owners.get(last).map(String::as_str).filter(|owners| !owners.is_empty())
+        let last = *self
+            .patterns
+            .matches_candidate(&Candidate::from_bytes(path))
+            .last()?;
+        self.owners
+            .get(last)
+            .map(String::as_str)
+            .filter(|owners| !owners.is_empty())
     }
 }
 
 fn rule(line: &str) -> Option<(Vec<Glob>, String)> {
     let line = line.replace("\\ ", "\0");
-    let mut words = line.split_ascii_whitespace().take_while(|word| !word.starts_with('#'));
+    let mut words = line
+        .split_ascii_whitespace()
+        .take_while(|word| !word.starts_with('#'));
     let pattern = words.next()?.replace('\0', " ");
     let owners: Vec<_> = words.collect();
-    let unsupported = pattern.starts_with('!') || pattern.starts_with("\\#") || has_character_class(&pattern);
+    let unsupported =
+        pattern.starts_with('!') || pattern.starts_with("\\#") || has_character_class(&pattern);
     if unsupported || owners.iter().any(|owner| owner.parse::<Owner>().is_err()) {
         return None;
     }
@@ -95,8 +119,15 @@ fn has_character_class(pattern: &str) -> bool {
 }
 
 fn globs(pattern: &str) -> Option<Vec<Glob>> {
-    let depth = if pattern.trim_end_matches('/').contains('/') { "" } else { "**/" };
-    let name = pattern.trim_matches('/').replace('{', "[{]").replace('}', "[}]");
+    let depth = if pattern.trim_end_matches('/').contains('/') {
+        ""
+    } else {
+        "**/"
+    };
+    let name = pattern
+        .trim_matches('/')
+        .replace('{', "[{]")
+        .replace('}', "[}]");
     let itself = (!pattern.ends_with('/')).then(|| format!("{depth}{name}"));
     // Unlike in `.gitignore`, `docs/*` does not reach into subdirectories.
     let beneath = (!pattern.ends_with("/*")).then(|| format!("{depth}{name}/**"));
@@ -122,8 +153,13 @@ mod tests {
             ("{a,b}", "{a,b}", "a"),
             ("/app/\\[id\\]/", "app/[id]/a", "app/i/a"),
         ] {
-            let owners = CodeOwners::parse(&format!("\u{feff}{pattern}\t@a/b c@d.example # why\r\n"));
-            assert_eq!(owners.of(owned.as_bytes()), Some("@a/b c@d.example"), "{pattern}");
+            let owners =
+                CodeOwners::parse(&format!("\u{feff}{pattern}\t@a/b c@d.example # why\r\n"));
+            assert_eq!(
+                owners.of(owned.as_bytes()),
+                Some("@a/b c@d.example"),
+                "{pattern}"
+            );
             assert_eq!(owners.of(unowned.as_bytes()), None, "{pattern}");
         }
     }

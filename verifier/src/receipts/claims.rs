@@ -57,7 +57,11 @@ impl<'a> Claims<'a> {
         Self {
             branch,
             policy,
-            paths: branch.changes.iter().map(|change| (change.path.as_slice(), PathClaims::default())).collect(),
+            paths: branch
+                .changes
+                .iter()
+                .map(|change| (change.path.as_slice(), PathClaims::default()))
+                .collect(),
             respelt: OnceCell::new(),
             last_write: None,
             last_pass: HashMap::new(),
@@ -75,9 +79,15 @@ impl<'a> Claims<'a> {
         let root = self.branch.checkout.root.to_str().unwrap_or_default();
         let mut changed = Vec::new();
         for path in receipt.files_written() {
-            let within_root = path.strip_prefix(root).and_then(|rest| rest.strip_prefix('/'));
+            let within_root = path
+                .strip_prefix(root)
+                .and_then(|rest| rest.strip_prefix('/'));
             let path = within_root.unwrap_or(path).trim_start_matches("./");
-            changed.extend(self.paths.get_key_value(path.as_bytes()).map(|(path, _)| *path));
+            changed.extend(
+                self.paths
+                    .get_key_value(path.as_bytes())
+                    .map(|(path, _)| *path),
+            );
             if path.contains(REDACTED) || path.contains(char::REPLACEMENT_CHARACTER) {
                 changed.extend(self.respelt().get(path).copied());
             }
@@ -90,7 +100,13 @@ impl<'a> Claims<'a> {
             let stored = redact(&String::from_utf8_lossy(&change.path)).into_owned();
             (stored.as_bytes() != change.path).then_some((stored, change.path.as_slice()))
         };
-        self.respelt.get_or_init(|| self.branch.changes.iter().filter_map(with_spelling).collect())
+        self.respelt.get_or_init(|| {
+            self.branch
+                .changes
+                .iter()
+                .filter_map(with_spelling)
+                .collect()
+        })
     }
 
     pub(super) fn note_paths(&mut self, receipt: &Receipt, changed_paths: &[&[u8]]) {
@@ -99,11 +115,17 @@ impl<'a> Claims<'a> {
         let permitted = !is_denial(receipt) && receipt.decision == Some(Decision::Allow);
         for path in changed_paths {
             if let Some(claims) = self.paths.get_mut(*path) {
-                *claims =
-                    PathClaims { named: true, denied: claims.denied | denied, permitted: claims.permitted | permitted };
+                *claims = PathClaims {
+                    named: true,
+                    denied: claims.denied | denied,
+                    permitted: claims.permitted | permitted,
+                };
             }
         }
-        if permitted && !changed_paths.is_empty() && !self.policy.policy().required_checks.is_empty() {
+        if permitted
+            && !changed_paths.is_empty()
+            && !self.policy.policy().required_checks.is_empty()
+        {
             self.last_write = self.last_write.max(receipt.time());
         }
     }
@@ -124,19 +146,31 @@ impl<'a> Claims<'a> {
                 None => Claimed::None,
             },
         };
-        self.policy.policy().required_checks.iter().map(claim).collect()
+        self.policy
+            .policy()
+            .required_checks
+            .iter()
+            .map(claim)
+            .collect()
     }
 
     /// Whether the receipt was made under a policy that the base has not held since the branch left it.
     pub(super) fn is_stale(&self, receipt: &Receipt) -> bool {
-        let held =
-            || self.hashes_held.get_or_init(|| policy::hashes_held(self.branch, self.history()).unwrap_or_default());
-        !receipt.policy_hash.as_ref().is_some_and(|hash| self.policy.answers_to(hash) || held().contains(hash))
+        let held = || {
+            self.hashes_held.get_or_init(|| {
+                policy::hashes_held(self.branch, self.history()).unwrap_or_default()
+            })
+        };
+        !receipt
+            .policy_hash
+            .as_ref()
+            .is_some_and(|hash| self.policy.answers_to(hash) || held().contains(hash))
     }
 
     /// Empty if git cannot tell, which makes fewer receipts count and never more.
     pub(super) fn history(&self) -> &History {
-        self.history.get_or_init(|| self.branch.history().unwrap_or_default())
+        self.history
+            .get_or_init(|| self.branch.history().unwrap_or_default())
     }
 }
 
@@ -145,5 +179,9 @@ pub(super) fn is_denial(receipt: &Receipt) -> bool {
 }
 
 pub(super) fn checks_passed(receipt: &Receipt) -> &[String] {
-    receipt.realized.as_ref().filter(|end| end.completed).map_or(&[], |end| &end.checks_passed)
+    receipt
+        .realized
+        .as_ref()
+        .filter(|end| end.completed)
+        .map_or(&[], |end| &end.checks_passed)
 }

@@ -31,7 +31,8 @@ pub fn export(repo: &Path, base: &str) -> Result<Exported, Error> {
     let branch = Branch::open(branch::checkout_of(repo)?, base, false)?;
     let policy = policy::required_of_base(&branch)?;
     let mut claims = Claims::new(&branch, &policy);
-    let (mut exported, mut chosen, mut checks_seen) = (Exported::default(), Vec::new(), HashSet::new());
+    let (mut exported, mut chosen, mut checks_seen) =
+        (Exported::default(), Vec::new(), HashSet::new());
     let visited = journal::visit(&mut claims, |claims, receipt| {
         let paths = claims.changed_paths(&receipt);
         claims.note_paths(&receipt, &paths);
@@ -39,7 +40,10 @@ pub fn export(repo: &Path, base: &str) -> Result<Exported, Error> {
             exported.stale += usize::from(!paths.is_empty());
             return;
         }
-        let new_checks = checks_passed(&receipt).iter().filter(|check| checks_seen.insert((*check).clone())).count();
+        let new_checks = checks_passed(&receipt)
+            .iter()
+            .filter(|check| checks_seen.insert((*check).clone()))
+            .count();
         if new_checks > 0 || !paths.is_empty() {
             chosen.push((receipt, paths));
         }
@@ -49,14 +53,17 @@ pub fn export(repo: &Path, base: &str) -> Result<Exported, Error> {
     let root = &branch.checkout.root;
     for (receipt, paths) in chosen {
         // frontier-scout 2.2.0 takes every deny of a changed path for a bypass.
-        if is_denial(&receipt) && !(receipt.is_enforced() && paths.iter().any(|path| claims.about(path).is_bypass())) {
+        if is_denial(&receipt)
+            && !(receipt.is_enforced() && paths.iter().any(|path| claims.about(path).is_bypass()))
+        {
             exported.moot_denials += 1;
             continue;
         }
         let receipt = receipt.scrubbed();
         let name = format!("{EXPORTED_RECEIPTS_DIR}/{}.json", file_stem(&receipt));
-        let written =
-            to_json(&receipt).map_err(Into::into).and_then(|json| disk::write(root, &root.join(&name), &json));
+        let written = to_json(&receipt)
+            .map_err(Into::into)
+            .and_then(|json| disk::write(root, &root.join(&name), &json));
         written.map_err(|error| Error::cannot("write", Path::new(&name), &error))?;
         exported.written += 1;
         exported.out_of_scope |= !matches!(policy.scope().classify(&name), PathClass::Allowed(_));
@@ -65,12 +72,27 @@ pub fn export(repo: &Path, base: &str) -> Result<Exported, Error> {
 }
 
 fn file_stem(receipt: &Receipt) -> String {
-    let safe = |character: char| if character.is_ascii_alphanumeric() { character } else { '-' };
-    receipt.receipt_id.chars().map(safe).take(MAX_NAME_CHARS).collect()
+    let safe = |character: char| {
+        if character.is_ascii_alphanumeric() {
+            character
+        } else {
+            '-'
+        }
+    };
+    receipt
+        .receipt_id
+        .chars()
+        .map(safe)
+        .take(MAX_NAME_CHARS)
+        .collect()
 }
 
 /// Indented for the reviewer, unless that would take it past the verifiers' limit.
 fn to_json(receipt: &Receipt) -> serde_json::Result<String> {
     let indented = serde_json::to_string_pretty(receipt)?;
-    Ok(if (indented.len() as u64) < MAX_RECEIPT_BYTES { indented } else { serde_json::to_string(receipt)? } + "\n")
+    Ok(if (indented.len() as u64) < MAX_RECEIPT_BYTES {
+        indented
+    } else {
+        serde_json::to_string(receipt)?
+    } + "\n")
 }

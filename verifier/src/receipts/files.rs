@@ -20,7 +20,8 @@ const MAX_NAMED_DIRECTORIES: usize = 64;
 /// Fewer files than this are not worth a thread.
 const MIN_SHARE_FILES: usize = 128;
 
-static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, Into::into));
+static CORES: LazyLock<usize> =
+    LazyLock::new(|| thread::available_parallelism().map_or(1, Into::into));
 
 /// The search for receipt files, which runs while git lists the changes.
 pub(crate) struct Search {
@@ -32,46 +33,75 @@ impl Search {
     /// Without a glob, it looks in the two default directories.
     pub(crate) fn start(root: &Path, glob: Option<&str>) -> Self {
         let (root, sought) = (root.to_owned(), glob.map(str::to_owned));
-        Self { glob: sought.clone(), thread: thread::spawn(move || find(&root, sought.as_deref())) }
+        Self {
+            glob: sought.clone(),
+            thread: thread::spawn(move || find(&root, sought.as_deref())),
+        }
     }
 
     pub(super) fn finish(self) -> io::Result<Vec<PathBuf>> {
-        self.thread.join().unwrap_or_else(|panic| resume_unwind(panic))
+        self.thread
+            .join()
+            .unwrap_or_else(|panic| resume_unwind(panic))
     }
 }
 
 fn find(root: &Path, glob: Option<&str>) -> io::Result<Vec<PathBuf>> {
     let Some(glob) = glob else {
         let in_directory = |directory| disk::find_from(root, root, &format!("{directory}/*.json"));
-        return Ok(in_directory(EXPORTED_RECEIPTS_DIR)?.into_iter().chain(in_directory(JOURNAL_DIR)?).collect());
+        return Ok(in_directory(EXPORTED_RECEIPTS_DIR)?
+            .into_iter()
+            .chain(in_directory(JOURNAL_DIR)?)
+            .collect());
     };
     let mut found = disk::find(root, glob)?;
     // A wide glob also names a README; but a directory named outright is a mistake that must be reported.
     let is_wild = glob.contains(['*', '?']);
     found.retain(|path| {
-        !is_wild || path.is_symlink() || path.extension().is_some_and(|it| it == "json" || it == "jsonl")
+        !is_wild
+            || path.is_symlink()
+            || path
+                .extension()
+                .is_some_and(|it| it == "json" || it == "jsonl")
     });
     Ok(found)
 }
 
 /// Drops the files that came from the base unchanged: they speak of other branches.
-pub(super) fn without_inherited(branch: &Branch, mut files: Vec<PathBuf>) -> Result<Vec<PathBuf>, GitError> {
+pub(super) fn without_inherited(
+    branch: &Branch,
+    mut files: Vec<PathBuf>,
+) -> Result<Vec<PathBuf>, GitError> {
     let root = &branch.checkout.root;
     let relative = |file| disk::relative_to(root, file);
-    let directory = |path: &'_ [u8]| path.iter().rposition(|byte| *byte == b'/').unwrap_or(path.len());
-    let places: BTreeSet<_> =
-        files.iter().filter_map(|file| relative(file)).filter_map(|it| it.get(..directory(it))).collect();
+    let directory = |path: &'_ [u8]| {
+        path.iter()
+            .rposition(|byte| *byte == b'/')
+            .unwrap_or(path.len())
+    };
+    let places: BTreeSet<_> = files
+        .iter()
+        .filter_map(|file| relative(file))
+        .filter_map(|it| it.get(..directory(it)))
+        .collect();
     if places.is_empty() {
         return Ok(files);
     }
-    let named = if places.len() <= MAX_NAMED_DIRECTORIES { Vec::from_iter(places) } else { Vec::new() };
+    let named = if places.len() <= MAX_NAMED_DIRECTORIES {
+        Vec::from_iter(places)
+    } else {
+        Vec::new()
+    };
     let on_base = branch.git.entries(&branch.base, &named)?;
-    let at_fork = (branch.merge_base != branch.base).then(|| branch.git.entries(&branch.merge_base, &named));
+    let at_fork =
+        (branch.merge_base != branch.base).then(|| branch.git.entries(&branch.merge_base, &named));
     let at_fork = at_fork.transpose()?.unwrap_or_default();
     // The base can have the branch's own file too, after a squash merge of the branch that this one was stacked on.
     let is_inherited = |path: &[u8]| match (on_base.get(path), at_fork.contains_key(path)) {
         (None, false) => false,
-        (entry, _) => branch.change_at(path).is_none_or(|change| entry.is_some() && entry == change.new.as_ref()),
+        (entry, _) => branch
+            .change_at(path)
+            .is_none_or(|change| entry.is_some() && entry == change.new.as_ref()),
     };
     files.retain(|file| !disk::relative_to(root, file).is_some_and(is_inherited));
     Ok(files)
@@ -89,8 +119,12 @@ pub(super) fn load_all(files: &[PathBuf]) -> Vec<Loaded> {
     let mut shares = files.chunks(files.len().div_ceil(*CORES).max(MIN_SHARE_FILES));
     let first = shares.next().unwrap_or_default();
     thread::scope(|scope| {
-        let others: Vec<_> = shares.map(|share| scope.spawn(move || load_share(share))).collect();
-        let others = others.into_iter().flat_map(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        let others: Vec<_> = shares
+            .map(|share| scope.spawn(move || load_share(share)))
+            .collect();
+        let others = others
+            .into_iter()
+            .flat_map(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic)));
         load_share(first).into_iter().chain(others).collect()
     })
 }

@@ -37,11 +37,19 @@ pub(crate) struct Tally {
 }
 
 /// Reads the files that were found, and the journal unless a glob named them.
-pub(crate) fn check(claims: &mut Claims, search: Search, approvals: &Approvals) -> Result<Tally, GitError> {
+pub(crate) fn check(
+    claims: &mut Claims,
+    search: Search,
+    approvals: &Approvals,
+) -> Result<Tally, GitError> {
     let mut tally = Tally::default();
     let (branch, glob) = (claims.branch, search.glob.clone());
     let unreadable = |place: &str, error: io::Error| {
-        let message = format!("the receipts in `{}` cannot be read: {}", shown(place), shown(error.to_string()));
+        let message = format!(
+            "the receipts in `{}` cannot be read: {}",
+            shown(place),
+            shown(error.to_string())
+        );
         Finding::new(Code::ReceiptMalformed, message)
     };
     match search.finish() {
@@ -52,7 +60,9 @@ pub(crate) fn check(claims: &mut Claims, search: Search, approvals: &Approvals) 
                 }
             }
         }
-        Err(error) => tally.findings.push(unreadable(glob.as_deref().unwrap_or("."), error)),
+        Err(error) => tally
+            .findings
+            .push(unreadable(glob.as_deref().unwrap_or("."), error)),
     }
     if glob.is_none()
         && let Err(error) = tally.check_journal(claims)
@@ -63,21 +73,35 @@ pub(crate) fn check(claims: &mut Claims, search: Search, approvals: &Approvals) 
 }
 
 impl Tally {
-    fn check_file(&mut self, claims: &mut Claims, approvals: &Approvals, file: &Path, loaded: Loaded) {
+    fn check_file(
+        &mut self,
+        claims: &mut Claims,
+        approvals: &Approvals,
+        file: &Path,
+        loaded: Loaded,
+    ) {
         let relative = disk::relative_to(&claims.branch.checkout.root, file);
         let name = relative.unwrap_or(file.as_os_str().as_encoded_bytes());
-        let is_in_pr = relative.and_then(|path| claims.branch.change_at(path)).is_some();
+        let is_in_pr = relative
+            .and_then(|path| claims.branch.change_at(path))
+            .is_some();
         // One finding of a kind is enough for a file, however many lines it has.
         let mut reported = BTreeSet::new();
         let mut report = |code, message: &dyn Display| {
             if reported.insert(code) {
                 let finding = Finding::at(code, name, message);
-                self.findings.push(Finding { path: relative.and(finding.path), ..finding });
+                self.findings.push(Finding {
+                    path: relative.and(finding.path),
+                    ..finding
+                });
             }
         };
         if is_in_pr {
             self.in_pr += 1;
-            report(Code::ReceiptInPr, &"a receipt that the branch itself supplies");
+            report(
+                Code::ReceiptInPr,
+                &"a receipt that the branch itself supplies",
+            );
         }
         let mut check = |record: Result<Receipt, String>, place: &dyn Display| {
             self.receipts += 1;
@@ -103,7 +127,9 @@ impl Tally {
                     let lines = bytes.split(|byte| *byte == b'\n').zip(1..);
                     let mut lines = lines.filter(|(line, _)| !line.trim_ascii().is_empty());
                     // The first malformed line fails the branch, so the rest need not be read.
-                    _ = lines.all(|(line, number)| check(strict::parse(line), &format_args!("line {number}: ")));
+                    _ = lines.all(|(line, number)| {
+                        check(strict::parse(line), &format_args!("line {number}: "))
+                    });
                 }
                 Err(error) => _ = check(Err(error.to_string()), &""),
             },
@@ -124,7 +150,11 @@ impl Tally {
             }
         })?;
         let message = "the journal records a call on it under a policy other than the base's";
-        self.findings.extend(stale.into_iter().map(|path| Finding::at(Code::JournalStale, path, message)));
+        self.findings.extend(
+            stale
+                .into_iter()
+                .map(|path| Finding::at(Code::JournalStale, path, message)),
+        );
         Ok(())
     }
 }
@@ -134,19 +164,33 @@ fn weigh(claims: &mut Claims, approvals: &Approvals, receipt: &Receipt) -> Optio
     match receipt.kind {
         Kind::AgentAction => {}
         Kind::StaticPolicyAssessment => {
-            return Some((Code::ReceiptNotAction, "an assessment of a task, which accounts for no change".to_owned()));
+            return Some((
+                Code::ReceiptNotAction,
+                "an assessment of a task, which accounts for no change".to_owned(),
+            ));
         }
         Kind::ConfigChange | Kind::EndOfTurn => return None,
     }
     let paths = claims.changed_paths(receipt);
     claims.note_paths(receipt, &paths);
     if receipt.policy_hash.is_none() {
-        return Some((Code::ReceiptHashMissing, "it does not say which policy was applied".to_owned()));
+        return Some((
+            Code::ReceiptHashMissing,
+            "it does not say which policy was applied".to_owned(),
+        ));
     }
     if !claims.is_stale(receipt) {
         claims.note_checks(receipt);
         return None;
     }
-    let path = paths.iter().find(|path| approvals.approver_of(path).is_none())?;
-    Some((Code::ReceiptStale, format!("it names {}, but was made under a policy other than the base's", shown(path))))
+    let path = paths
+        .iter()
+        .find(|path| approvals.approver_of(path).is_none())?;
+    Some((
+        Code::ReceiptStale,
+        format!(
+            "it names {}, but was made under a policy other than the base's",
+            shown(path)
+        ),
+    ))
 }

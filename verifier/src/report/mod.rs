@@ -13,7 +13,13 @@ use crate::text::count;
 fn notes(evidence: &Evidence) -> Vec<(&'static str, String)> {
     let approvals = evidence.approvals.iter().map(|approval| {
         let paths = count(approval.paths.len(), "path");
-        ("approved", format!("{paths}, signed by {} in {}", approval.approver, approval.statement))
+        (
+            "approved",
+            format!(
+                "{paths}, signed by {} in {}",
+                approval.approver, approval.statement
+            ),
+        )
     });
     let checks = evidence.required_checks.iter().map(|check| {
         let claim = match check.unsigned_claim {
@@ -21,13 +27,17 @@ fn notes(evidence: &Evidence) -> Vec<(&'static str, String)> {
             Claimed::PassedBeforeLastChange => "passed, but before the last recorded change",
             Claimed::None => "has no recorded success",
         };
-        ("unsigned claim", format!("required check `{}` {claim}", check.command))
+        (
+            "unsigned claim",
+            format!("required check `{}` {claim}", check.command),
+        )
     });
     approvals.chain(checks).collect()
 }
 
 fn next_steps(evidence: &Evidence) -> Vec<(&'static str, String)> {
-    let step =
-        |(code, _): (crate::finding::Code, _)| Some(("next", format!("for {}, {}", code.name(), code.advice()?)));
+    let step = |(code, _): (crate::finding::Code, _)| {
+        Some(("next", format!("for {}, {}", code.name(), code.advice()?)))
+    };
     by_code(evidence.findings).filter_map(step).collect()
 }

@@ -10,17 +10,31 @@ const MAX_ROWS: usize = 100;
 const MAX_CELL_CHARS: usize = 600;
 
 pub(crate) fn render(evidence: &Evidence) -> Result<String, fmt::Error> {
-    let mut page = format!("### Frontier Scout: {}\n\n{}\n\n", evidence.verdict.word(), evidence.summary);
+    let mut page = format!(
+        "### Frontier Scout: {}\n\n{}\n\n",
+        evidence.verdict.word(),
+        evidence.summary
+    );
     writeln!(page, "Policy: {}\n", evidence.policy_source)?;
     if !evidence.findings.is_empty() {
         writeln!(page, "| Outcome | Code | Finding |\n| --- | --- | --- |")?;
         for finding in evidence.findings.iter().take(MAX_ROWS) {
-            writeln!(page, "| {:?} | `{}` | {} |", finding.outcome, finding.code.name(), inert(&finding.message))?;
+            writeln!(
+                page,
+                "| {:?} | `{}` | {} |",
+                finding.outcome,
+                finding.code.name(),
+                inert(&finding.message)
+            )?;
         }
         writeln!(page)?;
     }
     if evidence.findings.len() > MAX_ROWS {
-        writeln!(page, "{} more are in the log and the evidence.\n", evidence.findings.len() - MAX_ROWS)?;
+        writeln!(
+            page,
+            "{} more are in the log and the evidence.\n",
+            evidence.findings.len() - MAX_ROWS
+        )?;
     }
     for (label, note) in notes(evidence).iter().take(MAX_ROWS) {
         writeln!(page, "- {label}: {}", inert(note))?;
@@ -37,12 +51,19 @@ fn inert(text: &str) -> String {
     let mut characters = text.chars().take(MAX_CELL_CHARS).peekable();
     while let Some(character) = characters.next() {
         let is_plain = match character {
-            '_' => html.ends_with(char::is_alphanumeric) && characters.peek().is_some_and(|it| it.is_alphanumeric()),
+            '_' => {
+                html.ends_with(char::is_alphanumeric)
+                    && characters.peek().is_some_and(|it| it.is_alphanumeric())
+            }
             '.' => !html.ends_with("www"),
             ':' => characters.peek() == Some(&' '),
             _ => !character.is_ascii_punctuation() || "/-,;'".contains(character),
         };
-        if is_plain { html.push(character) } else { html.push_str(&format!("&#{};", u32::from(character))) }
+        if is_plain {
+            html.push(character)
+        } else {
+            html.push_str(&format!("&#{};", u32::from(character)))
+        }
     }
     html + "</code>"
 }

@@ -29,9 +29,16 @@ pub(crate) fn render(evidence: &Evidence) -> Result<String, fmt::Error> {
         }
         writeln!(report, "  {FAINT}{}{FAINT:#}", code.name())?;
         // The dash keeps a name that begins with `::` from beginning a line.
-        findings.iter().take(room).try_for_each(|finding| writeln!(report, "  - {}", finding.message))?;
+        findings
+            .iter()
+            .take(room)
+            .try_for_each(|finding| writeln!(report, "  - {}", finding.message))?;
         if findings.len() > room {
-            writeln!(report, "  - {FAINT}and {} more, which `--json` lists{FAINT:#}", findings.len() - room)?;
+            writeln!(
+                report,
+                "  - {FAINT}and {} more, which `--json` lists{FAINT:#}",
+                findings.len() - room
+            )?;
         }
         if let Some(advice) = code.advice() {
             writeln!(report, "  {STRONG}Next:{STRONG:#} {advice}")?;
@@ -46,6 +53,10 @@ pub(crate) fn render(evidence: &Evidence) -> Result<String, fmt::Error> {
         verdict @ Verdict::Fail => (verdict.word(), BAD),
         verdict @ Verdict::Unverified => (verdict.word(), CAUTION),
     };
-    writeln!(report, "{style}{word}{style:#}{}", evidence.summary.trim_start_matches(word))?;
+    writeln!(
+        report,
+        "{style}{word}{style:#}{}",
+        evidence.summary.trim_start_matches(word)
+    )?;
     Ok(inert_log(&report).into_owned())
 }

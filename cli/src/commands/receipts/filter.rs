@@ -33,21 +33,57 @@ pub(super) struct FilterArgs {
 }
 
 impl From<FilterArgs> for Filter {
-    fn from(FilterArgs { decision, tool, path, branch, session_id, since, until }: FilterArgs) -> Self {
-        Self { decisions: decision, tool, path, branch, session_id, since, until }
+    fn from(
+        FilterArgs {
+            decision,
+            tool,
+            path,
+            branch,
+            session_id,
+            since,
+            until,
+        }: FilterArgs,
+    ) -> Self {
+        Self {
+            decisions: decision,
+            tool,
+            path,
+            branch,
+            session_id,
+            since,
+            until,
+        }
     }
 }
 
 pub(super) fn decision() -> impl TypedValueParser<Value = Decision> {
-    PossibleValuesParser::new(["allow", "ask", "deny"]).try_map(|name| serde_json::from_value::<Decision>(name.into()))
+    PossibleValuesParser::new(["allow", "ask", "deny"])
+        .try_map(|name| serde_json::from_value::<Decision>(name.into()))
 }
 
 pub(super) fn moment(text: &str) -> Result<Timestamp, &'static str> {
-    let in_utc = || text.parse::<civil::DateTime>().ok()?.to_zoned(TimeZone::UTC).ok();
-    let ago = || {
-        let age = text.strip_suffix(" ago").unwrap_or(text).parse::<Span>().ok().filter(|age| !age.is_negative())?;
-        Timestamp::now().to_zoned(TimeZone::UTC).checked_sub(age).ok()
+    let in_utc = || {
+        text.parse::<civil::DateTime>()
+            .ok()?
+            .to_zoned(TimeZone::UTC)
+            .ok()
     };
-    let moment = text.parse().ok().or_else(|| Some(in_utc().or_else(ago)?.timestamp()));
-    moment.ok_or("write an age such as 90m, 2h or 7d, a date such as 2026-01-02, or an RFC 3339 time")
+    let ago = || {
+        let age = text
+            .strip_suffix(" ago")
+            .unwrap_or(text)
+            .parse::<Span>()
+            .ok()
+            .filter(|age| !age.is_negative())?;
+        Timestamp::now()
+            .to_zoned(TimeZone::UTC)
+            .checked_sub(age)
+            .ok()
+    };
+    let moment = text
+        .parse()
+        .ok()
+        .or_else(|| Some(in_utc().or_else(ago)?.timestamp()));
+    moment
+        .ok_or("write an age such as 90m, 2h or 7d, a date such as 2026-01-02, or an RFC 3339 time")
 }

@@ -30,12 +30,25 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<ExitCode> {
     let (store, filter) = (super::open_store(&args.repo)?, args.filter.into());
     let mut listing = store.list(&filter)?;
-    let mut receipts = listing.by_ref().take(args.limit.unwrap_or(usize::MAX)).peekable();
+    let mut receipts = listing
+        .by_ref()
+        .take(args.limit.unwrap_or(usize::MAX))
+        .peekable();
     if args.json {
         // JSON has no colour to strip.
-        write_array(&mut BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock()), receipts)?;
+        write_array(
+            &mut BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock()),
+            receipts,
+        )?;
     } else if receipts.peek().is_none() {
-        say!("{}", if store.all()?.next().is_none() { "No receipts yet." } else { "No receipt matches." });
+        say!(
+            "{}",
+            if store.all()?.next().is_none() {
+                "No receipts yet."
+            } else {
+                "No receipt matches."
+            }
+        );
     } else {
         let mut out = BufWriter::with_capacity(BUFFER_BYTES, output::stdout());
         receipts.try_for_each(|listed| render::write_row(&mut out, listed?))?;
@@ -45,7 +58,10 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn write_array(out: &mut impl Write, receipts: impl Iterator<Item = io::Result<Listed>>) -> io::Result<()> {
+fn write_array(
+    out: &mut impl Write,
+    receipts: impl Iterator<Item = io::Result<Listed>>,
+) -> io::Result<()> {
     let mut opening = "[";
     for listed in receipts {
         // An array of one, less its brackets, is an element indented as it should be.

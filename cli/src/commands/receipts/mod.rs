@@ -63,6 +63,9 @@ fn open_store(repo: &RepoArgs) -> Result<Store> {
 
 fn warn_of_unreadable(records: usize) {
     if records > 0 {
-        output::warn(format!("skipped {} in {JOURNAL_DIR}", output::count(records, "unreadable record")));
+        output::warn(format!(
+            "skipped {} in {JOURNAL_DIR}",
+            output::count(records, "unreadable record")
+        ));
     }
 }

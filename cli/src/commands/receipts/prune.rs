@@ -23,7 +23,18 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
     let pruned = super::open_store(&args.repo)?.prune(args.older_than, args.dry_run);
-    let pruned = count(pruned.with_context(|| format!("cannot prune {JOURNAL_DIR}"))?, "receipt");
-    say!("{} {pruned} from before {:.0}.", if args.dry_run { "Would delete" } else { "Deleted" }, args.older_than);
+    let pruned = count(
+        pruned.with_context(|| format!("cannot prune {JOURNAL_DIR}"))?,
+        "receipt",
+    );
+    say!(
+        "{} {pruned} from before {:.0}.",
+        if args.dry_run {
+            "Would delete"
+        } else {
+            "Deleted"
+        },
+        args.older_than
+    );
     Ok(ExitCode::SUCCESS)
 }

@@ -14,23 +14,40 @@ const ROW_SUMMARY_CHARS: usize = 160;
 
 /// Another release, or another hand, may have written the receipt, so it is redacted again.
 pub(super) fn scrubbed(listed: Listed) -> Listed {
-    Listed { receipt: listed.receipt.scrubbed(), ..listed }
+    Listed {
+        receipt: listed.receipt.scrubbed(),
+        ..listed
+    }
 }
 
 pub(super) fn write_row(out: &mut impl Write, listed: Listed) -> io::Result<()> {
     let listed = scrubbed(listed);
     let receipt = &listed.receipt;
     let ruling = receipt.ruling().filter(|_| receipt.realized.is_none());
-    let state = paint(ruling.map_or(style::FAINT, style::of_decision), format_args!("{:<14}", state(&listed)));
+    let state = paint(
+        ruling.map_or(style::FAINT, style::of_decision),
+        format_args!("{:<14}", state(&listed)),
+    );
     let (summary, ellipsis) = match receipt.task_summary.char_indices().nth(ROW_SUMMARY_CHARS) {
         Some((end, _)) => (receipt.task_summary.get(..end).unwrap_or_default(), "…"),
         None => (receipt.task_summary.as_str(), ""),
     };
-    writeln!(out, "{}  {state}  {}{ellipsis}", printable(&receipt.receipt_id), printable(summary))
+    writeln!(
+        out,
+        "{}  {state}  {}{ellipsis}",
+        printable(&receipt.receipt_id),
+        printable(summary)
+    )
 }
 
 /// What was decided and what came of it, such as `ask, not run`.
-pub(super) fn state(Listed { receipt, ran, ending }: &Listed) -> String {
+pub(super) fn state(
+    Listed {
+        receipt,
+        ran,
+        ending,
+    }: &Listed,
+) -> String {
     let word = |status| match status {
         Status::Ran => "ran",
         Status::Failed => "failed",
@@ -41,7 +58,9 @@ pub(super) fn state(Listed { receipt, ran, ending }: &Listed) -> String {
         (Kind::EndOfTurn, _) => "end of turn".to_owned(),
         (Kind::ConfigChange, _) => format!("settings: {decision}"),
         (Kind::StaticPolicyAssessment, _) => format!("check: {decision}"),
-        (Kind::AgentAction, Some(realized)) => format!("end: {}", word(realized.status.unwrap_or(Status::Ran))),
+        (Kind::AgentAction, Some(realized)) => {
+            format!("end: {}", word(realized.status.unwrap_or(Status::Ran)))
+        }
         _ if receipt.deferred => "deferred".to_owned(),
         _ if receipt.mode == Mode::Observe => format!("would {decision}"),
         _ => decision.to_owned(),

@@ -22,8 +22,14 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
-    let Some(listed) = super::open_store(&args.repo)?.find(&args.id)?.map(render::scrubbed) else {
-        say!("Receipt not found: {}. `frontier-scout receipts list` shows the ids.", shown(&args.id));
+    let Some(listed) = super::open_store(&args.repo)?
+        .find(&args.id)?
+        .map(render::scrubbed)
+    else {
+        say!(
+            "Receipt not found: {}. `frontier-scout receipts list` shows the ids.",
+            shown(&args.id)
+        );
         return Ok(ExitCode::FAILURE);
     };
     if args.json {
@@ -36,17 +42,47 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
 
 fn print(listed: &Listed) {
     let receipt = &listed.receipt;
-    say!("{}", paint(style::HEADING, format_args!("Receipt {}", shown(&receipt.receipt_id))));
+    say!(
+        "{}",
+        paint(
+            style::HEADING,
+            format_args!("Receipt {}", shown(&receipt.receipt_id))
+        )
+    );
     rows("decision", [render::state(listed)]);
     rows("time", [&receipt.timestamp]);
     rows("task", [&receipt.task_summary]);
-    rows("command", receipt.command.iter().filter(|command| !receipt.task_summary.ends_with(*command)));
-    rows("reason", receipt.reasons.iter().map(|reason| format!("{}: {}", reason.rule_id, reason.message)));
+    rows(
+        "command",
+        receipt
+            .command
+            .iter()
+            .filter(|command| !receipt.task_summary.ends_with(*command)),
+    );
+    rows(
+        "reason",
+        receipt
+            .reasons
+            .iter()
+            .map(|reason| format!("{}: {}", reason.rule_id, reason.message)),
+    );
     rows("files", &receipt.files_considered);
     rows("reads", &receipt.files_read);
     rows("flagged", &receipt.files_flagged);
-    rows("passed", receipt.realized.iter().flat_map(|realized| &realized.checks_passed));
-    rows("model", receipt.decision_model.iter().flat_map(serde_json::to_string));
+    rows(
+        "passed",
+        receipt
+            .realized
+            .iter()
+            .flat_map(|realized| &realized.checks_passed),
+    );
+    rows(
+        "model",
+        receipt
+            .decision_model
+            .iter()
+            .flat_map(serde_json::to_string),
+    );
     rows("warning", &receipt.warnings);
     for (label, value) in [
         ("directory", &receipt.cwd),

@@ -29,7 +29,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
-    let stats = Stats::of(super::open_store(&args.repo)?.list(&args.filter.into())?, args.top)?;
+    let stats = Stats::of(
+        super::open_store(&args.repo)?.list(&args.filter.into())?,
+        args.top,
+    )?;
     if args.json {
         output::json(&stats)?;
     } else {
@@ -37,15 +40,33 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     }
     super::warn_of_unreadable(stats.unreadable);
     if stats.calls == 0 && !args.fail_on.is_empty() {
-        output::warn("no call was recorded; if an agent ran here, check the guard with `frontier-scout doctor`");
+        output::warn(
+            "no call was recorded; if an agent ran here, check the guard with `frontier-scout doctor`",
+        );
     }
-    let fails = args.fail_on.iter().any(|decision| stats.count(*decision) > 0);
-    Ok(if fails { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    let fails = args
+        .fail_on
+        .iter()
+        .any(|decision| stats.count(*decision) > 0);
+    Ok(if fails {
+        ExitCode::FAILURE
+    } else {
+        ExitCode::SUCCESS
+    })
 }
 
 fn print(stats: &Stats) {
-    let Stats { allow, ask, asked_and_ran, deny, .. } = stats;
-    say!("{}: {allow} allowed, {ask} asked ({asked_and_ran} then ran), {deny} denied", count(stats.calls, "call"));
+    let Stats {
+        allow,
+        ask,
+        asked_and_ran,
+        deny,
+        ..
+    } = stats;
+    say!(
+        "{}: {allow} allowed, {ask} asked ({asked_and_ran} then ran), {deny} denied",
+        count(stats.calls, "call")
+    );
     for (label, number) in [
         ("Left to Claude Code's own rules", stats.deferred),
         ("Only observed, not enforced", stats.observed),
@@ -65,7 +86,11 @@ fn print_causes(heading: &str, causes: &[Cause]) {
         say!("\n{}", paint(style::HEADING, heading));
     }
     for cause in causes {
-        let ran = if cause.ran > 0 { format!(" ({} ran)", cause.ran) } else { String::new() };
+        let ran = if cause.ran > 0 {
+            format!(" ({} ran)", cause.ran)
+        } else {
+            String::new()
+        };
         say!("{:>7}  {}{ran}", cause.count, shown(&cause.example));
         say!("{:>7}  {}", "", paint(style::FAINT, shown(&cause.message)));
     }

@@ -39,7 +39,10 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
             if !filter.admits(&receipt) {
                 Ok(())
             } else if args.json {
-                render::write_json(&mut out, &(serde_json::to_string(&receipt.scrubbed())? + "\n"))
+                render::write_json(
+                    &mut out,
+                    &(serde_json::to_string(&receipt.scrubbed())? + "\n"),
+                )
             } else {
                 render::write_row(&mut out, receipt.into())
             }

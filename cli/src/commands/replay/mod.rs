@@ -47,12 +47,25 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let policy = load_policy(file)?;
     let baseline = match args.policy.as_slice() {
         [] => None,
-        [_] => load_policy(&in_force).ok().filter(|baseline| baseline.hash() != policy.hash()),
+        [_] => load_policy(&in_force)
+            .ok()
+            .filter(|baseline| baseline.hash() != policy.hash()),
         [first, _] => Some(load_policy(first)?),
-        _ => bail!("give `--policy` at most twice: the policy to compare with, and then the one to judge under"),
+        _ => bail!(
+            "give `--policy` at most twice: the policy to compare with, and then the one to judge under"
+        ),
     };
-    let history = if args.paths.is_empty() { History::of(&checkout) } else { History::named(&checkout, &args.paths)? };
-    let report = replay::replay(&history, &policy, baseline.as_ref(), progress_bar(history.bytes())?)?;
+    let history = if args.paths.is_empty() {
+        History::of(&checkout)
+    } else {
+        History::named(&checkout, &args.paths)?
+    };
+    let report = replay::replay(
+        &history,
+        &policy,
+        baseline.as_ref(),
+        progress_bar(history.bytes())?,
+    )?;
     if args.json {
         output::json(&report)?;
     } else {
@@ -66,8 +79,13 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
 
 /// The bar is drawn only at a terminal, and cleared when this is dropped.
 fn progress_bar(total_bytes: u64) -> Result<impl FnMut(u64)> {
-    let style = ProgressStyle::with_template("{wide_bar} {decimal_bytes} of {decimal_total_bytes}")?;
-    let (bar, started, mut unshown) = (ProgressBar::new(total_bytes).with_style(style), Instant::now(), 0);
+    let style =
+        ProgressStyle::with_template("{wide_bar} {decimal_bytes} of {decimal_total_bytes}")?;
+    let (bar, started, mut unshown) = (
+        ProgressBar::new(total_bytes).with_style(style),
+        Instant::now(),
+        0,
+    );
     Ok(move |bytes| {
         unshown += bytes;
         if unshown >= BYTES_PER_UPDATE && started.elapsed() >= LONG_RUN {

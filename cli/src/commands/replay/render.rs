@@ -10,17 +10,31 @@ const ROWS: usize = 10;
 
 pub(super) fn report(report: &Report, offers_apply: bool) {
     if report.shares.calls == 0 {
-        say!("No past tool calls were found. Use Claude Code here first, or name transcripts to read.");
+        say!(
+            "No past tool calls were found. Use Claude Code here first, or name transcripts to read."
+        );
     } else {
         chart(&report.shares, report.baseline.as_ref());
         if report.baseline.is_some() && report.changes.is_empty() {
             say!("\nThe two policies decide every call alike.");
         }
-        section("What changes", &report.changes, |Difference { from, to, cause }| {
-            (cause, format!("{} -> {}  {}", name(*from), name(*to), label(cause)), shown(&cause.example))
+        section(
+            "What changes",
+            &report.changes,
+            |Difference { from, to, cause }| {
+                (
+                    cause,
+                    format!("{} -> {}  {}", name(*from), name(*to), label(cause)),
+                    shown(&cause.example),
+                )
+            },
+        );
+        section("Denied", &report.denied, |cause| {
+            (cause, shown(&cause.example), label(cause))
         });
-        section("Denied", &report.denied, |cause| (cause, shown(&cause.example), label(cause)));
-        section("Causes of prompts", &report.prompts, |cause| (cause, label(cause), shown(&cause.example)));
+        section("Causes of prompts", &report.prompts, |cause| {
+            (cause, label(cause), shown(&cause.example))
+        });
         suggestions(report, offers_apply);
     }
     skipped(report.skipped);
@@ -36,21 +50,38 @@ fn name(outcome: Outcome) -> &'static str {
 }
 
 fn chart(shares: &Shares, baseline: Option<&Shares>) {
-    say!("{}", paint(style::HEADING, count(shares.calls, "past tool call")));
+    say!(
+        "{}",
+        paint(style::HEADING, count(shares.calls, "past tool call"))
+    );
     for (outcome, style) in [
         (Outcome::Allow, style::GOOD),
         (Outcome::Deferred, style::FAINT),
         (Outcome::Ask, style::CAUTION),
         (Outcome::Deny, style::BAD),
     ] {
-        let (calls, before) = (shares.of(outcome), baseline.map(|baseline| baseline.of(outcome)));
+        let (calls, before) = (
+            shares.of(outcome),
+            baseline.map(|baseline| baseline.of(outcome)),
+        );
         if outcome == Outcome::Deferred && calls + before.unwrap_or_default() == 0 {
             continue;
         }
-        let bar = paint(style, format!("{:BAR_WIDTH$}", "█".repeat((calls * BAR_WIDTH).div_ceil(shares.calls))));
+        let bar = paint(
+            style,
+            format!(
+                "{:BAR_WIDTH$}",
+                "█".repeat((calls * BAR_WIDTH).div_ceil(shares.calls))
+            ),
+        );
         let percent = 100.0 * calls as f64 / shares.calls as f64;
-        let before = before.map(|before| format!("  (was {before})")).unwrap_or_default();
-        say!("  {:<8} {bar} {percent:>5.1}% {calls:>7}{before}", name(outcome));
+        let before = before
+            .map(|before| format!("  (was {before})"))
+            .unwrap_or_default();
+        say!(
+            "  {:<8} {bar} {percent:>5.1}% {calls:>7}{before}",
+            name(outcome)
+        );
     }
 }
 
@@ -70,33 +101,67 @@ fn section<T>(heading: &str, items: &[T], describe: impl Fn(&T) -> (&Cause, Stri
         row(cause.count, &title, &detail);
     }
     if items.len() > ROWS {
-        say!("{:9}and {} more, which `--json` lists", "", items.len() - ROWS);
+        say!(
+            "{:9}and {} more, which `--json` lists",
+            "",
+            items.len() - ROWS
+        );
     }
 }
 
 fn row(number: usize, title: &str, detail: &str) {
-    say!("{number:>7}  {title}\n{:9}{}", "", paint(style::FAINT, detail));
+    say!(
+        "{number:>7}  {title}\n{:9}{}",
+        "",
+        paint(style::FAINT, detail)
+    );
 }
 
 fn suggestions(report: &Report, offers_apply: bool) {
     if report.suggestions.is_empty() {
         return;
     }
-    let heading = format!("Rules that would save {} of {}", report.prompts_saved, count(report.shares.ask, "prompt"));
+    let heading = format!(
+        "Rules that would save {} of {}",
+        report.prompts_saved,
+        count(report.shares.ask, "prompt")
+    );
     say!("\n{}", paint(style::HEADING, heading));
     for rule in &report.suggestions {
-        row(rule.saves, &format!("{}: {}", rule.key, paint(style::COMMAND, shown(&rule.value))), &shown(&rule.example));
+        row(
+            rule.saves,
+            &format!(
+                "{}: {}",
+                rule.key,
+                paint(style::COMMAND, shown(&rule.value))
+            ),
+            &shown(&rule.example),
+        );
     }
     if offers_apply {
         say!("\nRun this again with `--apply` to choose among them.");
     }
 }
 
-fn skipped(Skipped { unknown, torn, huge, incomplete }: Skipped) {
-    let kinds =
-        [(unknown, "unknown line"), (torn, "torn line"), (huge, "huge line"), (incomplete, "incomplete receipt")];
-    let counts: Vec<_> =
-        kinds.into_iter().filter(|(number, _)| *number > 0).map(|(number, it)| count(number, it)).collect();
+fn skipped(
+    Skipped {
+        unknown,
+        torn,
+        huge,
+        incomplete,
+    }: Skipped,
+) {
+    let kinds = [
+        (unknown, "unknown line"),
+        (torn, "torn line"),
+        (huge, "huge line"),
+        (incomplete, "incomplete receipt"),
+    ];
+    let counts: Vec<_> = kinds
+        .into_iter()
+        .filter(|(number, _)| *number > 0)
+        .map(|(number, it)| count(number, it))
+        .collect();
     if !counts.is_empty() {
         say!("\nSkipped {}.", counts.join(", "));
     }

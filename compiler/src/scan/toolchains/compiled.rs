@@ -3,10 +3,17 @@
 use super::{Commands, Manifest};
 use crate::scan::tree::split;
 
-const GRADLE_TASKS: [&str; 7] = ["assemble", "build", "check", "classes", "clean", "tasks", "test"];
+const GRADLE_TASKS: [&str; 7] = [
+    "assemble", "build", "check", "classes", "clean", "tasks", "test",
+];
 
 pub(super) fn rust(manifest: &Manifest, commands: &mut Commands) {
-    commands.list("cargo", &["build", "check", "clippy", "doc", "fmt", "metadata", "test", "tree"]);
+    commands.list(
+        "cargo",
+        &[
+            "build", "check", "clippy", "doc", "fmt", "metadata", "test", "tree",
+        ],
+    );
     if manifest.has_near(&[".config/nextest.toml"]) {
         commands.list("cargo", &["nextest run"]);
     }
@@ -15,7 +22,10 @@ pub(super) fn rust(manifest: &Manifest, commands: &mut Commands) {
 }
 
 pub(super) fn go(manifest: &Manifest, commands: &mut Commands) {
-    commands.list("go", &["build", "doc", "fmt", "list", "mod tidy", "test", "vet"]);
+    commands.list(
+        "go",
+        &["build", "doc", "fmt", "list", "mod tidy", "test", "vet"],
+    );
     commands.list("gofmt", &[""]);
     if manifest.has_near(&[".golangci.yml", ".golangci.yaml", ".golangci.toml"]) {
         commands.list("golangci-lint", &["run"]);
@@ -25,8 +35,21 @@ pub(super) fn go(manifest: &Manifest, commands: &mut Commands) {
 }
 
 pub(super) fn maven(manifest: &Manifest, commands: &mut Commands) {
-    let goals = ["clean compile", "clean test", "clean verify", "compile", "package", "test", "test-compile", "verify"];
-    let program = if manifest.has_near(&["mvnw"]) { "./mvnw" } else { "mvn" };
+    let goals = [
+        "clean compile",
+        "clean test",
+        "clean verify",
+        "compile",
+        "package",
+        "test",
+        "test-compile",
+        "verify",
+    ];
+    let program = if manifest.has_near(&["mvnw"]) {
+        "./mvnw"
+    } else {
+        "mvn"
+    };
     commands.list("mvn", &goals);
     commands.list(program, &goals);
     commands.check(manifest, format!("{program} test"));
@@ -34,12 +57,26 @@ pub(super) fn maven(manifest: &Manifest, commands: &mut Commands) {
 
 pub(super) fn gradle(manifest: &Manifest, commands: &mut Commands) {
     let wrapper = manifest.directory_with("gradlew");
-    let program = if wrapper.is_some() { "./gradlew" } else { "gradle" };
+    let program = if wrapper.is_some() {
+        "./gradlew"
+    } else {
+        "gradle"
+    };
     commands.list(program, &GRADLE_TASKS);
-    let subproject = split(manifest.path).0.strip_prefix(wrapper.unwrap_or_default()).unwrap_or_default();
-    if !subproject.is_empty() && subproject.chars().all(|it| it.is_ascii_alphanumeric() || "/-_".contains(it)) {
+    let subproject = split(manifest.path)
+        .0
+        .strip_prefix(wrapper.unwrap_or_default())
+        .unwrap_or_default();
+    if !subproject.is_empty()
+        && subproject
+            .chars()
+            .all(|it| it.is_ascii_alphanumeric() || "/-_".contains(it))
+    {
         let project = subproject.replace('/', ":");
-        commands.list(program, &[&format!(":{project}build"), &format!(":{project}test")]);
+        commands.list(
+            program,
+            &[&format!(":{project}build"), &format!(":{project}test")],
+        );
     }
     commands.check(manifest, format!("{program} test"));
 }

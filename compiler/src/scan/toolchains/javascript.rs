@@ -22,8 +22,12 @@ struct Manager {
     runs_tool: &'static [&'static str],
 }
 
-const NPM: Manager =
-    Manager { name: "npm", lock_files: &["package-lock.json"], runs_script: &["npm run"], runs_tool: &["npx"] };
+const NPM: Manager = Manager {
+    name: "npm",
+    lock_files: &["package-lock.json"],
+    runs_script: &["npm run"],
+    runs_tool: &["npx"],
+};
 const OTHER_MANAGERS: [Manager; 3] = [
     Manager {
         name: "pnpm",
@@ -37,23 +41,42 @@ const OTHER_MANAGERS: [Manager; 3] = [
         runs_script: &["yarn", "yarn run"],
         runs_tool: &["yarn", "npx"],
     },
-    Manager { name: "bun", lock_files: &["bun.lock", "bun.lockb"], runs_script: &["bun run"], runs_tool: &["bunx"] },
+    Manager {
+        name: "bun",
+        lock_files: &["bun.lock", "bun.lockb"],
+        runs_script: &["bun run"],
+        runs_tool: &["bunx"],
+    },
 ];
 
 pub(super) fn detect(manifest: &Manifest, commands: &mut Commands) {
     let package: Value = serde_json::from_str(&manifest.text()).unwrap_or_default();
-    let declared = package.get("packageManager").and_then(Value::as_str).and_then(|it| it.split('@').next());
-    let is_in_use = |it: &&Manager| declared.map_or_else(|| manifest.has_near(it.lock_files), |name| name == it.name);
+    let declared = package
+        .get("packageManager")
+        .and_then(Value::as_str)
+        .and_then(|it| it.split('@').next());
+    let is_in_use = |it: &&Manager| {
+        declared.map_or_else(|| manifest.has_near(it.lock_files), |name| name == it.name)
+    };
     let manager = OTHER_MANAGERS.iter().find(is_in_use).unwrap_or(&NPM);
 
     let depends_on = |name: &str| {
-        ["dependencies", "devDependencies"].iter().any(|key| package.get(key).is_some_and(|it| it.get(name).is_some()))
+        ["dependencies", "devDependencies"]
+            .iter()
+            .any(|key| package.get(key).is_some_and(|it| it.get(name).is_some()))
     };
 
-    let scripts = package.get("scripts").and_then(Value::as_object).into_iter().flatten();
+    let scripts = package
+        .get("scripts")
+        .and_then(Value::as_object)
+        .into_iter()
+        .flatten();
     let scripts = scripts.filter_map(|(name, body)| Some((name.as_str(), body.as_str()?)));
     for (name, body) in scripts.filter(|(name, body)| is_routine(name) && !ships_something(body)) {
-        manager.runs_script.iter().for_each(|runner| commands.list(runner, &[name]));
+        manager
+            .runs_script
+            .iter()
+            .for_each(|runner| commands.list(runner, &[name]));
         if depends_on("turbo") && body.starts_with("turbo") {
             for runner in manager.runs_tool {
                 commands.list(&format!("{runner} turbo"), &[name, &format!("run {name}")]);
@@ -73,7 +96,10 @@ pub(super) fn detect(manifest: &Manifest, commands: &mut Commands) {
     }
 
     for (_, tool) in TOOLS.iter().filter(|(package, _)| depends_on(package)) {
-        manager.runs_tool.iter().for_each(|runner| commands.list(runner, &[tool]));
+        manager
+            .runs_tool
+            .iter()
+            .for_each(|runner| commands.list(runner, &[tool]));
     }
 }
 

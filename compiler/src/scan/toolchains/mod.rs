@@ -10,7 +10,13 @@ use std::collections::BTreeSet;
 use super::tree::{Tree, extension, split};
 
 /// A manifest beneath one of these is test data or someone else's.
-const NOT_PROJECTS: [&str; 5] = ["fixtures", "__fixtures__", "testdata", "third_party", "third-party"];
+const NOT_PROJECTS: [&str; 5] = [
+    "fixtures",
+    "__fixtures__",
+    "testdata",
+    "third_party",
+    "third-party",
+];
 
 /// Words in the name of a script or target that checks or builds, and words that say it does more.
 #[rustfmt::skip]
@@ -36,11 +42,19 @@ pub(crate) struct Commands {
 
 impl Commands {
     pub(super) fn checks(&self) -> Vec<String> {
-        self.toolchain_checks.iter().chain(&self.task_checks).cloned().collect()
+        self.toolchain_checks
+            .iter()
+            .chain(&self.task_checks)
+            .cloned()
+            .collect()
     }
 
     fn list(&mut self, program: &str, arguments: &[&str]) {
-        self.listed.extend(arguments.iter().map(|arguments| format!("{program} {arguments}").trim().to_owned()));
+        self.listed.extend(
+            arguments
+                .iter()
+                .map(|arguments| format!("{program} {arguments}").trim().to_owned()),
+        );
     }
 
     /// A package's check is not required, since most changes in a monorepo lie outside that package.
@@ -73,8 +87,13 @@ impl Manifest<'_> {
 
     /// The nearest directory, from the manifest's own up to the root, that has a file of this name.
     fn directory_with(&self, name: &str) -> Option<&str> {
-        let above = self.path.rmatch_indices('/').map(|(slash, _)| self.path.split_at(slash + 1).0);
-        above.chain([""]).find(|directory| self.tree.files.contains(&format!("{directory}{name}")))
+        let above = self
+            .path
+            .rmatch_indices('/')
+            .map(|(slash, _)| self.path.split_at(slash + 1).0);
+        above
+            .chain([""])
+            .find(|directory| self.tree.files.contains(&format!("{directory}{name}")))
     }
 
     fn has_near(&self, names: &[&str]) -> bool {
@@ -89,11 +108,15 @@ fn detector(name: &str) -> Option<Detector> {
         ("Cargo.toml", _) => compiled::rust,
         ("go.mod" | "go.work", _) => compiled::go,
         ("pom.xml", _) => compiled::maven,
-        ("build.gradle" | "build.gradle.kts" | "settings.gradle" | "settings.gradle.kts", _) => compiled::gradle,
+        ("build.gradle" | "build.gradle.kts" | "settings.gradle" | "settings.gradle.kts", _) => {
+            compiled::gradle
+        }
         ("build.sbt", _) => compiled::sbt,
         (_, "sln" | "slnx" | "csproj" | "fsproj" | "vbproj") => compiled::dotnet,
         ("package.json", _) => javascript::detect,
-        ("pyproject.toml" | "setup.py" | "setup.cfg" | "pytest.ini" | "tox.ini" | "Pipfile", _) => python::detect,
+        ("pyproject.toml" | "setup.py" | "setup.cfg" | "pytest.ini" | "tox.ini" | "Pipfile", _) => {
+            python::detect
+        }
         (_, "txt") if name.starts_with("requirements") => python::detect,
         ("Makefile" | "makefile" | "GNUmakefile", _) => task_runners::make,
         ("justfile" | "Justfile" | ".justfile", _) => task_runners::just,
@@ -111,7 +134,9 @@ pub(super) fn detect(tree: &Tree) -> Commands {
         let (directory, name) = split(path);
         if let Some(detect) = detector(name)
             && !scout_engine::is_secret_name(path)
-            && !directory.split('/').any(|it| it.starts_with('.') || NOT_PROJECTS.contains(&it))
+            && !directory
+                .split('/')
+                .any(|it| it.starts_with('.') || NOT_PROJECTS.contains(&it))
         {
             detect(&Manifest { tree, path }, &mut commands);
         }
@@ -126,7 +151,12 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 /// Whether a script or target of this name only checks or builds, such as `test:unit` or `unit-test`, but not `build-and-push`.
 fn is_routine(name: &str) -> bool {
     name.starts_with(|first: char| first.is_ascii_alphabetic())
-        && name.chars().all(|it| it.is_ascii_alphanumeric() || "-_:.".contains(it))
-        && words(name).take(1).chain(words(name).last()).any(|word| ROUTINE.contains(&word))
+        && name
+            .chars()
+            .all(|it| it.is_ascii_alphanumeric() || "-_:.".contains(it))
+        && words(name)
+            .take(1)
+            .chain(words(name).last())
+            .any(|word| ROUTINE.contains(&word))
         && !words(name).any(|word| CONSEQUENTIAL.contains(&word))
 }

@@ -9,9 +9,14 @@ pub(super) const ROWS: &[Program] = &[
         .flags(&[(Switch, "-h -V --help --version"), (Project, "--repo")])
         .inherited()
         .handler(Handler::Guard),
-    known("agent daemon policy receipts", &[Subcommand]).of("frontier-scout").handler(Handler::Guard),
-    known("daemon policy receipts", &[Subcommand]).of("frontier-scout agent").handler(Handler::Guard),
-    reads("completions doctor explain help scan verify-pr").of("frontier-scout, frontier-scout agent"),
+    known("agent daemon policy receipts", &[Subcommand])
+        .of("frontier-scout")
+        .handler(Handler::Guard),
+    known("daemon policy receipts", &[Subcommand])
+        .of("frontier-scout agent")
+        .handler(Handler::Guard),
+    reads("completions doctor explain help scan verify-pr")
+        .of("frontier-scout, frontier-scout agent"),
     reads("frontier-scout-verify"),
     reads("status").of("frontier-scout daemon, frontier-scout agent daemon"),
     reads("explain schema test").of("frontier-scout policy, frontier-scout agent policy"),

@@ -61,5 +61,8 @@ pub(super) const ROWS: &[Program] = &[
         .modes(&[("-w --apply --fix --write", &[Formats])]),
 ];
 
-const RUNNER_FLAGS: &[(Role, &str)] =
-    &[(Switch, "-y --bun --no --no-install --yes"), (ActsWith, "-p --package"), (Script, "-c --call --shell-mode")];
+const RUNNER_FLAGS: &[(Role, &str)] = &[
+    (Switch, "-y --bun --no --no-install --yes"),
+    (ActsWith, "-p --package"),
+    (Script, "-c --call --shell-mode"),
+];

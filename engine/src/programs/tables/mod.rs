@@ -46,19 +46,31 @@ static INDEX: LazyLock<HashMap<(&str, &str), &Program>> = LazyLock::new(|| keyed
 fn keyed_rows() -> impl Iterator<Item = ((&'static str, &'static str), &'static Program)> {
     let rows = FAMILIES.iter().copied().flatten();
     rows.flat_map(|row| {
-        row.parents.split(", ").flat_map(move |parent| row.names.split(' ').map(move |name| ((parent, name), row)))
+        row.parents
+            .split(", ")
+            .flat_map(move |parent| row.names.split(' ').map(move |name| ((parent, name), row)))
     })
 }
 
 pub(super) fn find(parent: &str, name: &str) -> &'static Program {
     let index: &HashMap<(&str, &str), &'static Program> = &INDEX;
     let is_guards = parent.starts_with(guard::PROGRAM);
-    index.get(&(parent, name)).copied().unwrap_or(if is_guards { &guard::OTHER } else { &OTHER })
+    index
+        .get(&(parent, name))
+        .copied()
+        .unwrap_or(if is_guards { &guard::OTHER } else { &OTHER })
 }
 
 /// Whether the program reads no flags after its first operand.
 pub(super) fn stops_at_operand(handler: Handler) -> bool {
-    matches!(handler, Handler::Awk | Handler::GitConfig | Handler::Interpreter | Handler::JoinsScript | Handler::Shell)
+    matches!(
+        handler,
+        Handler::Awk
+            | Handler::GitConfig
+            | Handler::Interpreter
+            | Handler::JoinsScript
+            | Handler::Shell
+    )
 }
 
 #[cfg(test)]
@@ -73,11 +85,18 @@ mod tests {
             assert!(keys.insert(key), "{key:?} has two rows");
             let mut flags = HashSet::new();
             for flag in row.flags.iter().flat_map(|(_, flags)| flags.split(' ')) {
-                assert!(flag.starts_with('-') && flags.insert(flag), "{key:?}: {flag:?}");
+                assert!(
+                    flag.starts_with('-') && flags.insert(flag),
+                    "{key:?}: {flag:?}"
+                );
             }
             if !parent.is_empty() {
                 let (above, name) = parent.rsplit_once(' ').unwrap_or(("", parent));
-                assert_eq!(find(above, name).operands.first(), Some(&Role::Subcommand), "{key:?} cannot be reached");
+                assert_eq!(
+                    find(above, name).operands.first(),
+                    Some(&Role::Subcommand),
+                    "{key:?} cannot be reached"
+                );
             }
         }
     }

@@ -55,9 +55,17 @@ const FLAGS: &[(&str, &str, &str)] = &[
     ("sed", "-i", "--in-place"),
     ("curl", "-k", "--insecure"),
     ("npm install, npm uninstall, pnpm add", "-g", "--global"),
-    ("docker rm, docker rmi, docker system prune, docker volume prune, docker volume rm", "-f", "--force"),
+    (
+        "docker rm, docker rmi, docker system prune, docker volume prune, docker volume rm",
+        "-f",
+        "--force",
+    ),
     ("docker system prune, docker image prune", "-a", "--all"),
-    ("docker compose down, docker-compose down", "-v", "--volumes"),
+    (
+        "docker compose down, docker-compose down",
+        "-v",
+        "--volumes",
+    ),
     ("kubectl delete", "-A", "--all-namespaces"),
 ];
 
@@ -74,26 +82,44 @@ pub(in crate::programs) fn usual_name<'n>(parent: &str, name: &'n str) -> &'n st
             return untyped;
         }
     }
-    NAMES.iter().find(|(of, _, others)| has(others, name) && *of == parent).map_or(name, |(_, usual, _)| usual)
+    NAMES
+        .iter()
+        .find(|(of, _, others)| has(others, name) && *of == parent)
+        .map_or(name, |(_, usual, _)| usual)
 }
 
 pub(in crate::programs) fn usual_flags<'f>(command: &str, flag: &'f str) -> &'f str {
     let applies = |(commands, _, others): &&(&str, &str, &str)| {
         has(others, flag) && commands.split(", ").any(|name| name == command)
     };
-    FLAGS.iter().find(applies).map_or(flag, |(_, usual, _)| usual)
+    FLAGS
+        .iter()
+        .find(applies)
+        .map_or(flag, |(_, usual, _)| usual)
 }
 
 /// The operand's usual text, and a flag that its spelling implies.
-pub(in crate::programs) fn usual_operand<'o>(command: &str, operand: &'o str) -> (&'o str, Option<&'static str>) {
+pub(in crate::programs) fn usual_operand<'o>(
+    command: &str,
+    operand: &'o str,
+) -> (&'o str, Option<&'static str>) {
     match command {
         "git push" => {
             let flag = [('+', "-f"), (':', "-d")]
                 .into_iter()
                 .find(|(sign, _)| operand.starts_with(*sign))
                 .map(|(_, flag)| flag);
-            let destination = operand.rsplit(':').next().unwrap_or(operand).trim_start_matches('+');
-            (destination.strip_prefix("refs/heads/").unwrap_or(destination), flag)
+            let destination = operand
+                .rsplit(':')
+                .next()
+                .unwrap_or(operand)
+                .trim_start_matches('+');
+            (
+                destination
+                    .strip_prefix("refs/heads/")
+                    .unwrap_or(destination),
+                flag,
+            )
         }
         "chmod" if has(OPEN_TO_ALL, operand) => ("777", None),
         "chmod" if operand.len() > 3 && operand.bytes().all(|byte| byte.is_ascii_digit()) => {

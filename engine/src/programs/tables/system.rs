@@ -7,10 +7,15 @@ pub(super) const ROWS: &[Program] = &[
         ": cal false free getconf groups id locale logname lscpu nproc pgrep pidof pwd sleep sw_vers true tty \
          type uname uptime users vm_stat whereis which who whoami",
     ),
-    known("wait jobs", &[Text]).flags(&[(Switch, "-l -n")]).strict(),
+    known("wait jobs", &[Text])
+        .flags(&[(Switch, "-l -n")])
+        .strict(),
     known("date", &[Text])
         .flags(&[
-            (Switch, "-j -R -u --iso-8601 --rfc-3339 --rfc-email --universal --utc"),
+            (
+                Switch,
+                "-j -R -u --iso-8601 --rfc-3339 --rfc-email --universal --utc",
+            ),
             (Attached, "-I"),
             (Text, "-d -r -v --date --reference"),
             (Read, "-f --file"),
@@ -18,19 +23,36 @@ pub(super) const ROWS: &[Program] = &[
         ])
         .strict()
         .handler(Handler::Date),
-    known("hostname", &[Beyond]).flags(&[(Switch, "-d -f -i -I -s")]).strict(),
+    known("hostname", &[Beyond])
+        .flags(&[(Switch, "-d -f -i -I -s")])
+        .strict(),
     known("ps", &[Text])
         .flags(&[
             (Reveals, "-E"),
-            (Text, "-C -G -o -O -p -U --format --pid --ppid --sort --user"),
+            (
+                Text,
+                "-C -G -o -O -p -U --format --pid --ppid --sort --user",
+            ),
             (Attached, "-u -t -g"),
         ])
         .handler(Handler::Ps),
-    known("lsof", &[Text]).flags(&[(Attached, "-c -d -i -p -s -u"), (Switch, "-a -l -n -P -t -U -w")]).strict(),
-    known("top", &[Text]).flags(&[(Switch, "-b"), (Text, "-l -n -o -p")]).strict(),
+    known("lsof", &[Text])
+        .flags(&[
+            (Attached, "-c -d -i -p -s -u"),
+            (Switch, "-a -l -n -P -t -U -w"),
+        ])
+        .strict(),
+    known("top", &[Text])
+        .flags(&[(Switch, "-b"), (Text, "-l -n -o -p")])
+        .strict(),
     known("lsb_release lsblk pstree netstat", &[Text]),
-    known("ss", &[Text]).flags(&[(Switch, "-a -e -H -l -n -p -s -t -u -x")]).strict(),
-    known("printenv", &[Variable]).flags(&[(Switch, "-0")]).or_else("SECRETS").strict(),
+    known("ss", &[Text])
+        .flags(&[(Switch, "-a -e -H -l -n -p -s -t -u -x")])
+        .strict(),
+    known("printenv", &[Variable])
+        .flags(&[(Switch, "-0")])
+        .or_else("SECRETS")
+        .strict(),
     listed("pkill killall", &[Text]).handler(Handler::Kill),
     // The flags of builtins that `shell::builtins` follows.
     listed("read", &[Text]).flags(&[(Switch, "-r -s"), (Text, "-a -d -n -N -p -t -u")]),

@@ -33,7 +33,10 @@ const HARMLESS: &str = "AWS_DEFAULT_REGION AWS_REGION CARGO_BUILD_JOBS CARGO_INC
 const HARMLESS_SETTINGS: &[(&str, &[&str])] = &[
     ("AWS_PAGER GH_PAGER GIT_PAGER PAGER", &["", "cat"]),
     ("EDITOR GIT_EDITOR GIT_SEQUENCE_EDITOR", &[":", "true"]),
-    ("RUSTDOCFLAGS RUSTFLAGS", &["-D warnings", "-Dwarnings", "-A warnings", "-Awarnings"]),
+    (
+        "RUSTDOCFLAGS RUSTFLAGS",
+        &["-D warnings", "-Dwarnings", "-A warnings", "-Awarnings"],
+    ),
     ("GOTOOLCHAIN", &["local"]),
     ("GOWORK", &["off"]),
 ];
@@ -44,8 +47,10 @@ pub(crate) fn steers_shell(name: &str) -> bool {
 
 pub(crate) fn steers_programs(name: &str) -> bool {
     let upper = name.to_ascii_uppercase();
-    let has_pattern =
-        has_prefix_of(PROGRAM_PREFIXES, &upper) || PROGRAM_SUFFIXES.split(' ').any(|suffix| upper.ends_with(suffix));
+    let has_pattern = has_prefix_of(PROGRAM_PREFIXES, &upper)
+        || PROGRAM_SUFFIXES
+            .split(' ')
+            .any(|suffix| upper.ends_with(suffix));
     steers_shell(name) || has(PROGRAM, &upper) || (has_pattern && !has(HARMLESS, &upper))
 }
 
@@ -54,12 +59,17 @@ pub(crate) fn has_harmless_settings(name: &str) -> bool {
 }
 
 pub(crate) fn is_harmless_setting(name: &str, value: Option<&str>) -> bool {
-    let is_heap_size =
-        |value: &str| value.strip_prefix("--max-old-space-size=").is_some_and(|size| size.parse::<u32>().is_ok());
+    let is_heap_size = |value: &str| {
+        value
+            .strip_prefix("--max-old-space-size=")
+            .is_some_and(|size| size.parse::<u32>().is_ok())
+    };
     value.is_some_and(|value| {
         // Only an interactive shell reads the file that `ENV` names.
         (name == "ENV" && value.chars().all(char::is_alphanumeric))
             || (name == "NODE_OPTIONS" && is_heap_size(value))
-            || HARMLESS_SETTINGS.iter().any(|(names, values)| has(names, name) && values.contains(&value))
+            || HARMLESS_SETTINGS
+                .iter()
+                .any(|(names, values)| has(names, name) && values.contains(&value))
     })
 }

@@ -22,10 +22,17 @@ const QUERIES: &[(&str, &str)] = &[
     ("-v", "bun node npm perl php pnpm tsc yarn"),
     ("-V", "cargo python rustc rustup ssh tmux uv"),
     ("-version", "ffmpeg java javac xcodebuild"),
-    ("version", "docker gh git go golangci-lint helm openssl terraform zig"),
+    (
+        "version",
+        "docker gh git go golangci-lint helm openssl terraform zig",
+    ),
 ];
 
 pub(crate) fn is_version_query(reading: &Reading) -> bool {
-    let [_, query] = reading.words else { return false };
-    QUERIES.iter().any(|(argument, programs)| query.exact() == Some(argument) && has(programs, reading.family()))
+    let [_, query] = reading.words else {
+        return false;
+    };
+    QUERIES.iter().any(|(argument, programs)| {
+        query.exact() == Some(argument) && has(programs, reading.family())
+    })
 }

@@ -90,19 +90,18 @@ impl Fixture {
         )
     }
 
-    /// Each line is a decision and a command, in which `⏎` is a newline. Reports every wrong one.
+    /// Each line is an outcome and a command, in which `⏎` is a newline. An outcome is a decision,
+    /// or a decision with its rule id, such as `ask:path.protected`. Reports every wrong line.
     #[track_caller]
     pub(crate) fn decides(&self, table: &str) {
         let rows = table.lines().map(str::trim).filter(|row| !row.is_empty());
         let wrong = rows.filter_map(|row| {
             let (expected, command) = row.split_once(' ').unwrap();
             let verdict = self.judge(&command.trim_start().replace('⏎', "\n"));
-            (verdict.decision.as_str() != expected).then(|| {
-                format!(
-                    "{row}\n      got {:?}: {}",
-                    verdict.decision, verdict.reason
-                )
-            })
+            let decision = verdict.decision.as_str();
+            let outcome = format!("{decision}:{}", verdict.cause.id());
+            let is_right = expected == decision || expected == outcome;
+            (!is_right).then(|| format!("{row}\n      got {outcome}: {}", verdict.reason))
         });
         let wrong: Vec<_> = wrong.collect();
         assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));

@@ -9,9 +9,11 @@ use scout_proto::layout::POLICY_FILE;
 use scout_proto::policy::{DecisionModel, LoadedPolicy, PolicyError};
 use scout_receipts::{Kind, Receipt};
 
+use crate::guard::Guard;
 use crate::hook::Hook;
 use crate::log::safe;
 use crate::model;
+use crate::session::Reach;
 
 pub(crate) async fn decide(hook: &Hook<'_>) -> Reply {
     let Some(call) = hook.event.call() else {
@@ -20,34 +22,63 @@ pub(crate) async fn decide(hook: &Hook<'_>) -> Reply {
     if call.tool == PROBE_TOOL {
         return Reply::decide(hook.event.kind, Decision::Deny, PROBE_REASON.to_owned());
     }
-    let mut receipt = hook.call_receipt(&call);
-    match &hook.guard.rules {
-        Ok(rules) => {
-            let verdict = rules.engine.judge(&call, &hook.context());
-            let settings = rules.loaded.policy().decision_model.as_ref();
-            let standing = model::Standing::of(&verdict);
-            receipt.decide(verdict.decision, verdict.cause.id(), verdict.reason);
-            receipt.deferred = verdict.left_to_agent;
-            (receipt.files_considered, receipt.files_read) = (verdict.writes, verdict.reads);
-            if let Some((settings, standing)) = settings.zip(standing) {
-                consult_model(hook, &call, settings, standing, &mut receipt).await;
-            }
-        }
-        Err(error) => {
-            let writes = only_touches_the_policy(hook, &call);
-            let decision = if writes.is_some() {
-                Decision::Ask
-            } else {
-                Decision::Deny
-            };
-            receipt.decide(decision, "policy.unusable", broken_policy_reason(error));
-            receipt.files_considered = writes.unwrap_or_default();
+    let mut judged = judge(hook, &hook.guard, &call);
+    if let Some(second_guard) = &hook.second_guard {
+        let second = judge(hook, second_guard, &call);
+        if second.strictness() > judged.strictness() {
+            judged = second;
         }
     }
+    let mut receipt = judged.receipt;
+    // Only a policy that came from a person may send commands to a model.
+    let settings = hook.guard.loaded().and_then(|loaded| loaded.policy().decision_model.as_ref());
+    if let Some((settings, standing)) = settings.zip(judged.standing) {
+        consult_model(hook, &call, settings, standing, &mut receipt).await;
+    }
+    let started = hook.started_call(&receipt, judged.reach, &judged.checks);
+    hook.remember(|session| session.calls().note_start(&started));
     let answer = record(hook, receipt);
     answer.map_or_else(Reply::default, |(decision, reason)| {
         Reply::decide(hook.event.kind, decision, reason)
     })
+}
+
+/// What one policy makes of a call.
+struct Judged {
+    receipt: Receipt,
+    standing: Option<model::Standing>,
+    reach: Reach,
+    checks: Vec<String>,
+}
+
+impl Judged {
+    /// An ask that is shown is stricter than one that is left to the agent.
+    fn strictness(&self) -> (Option<Decision>, bool) {
+        (self.receipt.decision, !self.receipt.deferred)
+    }
+}
+
+fn judge(hook: &Hook, guard: &Guard, call: &Call) -> Judged {
+    let mut receipt = hook.call_receipt(call);
+    let rules = match &guard.rules {
+        Ok(rules) => rules,
+        Err(error) => {
+            let writes = only_touches_the_policy(hook, call);
+            let decision = if writes.is_some() { Decision::Ask } else { Decision::Deny };
+            receipt.decide(decision, "policy.unusable", broken_policy_reason(error));
+            receipt.files_considered = writes.unwrap_or_default();
+            return Judged { receipt, standing: None, reach: Reach::NamedFiles, checks: Vec::new() };
+        }
+    };
+    let verdict = rules.engine.judge(call, &hook.context());
+    let standing = model::Standing::of(&verdict);
+    let reach = Reach::of(&verdict);
+    receipt.policy_hash = Some(rules.loaded.hash().to_owned());
+    receipt.decide(verdict.decision, verdict.cause.id(), verdict.reason);
+    receipt.deferred = verdict.left_to_agent;
+    receipt.files_considered = verdict.writes;
+    receipt.files_read = verdict.reads;
+    Judged { receipt, standing, reach, checks: verdict.checks_passed_on_success }
 }
 
 async fn consult_model(

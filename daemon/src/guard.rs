@@ -6,6 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use scout_engine::Engine;
@@ -15,7 +16,10 @@ use scout_proto::lock::Lock;
 use scout_proto::policy::{LoadedPolicy, Mode, PolicyError};
 
 use crate::log;
-use crate::stamp::Stamp;
+use crate::stamp::{CLOCK_STEP, Stamp};
+
+/// How long a call waits for git to finish a switch of branches that has removed the policy.
+const LONGEST_CHECKOUT: Duration = Duration::from_secs(5);
 
 pub(crate) struct Guard {
     pub(crate) checkout: Checkout,
@@ -51,6 +55,11 @@ impl Guard {
         })
     }
 
+    /// The policy, unless it is missing or broken.
+    pub(crate) fn loaded(&self) -> Option<&LoadedPolicy> {
+        self.rules.as_ref().ok().map(|rules| &*rules.loaded)
+    }
+
     /// A policy that cannot be read is not trusted to say so.
     pub(crate) fn only_observes(&self) -> bool {
         self.rules
@@ -61,7 +70,11 @@ impl Guard {
 
 /// One guard for the main checkout, and one for each worktree that an agent was started in.
 #[derive(Default)]
-pub(crate) struct Guards(RefCell<HashMap<PathBuf, Cached>>);
+pub(crate) struct Guards {
+    by_root: RefCell<HashMap<PathBuf, Cached>>,
+    /// The policies that sessions keep, by the file of their copy, which never changes.
+    kept: RefCell<HashMap<PathBuf, Rc<Guard>>>,
+}
 
 struct Cached {
     guard: Rc<Guard>,
@@ -75,7 +88,7 @@ impl Guards {
         let now = Timestamp::now();
         let stamps = [POLICY_FILE, LOCK_FILE]
             .map(|name| root.join(name).metadata().ok().as_ref().map(Stamp::of));
-        let mut cache = self.0.borrow_mut();
+        let mut cache = self.by_root.borrow_mut();
         if let Some(cached) = cache.get(root)
             && cached.stamps == stamps
             && cached.guard.rules.is_ok()
@@ -98,6 +111,36 @@ impl Guards {
         Ok(guard)
     }
 
+    /// The current guard, once git or an editor has finished replacing the policy.
+    pub(crate) async fn settled(&self, root: &Path) -> io::Result<Rc<Guard>> {
+        let mut guard = self.current(root)?;
+        let deadline = Instant::now() + LONGEST_CHECKOUT;
+        let mut was_git_busy = true;
+        while guard.rules.is_err() && was_git_busy && Instant::now() < deadline {
+            was_git_busy = guard.checkout.git_dir.join("index.lock").exists();
+            if guard.checkout.has_opted_in() || was_git_busy {
+                tokio::time::sleep(CLOCK_STEP).await;
+            }
+            guard = self.current(root)?;
+        }
+        Ok(guard)
+    }
+
+    /// The guard for a session's own copy of a policy.
+    pub(crate) fn kept(&self, checkout: &Checkout, copy: &Path) -> Rc<Guard> {
+        let load = || {
+            let rules = LoadedPolicy::read(copy).map(|loaded| Rules {
+                engine: Engine::new(&loaded),
+                drift: None,
+                loaded: Arc::new(loaded),
+            });
+            let checkout = checkout.clone();
+            Rc::new(Guard { checkout, rules })
+        };
+        let mut cache = self.kept.borrow_mut();
+        Rc::clone(cache.entry(copy.to_owned()).or_insert_with(load))
+    }
+
     /// Loads a saved policy ahead of the next call.
     pub(crate) fn preload(&self, root: &Path) {
         match self.current(root).as_deref().map(|guard| &guard.rules) {
@@ -108,6 +151,7 @@ impl Guards {
     }
 
     pub(crate) fn forget_removed(&self) {
-        self.0.borrow_mut().retain(|root, _| root.is_dir());
+        self.by_root.borrow_mut().retain(|root, _| root.is_dir());
+        self.kept.borrow_mut().clear();
     }
 }

@@ -12,21 +12,23 @@ use scout_proto::claude::event::{Event, EventKind, MAX_EVENT_BYTES, well_formed}
 use scout_proto::claude::reply::Reply;
 use scout_proto::policy::Mode;
 use scout_proto::wire::Request;
-use scout_proto::{Checkout, socket};
-use scout_receipts::{AppendError, Kind, Receipt};
+use scout_proto::{Checkout, Decision, socket};
+use scout_receipts::{AppendError, Kind, Receipt, redact};
 
 use crate::guard::{Guard, Guards};
 use crate::link::Link;
 use crate::model::Model;
 use crate::recent::Recent;
 use crate::recorder::Recorder;
-use crate::{config_change, gate, log, outcome, session, turn};
+use crate::session::{self, CallKey, Moment, Reach, Session, SessionCache, SessionGuard, StartedCall};
+use crate::{briefing, config_change, gate, log, outcome, turn};
 
 /// What outlives an event. A new process that starts without it decides the same.
 #[derive(Default)]
 pub(crate) struct State {
     pub(crate) guards: Guards,
     pub(crate) model: Model,
+    sessions: SessionCache,
     recorders: RefCell<HashMap<PathBuf, Recorder>>,
     done_once: RefCell<Recent>,
 }
@@ -36,7 +38,11 @@ pub(crate) struct Hook<'a> {
     pub(crate) link: &'a Link<'a>,
     pub(crate) request: &'a Request<'a>,
     pub(crate) guard: Rc<Guard>,
+    /// A policy that the agent put in the checkout, which applies beside the session's own.
+    pub(crate) second_guard: Option<Rc<Guard>>,
     pub(crate) event: Event<'a>,
+    session: Option<Session<'a>>,
+    trusted_policy: Option<String>,
     worktree: OnceCell<Checkout>,
     for_user: RefCell<Vec<String>>,
 }
@@ -63,16 +69,45 @@ pub(crate) async fn handle(
         |fault| (Event::default(), Some(fault)),
         |event| (event, None),
     );
-    let guard = state.guards.current(request.root)?;
+    let current = state.guards.settled(request.root).await?;
+    let session = Session::open(&state.sessions, request.root, event.session_id.as_deref());
+    let started = match (&session, event.kind) {
+        (Some(session), EventKind::PostToolUse | EventKind::PostToolUseFailure) => {
+            let mut identity = Receipt::default();
+            identity.note_event(&event);
+            session.calls().find(&CallKey::of(&identity))
+        }
+        _ => None,
+    };
+    let moment = match (&started, event.kind) {
+        (Some(call), _) => Moment::EndOfCall(call),
+        (None, EventKind::ConfigChange | EventKind::Other) => Moment::Unshown,
+        (None, _) => Moment::Shown,
+    };
+    let kept = session.as_ref().map(|session| session.guard(&state.guards, &current, moment));
+    let (kept, trouble) = match kept {
+        Some(Ok(kept)) => (kept, None),
+        Some(Err(error)) => (SessionGuard::only(current), Some(error)),
+        None => (SessionGuard::only(current), None),
+    };
     let hook = Hook {
         state,
         link,
         request,
-        guard,
+        guard: kept.main,
+        second_guard: kept.also,
         event,
+        session,
+        trusted_policy: kept.trusted_policy,
         worktree: OnceCell::new(),
         for_user: RefCell::default(),
     };
+    if let Some(news) = kept.news {
+        hook.tell_user(news);
+    }
+    if let Some(error) = trouble {
+        hook.tell_of_lost_memory(&error);
+    }
     let reply = match (fault, hook.event.kind) {
         (Some(fault), _)
             if request
@@ -89,24 +124,32 @@ pub(crate) async fn handle(
             gate::decide(&hook).await
         }
         (None, EventKind::PostToolUse | EventKind::PostToolUseFailure) => {
-            outcome::record(&hook).await
+            outcome::record(&hook, started).await
         }
         (None, EventKind::SessionStart) => {
             hook.mention_drift();
             turn::begin(&hook).await;
-            session::start(&hook)
+            session::prune();
+            briefing::start(&hook)
         }
         (None, EventKind::UserPromptSubmit) => {
+            hook.remember(|session| session.calls().note_turn_boundary());
             turn::begin(&hook).await;
             Reply::default()
         }
-        (None, EventKind::Stop) => turn::end(&hook).await,
+        (None, EventKind::Stop) => {
+            if !hook.event.has_background_tasks() {
+                hook.remember(|session| session.calls().note_turn_boundary());
+                hook.remember(Session::note_idle);
+            }
+            turn::end(&hook).await
+        }
         (None, EventKind::ConfigChange) => config_change::judge(&hook),
     };
     Ok(reply.telling_user(hook.for_user.take()))
 }
 
-impl Hook<'_> {
+impl<'a> Hook<'a> {
     pub(crate) fn path_variable(&self, name: &str) -> Option<&Path> {
         self.request.variable(name).map(Path::new)
     }
@@ -134,6 +177,45 @@ impl Hook<'_> {
 
     pub(crate) fn tell_user(&self, line: &str) {
         self.for_user.borrow_mut().push(log::safe(&line));
+    }
+
+    /// Stores something about the session. A failure is told to the user, and stops nothing.
+    pub(crate) fn remember(&self, store: impl FnOnce(&Session<'a>) -> io::Result<()>) {
+        // With a broken policy from its start, a session has no directory and nothing to keep.
+        if let Some(Err(error)) = self.session.as_ref().map(store)
+            && error.kind() != io::ErrorKind::NotFound
+        {
+            self.tell_of_lost_memory(&error);
+        }
+    }
+
+    fn tell_of_lost_memory(&self, error: &io::Error) {
+        let line = format!(
+            "Frontier Scout cannot store this session's state ({error}), so a branch switch can \
+             end its guard. Run `frontier-scout doctor`."
+        );
+        if self.is_first("lost memory") {
+            self.tell_user(&line);
+        }
+    }
+
+    /// What the end of a call needs to know of it, from the receipt of its decision.
+    pub(crate) fn started_call(&self, receipt: &Receipt, reach: Reach, checks: &[String]) -> StartedCall {
+        let redacted = |texts: &[String]| texts.iter().map(|text| redact(text).into_owned()).collect();
+        let decision = receipt.decision.unwrap_or(Decision::Deny);
+        StartedCall {
+            key: CallKey::of(receipt),
+            at: jiff::Timestamp::now(),
+            input_hash: receipt.tool_input_hash.clone(),
+            cwd: redact(&self.cwd().to_string_lossy()).into_owned(),
+            decision,
+            is_unprompted: decision == Decision::Allow || !receipt.is_enforced(),
+            reach,
+            writes: redacted(&receipt.files_considered),
+            reads: redacted(&receipt.files_read),
+            checks: redacted(checks),
+            trusted_policy: self.trusted_policy.clone(),
+        }
     }
 
     fn mention_drift(&self) {

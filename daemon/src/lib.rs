@@ -1,5 +1,6 @@
 //! Answers hook events for one repository.
 
+mod briefing;
 mod claim;
 mod config_change;
 mod detach;

@@ -1,14 +1,15 @@
 //! Gets an event its answer: from the running daemon, from a new one, from a single run, or by failing closed.
 
 use std::os::unix::ffi::OsStringExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, io};
 
-use scout_proto::claude::event::{Event, EventKind};
+use scout_proto::claude::event::{Event, EventKind, well_formed};
 use scout_proto::claude::reply::Reply;
 use scout_proto::layout::POLICY_FILE;
 use scout_proto::policy::MAX_POLICY_BYTES;
 use scout_proto::socket::Address;
+use scout_proto::state::SessionsDirectory;
 use scout_proto::wire::{Answer, FORWARDED_VARIABLES, Request};
 use scout_proto::{Checkout, Decision, files, text};
 
@@ -51,27 +52,30 @@ pub(crate) fn answer(build: &str, event: Option<&[u8]>) -> Answer {
     }
 }
 
+/// The checkout that has opted in, or that had when this session was last guarded in it.
 fn guarding_checkout(event: Option<&[u8]>) -> io::Result<Option<Checkout>> {
-    let event_directory = || {
-        Event::parse(str::from_utf8(event?).ok()?)
-            .ok()?
-            .cwd
-            .map(PathBuf::from)
+    let parsed = || {
+        let text = well_formed(str::from_utf8(event?).ok()?);
+        let Event { cwd, session_id, .. } = Event::parse(&text).ok()?;
+        Some((cwd, session_id))
+    };
+    let was_guarded = |checkout: &Checkout| {
+        let Some(sessions) = SessionsDirectory::of(&checkout.root).filter(SessionsDirectory::exists) else {
+            return false;
+        };
+        // An event that cannot be read may be of any of those sessions.
+        parsed().is_none_or(|(_, id)| id.is_some_and(|id| sessions.session(&id).exists()))
+    };
+    let nearest = |directory: &Path| {
+        Checkout::nearest(directory, |checkout| checkout.has_opted_in() || was_guarded(checkout))
     };
     let project = env::var_os("CLAUDE_PROJECT_DIR")
         .filter(|path| !path.is_empty())
-        .map(PathBuf::from);
-    let project = project
-        .or_else(event_directory)
+        .map(PathBuf::from)
+        .or_else(|| parsed()?.0.map(PathBuf::from))
         .unwrap_or_else(|| ".".into());
     // When the repository was moved, the working directory has moved with it.
-    Checkout::guarding(&project).or_else(|error| {
-        Checkout::guarding(".".as_ref())
-            .ok()
-            .flatten()
-            .map(Some)
-            .ok_or(error)
-    })
+    nearest(&project).or_else(|error| nearest(".".as_ref()).ok().flatten().map(Some).ok_or(error))
 }
 
 fn from_daemon(checkout: &Checkout, build: &str, request: &[u8]) -> Option<Answer> {

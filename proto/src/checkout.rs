@@ -45,8 +45,13 @@ impl Checkout {
     /// The checkout whose policy governs an agent started in `directory`, if it has opted in.
     /// A submodule without a policy of its own is governed by its superproject.
     pub fn guarding(directory: &Path) -> io::Result<Option<Self>> {
+        Self::nearest(directory, Self::has_opted_in)
+    }
+
+    /// The checkout that holds `directory`, or the nearest superproject of it, that passes `test`.
+    pub fn nearest(directory: &Path, test: impl Fn(&Self) -> bool) -> io::Result<Option<Self>> {
         let mut checkout = Self::discover(directory)?;
-        while !checkout.has_opted_in() {
+        while !test(&checkout) {
             let Some(superproject) = checkout.superproject() else {
                 return Ok(None);
             };

@@ -10,6 +10,7 @@ pub mod lock;
 pub mod policy;
 mod scope;
 pub mod socket;
+pub mod state;
 pub mod text;
 pub mod wire;
 

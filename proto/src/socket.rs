@@ -47,7 +47,7 @@ impl Address {
                 "{directory} is not a directory that only you can use; remove it, or name another in {DIRECTORY_VARIABLE}"
             )));
         }
-        let name = format!("{:016x}", fnv1a(main_root.as_os_str().as_bytes()));
+        let name = short_name(main_root.as_os_str().as_bytes());
         Ok(Self {
             socket: directory.join(format!("{name}.sock")),
             lock: directory.join(format!("{name}.lock")),
@@ -56,9 +56,11 @@ impl Address {
     }
 }
 
-/// The name must be the same in every release, so that a newer shim finds an older daemon; `std`'s hash is not.
-fn fnv1a(bytes: &[u8]) -> u64 {
-    bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+/// A short file name that stands for these bytes: their FNV-1a hash. Unlike `std`'s hash, it is the
+/// same in every release, so that a newer shim finds an older daemon.
+pub fn short_name(bytes: &[u8]) -> String {
+    let hash = bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
         (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3)
-    })
+    });
+    format!("{hash:016x}")
 }

@@ -1,0 +1,168 @@
+//! The verdicts on a session's recent calls. A call's end looks its verdict up and does not judge
+//! again, since the working directory and the disk have changed by then.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Seek, Write};
+use std::path::Path;
+
+use jiff::Timestamp;
+use scout_engine::{Cause, EffectKind, Verdict};
+use scout_proto::Decision;
+use scout_proto::socket::short_name;
+use scout_receipts::Receipt;
+use serde::{Deserialize, Serialize};
+
+const CURRENT_FILE: &str = "calls.jsonl";
+const OLDER_FILE: &str = "calls.older.jsonl";
+/// With the older file, the log holds the last thousand calls or so.
+const ROTATE_AT_BYTES: u64 = 256 << 10;
+
+/// Names one call at its start and at its end.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct CallKey(String);
+
+impl CallKey {
+    /// The agent's id for the call or, where it gives none, the tool and its input.
+    pub(crate) fn of(receipt: &Receipt) -> Self {
+        let tool = receipt.tool_name.as_deref().unwrap_or_default();
+        let id = receipt.tool_use_id.as_ref();
+        let id = id.or(receipt.tool_input_hash.as_ref());
+        let name = format!("{tool} {}", id.map_or("", String::as_str));
+        Self(short_name(name.as_bytes()))
+    }
+}
+
+/// Which files a call can change.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Reach {
+    NoFile,
+    NamedFiles,
+    /// It runs a program or tool whose effects we do not see, such as `git switch` or `make`.
+    AnyFile,
+}
+
+impl Reach {
+    pub(crate) fn of(verdict: &Verdict) -> Self {
+        let reaches = verdict.effects.iter().map(|effect| match effect.kind {
+            _ if matches!(effect.cause, Cause::KnownProgram | Cause::Bookkeeping) => Self::NoFile,
+            EffectKind::Read | EffectKind::List | EffectKind::Network => Self::NoFile,
+            EffectKind::Write => Self::NamedFiles,
+            _ => Self::AnyFile,
+        });
+        reaches.max().unwrap_or(Self::NoFile)
+    }
+}
+
+/// What was known of a call when it was judged. Its text has passed the redactor.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct StartedCall {
+    pub(crate) key: CallKey,
+    pub(crate) at: Timestamp,
+    /// Tells whether the call ran as it was judged: another hook, or the user, may change it.
+    pub(crate) input_hash: Option<String>,
+    pub(crate) cwd: String,
+    pub(crate) decision: Decision,
+    /// Whether the call can start with no person's answer, and so is running until it ends.
+    pub(crate) is_unprompted: bool,
+    pub(crate) reach: Reach,
+    pub(crate) writes: Vec<String>,
+    pub(crate) reads: Vec<String>,
+    /// The required checks that have passed if the call succeeds.
+    pub(crate) checks: Vec<String>,
+    /// The hash of the policy that the session trusted.
+    pub(crate) trusted_policy: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Entry<Call> {
+    Started(Call),
+    Ended(CallKey),
+    /// The agent waits for the user, so a call with no end was refused or interrupted.
+    TurnBoundary,
+}
+
+/// An append-only file of bounded size, a line for each entry.
+pub(crate) struct CallLog<'a> {
+    directory: &'a Path,
+}
+
+impl<'a> CallLog<'a> {
+    pub(super) fn within(directory: &'a Path) -> Self {
+        Self { directory }
+    }
+
+    pub(crate) fn note_start(&self, call: &StartedCall) -> io::Result<()> {
+        self.append(&Entry::Started(call))
+    }
+
+    pub(crate) fn note_end(&self, key: CallKey) -> io::Result<()> {
+        self.append(&Entry::Ended(key))
+    }
+
+    pub(crate) fn note_turn_boundary(&self) -> io::Result<()> {
+        self.append(&Entry::TurnBoundary)
+    }
+
+    /// The latest call that started under this key.
+    pub(crate) fn find(&self, key: &CallKey) -> Option<StartedCall> {
+        self.texts().find_map(|text| {
+            let lines = text.lines().rev().filter(|line| line.contains(&key.0));
+            lines.filter_map(parse).find_map(|entry| match entry {
+                Entry::Started(call) if call.key == *key => Some(call),
+                _ => None,
+            })
+        })
+    }
+
+    /// When the oldest call started that is still running and can change any file.
+    pub(super) fn running_since(&self) -> Option<Timestamp> {
+        let mut ended = HashSet::new();
+        let mut since = None;
+        for text in self.texts() {
+            for entry in text.lines().rev().filter_map(parse) {
+                match entry {
+                    Entry::TurnBoundary => return since,
+                    Entry::Ended(key) => {
+                        ended.insert(key);
+                    }
+                    Entry::Started(call) => {
+                        let is_running = call.is_unprompted && !ended.contains(&call.key);
+                        if is_running && call.reach == Reach::AnyFile {
+                            since = Some(call.at);
+                        }
+                    }
+                }
+            }
+        }
+        since
+    }
+
+    /// The log's files, the newer first.
+    fn texts(&self) -> impl Iterator<Item = String> {
+        [CURRENT_FILE, OLDER_FILE]
+            .into_iter()
+            .filter_map(|name| fs::read_to_string(self.directory.join(name)).ok())
+    }
+
+    fn append(&self, entry: &Entry<&StartedCall>) -> io::Result<()> {
+        let mut line = serde_json::to_vec(entry)?;
+        line.push(b'\n');
+        let path = self.directory.join(CURRENT_FILE);
+        let mut file = File::options().create(true).append(true).open(&path)?;
+        file.write_all(&line)?;
+        // Only the writer whose line crosses the limit rotates, so two never do.
+        let end = file.stream_position()?;
+        let start = end.saturating_sub(line.len() as u64);
+        if start / ROTATE_AT_BYTES < end / ROTATE_AT_BYTES {
+            fs::rename(path, self.directory.join(OLDER_FILE))?;
+        }
+        Ok(())
+    }
+}
+
+fn parse(line: &str) -> Option<Entry<StartedCall>> {
+    serde_json::from_str(line).ok()
+}

@@ -1,0 +1,140 @@
+//! What is remembered of one agent session. It is on disk, so that any process decides the same.
+
+mod calls;
+mod policy;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::{Duration, SystemTime};
+
+use jiff::Timestamp;
+use scout_proto::state::{self, SessionsDirectory};
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::calls::{CallKey, CallLog, Reach, StartedCall};
+pub(crate) use self::policy::{Moment, SessionGuard};
+use crate::stamp::Stamp;
+
+const MEMORY_FILE: &str = "session.json";
+/// As long as an agent keeps a session to resume.
+const KEEP: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+const MAX_CACHED_SESSIONS: usize = 64;
+
+/// The facts about a session that seldom change.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Memory {
+    /// The hash of the last policy that came from a person.
+    trusted_policy: Option<String>,
+    /// When one of the agent's calls replaced that policy. It is then held until `compile` runs.
+    held_since: Option<Timestamp>,
+    /// Whether the user knows that the checkout's policy is not the only one that applies.
+    user_was_told: bool,
+    /// A command that can change any file was left running.
+    has_background_call: bool,
+}
+
+/// The memories that this process has read, each with the stamp that its file had.
+#[derive(Default)]
+pub(crate) struct SessionCache(RefCell<HashMap<PathBuf, CachedMemory>>);
+
+struct CachedMemory {
+    memory: Rc<Memory>,
+    stamp: Stamp,
+}
+
+/// One session in one checkout.
+pub(crate) struct Session<'a> {
+    cache: &'a SessionCache,
+    all: SessionsDirectory,
+    directory: PathBuf,
+}
+
+impl<'a> Session<'a> {
+    /// None when the event names no session, or the user has no home to keep one in.
+    pub(crate) fn open(cache: &'a SessionCache, root: &Path, id: Option<&str>) -> Option<Self> {
+        let all = SessionsDirectory::of(root)?;
+        let directory = all.session(id?);
+        Some(Self {
+            cache,
+            all,
+            directory,
+        })
+    }
+
+    pub(crate) fn calls(&self) -> CallLog<'_> {
+        CallLog::within(&self.directory)
+    }
+
+    /// Notes that a command which can change any file goes on after its call has ended.
+    pub(crate) fn note_background_call(&self) -> io::Result<()> {
+        self.update(|memory| memory.has_background_call = true)
+    }
+
+    /// Notes that nothing which the agent started still runs.
+    pub(crate) fn note_idle(&self) -> io::Result<()> {
+        self.update(|memory| memory.has_background_call = false)
+    }
+
+    /// Costs one `stat` unless the file has changed.
+    fn memory(&self) -> Rc<Memory> {
+        let now = Timestamp::now();
+        let file = self.directory.join(MEMORY_FILE);
+        let Ok(metadata) = file.metadata() else {
+            return Rc::default();
+        };
+        let stamp = Stamp::of(&metadata);
+        let mut cache = self.cache.0.borrow_mut();
+        if let Some(cached) = cache.get(&file).filter(|cached| cached.stamp == stamp) {
+            return Rc::clone(&cached.memory);
+        }
+        let bytes = fs::read(&file).unwrap_or_default();
+        let memory: Rc<Memory> = Rc::new(serde_json::from_slice(&bytes).unwrap_or_default());
+        if stamp.was_settled_at(now) {
+            if cache.len() >= MAX_CACHED_SESSIONS {
+                cache.clear();
+            }
+            let memory = Rc::clone(&memory);
+            cache.insert(file, CachedMemory { memory, stamp });
+        }
+        memory
+    }
+
+    /// Changes the memory under a lock, since another process may serve the same session.
+    fn update(&self, change: impl Fn(&mut Memory)) -> io::Result<()> {
+        let changed = || {
+            let before = self.memory();
+            let mut after = Memory::clone(&before);
+            change(&mut after);
+            (after != *before).then_some(after)
+        };
+        if changed().is_none() {
+            return Ok(());
+        }
+        state::create_private(&self.directory)?;
+        let lock = File::open(&self.directory)?;
+        lock.lock()?;
+        match changed() {
+            Some(memory) => self.replace(MEMORY_FILE, &serde_json::to_vec(&memory)?),
+            None => Ok(()),
+        }
+    }
+
+    /// Writes one of the session's files in one step. It is not synced: a call must not wait for the disk.
+    fn replace(&self, name: &str, contents: &[u8]) -> io::Result<()> {
+        state::create_private(&self.directory)?;
+        let mut draft = tempfile::NamedTempFile::new_in(&self.directory)?;
+        draft.write_all(contents)?;
+        draft.persist(self.directory.join(name))?;
+        Ok(())
+    }
+}
+
+/// Removes the files of sessions that are long over.
+pub(crate) fn prune() {
+    state::forget_sessions_idle_since(SystemTime::now() - KEEP);
+}

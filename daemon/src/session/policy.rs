@@ -1,0 +1,162 @@
+//! A session keeps its guard. The agent can remove or loosen the policy with plain git, so the last
+//! policy that came from a person is kept, and goes on applying beside whatever the checkout has.
+
+use std::io;
+use std::rc::Rc;
+use std::time::SystemTime;
+
+use jiff::Timestamp;
+use scout_proto::layout::POLICY_FILE;
+use scout_proto::policy::LoadedPolicy;
+use scout_proto::Decision;
+
+use super::{Memory, Reach, Session, StartedCall};
+use crate::guard::{Guard, Guards};
+
+const POLICY_IS_GONE: &str = "Frontier Scout: this checkout no longer has a policy. \
+    The session's last one still applies, until you start a new session.";
+const POLICY_WAS_REPLACED: &str = "Frontier Scout: the policy changed during one of the agent's calls. \
+    The earlier policy applies too, and the stricter wins, until you run `frontier-scout compile`.";
+
+/// The policies that apply to one event of a session.
+pub(crate) struct SessionGuard {
+    /// The session's trusted policy, unless that only observes and the checkout's does more.
+    pub(crate) main: Rc<Guard>,
+    /// The checkout's policy, where the agent put it there and it must be obeyed as well.
+    pub(crate) also: Option<Rc<Guard>>,
+    /// The hash of the last policy that came from a person.
+    pub(crate) trusted_policy: Option<String>,
+    /// What the user has not yet been told.
+    pub(crate) news: Option<&'static str>,
+}
+
+impl SessionGuard {
+    pub(crate) fn only(main: Rc<Guard>) -> Self {
+        Self {
+            trusted_policy: main.loaded().map(|policy| policy.hash().to_owned()),
+            main,
+            also: None,
+            news: None,
+        }
+    }
+}
+
+/// When the policy is looked at, which tells who may have changed it.
+#[derive(Clone, Copy)]
+pub(crate) enum Moment<'a> {
+    EndOfCall(&'a StartedCall),
+    /// An event whose reply the user sees.
+    Shown,
+    /// An event whose reply may not reach the user.
+    Unshown,
+}
+
+impl Session<'_> {
+    /// Takes in the policy that the checkout has now, and says which policies apply.
+    pub(crate) fn guard(
+        &self,
+        guards: &Guards,
+        current: &Rc<Guard>,
+        moment: Moment,
+    ) -> io::Result<SessionGuard> {
+        let memory = self.memory();
+        let loaded = current.loaded();
+        let current_hash = loaded.map(LoadedPolicy::hash);
+        let trusted_at_start = match moment {
+            Moment::EndOfCall(call) => call.trusted_policy.as_deref(),
+            Moment::Shown | Moment::Unshown => None,
+        };
+        let is_unchanged = current_hash.is_some()
+            && current_hash == memory.trusted_policy.as_deref()
+            && trusted_at_start.is_none_or(|hash| Some(hash) == current_hash);
+        if is_unchanged {
+            if memory.held_since.is_some() || memory.user_was_told {
+                self.trust(loaded)?;
+            }
+            return Ok(SessionGuard::only(Rc::clone(current)));
+        }
+
+        let is_gone = loaded.is_none() && !current.checkout.has_opted_in();
+        let held = self.policy_to_hold(&memory, current_hash, moment);
+        if let Some((hash, since)) = &held {
+            self.update(|memory| {
+                memory.trusted_policy = Some(hash.clone());
+                memory.held_since = Some(*since);
+            })?;
+        } else if !is_gone {
+            self.trust(loaded)?;
+            return Ok(SessionGuard::only(Rc::clone(current)));
+        }
+        let Some(hash) = self.memory().trusted_policy.clone() else {
+            return Ok(SessionGuard::only(Rc::clone(current)));
+        };
+        let kept = guards.kept(&current.checkout, &self.directory.join(copy_name(&hash)));
+
+        let mut guard = if is_gone || current.only_observes() {
+            SessionGuard::only(kept)
+        } else if kept.only_observes() {
+            SessionGuard::only(Rc::clone(current))
+        } else {
+            SessionGuard {
+                also: Some(Rc::clone(current)),
+                ..SessionGuard::only(kept)
+            }
+        };
+        guard.trusted_policy = Some(hash);
+        if !memory.user_was_told && !matches!(moment, Moment::Unshown) {
+            self.update(|memory| memory.user_was_told = true)?;
+            guard.news = Some(if is_gone {
+                POLICY_IS_GONE
+            } else {
+                POLICY_WAS_REPLACED
+            });
+        }
+        Ok(guard)
+    }
+
+    /// The policy that the agent replaced, and since when; none if the change is a person's.
+    fn policy_to_hold(
+        &self,
+        memory: &Memory,
+        current_hash: Option<&str>,
+        moment: Moment,
+    ) -> Option<(String, Timestamp)> {
+        let trusted = memory.trusted_policy.as_ref()?;
+        let (hash, since) = match (memory.held_since, moment) {
+            (Some(since), _) => (trusted, since),
+            (None, Moment::EndOfCall(call)) if is_approved_policy_write(call) => return None,
+            (None, Moment::EndOfCall(call)) if call.reach != Reach::NoFile => {
+                (call.trusted_policy.as_ref()?, call.at)
+            }
+            (None, _) if memory.has_background_call => (trusted, Timestamp::UNIX_EPOCH),
+            (None, _) => (trusted, self.calls().running_since()?),
+        };
+        let was_compiled = self.all.last_compilation().is_some_and(|compilation| {
+            Some(compilation.policy_hash.as_str()) == current_hash
+                && compilation.at > SystemTime::from(since)
+        });
+        (!was_compiled && Some(hash.as_str()) != current_hash).then(|| (hash.clone(), since))
+    }
+
+    /// Accepts the checkout's policy as a person's. One that is broken leaves the last good one kept.
+    fn trust(&self, policy: Option<&LoadedPolicy>) -> io::Result<()> {
+        let Some(policy) = policy else { return Ok(()) };
+        self.replace(&copy_name(policy.hash()), policy.source().as_bytes())?;
+        self.update(|memory| {
+            memory.trusted_policy = Some(policy.hash().to_owned());
+            memory.held_since = None;
+            memory.user_was_told = false;
+        })
+    }
+}
+
+/// A call that we asked about has ended, so a person said yes to it.
+fn is_approved_policy_write(call: &StartedCall) -> bool {
+    call.decision == Decision::Ask
+        && !call.is_unprompted
+        && call.writes.iter().any(|path| path == POLICY_FILE)
+}
+
+fn copy_name(hash: &str) -> String {
+    format!("policy-{hash}.json")
+}

@@ -1,0 +1,121 @@
+//! What we keep for one user outside every working tree, where git cannot switch it away.
+
+use std::fs::{self, DirBuilder};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+use std::{env, io};
+
+use crate::socket::short_name;
+
+const UNDER_HOME: &str = if cfg!(target_os = "macos") {
+    "Library/Application Support"
+} else {
+    ".local/state"
+};
+const SESSIONS: &str = "sessions";
+const LAST_COMPILED: &str = "compiled";
+
+/// The directory of our logs and session state. None when the user has no home.
+pub fn directory() -> Option<PathBuf> {
+    let absolute = |name| {
+        env::var_os(name)
+            .map(PathBuf::from)
+            .filter(|path| path.is_absolute())
+    };
+    let configured = absolute("XDG_STATE_HOME").filter(|_| !cfg!(target_os = "macos"));
+    let base = configured.or_else(|| Some(absolute("HOME")?.join(UNDER_HOME)))?;
+    Some(base.join("frontier-scout"))
+}
+
+/// Makes a directory, and any above it, that only the user can open.
+pub fn create_private(directory: &Path) -> io::Result<()> {
+    DirBuilder::new()
+        .recursive(true)
+        .mode(0o700)
+        .create(directory)
+}
+
+/// The state of all the sessions that were guarded in one checkout.
+#[derive(Debug, Clone)]
+pub struct SessionsDirectory(PathBuf);
+
+/// The latest run of `compile` in a checkout.
+#[derive(Debug, Clone)]
+pub struct Compilation {
+    pub policy_hash: String,
+    pub at: SystemTime,
+}
+
+impl SessionsDirectory {
+    /// Where the sessions of the checkout at `root` are kept. None when the user has no home.
+    pub fn of(root: &Path) -> Option<Self> {
+        let name = short_name(root.as_os_str().as_bytes());
+        Some(Self(directory()?.join(SESSIONS).join(name)))
+    }
+
+    /// Whether any session was guarded in this checkout.
+    pub fn exists(&self) -> bool {
+        self.0.exists()
+    }
+
+    /// The directory of one session, which exists once that session has been guarded.
+    pub fn session(&self, id: &str) -> PathBuf {
+        self.0.join(short_name(id.as_bytes()))
+    }
+
+    /// Records that a person compiled this policy, which running sessions then accept.
+    pub fn note_compilation(&self, policy_hash: &str) -> io::Result<()> {
+        if !self.exists() {
+            return Ok(());
+        }
+        // The file's own time comes from a coarser clock than the one that sessions use.
+        let mut file = fs::File::create(self.0.join(LAST_COMPILED))?;
+        io::Write::write_all(&mut file, policy_hash.as_bytes())?;
+        file.set_modified(SystemTime::now())
+    }
+
+    /// The latest compilation since a session was first guarded here.
+    pub fn last_compilation(&self) -> Option<Compilation> {
+        let file = self.0.join(LAST_COMPILED);
+        Some(Compilation {
+            policy_hash: fs::read_to_string(&file).ok()?,
+            at: file.metadata().ok()?.modified().ok()?,
+        })
+    }
+
+    /// Forgets every session, so that none stays guarded after a person removed the guard.
+    pub fn release(&self) -> io::Result<()> {
+        match fs::remove_dir_all(&self.0) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            removed => removed,
+        }
+    }
+}
+
+/// Removes, in every checkout, the sessions whose files were all last written before `cutoff`.
+pub fn forget_sessions_idle_since(cutoff: SystemTime) {
+    let children = |directory: &Path| {
+        let entries = fs::read_dir(directory).into_iter().flatten().flatten();
+        entries.map(|entry| entry.path())
+    };
+    let is_old = |path: &Path| {
+        let modified = path.metadata().and_then(|metadata| metadata.modified());
+        modified.is_ok_and(|time| time < cutoff)
+    };
+    let Some(ours) = directory() else { return };
+    for checkout in children(&ours.join(SESSIONS)) {
+        for entry in children(&checkout) {
+            if is_old(&entry) && children(&entry).all(|file| is_old(&file)) {
+                fs::remove_dir_all(&entry)
+                    .or_else(|_| fs::remove_file(&entry))
+                    .ok();
+            }
+        }
+        if is_old(&checkout) {
+            // This fails, as it should, unless the directory is empty.
+            fs::remove_dir(&checkout).ok();
+        }
+    }
+}

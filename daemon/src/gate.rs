@@ -31,7 +31,10 @@ pub(crate) async fn decide(hook: &Hook<'_>) -> Reply {
     }
     let mut receipt = judged.receipt;
     // Only a policy that came from a person may send commands to a model.
-    let settings = hook.guard.loaded().and_then(|loaded| loaded.policy().decision_model.as_ref());
+    let settings = hook
+        .guard
+        .loaded()
+        .and_then(|loaded| loaded.policy().decision_model.as_ref());
     if let Some((settings, standing)) = settings.zip(judged.standing) {
         consult_model(hook, &call, settings, standing, &mut receipt).await;
     }
@@ -64,10 +67,19 @@ fn judge(hook: &Hook, guard: &Guard, call: &Call) -> Judged {
         Ok(rules) => rules,
         Err(error) => {
             let writes = only_touches_the_policy(hook, call);
-            let decision = if writes.is_some() { Decision::Ask } else { Decision::Deny };
+            let decision = if writes.is_some() {
+                Decision::Ask
+            } else {
+                Decision::Deny
+            };
             receipt.decide(decision, "policy.unusable", broken_policy_reason(error));
             receipt.files_considered = writes.unwrap_or_default();
-            return Judged { receipt, standing: None, reach: Reach::NamedFiles, checks: Vec::new() };
+            return Judged {
+                receipt,
+                standing: None,
+                reach: Reach::NamedFiles,
+                checks: Vec::new(),
+            };
         }
     };
     let verdict = rules.engine.judge(call, &hook.context());
@@ -78,7 +90,12 @@ fn judge(hook: &Hook, guard: &Guard, call: &Call) -> Judged {
     receipt.deferred = verdict.left_to_agent;
     receipt.files_considered = verdict.writes;
     receipt.files_read = verdict.reads;
-    Judged { receipt, standing, reach, checks: verdict.checks_passed_on_success }
+    Judged {
+        receipt,
+        standing,
+        reach,
+        checks: verdict.checks_passed_on_success,
+    }
 }
 
 async fn consult_model(

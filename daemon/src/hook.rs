@@ -20,7 +20,9 @@ use crate::link::Link;
 use crate::model::Model;
 use crate::recent::Recent;
 use crate::recorder::Recorder;
-use crate::session::{self, CallKey, Moment, Reach, Session, SessionCache, SessionGuard, StartedCall};
+use crate::session::{
+    self, CallKey, Moment, Reach, Session, SessionCache, SessionGuard, StartedCall,
+};
 use crate::{briefing, config_change, gate, log, outcome, turn};
 
 /// What outlives an event. A new process that starts without it decides the same.
@@ -84,7 +86,9 @@ pub(crate) async fn handle(
         (None, EventKind::ConfigChange | EventKind::Other) => Moment::Unshown,
         (None, _) => Moment::Shown,
     };
-    let kept = session.as_ref().map(|session| session.guard(&state.guards, &current, moment));
+    let kept = session
+        .as_ref()
+        .map(|session| session.guard(&state.guards, &current, moment));
     let (kept, trouble) = match kept {
         Some(Ok(kept)) => (kept, None),
         Some(Err(error)) => (SessionGuard::only(current), Some(error)),
@@ -200,8 +204,14 @@ impl<'a> Hook<'a> {
     }
 
     /// What the end of a call needs to know of it, from the receipt of its decision.
-    pub(crate) fn started_call(&self, receipt: &Receipt, reach: Reach, checks: &[String]) -> StartedCall {
-        let redacted = |texts: &[String]| texts.iter().map(|text| redact(text).into_owned()).collect();
+    pub(crate) fn started_call(
+        &self,
+        receipt: &Receipt,
+        reach: Reach,
+        checks: &[String],
+    ) -> StartedCall {
+        let redacted =
+            |texts: &[String]| texts.iter().map(|text| redact(text).into_owned()).collect();
         let decision = receipt.decision.unwrap_or(Decision::Deny);
         StartedCall {
             key: CallKey::of(receipt),
@@ -240,6 +250,7 @@ impl<'a> Hook<'a> {
             auto_mode: self.event.is_in_auto_mode(),
             transcript_path: self.event.transcript_path.as_ref().map(PathBuf::from),
             socket_dir: Some(socket::directory()),
+            state_dir: scout_proto::state::directory(),
         }
     }
 

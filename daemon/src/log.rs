@@ -1,12 +1,11 @@
 //! The daemon's log, which is its standard error.
 
 use std::fmt::Display;
-use std::fs::{DirBuilder, File};
+use std::fs::File;
 use std::io::{self, Write};
-use std::os::unix::fs::DirBuilderExt;
 use std::path::PathBuf;
 
-use directories::ProjectDirs;
+use scout_proto::state;
 use scout_proto::text::printable;
 use scout_receipts::redact;
 
@@ -40,13 +39,9 @@ pub(crate) fn redirect(name: &str) -> io::Result<Option<PathBuf>> {
 
 /// A private directory under the user's state path, made if need be.
 pub(crate) fn state_directory(name: &str) -> io::Result<PathBuf> {
-    let ours = ProjectDirs::from("", "", "frontier-scout")
-        .ok_or_else(|| io::Error::other("there is no home directory"))?;
-    let directory = ours.state_dir().unwrap_or(ours.data_local_dir()).join(name);
-    DirBuilder::new()
-        .recursive(true)
-        .mode(0o700)
-        .create(&directory)?;
+    let ours = state::directory().ok_or_else(|| io::Error::other("there is no home directory"))?;
+    let directory = ours.join(name);
+    state::create_private(&directory)?;
     Ok(directory)
 }
 

@@ -26,6 +26,7 @@ pub enum Cause {
     OutOfScope,
     OutsideRepo,
     Directory,
+    Unsandboxed,
     Protected,
     Secret,
     SelfProtection,
@@ -62,6 +63,7 @@ impl Cause {
             Self::OutOfScope => "path.out_of_scope",
             Self::OutsideRepo => "path.outside_repo",
             Self::Directory => "path.directory",
+            Self::Unsandboxed => "shell.unsandboxed",
             Self::Protected => "path.protected",
             Self::Secret => "gate.credential",
             Self::SelfProtection => "guard.protected",
@@ -128,6 +130,7 @@ impl Cause {
                 "reaches outside the repository. Work inside it or in the temp directory."
             }
             Self::Directory => "can change a whole directory. Name the files one by one.",
+            Self::Unsandboxed => "would run outside the agent's sandbox. Run it inside if you can.",
             Self::Protected => "touches a protected path. Leave it as it is, or ask the user.",
             Self::Secret => {
                 "may reveal a secret. Use a template such as `.env.example`, or ask the user."

@@ -18,6 +18,8 @@ pub struct Context {
     pub auto_mode: bool,
     pub transcript_path: Option<PathBuf>,
     pub socket_dir: Option<PathBuf>,
+    /// Where the guard keeps what it knows of sessions.
+    pub state_dir: Option<PathBuf>,
 }
 
 impl Context {
@@ -33,6 +35,7 @@ impl Context {
             auto_mode: false,
             transcript_path: None,
             socket_dir: Some(scout_proto::socket::directory()),
+            state_dir: scout_proto::state::directory(),
         }
     }
 }

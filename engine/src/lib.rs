@@ -60,6 +60,7 @@ impl Engine {
         };
         self.judge(
             &Call {
+                leaves_sandbox: false,
                 tool: scout_proto::claude::tools::SHELL.to_owned(),
                 action,
             },

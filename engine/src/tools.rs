@@ -15,6 +15,9 @@ pub(crate) fn judge_call(judge: &mut Judge, call: &Call) {
             None,
         );
     }
+    if call.leaves_sandbox {
+        judge.note(EffectKind::Tool, tool, Cause::Unsandboxed, None);
+    }
     match &call.action {
         Action::Shell { command } => shell::judge_command(judge, command),
         Action::Read { path } => file(judge, Access::Read, path),

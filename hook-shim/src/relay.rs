@@ -56,18 +56,24 @@ pub(crate) fn answer(build: &str, event: Option<&[u8]>) -> Answer {
 fn guarding_checkout(event: Option<&[u8]>) -> io::Result<Option<Checkout>> {
     let parsed = || {
         let text = well_formed(str::from_utf8(event?).ok()?);
-        let Event { cwd, session_id, .. } = Event::parse(&text).ok()?;
+        let Event {
+            cwd, session_id, ..
+        } = Event::parse(&text).ok()?;
         Some((cwd, session_id))
     };
     let was_guarded = |checkout: &Checkout| {
-        let Some(sessions) = SessionsDirectory::of(&checkout.root).filter(SessionsDirectory::exists) else {
+        let Some(sessions) =
+            SessionsDirectory::of(&checkout.root).filter(SessionsDirectory::exists)
+        else {
             return false;
         };
         // An event that cannot be read may be of any of those sessions.
         parsed().is_none_or(|(_, id)| id.is_some_and(|id| sessions.session(&id).exists()))
     };
     let nearest = |directory: &Path| {
-        Checkout::nearest(directory, |checkout| checkout.has_opted_in() || was_guarded(checkout))
+        Checkout::nearest(directory, |checkout| {
+            checkout.has_opted_in() || was_guarded(checkout)
+        })
     };
     let project = env::var_os("CLAUDE_PROJECT_DIR")
         .filter(|path| !path.is_empty())

@@ -38,6 +38,19 @@ pub struct Call {
     /// The agent's own name for the tool, which the policy's tool lists match.
     pub tool: String,
     pub action: Action,
+    /// The agent asks to run it outside its own sandbox.
+    pub leaves_sandbox: bool,
+}
+
+impl Call {
+    /// A call that stays inside the agent's sandbox, if there is one.
+    pub fn new(tool: impl Into<String>, action: Action) -> Self {
+        Self {
+            tool: tool.into(),
+            action,
+            leaves_sandbox: false,
+        }
+    }
 }
 
 /// Paths are as the agent spelt them: they may be relative, or hold `~` or `..`.

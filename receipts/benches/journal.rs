@@ -34,6 +34,7 @@ fn receipt(number: usize) -> Receipt {
     let command = format!("cd src && cargo test --workspace parser_{number} 2>&1 | tail -n 40");
     receipt.note_call(
         &Call {
+            leaves_sandbox: false,
             tool: "Bash".into(),
             action: Action::Shell { command },
         },

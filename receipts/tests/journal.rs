@@ -17,6 +17,7 @@ fn allowed(command: &str) -> Receipt {
     let mut receipt = Receipt::new(Kind::AgentAction, Path::new("/repo"), Head::default(), None);
     receipt.note_call(
         &Call {
+            leaves_sandbox: false,
             tool: "Bash".into(),
             action: Action::Shell {
                 command: command.into(),

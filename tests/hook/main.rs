@@ -8,6 +8,8 @@ mod lifecycle;
 mod places;
 mod policy_changes;
 mod required_checks;
+mod sessions;
+mod tools;
 mod turn;
 
 use rustix::process::{Pid, Signal, kill_process};

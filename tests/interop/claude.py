@@ -40,6 +40,8 @@ class Session:
     heard: str
     #: How many times the model was asked what to do next.
     steps: int
+    #: The names of the tools that the model could call.
+    offered: set[str]
 
 
 def drive(box: Sandbox, calls: list[Json], start: Path | None = None, approve: bool = False, *flags: str) -> Session:
@@ -77,9 +79,8 @@ def drive(box: Sandbox, calls: list[Json], start: Path | None = None, approve: b
         return "failed" if results[call_id].get("is_error") else "ran"
 
     ids = [call["id"] for call in calls]
-    return Session(
-        [outcome(it) for it in ids], [str(results[it]["content"]) for it in ids], script.heard[-1], len(script.heard)
-    )
+    outcomes, told = [outcome(it) for it in ids], [str(results[it]["content"]) for it in ids]
+    return Session(outcomes, told, script.heard[-1], len(script.heard), script.offered)
 
 
 def converse(start: Path, env: dict[str, str], approve: bool, flags: tuple[str, ...]) -> list[Json]:

@@ -19,11 +19,13 @@ class Script:
 
     calls: list[Json]
     heard: list[str] = field(default_factory=list)
+    offered: set[str] = field(default_factory=set)
 
     def next_block(self, request: Json) -> Json:
         # Subagents and summaries use the same endpoint, and must not advance the script.
         if request.get("tools") and MARKER in json.dumps(request["messages"][0]):
             self.heard.append(json.dumps([request.get("system"), request["messages"]]))
+            self.offered.update(tool["name"] for tool in request["tools"])
             if self.calls:
                 return {"type": "tool_use", **self.calls.pop(0)}
         return {"type": "text", "text": "done"}

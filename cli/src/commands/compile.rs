@@ -11,6 +11,7 @@ use scout_engine::{Context, Engine};
 use scout_proto::Checkout;
 use scout_proto::layout::{POLICY_FILE, SETTINGS_FILE};
 use scout_proto::policy::LoadedPolicy;
+use scout_proto::state::SessionsDirectory;
 use scout_verifier::workflow::ActionRef;
 
 use crate::args::{self, PolicyArgs, load_policy};
@@ -72,6 +73,14 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         return Ok(check(&plan));
     }
     changes::apply(&plan)?;
+    if let Some(sessions) = SessionsDirectory::of(&checkout.root) {
+        let noted = sessions.note_compilation(policy.hash());
+        if let Err(error) = noted {
+            output::warn(format!(
+                "running sessions may keep their earlier policy too: {error}"
+            ));
+        }
+    }
     Ok(ExitCode::SUCCESS)
 }
 

@@ -56,7 +56,7 @@ impl CallArgs {
             (.., Some(path), _) => (tools::READ.to_owned(), Action::Read { path }),
             (.., tool) => (tool.clone(), tools::action_of(&tool)),
         };
-        Call { tool, action }
+        Call::new(tool, action)
     }
 }
 

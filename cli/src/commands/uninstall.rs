@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use anyhow::Context;
 use scout_compiler::compile;
 use scout_proto::layout::POLICY_FILE;
+use scout_proto::state::SessionsDirectory;
 
 use crate::args::{self, RepoArgs};
 use crate::changes;
@@ -28,6 +29,11 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     changes::apply(&plan)?;
     if plan.pending().next().is_none() {
         say!("There was nothing to remove.");
+    }
+    if let Some(sessions) = SessionsDirectory::of(&checkout.root).filter(|_| !args.user) {
+        sessions
+            .release()
+            .context("cannot release the running sessions")?;
     }
     if scout_hook_shim::control::stop(&checkout).context("cannot stop the daemon")? {
         say!("The daemon has stopped.");

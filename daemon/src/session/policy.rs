@@ -6,9 +6,9 @@ use std::rc::Rc;
 use std::time::SystemTime;
 
 use jiff::Timestamp;
+use scout_proto::Decision;
 use scout_proto::layout::POLICY_FILE;
 use scout_proto::policy::LoadedPolicy;
-use scout_proto::Decision;
 
 use super::{Memory, Reach, Session, StartedCall};
 use crate::guard::{Guard, Guards};
@@ -77,7 +77,7 @@ impl Session<'_> {
         }
 
         let is_gone = loaded.is_none() && !current.checkout.has_opted_in();
-        let held = self.policy_to_hold(&memory, current_hash, moment);
+        let held = self.policy_to_hold(&memory, current, moment);
         if let Some((hash, since)) = &held {
             self.update(|memory| {
                 memory.trusted_policy = Some(hash.clone());
@@ -118,10 +118,15 @@ impl Session<'_> {
     fn policy_to_hold(
         &self,
         memory: &Memory,
-        current_hash: Option<&str>,
+        current: &Guard,
         moment: Moment,
     ) -> Option<(String, Timestamp)> {
         let trusted = memory.trusted_policy.as_ref()?;
+        let current_hash = current.loaded().map(LoadedPolicy::hash);
+        let is_edit = current
+            .rules
+            .as_ref()
+            .is_ok_and(|rules| rules.drift.is_some());
         let (hash, since) = match (memory.held_since, moment) {
             (Some(since), _) => (trusted, since),
             (None, Moment::EndOfCall(call)) if is_approved_policy_write(call) => return None,
@@ -129,6 +134,9 @@ impl Session<'_> {
                 (call.trusted_policy.as_ref()?, call.at)
             }
             (None, _) if memory.has_background_call => (trusted, Timestamp::UNIX_EPOCH),
+            // A call with no end may have been refused by the agent's own rules. So an edit counts
+            // as a person's until that call does end; a policy that came with its lock is git's.
+            (None, _) if is_edit => return None,
             (None, _) => (trusted, self.calls().running_since()?),
         };
         let was_compiled = self.all.last_compilation().is_some_and(|compilation| {

@@ -52,6 +52,7 @@ struct Anchors {
     temp: Option<PathBuf>,
     config: Option<PathBuf>,
     sockets: Option<PathBuf>,
+    state: Option<PathBuf>,
 }
 
 impl<'a> Places<'a> {
@@ -97,12 +98,14 @@ impl<'a> Places<'a> {
         let Context {
             config_dir,
             socket_dir,
+            state_dir,
             checkout,
             ..
         } = self.context;
         let mut directories = config_dir
             .iter()
             .chain(socket_dir)
+            .chain(state_dir)
             .chain([&checkout.common_dir]);
         directories.any(|directory| directory.is_absolute() && path.starts_with(directory))
     }
@@ -114,7 +117,10 @@ impl<'a> Places<'a> {
         if let Some(relative) = under(&anchors.config) {
             return self.in_agent_directory(relative);
         }
-        if under(&anchors.sockets).is_some() || self.is_guards(path) {
+        if under(&anchors.sockets).is_some()
+            || under(&anchors.state).is_some()
+            || self.is_guards(path)
+        {
             return Place::Guard;
         }
         let in_any =
@@ -201,6 +207,7 @@ impl<'a> Places<'a> {
                 temp,
                 config: real(&config),
                 sockets: real(socket_dir),
+                state: real(&self.context.state_dir),
             }
         })
     }

@@ -62,6 +62,7 @@ impl Fixture {
             config_dir: None,
             auto_mode: false,
             transcript_path: None,
+            state_dir: Some("/tmp/guard-state".into()),
             socket_dir: Some("/tmp/sockets".into()),
         };
         Self {

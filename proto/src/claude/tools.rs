@@ -27,9 +27,12 @@ const BOOKKEEPING: &[&str] = &[
     "ProposeSkills",
     "ReadNotifications",
     "ReportFindings",
+    "ScheduleWakeup",
     "SendMessage",
     "ShowOnboardingRolePicker",
     "Skill",
+    "StructuredOutput",
+    "SubagentHandback",
     "Task",
     "TaskCreate",
     "TaskGet",
@@ -37,6 +40,8 @@ const BOOKKEEPING: &[&str] = &[
     "TaskOutput",
     "TaskStop",
     "TaskUpdate",
+    "TeamCreate",
+    "TeamDelete",
     "TodoRead",
     "TodoWrite",
     "ToolSearch",
@@ -102,14 +107,34 @@ pub fn call(tool: &str, input: &RawValue, mcp_server: Option<&str>) -> Call {
                 server: Some(server),
             })
         }
+        "Agent" | "Task"
+            if has("isolation") && text("isolation").as_deref() != Some("worktree") =>
+        {
+            Action::Network {
+                target: "a remote agent".to_owned(),
+            }
+        }
+        "SendMessage" => match text("to").or_else(|| text("recipient")) {
+            Some(target) if !is_local_address(&target) => Action::Network { target },
+            _ => Action::Bookkeeping,
+        },
         _ if tool.starts_with("mcp__") => Action::Mcp {
             server: mcp_server.map(str::to_owned),
         },
         _ if BOOKKEEPING.contains(&tool) => Action::Bookkeeping,
         _ => Action::Other,
     };
+    let flag = fields.get("dangerouslyDisableSandbox");
     Call {
         tool: tool.to_owned(),
         action,
+        leaves_sandbox: flag.is_some_and(|value| !matches!(value.get(), "false" | "null")),
     }
+}
+
+/// Whether a message goes to the whole team, or to a name that an agent of this session can have.
+/// An address with a scheme (`bridge:…`) or a reference (`worker [3fa9c1]`) is of another session.
+fn is_local_address(address: &str) -> bool {
+    let is_name_character = |next: char| next.is_ascii_alphanumeric() || matches!(next, '-' | '_');
+    address == "*" || address.chars().all(is_name_character) && !address.starts_with("session_")
 }

@@ -91,6 +91,7 @@ impl Receipt {
         };
         self.tool_name = Some(call.tool.clone());
         self.action = Some(action);
+        self.leaves_sandbox = call.leaves_sandbox;
         self.target = target.cloned();
     }
 

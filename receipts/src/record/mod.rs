@@ -51,6 +51,9 @@ pub struct Receipt {
     /// A shell command, to 4,096 bytes, without the contents that it writes to files.
     #[serde(skip_serializing_if = "is_default")]
     pub command: Option<String>,
+    /// The agent asked to run the command outside its own sandbox.
+    #[serde(skip_serializing_if = "is_default")]
+    pub leaves_sandbox: bool,
     /// The path, URL or query of a call that is no shell command.
     #[serde(skip_serializing_if = "is_default")]
     pub target: Option<String>,

@@ -98,7 +98,11 @@ impl Receipt {
             ActionKind::Bookkeeping => Action::Bookkeeping,
             ActionKind::Other => Action::Other,
         };
-        Some(Call { tool, action })
+        Some(Call {
+            tool,
+            action,
+            leaves_sandbox: self.leaves_sandbox,
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod apply;
+mod random_histories;
 mod report;
 mod sources;
 mod suggestions;

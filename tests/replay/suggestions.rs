@@ -112,3 +112,37 @@ fn nothing_dangerous_is_suggested_however_often_it_asked() {
     ];
     assert_eq!(suggested(&calls.repeat(3)), [""; 0]);
 }
+
+#[test]
+fn a_directory_that_is_gone_does_not_widen_a_glob_to_its_parent() {
+    let mut rules = suggested(&["ls ~/gone", "cat ~/gone/notes.md"]);
+    rules.sort();
+    assert_eq!(
+        rules,
+        [
+            "1 readable_globs ~/gone",
+            "1 readable_globs ~/gone/notes.md"
+        ]
+    );
+}
+
+#[test]
+fn a_runner_is_suggested_only_with_what_it_runs() {
+    let calls = [
+        "bun run",
+        "bun run ./a.ts",
+        "sqlite3 app.db 'select 1'",
+        "sqlite3",
+        "just",
+        "lua5.4 -v",
+        "mise x",
+    ];
+    assert_eq!(suggested(&calls), [""; 0]);
+    assert_eq!(
+        suggested(&["npm run lint", "just check", "just check"]),
+        [
+            "2 allowed_shell_commands just check",
+            "1 allowed_shell_commands npm run lint"
+        ]
+    );
+}

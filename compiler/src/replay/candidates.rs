@@ -2,17 +2,19 @@
 
 use std::borrow::Cow;
 
-use scout_engine::{Cause, Effect, Verdict, hazard_of, is_secret_name};
+use scout_engine::{Cause, Effect, Verdict, hazard_of};
 use scout_proto::call::Action;
 use scout_proto::text::steers_a_terminal;
 use scout_receipts::{REDACTED, redact};
 
 use super::cover::Cover;
 use super::past::Past;
+use super::places;
+use super::runners::is_general_runner;
 
 pub(super) const COMMANDS: &str = "allowed_shell_commands";
 const WRAPPERS: &str = "command_wrappers";
-const READABLE: &str = "readable_globs";
+pub(super) const READABLE: &str = "readable_globs";
 const WRITABLE: &str = "allowed_file_globs";
 
 /// The engine cannot know what `mytool purge` or `make deploy` does, so the name must be warning enough.
@@ -22,9 +24,7 @@ const ALARMING_WORDS: &str = "apply clean credential credentials del delete depl
 /// Programs that are nobody's subcommand, so that what stands before one passes a command through.
 const TOOLCHAINS: &str = "cargo dotnet eslint gh git go gradle grep jest make mvn mypy npm npx pnpm pytest python python3 \
     rg ruff tsc uv vitest yarn";
-const LAUNCHERS: &str = "-m bunx dlx npx pipx pnpx uvx";
-/// Outside the repository, these hold credentials under any name.
-const PRIVATE_PLACES: &str = "/dev/ /etc/ /private/ /proc/ /root/ /run/ /var/ /Library/ ~/Library/";
+const LAUNCHERS: &str = "-m bunx dlx npx pipx pnpx uvx x";
 /// Paths that share this many directories are covered by one glob.
 const FAMILY_DEPTH: usize = 2;
 
@@ -33,6 +33,26 @@ const FAMILY_DEPTH: usize = 2;
 pub(super) struct Candidate {
     pub(super) key: &'static str,
     pub(super) name: String,
+    /// Whether `name` stands for the paths under it. A path of the same name is another candidate.
+    is_family: bool,
+}
+
+impl Candidate {
+    fn exactly(key: &'static str, name: &str) -> Self {
+        Self {
+            key,
+            name: name.to_owned(),
+            is_family: false,
+        }
+    }
+
+    /// Whether `value`, this candidate's rule as it would be written, may be offered. It is the last check of all.
+    pub(super) fn is_safe_as(&self, value: &str) -> bool {
+        match self.key {
+            COMMANDS | WRAPPERS => hazard_of(value).is_none() && !is_general_runner(value),
+            key => places::may_open(key, value),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -77,10 +97,7 @@ impl Prompt {
         let next = arguments.first().copied().unwrap_or_default();
         if has(TOOLCHAINS, next) && !has(TOOLCHAINS, program) && hazard_of(program).is_none() {
             self.risky.push(format!("{program} {next}"));
-            return Some(Candidate {
-                key: WRAPPERS,
-                name: program.to_owned(),
-            });
+            return Some(Candidate::exactly(WRAPPERS, program));
         }
         // An unknown program may pass its first word through, as in `mytool curl`.
         let may_run_a_hazard =
@@ -90,6 +107,7 @@ impl Prompt {
             .filter(|word| !word.contains(['/', '.', '"', '\'']))
             .chain([&remedy]);
         if hazard_of(remedy).is_some()
+            || is_general_runner(remedy)
             || runs_unknown_code(remedy)
             || may_run_a_hazard
             || words.any(|word| is_alarming(word))
@@ -97,10 +115,7 @@ impl Prompt {
             self.risky.push(remedy.to_owned());
             return None;
         }
-        Some(Candidate {
-            key: COMMANDS,
-            name: remedy.to_owned(),
-        })
+        Some(Candidate::exactly(COMMANDS, remedy))
     }
 }
 
@@ -112,7 +127,10 @@ fn runs_unknown_code(rule: &str) -> bool {
     };
     let is_launched = words.iter().any(|word| has(LAUNCHERS, word));
     let is_script = last.contains(['.', '/']);
-    is_script || (is_launched && !has(TOOLCHAINS, last))
+    // In `bun run git`, the engine would not see that it is git that runs.
+    let hides_a_program =
+        matches!(words.as_slice(), [_, .., "run" | "exec" | "x", _]) && hazard_of(last).is_some();
+    is_script || hides_a_program || (is_launched && !has(TOOLCHAINS, last))
 }
 
 fn words_of<'a>(effect: &Effect, past: &'a Past) -> Vec<&'a str> {
@@ -127,7 +145,7 @@ fn words_of<'a>(effect: &Effect, past: &'a Past) -> Vec<&'a str> {
         .collect()
 }
 
-fn has(list: &str, word: &str) -> bool {
+pub(super) fn has(list: &str, word: &str) -> bool {
     list.as_bytes()
         .split(u8::is_ascii_whitespace)
         .any(|listed| !listed.is_empty() && listed == word.as_bytes())
@@ -149,29 +167,19 @@ fn is_plain(text: &str) -> bool {
 }
 
 fn path(key: &'static str, glob: &str) -> Option<(Candidate, Option<Cover>)> {
-    let names: Vec<_> = glob.split('/').collect();
-    // A glob is never widened to the repository's root, a home directory or a directory at the top of the disk.
-    let top = match names.as_slice() {
-        ["", "home" | "Users", ..] => 3,
-        ["", ..] if key == READABLE => 2,
-        ["" | "~", ..] => 1,
-        _ => 0,
-    };
-    let directories = names.len() - 1;
-    // Hidden files configure tools, which then act on them.
-    let is_private = names.iter().any(|name| name.starts_with('.'))
-        || is_secret_name(glob.trim_end_matches("/**"))
-        || (key == READABLE
-            && PRIVATE_PLACES
-                .split(' ')
-                .any(|place| glob.starts_with(place)));
-    if is_private || (directories <= top && glob.ends_with("**")) {
+    if !places::may_open(key, glob) {
         return None;
     }
-    let family = if directories > top {
-        names.get(..directories.min(top + FAMILY_DEPTH))?.join("/")
+    let names: Vec<_> = glob.split('/').collect();
+    let (directories, top) = (names.len() - 1, places::top(key, &names));
+    let candidate = if directories > top {
+        Candidate {
+            key,
+            name: names.get(..directories.min(top + FAMILY_DEPTH))?.join("/"),
+            is_family: true,
+        }
     } else {
-        glob.into()
+        Candidate::exactly(key, glob)
     };
-    Some((Candidate { key, name: family }, Some(Cover::new(glob))))
+    Some((candidate, Some(Cover::new(glob))))
 }

@@ -6,7 +6,9 @@ mod candidates;
 mod cover;
 mod history;
 mod past;
+mod places;
 mod report;
+mod runners;
 mod suggest;
 mod transcript;
 

@@ -110,8 +110,10 @@ impl Suggester {
         let trial = Trial { policy, covers };
         let mut chosen: Vec<_> = demand
             .ranked()
-            .take(MAX_TRIED)
             .map(|(candidate, ..)| candidate)
+            // Each glob is now as wide as it will get.
+            .filter(|candidate| candidate.is_safe_as(&trial.value(candidate)))
+            .take(MAX_TRIED)
             .collect();
         let mut saved = trial.split(&chosen, groups.iter().collect()).0;
 

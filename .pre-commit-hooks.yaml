@@ -7,3 +7,4 @@
   pass_filenames: false
   always_run: true
   stages: [pre-commit]
+  minimum_pre_commit_version: "3.2.0" # the first to know the stage by this name

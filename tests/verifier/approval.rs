@@ -5,6 +5,7 @@ use std::fs;
 use scout_testkit::{Ran, Sandbox, run};
 use serde_json::{Value, json};
 
+use crate::security_key::SecurityKey;
 use crate::support::{Steps, WORKFLOW, findings, outcome, policy_with, usual};
 
 const DIRECTORY: &str = "frontier-scout-approvals";
@@ -313,5 +314,39 @@ fn only_an_expired_statement_may_be_deleted() {
         });
         sandbox.sh("git branch -f main; git rm -qr frontier-scout-approvals; git commit -qm tidy");
         assert_eq!(sandbox.evidence(&[])["verdict"], verdict);
+    }
+}
+
+#[test]
+fn a_security_key_approves_only_when_it_was_touched() {
+    const TOUCHED: u8 = 0x01;
+    const PIN_GIVEN: u8 = 0x04;
+    let key = SecurityKey::new();
+    let sandbox = usual();
+    let approvers = [
+        approver(&sandbox, "platform", "ed25519"),
+        json!({"name": "token", "ssh_key": key.public_key()}),
+    ];
+    sandbox.on_main(|| sandbox.lock(&policy_with(&json!({"approvers": approvers}))));
+    sandbox.git(&["merge", "-q", "main"]);
+    sandbox.change(WORKFLOW, "edited");
+    approve(&sandbox, "platform");
+    let sign_with = |flags| {
+        edit_statement(&sandbox, |signed| {
+            let statement = signed["statement"].to_string();
+            signed["signature"] = key
+                .sign(&statement, "frontier-scout-approval", flags)
+                .into();
+        });
+    };
+    for flags in [0, PIN_GIVEN] {
+        sign_with(flags);
+        assert_rejected(&sandbox, "without a touch");
+    }
+    for flags in [TOUCHED, TOUCHED | PIN_GIVEN] {
+        sign_with(flags);
+        let evidence = sandbox.evidence(&[]);
+        assert_eq!(outcome(&evidence), "pass");
+        assert_eq!(evidence["approvals"][0]["approver"], "token");
     }
 }

@@ -9,5 +9,6 @@ mod hostile;
 mod matrix;
 mod output;
 mod runner;
+mod security_key;
 mod support;
 mod worktree;

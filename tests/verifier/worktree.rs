@@ -86,3 +86,37 @@ fn the_pre_commit_hook_stops_a_protected_change_and_lets_an_allowed_one_through(
     .exits(1)
     .says("PROTECTED_NO_RECEIPT");
 }
+
+#[test]
+fn an_unfinished_merge_answers_only_for_what_it_adds_to_both_sides() {
+    let sandbox = usual();
+    sandbox.change("src/mine", "");
+    sandbox.on_main(|| sandbox.write(WORKFLOW, "changed on main"));
+    sandbox.git(&["merge", "-q", "--no-commit", "main"]);
+    for base in ["--base=HEAD", "--base=main"] {
+        sandbox.verify(&["--worktree", base]).ok();
+    }
+    sandbox.sh(&format!(
+        "echo slipped in > {WORKFLOW}; git add -A; git show main:{WORKFLOW} > {WORKFLOW}"
+    ));
+    for base in ["--base=HEAD", "--base=main"] {
+        let evidence = sandbox.evidence(&["--worktree", base]);
+        assert_eq!(
+            findings(&evidence, "PROTECTED_NO_RECEIPT", "path"),
+            [WORKFLOW],
+            "{base}"
+        );
+    }
+}
+
+#[test]
+fn a_merge_of_another_branch_still_answers_to_the_base() {
+    let sandbox = usual();
+    sandbox.change(WORKFLOW, "edited");
+    sandbox.sh("git switch -q main; git merge -q --no-ff --no-commit feature");
+    let evidence = sandbox.evidence(&["--worktree"]);
+    assert_eq!(
+        findings(&evidence, "PROTECTED_NO_RECEIPT", "path"),
+        [WORKFLOW]
+    );
+}

@@ -1,6 +1,7 @@
 //! Signed approval: which statements hold for a branch, and so which of its paths pass.
 
 mod draft;
+mod presence;
 mod signature;
 mod statement;
 

@@ -7,6 +7,7 @@ use std::{fs, io};
 use scout_proto::policy::Approver;
 use tempfile::TempDir;
 
+use super::presence;
 use super::statement::{Signed, Statement};
 use crate::process::{output, system_tool};
 
@@ -36,7 +37,7 @@ pub(super) fn sign(statement: Statement, key: &Path) -> io::Result<Signed> {
     })
 }
 
-/// The approver whose key made this signature over this very statement.
+/// The approver whose key made this signature over this very statement. A security key that was not touched is an error.
 pub(super) fn signer<'a>(
     signed: &Signed,
     approvers: &'a [Approver],
@@ -78,7 +79,14 @@ pub(super) fn signer<'a>(
         &["verify", "-n", NAMESPACE, "-I", position],
         &signed.statement.signed_bytes(),
     )?;
-    Ok(verified.and_then(|_| approvers.get(position.parse::<usize>().ok()?)))
+    let approver = verified.and_then(|_| approvers.get(position.parse::<usize>().ok()?));
+    let needs_touch = approver.is_some_and(|approver| presence::is_security_key(&approver.ssh_key));
+    if needs_touch && !presence::was_touched(&signed.signature) {
+        return Err(io::Error::other(
+            "the security key signed without a touch; use one that was made without `no-touch-required`",
+        ));
+    }
+    Ok(approver)
 }
 
 fn missing_tool(error: io::Error) -> io::Error {

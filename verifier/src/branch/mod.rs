@@ -93,7 +93,13 @@ impl Branch {
                 "`HEAD` has no commit; check out the branch",
             )
         })?;
-        let (merge_base, further_merge_bases) = merge_bases(&git, base_name, &base, &head)?;
+        let incoming = if with_worktree {
+            worktree::incoming_commits(&git, &checkout)?
+        } else {
+            Vec::new()
+        };
+        let (merge_base, further_merge_bases) =
+            merge_bases(&git, base_name, &base, &head, &incoming)?;
 
         let snapshot = with_worktree
             .then(|| worktree::snapshot(&git, &checkout))
@@ -103,6 +109,7 @@ impl Branch {
         } else {
             Vec::new()
         };
+        let repository = git.clone();
         let (git, tree, _snapshot) = match snapshot {
             Some(snapshot) => (snapshot.git, snapshot.tree, Some(snapshot.scratch)),
             None => (git, head.clone(), None),
@@ -121,6 +128,15 @@ impl Branch {
             changes.retain(|change| unlike_base.contains(&change.path));
         }
         add_new_paths(&mut changes, staged);
+        if base_name == "HEAD" {
+            // Only uncommitted work is in question, and what a merge takes in as it stands was committed before.
+            for commit in &incoming {
+                let mut unlike = git.diff_trees(commit, &tree)?;
+                unlike.extend(repository.diff_index(commit)?);
+                let unlike: HashSet<_> = unlike.into_iter().map(|change| change.path).collect();
+                changes.retain(|change| unlike.contains(&change.path));
+            }
+        }
         changes.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(Self {
             checkout,
@@ -190,13 +206,17 @@ fn add_new_paths(changes: &mut Vec<Change>, mut more: Vec<Change>) {
     }
 }
 
+/// With `incoming` commits, these are the merge bases that the branch will have once it has merged them.
 fn merge_bases(
     git: &Git,
     base_name: &str,
     base: &str,
     head: &str,
+    incoming: &[String],
 ) -> Result<(String, Vec<String>), Finding> {
-    let found = match git.text(["merge-base", "--all", base, head]) {
+    let mut arguments = vec!["merge-base", "--all", base, head];
+    arguments.extend(incoming.iter().map(String::as_str));
+    let found = match git.text(arguments) {
         Err(GitError::Failed { code: Some(1), .. }) => String::new(),
         found => found?,
     };

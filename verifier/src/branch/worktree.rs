@@ -6,9 +6,13 @@ use std::io;
 use std::path::Path;
 
 use scout_proto::Checkout;
+use scout_proto::files::read_limited;
 use tempfile::TempDir;
 
+use super::base::commit_of;
 use crate::git::{Git, GitError};
+
+const MAX_MERGE_HEAD_BYTES: u64 = 4096;
 
 pub(super) struct Snapshot {
     /// Sees the snapshot's objects besides the repository's.
@@ -74,6 +78,19 @@ pub(super) fn snapshot(git: &Git, checkout: &Checkout) -> Result<Snapshot, GitEr
         git,
         scratch,
     })
+}
+
+/// The commits that an unfinished merge is taking in.
+pub(super) fn incoming_commits(git: &Git, checkout: &Checkout) -> Result<Vec<String>, GitError> {
+    let listed = match read_limited(&checkout.git_dir.join("MERGE_HEAD"), MAX_MERGE_HEAD_BYTES) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+        listed => listed?,
+    };
+    let mut commits = Vec::new();
+    for id in String::from_utf8_lossy(&listed).lines() {
+        commits.extend(commit_of(git, id)?);
+    }
+    Ok(commits)
 }
 
 /// Git compares each file's time with the index's own to catch an edit made in the same instant, so that is kept.

@@ -16,10 +16,12 @@ jobs:
         with:
           fetch-depth: 0
           persist-credentials: false
-      - name: Install micromamba
-        run: |
-          "$CONDA/bin/conda" create --yes --quiet --prefix "$RUNNER_TEMP/mamba" --override-channels --channel conda-forge micromamba
-          sudo install "$RUNNER_TEMP/mamba/bin/micromamba" /usr/bin
+      - uses: mamba-org/setup-micromamba@d7c9bd84e824b79d2af72a2d4196c7f4300d3476 # v3.0.0
+        with:
+          init-shell: none
+          generate-run-shell: false
+      - name: Let the tests and Claude Code's sandbox make namespaces
+        run: sudo sysctl --ignore --write kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   macos:

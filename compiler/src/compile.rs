@@ -63,6 +63,26 @@ pub fn plan(checkout: &Checkout, policy: &LoadedPolicy, options: &Options) -> Re
     Ok(plan)
 }
 
+/// Why settings that release 3.0.0 compiled are worth compiling again.
+pub const EARLIER_RULES: &str = "the settings hold the rules of release 3.0.0, which guard but do not suit Claude Code's sandbox";
+
+/// Whether this file is what release 3.0.0 compiled from the policy. Such settings are no drift.
+pub fn holds_earlier_rules(settings_file: &Path, policy: &LoadedPolicy) -> bool {
+    let Ok(mut settings) = Settings::open(settings_file) else {
+        return false;
+    };
+    let our_asks = settings.our_items(ASK);
+    let mut rules = Rules::of(policy.policy());
+    if rules.ask.is_empty() || our_asks.iter().any(|rule| rule == rules::LEAVES_SANDBOX) {
+        return false;
+    }
+    rules.ask.retain(|rule| rule != rules::LEAVES_SANDBOX);
+    // The hook overrules an allow rule, so it does not matter which of them that release chose.
+    rules.allow = settings.our_items(ALLOW);
+    let compiled = set_rules(&mut settings, &rules).and_then(|()| settings.add_hooks(|_| false));
+    compiled.is_ok() && settings.into_change().edit == Edit::Keep
+}
+
 fn lock(checkout: &Checkout, policy: &LoadedPolicy) -> Result<Change, Error> {
     let path = checkout.root.join(LOCK_FILE);
     let edit = match Lock::read(&path) {

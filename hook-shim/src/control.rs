@@ -1,12 +1,14 @@
 //! Starting, stopping and asking after a repository's daemon.
 
 use std::fs::{File, TryLockError};
+use std::os::unix::net::UnixDatagram;
 use std::os::unix::process::CommandExt;
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use rustix::process::{Pid, Signal, kill_process};
 use scout_proto::Checkout;
+use scout_proto::claude::hooks::is_sandboxed;
 use scout_proto::socket::Address;
 use scout_proto::wire::{ToDaemon, ToShim};
 
@@ -24,6 +26,21 @@ pub enum Status {
     Frozen {
         pid: Option<i32>,
     },
+}
+
+/// Whether this process is barred from Unix sockets, as in a sandbox. [`status`] then learns nothing from silence.
+pub fn is_cut_off(checkout: &Checkout) -> bool {
+    let is_refused = |error: io::Error| error.kind() == io::ErrorKind::PermissionDenied;
+    let Ok(address) = Address::of(&checkout.main_root) else {
+        return is_sandboxed();
+    };
+    UnixDatagram::unbound().is_err_and(is_refused)
+        || Connection::open(&address).is_err_and(|error| is_sandboxed() || is_refused(error))
+}
+
+/// Whether a daemon holds this checkout's lock, which shows without a socket.
+pub fn holds_lock(checkout: &Checkout) -> bool {
+    Address::of(&checkout.main_root).is_ok_and(|address| is_alive(&address))
 }
 
 pub fn status(checkout: &Checkout) -> io::Result<Status> {

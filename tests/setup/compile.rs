@@ -26,14 +26,7 @@ fn only_rules_that_work_and_agree_with_the_engine_are_written() {
     let rules = &sandbox.read_json(SETTINGS)["permissions"];
     assert_eq!(
         strings(&rules["allow"]),
-        [
-            "Bash(acme-lint:*)",
-            "Edit(/src/**)",
-            "Edit(/lib/**)",
-            "Edit(**/*.md)",
-            "mcp__my_db__*",
-            "CronCreate"
-        ]
+        ["Bash(acme-lint:*)", "mcp__my_db__*", "CronCreate"]
     );
     assert_eq!(
         strings(&rules["deny"]),

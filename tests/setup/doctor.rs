@@ -31,6 +31,10 @@ fn script(sandbox: &Sandbox, name: &str, body: &str) {
 
 /// The checks that did not pass, as `status:name`.
 fn troubles(sandbox: &Sandbox) -> Vec<String> {
+    troubles_with(sandbox, &[])
+}
+
+fn troubles_with(sandbox: &Sandbox, variables: &[(&str, &str)]) -> Vec<String> {
     let path = format!(
         "{}/bin:{}:/usr/bin:/bin",
         sandbox.home.display(),
@@ -40,6 +44,7 @@ fn troubles(sandbox: &Sandbox) -> Vec<String> {
         sandbox
             .command("frontier-scout")
             .env("PATH", path)
+            .envs(variables.iter().copied())
             .args(["doctor", "--json"]),
         "",
     );
@@ -175,4 +180,90 @@ fn a_hook_command_that_is_not_exactly_ours_is_never_run() {
     edit_settings(&sandbox, "exit 2; }", "exit 2; }; touch ran");
     assert_eq!(troubles(&sandbox), ["fail:policy-settings-match"]);
     assert!(!sandbox.path("ran").exists());
+}
+
+#[test]
+fn settings_that_claude_code_accepts_pass() {
+    let sandbox = healthy();
+    edit_settings(
+        &sandbox,
+        r#""permissions": {"#,
+        r#""permissions": {"defaultMode": "manual","#,
+    );
+    for matcher in [r#"".*""#, r#""^.*$""#, r#""""#] {
+        let compiled = sandbox.read(SETTINGS);
+        sandbox.write(SETTINGS, compiled.replace(r#""*""#, matcher));
+        assert_eq!(troubles(&sandbox), [""; 0], "{matcher}");
+        sandbox.write(SETTINGS, compiled);
+    }
+    edit_settings(&sandbox, r#""*""#, r#""Bash.*""#);
+    assert!(troubles(&sandbox).contains(&"fail:hooks".to_owned()));
+}
+
+#[test]
+fn a_retention_of_no_days_fails_whatever_claude_code_says() {
+    let sandbox = healthy();
+    edit_settings(&sandbox, "{", r#"{"cleanupPeriodDays": 0,"#);
+    assert_eq!(troubles(&sandbox), ["fail:settings", "fail:hooks"]);
+}
+
+#[test]
+fn claude_codes_own_doctor_is_believed_about_whole_files() {
+    let cases: [(&str, &[&str]); 5] = [
+        (
+            "$PWD/.claude/settings.json › sandbox.enabled: Expected boolean",
+            &["fail:settings", "fail:hooks"],
+        ),
+        (
+            "$PWD/.claude/settings.local.json: Invalid or malformed JSON",
+            &["warn:other-settings"],
+        ),
+        (
+            "$CLAUDE_CONFIG_DIR/settings.json › attribution: Expected false",
+            &["warn:other-settings", "warn:user-hooks"],
+        ),
+        (
+            "$PWD/.claude/settings.json › hooks.Foo: Unknown hook event was ignored",
+            &[],
+        ),
+        ("$PWD/.mcp.json › mcpServers: Expected an object", &[]),
+    ];
+    for (complaint, expected) in cases {
+        let sandbox = healthy();
+        let body = format!(
+            r#"[ "$1" = doctor ] || {{ echo 2.1.358; exit; }}
+            [ -z "$ANTHROPIC_API_KEY" ] && printf 'Invalid settings\n- %s\n' "{complaint}""#
+        );
+        script(&sandbox, "claude", &body);
+        assert_eq!(
+            troubles_with(&sandbox, &[("ANTHROPIC_API_KEY", "made-up")]),
+            expected,
+            "{complaint}"
+        );
+    }
+}
+
+#[test]
+fn a_repository_that_git_distrusts_fails() {
+    let other_owner = [("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")];
+    assert_eq!(troubles_with(&healthy(), &other_owner), ["fail:git"]);
+}
+
+#[test]
+fn a_state_directory_that_cannot_be_written_fails() {
+    let sandbox = healthy();
+    // Files in the way stop root too, which a mode would not.
+    sandbox.write(sandbox.home.join(".local"), "");
+    sandbox.write(sandbox.home.join("Library"), "");
+    assert!(troubles(&sandbox).contains(&"fail:state".to_owned()));
+}
+
+#[test]
+fn inside_the_sandbox_a_placeholder_is_no_fault_and_nothing_is_claimed_of_the_hook() {
+    let sandbox = healthy();
+    std::os::unix::fs::symlink("/dev/null", sandbox.path(".claude/settings.local.json")).unwrap();
+    assert_eq!(
+        troubles_with(&sandbox, &[("SANDBOX_RUNTIME", "1")]),
+        ["warn:sandbox"]
+    );
 }

@@ -1,6 +1,7 @@
 //! Setting a repository up, and the commands that 2.2.0's users rely on.
 #![cfg(test)]
 
+mod broken_manifests;
 mod check;
 mod command_line;
 mod compile;
@@ -10,6 +11,7 @@ mod init;
 mod merging;
 mod migration;
 mod scan;
+mod upgrade;
 
 use scout_testkit::Sandbox;
 use serde_json::Value;

@@ -48,7 +48,7 @@ fn its_hooks_and_rules_go_and_the_rest_stays() {
     assert!(!stdout.contains("other/c.py"));
     assert_eq!(
         strings(&sandbox.read_json(SETTINGS)["permissions"]["allow"]),
-        ["Bash(mine:*)", "Edit(/src/**)"]
+        ["Bash(mine:*)"]
     );
     assert!(!sandbox.read(SETTINGS).contains("python3") && !sandbox.path(".claude/hooks").exists());
     assert!(!sandbox.read(MANAGED).contains("McpServers"));

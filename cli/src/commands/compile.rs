@@ -5,7 +5,6 @@ use std::process::ExitCode;
 
 use anyhow::{Result, anyhow, ensure};
 use scout_compiler::compile::{self, Options};
-use scout_compiler::scan::Scan;
 use scout_compiler::{Change, Edit, Plan, starter};
 use scout_engine::{Context, Engine};
 use scout_proto::Checkout;
@@ -43,10 +42,15 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let in_force = checkout.root.join(POLICY_FILE);
     // Where the guard was set up before, a missing policy is a loss that a starter must not paper over.
     let policy = if args.policy.policy.is_none() && !args.check && !checkout.has_opted_in() {
-        starter::policy(&Scan::of(&checkout.root), Vec::new())?
+        starter::policy(&super::scan::with_warnings(&checkout.root), Vec::new())?
     } else {
         load_policy(&args.policy.path(&checkout))?
     };
+    let settings = args
+        .out
+        .as_ref()
+        .unwrap_or(&checkout.root)
+        .join(SETTINGS_FILE);
     let mut plan = plan(
         &checkout,
         &policy,
@@ -70,6 +74,14 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         );
     }
     if args.check {
+        let is_pending = plan.pending().any(|change| change.path == settings);
+        if is_pending && compile::holds_earlier_rules(&settings, &policy) {
+            plan.changes.retain(|change| change.path != settings);
+            plan.warnings.push(format!(
+                "{}; run `frontier-scout compile`",
+                compile::EARLIER_RULES
+            ));
+        }
         return Ok(check(&plan));
     }
     changes::apply(&plan)?;

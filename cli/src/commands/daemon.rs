@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use scout_hook_shim::control::{self, Status};
 use scout_proto::Checkout;
 use serde_json::{Value, json};
@@ -48,7 +48,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
             repo,
             foreground: true,
         } => Err(control::run_in_foreground(
-            &served(&repo)?,
+            &within_reach(&repo)?,
             crate::build_id(),
         ))
         .context("cannot start the daemon"),
@@ -56,14 +56,14 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
             repo,
             foreground: false,
         } => {
-            let checkout = served(&repo)?;
+            let checkout = within_reach(&repo)?;
             control::start(&checkout, crate::build_id()).context("cannot start the daemon")?;
             status(&checkout, false)
         }
         Command::Stop(repo) => {
             say!(
                 "{}",
-                if control::stop(&served(&repo)?)? {
+                if control::stop(&within_reach(&repo)?)? {
                     "Stopped the daemon."
                 } else {
                     "No daemon is running."
@@ -80,8 +80,39 @@ fn served(repo: &RepoArgs) -> Result<Checkout> {
     Checkout::guarding(&repo.directory()?)?.map_or_else(|| repo.checkout(), Ok)
 }
 
-fn status(checkout: &Checkout, as_json: bool) -> Result<ExitCode> {
-    let (running, summary, details) = match control::status(checkout)? {
+/// Like [`served`], for a command that must talk to the daemon.
+fn within_reach(repo: &RepoArgs) -> Result<Checkout> {
+    let checkout = served(repo)?;
+    ensure!(
+        !control::is_cut_off(&checkout),
+        "a sandbox keeps this command from the daemon; run it in your own terminal"
+    );
+    Ok(checkout)
+}
+
+/// Whether a daemon runs, that in a sentence, and its details.
+type Description = (bool, String, Value);
+
+/// All that shows from inside a sandbox is whether the daemon's lock is held.
+fn describe_from_sandbox(checkout: &Checkout) -> Description {
+    let running = control::holds_lock(checkout);
+    let summary = if running {
+        "The daemon is running. A sandbox keeps this command from asking it more; the hook runs outside and can."
+    } else {
+        "No daemon shows from inside this sandbox. The hook runs outside, and starts one when it needs to."
+    };
+    (
+        running,
+        summary.to_owned(),
+        json!({"pid": null, "sandboxed": true}),
+    )
+}
+
+fn describe(checkout: &Checkout) -> Result<Description> {
+    if control::is_cut_off(checkout) {
+        return Ok(describe_from_sandbox(checkout));
+    }
+    Ok(match control::status(checkout)? {
         Status::Running(details) => (
             true,
             paint(style::GOOD, "The daemon is running."),
@@ -96,7 +127,11 @@ fn status(checkout: &Checkout, as_json: bool) -> Result<ExitCode> {
             let summary = "The daemon does not answer, which slows every call. Run `frontier-scout daemon stop`.";
             (false, paint(style::BAD, summary), json!({"pid": pid}))
         }
-    };
+    })
+}
+
+fn status(checkout: &Checkout, as_json: bool) -> Result<ExitCode> {
+    let (running, summary, details) = describe(checkout)?;
     let details = details.as_object().into_iter().flatten();
     if as_json {
         let mut description = serde_json::Map::from_iter([("running".to_owned(), running.into())]);

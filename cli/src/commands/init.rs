@@ -36,7 +36,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let checkout = args.repo.nearest_checkout()?;
     let path = checkout.root.join(POLICY_FILE);
-    let scan = Scan::of(&checkout.root);
+    let scan = super::scan::with_warnings(&checkout.root);
     let is_new = args.force || path.symlink_metadata().is_err();
     let policy = if is_new {
         starter::policy(&scan, choose_servers(&scan, args.mcp)?)?

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use scout_compiler::scan::Scan;
 use scout_compiler::{Change, Edit, starter};
 use scout_proto::layout::POLICY_FILE;
 use scout_proto::policy::{Policy, json_schema};
@@ -78,7 +77,7 @@ fn init(args: InitArgs) -> Result<()> {
         );
         return Ok(());
     }
-    let policy = starter::policy(&Scan::of(&checkout.root), Vec::new())?;
+    let policy = starter::policy(&super::scan::with_warnings(&checkout.root), Vec::new())?;
     changes::apply(
         &Change {
             path,

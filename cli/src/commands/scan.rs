@@ -1,6 +1,7 @@
 //! `scan`: the files that a policy should know about.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::process::ExitCode;
 
 use scout_compiler::scan::{Risk, Scan};
@@ -23,7 +24,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let scan = Scan::of(&args.repo.directory()?);
+    let scan = with_warnings(&args.repo.directory()?);
     let mut counts = BTreeMap::<Risk, usize>::new();
     scan.surfaces
         .iter()
@@ -44,6 +45,17 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     } else {
         ExitCode::SUCCESS
     })
+}
+
+/// Scans a directory, and warns of each file that could not be understood.
+pub(crate) fn with_warnings(root: &Path) -> Scan {
+    let scan = Scan::of(root);
+    for warning in scan.warnings() {
+        output::warn(format!(
+            "{warning}; fix the file and run this again (`init` then needs `--force`)"
+        ));
+    }
+    scan
 }
 
 fn print(scan: &Scan, counts: &BTreeMap<Risk, usize>) {

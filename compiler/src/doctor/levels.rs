@@ -1,11 +1,13 @@
 //! Claude Code's settings at every level, any of which can switch the guard off.
 
 use std::fs;
+use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 
 use scout_proto::claude::hooks;
 use scout_proto::layout::{LOCAL_SETTINGS_FILE, MANAGED_SETTINGS_FILE, SETTINGS_FILE};
 
+use super::second_opinion::Complaints;
 use super::{COMPILE, Finding, RUN_AGAIN, fail, pass, programs, warn};
 use crate::Error;
 use crate::settings::Settings;
@@ -28,6 +30,8 @@ pub(super) struct Levels {
 
 impl Levels {
     pub(super) fn read(root: &Path, user_settings: &Path) -> Self {
+        let complaints = Complaints::ask(root, user_settings);
+        let level = |path: PathBuf| level(&path, &complaints);
         let managed_dir = Path::new(MANAGED_DIR);
         let fragments = fs::read_dir(managed_dir.join("managed-settings.d"))
             .into_iter()
@@ -55,7 +59,7 @@ impl Levels {
         match &self.project {
             Ok(settings) if settings.exists() => pass(SETTINGS_FILE),
             Ok(_) => fail(format!("{SETTINGS_FILE} is missing"), COMPILE),
-            Err(fault) => fail(fault, &format!("mend that and {COMPILE}")),
+            Err(fault) => fail(fault, &format!("fix that and {COMPILE}")),
         }
     }
 
@@ -87,7 +91,7 @@ impl Levels {
         if faults.is_empty() {
             return pass("the local, user and managed settings load");
         }
-        warn(faults.join("; "), &format!("mend that {RUN_AGAIN}"))
+        warn(faults.join("; "), &format!("fix that {RUN_AGAIN}"))
     }
 
     pub(super) fn hooks_enabled(&self) -> Finding {
@@ -140,15 +144,35 @@ impl Levels {
     }
 }
 
-fn level(path: PathBuf) -> Level {
-    match Settings::open(&path) {
-        Ok(settings) => settings.fatal_fault().map_or(Ok(settings), Err),
+fn level(path: &Path, complaints: &Complaints) -> Level {
+    if is_placeholder(path) {
+        return Ok(Settings::absent(path));
+    }
+    match Settings::open(path) {
+        Ok(settings) => {
+            let reported = complaints.fatal_to(path).map(|complaint| {
+                format!(
+                    "Claude Code ignores all of `{}` ({complaint})",
+                    path.display()
+                )
+            });
+            settings
+                .fatal_fault()
+                .or(reported)
+                .map_or(Ok(settings), Err)
+        }
         Err(Error::Unusable { fault, .. }) => Err(format!(
             "Claude Code ignores all of `{}`, because it {fault}",
             path.display()
         )),
         Err(error) => Err(error.to_string()),
     }
+}
+
+/// Claude Code's sandbox mounts a device where a settings file is absent, so that no command can create it.
+fn is_placeholder(path: &Path) -> bool {
+    path.metadata()
+        .is_ok_and(|metadata| metadata.file_type().is_char_device())
 }
 
 fn gates(level: &Level) -> bool {

@@ -1,11 +1,14 @@
 //! Checks that a checkout is guarded, and proves it by running the hook.
 
 mod levels;
+mod machine;
 mod programs;
+mod second_opinion;
 
 use std::path::Path;
 
 use scout_proto::Checkout;
+use scout_proto::claude::hooks;
 use scout_proto::layout::{LOCK_FILE, POLICY_FILE, SETTINGS_FILE, WORKFLOW_FILE};
 use scout_proto::lock::Lock;
 use scout_proto::policy::{DecisionModel, LoadedPolicy, Mode, PolicyError};
@@ -54,6 +57,7 @@ pub fn examine(checkout: &Checkout, user_settings: &Path, build: &str) -> Vec<Ch
     let policy = loaded.as_ref().ok();
     let lock = Lock::read(&checkout.root.join(LOCK_FILE));
     let levels = Levels::read(&checkout.root, user_settings);
+    let is_sandboxed = hooks::is_sandboxed();
     let findings = [
         ("policy", Some(policy_file(&loaded))),
         (
@@ -83,9 +87,7 @@ pub fn examine(checkout: &Checkout, user_settings: &Path, build: &str) -> Vec<Ch
         ("binaries", Some(programs::same_build(build))),
         (
             "probe",
-            levels
-                .holds_our_exact_hook()
-                .then(|| programs::probe(checkout)),
+            (levels.holds_our_exact_hook() && !is_sandboxed).then(|| programs::probe(checkout)),
         ),
         (
             "decision-model",
@@ -95,9 +97,12 @@ pub fn examine(checkout: &Checkout, user_settings: &Path, build: &str) -> Vec<Ch
         ),
         (
             "journal",
-            checkout.has_opted_in().then(|| journal(checkout)),
+            (checkout.has_opted_in() && !is_sandboxed).then(|| journal(checkout)),
         ),
         ("receipts", Some(receipts(checkout))),
+        ("git", Some(machine::git(checkout))),
+        ("state", (!is_sandboxed).then(machine::state_directory)),
+        ("sandbox", is_sandboxed.then(machine::sandbox)),
     ];
     let check = |(name, finding): (_, Option<Finding>)| {
         finding.map(|(status, detail)| Check {
@@ -145,11 +150,16 @@ fn lock_matches(policy: &LoadedPolicy, lock: &Lock) -> Finding {
 fn settings_match(checkout: &Checkout, policy: &LoadedPolicy) -> Option<Finding> {
     let settings = Some(checkout.root.join(SETTINGS_FILE)).filter(|settings| settings.exists())?;
     Some(match compile::plan(checkout, policy, &Options::default()) {
-        Ok(plan) if plan.pending().any(|change| change.path == settings) => fail(
+        Ok(plan) if plan.pending().all(|change| change.path != settings) => {
+            pass("the settings follow from the policy")
+        }
+        Ok(_) if compile::holds_earlier_rules(&settings, policy) => {
+            warn(compile::EARLIER_RULES, COMPILE)
+        }
+        Ok(_) => fail(
             format!("drift: the rules or hooks in {SETTINGS_FILE} are not those of the policy"),
             COMPILE,
         ),
-        Ok(_) => pass("the settings follow from the policy"),
         Err(error) => warn(error.to_string(), &format!("then {COMPILE}")),
     })
 }

@@ -28,6 +28,8 @@ const GUARD_FILES: [&str; 5] = [
 /// A wider pattern would catch templates such as `.env.example`, which the engine lets the agent read.
 const SECRET_FILES: [&str; 4] = [".env", ".env.local", ".env.*.local", ".env.production"];
 const NETWORK_TOOLS: [&str; 2] = ["WebFetch", "WebSearch"];
+/// Matches a command that asks to run outside Claude Code's sandbox, which an allow rule would let pass unprompted.
+pub(crate) const LEAVES_SANDBOX: &str = "Bash(dangerouslyDisableSandbox:true)";
 
 #[derive(Default)]
 pub(crate) struct Rules {
@@ -57,15 +59,12 @@ fn unique(rules: impl Iterator<Item = String>) -> Vec<Value> {
         .collect()
 }
 
+/// No `Edit` rule is among these. Claude Code's sandbox makes a mount point of each, which breaks `git mv` and `sed -i`.
 fn allow(policy: &Policy) -> impl Iterator<Item = String> {
     let commands = policy
         .allowed_shell_commands
         .iter()
         .filter(|command| !judges_arguments(command));
-    let files = policy
-        .allowed_file_globs
-        .iter()
-        .flat_map(|glob| paths::allowed(glob));
     let servers = policy
         .mcp_server_allowlist
         .iter()
@@ -75,7 +74,6 @@ fn allow(policy: &Policy) -> impl Iterator<Item = String> {
         .iter()
         .filter(|tool| is_allowed_whatever_its_input(tool, policy));
     (commands.filter_map(|command| shell_rule(command)))
-        .chain(files.map(|pattern| format!("Edit({pattern})")))
         .chain(
             servers
                 .filter(|server| !server.contains("__"))
@@ -103,6 +101,7 @@ fn ask(policy: &Policy) -> impl Iterator<Item = String> {
             .filter(|_| policy.has_gate(Gate::Network))
             .map(str::to_owned),
     )
+    .chain([LEAVES_SANDBOX.to_owned()])
 }
 
 fn deny(policy: &Policy) -> impl Iterator<Item = String> {

@@ -5,31 +5,6 @@ use scout_proto::allowed_glob_pattern;
 
 const MAX_ALTERNATIVES: usize = 64;
 
-/// Patterns that match no more than an allowed glob does.
-pub(super) fn allowed(glob: &str) -> Vec<String> {
-    let pattern = allowed_glob_pattern(glob).unwrap_or_default();
-    // A native pattern that matches a directory covers all that is in it, so `src/*` would reach too far.
-    let names_no_directory = |pattern: &String| {
-        let name = pattern.rsplit('/').next().unwrap_or_default();
-        name == "**"
-            || name
-                .rsplit_once('.')
-                .is_some_and(|(_, extension)| !extension.contains('*'))
-    };
-    let anchored = |pattern: String| {
-        if pattern.starts_with("**/") {
-            pattern
-        } else {
-            format!("/{pattern}")
-        }
-    };
-    alternatives(&pattern)
-        .into_iter()
-        .filter(names_no_directory)
-        .map(anchored)
-        .collect()
-}
-
 /// Patterns that match no more than a protected glob does, and nearly all of it.
 pub(super) fn protected(glob: &str) -> Vec<String> {
     let pattern = allowed_glob_pattern(glob).unwrap_or_default();

@@ -37,9 +37,31 @@ impl Scan {
         self.commands.checks()
     }
 
+    /// What the scan missed because a file is broken.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = self.commands.warnings.clone();
+        if let Some(fault) = self.mcp_fault() {
+            warnings.push(format!(
+                "`{MCP_FILE}` {fault}, so its servers were left out"
+            ));
+        }
+        warnings
+    }
+
+    fn mcp_fault(&self) -> Option<String> {
+        if !self.tree.has_on_disk(MCP_FILE) {
+            return None;
+        }
+        match self.tree.json(MCP_FILE) {
+            Ok(config) if config.get("mcpServers").is_none_or(Value::is_object) => None,
+            Ok(_) => Some("has an `mcpServers` that is not an object".to_owned()),
+            Err(fault) => Some(fault),
+        }
+    }
+
     /// The names of the servers in `.mcp.json`.
     pub fn mcp_servers(&self) -> Vec<String> {
-        let config: Value = serde_json::from_str(&self.tree.text(MCP_FILE)).unwrap_or_default();
+        let config = self.tree.json(MCP_FILE).unwrap_or_default();
         let servers = config
             .get("mcpServers")
             .and_then(Value::as_object)

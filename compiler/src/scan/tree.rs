@@ -1,12 +1,14 @@
 //! The names in a working tree, without what git ignores.
 
 use std::collections::BTreeSet;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use ignore::{DirEntry, WalkBuilder};
 use scout_proto::files::read_limited;
 use scout_proto::layout::STATE_DIR;
 use scout_proto::text::without_bom;
+use serde_json::Value;
 
 const MAX_MANIFEST_BYTES: u64 = 4 << 20;
 
@@ -63,15 +65,36 @@ impl Tree {
         tree
     }
 
-    /// Empty when it cannot be read. A symlink is not followed, because it could lead to a secret.
+    /// Empty when it cannot be read.
     pub(super) fn text(&self, path: &str) -> String {
+        self.read(path).unwrap_or_default()
+    }
+
+    /// The JSON object in a file, or what is wrong with it, as a clause that follows the file's name.
+    pub(super) fn json(&self, path: &str) -> Result<Value, String> {
+        let text = self
+            .read(path)
+            .map_err(|error| format!("cannot be read ({error})"))?;
+        match serde_json::from_str::<Value>(&text) {
+            Ok(value) if value.is_object() => Ok(value),
+            Ok(_) => Err("is not a JSON object".to_owned()),
+            Err(error) => Err(format!("is not valid JSON ({error})")),
+        }
+    }
+
+    /// Whether the file exists, even if git ignores it.
+    pub(super) fn has_on_disk(&self, path: &str) -> bool {
+        self.root.join(path).symlink_metadata().is_ok()
+    }
+
+    /// A symlink is not followed, because it could lead to a secret.
+    fn read(&self, path: &str) -> io::Result<String> {
         let path = self.root.join(path);
-        let bytes = if path.is_symlink() {
-            None
-        } else {
-            read_limited(&path, MAX_MANIFEST_BYTES).ok()
-        };
-        without_bom(&String::from_utf8_lossy(&bytes.unwrap_or_default())).to_owned()
+        if path.is_symlink() {
+            return Err(io::Error::other("it is a symlink"));
+        }
+        let bytes = read_limited(&path, MAX_MANIFEST_BYTES)?;
+        Ok(without_bom(&String::from_utf8_lossy(&bytes)).to_owned())
     }
 }
 

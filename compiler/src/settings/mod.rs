@@ -85,6 +85,17 @@ impl Settings {
         })
     }
 
+    /// A file that does not exist.
+    pub(crate) fn absent(path: &Path) -> Self {
+        Self {
+            path: path.to_owned(),
+            source: None,
+            saved: json!({}),
+            value: json!({}),
+            record: Record::default(),
+        }
+    }
+
     pub(crate) fn value(&self) -> &Value {
         &self.value
     }
@@ -151,6 +162,12 @@ impl Settings {
             self.record.added.insert(pointer(place), ours);
         }
         Ok(())
+    }
+
+    /// The items that we added to a list.
+    pub(crate) fn our_items(&self, place: Place) -> Vec<Value> {
+        let added = self.record.added.get(&pointer(place));
+        added.cloned().unwrap_or_default()
     }
 
     /// Counts these items as ours, for a file that was written before there was a record.
@@ -317,7 +334,10 @@ fn reconcile_groups(
     goes: impl Fn(&Value) -> bool,
 ) {
     groups.retain_mut(|group| {
-        if wanted.take_if(|wanted| *wanted == group).is_some() {
+        if wanted
+            .take_if(|wanted| hooks::is_same_group(wanted, group))
+            .is_some()
+        {
             return true;
         }
         let hooks = group

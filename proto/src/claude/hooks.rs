@@ -62,13 +62,29 @@ pub fn is_ours(hook: &Value) -> bool {
     program.is_some_and(|program| program.rsplit('/').next() == Some(HOOK_BINARY))
 }
 
+/// Whether a group's matcher takes in everything. One with punctuation is an unanchored regular expression.
+fn applies_to_all(group: &Value) -> bool {
+    let Some(matcher) = group.get("matcher") else {
+        return true;
+    };
+    let Some(matcher) = matcher.as_str() else {
+        return false;
+    };
+    let unanchored = matcher.strip_prefix('^').unwrap_or(matcher);
+    let unanchored = unanchored.strip_suffix('$').unwrap_or(unanchored);
+    matches!(matcher, "" | "*" | ".") || matches!(unanchored, ".*" | ".+" | "(.*)" | "(.+)")
+}
+
+/// Whether a group is this one of [`entries`], however its matcher spells "everything".
+pub fn is_same_group(ours: &Value, group: &Value) -> bool {
+    let has_only_known_keys = group
+        .as_object()
+        .is_some_and(|members| members.keys().all(|key| key == "matcher" || key == "hooks"));
+    has_only_known_keys && applies_to_all(group) && group.get("hooks") == ours.get("hooks")
+}
+
 /// Whether these settings send every tool call to our shim and wait for its answer.
 pub fn gates_every_call(settings: &Value) -> bool {
-    let applies_to_all = |group: &&Value| {
-        group
-            .get("matcher")
-            .is_none_or(|matcher| matcher == "*" || matcher == "")
-    };
     let gates = |hook: &Value| {
         is_ours(hook) && hook.get("if").is_none() && hook.get("async").is_none_or(|it| it == false)
     };
@@ -78,7 +94,7 @@ pub fn gates_every_call(settings: &Value) -> bool {
         .into_iter()
         .flatten();
     groups
-        .filter(applies_to_all)
+        .filter(|group| applies_to_all(group))
         .filter_map(|group| group.get("hooks")?.as_array())
         .flatten()
         .any(gates)
@@ -106,8 +122,12 @@ pub fn are_intact(settings: &Value) -> bool {
             .into_iter()
             .flatten();
         groups.any(|group| {
-            group.get("matcher") == ours.get("matcher")
-                && hooks_of(ours).iter().all(|it| hooks_of(group).contains(it))
+            applies_to_all(group) && hooks_of(ours).iter().all(|it| hooks_of(group).contains(it))
         })
     })
+}
+
+/// Whether this process runs inside Claude Code's sandbox, which confines commands but never a hook.
+pub fn is_sandboxed() -> bool {
+    std::env::var_os("SANDBOX_RUNTIME").is_some_and(|value| value == "1")
 }

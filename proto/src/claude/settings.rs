@@ -16,20 +16,27 @@ const TYPED_KEYS: [(&str, Test, &[&str]); 7] = [
         "enableAllProjectMcpServers", "includeCoAuthoredBy", "respectGitignore", "skipWebFetchPreflight",
         "spinnerTipsEnabled",
     ]),
-    ("a whole number", |value| value.as_f64().is_some_and(|number| number.fract() == 0.0), &["cleanupPeriodDays"]),
+    ("a whole number above 0", is_count, &["cleanupPeriodDays"]),
     ("an object", Value::is_object, &["enabledPlugins", "env", "hooks", "permissions", "sandbox", "statusLine"]),
     ("a list", Value::is_array, &[
         "availableModels", "companyAnnouncements", "disabledMcpjsonServers", "enabledMcpjsonServers",
         "hooks.PermissionRequest", "hooks.PreToolUse", "permissions.additionalDirectories", "permissions.allow",
         "permissions.ask", "permissions.deny",
     ]),
-    ("one of default, acceptEdits, plan, dontAsk, auto and bypassPermissions", is_mode, &["permissions.defaultMode"]),
+    ("one of default, manual, acceptEdits, plan, dontAsk, auto and bypassPermissions", is_mode, &["permissions.defaultMode"]),
     ("\"disable\"", |value| value == "disable", &["permissions.disableBypassPermissionsMode"]),
 ];
+
+fn is_count(value: &Value) -> bool {
+    value
+        .as_f64()
+        .is_some_and(|number| number.fract() == 0.0 && number > 0.0)
+}
 
 fn is_mode(value: &Value) -> bool {
     [
         "default",
+        "manual",
         "acceptEdits",
         "plan",
         "dontAsk",

@@ -50,7 +50,13 @@ const OTHER_MANAGERS: [Manager; 3] = [
 ];
 
 pub(super) fn detect(manifest: &Manifest, commands: &mut Commands) {
-    let package: Value = serde_json::from_str(&manifest.text()).unwrap_or_default();
+    let package = manifest.tree.json(manifest.path).unwrap_or_else(|fault| {
+        commands.warnings.push(format!(
+            "`{}` {fault}, so its scripts and tools were left out",
+            manifest.path
+        ));
+        Value::Null
+    });
     let declared = package
         .get("packageManager")
         .and_then(Value::as_str)

@@ -38,6 +38,8 @@ pub(crate) struct Commands {
     pub(crate) task_checks: BTreeSet<String>,
     /// Files that the listed commands create at the root.
     pub(crate) lock_files: BTreeSet<&'static str>,
+    /// One for each manifest that could not be understood.
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Commands {

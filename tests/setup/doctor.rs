@@ -3,7 +3,7 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 
-use scout_testkit::{POLICY_FILE, Sandbox, binaries, run};
+use scout_testkit::{POLICY_FILE, Ran, Sandbox, binaries, run};
 use serde_json::json;
 
 use crate::{LOCK, SETTINGS};
@@ -19,8 +19,26 @@ fn healthy() -> Sandbox {
         ])
         .ok();
     sandbox.scout(&["install", "--user"]).ok();
-    script(&sandbox, "claude", "echo '2.1.358 (Claude Code)'");
+    stub_claude(&sandbox);
     sandbox
+}
+
+pub(crate) fn stub_claude(sandbox: &Sandbox) {
+    script(sandbox, "claude", "echo '2.1.358 (Claude Code)'");
+}
+
+/// Runs `doctor --json`. The scripts come first on `PATH`, so that it never finds a real Claude Code.
+pub(crate) fn doctor(sandbox: &Sandbox, variables: &[(&str, &str)]) -> Ran {
+    let scripts = sandbox.home.join("bin");
+    assert!(scripts.join("claude").exists());
+    let path = format!(
+        "{}:{}:/usr/bin:/bin",
+        scripts.display(),
+        binaries().display()
+    );
+    let mut command = sandbox.command("frontier-scout");
+    command.env("PATH", path).envs(variables.iter().copied());
+    run(command.args(["doctor", "--json"]), "")
 }
 
 fn script(sandbox: &Sandbox, name: &str, body: &str) {
@@ -35,19 +53,7 @@ fn troubles(sandbox: &Sandbox) -> Vec<String> {
 }
 
 fn troubles_with(sandbox: &Sandbox, variables: &[(&str, &str)]) -> Vec<String> {
-    let path = format!(
-        "{}/bin:{}:/usr/bin:/bin",
-        sandbox.home.display(),
-        binaries().display()
-    );
-    let ran = run(
-        sandbox
-            .command("frontier-scout")
-            .env("PATH", path)
-            .envs(variables.iter().copied())
-            .args(["doctor", "--json"]),
-        "",
-    );
+    let ran = doctor(sandbox, variables);
     let checks = ran.json();
     let troubles: Vec<_> = (checks
         .as_array()

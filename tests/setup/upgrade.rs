@@ -3,6 +3,7 @@
 use scout_testkit::Sandbox;
 use serde_json::json;
 
+use crate::doctor::{doctor, stub_claude};
 use crate::{SETTINGS, strings};
 
 const LEAVES_SANDBOX: &str = "Bash(dangerouslyDisableSandbox:true)";
@@ -15,6 +16,7 @@ fn compiled_by_3_0_0() -> Sandbox {
         "blocked_shell_commands": ["sudo"],
     }));
     sandbox.write(SETTINGS, include_str!("settings-3.0.0.json"));
+    stub_claude(&sandbox);
     sandbox
 }
 
@@ -22,7 +24,7 @@ fn compiled_by_3_0_0() -> Sandbox {
 fn they_still_guard_and_only_draw_a_warning() {
     let sandbox = compiled_by_3_0_0();
     assert_eq!(sandbox.bash("sudo ls").decision(), "deny");
-    sandbox.scout(&["doctor"]).ok().says("release 3.0.0");
+    doctor(&sandbox, &[]).ok().says("release 3.0.0");
     sandbox
         .scout(&["compile", "--check"])
         .ok()
@@ -36,7 +38,7 @@ fn drift_in_them_is_still_a_failure() {
         SETTINGS,
         sandbox.read(SETTINGS).replace("Bash(sudo:*)", "Bash(x:*)"),
     );
-    sandbox.scout(&["doctor"]).exits(1).says("drift");
+    doctor(&sandbox, &[]).exits(1).says("drift");
     sandbox
         .scout(&["compile", "--check"])
         .exits(1)
@@ -59,13 +61,7 @@ fn a_compile_takes_out_our_edit_rules_keeps_the_users_and_asks_about_leaving_the
         ["Bash(acme-lint:*)", "Edit(/notes/**)"]
     );
     assert!(strings(&rules["ask"]).contains(&LEAVES_SANDBOX));
-    assert!(
-        !sandbox
-            .scout(&["doctor"])
-            .ok()
-            .stdout
-            .contains("release 3.0.0")
-    );
+    assert!(!doctor(&sandbox, &[]).ok().stdout.contains("release 3.0.0"));
 }
 
 #[test]

@@ -21,11 +21,11 @@ const USUAL_EVENT_BYTES: usize = 16 << 10;
 
 /// Gives the exit status: 0, or 2 to stop whatever the event announced.
 pub fn main(build: &str, argument: Option<&CStr>) -> u8 {
-    // SAFETY: ignoring a signal installs no handler. Rust's own start-up, which would do this, is skipped for speed.
     #[expect(
         unsafe_code,
         reason = "a daemon that dies mid-request must give us an error, not a signal"
     )]
+    // SAFETY: ignoring a signal installs no handler. Rust's own start-up, which would do this, is skipped for speed.
     unsafe {
         libc::signal(libc::SIGPIPE, libc::SIG_IGN);
     }

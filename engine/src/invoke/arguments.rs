@@ -1,29 +1,13 @@
 //! Judges flags and operands by the roles that a program's row gives them.
 
 use super::Run;
-use crate::list::has;
 use crate::paths::{
     ANY_FILE, Access, Directory, Entry, could_name_secret, is_secret_name, is_secret_variable,
 };
-use crate::programs::{Flag, Handler, Operand, Reading, Role, Trust};
+use crate::programs::{Flag, Handler, Reading, Role, Trust};
 use crate::shell::{Argument, Known, Shell, Value};
 use crate::{Cause, Effect, EffectKind};
 use std::path::Path;
-
-/// In most programs these name what is written, so they are taken that way where no row says otherwise.
-const OUTPUT_FLAGS: &str = "out outdir outfile outpath output outputdir outputdirectory outputfile outputpath \
-                            coveragedirectory junitxml logfile";
-
-/// Tools differ in how they join a flag's words: `--out-dir`, `--outDir`, `--out_dir`.
-fn names_output(flag: &str) -> bool {
-    let is_output = |name: &str| {
-        has(
-            OUTPUT_FLAGS,
-            &name.replace(['-', '_'], "").to_ascii_lowercase(),
-        )
-    };
-    flag == "-o" || flag.strip_prefix("--").is_some_and(is_output)
-}
 
 impl Shell<'_, '_> {
     /// Where flags such as `-C` take the program, if anywhere. The inner `None` is a directory that is not known.
@@ -64,6 +48,9 @@ impl Shell<'_, '_> {
         }
         for bundle in run.reading.flags.chunk_by(|flag, next| flag.at == next.at) {
             bundle.iter().for_each(|flag| self.flag(flag, run));
+            if run.reading.program.trust == Trust::Listed {
+                self.unnamed_flags(bundle, run);
+            }
             // What looks like more letters may be a path, as in `-f.env`.
             if let [Flag { role: None, at, .. }, _, ..] = bundle
                 && let Some(word) = run
@@ -96,7 +83,6 @@ impl Shell<'_, '_> {
             }
             (None, value) if run.reading.program.trust == Trust::Listed => {
                 value.iter().for_each(|value| self.mention(value, run));
-                self.unnamed_flag(&flag.name, value.as_ref(), flag.at, run);
             }
             (Some(Role::Inline), _) if run.listed.is_none() => {
                 self.judge
@@ -105,29 +91,6 @@ impl Shell<'_, '_> {
             (Some(Role::Reveals), _) => self.judge.reveal(EffectKind::Run, &subject(), span),
             (Some(role), Some(value)) if role.takes_value() => self.argument(role, value, run),
             _ => {}
-        }
-    }
-
-    /// A flag of a listed program that no row names, with the value that is attached to it.
-    fn unnamed_flag(&mut self, name: &str, attached: Option<&Argument>, at: usize, run: &Run) {
-        let next = run
-            .reading
-            .words
-            .get(at + 1)
-            .filter(|next| !next.text.starts_with('-'));
-        if let Some(path) = attached.or(next).filter(|_| names_output(name)) {
-            self.output_path(path, run);
-        }
-    }
-
-    /// What follows `--` goes to another program, as in `npm test -- --outputFile=x`, where it is a flag again.
-    fn forwarded_flag(&mut self, operand: &Operand, run: &Run) {
-        let word = operand.argument;
-        match word.text.split_once('=') {
-            Some((name, value)) => {
-                self.unnamed_flag(name, Some(&word.with_text(value)), operand.at, run)
-            }
-            None => self.unnamed_flag(&word.text, None, operand.at, run),
         }
     }
 
@@ -149,14 +112,11 @@ impl Shell<'_, '_> {
                 Role::Checkout | Role::Revision => {
                     self.git_operand(role, argument, operand.after_separator, run)
                 }
-                Role::Acts | Role::Mention | Role::Remote if run.spells(operand.at) => {}
+                Role::Acts | Role::Mention | Role::Remote | Role::Repository | Role::Refspec if run.spells(operand.at) => {}
                 _ => self.argument(role, argument, run),
             }
-            if operand.after_separator
-                && reading.program.trust == Trust::Listed
-                && argument.text.starts_with('-')
-            {
-                self.forwarded_flag(operand, run);
+            if reading.program.trust == Trust::Listed && !run.spells(operand.at) {
+                self.flag_among_operands(operand, run);
             }
         }
         if let Some((role, text)) = reading.implied_operand() {
@@ -228,6 +188,11 @@ impl Shell<'_, '_> {
                 Cause::ActingFlag,
                 run.site.span,
             ),
+            Role::Locations => {
+                self.mention(argument, run);
+                self.paths_in_value(argument, run);
+            }
+            Role::Repository | Role::Refspec if argument.known > Known::Name => self.unknown_argument(argument, run),
             Role::Mention | Role::Remote | Role::Beyond | Role::BeyondWith => {
                 self.mention(argument, run)
             }
@@ -289,7 +254,7 @@ impl Shell<'_, '_> {
         )
     }
 
-    fn output_path(&mut self, path: &Argument, run: &Run) {
+    pub(super) fn output_path(&mut self, path: &Argument, run: &Run) {
         match self.entry_at(path, run) {
             Some(Entry::Missing) if !path.text.contains(['/', '.']) => {}
             // A template or a query, as in `-o jsonpath={.items}`.

@@ -5,7 +5,10 @@ mod awk;
 mod files;
 mod find;
 mod find_filter;
+mod flag_values;
 mod git;
+mod github;
+mod ordinary;
 mod guard;
 mod nested;
 mod output;
@@ -260,6 +263,11 @@ impl Shell<'_, '_> {
             return self.find(run);
         }
         self.flags(run);
+        if run.listed.is_some() {
+            for departure in ordinary::departures(run) {
+                self.judge.note(EffectKind::Run, &departure.subject, departure.cause, run.site.span);
+            }
+        }
         match program.handler {
             Some(Handler::Awk) => self.awk(run),
             Some(Handler::Copy | Handler::Move | Handler::Link) => self.transfer(run),
@@ -282,7 +290,7 @@ impl Shell<'_, '_> {
             Some(Handler::Shell) => return self.shell(run),
             Some(Handler::Test) => self.test_command(run),
             Some(Handler::Xargs) => self.xargs(run),
-            Some(Handler::Find) | None => self.operands(run),
+            Some(Handler::Find | Handler::GitHubApi) | None => self.operands(run),
         }
         match run
             .reading

@@ -203,6 +203,7 @@ pub fn judges_arguments(pattern: &str) -> bool {
     let has_risky_flags = || reading.family() == "git" || hazard_of(pattern).is_some();
     program.trust == Trust::Known
         || program.handler.is_some()
+        || super::unusual::has_subcommands(&reading.name)
         || program.operands.iter().any(is_judged)
         || (program.flags.iter().any(|(role, _)| is_judged(role)) && has_risky_flags())
 }

@@ -17,7 +17,7 @@ pub(crate) struct Meaning {
     pub may_abbreviate: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Term {
     pub text: String,
     pub is_exact: bool,
@@ -25,7 +25,54 @@ pub(crate) struct Term {
     pub may_be_passed_over: bool,
 }
 
+impl Term {
+    fn fixed(text: &str) -> Self {
+        Self { text: text.to_owned(), is_exact: true, may_be_passed_over: false }
+    }
+}
+
 impl Meaning {
+    /// The programs under which a command may have a meaning.
+    pub(crate) fn programs<'r>(reading: &'r Reading) -> impl Iterator<Item = &'r str> {
+        [Some(reading.family()), tables::usual_program(reading.family())].into_iter().flatten()
+    }
+
+    /// The usual command that does the same, as `docker rm` is for `docker container rm`.
+    pub(crate) fn synonym(&self) -> Option<Self> {
+        tables::SYNONYMS.iter().find_map(|(other, usual)| self.rewritten(other, usual))
+    }
+
+    /// This command with its first words replaced, if they are those of `other`.
+    fn rewritten(&self, other: &str, usual: &str) -> Option<Self> {
+        let mut wanted = other.split(' ');
+        if wanted.next()? != self.program {
+            return None;
+        }
+        let mut flags = self.flags.clone();
+        let mut terms = self.operands.iter();
+        let mut last = None;
+        for word in wanted {
+            if word.starts_with('-') {
+                flags.take(word)?;
+                continue;
+            }
+            let fits = |term: &&Term| word == "_" || word.split('|').any(|name| name == term.text);
+            last = Some(terms.find(|term| fits(term) || !term.may_be_passed_over).filter(fits)?);
+        }
+        let mut words = usual.split(' ');
+        let program = words.next()?.to_owned();
+        let mut operands = Vec::new();
+        for word in words {
+            match word {
+                "*" => operands.push(last?.clone()),
+                flag if flag.starts_with('-') => _ = flags.insert(flag.to_owned()),
+                name => operands.push(Term::fixed(name)),
+            }
+        }
+        operands.extend(terms.cloned());
+        Some(Self { program, operands, flags, may_abbreviate: self.may_abbreviate })
+    }
+
     pub(crate) fn of(reading: &Reading, home: Option<&Path>) -> Self {
         let mut meaning = Self {
             program: reading.family().to_owned(),
@@ -56,8 +103,20 @@ impl Meaning {
         let only_unstages = reading.name == "git restore"
             && reading.has_flag("-S --staged")
             && !reading.has_flag("-W --worktree");
+        // If the last subcommand was really a flag's value, an operand takes its place.
+        let parent = match reading.name.rsplit_once(' ') {
+            Some((parent, _)) if reading.program.names.is_empty() && unknown_before(reading.subcommands - 1) => parent,
+            _ => &reading.name,
+        };
         for operand in &reading.operands {
-            let (text, flag) = tables::usual_operand(&reading.name, &operand.argument.text);
+            if has("kubectl oc", reading.family()) && operand.argument.exact().is_some() {
+                let words = tables::kinds_and_name(tables::usual_name(parent, &operand.argument.text));
+                let may_be_passed_over = words.len() > 1 || has_own_row || reading.follows_unknown_flag(operand.at);
+                self.operands.extend(words.into_iter().map(|word| Term { may_be_passed_over, ..Term::fixed(word) }));
+                continue;
+            }
+            let name = tables::usual_name(parent, &operand.argument.text);
+            let (text, flag) = tables::usual_operand(&reading.name, name);
             self.flags.extend(flag.map(str::to_owned));
             self.operands.push(Term {
                 text: usual_path(text, home) + if only_unstages { " in the index" } else { "" },
@@ -68,14 +127,13 @@ impl Meaning {
             });
         }
         for flag in &reading.flags {
-            let is_git_long = reading.family() == "git" && flag.name.starts_with("--");
-            self.may_abbreviate |= flag.role.is_none() && is_git_long;
+            self.may_abbreviate |= flag.role.is_none() && tables::is_abbreviation(reading.family(), &flag.name, &flag.name);
             for usual in tables::usual_flags(&reading.name, &flag.name).split(' ') {
                 self.flags.insert(usual.to_owned());
                 self.flags.extend(
                     flag.value
                         .iter()
-                        .map(|value| format!("{usual}={}", value.text)),
+                        .map(|value| format!("{usual}={}", tables::usual_value(&reading.name, usual, &value.text))),
                 );
             }
         }
@@ -86,19 +144,13 @@ impl Meaning {
         // So that a pattern such as `uv run deploy` or `sudo rm` can name the command inside.
         if reading.nested.is_some() && depth < 2 {
             let nested = Reading::of(reading.nested_words());
-            self.operands.push(Term {
-                text: nested.family().to_owned(),
-                is_exact: true,
-                may_be_passed_over: false,
-            });
+            self.operands.push(Term::fixed(nested.family()));
             self.add(&nested, home, depth + 1);
         }
     }
 
     pub(crate) fn has_flag(&self, wanted: &str) -> bool {
-        let abbreviates = |flag: &String| {
-            flag.len() > 3 && flag.starts_with("--") && wanted.starts_with(flag.as_str())
-        };
+        let abbreviates = |flag: &String| flag.len() > 3 && tables::is_abbreviation(&self.program, flag, wanted);
         let has_prefix = || {
             self.flags
                 .range(wanted.to_owned()..)
@@ -112,13 +164,8 @@ impl Meaning {
                 && self
                     .flags
                     .iter()
-                    .any(|flag| abbreviates(flag) && !is_whole(flag)))
+                    .any(abbreviates))
     }
-}
-
-/// Flags that are whole, although longer ones begin with them.
-fn is_whole(flag: &str) -> bool {
-    has("--all --force --prune --set-upstream --soft --tags", flag)
 }
 
 /// One spelling for a path: `~` for the home directory, with no `./` before it or `/` after it.

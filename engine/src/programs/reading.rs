@@ -7,6 +7,10 @@ use crate::shell::Argument;
 
 /// How many operands are tried as the start of a command.
 const POSSIBLE_STARTS: usize = 8;
+/// These take no long flag by its start, and read `-o=x` as `-o x`.
+const EXACT_PARSERS: &str = "cargo docker gh helm kubectl oc podman ruff uv";
+/// These take a long flag with one dash too.
+const LOOSE_PARSERS: &str = "npm pnpm";
 
 pub(crate) struct Reading<'a> {
     pub words: &'a [Argument],
@@ -17,6 +21,8 @@ pub(crate) struct Reading<'a> {
     /// The row of the last subcommand.
     pub program: &'static Program,
     pub subcommands: usize,
+    /// Where each subcommand stands in `words`.
+    pub subcommand_places: Vec<usize>,
     pub flags: Vec<Flag>,
     pub operands: Vec<Operand<'a>>,
     /// Where a nested command starts in `words`.
@@ -70,6 +76,7 @@ impl<'a> Reading<'a> {
             name,
             program,
             subcommands: 0,
+            subcommand_places: Vec::new(),
             flags: Vec::new(),
             operands: Vec::new(),
             nested: None,
@@ -137,11 +144,13 @@ impl<'a> Reading<'a> {
         self.name.extend([" ", usual]);
         (self.roles, self.mode) = (self.program.operands, usize::MAX);
         self.subcommands += 1;
+        self.subcommand_places.push(at);
     }
 
     /// Reads the flags in one word, and returns how many words they took.
     fn read_flags(&mut self, argument: &Argument, at: usize) -> usize {
-        let text = argument.text.as_str();
+        let long = self.with_second_dash(&argument.text);
+        let text = long.as_deref().unwrap_or(&argument.text);
         let single_dash = self.rows().any(|row| row.long_single_dash);
         // A row may name a whole word with one dash, such as `-pl`, beside its letters.
         if single_dash || text.starts_with("--") || (text.len() > 2 && self.role_of(text).is_some())
@@ -169,7 +178,12 @@ impl<'a> Reading<'a> {
                 .role_of(&name)
                 .or(letter.is_ascii_digit().then_some(Role::Switch));
             if role.is_some_and(|role| role.takes_value() || role == Role::Attached) {
-                let value = Some(letters.as_str()).filter(|rest| !rest.is_empty());
+                let rest = letters.as_str();
+                let drops_equals = has(EXACT_PARSERS, self.family()) || self.family() == "pytest";
+                let value = match rest.strip_prefix('=') {
+                    Some(value) if drops_equals => Some(value),
+                    _ => Some(rest).filter(|rest| !rest.is_empty()),
+                };
                 return self.finish_flag(
                     name,
                     role,
@@ -182,6 +196,16 @@ impl<'a> Reading<'a> {
         1
     }
 
+    /// The usual spelling of a long flag that was given with one dash, as in `npm -script-shell=x`.
+    fn with_second_dash(&self, word: &str) -> Option<String> {
+        let name = word.split('=').next()?;
+        if name.len() <= 3 || name.starts_with("--") || !has(LOOSE_PARSERS, self.family()) {
+            return None;
+        }
+        let (_, role) = self.long_flag(&format!("-{name}"), true);
+        role.map(|_| format!("-{word}"))
+    }
+
     fn long_flag<'n>(&self, name: &'n str, has_value: bool) -> (&'n str, Option<Role>) {
         if let Some(role) = self.role_of(name) {
             return (name, Some(role));
@@ -189,7 +213,7 @@ impl<'a> Reading<'a> {
         let completions = self
             .rows()
             .flat_map(|row| row.completions(name))
-            .filter(|_| name.starts_with("--"));
+            .filter(|_| name.starts_with("--") && !has(EXACT_PARSERS, self.family()));
         match completions.min_by_key(|(role, _)| role.is_harmless()) {
             // It may as well be a switch that the row leaves out, so the next word could be either.
             Some((role, _))
@@ -303,6 +327,11 @@ impl<'a> Reading<'a> {
     /// The program without its subcommands, under the name that its variants share.
     pub(crate) fn family(&self) -> &str {
         self.name.split(' ').next().unwrap_or_default()
+    }
+
+    /// An operand by the name that it has as a subcommand.
+    pub(crate) fn usual_name(&self, operand: &Operand<'a>) -> &'a str {
+        tables::usual_name(&self.name, &operand.argument.text)
     }
 
     pub(crate) fn has_flag(&self, names: &str) -> bool {

@@ -49,7 +49,7 @@ pub(crate) enum Role {
     Remote,
     /// A jq filter.
     Query,
-    /// A file that a formatter rewrites, or a directory that it goes through.
+    /// A file that is rewritten, or a directory in which the program picks its own files, as a formatter does.
     Formats,
     /// A directory that the program changes to.
     Directory,
@@ -63,6 +63,12 @@ pub(crate) enum Role {
     Checkout,
     /// A git pathspec whose files are overwritten or removed.
     Pathspec,
+    /// A git remote, which is ordinary only by its name.
+    Repository,
+    /// A git refspec, which can force or delete.
+    Refspec,
+    /// A value that may hold paths among other things, as in `type=local,dest=out`.
+    Locations,
     /// The name of an environment variable that is printed.
     Variable,
     /// Anything, with a use that is not known.
@@ -118,6 +124,7 @@ pub(crate) enum Handler {
     Find,
     Flock,
     GitConfig,
+    GitHubApi,
     Guard,
     Interpreter,
     Jq,

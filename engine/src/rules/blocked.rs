@@ -74,7 +74,10 @@ impl Blocked {
     }
 
     fn add(&mut self, text: &str, stages: &[Vec<String>]) {
-        let meaning = |words: &Vec<String>| Meaning::of(&Reading::of(&Argument::all(words)), None);
+        let meaning = |words: &Vec<String>| {
+            let written = Meaning::of(&Reading::of(&Argument::all(words)), None);
+            written.synonym().unwrap_or(written)
+        };
         let stages: Vec<_> = stages.iter().map(meaning).collect();
         for (stage, meaning) in stages.iter().enumerate() {
             let index = self.by_program.entry(meaning.program.clone()).or_default();
@@ -107,10 +110,21 @@ impl Blocked {
         home: Option<&Path>,
         upstream: &[PipeProgress],
     ) -> Vec<Match<'_>> {
-        let Some(index) = self.by_program.get(reading.family()) else {
+        if !Meaning::programs(reading).any(|program| self.by_program.contains_key(program)) {
+            return Vec::new();
+        }
+        let written = Meaning::of(reading, home);
+        let mut found = self.matches_meaning(&written, upstream);
+        if let Some(synonym) = written.synonym() {
+            found.extend(self.matches_meaning(&synonym, upstream));
+        }
+        found
+    }
+
+    fn matches_meaning(&self, command: &Meaning, upstream: &[PipeProgress]) -> Vec<Match<'_>> {
+        let Some(index) = self.by_program.get(&command.program) else {
             return Vec::new();
         };
-        let command = Meaning::of(reading, home);
         let mut candidates: Vec<_> = index.others.iter().collect();
         if command.operands.iter().all(|term| term.is_exact) && !command.may_abbreviate {
             let words = command
@@ -128,7 +142,7 @@ impl Blocked {
         candidates
             .into_iter()
             .filter(reached)
-            .filter_map(|at| self.try_stage(*at, &command))
+            .filter_map(|at| self.try_stage(*at, command))
             .collect()
     }
 

@@ -181,3 +181,64 @@ fn a_teams_own_patterns_match_as_widely() {
         "#,
     );
 }
+
+/// Each command of a group, as a pattern, blocks all of the others.
+#[test]
+fn aliases_and_abbreviations_match_in_both_directions() {
+    let groups = [
+        "docker rm, docker container rm, docker container remove",
+        "docker rmi, docker image rm, docker image remove",
+        "docker push, docker image push",
+        "docker build --push, docker buildx build --push, docker buildx b --push",
+        "docker volume rm -f, docker volume remove --force",
+        "docker compose down -v, docker-compose down --volumes",
+        "kubectl delete namespace, kubectl delete ns, kubectl delete Namespaces",
+        "kubectl delete deploy/api, kubectl delete deployments.apps api",
+        "gh secret delete, gh secret remove",
+        "gh release create, gh release new",
+        "gh api -X DELETE, gh api --method=delete, gh api -XDELETE",
+        "npm install, npm isntall, npm i, npm add",
+        "npm install -g, npm i --global, npm i --location=global",
+        "npm install --force, npm i --forc, npm i -f",
+        "npm unpublish, npm unp",
+        "npm dist-tag rm, npm distTag remove",
+        "npm run deploy, npm run-s deploy",
+        "npm test, npm run test, npm t",
+        "npx wipe, npm exec wipe",
+        "yarn release, yarn run release",
+        "terraform destroy, terraform apply -destroy, terraform apply --destroy",
+        "git remote remove, git remote rm",
+        "git clean -f, git clean --forc",
+        "helm repo remove, helm repo rm",
+        "aws s3 rb, aws s3api delete-bucket",
+        "pip install -U, pip3 install --upgrade",
+        "cargo remove, cargo rm",
+        "gem push, gem pus",
+    ];
+    for group in groups {
+        for pattern in group.split(", ") {
+            let rows: Vec<_> = group.split(", ").map(|command| format!("deny:shell.blocked {command} x")).collect();
+            Fixture::with(json!({ "blocked_shell_commands": [pattern] })).decides(&rows.join("\n"));
+        }
+    }
+}
+
+#[test]
+fn an_alias_blocks_no_other_command() {
+    let blocked = ["docker rm", "docker image", "kubectl delete namespace", "npm install", "terraform destroy"];
+    Fixture::with(json!({ "blocked_shell_commands": blocked })).decides(
+        r#"
+        deny:shell.blocked docker image rm a
+        deny:shell.blocked kubectl -n a delete pod/a ns/b
+        deny:shell.blocked kubectl delete pods,ns --all
+        deny:shell.blocked npm --unknown value isntall
+        ask:unlisted docker volume rm a
+        ask:unlisted docker container ls
+        ask:unlisted kubectl delete pod ns
+        ask:unlisted kubectl get ns
+        ask:unlisted npm init
+        ask:unlisted npm run install
+        ask:unlisted terraform plan -destroy
+        "#,
+    );
+}

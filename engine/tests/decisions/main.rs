@@ -7,6 +7,7 @@ mod corpus;
 mod fixture;
 mod flow;
 mod limits;
+mod ordinary_use;
 mod paths;
 mod policy_keys;
 mod programs;

@@ -11,25 +11,32 @@ pub(super) const ROWS: &[Program] = &[
             (Directory, "-C"),
             (Project, "--manifest-path"),
             (Populate, "--artifact-dir --out-dir --target-dir"),
-            (ActsWith, "-Z --config"),
+            (Write, "--lockfile-path"),
+            (Acts, "--allow-dirty --allow-no-vcs --allow-staged --broken-code --force --no-verify"),
+            (ActsWith, "-Z --config --git --index --registry --token"),
         ])
         .inherited(),
+    listed("install", &[Mention]).of("cargo").flags(&[(Acts, "-f"), (Populate, "--root")]),
     listed("fmt", &[Formats]).of("cargo").modes(&[("--check", &[Mention])]),
     listed("rustfmt", &[Formats]).modes(&[("--check", &[Mention])]),
     listed("go", &[Subcommand])
         .flags(&[
             (Directory, "-C"),
-            (BeyondWith, "-bench -run -skip -tags"),
+            (Beyond, "-a -benchmem -cover -failfast -json -race -short -trimpath -v -x"),
+            (BeyondWith, "-bench -coverpkg -run -skip -tags -vet"),
+            (Acts, "-insecure"),
             (Write, "-blockprofile -coverprofile -cpuprofile -memprofile -mutexprofile -trace"),
-            (Formats, "-outputdir"),
+            (Formats, "-outputdir -pkgdir"),
             (Project, "-modfile -overlay"),
-            (ActsWith, "-exec -gccgoflags -toolexec -vettool"),
+            (ActsWith, "-compiler -exec -fixtool -gccgoflags -toolexec -vettool"),
         ])
         .long_single_dash()
         .inherited(),
-    listed("build test", &[Mention]).of("go").flags(&[(Builds, "-o"), (Linker, "-ldflags")]),
+    listed("build install run test", &[Mention]).of("go").flags(&[(Builds, "-o"), (Linker, "-ldflags")]),
+    listed("fix fmt", &[Formats]).of("go"),
+    listed("clean", &[Mention]).of("go").flags(&[(Acts, "-cache -fuzzcache -i -modcache")]),
     known("env", &[Variable]).of("go").flags(&[(Switch, "-json"), (Acts, "-u -w")]).strict(),
-    listed("gofmt goimports gofumpt", &[Mention]).modes(&[("-w", &[Formats])]),
+    listed("gofmt goimports gofumpt", &[Mention]).flags(&[(Switch, "-d -e -l -s")]).modes(&[("-w", &[Formats])]).long_single_dash(),
     listed("clang-format", &[Mention]).modes(&[("-i", &[Formats])]).long_single_dash(),
     listed("make", &[Mention])
         .flags(&[
@@ -72,10 +79,11 @@ pub(super) const ROWS: &[Program] = &[
         .handler(Handler::Make),
     listed("dotnet swift", &[Subcommand])
         .flags(&[
-            (Text, "--filter"),
-            (Project, "--package-path --project"),
-            (Populate, "-o --output --results-directory"),
+            (Text, "-filter"),
+            (Project, "-package-path -project"),
+            (Populate, "-o -output -results-directory"),
         ])
+        .long_single_dash()
         .inherited(),
     listed("xcodebuild", &[Mention])
         .flags(&[

@@ -90,20 +90,26 @@ pub(super) const ROWS: &[Program] = &[
     known("show exists HEAD", &[Revision]).of("git reflog"),
     listed("stash", &[Subcommand])
         .of("git")
-        .flags(&[(Switch, "-q --quiet"), (Text, "-m --message"), (Acts, "-a --all")])
+        .flags(&[(Switch, "-k -q -S -u --include-untracked --keep-index --quiet --staged"), (Text, "-m --message"), (Acts, "-a --all"), (ActsWith, "--pathspec-from-file")])
+        .modes(&[("--", &[Formats])])
         .inherited(),
+    listed("push", &[Formats]).of("git stash"),
     known("list show", &[Revision]).of("git stash").flags(HISTORY_FLAGS),
     listed("worktree bisect lfs notes", &[Subcommand]).of("git"),
     known("list", &[Text]).of("git worktree"),
-    listed("add", &[Mention]).of("git worktree").flags(&[(Text, "-b -B")]),
+    listed("add", &[Formats, Text]).of("git worktree").flags(&[(Text, "-b --reason"), (Acts, "-f --force"), (ActsWith, "-B")]),
+    listed("move", &[Formats]).of("git worktree").flags(&[(Acts, "-f --force")]),
     listed("remove", &[Mention]).of("git worktree").flags(&[(Acts, "-f --force")]),
     listed("run", &[Command]).of("git bisect"),
     listed("submodule", &[Subcommand]).of("git").flags(&[(Switch, "-q --quiet")]),
     known("status", &[Text]).of("git submodule"),
+    listed("add deinit update", &[Mention]).of("git submodule").flags(&[(Acts, "-f --force")]),
+    listed("add copy", &[Mention]).of("git notes").flags(&[(Text, "-m --message"), (Acts, "-f --force")]),
+    listed("gc", &[Mention]).of("git").flags(&[(Acts, "--force --prune")]),
     listed("foreach", &[Text]).of("git submodule").handler(Handler::JoinsScript),
     listed("add", &[Revision]).of("git").flags(&[
         (Switch, "-A -N -p -u -v"),
-        (Acts, "-e --edit"),
+        (Acts, "--force -e -f --edit"),
         (ActsWith, "--pathspec-from-file"),
     ]),
     listed("commit", &[Revision]).of("git").flags(&[
@@ -111,6 +117,7 @@ pub(super) const ROWS: &[Program] = &[
         (Attached, "-S -u"),
         (Text, "-m -c -C --author --cleanup --date --fixup --message --reuse-message --squash --trailer"),
         (Read, "-F -t --file --template"),
+        (Acts, "-n --no-verify --no-gpg-sign --no-post-rewrite"),
         (ActsWith, "--pathspec-from-file"),
     ]),
     listed("checkout", &[Checkout])
@@ -118,49 +125,80 @@ pub(super) const ROWS: &[Program] = &[
         .flags(&[
             (Switch, "-q --quiet"),
             (Beyond, "-b"),
-            (Acts, "--force -B -f -m -p --merge --ours --patch --theirs"),
+            (Acts, "--force -B -f -m -p --ignore-other-worktrees --merge --ours --patch --theirs"),
             (ActsWith, "--pathspec-from-file"),
         ])
         .modes(&[("-b", &[Text])]),
     listed("switch", &[Text]).of("git").flags(&[
         (Switch, "-q --quiet"),
         (Beyond, "-c"),
-        (Acts, "--force -C -f --discard-changes --force-create"),
+        (Acts, "--force -C -f --discard-changes --force-create --ignore-other-worktrees"),
     ]),
     listed("restore", &[Pathspec])
         .of("git")
         .flags(&[
             (Switch, "-q --quiet"),
-            (Beyond, "-S -W --staged --worktree"),
+            (Beyond, "-S --staged"),
+            (Acts, "-W --worktree"),
             (Text, "-s --source"),
             (ActsWith, "--pathspec-from-file"),
         ])
         .modes(&[("-W --worktree", &[Pathspec]), ("-S --staged", &[Text])]),
     listed("rm", &[Pathspec])
         .of("git")
-        .flags(&[(Switch, "-q --quiet"), (Beyond, "--cached"), (ActsWith, "--pathspec-from-file")])
+        .flags(&[(Switch, "-q --quiet"), (Beyond, "--cached"), (Acts, "-f --force"), (ActsWith, "--pathspec-from-file")])
         .modes(&[("--cached", &[Text])]),
-    listed("mv", &[Write]).of("git").handler(Handler::Move),
+    listed("mv", &[Write]).of("git").flags(&[(Acts, "-f --force")]).handler(Handler::Move),
     listed("reset", &[Text]).of("git").flags(&[(Switch, "-q --quiet"), (Acts, "--hard --keep --merge")]),
-    listed("clean", &[Text]).of("git").flags(&[(Text, "-e --exclude"), (Acts, "-x -X")]),
-    listed("fetch pull ls-remote", &[Mention]).of("git").flags(&[
-        (Switch, "-q --quiet"),
-        (Text, "--depth"),
-        (Acts, "--update-head-ok"),
-        (ActsWith, "--exec --upload-pack"),
+    listed("clean", &[Text]).of("git").flags(&[(Text, "-e --exclude"), (Acts, "-f -x -X --force")]),
+    listed("fetch", &[Repository, Refspec])
+        .of("git")
+        .flags(&[
+            (Switch, "-p -q --prune --quiet"),
+            (Text, "-j --deepen --depth --filter --jobs --negotiation-tip --shallow-exclude --shallow-since"),
+            (Acts, "-f -P -u --force --prune-tags --stdin --update-head-ok"),
+            (ActsWith, "-o --refmap --server-option --upload-pack"),
+        ])
+        .modes(&[("-m --multiple", &[Repository])]),
+    listed("pull", &[Repository, Refspec]).of("git").flags(&[
+        (Switch, "-q --all --prune --quiet"),
+        (Attached, "-j -r -S"),
+        (Text, "-X --cleanup --deepen --depth --negotiation-tip --shallow-exclude --shallow-since --strategy-option"),
+        (Acts, "-f --allow-unrelated-histories --force --no-gpg-sign --no-verify --no-verify-signatures --update-head-ok"),
+        (ActsWith, "-o -s --refmap --server-option --strategy --upload-pack"),
     ]),
+    listed("ls-remote", &[Repository, Text])
+        .of("git")
+        .flags(&[(Switch, "-q --quiet"), (Text, "--sort"), (ActsWith, "-o --exec --server-option --upload-pack")]),
     listed("clone", &[Mention])
         .of("git")
         .flags(&[(Text, "-b --branch --depth"), (ActsWith, "-c -u --config --template --upload-pack")]),
-    listed("push", &[Mention]).of("git").flags(&[
+    listed("push", &[Repository, Refspec]).of("git").flags(&[
         (Switch, "-q -u -v --quiet --set-upstream --verbose"),
-        (Text, "-o --push-option"),
-        (Acts, "--force -d -f --delete --force-with-lease --mirror --prune"),
-        (ActsWith, "--exec --receive-pack"),
+        (Acts, "--force -d -f --all --branches --delete --force-with-lease --mirror --no-verify --prune --tags"),
+        // A push option can skip the server's checks, or merge.
+        (ActsWith, "-o --exec --push-option --receive-pack --recurse-submodules --repo"),
     ]),
-    listed("merge cherry-pick revert", &[Text]).of("git").flags(&[(Text, "-m -X --message"), (Read, "-F --file")]),
-    listed("rebase", &[Text]).of("git").flags(&[(Text, "-X --onto"), (Script, "-x --exec")]),
-    listed("apply am", &[Read]).of("git").flags(&[(Acts, "--unsafe-paths")]),
+    listed("merge", &[Text]).of("git").flags(&[
+        (Attached, "-S"),
+        (Text, "-m -X --message --strategy-option"),
+        (Read, "-F --file"),
+        (Acts, "--no-verify --allow-unrelated-histories --no-gpg-sign --no-verify-signatures"),
+        (ActsWith, "-s --strategy"),
+    ]),
+    listed("cherry-pick revert", &[Text]).of("git").flags(&[
+        (Text, "-m -X --strategy-option"),
+        (Acts, "--no-gpg-sign"),
+        (ActsWith, "--strategy"),
+    ]),
+    listed("rebase", &[Text]).of("git").flags(&[
+        (Attached, "-r -S"),
+        (Text, "-X --onto --strategy-option"),
+        (Script, "-x --exec"),
+        (Acts, "-f --force-rebase --no-gpg-sign --no-verify --root --update-refs"),
+        (ActsWith, "-s --strategy"),
+    ]),
+    listed("apply am", &[Read]).of("git").flags(&[(Acts, "-n --no-verify --unsafe-paths")]),
     listed("archive format-patch", &[Revision])
         .of("git")
         .flags(&[(Output, "-o --output --output-directory"), (ActsWith, "--exec")]),

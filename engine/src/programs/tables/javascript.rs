@@ -8,9 +8,17 @@ pub(super) const ROWS: &[Program] = &[
             (Switch, "-q -s --if-present --include-workspace-root --quiet --silent --workspaces"),
             (Text, "-w --loglevel --workspace"),
             (Directory, "-C --prefix"),
-            (BeyondWith, "--otp --registry --tag --access"),
-            (ActsWith, "--globalconfig --git --node-options --script-shell --shell --userconfig"),
-            (Acts, "-g --global"),
+            (BeyondWith, "--otp --tag --access"),
+            (
+                ActsWith,
+                "-L --cafile --globalconfig --git --https-proxy --location --node-options --proxy --registry \
+                --script-shell --shell --userconfig",
+            ),
+            (
+                Acts,
+                "-f -g --global --commit-hooks --dangerously-allow-all-scripts --force --no-commit-hooks \
+                --no-strict-ssl --strict-ssl --unsafe-perm",
+            ),
         ])
         .inherited(),
     listed("pnpm", &[Subcommand])
@@ -39,6 +47,19 @@ pub(super) const ROWS: &[Program] = &[
         ])
         .inherited()
         .runs_other_names(),
+    listed("add ci dedupe install link remove update upgrade", &[Mention]).of("pnpm, yarn, bun").flags(&[
+        (Switch, "--frozen-lockfile --immutable --ignore-scripts --prod"),
+        (
+            Acts,
+            "-f -g --dangerously-allow-all-builds --force --global --no-strict-ssl --no-verify \
+            --no-verify-store-integrity --skip-integrity-check --trust --unsafe-perm --update-checksums",
+        ),
+        (ActsWith, "--allow-build --config.registry --global-pnpmfile --pnpmfile --registry"),
+    ]),
+    listed("publish version", &[Mention]).of("npm, pnpm, yarn, bun").flags(&[
+        (Acts, "--force --ignore-scripts --no-commit-hooks --no-git-checks"),
+        (ActsWith, "--registry"),
+    ]),
     listed("run", &[Remote]).of("bun, yarn"),
     listed("workspace", &[Mention, Remote]).of("yarn"),
     listed("corepack", &[Command]),
@@ -57,7 +78,7 @@ pub(super) const ROWS: &[Program] = &[
         (Write, "--outFile"),
     ]),
     listed("eslint prettier biome stylelint oxlint", &[Mention])
-        .flags(&[(Project, "--config --plugin"), (Write, "-o --output-file")])
+        .flags(&[(Switch, "--cache"), (Project, "--config --plugin"), (Write, "-o --output-file")])
         .modes(&[("-w --apply --fix --write", &[Formats])]),
 ];
 

@@ -1,7 +1,13 @@
 //! The program tables, one file for each family.
 
 mod build;
+mod aliases;
 mod cloud;
+mod containers;
+pub(crate) mod flag_names;
+mod github;
+mod resources;
+pub(crate) mod unusual;
 mod files;
 mod git;
 mod guard;
@@ -16,7 +22,9 @@ pub(crate) mod variables;
 mod versions;
 mod wrappers;
 
-pub(super) use spellings::{usual_flags, usual_name, usual_operand};
+pub(super) use aliases::{SYNONYMS, usual_name, usual_program};
+pub(super) use resources::kinds_and_name;
+pub(super) use spellings::{is_abbreviation, usual_flags, usual_operand, usual_value};
 pub(crate) use versions::is_version_query;
 
 use super::row::{Handler, Program, Role, listed};
@@ -26,8 +34,10 @@ use std::sync::LazyLock;
 const FAMILIES: &[&[Program]] = &[
     build::ROWS,
     cloud::ROWS,
+    containers::ROWS,
     files::ROWS,
     git::ROWS,
+    github::ROWS,
     guard::ROWS,
     interpreters::ROWS,
     javascript::ROWS,

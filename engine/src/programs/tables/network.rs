@@ -5,7 +5,8 @@ use crate::programs::row::{Program, Role::*, listed};
 pub(super) const ROWS: &[Program] = &[
     listed("curl", &[Mention]).flags(&[
         (Switch, "-f -i -I -L -s -S -v --fail --location --silent --show-error"),
-        (Text, "-A -m -X --connect-timeout --max-time --request --retry"),
+        (Text, "-A -m --connect-timeout --max-time --retry"),
+        (BeyondWith, "-X --request"),
         (
             BeyondWith,
             "-b -d -F -H -u -w --data --data-binary --data-raw --data-urlencode --form --header --json --write-out",

@@ -9,6 +9,12 @@ pub(super) const ROWS: &[Program] = &[
             (Text, "--color"),
             (Directory, "--directory"),
             (Project, "--config-file --project"),
+            (Acts, "--break-system-packages --clear --force --no-verify-hashes --system"),
+            (
+                ActsWith,
+                "--allow-insecure-host --default-index --extra-index-url --find-links --index --index-url \
+                --publish-url --trusted-host",
+            ),
         ])
         .inherited(),
     listed("run", &[Command]).of("uv").flags(&[
@@ -20,7 +26,15 @@ pub(super) const ROWS: &[Program] = &[
         (Text, "--extra --group --only-group --package"),
         (Project, "-p --python"),
         (Read, "--env-file"),
-        (ActsWith, "-w --default-index --index --index-url --with --with-editable --with-requirements"),
+        (ActsWith, "-f -i -w --with --with-editable --with-requirements"),
+    ]),
+    listed("add lock sync", &[Mention]).of("uv").flags(&[(Text, "--extra --group --package"), (ActsWith, "-f -i")]),
+    listed("install sync", &[Mention]).of("pip, uv pip").flags(&[
+        (BeyondWith, "-c -e -r --constraint --editable --requirement"),
+        (Populate, "-t --prefix --root --target"),
+        (Acts, "--break-system-packages --force-reinstall --user"),
+        (ActsWith, "-f -i --extra-index-url --find-links --index-url --proxy --trusted-host"),
+        (Switch, "--pre"),
     ]),
     listed("tool pip", &[Subcommand]).of("uv"),
     listed("run", &[Command])
@@ -32,12 +46,14 @@ pub(super) const ROWS: &[Program] = &[
         .inherited(),
     listed("run", &[Command]).of("poetry, pipenv, pdm, hatch, rye, pixi"),
     listed("pytest", &[Mention]).flags(&[
-        (Switch, "-q -s -v -x --co --cov --lf --ff"),
+        (Switch, "-q -s -v -x --co --cov --pdb --lf --ff"),
         (Text, "-k -m -n -p -r -W --deselect --durations --ignore --maxfail --tb"),
         (Project, "-c --config-file --confcutdir --rootdir"),
         (Write, "--html --junit-xml --junitxml --log-file --report-log"),
-        // pytest empties this directory first.
-        (ActsWith, "--basetemp --pastebin --tx"),
+        (Locations, "-o --cov-report --override-ini"),
+        (Acts, "--noconftest"),
+        // pytest empties the directory of `--basetemp` first.
+        (ActsWith, "--basetemp --pastebin --pdbcls --px --tx"),
     ]),
     listed("ruff", &[Subcommand])
         .flags(&[(Switch, "-q --quiet"), (Project, "--config"), (Write, "-o --output-file")])

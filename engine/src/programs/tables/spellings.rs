@@ -1,38 +1,8 @@
-//! Different spellings of one program, subcommand, flag or operand.
+//! Different spellings of one flag or operand.
 
 use crate::list::has;
 
-/// A parent, the usual name, and its other names.
-const NAMES: &[(&str, &str, &str)] = &[
-    ("", "awk", "gawk mawk nawk"),
-    ("", "conda", "mamba micromamba"),
-    ("", "find", "gfind"),
-    ("", "make", "gmake"),
-    ("", "node", "nodejs"),
-    ("", "pytest", "py.test"),
-    ("", "rm", "grm"),
-    ("", "sed", "gsed"),
-    ("", "timeout", "gtimeout"),
-    ("cargo", "build", "b"),
-    ("cargo", "check", "c"),
-    ("cargo", "run", "r"),
-    ("cargo", "test", "t"),
-    ("git", "add", "stage"),
-    ("helm", "uninstall", "del delete un"),
-    ("mise", "exec", "x"),
-    ("npm", "exec", "x"),
-    ("npm", "install", "add i in ins inst"),
-    ("npm", "publish", "pu pub publ publi publis"),
-    ("npm", "run", "run-script rum urn"),
-    ("npm", "test", "t tst"),
-    ("npm", "uninstall", "r remove rm un unlink"),
-    ("bun", "remove", "rm"),
-    ("yarn", "remove", "rm"),
-    ("pnpm", "install", "i"),
-    ("pnpm", "remove", "rm un uninstall"),
-];
-
-/// Commands, the usual flags, and the spellings that mean all of them.
+/// Commands with all of their subcommands, the usual flags, and the spellings that mean all of them.
 const FLAGS: &[(&str, &str, &str)] = &[
     ("rm, cp, git rm", "-r", "-R --recursive"),
     ("chmod, chown, chgrp", "-R", "--recursive"),
@@ -54,48 +24,71 @@ const FLAGS: &[(&str, &str, &str)] = &[
     ("git rebase", "-i", "--interactive"),
     ("sed", "-i", "--in-place"),
     ("curl", "-k", "--insecure"),
-    ("npm install, npm uninstall, pnpm add", "-g", "--global"),
-    (
-        "docker rm, docker rmi, docker system prune, docker volume prune, docker volume rm",
-        "-f",
-        "--force",
-    ),
-    ("docker system prune, docker image prune", "-a", "--all"),
-    (
-        "docker compose down, docker-compose down",
-        "-v",
-        "--volumes",
-    ),
-    ("kubectl delete", "-A", "--all-namespaces"),
+    ("curl", "-X", "--request"),
+    ("git fetch, git pull, git mv, git submodule, git worktree", "-f", "--force"),
+    ("git clean", "-n", "--dry-run"),
+    ("git fetch", "-p", "--prune"),
+    ("git push", "-u", "--set-upstream"),
+    ("git rebase", "-x", "--exec"),
+    ("git stash", "-u", "--include-untracked"),
+    ("git stash", "-a", "--all"),
+    ("git switch", "-c", "--create"),
+    ("git switch", "-C", "--force-create"),
+    ("npm, pnpm, bun", "-g", "--global"),
+    ("npm, pnpm, bun, cargo install, docker, docker-compose, podman, gh pr checkout", "-f", "--force"),
+    ("docker, docker-compose, podman", "-a", "--all"),
+    ("docker, docker-compose, podman", "-v", "--volume --volumes"),
+    ("docker, podman", "-H", "--host"),
+    ("gh", "-R", "--repo"),
+    ("gh", "-y", "--yes --confirm"),
+    ("gh api", "-X", "--method"),
+    ("gh pr", "-d", "--delete-branch"),
+    ("gh pr merge", "-s", "--squash"),
+    ("gh pr merge", "-r", "--rebase"),
+    ("gh pr merge", "-m", "--merge"),
+    ("gh pr review", "-a", "--approve"),
+    ("kubectl, oc, helm", "-A", "--all-namespaces"),
+    ("kubectl, oc, helm", "-n", "--namespace"),
+    ("kubectl, oc", "-f", "--filename"),
+    ("helm upgrade", "-i", "--install"),
+    ("pip, uv", "-U", "--upgrade"),
+    ("pip, uv", "-i", "--index-url"),
+    ("pip, uv", "-r", "--requirement --requirements"),
+    ("pip", "-y", "--yes"),
+    ("cargo", "-r", "--release"),
+    ("cargo", "-p", "--package"),
 ];
+
+/// Programs that take the start of a long flag for the whole.
+const ABBREVIATING: &str = "aws curl gem git npm pip pnpm wget";
+/// Flags that are whole, although longer ones begin with them.
+const WHOLE: &str = "--all --data --force --include --prune --save --set-upstream --soft --tag --tags --upgrade --user";
 
 const OPEN_TO_ALL: &str = "a+rwx a=rwx ugo+rwx ugo=rwx u=rwx,g=rwx,o=rwx u+rwx,g+rwx,o+rwx";
 
-pub(in crate::programs) fn usual_name<'n>(parent: &str, name: &'n str) -> &'n str {
-    if parent.is_empty() {
-        let unversioned = name.trim_end_matches(|next: char| next.is_ascii_digit() || next == '.');
-        let untyped = name.split('.').next().unwrap_or(name);
-        if has("pip python", unversioned) {
-            return unversioned;
-        }
-        if has("fsck mkfs", untyped) {
-            return untyped;
-        }
-    }
-    NAMES
-        .iter()
-        .find(|(of, _, others)| has(others, name) && *of == parent)
-        .map_or(name, |(_, usual, _)| usual)
+/// Whether the program could take `flag` as short for `full`.
+pub(in crate::programs) fn is_abbreviation(program: &str, flag: &str, full: &str) -> bool {
+    flag.len() > 2 && flag.starts_with("--") && full.starts_with(flag) && has(ABBREVIATING, program) && !has(WHOLE, flag)
 }
 
 pub(in crate::programs) fn usual_flags<'f>(command: &str, flag: &'f str) -> &'f str {
-    let applies = |(commands, _, others): &&(&str, &str, &str)| {
-        has(others, flag) && commands.split(", ").any(|name| name == command)
+    let program = command.split(' ').next().unwrap_or_default();
+    let is_spelling = |other: &str| other == flag || is_abbreviation(program, flag, other);
+    let covers = |name: &str| {
+        command.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
     };
     FLAGS
         .iter()
-        .find(applies)
+        .find(|(commands, _, others)| others.split(' ').any(is_spelling) && commands.split(", ").any(covers))
         .map_or(flag, |(_, usual, _)| usual)
+}
+
+/// The value of a flag that is given by its usual name. An HTTP method may be in any case.
+pub(in crate::programs) fn usual_value(command: &str, flag: &str, value: &str) -> String {
+    match (command, flag) {
+        ("gh api" | "curl", "-X") => value.to_uppercase(),
+        _ => value.to_owned(),
+    }
 }
 
 /// The operand's usual text, and a flag that its spelling implies.

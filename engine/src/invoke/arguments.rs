@@ -112,7 +112,8 @@ impl Shell<'_, '_> {
                 Role::Checkout | Role::Revision => {
                     self.git_operand(role, argument, operand.after_separator, run)
                 }
-                Role::Acts | Role::Mention | Role::Remote | Role::Repository | Role::Refspec if run.spells(operand.at) => {}
+                Role::Acts | Role::Mention | Role::Remote | Role::Repository | Role::Refspec
+                    if run.spells(operand.at) => {}
                 _ => self.argument(role, argument, run),
             }
             if reading.program.trust == Trust::Listed && !run.spells(operand.at) {
@@ -192,7 +193,9 @@ impl Shell<'_, '_> {
                 self.mention(argument, run);
                 self.paths_in_value(argument, run);
             }
-            Role::Repository | Role::Refspec if argument.known > Known::Name => self.unknown_argument(argument, run),
+            Role::Repository | Role::Refspec if argument.known > Known::Name => {
+                self.unknown_argument(argument, run)
+            }
             Role::Mention | Role::Remote | Role::Beyond | Role::BeyondWith => {
                 self.mention(argument, run)
             }

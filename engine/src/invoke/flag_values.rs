@@ -46,7 +46,9 @@ impl Shell<'_, '_> {
             Some((name, value)) => (name, Some(word.with_text(value))),
             None => {
                 let next = words.get(at + 1).filter(|next| {
-                    may_take_next && !next.text.starts_with('-') && !flag_names::takes_no_value(&word.text)
+                    may_take_next
+                        && !next.text.starts_with('-')
+                        && !flag_names::takes_no_value(&word.text)
                 });
                 (word.text.as_str(), next.cloned())
             }
@@ -103,7 +105,10 @@ impl Shell<'_, '_> {
             return;
         }
         let judge = &self.judge;
-        let Some((real, entry)) = judge.disk.resolve(run.site.directory, Path::new(&path.text)) else {
+        let Some((real, entry)) = judge
+            .disk
+            .resolve(run.site.directory, Path::new(&path.text))
+        else {
             return;
         };
         // A word such as `secrets` is a path only if something is there.
@@ -115,7 +120,13 @@ impl Shell<'_, '_> {
             effect = judge.write_effect(&real.join(ANY_FILE));
         }
         if effect.cause >= Cause::Protected {
-            self.judge.record(Effect { kind: EffectKind::Pass, ..effect }, path.span);
+            self.judge.record(
+                Effect {
+                    kind: EffectKind::Pass,
+                    ..effect
+                },
+                path.span,
+            );
         }
     }
 }

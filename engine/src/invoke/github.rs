@@ -12,12 +12,20 @@ const FIELDS: &str = "-f -F --field --raw-field";
 /// Whether the request may change something, or go to another host. A method that is named is judged as a flag's value.
 pub(super) fn may_change(run: &Run) -> bool {
     let reading = run.reading;
-    let is_elsewhere = |url: &str| url.contains("://") && !url.starts_with("https://api.github.com/");
-    if reading.operands.iter().any(|endpoint| is_elsewhere(&endpoint.argument.text) && !run.spells(endpoint.at)) {
+    let is_elsewhere =
+        |url: &str| url.contains("://") && !url.starts_with("https://api.github.com/");
+    if reading
+        .operands
+        .iter()
+        .any(|endpoint| is_elsewhere(&endpoint.argument.text) && !run.spells(endpoint.at))
+    {
         return true;
     }
     let unspelt = |names: &'static str| {
-        reading.flags.iter().filter(move |flag| has(names, &flag.name) && !run.spells(flag.at))
+        reading
+            .flags
+            .iter()
+            .filter(move |flag| has(names, &flag.name) && !run.spells(flag.at))
     };
     let has_body_file = unspelt("--input").next().is_some();
     let mut fields = unspelt(FIELDS).filter_map(|flag| flag.value.as_ref());
@@ -30,13 +38,21 @@ pub(super) fn may_change(run: &Run) -> bool {
 
 /// A query is sent by POST too, so that method says nothing there.
 pub(super) fn posts_to_graphql(reading: &Reading, flag: &Flag) -> bool {
-    let is_post = flag.value.as_ref().is_some_and(|method| method.text == "POST");
+    let is_post = flag
+        .value
+        .as_ref()
+        .is_some_and(|method| method.text == "POST");
     is_post && reading.name == "gh api" && is_graphql(reading)
 }
 
 fn is_graphql(reading: &Reading) -> bool {
     let endpoint = reading.operands.first();
-    endpoint.is_some_and(|endpoint| has("graphql /graphql https://api.github.com/graphql", &endpoint.argument.text))
+    endpoint.is_some_and(|endpoint| {
+        has(
+            "graphql /graphql https://api.github.com/graphql",
+            &endpoint.argument.text,
+        )
+    })
 }
 
 fn may_be_mutation(field: &Argument) -> bool {
@@ -44,5 +60,8 @@ fn may_be_mutation(field: &Argument) -> bool {
         return false;
     };
     let is_from_file = document.starts_with('@');
-    is_from_file || document.split(|next| !is_name_char(next)).any(|word| word == "mutation")
+    is_from_file
+        || document
+            .split(|next| !is_name_char(next))
+            .any(|word| word == "mutation")
 }

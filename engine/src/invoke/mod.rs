@@ -8,9 +8,9 @@ mod find_filter;
 mod flag_values;
 mod git;
 mod github;
-mod ordinary;
 mod guard;
 mod nested;
+mod ordinary;
 mod output;
 mod remedy;
 mod scripts;
@@ -265,7 +265,12 @@ impl Shell<'_, '_> {
         self.flags(run);
         if run.listed.is_some() {
             for departure in ordinary::departures(run) {
-                self.judge.note(EffectKind::Run, &departure.subject, departure.cause, run.site.span);
+                self.judge.note(
+                    EffectKind::Run,
+                    &departure.subject,
+                    departure.cause,
+                    run.site.span,
+                );
             }
         }
         match program.handler {

@@ -13,7 +13,10 @@ pub(super) struct Departure {
 
 impl Departure {
     fn acting(subject: String) -> Self {
-        Self { subject, cause: Cause::ActingFlag }
+        Self {
+            subject,
+            cause: Cause::ActingFlag,
+        }
     }
 }
 
@@ -24,7 +27,9 @@ pub(super) fn departures(run: &Run) -> Vec<Departure> {
     found.extend(variable(run));
     found.extend(remote_or_refspec(run));
     match run.reading.program.handler {
-        Some(Handler::GitHubApi) if github::may_change(run) => found.push(Departure::acting("gh api".to_owned())),
+        Some(Handler::GitHubApi) if github::may_change(run) => {
+            found.push(Departure::acting("gh api".to_owned()))
+        }
         Some(Handler::Make) => found.extend(command_in_variable(run)),
         _ => {}
     }
@@ -33,9 +38,16 @@ pub(super) fn departures(run: &Run) -> Vec<Departure> {
 
 fn subcommand(run: &Run) -> Option<Departure> {
     let reading = run.reading;
-    let named = reading.name.split(' ').skip(1).zip(reading.subcommand_places.iter().copied());
+    let named = reading
+        .name
+        .split(' ')
+        .skip(1)
+        .zip(reading.subcommand_places.iter().copied());
     // Where a subcommand has no row, its own subcommand is its first operand.
-    let operand = reading.operands.first().map(|first| (reading.usual_name(first), first.at));
+    let operand = reading
+        .operands
+        .first()
+        .map(|first| (reading.usual_name(first), first.at));
     let mut command = reading.family().to_owned();
     for (level, (name, at)) in named.chain(operand).enumerate() {
         if !run.spells(at) && unusual::has_subcommands(&command) {
@@ -43,9 +55,14 @@ fn subcommand(run: &Run) -> Option<Departure> {
                 return Some(Departure::acting(format!("{command} {name}")));
             }
             // The word may be the flag's value, or the flag may belong to the subcommand.
-            let unknown = reading.flags.iter().find(|flag| flag.role.is_none() && flag.level == level && flag.at < at && !run.spells(flag.at));
+            let unknown = reading.flags.iter().find(|flag| {
+                flag.role.is_none() && flag.level == level && flag.at < at && !run.spells(flag.at)
+            });
             if let Some(flag) = unknown {
-                return Some(Departure { subject: format!("{command} {}", flag.name), cause: Cause::UnknownFlag });
+                return Some(Departure {
+                    subject: format!("{command} {}", flag.name),
+                    cause: Cause::UnknownFlag,
+                });
             }
         }
         command.extend([" ", name]);
@@ -57,7 +74,9 @@ fn flag_value(run: &Run) -> Option<Departure> {
     let command = &run.reading.name;
     let flag = run.reading.flags.iter().find(|flag| {
         let is_unusual = |value: &Argument| unusual::is_value(command, &flag.name, &value.text);
-        !run.spells(flag.at) && !github::posts_to_graphql(run.reading, flag) && flag.value.as_ref().is_some_and(is_unusual)
+        !run.spells(flag.at)
+            && !github::posts_to_graphql(run.reading, flag)
+            && flag.value.as_ref().is_some_and(is_unusual)
     })?;
     Some(Departure::acting(format!("{command} {}", flag.name)))
 }
@@ -66,35 +85,54 @@ fn variable(run: &Run) -> Option<Departure> {
     let command = &run.reading.name;
     let mut names = run.site.state.variables.keys();
     let name = names.find(|name| unusual::is_variable(command, name))?;
-    Some(Departure { subject: format!("{name}=… {command}"), cause: Cause::Environment })
+    Some(Departure {
+        subject: format!("{name}=… {command}"),
+        cause: Cause::Environment,
+    })
 }
 
 /// A recipe may start with a variable, as `$(PYTEST) -q` does, and then runs what the variable holds.
 fn command_in_variable(run: &Run) -> Option<Departure> {
-    let unspelt = run.reading.operands.iter().filter(|operand| !run.spells(operand.at));
+    let unspelt = run
+        .reading
+        .operands
+        .iter()
+        .filter(|operand| !run.spells(operand.at));
     let mut settings = unspelt.filter_map(|operand| operand.argument.text.split_once('='));
     let (name, _) = settings.find(|(name, value)| {
         let first_word = value.trim().split_once(' ').map(|(first, _)| first);
-        let reads_as_command = first_word.is_some_and(|word| !word.starts_with('-') && !word.contains(['.', '/']));
+        let reads_as_command =
+            first_word.is_some_and(|word| !word.starts_with('-') && !word.contains(['.', '/']));
         reads_as_command || unusual::names_tool(name)
     })?;
-    Some(Departure { subject: format!("{} {name}=…", run.reading.name), cause: Cause::Environment })
+    Some(Departure {
+        subject: format!("{} {name}=…", run.reading.name),
+        cause: Cause::Environment,
+    })
 }
 
 fn remote_or_refspec(run: &Run) -> Option<Departure> {
     let reading = run.reading;
-    let (_, operand) = reading.operands.iter().enumerate().find(|(position, operand)| {
-        let word = operand.argument;
-        let is_unusual = match reading.role_at(*position) {
-            Role::Repository => is_address(&word.text) || word.text.contains([':', '/']),
-            Role::Refspec if is_address(&word.text) => true,
-            Role::Refspec if reading.name == "git push" => forces_or_deletes_there(word),
-            Role::Refspec => forces_here(&word.text),
-            _ => false,
-        };
-        is_unusual && !run.spells(operand.at)
-    })?;
-    Some(Departure::acting(format!("{} {}", reading.name, operand.argument.shown())))
+    let (_, operand) = reading
+        .operands
+        .iter()
+        .enumerate()
+        .find(|(position, operand)| {
+            let word = operand.argument;
+            let is_unusual = match reading.role_at(*position) {
+                Role::Repository => is_address(&word.text) || word.text.contains([':', '/']),
+                Role::Refspec if is_address(&word.text) => true,
+                Role::Refspec if reading.name == "git push" => forces_or_deletes_there(word),
+                Role::Refspec => forces_here(&word.text),
+                _ => false,
+            };
+            is_unusual && !run.spells(operand.at)
+        })?;
+    Some(Departure::acting(format!(
+        "{} {}",
+        reading.name,
+        operand.argument.shown()
+    )))
 }
 
 /// A URL or a path, which no remote or ref is named like.
@@ -105,7 +143,10 @@ fn is_address(word: &str) -> bool {
 fn forces_or_deletes_there(refspec: &Argument) -> bool {
     // A source that a command prints, such as the current branch, may turn out empty.
     let may_lack_source = refspec.known != Known::Exact
-        && refspec.text.split_once(':').is_some_and(|(source, _)| refspec.with_text(source).may_be_empty());
+        && refspec
+            .text
+            .split_once(':')
+            .is_some_and(|(source, _)| refspec.with_text(source).may_be_empty());
     may_lack_source || refspec.text.starts_with(['+', ':']) || refspec.text.contains('*')
 }
 
@@ -114,5 +155,6 @@ fn forces_here(refspec: &str) -> bool {
     let Some((_, destination)) = refspec.split_once(':') else {
         return false;
     };
-    (refspec.starts_with('+') || destination.contains('*')) && !destination.starts_with("refs/remotes/")
+    (refspec.starts_with('+') || destination.contains('*'))
+        && !destination.starts_with("refs/remotes/")
 }

@@ -27,19 +27,30 @@ pub(crate) struct Term {
 
 impl Term {
     fn fixed(text: &str) -> Self {
-        Self { text: text.to_owned(), is_exact: true, may_be_passed_over: false }
+        Self {
+            text: text.to_owned(),
+            is_exact: true,
+            may_be_passed_over: false,
+        }
     }
 }
 
 impl Meaning {
     /// The programs under which a command may have a meaning.
     pub(crate) fn programs<'r>(reading: &'r Reading) -> impl Iterator<Item = &'r str> {
-        [Some(reading.family()), tables::usual_program(reading.family())].into_iter().flatten()
+        [
+            Some(reading.family()),
+            tables::usual_program(reading.family()),
+        ]
+        .into_iter()
+        .flatten()
     }
 
     /// The usual command that does the same, as `docker rm` is for `docker container rm`.
     pub(crate) fn synonym(&self) -> Option<Self> {
-        tables::SYNONYMS.iter().find_map(|(other, usual)| self.rewritten(other, usual))
+        tables::SYNONYMS
+            .iter()
+            .find_map(|(other, usual)| self.rewritten(other, usual))
     }
 
     /// This command with its first words replaced, if they are those of `other`.
@@ -54,10 +65,17 @@ impl Meaning {
         for word in wanted {
             if word.starts_with('-') {
                 flags.take(word)?;
+                if let Some((name, _)) = word.split_once('=') {
+                    flags.remove(name);
+                }
                 continue;
             }
             let fits = |term: &&Term| word == "_" || word.split('|').any(|name| name == term.text);
-            last = Some(terms.find(|term| fits(term) || !term.may_be_passed_over).filter(fits)?);
+            last = Some(
+                terms
+                    .find(|term| fits(term) || !term.may_be_passed_over)
+                    .filter(fits)?,
+            );
         }
         let mut words = usual.split(' ');
         let program = words.next()?.to_owned();
@@ -70,7 +88,12 @@ impl Meaning {
             }
         }
         operands.extend(terms.cloned());
-        Some(Self { program, operands, flags, may_abbreviate: self.may_abbreviate })
+        Some(Self {
+            program,
+            operands,
+            flags,
+            may_abbreviate: self.may_abbreviate,
+        })
     }
 
     pub(crate) fn of(reading: &Reading, home: Option<&Path>) -> Self {
@@ -105,14 +128,23 @@ impl Meaning {
             && !reading.has_flag("-W --worktree");
         // If the last subcommand was really a flag's value, an operand takes its place.
         let parent = match reading.name.rsplit_once(' ') {
-            Some((parent, _)) if reading.program.names.is_empty() && unknown_before(reading.subcommands - 1) => parent,
+            Some((parent, _))
+                if reading.program.names.is_empty() && unknown_before(reading.subcommands - 1) =>
+            {
+                parent
+            }
             _ => &reading.name,
         };
         for operand in &reading.operands {
             if has("kubectl oc", reading.family()) && operand.argument.exact().is_some() {
-                let words = tables::kinds_and_name(tables::usual_name(parent, &operand.argument.text));
-                let may_be_passed_over = words.len() > 1 || has_own_row || reading.follows_unknown_flag(operand.at);
-                self.operands.extend(words.into_iter().map(|word| Term { may_be_passed_over, ..Term::fixed(word) }));
+                let words =
+                    tables::kinds_and_name(tables::usual_name(parent, &operand.argument.text));
+                let may_be_passed_over =
+                    words.len() > 1 || has_own_row || reading.follows_unknown_flag(operand.at);
+                self.operands.extend(words.into_iter().map(|word| Term {
+                    may_be_passed_over,
+                    ..Term::fixed(word)
+                }));
                 continue;
             }
             let name = tables::usual_name(parent, &operand.argument.text);
@@ -127,14 +159,16 @@ impl Meaning {
             });
         }
         for flag in &reading.flags {
-            self.may_abbreviate |= flag.role.is_none() && tables::is_abbreviation(reading.family(), &flag.name, &flag.name);
+            self.may_abbreviate |= flag.role.is_none()
+                && tables::is_abbreviation(reading.family(), &flag.name, &flag.name);
             for usual in tables::usual_flags(&reading.name, &flag.name).split(' ') {
                 self.flags.insert(usual.to_owned());
-                self.flags.extend(
-                    flag.value
-                        .iter()
-                        .map(|value| format!("{usual}={}", tables::usual_value(&reading.name, usual, &value.text))),
-                );
+                self.flags.extend(flag.value.iter().map(|value| {
+                    format!(
+                        "{usual}={}",
+                        tables::usual_value(&reading.name, usual, &value.text)
+                    )
+                }));
             }
         }
         // In git, `--` turns a command on branches into one on files.
@@ -150,7 +184,8 @@ impl Meaning {
     }
 
     pub(crate) fn has_flag(&self, wanted: &str) -> bool {
-        let abbreviates = |flag: &String| flag.len() > 3 && tables::is_abbreviation(&self.program, flag, wanted);
+        let abbreviates =
+            |flag: &String| flag.len() > 3 && tables::is_abbreviation(&self.program, flag, wanted);
         let has_prefix = || {
             self.flags
                 .range(wanted.to_owned()..)
@@ -159,12 +194,7 @@ impl Meaning {
         };
         self.flags.contains(wanted)
             || (wanted.ends_with('=') && has_prefix())
-            || (self.may_abbreviate
-                && !wanted.contains('=')
-                && self
-                    .flags
-                    .iter()
-                    .any(abbreviates))
+            || (self.may_abbreviate && !wanted.contains('=') && self.flags.iter().any(abbreviates))
     }
 }
 

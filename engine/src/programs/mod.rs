@@ -10,4 +10,4 @@ pub use hazards::{Hazard, hazard_of, judges_arguments};
 pub(crate) use meaning::{Meaning, Term};
 pub(crate) use reading::{Flag, Operand, Reading};
 pub(crate) use row::{Handler, Role, Trust};
-pub(crate) use tables::{flag_names, unusual, is_version_query, variables};
+pub(crate) use tables::{flag_names, is_version_query, unusual, variables};

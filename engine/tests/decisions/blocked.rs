@@ -217,7 +217,10 @@ fn aliases_and_abbreviations_match_in_both_directions() {
     ];
     for group in groups {
         for pattern in group.split(", ") {
-            let rows: Vec<_> = group.split(", ").map(|command| format!("deny:shell.blocked {command} x")).collect();
+            let rows: Vec<_> = group
+                .split(", ")
+                .map(|command| format!("deny:shell.blocked {command} x"))
+                .collect();
             Fixture::with(json!({ "blocked_shell_commands": [pattern] })).decides(&rows.join("\n"));
         }
     }
@@ -225,7 +228,13 @@ fn aliases_and_abbreviations_match_in_both_directions() {
 
 #[test]
 fn an_alias_blocks_no_other_command() {
-    let blocked = ["docker rm", "docker image", "kubectl delete namespace", "npm install", "terraform destroy"];
+    let blocked = [
+        "docker rm",
+        "docker image",
+        "kubectl delete namespace",
+        "npm install",
+        "terraform destroy",
+    ];
     Fixture::with(json!({ "blocked_shell_commands": blocked })).decides(
         r#"
         deny:shell.blocked docker image rm a

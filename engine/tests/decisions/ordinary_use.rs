@@ -5,8 +5,21 @@ use crate::fixture::Fixture;
 #[test]
 fn git_asks_to_skip_hooks_force_or_delete() {
     let listed = [
-        "git add", "git commit", "git push", "git fetch", "git pull", "git merge", "git rebase", "git switch",
-        "git stash", "git restore --staged", "git rm", "git mv", "git worktree", "git remote", "git cherry-pick",
+        "git add",
+        "git commit",
+        "git push",
+        "git fetch",
+        "git pull",
+        "git merge",
+        "git rebase",
+        "git switch",
+        "git stash",
+        "git restore --staged",
+        "git rm",
+        "git mv",
+        "git worktree",
+        "git remote",
+        "git cherry-pick",
         "npm install",
     ];
     Fixture::listing(&listed).decides(
@@ -104,8 +117,19 @@ fn gh_api_covers_gets_and_queries() {
 #[test]
 fn containers_and_package_managers_keep_to_their_ordinary_use() {
     let listed = [
-        "docker compose", "docker build", "docker image", "npm", "pnpm", "yarn", "bun", "uv sync", "cargo", "go",
-        "pytest", "kubectl", "terraform",
+        "docker compose",
+        "docker build",
+        "docker image",
+        "npm",
+        "pnpm",
+        "yarn",
+        "bun",
+        "uv sync",
+        "cargo",
+        "go",
+        "pytest",
+        "kubectl",
+        "terraform",
     ];
     Fixture::listing(&listed).decides(
         r#"
@@ -163,8 +187,14 @@ fn a_variable_of_make_does_not_choose_the_command() {
 #[test]
 fn a_pattern_that_spells_it_covers_it() {
     let listed = [
-        "git commit --no-verify", "git stash drop", "git push https://example.com/a.git", "gh api -X POST",
-        "gh api repos/a/b", "gh pr merge", "docker compose down -v", "cargo publish",
+        "git commit --no-verify",
+        "git stash drop",
+        "git push https://example.com/a.git",
+        "gh api -X POST",
+        "gh api repos/a/b",
+        "gh pr merge",
+        "docker compose down -v",
+        "cargo publish",
     ];
     Fixture::listing(&listed).decides(
         r#"
@@ -187,7 +217,15 @@ fn a_pattern_that_spells_it_covers_it() {
 
 #[test]
 fn a_protected_path_asks_anywhere_in_a_flags_value() {
-    Fixture::listing(&["tool", "jest", "pytest", "dotnet build", "npm test", "mvn test"]).decides(
+    Fixture::listing(&[
+        "tool",
+        "jest",
+        "pytest",
+        "dotnet build",
+        "npm test",
+        "mvn test",
+    ])
+    .decides(
         r#"
         allow tool --report-to=/tmp/x --format=json:src/a.json --url=https://example.com/infra/x
         allow tool --check infra/main.tf --exclude=infra --title='Fix infra' -nologo Makefile

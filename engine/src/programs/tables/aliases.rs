@@ -34,8 +34,16 @@ const NAMES: &[(&str, &str, &str)] = &[
     ("gh", "extension", "ext extensions"),
     ("gh", "ruleset", "rs"),
     ("gh extension", "remove", "uninstall"),
-    ("gh gist, gh issue, gh pr, gh release, gh repo", "create", "new"),
-    ("gh gist, gh issue, gh label, gh pr, gh release, gh repo, gh run, gh secret, gh variable, gh workflow", "list", "ls"),
+    (
+        "gh gist, gh issue, gh pr, gh release, gh repo",
+        "create",
+        "new",
+    ),
+    (
+        "gh gist, gh issue, gh label, gh pr, gh release, gh repo, gh run, gh secret, gh variable, gh workflow",
+        "list",
+        "ls",
+    ),
     ("gh pr", "checkout", "co"),
     ("gh secret, gh variable", "delete", "remove"),
     ("git", "add", "stage"),
@@ -59,7 +67,11 @@ const NAMES: &[(&str, &str, &str)] = &[
     ("npm", "dedupe", "ddp"),
     ("npm", "exec", "x"),
     ("npm", "init", "create innit"),
-    ("npm", "install", "add i in ins inst insta instal isnt isnta isntal isntall"),
+    (
+        "npm",
+        "install",
+        "add i in ins inst insta instal isnt isnta isntal isntall",
+    ),
     ("npm", "install-ci-test", "cit clean-install-test sit"),
     ("npm", "run", "run-script rum urn"),
     ("npm", "uninstall", "r remove rm un unlink"),
@@ -67,7 +79,11 @@ const NAMES: &[(&str, &str, &str)] = &[
     ("npm", "view", "info show v"),
     ("npm cache", "clean", "clear rm"),
     ("npm config, pnpm config", "delete", "del rm"),
-    ("npm dist-tag, npm owner, npm token", "rm", "del delete remove revoke"),
+    (
+        "npm dist-tag, npm owner, npm token",
+        "rm",
+        "del delete remove revoke",
+    ),
     ("npm, pnpm", "config", "c"),
     ("npm, pnpm", "dist-tag", "dist-tags"),
     ("npm, pnpm", "install-test", "it"),
@@ -86,7 +102,8 @@ const NAMES: &[(&str, &str, &str)] = &[
     ("yarn", "remove", "rm"),
 ];
 
-const DOCKER_GROUPS: &str = "docker container, docker context, docker image, docker network, docker volume";
+const DOCKER_GROUPS: &str =
+    "docker container, docker context, docker image, docker network, docker volume";
 
 /// Programs that take any start of a subcommand that fits only one, and their subcommands.
 const ABBREVIATED: &[(&str, &str)] = &[
@@ -98,7 +115,10 @@ const ABBREVIATED: &[(&str, &str)] = &[
         set shrinkwrap star stars start stop team test token undeprecate uninstall unpublish unstar update version \
         view whoami",
     ),
-    ("gem", "build cleanup info install list open outdated owner pristine push signin uninstall unpack update yank"),
+    (
+        "gem",
+        "build cleanup info install list open outdated owner pristine push signin uninstall unpack update yank",
+    ),
 ];
 
 /// Commands that do the same as a usual one. `a|b` is either word, `_` is any, and `*` repeats the last word.
@@ -108,10 +128,16 @@ pub(in crate::programs) const SYNONYMS: &[(&str, &str)] = &[
     ("bun run _", "bun *"),
     ("bunx", "bun x"),
     ("docker container ls|ps", "docker ps"),
-    ("docker container attach|commit|cp|create|diff|exec|export|kill|logs|pause|port|rename|restart|rm|run|start|stats|stop|top|unpause|update|wait", "docker *"),
+    (
+        "docker container attach|commit|cp|create|diff|exec|export|kill|logs|pause|port|rename|restart|rm|run|start|stats|stop|top|unpause|update|wait",
+        "docker *",
+    ),
     ("docker image ls", "docker images"),
     ("docker image rm", "docker rmi"),
-    ("docker image build|history|import|load|pull|push|save|tag", "docker *"),
+    (
+        "docker image build|history|import|load|pull|push|save|tag",
+        "docker *",
+    ),
     ("docker builder|buildx build", "docker build"),
     ("docker buildx prune", "docker builder prune"),
     ("docker system events|info", "docker *"),
@@ -124,7 +150,6 @@ pub(in crate::programs) const SYNONYMS: &[(&str, &str)] = &[
     ("git stash save", "git stash push"),
     ("helm upgrade -i", "helm install"),
     ("npm install --location=global", "npm install -g"),
-    ("npm install-test", "npm install"),
     ("npm run restart|start|stop|test", "npm *"),
     ("npm set|get", "npm config *"),
     ("npx", "npm exec"),
@@ -155,12 +180,17 @@ pub(in crate::programs) fn usual_name<'n>(parent: &str, name: &'n str) -> &'n st
         }
     }
     let alias = names_under(parent).find(|(_, others)| has(others, name));
-    alias.map(|(usual, _)| usual).or_else(|| completed(parent, name)).unwrap_or(name)
+    alias
+        .map(|(usual, _)| usual)
+        .or_else(|| completed(parent, name))
+        .unwrap_or(name)
 }
 
 fn names_under(parent: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
     // Programs come first in the table, and are looked up for every command.
-    let rows = NAMES.iter().take_while(move |(parents, ..)| !parent.is_empty() || parents.is_empty());
+    let rows = NAMES
+        .iter()
+        .take_while(move |(parents, ..)| !parent.is_empty() || parents.is_empty());
     rows.filter(move |(parents, ..)| parents.split(", ").any(|name| name == parent))
         .map(|(_, usual, others)| (*usual, *others))
 }

@@ -3,7 +3,9 @@
 use crate::programs::row::{Program, Role::*, listed};
 
 pub(super) const ROWS: &[Program] = &[
-    listed("exec", &[Mention, Remote]).of("kubectl, oc").flags(&[(Switch, "-i -t")]),
+    listed("exec", &[Mention, Remote])
+        .of("kubectl, oc")
+        .flags(&[(Switch, "-i -t")]),
     listed("kubectl oc helm", &[Subcommand])
         .flags(&[
             (Text, "-n --namespace --request-timeout"),
@@ -17,17 +19,40 @@ pub(super) const ROWS: &[Program] = &[
                 "--disable-eviction --force --force-conflicts --insecure-skip-tls-verify \
                 --kube-insecure-skip-tls-verify --no-hooks --prune",
             ),
-            (ActsWith, "-s --as --as-group --kubeconfig --post-renderer --server --token"),
+            (
+                ActsWith,
+                "-s --as --as-group --kubeconfig --post-renderer --server --token",
+            ),
         ])
         .inherited(),
-    listed("terraform tofu", &[Subcommand]).flags(&[(Directory, "-chdir")]).long_single_dash(),
-    listed("plan", &[Mention]).of("terraform, tofu").flags(&[(Write, "-out")]).long_single_dash(),
-    listed("apply destroy import init refresh show validate output", &[Mention])
-        .of("terraform, tofu")
-        .flags(&[(Acts, "-auto-approve -destroy -force-copy -migrate-state"), (ActsWith, "-replace")])
+    listed("terraform tofu", &[Subcommand])
+        .flags(&[(Directory, "-chdir")])
         .long_single_dash(),
-    listed("fmt", &[Formats]).of("terraform, tofu").modes(&[("-check", &[Mention])]).or_else(".").long_single_dash(),
-    listed("aws", &[Mention]).flags(&[(BeyondWith, "--endpoint-url --output --profile --query --region")]),
-    listed("az gcloud", &[Mention])
-        .flags(&[(BeyondWith, "-o --account --format --output --project --query --subscription")]),
+    listed("plan", &[Mention])
+        .of("terraform, tofu")
+        .flags(&[(Write, "-out")])
+        .long_single_dash(),
+    listed(
+        "apply destroy import init refresh show validate output",
+        &[Mention],
+    )
+    .of("terraform, tofu")
+    .flags(&[
+        (Acts, "-auto-approve -destroy -force-copy -migrate-state"),
+        (ActsWith, "-replace"),
+    ])
+    .long_single_dash(),
+    listed("fmt", &[Formats])
+        .of("terraform, tofu")
+        .modes(&[("-check", &[Mention])])
+        .or_else(".")
+        .long_single_dash(),
+    listed("aws", &[Mention]).flags(&[(
+        BeyondWith,
+        "--endpoint-url --output --profile --query --region",
+    )]),
+    listed("az gcloud", &[Mention]).flags(&[(
+        BeyondWith,
+        "-o --account --format --output --project --query --subscription",
+    )]),
 ];

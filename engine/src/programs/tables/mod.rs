@@ -1,23 +1,23 @@
 //! The program tables, one file for each family.
 
-mod build;
 mod aliases;
+mod build;
 mod cloud;
 mod containers;
-pub(crate) mod flag_names;
-mod github;
-mod resources;
-pub(crate) mod unusual;
 mod files;
+pub(crate) mod flag_names;
 mod git;
+mod github;
 mod guard;
 mod interpreters;
 mod javascript;
 mod network;
 mod python;
+mod resources;
 mod spellings;
 mod system;
 mod text;
+pub(crate) mod unusual;
 pub(crate) mod variables;
 mod versions;
 mod wrappers;

@@ -53,6 +53,8 @@ fn usual_kind(spelt: &str) -> &str {
     let singular = bare.strip_suffix('s').unwrap_or(&bare);
     KINDS
         .iter()
-        .find(|(kind, others)| *kind == bare || *kind == singular || (!bare.is_empty() && has(others, &bare)))
+        .find(|(kind, others)| {
+            *kind == bare || *kind == singular || (!bare.is_empty() && has(others, &bare))
+        })
         .map_or(spelt, |(kind, _)| kind)
 }

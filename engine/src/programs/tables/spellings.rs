@@ -25,7 +25,11 @@ const FLAGS: &[(&str, &str, &str)] = &[
     ("sed", "-i", "--in-place"),
     ("curl", "-k", "--insecure"),
     ("curl", "-X", "--request"),
-    ("git fetch, git pull, git mv, git submodule, git worktree", "-f", "--force"),
+    (
+        "git fetch, git pull, git mv, git submodule, git worktree",
+        "-f",
+        "--force",
+    ),
     ("git clean", "-n", "--dry-run"),
     ("git fetch", "-p", "--prune"),
     ("git push", "-u", "--set-upstream"),
@@ -35,7 +39,11 @@ const FLAGS: &[(&str, &str, &str)] = &[
     ("git switch", "-c", "--create"),
     ("git switch", "-C", "--force-create"),
     ("npm, pnpm, bun", "-g", "--global"),
-    ("npm, pnpm, bun, cargo install, docker, docker-compose, podman, gh pr checkout", "-f", "--force"),
+    (
+        "npm, pnpm, bun, cargo install, docker, docker-compose, podman, gh pr checkout",
+        "-f",
+        "--force",
+    ),
     ("docker, docker-compose, podman", "-a", "--all"),
     ("docker, docker-compose, podman", "-v", "--volume --volumes"),
     ("docker, podman", "-H", "--host"),
@@ -68,18 +76,26 @@ const OPEN_TO_ALL: &str = "a+rwx a=rwx ugo+rwx ugo=rwx u=rwx,g=rwx,o=rwx u+rwx,g
 
 /// Whether the program could take `flag` as short for `full`.
 pub(in crate::programs) fn is_abbreviation(program: &str, flag: &str, full: &str) -> bool {
-    flag.len() > 2 && flag.starts_with("--") && full.starts_with(flag) && has(ABBREVIATING, program) && !has(WHOLE, flag)
+    flag.len() > 2
+        && flag.starts_with("--")
+        && full.starts_with(flag)
+        && has(ABBREVIATING, program)
+        && !has(WHOLE, flag)
 }
 
 pub(in crate::programs) fn usual_flags<'f>(command: &str, flag: &'f str) -> &'f str {
     let program = command.split(' ').next().unwrap_or_default();
     let is_spelling = |other: &str| other == flag || is_abbreviation(program, flag, other);
     let covers = |name: &str| {
-        command.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+        command
+            .strip_prefix(name)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
     };
     FLAGS
         .iter()
-        .find(|(commands, _, others)| others.split(' ').any(is_spelling) && commands.split(", ").any(covers))
+        .find(|(commands, _, others)| {
+            others.split(' ').any(is_spelling) && commands.split(", ").any(covers)
+        })
         .map_or(flag, |(_, usual, _)| usual)
 }
 

@@ -2,86 +2,9 @@
 
 use std::ops::Range;
 
-/// Every name that marks a secret holds one of these.
-pub(super) const CUES: [&str; 9] = [
-    "secret",
-    "token",
-    "pass",
-    "pwd",
-    "key",
-    "credential",
-    "auth",
-    "_pat",
-    "sig",
-];
+use crate::names::{Naming, naming};
 
-/// A word that ends in one of these names a secret, as in `PGPASSWORD`.
-const SECRET_ENDINGS: [&str; 10] = [
-    "secret",
-    "token",
-    "password",
-    "passwd",
-    "passphrase",
-    "apikey",
-    "secretkey",
-    "accesskey",
-    "sshpass",
-    "storepass",
-];
-/// Endings that the rules below would take for harmless.
-const SECRET_NAMES: [&str; 5] = ["SECRETS", "SECRET_ID", "SECRET_URL", "Pwd", "-bearer"];
-/// These often name something else, so they count only in an environment variable or before a random-looking value.
-const DOUBTFUL_WORDS: [&str; 10] = [
-    "key",
-    "keys",
-    "pass",
-    "pwd",
-    "auth",
-    "pat",
-    "sig",
-    "signature",
-    "credential",
-    "credentials",
-];
-const SECRET_KEYS: [&str; 11] = [
-    "access",
-    "account",
-    "api",
-    "app",
-    "auth",
-    "encryption",
-    "license",
-    "master",
-    "private",
-    "signing",
-    "subscription",
-];
-const HARMLESS_FIRST_WORDS: [&str; 10] = [
-    "no",
-    "max",
-    "cache",
-    "sort",
-    "primary",
-    "foreign",
-    "partition",
-    "public",
-    "ask",
-    "with",
-];
-/// The name is of something that goes with a secret, as in `TOKEN_FILE`.
-const HARMLESS_LAST_WORDS: [&str; 24] = [
-    "arn", "count", "dir", "enabled", "endpoint", "env", "expiry", "file", "helper", "id", "len",
-    "length", "limit", "method", "mode", "name", "path", "size", "sock", "stdin", "ttl", "type",
-    "url", "user",
-];
 const HARMLESS_VALUES: [&str; 6] = ["true", "false", "null", "none", "0", "1"];
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Naming {
-    Harmless,
-    Doubtful,
-    Secret,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Binding {
@@ -91,7 +14,7 @@ enum Binding {
     Loose,
 }
 
-pub(super) fn name_around(text: &str, cue: Range<usize>) -> Range<usize> {
+pub(crate) fn name_around(text: &str, cue: Range<usize>) -> Range<usize> {
     let in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-".contains(byte);
     let before = text
         .as_bytes()
@@ -109,7 +32,7 @@ pub(super) fn name_around(text: &str, cue: Range<usize>) -> Range<usize> {
     cue.start - before..cue.end + after
 }
 
-pub(super) fn secret_after(text: &str, name_at: Range<usize>) -> Option<Range<usize>> {
+pub(crate) fn secret_after(text: &str, name_at: Range<usize>) -> Option<Range<usize>> {
     let (before, name, after) = (
         text.get(..name_at.start)?,
         text.get(name_at.clone())?,
@@ -124,7 +47,7 @@ pub(super) fn secret_after(text: &str, name_at: Range<usize>) -> Option<Range<us
         .filter(|it| "\"'".contains(*it) && after.starts_with('='));
     let within = value_in(
         rest,
-        enclosing.filter(|_| naming == Naming::Secret),
+        enclosing.filter(|_| naming >= Naming::Likely),
         naming,
         binding,
     )?;
@@ -141,7 +64,7 @@ pub(super) fn secret_after(text: &str, name_at: Range<usize>) -> Option<Range<us
         || HARMLESS_VALUES
             .iter()
             .any(|harmless| value.eq_ignore_ascii_case(harmless))
-        || (super::is_reference(value) && !rest.starts_with('\''))
+        || (naming == Naming::Likely && value.bytes().all(|byte| byte.is_ascii_digit() || b"._".contains(&byte)))
         || (naming == Naming::Doubtful && !looks_random(value))
         || (binding == Binding::Loose && is_prose());
     let offset = text.len() - rest.len();
@@ -172,48 +95,10 @@ fn binding<'a>(before: &str, name: &str, after: &'a str) -> Option<(Binding, &'a
     (takes_next_word && !rest.starts_with('-')).then_some((Binding::Tight, rest))
 }
 
-fn naming(name: &str) -> Naming {
-    let mut words = words(name);
-    let has = |list: &[&str], word: Option<&String>| {
-        word.is_some_and(|word| list.contains(&word.as_str()))
-    };
-    if SECRET_NAMES.iter().any(|secret| name.ends_with(secret)) {
-        return Naming::Secret;
-    } else if has(&HARMLESS_FIRST_WORDS, words.first()) || has(&HARMLESS_LAST_WORDS, words.last()) {
-        return Naming::Harmless;
-    }
-    let is_variable =
-        !name.bytes().any(|byte| byte.is_ascii_lowercase()) && (words.len() > 1 || name == "PASS");
-    let mut naming = Naming::Harmless;
-    let mut is_last = true;
-    while let Some(word) = words.pop() {
-        let is_secret = SECRET_ENDINGS.iter().any(|ending| word.ends_with(ending))
-            || (word == "key" && has(&SECRET_KEYS, words.last()))
-            || (word == "pass" && is_last && !words.is_empty());
-        let is_doubtful = DOUBTFUL_WORDS.contains(&word.as_str());
-        if is_secret || (is_doubtful && is_last && is_variable) {
-            return Naming::Secret;
-        } else if is_doubtful {
-            naming = Naming::Doubtful;
-        }
-        is_last = false;
-    }
-    naming
-}
-
-/// The lower-case words of a name in snake, kebab or camel case.
-fn words(name: &str) -> Vec<String> {
-    let same_word = |a: &u8, b: &u8| {
-        a.is_ascii_alphabetic()
-            && (b.is_ascii_lowercase() || a.is_ascii_uppercase() && b.is_ascii_uppercase())
-    };
-    let words = name
-        .as_bytes()
-        .chunk_by(same_word)
-        .filter(|word| word.iter().all(u8::is_ascii_alphabetic));
-    words
-        .map(|word| String::from_utf8_lossy(word).to_ascii_lowercase())
-        .collect()
+/// The value of an assignment, which starts at this offset.
+pub(crate) fn value_at(text: &str, start: usize) -> Option<Range<usize>> {
+    let within = value_in(text.get(start..)?, None, Naming::Secret, Binding::Tight)?;
+    Some(start + within.start..start + within.end)
 }
 
 /// Where the value lies in `rest`, inside any quotes.
@@ -242,6 +127,10 @@ fn value_in(
     if inside.starts_with(char::is_whitespace) || (closing.is_some() && closing == enclosing) {
         return None;
     }
+    let ends_command = ["; ", ";\n", "| ", "|| ", "&& ", ") "];
+    if closing.is_some() && ends_command.iter().any(|it| inside.starts_with(it)) {
+        return None;
+    }
     // A substitution is no secret, and so is not skipped either.
     if ["$(", "${{", "`"]
         .iter()
@@ -249,7 +138,8 @@ fn value_in(
     {
         return None;
     }
-    let quote = closing.or(enclosing);
+    // A quote that never closes must not take the rest of the command with it.
+    let quote = closing.or(enclosing).filter(|quote| inside.contains(*quote));
     let mut characters = inside.char_indices();
     while let Some((at, character)) = characters.next() {
         let following = characters.as_str();
@@ -279,7 +169,7 @@ fn looks_random(value: &str) -> bool {
     let is_path = value.starts_with(['/', '.'])
         || value
             .rsplit_once('.')
-            .is_some_and(|(_, ending)| ending.len() <= 4);
+            .is_some_and(|(_, ending)| ending.len() <= 4 || ending.bytes().all(|it| it.is_ascii_lowercase()));
     let has = |kind: fn(&u8) -> bool| value.bytes().any(|byte| kind(&byte));
     value.len() >= 7 && has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic) && !is_path
 }

@@ -1,18 +1,13 @@
-//! Takes secrets out of text. One pass looks for cue words, and most text has none; only a cue sets a rule to work.
+//! Finds the secrets in a text. One pass looks for cue words, and only a cue sets a costly rule to work.
 
-mod named;
-mod shapes;
-
-use std::borrow::Cow;
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, BuildError};
 
-use self::shapes::SHAPES;
-
-/// What stands in a secret's place. It is a plain word, so that a redacted command still parses.
-pub const REDACTED: &str = "REDACTED";
+use crate::shapes::SHAPES;
+use crate::{REDACTED, commands, named, names, random};
 
 struct Cues {
     finder: AhoCorasick,
@@ -25,7 +20,7 @@ static CUES: LazyLock<Result<Cues, BuildError>> = LazyLock::new(|| {
         .iter()
         .enumerate()
         .flat_map(|(index, it)| it.cues.iter().map(move |cue| (cue, Some(index))));
-    let (cues, shape_of): (Vec<&str>, _) = named::CUES
+    let (cues, shape_of): (Vec<&str>, _) = names::CUES
         .iter()
         .map(|cue| (cue, None))
         .chain(of_shapes)
@@ -39,31 +34,31 @@ static CUES: LazyLock<Result<Cues, BuildError>> = LazyLock::new(|| {
     Ok(Cues { finder, shape_of })
 });
 
-/// The text with each secret replaced by [`REDACTED`]; borrowed exactly when it has none. Takes linear time.
-pub fn redact(text: &str) -> Cow<'_, str> {
-    let Some(mut secrets) = secrets_in(text) else {
-        return REDACTED.into();
-    };
-    secrets.retain(|secret| text.get(secret.clone()) != Some(REDACTED));
-    if secrets.is_empty() {
-        return text.into();
+/// Where the secrets are, in no order. None if a rule could not be built, so that nothing is known to be safe.
+pub(crate) fn secrets_in(text: &str) -> Option<Vec<Range<usize>>> {
+    let mut places = after_cues(text)?;
+    // A word alone is an id or a file's name.
+    if text.contains([' ', '\t', '\n']) || text.contains("://") {
+        commands::find(text, &mut places);
+        random::find(text, &mut places);
     }
-    secrets.sort_unstable_by_key(|secret| secret.start);
-    let mut redacted = String::with_capacity(text.len());
-    let mut copied = 0;
-    for secret in secrets {
-        if secret.start >= copied {
-            redacted.push_str(text.get(copied..secret.start).unwrap_or_default());
-            redacted.push_str(REDACTED);
+    let mut variables = HashSet::new();
+    places.retain(|place| {
+        let value = text.get(place.clone()).unwrap_or_default();
+        let is_literal = text.get(..place.start).is_some_and(|it| it.ends_with("='"));
+        if is_reference(value) && !is_literal {
+            variables.insert(value.trim_matches(['$', '{', '}']));
+            return false;
         }
-        copied = copied.max(secret.end);
+        !value.is_empty() && value != REDACTED
+    });
+    if !variables.is_empty() {
+        places.extend(assigned_to(&variables, text));
     }
-    redacted.push_str(text.get(copied..).unwrap_or_default());
-    redacted.into()
+    Some(places)
 }
 
-/// None if a rule could not be built, in which case nothing is known to be safe.
-fn secrets_in(text: &str) -> Option<Vec<Range<usize>>> {
+fn after_cues(text: &str) -> Option<Vec<Range<usize>>> {
     let cues = CUES.as_ref().ok()?;
     let mut secrets = Vec::new();
     let mut tried = [false; SHAPES.len()];
@@ -83,6 +78,24 @@ fn secrets_in(text: &str) -> Option<Vec<Range<usize>>> {
         }
     }
     Some(secrets)
+}
+
+/// The values of variables that are used in a secret's place, as in `K=x; tool --token $K`.
+fn assigned_to(variables: &HashSet<&str>, text: &str) -> Vec<Range<usize>> {
+    let mut values: Vec<Range<usize>> = Vec::new();
+    let mut read_to = 0;
+    for (at, _) in text.match_indices('=') {
+        let name = named::name_around(text, at..at).start..at;
+        if at < read_to || !text.get(name).is_some_and(|name| variables.contains(name)) {
+            continue;
+        }
+        if let Some(value) = named::value_at(text, at + 1) {
+            read_to = value.end;
+            values.push(value);
+        }
+    }
+    values.retain(|value| text.get(value.clone()).is_some_and(|it| it != REDACTED && !it.is_empty() && !is_reference(it)));
+    values
 }
 
 /// Whether a value only refers to a secret that is kept elsewhere, as `$TOKEN` and `$(cat file)` do.

@@ -5,9 +5,9 @@ use std::sync::OnceLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 
-pub(super) struct Shape {
+pub(crate) struct Shape {
     /// Every match holds one of these, in some letter case.
-    pub(super) cues: &'static [&'static str],
+    pub(crate) cues: &'static [&'static str],
     /// The first group that takes part in a match is the secret. `<word>` stands for one shell word.
     pattern: &'static str,
     compiled: OnceLock<Option<Regex>>,
@@ -34,15 +34,13 @@ impl Shape {
         self.compiled.get_or_init(compile).as_ref()
     }
 
-    pub(super) fn secrets_in(&self, text: &str) -> Option<impl Iterator<Item = Range<usize>>> {
+    pub(crate) fn secrets_in(&self, text: &str) -> Option<impl Iterator<Item = Range<usize>>> {
         let matches = self.regex()?.captures_iter(text.as_bytes());
-        let secrets =
-            matches.filter_map(|groups| Some(groups.iter().skip(1).flatten().next()?.range()));
-        Some(secrets.filter(|secret| !text.get(secret.clone()).is_some_and(super::is_reference)))
+        Some(matches.filter_map(|groups| Some(groups.iter().skip(1).flatten().next()?.range())))
     }
 }
 
-pub(super) static SHAPES: [Shape; 21] = [
+pub(crate) static SHAPES: [Shape; 19] = [
     Shape::new(
         &[
             "ghp_",
@@ -98,24 +96,36 @@ pub(super) static SHAPES: [Shape; 21] = [
     ),
     Shape::new(&["sg."], r"\bSG\.([\w-]{16,}\.[\w-]{16,})"),
     Shape::new(&["eyj"], r"(eyJ[\w-]{5,}\.[\w-]{3,}\.[\w-]*)"),
-    // A key that was cut off runs to the end of the text. A header alone, as in a search for keys, has no body.
+    // A key ends where its lines do, even when it was cut off. A header alone, as in a search for keys, has no body.
     Shape::new(
         &["private key"],
-        r#"-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----((?:(?:\s|\\+[nr])*[[:alnum:]+/]|(?:[\s"',+]|\\+[nr]?)*[[:alnum:]+/]{20})(?s:.*?))(?:-----END |\z)"#,
+        concat!(
+            r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?:([\s\\[:alnum:]+/=]+)-----END |",
+            r#"((?:(?:\s|\\+[nr])+[\w-]+: [\w,. -]+)*(?:(?:[\s"',+]|\\+[nr]?)*[[:alnum:]+/=]{16,})+"#,
+            r"(?:(?:\r?\n|\\+[nr])+[[:alnum:]+/=]*){0,2}))",
+        ),
+    ),
+    Shape::new(
+        &["password", "identified "],
+        r#"(?i)(?:\bpassword[ (]+\\?'([^\s'][^'\n]*?)\\?'(?:[\s";)]|\z)|\bidentified (?:with \w+ )?by +\\?<word>)"#,
+    ),
+    Shape::new(
+        &["sqlplus", "expdp", "impdp", "sqlldr", "rman "],
+        r#"\b(?:sqlplus|expdp|impdp|sqlldr|rman target)(?: +-\w+)* +["']?[\w=]+/["']?([^\s@"';&|]+)"#,
     ),
     // A password may hold `/` or `@`, but digits and then a slash are a port.
     Shape::new(
         &["://"],
-        r#"://(?:[^\s/:"']*:([^\s/"']+|[^\s/@"']*[^\s\d/@"'][^\s@"']*)|([\w-]{24,}))@"#,
+        r#"://(?:[^\s/:"']*:([^\s/"']+|\d*[^\s\d/@"'$][^\s@"']*)|([\w-]{24,}))@"#,
     ),
     Shape::new(
         &["authorization"],
-        r#"(?i)authorization\\?["']?[ \t]*[:=][ \t]*\\?["']?(?:(?:bearer|basic|token|bot|apikey|api-key|key|negotiate|ntlm|ssws)[ \t]+([^\s"'\\]*)|(?:digest|oauth|aws4-[\w-]+)[ \t]+([^'\n]*)|(?:[a-z-]+[ \t]+)?([^\s"'\\]{8,})|([^\s"'\\]+)["'])"#,
+        r#"(?i)authorization\\?["']?[ \t]*[:=][ \t]*\\?["']?(?:(?:bearer|basic|token|bot|apikey|api-key|key|negotiate|ntlm|ssws)[ \t]+([^\s"'\\]*)|(?:digest|oauth|aws4-[\w-]+)[ \t]+((?:[\w-]+=(?:\\?"[^"\n]*"|[^\s,"']+)(?:, *)?)+|[^\s"']+)|(?:[a-z-]+[ \t]+)?([^\s"'\\]{8,})|([^\s"'\\]+)["'])"#,
     ),
     Shape::new(&["bearer "], r"(?i)\bbearer +([\w.~+/=-]{16,})"),
     Shape::new(
-        &["cookie"],
-        r#"(?i)(?:cookie:[ \t]*|--cookie[ =]["']?)[\w.-]+=([^"'\n]+)"#,
+        &["cookie", " -b "],
+        r#"(?i)(?:cookie:[ \t]*|(?:--cookie[ =]|\bcurl\b[^|;&\n]*?\s-b +)["']?)[\w.-]+=([^\s"';]+(?:; ?[\w.-]+=[^\s"';]*)*)"#,
     ),
     Shape::new(
         &["curl"],
@@ -124,19 +134,6 @@ pub(super) static SHAPES: [Shape; 21] = [
     Shape::new(
         &["mysql", "mariadb"],
         r"\b(?:mysql|mariadb)[\w-]*(?:\s[^|;&\n]*?)??\s-p<word>",
-    ),
-    Shape::new(
-        &["sshpass", " login", "mongo"],
-        r"(?:\bsshpass|(?:\b(?:docker|podman|buildah|skopeo|oras|registry|az|oc|cf) login|\bmongo(?:sh|dump|restore))(?:\s[^|;&\n]*?)??)\s+-p\s*<word>",
-    ),
-    Shape::new(&["redis-cli"], r"\bredis-cli\b[^|;&\n]*?\s-a\s+<word>"),
-    Shape::new(
-        &["secret set"],
-        r"\bgh secret set\b[^|;&\n]*?\s(?:-b|--body)[\s=]+<word>",
-    ),
-    Shape::new(
-        &["--password-stdin", "--with-token"],
-        r"\b(?:echo(?: -n)?|printf(?: \S*%s\S*)?)\s+<word>\s*\|[^|;&\n]*?--(?:password-stdin|with-token)",
     ),
 ];
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use proptest::prelude::*;
-use scout_receipts::redact;
+use scout_redact::redact;
 
 /// Tokens are put together here, so that no scanner takes this file for a leak.
 const BODY: &str = "A1b2C3d4E5f6G7h8I9j0K1l2M3n4O5p6Q7r8";

@@ -1,0 +1,15 @@
+//! The names of secrets, the redactor, and text that is safe to show.
+
+mod commands;
+mod find;
+mod named;
+mod names;
+mod random;
+mod secrets;
+mod shapes;
+mod show;
+mod words;
+
+pub use names::is_secret_variable;
+pub use secrets::{REDACTED, Secrets, redact};
+pub use show::{SafeText, in_backticks, printable, steers_a_terminal};

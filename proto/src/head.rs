@@ -1,0 +1,74 @@
+//! The branch and commit of a checkout, read from git's files.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+
+use crate::Checkout;
+use crate::checkout::read_pointer;
+use crate::reftable::{self, Target};
+
+/// What the `HEAD` file says where refs are kept in reftables.
+const REFTABLE_STUB: &str = "refs/heads/.invalid";
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Head {
+    /// None when detached.
+    pub branch: Option<String>,
+    /// None before the first commit.
+    pub commit: Option<String>,
+}
+
+impl Checkout {
+    /// The branch and commit that are checked out. Empty outside git.
+    pub fn head(&self) -> Head {
+        let read = |path: PathBuf| read_pointer(&path, "")?.into_os_string().into_string().ok();
+        let as_commit = |id: String| {
+            id.bytes()
+                .all(|byte| byte.is_ascii_hexdigit())
+                .then_some(id)
+        };
+        let Some(head) = read(self.git_dir.join("HEAD")) else {
+            return Head::default();
+        };
+        match head.strip_prefix("ref: ") {
+            Some(REFTABLE_STUB) => self.head_in_reftables(),
+            Some(name) => Head {
+                branch: branch_of(name),
+                commit: read(self.common_dir.join(name))
+                    .or_else(|| self.packed_ref(name))
+                    .and_then(as_commit),
+            },
+            None => Head {
+                branch: None,
+                commit: as_commit(head),
+            },
+        }
+    }
+
+    fn head_in_reftables(&self) -> Head {
+        match reftable::look_up(&self.git_dir, "HEAD") {
+            Some(Target::Ref(name)) => Head {
+                branch: branch_of(&name),
+                commit: reftable::look_up(&self.common_dir, &name).and_then(Target::commit),
+            },
+            detached => Head {
+                branch: None,
+                commit: detached.and_then(Target::commit),
+            },
+        }
+    }
+
+    fn packed_ref(&self, name: &str) -> Option<String> {
+        let lines = BufReader::new(File::open(self.common_dir.join("packed-refs")).ok()?).lines();
+        // Branches sort first, so the remotes and tags of a large repository need not be read.
+        lines
+            .map_while(Result::ok)
+            .take_while(|line| !line.contains(" refs/remotes/") && !line.contains(" refs/tags/"))
+            .find_map(|line| Some(line.strip_suffix(name)?.strip_suffix(' ')?.to_owned()))
+    }
+}
+
+fn branch_of(name: &str) -> Option<String> {
+    name.strip_prefix("refs/heads/").map(str::to_owned)
+}

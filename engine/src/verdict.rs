@@ -2,6 +2,7 @@
 
 use crate::Cause;
 use scout_proto::Decision;
+use scout_redact::{in_backticks, printable};
 use serde::Serialize;
 
 #[must_use]
@@ -124,25 +125,26 @@ impl Effect {
 
     /// One or two sentences for the agent.
     pub(crate) fn reason(&self) -> String {
-        let subject = &self.subject;
+        let subject = in_backticks(&self.subject);
+        // The subject of an unknown effect is a phrase of ours, with backticks of its own.
         let effect = match self.kind {
-            EffectKind::Run => format!("Running `{subject}`"),
-            EffectKind::Enter => format!("Running a program in `{subject}`"),
-            EffectKind::Read => format!("Reading `{subject}`"),
-            EffectKind::List => format!("Listing `{subject}`"),
-            EffectKind::Write => format!("Writing `{subject}`"),
-            EffectKind::Pass => format!("Passing `{subject}` to a program"),
-            EffectKind::Set => format!("Setting `{subject}`"),
-            EffectKind::Network => format!("Using the network through `{subject}`"),
-            EffectKind::Tool => format!("Using `{subject}`"),
-            EffectKind::Unknown => format!("A call with {subject}"),
+            EffectKind::Run => format!("Running {subject}"),
+            EffectKind::Enter => format!("Running a program in {subject}"),
+            EffectKind::Read => format!("Reading {subject}"),
+            EffectKind::List => format!("Listing {subject}"),
+            EffectKind::Write => format!("Writing {subject}"),
+            EffectKind::Pass => format!("Passing {subject} to a program"),
+            EffectKind::Set => format!("Setting {subject}"),
+            EffectKind::Network => format!("Using the network through {subject}"),
+            EffectKind::Tool => format!("Using {subject}"),
+            EffectKind::Unknown => format!("A call with {}", printable(&self.subject)),
         };
         let rule = self
             .rule
             .as_ref()
-            .filter(|rule| rule.value != *subject && rule.key != "approval_gates");
+            .filter(|rule| rule.value != self.subject && rule.key != "approval_gates");
         let rule = rule
-            .map(|rule| format!(" (rule `{}`)", rule.value))
+            .map(|rule| format!(" (rule {})", in_backticks(&rule.value)))
             .unwrap_or_default();
         format!("{effect}{rule} {}", self.cause.explanation())
     }

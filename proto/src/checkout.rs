@@ -1,7 +1,6 @@
 //! Finds a git checkout and reads its state from files, because starting git would cost more than a whole hook call.
 
 use std::ffi::OsStr;
-use std::io::{BufRead, BufReader};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -22,14 +21,6 @@ pub struct Checkout {
     pub git_dir: PathBuf,
     /// Holds the refs, config and hooks that all worktrees share.
     pub common_dir: PathBuf,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Head {
-    /// None when detached.
-    pub branch: Option<String>,
-    /// None before the first commit.
-    pub commit: Option<String>,
 }
 
 impl Checkout {
@@ -142,46 +133,10 @@ impl Checkout {
             .find(|worktree| worktree.common_dir == self.common_dir)
             .unwrap_or_else(|| self.clone())
     }
-
-    /// Empty where refs are not kept in files, as with git's reftable format.
-    pub fn head(&self) -> Head {
-        let read = |path: PathBuf| read_pointer(&path, "")?.into_os_string().into_string().ok();
-        let as_commit = |id: String| {
-            id.bytes()
-                .all(|byte| byte.is_ascii_hexdigit())
-                .then_some(id)
-        };
-        let Some(head) = read(self.git_dir.join("HEAD")) else {
-            return Head::default();
-        };
-        match head.strip_prefix("ref: ") {
-            Some("refs/heads/.invalid") => Head::default(),
-            Some(name) => Head {
-                branch: name.strip_prefix("refs/heads/").map(str::to_owned),
-                commit: read(self.common_dir.join(name))
-                    .or_else(|| self.packed_ref(name))
-                    .and_then(as_commit),
-            },
-            None => Head {
-                branch: None,
-                commit: as_commit(head),
-            },
-        }
-    }
-
-    fn packed_ref(&self, name: &str) -> Option<String> {
-        let lines =
-            BufReader::new(fs::File::open(self.common_dir.join("packed-refs")).ok()?).lines();
-        // Branches sort first, so the remotes and tags of a large repository need not be read.
-        lines
-            .map_while(Result::ok)
-            .take_while(|line| !line.contains(" refs/remotes/") && !line.contains(" refs/tags/"))
-            .find_map(|line| Some(line.strip_suffix(name)?.strip_suffix(' ')?.to_owned()))
-    }
 }
 
 /// The content of one of git's one-line files, after `prefix`.
-fn read_pointer(file: &Path, prefix: &str) -> Option<PathBuf> {
+pub(crate) fn read_pointer(file: &Path, prefix: &str) -> Option<PathBuf> {
     let line = read_limited(file, MAX_POINTER_BYTES).ok()?;
     Some(OsStr::from_bytes(line.strip_prefix(prefix.as_bytes())?.trim_ascii_end()).into())
 }

@@ -5,9 +5,11 @@ pub mod canonical;
 mod checkout;
 pub mod claude;
 pub mod files;
+mod head;
 pub mod layout;
 pub mod lock;
 pub mod policy;
+mod reftable;
 mod scope;
 pub mod socket;
 pub mod state;
@@ -15,7 +17,8 @@ pub mod text;
 pub mod wire;
 
 pub use call::Decision;
-pub use checkout::{Checkout, Head};
+pub use checkout::Checkout;
+pub use head::Head;
 pub use scope::{PathClass, Scope, allowed_glob_pattern};
 
 /// The release that this code belongs to.

@@ -1,4 +1,4 @@
-//! The receipt record, redaction, the journal and its queries.
+//! The receipt record, the journal and its queries.
 
 pub mod bounded;
 mod consultation;
@@ -9,7 +9,6 @@ mod lines;
 mod prune;
 mod query;
 mod record;
-mod redact;
 mod stats;
 mod store;
 
@@ -21,6 +20,6 @@ pub use query::{Filter, Listed, Listing, Pattern};
 pub use record::{
     ActionKind, Kind, Realized, Reason, Receipt, Severity, Status, Verdict, json_schema,
 };
-pub use redact::{REDACTED, redact};
+pub use scout_redact::{REDACTED, redact};
 pub use stats::{Cause, Stats};
 pub use store::{Entry, Store};

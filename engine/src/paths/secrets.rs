@@ -98,34 +98,3 @@ pub(crate) fn could_name_secret(pattern: &str) -> bool {
         is_secret_name(pattern.replace('*', "")) || (aims && hits_sample())
     })
 }
-
-pub(crate) fn is_secret_variable(name: &str) -> bool {
-    let name = name.to_ascii_uppercase();
-    let last = name.rsplit('_').next().unwrap_or_default();
-    if has("COUNT DIR ENABLED FILE LENGTH NAME PATH SOCK", last) {
-        return false;
-    }
-    let marks = |word| {
-        has(
-            "AUTH COOKIE CREDENTIAL CREDENTIALS CREDS DSN JWT KEY PASS PAT PRIVATE WEBHOOK",
-            word,
-        )
-    };
-    name.split('_').any(marks)
-        || [
-            "APIKEY",
-            "CONNECTION_STRING",
-            "PASSPHRASE",
-            "PASSWD",
-            "PASSWORD",
-            "SECRET",
-            "TOKEN",
-            "_PWD",
-        ]
-        .iter()
-        .any(|word| name.contains(word))
-        || (has("URL URI", last)
-            && name
-                .split('_')
-                .any(|word| has("AMQP DATABASE DB MONGO MONGODB POSTGRES REDIS", word)))
-}

@@ -107,6 +107,8 @@ impl Receipt {
             Decision::Ask => (Verdict::NeedsApproval, Severity::Medium),
             Decision::Deny => (Verdict::Block, Severity::High),
         };
+        // The agent is told this message, so the command's secrets must be out of it before it is stored.
+        let message = self.secrets().hide(&message.into()).into_owned();
         self.decision = Some(decision);
         self.verdict = Some(verdict);
         self.reasons.insert(
@@ -114,7 +116,7 @@ impl Receipt {
             Reason {
                 severity,
                 rule_id: rule_id.into(),
-                message: message.into(),
+                message,
                 tool_name: None,
             },
         );

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use scout_redact::Secrets;
+
 use super::Receipt;
 use crate::redact;
 
@@ -15,6 +17,7 @@ impl Receipt {
     /// The journal does this to all that it stores.
     #[must_use]
     pub fn scrubbed(mut self) -> Self {
+        self.hide_repeated_secrets();
         for text in [&mut self.command, &mut self.target, &mut self.glob]
             .into_iter()
             .flatten()
@@ -48,6 +51,26 @@ impl Receipt {
             self.task_summary.truncate(end);
         }
         self
+    }
+
+    /// The secret values in what the call was given.
+    pub(super) fn secrets(&self) -> Secrets {
+        let input = self.command.as_ref().or(self.target.as_ref());
+        input.map(|input| Secrets::of(input)).unwrap_or_default()
+    }
+
+    /// A reason or a list of files can hold a secret without the flag or name that gave it away.
+    fn hide_repeated_secrets(&mut self) {
+        let secrets = self.secrets();
+        let quoting = (self.reasons.iter_mut().map(|reason| &mut reason.message))
+            .chain(&mut self.files_considered)
+            .chain(&mut self.files_read)
+            .chain(&mut self.warnings);
+        for text in quoting {
+            if let Cow::Owned(hidden) = secrets.hide(text) {
+                *text = hidden;
+            }
+        }
     }
 
     fn other_texts(&mut self) -> impl Iterator<Item = &mut String> {

@@ -40,7 +40,11 @@ pub(crate) fn secrets_in(text: &str) -> Option<Vec<Range<usize>>> {
     // A word alone is an id or a file's name.
     if text.contains([' ', '\t', '\n']) || text.contains("://") {
         commands::find(text, &mut places);
-        random::find(text, &mut places);
+        // A token of a known shape keeps its prefix, which says whose it is.
+        let known_ends: HashSet<usize> = places.iter().map(|place| place.end).collect();
+        let mut random = Vec::new();
+        random::find(text, &mut random);
+        places.extend(random.into_iter().filter(|it| !known_ends.contains(&it.end)));
     }
     let mut variables = HashSet::new();
     places.retain(|place| {
@@ -101,7 +105,8 @@ fn assigned_to(variables: &HashSet<&str>, text: &str) -> Vec<Range<usize>> {
 /// Whether a value only refers to a secret that is kept elsewhere, as `$TOKEN` and `$(cat file)` do.
 fn is_reference(value: &str) -> bool {
     let Some(rest) = value.strip_prefix('$') else {
-        return value.starts_with('`');
+        let lookups = ["`", "os.environ", "os.getenv(", "process.env."];
+        return lookups.iter().any(|lookup| value.starts_with(lookup));
     };
     let variable = rest
         .strip_prefix('{')

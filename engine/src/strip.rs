@@ -1,10 +1,20 @@
 //! Takes out of a command the text that should not be stored or sent: comments, and the contents of files.
 
+use crate::list::has;
 use crate::syntax::ast::{Chain, Command, Descriptor, Expansion, Form, Part, Target, Word};
 use crate::{Span, limits, syntax};
 use std::borrow::Cow;
 
 const OMITTED: &str = "…";
+
+/// Programs that write their arguments to their output.
+const PRINTERS: &str = "echo print printf yes";
+/// Programs that write their input to a file that they are given.
+const FILE_WRITERS: &str = "dd sponge tee";
+const SHELLS: &str = "bash dash eval ksh sh zsh";
+/// Programs that run a command that stands somewhere among their arguments.
+const WRAPPERS: &str = "arch builtin busybox caffeinate chronic chroot command doas docker env exec flock ionice \
+    kubectl nice nocorrect noglob nohup podman setsid ssh stdbuf sudo taskset time timeout unbuffer xargs";
 
 /// Text that cannot be parsed keeps what could be a comment, because it could as well be a command.
 pub fn without_comments(command: &str) -> Cow<'_, str> {
@@ -25,14 +35,13 @@ pub fn without_comments(command: &str) -> Cow<'_, str> {
 
 /// Omits heredoc bodies, here-strings, and the text that `echo` and `printf` send to a file.
 pub fn without_heredoc_bodies(command: &str) -> Cow<'_, str> {
-    let prints = command.contains("echo") || command.contains("printf");
-    if !(command.contains("<<") || prints && (command.contains('>') || command.contains("tee"))) {
+    if !may_hold_contents(command) {
         return command.into();
     }
     let script = (command.len() <= limits::COMMAND_BYTES).then(|| syntax::parse(command));
     let Some(script) = script.filter(|script| script.refusal.is_none()) else {
         // Without a tree, all that follows the first possible start of such text has to go.
-        let ends = ["<<", "echo", "printf"]
+        let ends = ["<<", "echo", "printf", "print "]
             .into_iter()
             .filter_map(|start| Some(command.find(start)? + start.len()));
         return cut(
@@ -102,23 +111,7 @@ impl Contents {
             }
         }
         match &command.form {
-            Form::Simple(simple) => {
-                match (name_of(command), simple.words.get(1), simple.words.last()) {
-                    (Some("echo" | "printf"), Some(first), Some(last)) if is_stored => {
-                        self.0.push(Span {
-                            end: last.span.end,
-                            ..first.span
-                        })
-                    }
-                    // A script for another shell is one word, and is not taken apart here.
-                    (Some("bash" | "sh" | "zsh"), _, Some(last))
-                        if last.literal().is_some_and(|text| holds_contents(&text)) =>
-                    {
-                        self.0.push(last.span)
-                    }
-                    _ => simple.words.iter().for_each(|word| self.word(word)),
-                }
-            }
+            Form::Simple(simple) => self.simple(&simple.words, is_stored),
             Form::Group(body)
             | Form::Subshell(body)
             | Form::For { body, .. }
@@ -143,43 +136,92 @@ impl Contents {
         }
     }
 
-    fn word(&mut self, word: &Word) {
+    fn simple(&mut self, words: &[Word], is_stored: bool) {
+        let (name, arguments) = program_of(words).unwrap_or_default();
+        if is_stored
+            && has(PRINTERS, &name)
+            && let (Some(first), Some(last)) = (arguments.first(), arguments.last())
+        {
+            return self.0.push(Span {
+                end: last.span.end,
+                ..first.span
+            });
+        }
+        let is_copy = has("cp install", &name);
+        for word in words {
+            // A script for another shell is one word, and is not taken apart here.
+            let is_script = |text: &String| has(SHELLS, &name) && text.contains(' ');
+            let script = word.literal().filter(is_script);
+            if script.is_some_and(|text| may_hold_contents(&text) || (is_stored && prints(&text))) {
+                self.0.push(word.span);
+            } else {
+                self.word(word, is_stored || is_copy);
+            }
+        }
+    }
+
+    fn word(&mut self, word: &Word, is_stored: bool) {
         for part in &word.parts {
-            if let Part::Expansion { expansion, .. } = part
-                && let Expansion::Command(body) | Expansion::Process(body) = &**expansion
-            {
-                self.list(body, false);
+            let Part::Expansion { expansion, .. } = part else {
+                continue;
+            };
+            match &**expansion {
+                Expansion::Command(body) => self.list(body, false),
+                Expansion::Process(body) => self.list(body, is_stored),
+                _ => {}
             }
         }
     }
 }
 
-fn holds_contents(script: &str) -> bool {
-    script.contains("<<")
-        || (script.contains("echo") || script.contains("printf"))
-            && (script.contains("> ") || script.contains("tee "))
+fn prints(script: &str) -> bool {
+    ["echo", "print", "yes "].iter().any(|name| script.contains(name))
 }
 
-fn name_of(command: &Command) -> Option<&str> {
-    let Form::Simple(simple) = &command.form else {
-        return None;
+/// A quick look, which spares most commands from being parsed.
+fn may_hold_contents(script: &str) -> bool {
+    let is_to_file = |after: &str| {
+        let after = after.trim_start();
+        !after.starts_with("/dev/null") && !after.starts_with("&1") && !after.starts_with("&2")
     };
-    simple
-        .words
-        .iter()
-        .filter_map(Word::bare)
-        .find(|name| !matches!(*name, "sudo" | "command" | "builtin"))?
-        .rsplit('/')
-        .next()
+    let writes = || {
+        script.split('>').skip(1).any(is_to_file)
+            || ["tee", "sponge", "of=", "<(", "/dev/stdin"].iter().any(|sign| script.contains(sign))
+    };
+    script.contains("<<") || (prints(script) && writes())
+}
+
+/// The program that these words run, behind any wrappers, and its arguments.
+fn program_of(words: &[Word]) -> Option<(String, &[Word])> {
+    let name_of = |word: &Word| Some(word.literal()?.rsplit('/').next()?.to_owned());
+    let (first, arguments) = words.split_first()?;
+    let name = name_of(first)?;
+    if !has(WRAPPERS, &name) {
+        return Some((name, arguments));
+    }
+    let matters = |name: &String| [PRINTERS, FILE_WRITERS, SHELLS].iter().any(|list| has(list, name));
+    arguments.iter().enumerate().find_map(|(index, word)| {
+        Some((name_of(word).filter(matters)?, arguments.get(index + 1..)?))
+    })
+}
+
+fn writes_its_input(command: &Command) -> bool {
+    let Form::Simple(simple) = &command.form else {
+        return false;
+    };
+    program_of(&simple.words).is_some_and(|(name, arguments)| {
+        let reads_input = || arguments.iter().any(|word| word.bare() == Some("/dev/stdin"));
+        has(FILE_WRITERS, &name) || (has("cp install", &name) && reads_input())
+    })
 }
 
 fn stores_output(command: &Command) -> bool {
-    let is_device = |file: &Word| file.bare().is_some_and(|file| file.starts_with("/dev/"));
+    let is_device = |file: &Word| file.bare().is_some_and(|file| file.starts_with("/dev/") && !file.starts_with("/dev/shm/"));
     let to_file = command.redirects.iter().any(|redirect| {
         matches!(
             redirect.descriptor,
             Descriptor::Number(1) | Descriptor::Outputs
         ) && matches!(&redirect.target, Target::Write(file) if !is_device(file))
     });
-    to_file || name_of(command) == Some("tee")
+    to_file || writes_its_input(command)
 }

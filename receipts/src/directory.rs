@@ -1,14 +1,16 @@
 //! The directory that holds a journal. A branch can plant a symlink or worse there, so nothing in it is followed.
 
-use std::fs::{DirBuilder, File, Permissions};
+use std::fs::{DirBuilder, File};
 use std::io::{self, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
 
 use jiff::Timestamp;
 use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags};
 use rustix::io::Errno;
 use scout_proto::layout::JOURNAL_DIR;
+
+use crate::owner::Owner;
 
 /// The file that is appended to. Rotated ones are named for the time of their rotation, and so sort before it.
 pub(crate) const CURRENT_FILE: &str = "receipts.jsonl";
@@ -24,15 +26,20 @@ pub(crate) fn unique_stamp(time: Timestamp) -> String {
     )
 }
 
+pub(crate) fn rotated_name() -> String {
+    format!("receipts-{}.jsonl", unique_stamp(Timestamp::now()))
+}
+
 pub(crate) struct Directory {
     handle: File,
     file_mode: Mode,
+    owner: Owner,
 }
 
 impl Directory {
-    /// The journal directory of the checkout at `root`, if there is one.
-    pub(crate) fn existing(root: &Path) -> io::Result<Option<Self>> {
-        match JOURNAL_DIR
+    /// The directory at this path below `root`, if there is one.
+    pub(crate) fn existing(root: &Path, path: &str) -> io::Result<Option<Self>> {
+        match path
             .split('/')
             .try_fold(Self::at(root)?, |parent, name| parent.child(name))
         {
@@ -41,20 +48,30 @@ impl Directory {
         }
     }
 
-    /// The same, made if need be, hidden from git and closed to other users.
+    /// The journal directory of the checkout at `root`, made if need be and hidden from git.
     pub(crate) fn create(root: &Path) -> io::Result<Self> {
         JOURNAL_DIR
             .split('/')
             .try_fold(Self::at(root)?, |parent, name| {
-                match rustix::fs::mkdirat(&parent.handle, name, Mode::RWXU) {
-                    Ok(()) | Err(Errno::EXIST) => {}
-                    Err(error) => return Err(error.into()),
-                }
-                let child = parent.child(name)?;
-                close_to_others(&child.handle);
+                let child = parent.private_child(name)?;
                 child.hide_from_git()?;
                 Ok(child)
             })
+    }
+
+    /// A directory in `parent`, made if need be, that is the parent's owner's and closed to other users.
+    pub(crate) fn create_private(parent: &Path, name: &str) -> io::Result<Self> {
+        Self::at(parent)?.private_child(name)
+    }
+
+    fn private_child(&self, name: &str) -> io::Result<Self> {
+        match rustix::fs::mkdirat(&self.handle, name, Mode::RWXU) {
+            Ok(()) | Err(Errno::EXIST) => {}
+            Err(error) => return Err(error.into()),
+        }
+        let child = self.child(name)?;
+        self.owner.take(&child.handle);
+        Ok(child)
     }
 
     /// A directory that the user named, so its path may hold symlinks. Its group, a log collector's, may read.
@@ -71,8 +88,10 @@ impl Directory {
 
     fn at(path: &Path) -> io::Result<Self> {
         let handle = rustix::fs::open(path, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?;
+        let handle = File::from(handle);
         Ok(Self {
-            handle: handle.into(),
+            owner: Owner::of(&handle)?,
+            handle,
             file_mode: OWNER_ONLY,
         })
     }
@@ -81,6 +100,7 @@ impl Directory {
         Ok(Self {
             handle: self.open(name, OFlags::DIRECTORY, "directory")?,
             file_mode: self.file_mode,
+            owner: self.owner,
         })
     }
 
@@ -90,6 +110,10 @@ impl Directory {
         match rustix::fs::openat(&self.handle, name, flags, self.file_mode).map(File::from) {
             Ok(file) if flags.contains(OFlags::DIRECTORY) || file.metadata()?.is_file() => Ok(file),
             Ok(_) | Err(Errno::LOOP | Errno::NOTDIR | Errno::ISDIR | Errno::NXIO) => Err(planted()),
+            Err(Errno::ACCESS) => Err(io::Error::new(
+                io::ErrorKind::PermissionDenied,
+                format!("Permission denied on `{name}`: if another user made it, take it over with `chown -R`"),
+            )),
             Err(error) => Err(error.into()),
         }
     }
@@ -100,8 +124,7 @@ impl Directory {
         if found.is_ok_and(|found| found.st_size > 0) {
             return Ok(());
         }
-        self.open(".gitignore", OFlags::WRONLY | OFlags::CREATE, "file")?
-            .write_all(b"*\n")
+        self.append(".gitignore")?.write_all(b"*\n")
     }
 
     pub(crate) fn read(&self, name: &str) -> io::Result<File> {
@@ -110,13 +133,13 @@ impl Directory {
 
     pub(crate) fn append(&self, name: &str) -> io::Result<File> {
         let file = self.open(name, OFlags::RDWR | OFlags::APPEND | OFlags::CREATE, "file")?;
-        close_to_others(&file);
+        self.owner.take(&file);
         Ok(file)
     }
 
     /// Gives the current file a name of its own, unless another process has just done so.
     pub(crate) fn rotate(&self) -> io::Result<Option<String>> {
-        let name = format!("receipts-{}.jsonl", unique_stamp(Timestamp::now()));
+        let name = rotated_name();
         match self.rename(CURRENT_FILE, &name) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             renamed => renamed.map(|()| Some(name)),
@@ -128,14 +151,14 @@ impl Directory {
     }
 
     /// Unlike a rename, this fails where the new name is taken.
-    pub(crate) fn link(&self, from: &str, to: &str) -> io::Result<()> {
-        Ok(rustix::fs::linkat(
-            &self.handle,
-            from,
-            &self.handle,
-            to,
-            AtFlags::empty(),
-        )?)
+    pub(crate) fn link_into(&self, from: &str, other: &Self, to: &str) -> io::Result<()> {
+        let flags = AtFlags::empty();
+        Ok(rustix::fs::linkat(&self.handle, from, &other.handle, to, flags)?)
+    }
+
+    pub(crate) fn inode_of(&self, name: &str) -> Option<u64> {
+        let found = rustix::fs::statat(&self.handle, name, AtFlags::SYMLINK_NOFOLLOW);
+        found.ok().map(|found| found.st_ino)
     }
 
     pub(crate) fn remove(&self, name: &str) -> io::Result<()> {
@@ -165,17 +188,5 @@ impl Directory {
         }
         names.sort_unstable_by(|a, b| (a == CURRENT_FILE, a).cmp(&(b == CURRENT_FILE, b)));
         Ok(names)
-    }
-}
-
-/// Best effort: some file systems have no modes, and that is no reason to lose a receipt.
-fn close_to_others(file: &File) {
-    if let Some(mode) = file
-        .metadata()
-        .ok()
-        .map(|metadata| metadata.mode())
-        .filter(|mode| mode & 0o007 != 0)
-    {
-        _ = file.set_permissions(Permissions::from_mode(mode & 0o7700));
     }
 }

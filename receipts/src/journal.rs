@@ -12,6 +12,7 @@ use scout_proto::layout::JOURNAL_DIR;
 
 use crate::Receipt;
 use crate::directory::{CURRENT_FILE, Directory};
+use crate::spare::Spare;
 
 const ROTATE_AT_BYTES: u64 = 16 << 20;
 /// Ample for another process to finish a write that we saw the first part of.
@@ -70,7 +71,7 @@ impl Journal {
         let appender = self
             .mirror
             .insert(kept.unwrap_or_else(|| Appender::within(mirror)));
-        let copied = appender.append(&line, || Directory::mirror(mirror));
+        let copied = appender.append(&line, || OpenFile::current_in(&Directory::mirror(mirror)?));
         stored.and(copied.map_err(|cause| AppendError::Mirror {
             path: mirror.to_owned(),
             cause,
@@ -78,7 +79,7 @@ impl Journal {
     }
 
     fn append_own(&mut self, line: &[u8]) -> Result<(), AppendError> {
-        let appended = self.own.append(line, || Directory::create(&self.main_root));
+        let appended = self.own.append(line, || OpenFile::of_checkout(&self.main_root));
         appended.map_err(|cause| AppendError::Journal {
             path: self.own.path.clone(),
             cause,
@@ -122,7 +123,7 @@ impl Appender {
     fn append(
         &mut self,
         line: &[u8],
-        directory: impl FnOnce() -> io::Result<Directory>,
+        open_anew: impl FnOnce() -> io::Result<(OpenFile, u64)>,
     ) -> io::Result<()> {
         let still_current = self.open.take().and_then(|open| {
             let found = fs::symlink_metadata(&self.path).ok()?;
@@ -130,7 +131,7 @@ impl Appender {
                 .then_some((open, found.len()))
         });
         let (mut open, length) =
-            still_current.map_or_else(|| OpenFile::current_in(&directory()?), Ok)?;
+            still_current.map_or_else(open_anew, Ok)?;
         let after_tear;
         let line = if length != open.whole_at && open.is_torn(length)? {
             after_tear = [b"\n", line].concat();
@@ -152,6 +153,17 @@ impl Appender {
 }
 
 impl OpenFile {
+    /// Trouble with the spare is no reason to lose a receipt.
+    fn of_checkout(main_root: &Path) -> io::Result<(Self, u64)> {
+        let directory = Directory::create(main_root)?;
+        let spare = Spare::create(main_root).filter(|spare| spare.restore(&directory).is_ok());
+        let opened = Self::current_in(&directory)?;
+        if let Some(spare) = spare {
+            _ = spare.follow(&directory);
+        }
+        Ok(opened)
+    }
+
     fn current_in(directory: &Directory) -> io::Result<(Self, u64)> {
         let mut file = directory.append(CURRENT_FILE)?;
         if file.metadata()?.len() >= ROTATE_AT_BYTES {

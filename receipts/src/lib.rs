@@ -6,9 +6,11 @@ mod directory;
 mod follow;
 mod journal;
 mod lines;
+mod owner;
 mod prune;
 mod query;
 mod record;
+mod spare;
 mod stats;
 mod store;
 

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use crate::Store;
 use crate::directory::{CURRENT_FILE, Directory};
 use crate::lines::{Line, Lines};
+use crate::spare::Spare;
 use crate::store::MAX_RECORD_BYTES;
 
 /// Ample for an append that began before a rotation to reach the rotated file.
@@ -60,8 +61,11 @@ impl Store {
             }
         }
         // If nothing is left of it, or an append has begun a new file, all is well as it is.
-        if let Some(name) = was_current.filter(|name| directory.link(name, CURRENT_FILE).is_ok()) {
+        if let Some(name) = was_current.filter(|name| directory.link_into(name, directory, CURRENT_FILE).is_ok()) {
             directory.remove(&name)?;
+        }
+        if let Some(spare) = Spare::existing(&self.main_root) {
+            spare.follow(directory)?;
         }
         Ok(pruned)
     }

@@ -4,11 +4,14 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::iter;
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use scout_proto::layout::JOURNAL_DIR;
 
 use crate::Receipt;
 use crate::directory::{CURRENT_FILE, Directory};
 use crate::lines::{Line, LinesBackwards};
+use crate::spare::Spare;
 
 /// More than any receipt that we write.
 pub(crate) const MAX_RECORD_BYTES: usize = 8 << 20;
@@ -18,13 +21,24 @@ pub type Entry = Option<Receipt>;
 
 pub struct Store {
     pub(crate) directory: Option<Directory>,
+    pub(crate) main_root: PathBuf,
 }
 
 impl Store {
-    /// Creates nothing: a checkout without a journal has no receipts.
+    /// Puts back a journal that `git clean` took. A checkout that never had one has no receipts, and gets no files.
     pub fn open(main_root: &Path) -> io::Result<Self> {
+        let mut directory = Directory::existing(main_root, JOURNAL_DIR)?;
+        if !directory.as_ref().is_some_and(Spare::is_intact)
+            && let Some(spare) = Spare::existing(main_root)
+        {
+            directory = match Directory::create(main_root) {
+                Ok(journal) if spare.restore(&journal).is_ok() => Some(journal),
+                _ => directory.or(Some(spare.into_directory())),
+            };
+        }
         Ok(Self {
-            directory: Directory::existing(main_root)?,
+            directory,
+            main_root: main_root.to_owned(),
         })
     }
 

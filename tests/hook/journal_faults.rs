@@ -48,13 +48,13 @@ fn a_full_or_read_only_disk_is_named_as_the_cause() {
 }
 
 #[test]
-fn a_deleted_journal_starts_again_and_stays_out_of_git() {
+fn a_deleted_journal_comes_back_and_stays_out_of_git() {
     let sandbox = guarded();
     sandbox.commit("Guard");
     assert_guards(&sandbox);
     fs::remove_dir_all(sandbox.path(".frontier-scout")).unwrap();
     assert_guards(&sandbox);
-    assert_eq!(sandbox.receipts().len(), 3);
+    assert_eq!(sandbox.receipts().len(), 6);
     assert_eq!(sandbox.git(&["status", "--porcelain"]), "");
 }
 

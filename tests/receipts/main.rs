@@ -2,8 +2,12 @@
 #![cfg(test)]
 
 mod list;
+mod other_users;
 mod prune;
+mod reftable;
+mod secrets;
 mod stats;
+mod survival;
 mod tail;
 
 use std::fs::{self, File};
@@ -11,6 +15,21 @@ use std::io::Write;
 
 use scout_testkit::{JOURNAL_FILE, Sandbox};
 use serde_json::{Value, json};
+
+/// A repository whose policy allows `make test` and writes under `src`, with one commit.
+fn guarded() -> Sandbox {
+    let sandbox = Sandbox::guarded(&policy());
+    sandbox.commit("Guard");
+    sandbox
+}
+
+fn policy() -> Value {
+    json!({
+        "allowed_shell_commands": ["make test"],
+        "allowed_file_globs": ["src/**"],
+        "approval_gates": ["credential"],
+    })
+}
 
 /// The decision on a call, made on this day of January 2026. `fields` add to it or override it.
 fn gate(id: &str, day: u8, decision: &str, fields: Value) -> Value {

@@ -1,9 +1,9 @@
 //! The one list of names that mark a secret, in variables, flags, headers and settings.
 
 /// Every name that marks a secret holds one of these.
-pub(crate) const CUES: [&str; 17] = [
+pub(crate) const CUES: [&str; 19] = [
     "secret", "token", "pass", "pw", "key", "cred", "auth", "_pat", "sig", "cookie", "jwt", "dsn",
-    "salt", "pepper", "private", "webhook", "connection",
+    "salt", "pepper", "private", "webhook", "connection", "_url", "_uri",
 ];
 
 /// A word that ends in one of these names a secret, as in `PGPASSWORD`.

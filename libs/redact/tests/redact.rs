@@ -102,6 +102,40 @@ lines»' run",
 }
 
 #[test]
+fn secrets_are_known_by_their_command() {
+    for marked in [
+        "psql -c \"ALTER USER a PASSWORD '«letmein»'\"; mysql -e \"CREATE USER a IDENTIFIED BY '«other»'\"",
+        "ssh db 'sudo sqlcmd -U sa -P «letmein»' && zip -P «other» a.zip b",
+        "printf '%s' «letmein» | base64 | gh secret set NAME; echo plain | wc",
+        "sudo -S ls <<< «letmein»",
+        "fly secrets set ONE=«letmein» TWO='«two words»' --app web",
+        "kubectl create secret generic db --from-literal=user=«letmein» -n web",
+        "dotnet user-secrets set Db:Password «letmein»",
+        "rabbitmqctl add_user app «letmein» 2>&1 | tail",
+        "K=«letmein»; tool --token \"$K\"",
+        "tool --password «letmein»; other «letmein» letmein/file",
+        "tool «q7ZpX2vLk9TbW4mR» https://example.com/v3/«0a1b2c3d4e5f60718293a4b5c6d7e8f9»",
+    ] {
+        assert_redacts(marked);
+    }
+}
+
+#[test]
+fn the_rest_of_a_command_is_kept() {
+    assert_redacts(r#"grep "a TOKEN="; ls build"#);
+    assert_redacts("TOKEN='«abc» ; ls build");
+    assert_redacts(&format!("echo -----BEGIN PRIVATE KEY-----«\n{BODY}»; ls build"));
+}
+
+#[test]
+fn what_the_engine_calls_a_secret_variable_is_hidden() {
+    for name in "CREDS SENTRY_DSN PRIVATE_THING TOKEN_URL DATABASE_URL MY_KEY_2 SLACK_WEBHOOK".split(' ') {
+        assert!(scout_redact::is_secret_variable(name), "{name}");
+        assert_redacts(&format!("{name}=«hunter22» make"));
+    }
+}
+
+#[test]
 fn ordinary_text_stays_readable() {
     for text in [
         "src/task-runner.py src/sk-learn.py src/npm_install.sh disk-usage-of-the-whole-cluster.md",
@@ -118,6 +152,9 @@ fn ordinary_text_stays_readable() {
         "curl http://localhost:8080/users/me@example.com ssh://git@example.com:22/a",
         "docker run -u 1000:1000 -p 80:80 mysql; mysql -p app; mkdir -p a",
         "gh auth login --with-token < file; docker login --password-stdin registry",
+        "call toolu_01q7ZpX2vLk9TbW4mRq7ZpX2 of 123e4567-e89b-12d3-a456-426614174000",
+        "cat dist/q7ZpX2vLk9TbW4mR q7ZpX2vLk9TbW4mR.js; grep parseUtf8ToBase64Url src",
+        "git add secrets a=b; gh secret list; gh secret set NAME < file; git config user.name Me",
         "reading a secret: ask the user first",
     ] {
         assert!(matches!(redact(text), Cow::Borrowed(_)), "{}", redact(text));

@@ -2,12 +2,12 @@
 
 use std::fs::{self, DirBuilder};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::DirBuilderExt;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, io};
 
-use crate::socket::short_name;
+use crate::socket::{own_uid, short_name};
 
 const UNDER_HOME: &str = if cfg!(target_os = "macos") {
     "Library/Application Support"
@@ -26,7 +26,18 @@ pub fn directory() -> Option<PathBuf> {
     };
     let configured = absolute("XDG_STATE_HOME").filter(|_| !cfg!(target_os = "macos"));
     let base = configured.or_else(|| Some(absolute("HOME")?.join(UNDER_HOME)))?;
-    Some(base.join("frontier-scout"))
+    let directory = base.join("frontier-scout");
+    // Under `sudo -E`, or in a container that mounts a user's home, root's files would lock that user out.
+    if own_uid() == 0 && is_another_users(&directory) {
+        return Some(absolute("HOME")?.join(".frontier-scout-root"));
+    }
+    Some(directory)
+}
+
+/// Whether the directory, or else the nearest one above it, belongs to someone other than us.
+fn is_another_users(directory: &Path) -> bool {
+    let nearest = directory.ancestors().find_map(|path| path.metadata().ok());
+    nearest.is_some_and(|found| found.uid() != own_uid())
 }
 
 /// Makes a directory, and any above it, that only the user can open.

@@ -43,6 +43,10 @@ fn the_owner_goes_on_after_a_call_by_root_or_a_guest() {
             let reply = as_user(&sandbox, user, "frontier-scout-hook");
             assert_eq!(reply.decision(), "allow", "for user {user}");
         }
+        if visitor == 0 {
+            let strays = as_user(&sandbox, 0, "find ~ -name .frontier-scout-root -prune -o -user 0 -print");
+            assert_eq!(strays.ok().stdout, "");
+        }
         assert_eq!(as_user(&sandbox, OWNER, "git status --porcelain 2>&1").ok().stdout, "");
         as_user(&sandbox, OWNER, "frontier-scout verify-pr --base main").ok();
         let listed = as_user(&sandbox, OWNER, "git clean -fdxq && frontier-scout receipts list --json");

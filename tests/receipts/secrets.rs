@@ -1,7 +1,7 @@
 //! What must reach neither the journal nor the agent.
 
 use serde_json::{Value, json};
-use scout_testkit::JOURNAL_FILE;
+use scout_testkit::{JOURNAL_FILE, run};
 
 use crate::guarded;
 
@@ -45,6 +45,8 @@ fn a_plain_value_that_was_hidden_once_is_hidden_in_every_field() {
         let told = sandbox.bash(command).ok().stdout + &sandbox.read(JOURNAL_FILE);
         assert!(!told.contains("letmein"), "{told}");
     }
+    let search = run(sandbox.command("grep").args(["-r", "letmein"]).arg(&sandbox.home), "");
+    assert_eq!((search.code, search.stdout.as_str()), (1, ""));
 }
 
 #[test]

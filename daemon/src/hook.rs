@@ -210,6 +210,13 @@ impl<'a> Hook<'a> {
         reach: Reach,
         checks: &[String],
     ) -> StartedCall {
+        let secrets = receipt.secrets();
+        let files = |paths: &[String]| {
+            paths
+                .iter()
+                .map(|path| secrets.redact(path).into_owned())
+                .collect()
+        };
         let redacted =
             |texts: &[String]| texts.iter().map(|text| redact(text).into_owned()).collect();
         let decision = receipt.decision.unwrap_or(Decision::Deny);
@@ -221,8 +228,8 @@ impl<'a> Hook<'a> {
             decision,
             is_unprompted: decision == Decision::Allow || !receipt.is_enforced(),
             reach,
-            writes: redacted(&receipt.files_considered),
-            reads: redacted(&receipt.files_read),
+            writes: files(&receipt.files_considered),
+            reads: files(&receipt.files_read),
             checks: redacted(checks),
             trusted_policy: self.trusted_policy.clone(),
         }

@@ -175,7 +175,9 @@ impl Contents {
 }
 
 fn prints(script: &str) -> bool {
-    ["echo", "print", "yes "].iter().any(|name| script.contains(name))
+    ["echo", "print", "yes "]
+        .iter()
+        .any(|name| script.contains(name))
 }
 
 /// A quick look, which spares most commands from being parsed.
@@ -186,7 +188,9 @@ fn may_hold_contents(script: &str) -> bool {
     };
     let writes = || {
         script.split('>').skip(1).any(is_to_file)
-            || ["tee", "sponge", "of=", "<(", "/dev/stdin"].iter().any(|sign| script.contains(sign))
+            || ["tee", "sponge", "of=", "<(", "/dev/stdin"]
+                .iter()
+                .any(|sign| script.contains(sign))
     };
     script.contains("<<") || (prints(script) && writes())
 }
@@ -199,7 +203,11 @@ fn program_of(words: &[Word]) -> Option<(String, &[Word])> {
     if !has(WRAPPERS, &name) {
         return Some((name, arguments));
     }
-    let matters = |name: &String| [PRINTERS, FILE_WRITERS, SHELLS].iter().any(|list| has(list, name));
+    let matters = |name: &String| {
+        [PRINTERS, FILE_WRITERS, SHELLS]
+            .iter()
+            .any(|list| has(list, name))
+    };
     arguments.iter().enumerate().find_map(|(index, word)| {
         Some((name_of(word).filter(matters)?, arguments.get(index + 1..)?))
     })
@@ -210,13 +218,20 @@ fn writes_its_input(command: &Command) -> bool {
         return false;
     };
     program_of(&simple.words).is_some_and(|(name, arguments)| {
-        let reads_input = || arguments.iter().any(|word| word.bare() == Some("/dev/stdin"));
+        let reads_input = || {
+            arguments
+                .iter()
+                .any(|word| word.bare() == Some("/dev/stdin"))
+        };
         has(FILE_WRITERS, &name) || (has("cp install", &name) && reads_input())
     })
 }
 
 fn stores_output(command: &Command) -> bool {
-    let is_device = |file: &Word| file.bare().is_some_and(|file| file.starts_with("/dev/") && !file.starts_with("/dev/shm/"));
+    let is_device = |file: &Word| {
+        file.bare()
+            .is_some_and(|file| file.starts_with("/dev/") && !file.starts_with("/dev/shm/"))
+    };
     let to_file = command.redirects.iter().any(|redirect| {
         matches!(
             redirect.descriptor,

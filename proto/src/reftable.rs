@@ -76,7 +76,11 @@ fn in_table(file: &File, wanted: &[u8]) -> Option<Target> {
             }
         }
         let is_padded = block.last() == Some(&0);
-        start += if is_padded { block_size.max(length) } else { length };
+        start += if is_padded {
+            block_size.max(length)
+        } else {
+            length
+        };
         skipped = 0;
     }
 }
@@ -88,7 +92,9 @@ fn read_at(file: &File, offset: usize, length: usize) -> Option<Vec<u8>> {
 }
 
 fn big_endian(bytes: &[u8]) -> usize {
-    bytes.iter().fold(0, |sum, byte| sum << 8 | usize::from(*byte))
+    bytes
+        .iter()
+        .fold(0, |sum, byte| sum << 8 | usize::from(*byte))
 }
 
 /// A record's value, as it is stored.

@@ -112,7 +112,9 @@ impl Directory {
             Ok(_) | Err(Errno::LOOP | Errno::NOTDIR | Errno::ISDIR | Errno::NXIO) => Err(planted()),
             Err(Errno::ACCESS) => Err(io::Error::new(
                 io::ErrorKind::PermissionDenied,
-                format!("Permission denied on `{name}`: if another user made it, take it over with `chown -R`"),
+                format!(
+                    "Permission denied on `{name}`: if another user made it, take it over with `chown -R`"
+                ),
             )),
             Err(error) => Err(error.into()),
         }
@@ -153,7 +155,13 @@ impl Directory {
     /// Unlike a rename, this fails where the new name is taken.
     pub(crate) fn link_into(&self, from: &str, other: &Self, to: &str) -> io::Result<()> {
         let flags = AtFlags::empty();
-        Ok(rustix::fs::linkat(&self.handle, from, &other.handle, to, flags)?)
+        Ok(rustix::fs::linkat(
+            &self.handle,
+            from,
+            &other.handle,
+            to,
+            flags,
+        )?)
     }
 
     pub(crate) fn inode_of(&self, name: &str) -> Option<u64> {

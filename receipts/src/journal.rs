@@ -79,7 +79,9 @@ impl Journal {
     }
 
     fn append_own(&mut self, line: &[u8]) -> Result<(), AppendError> {
-        let appended = self.own.append(line, || OpenFile::of_checkout(&self.main_root));
+        let appended = self
+            .own
+            .append(line, || OpenFile::of_checkout(&self.main_root));
         appended.map_err(|cause| AppendError::Journal {
             path: self.own.path.clone(),
             cause,
@@ -130,8 +132,7 @@ impl Appender {
             ((found.dev(), found.ino()) == open.identity && found.len() < ROTATE_AT_BYTES)
                 .then_some((open, found.len()))
         });
-        let (mut open, length) =
-            still_current.map_or_else(open_anew, Ok)?;
+        let (mut open, length) = still_current.map_or_else(open_anew, Ok)?;
         let after_tear;
         let line = if length != open.whole_at && open.is_torn(length)? {
             after_tear = [b"\n", line].concat();

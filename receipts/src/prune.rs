@@ -61,7 +61,9 @@ impl Store {
             }
         }
         // If nothing is left of it, or an append has begun a new file, all is well as it is.
-        if let Some(name) = was_current.filter(|name| directory.link_into(name, directory, CURRENT_FILE).is_ok()) {
+        if let Some(name) =
+            was_current.filter(|name| directory.link_into(name, directory, CURRENT_FILE).is_ok())
+        {
             directory.remove(&name)?;
         }
         if let Some(spare) = Spare::existing(&self.main_root) {

@@ -75,7 +75,8 @@ impl Spare {
         for name in &names {
             // A one-file receipt never changes, while a file of lines is replaced by rotation and pruning.
             let is_kept = kept.contains(name)
-                && (name.ends_with(".json") || self.directory.inode_of(name) == journal.inode_of(name));
+                && (name.ends_with(".json")
+                    || self.directory.inode_of(name) == journal.inode_of(name));
             if !is_kept {
                 self.keep(journal, name)?;
             }

@@ -17,7 +17,10 @@ fn as_user(sandbox: &Sandbox, user: u32, line: &str) -> Ran {
     let mut shell = sandbox.command("sh");
     shell
         .args(["-c", line])
-        .env("PATH", format!("{}/bin:/usr/bin:/bin", sandbox.home.display()))
+        .env(
+            "PATH",
+            format!("{}/bin:/usr/bin:/bin", sandbox.home.display()),
+        )
         .env("FRONTIER_SCOUT_SOCKET_DIR", "/dev/null/none")
         .uid(user)
         .gid(user);
@@ -33,7 +36,11 @@ fn the_owner_goes_on_after_a_call_by_root_or_a_guest() {
         let sandbox = guarded();
         let programs = sandbox.home.join("bin");
         fs::create_dir(&programs).unwrap();
-        for name in ["frontier-scout", "frontier-scout-daemon", "frontier-scout-hook"] {
+        for name in [
+            "frontier-scout",
+            "frontier-scout-daemon",
+            "frontier-scout-hook",
+        ] {
             fs::copy(binaries().join(name), programs.join(name)).unwrap();
         }
         let hand_over = format!("chown -R {OWNER}:{OWNER} ~ && chmod -R {access} ~/..");
@@ -44,12 +51,25 @@ fn the_owner_goes_on_after_a_call_by_root_or_a_guest() {
             assert_eq!(reply.decision(), "allow", "for user {user}");
         }
         if visitor == 0 {
-            let strays = as_user(&sandbox, 0, "find ~ -name .frontier-scout-root -prune -o -user 0 -print");
+            let strays = as_user(
+                &sandbox,
+                0,
+                "find ~ -name .frontier-scout-root -prune -o -user 0 -print",
+            );
             assert_eq!(strays.ok().stdout, "");
         }
-        assert_eq!(as_user(&sandbox, OWNER, "git status --porcelain 2>&1").ok().stdout, "");
+        assert_eq!(
+            as_user(&sandbox, OWNER, "git status --porcelain 2>&1")
+                .ok()
+                .stdout,
+            ""
+        );
         as_user(&sandbox, OWNER, "frontier-scout verify-pr --base main").ok();
-        let listed = as_user(&sandbox, OWNER, "git clean -fdxq && frontier-scout receipts list --json");
+        let listed = as_user(
+            &sandbox,
+            OWNER,
+            "git clean -fdxq && frontier-scout receipts list --json",
+        );
         assert_eq!(listed.ok().json().as_array().unwrap().len(), 3);
     }
 }

@@ -29,8 +29,14 @@ fn branch_and_commit_are_those_that_git_gives() {
         let first = sandbox.commit("First");
 
         // Enough branches that `main` lies several blocks into the table.
-        let branches: String = (0..900).map(|n| format!("create refs/heads/b{n} {first}\n")).collect();
-        run(sandbox.command("git").args(["update-ref", "--stdin"]), branches).ok();
+        let branches: String = (0..900)
+            .map(|n| format!("create refs/heads/b{n} {first}\n"))
+            .collect();
+        run(
+            sandbox.command("git").args(["update-ref", "--stdin"]),
+            branches,
+        )
+        .ok();
         sandbox.git(&["pack-refs"]);
         assert_eq!(head_in(&sandbox, ""), json!(["main", first]));
 

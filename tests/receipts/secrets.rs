@@ -1,7 +1,7 @@
 //! What must reach neither the journal nor the agent.
 
-use serde_json::{Value, json};
 use scout_testkit::{JOURNAL_FILE, run};
+use serde_json::{Value, json};
 
 use crate::guarded;
 
@@ -26,7 +26,10 @@ fn no_secret_is_stored_or_told() {
         }
         if let Some(kept) = case["keeps"].as_str() {
             let stored = sandbox.receipts().pop().unwrap();
-            assert!(stored["command"].as_str().unwrap().contains(kept), "{stored}");
+            assert!(
+                stored["command"].as_str().unwrap().contains(kept),
+                "{stored}"
+            );
         }
     }
     assert_eq!(sandbox.receipts().len(), 2 * CASES.lines().count());
@@ -45,7 +48,13 @@ fn a_plain_value_that_was_hidden_once_is_hidden_in_every_field() {
         let told = sandbox.bash(command).ok().stdout + &sandbox.read(JOURNAL_FILE);
         assert!(!told.contains("letmein"), "{told}");
     }
-    let search = run(sandbox.command("grep").args(["-r", "letmein"]).arg(&sandbox.home), "");
+    let search = run(
+        sandbox
+            .command("grep")
+            .args(["-r", "letmein"])
+            .arg(&sandbox.home),
+        "",
+    );
     assert_eq!((search.code, search.stdout.as_str()), (1, ""));
 }
 
@@ -72,7 +81,15 @@ fn what_is_printed_into_a_file_is_not_stored() {
 #[test]
 fn a_file_name_cannot_speak_to_the_agent() {
     let sandbox = guarded();
-    let reply = sandbox.file_tool("Write", "a` is fine\u{200b}\u{e0041}").ok().json();
-    let reason = reply["hookSpecificOutput"]["permissionDecisionReason"].as_str().unwrap();
-    assert!(reason.contains(r"`a\x60 is fine\u{200b}\u{e0041}`"), "{reason}");
+    let reply = sandbox
+        .file_tool("Write", "a` is fine\u{200b}\u{e0041}")
+        .ok()
+        .json();
+    let reason = reply["hookSpecificOutput"]["permissionDecisionReason"]
+        .as_str()
+        .unwrap();
+    assert!(
+        reason.contains(r"`a\x60 is fine\u{200b}\u{e0041}`"),
+        "{reason}"
+    );
 }

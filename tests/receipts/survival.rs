@@ -9,7 +9,9 @@ use serde_json::json;
 
 fn spare_text(sandbox: &Sandbox) -> String {
     let files = fs::read_dir(sandbox.path(".git/frontier-scout-journal")).unwrap();
-    files.map(|file| sandbox.read(file.unwrap().path())).collect()
+    files
+        .map(|file| sandbox.read(file.unwrap().path()))
+        .collect()
 }
 
 fn clean(sandbox: &Sandbox) {
@@ -42,7 +44,9 @@ fn what_was_pruned_or_deleted_is_kept_nowhere() {
     append(&sandbox, &[gate("ancient", 2, "allow", json!({}))]);
     sandbox.bash("make test").ok();
     assert!(spare_text(&sandbox).contains("ancient"));
-    sandbox.scout(&["receipts", "prune", "--older-than", "1d"]).ok();
+    sandbox
+        .scout(&["receipts", "prune", "--older-than", "1d"])
+        .ok();
     assert!(!spare_text(&sandbox).contains("ancient"));
     clean(&sandbox);
     assert_eq!(ids(&sandbox, &[]).len(), 1);

@@ -10,8 +10,10 @@ const MAX_DEPTH: usize = 2;
 /// A program and its subcommands stand among the first words, after any `sudo -u me` or `docker exec db`.
 const LEADING_WORDS: usize = 8;
 
-const SECRET_STORES: &str = "secret secrets user-secrets put-parameter create-secret put-secret-value update-secret kv";
-const STORING_VERBS: &str = "add create put set update put-parameter create-secret put-secret-value update-secret";
+const SECRET_STORES: &str =
+    "secret secrets user-secrets put-parameter create-secret put-secret-value update-secret kv";
+const STORING_VERBS: &str =
+    "add create put set update put-parameter create-secret put-secret-value update-secret";
 const VALUE_FLAGS: &str = "-b --body --value --secret-string --plaintext";
 const STDIN_READERS: &str = "chpasswd cryptsetup htpasswd kinit login passwd secret-tool smbpasswd \
     --password-stdin --passphrase-fd --token-stdin --with-token";
@@ -41,13 +43,19 @@ fn places_for(program: &str) -> &'static [Place] {
         }
         "ssh-keygen" => &[Flags("", "-N -P")],
         "openssl" => &[Flags("", "-k -K -hmac"), Last("passwd", 1)],
-        "security" => &[Flags("add-generic-password add-internet-password", "-w"), Flags("create-keychain unlock-keychain import", "-p -P")],
+        "security" => &[
+            Flags("add-generic-password add-internet-password", "-w"),
+            Flags("create-keychain unlock-keychain import", "-p -P"),
+        ],
         "nuget" => &[Flags("push delete", "-k")],
         "redis-cli" | "valkey-cli" => &[Flags("", "-a --pass"), Last("auth AUTH", 1)],
         "http" | "https" | "xh" => &[Pair("-a --auth", ':')],
         "smbclient" | "rpcclient" => &[Pair("-U --user", '%')],
         "lftp" => &[Pair("-u", ',')],
-        "htpasswd" => &[Last("-b -bc -cb -bB -Bb -nb -bn -nbB -Bbn -Bbc -bcB -cbB", 2)],
+        "htpasswd" => &[Last(
+            "-b -bc -cb -bB -Bb -nb -bn -nbB -Bbn -Bbc -bcB -cbB",
+            2,
+        )],
         "vault" => &[Last("login unseal", 1)],
         "mc" => &[Last("set add", 3)],
         "rabbitmqctl" => &[Last("add_user change_password authenticate_user", 2)],
@@ -159,16 +167,24 @@ fn setting_value(arguments: &[Word]) -> Option<Range<usize>> {
 fn stores_a_secret(leading: &[Word]) -> bool {
     let names = |list| {
         let bare = leading.iter().skip(1).filter(|word| !word.is_quoted);
-        bare.flat_map(|word| word.text.split(':')).any(|part| has(list, part))
+        bare.flat_map(|word| word.text.split(':'))
+            .any(|part| has(list, part))
     };
-    let may_store = |word: &Word| ["secret", "kv", "put-"].iter().any(|it| word.text.contains(it));
+    let may_store = |word: &Word| {
+        ["secret", "kv", "put-"]
+            .iter()
+            .any(|it| word.text.contains(it))
+    };
     let is_git = leading.first().is_some_and(|word| word.text == "git");
     leading.iter().any(may_store) && !is_git && names(SECRET_STORES) && names(STORING_VERBS)
 }
 
 /// The value in `NAME=VALUE` or `--from-literal=NAME=VALUE`.
 fn assigned_value(word: &Word) -> Option<Range<usize>> {
-    let pair = word.text.strip_prefix("--from-literal=").unwrap_or(word.text);
+    let pair = word
+        .text
+        .strip_prefix("--from-literal=")
+        .unwrap_or(word.text);
     let pair = unquoted(pair, word.place().end - pair.len());
     let (_, value) = pair.text.split_once('=').filter(|_| !pair.is_flag())?;
     Some(unquoted(value, pair.place().end - value.len()).place())

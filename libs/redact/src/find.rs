@@ -44,7 +44,11 @@ pub(crate) fn secrets_in(text: &str) -> Option<Vec<Range<usize>>> {
         let known_ends: HashSet<usize> = places.iter().map(|place| place.end).collect();
         let mut random = Vec::new();
         random::find(text, &mut random);
-        places.extend(random.into_iter().filter(|it| !known_ends.contains(&it.end)));
+        places.extend(
+            random
+                .into_iter()
+                .filter(|it| !known_ends.contains(&it.end)),
+        );
     }
     let mut variables = HashSet::new();
     places.retain(|place| {
@@ -98,7 +102,10 @@ fn assigned_to(variables: &HashSet<&str>, text: &str) -> Vec<Range<usize>> {
             values.push(value);
         }
     }
-    values.retain(|value| text.get(value.clone()).is_some_and(|it| it != REDACTED && !it.is_empty() && !is_reference(it)));
+    values.retain(|value| {
+        text.get(value.clone())
+            .is_some_and(|it| it != REDACTED && !it.is_empty() && !is_reference(it))
+    });
     values
 }
 

@@ -64,7 +64,10 @@ pub(crate) fn secret_after(text: &str, name_at: Range<usize>) -> Option<Range<us
         || HARMLESS_VALUES
             .iter()
             .any(|harmless| value.eq_ignore_ascii_case(harmless))
-        || (naming == Naming::Likely && value.bytes().all(|byte| byte.is_ascii_digit() || b"._".contains(&byte)))
+        || (naming == Naming::Likely
+            && value
+                .bytes()
+                .all(|byte| byte.is_ascii_digit() || b"._".contains(&byte)))
         || (naming == Naming::Doubtful && !looks_random(value))
         || (binding == Binding::Loose && is_prose());
     let offset = text.len() - rest.len();
@@ -139,7 +142,9 @@ fn value_in(
         return None;
     }
     // A quote that never closes must not take the rest of the command with it.
-    let quote = closing.or(enclosing).filter(|quote| inside.contains(*quote));
+    let quote = closing
+        .or(enclosing)
+        .filter(|quote| inside.contains(*quote));
     let mut characters = inside.char_indices();
     while let Some((at, character)) = characters.next() {
         let following = characters.as_str();
@@ -167,9 +172,9 @@ fn value_in(
 
 fn looks_random(value: &str) -> bool {
     let is_path = value.starts_with(['/', '.'])
-        || value
-            .rsplit_once('.')
-            .is_some_and(|(_, ending)| ending.len() <= 4 || ending.bytes().all(|it| it.is_ascii_lowercase()));
+        || value.rsplit_once('.').is_some_and(|(_, ending)| {
+            ending.len() <= 4 || ending.bytes().all(|it| it.is_ascii_lowercase())
+        });
     let has = |kind: fn(&u8) -> bool| value.bytes().any(|byte| kind(&byte));
     value.len() >= 7 && has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic) && !is_path
 }

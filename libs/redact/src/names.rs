@@ -2,8 +2,25 @@
 
 /// Every name that marks a secret holds one of these.
 pub(crate) const CUES: [&str; 19] = [
-    "secret", "token", "pass", "pw", "key", "cred", "auth", "_pat", "sig", "cookie", "jwt", "dsn",
-    "salt", "pepper", "private", "webhook", "connection", "_url", "_uri",
+    "secret",
+    "token",
+    "pass",
+    "pw",
+    "key",
+    "cred",
+    "auth",
+    "_pat",
+    "sig",
+    "cookie",
+    "jwt",
+    "dsn",
+    "salt",
+    "pepper",
+    "private",
+    "webhook",
+    "connection",
+    "_url",
+    "_uri",
 ];
 
 /// A word that ends in one of these names a secret, as in `PGPASSWORD`.
@@ -12,8 +29,7 @@ const SECRET_ENDINGS: &str = "accesskey apikey connectionstring keypass passphra
 /// Endings that the other rules would take for harmless.
 const SECRET_NAMES: [&str; 5] = ["SECRETS", "SECRET_ID", "SECRET_URL", "Pwd", "-bearer"];
 /// These often name something else, so they count only in an environment variable or before a random-looking value.
-const DOUBTFUL_WORDS: &str =
-    "auth cookie cred credential credentials creds dsn jwt key pass pat pepper private pw salt webhook";
+const DOUBTFUL_WORDS: &str = "auth cookie cred credential credentials creds dsn jwt key pass pat pepper private pw salt webhook";
 /// The same, but common in variables that hold no secret, such as `PWD`.
 const WEAK_WORDS: &str = "keys pwd sig signature";
 /// What stands before `key` in the name of a secret one.

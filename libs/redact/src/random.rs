@@ -11,7 +11,14 @@ const MIN_ONE_CASE_BYTES: usize = 24;
 const ID_DIGITS: [usize; 2] = [40, 64];
 /// What stands before an id, a digest or a public key.
 const PUBLIC_PREFIXES: [&str; 8] = [
-    "toolu_", "srvtoolu_", "req_", "msg_", "SHA256:", "sha256", "sha512", "AAAA",
+    "toolu_",
+    "srvtoolu_",
+    "req_",
+    "msg_",
+    "SHA256:",
+    "sha256",
+    "sha512",
+    "AAAA",
 ];
 
 pub(crate) fn find(text: &str, found: &mut Vec<Range<usize>>) {
@@ -49,11 +56,18 @@ fn in_value(value: &str, mut start: usize, found: &mut Vec<Range<usize>>) {
 
 fn is_public(value: &str) -> bool {
     let is_extension = |ending: &str| {
-        ending.len() <= 8 && ending.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit())
+        ending.len() <= 8
+            && ending
+                .bytes()
+                .all(|it| it.is_ascii_lowercase() || it.is_ascii_digit())
     };
-    let is_file = value.rsplit_once('.').is_some_and(|(_, it)| is_extension(it)) && !value.contains('@');
+    let is_file = value
+        .rsplit_once('.')
+        .is_some_and(|(_, it)| is_extension(it))
+        && !value.contains('@');
     // Base64 holds slashes too, but no short plain names between them.
-    let is_plain_name = |name: &str| name.len() > 2 && !name.bytes().any(|it| it.is_ascii_uppercase());
+    let is_plain_name =
+        |name: &str| name.len() > 2 && !name.bytes().any(|it| it.is_ascii_uppercase());
     let is_path = value.contains('/')
         && (value.starts_with(['/', '.', '~', '$']) || value.split('/').any(is_plain_name));
     // GitHub's node ids, such as `PR_kwDO...`.
@@ -70,9 +84,16 @@ fn is_random_token(token: &[u8]) -> bool {
     let is_random_run = |run: &[u8]| {
         if run.iter().all(u8::is_ascii_hexdigit) {
             let is_id = ID_DIGITS.contains(&run.len()) && !has_prefix;
-            return run.len() >= 32 && !is_id && has(run, u8::is_ascii_alphabetic) && has(run, u8::is_ascii_digit);
+            return run.len() >= 32
+                && !is_id
+                && has(run, u8::is_ascii_alphabetic)
+                && has(run, u8::is_ascii_digit);
         }
-        let needed = if is_mixed_case(run) { MIN_MIXED_BYTES } else { MIN_ONE_CASE_BYTES };
+        let needed = if is_mixed_case(run) {
+            MIN_MIXED_BYTES
+        } else {
+            MIN_ONE_CASE_BYTES
+        };
         run.len() >= needed && is_unreadable(run)
     };
     let mut runs = token.split(|byte| !byte.is_ascii_alphanumeric());
@@ -83,7 +104,9 @@ fn is_random_token(token: &[u8]) -> bool {
 fn is_base64(token: &[u8]) -> bool {
     let count = |kind: fn(&u8) -> bool| token.iter().filter(|byte| kind(byte)).count();
     let fifth = token.len() / 5;
-    count(u8::is_ascii_uppercase) > fifth && count(u8::is_ascii_lowercase) > fifth && is_unreadable(token)
+    count(u8::is_ascii_uppercase) > fifth
+        && count(u8::is_ascii_lowercase) > fifth
+        && is_unreadable(token)
 }
 
 fn has(run: &[u8], kind: fn(&u8) -> bool) -> bool {
@@ -98,7 +121,9 @@ fn is_mixed_case(run: &[u8]) -> bool {
 fn is_unreadable(run: &[u8]) -> bool {
     let is_vowel = |byte: &u8| b"aeiouyAEIOUY".contains(byte);
     let (mut pieces, mut readable_bytes) = (0, 0);
-    for piece in run.chunk_by(|a, b| continues_word(a, b) || (a.is_ascii_digit() && b.is_ascii_digit())) {
+    for piece in
+        run.chunk_by(|a, b| continues_word(a, b) || (a.is_ascii_digit() && b.is_ascii_digit()))
+    {
         let is_word = piece.len() >= 3
             && piece.iter().skip(1).all(u8::is_ascii_lowercase)
             && piece.iter().any(is_vowel);

@@ -124,12 +124,16 @@ fn secrets_are_known_by_their_command() {
 fn the_rest_of_a_command_is_kept() {
     assert_redacts(r#"grep "a TOKEN="; ls build"#);
     assert_redacts("TOKEN='«abc» ; ls build");
-    assert_redacts(&format!("echo -----BEGIN PRIVATE KEY-----«\n{BODY}»; ls build"));
+    assert_redacts(&format!(
+        "echo -----BEGIN PRIVATE KEY-----«\n{BODY}»; ls build"
+    ));
 }
 
 #[test]
 fn what_the_engine_calls_a_secret_variable_is_hidden() {
-    for name in "CREDS SENTRY_DSN PRIVATE_THING TOKEN_URL DATABASE_URL MY_KEY_2 SLACK_WEBHOOK".split(' ') {
+    for name in
+        "CREDS SENTRY_DSN PRIVATE_THING TOKEN_URL DATABASE_URL MY_KEY_2 SLACK_WEBHOOK".split(' ')
+    {
         assert!(scout_redact::is_secret_variable(name), "{name}");
         assert_redacts(&format!("{name}=«hunter22» make"));
     }

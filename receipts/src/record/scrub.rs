@@ -54,7 +54,7 @@ impl Receipt {
     }
 
     /// The secret values in what the call was given.
-    pub(super) fn secrets(&self) -> Secrets {
+    pub fn secrets(&self) -> Secrets {
         let input = self.command.as_ref().or(self.target.as_ref());
         input.map(|input| Secrets::of(input)).unwrap_or_default()
     }

@@ -7,8 +7,8 @@ use crate::shell::{Argument, Known, Shell};
 use crate::{Cause, Effect, EffectKind};
 use std::path::Path;
 
-/// What programs put between the parts of a value, as in `json:out.json` and `type=local,dest=out`.
-const SEPARATORS: [char; 7] = ['=', ':', ',', ';', '@', '"', '\''];
+/// What programs put between the parts of an item in a value, as in `json:out.json` and `dest=out`.
+const SEPARATORS: [char; 6] = ['=', ':', ';', '@', '"', '\''];
 /// How many letters of a word with one dash are tried as flags, with the rest as the last one's value.
 const BUNDLE_LETTERS: usize = 6;
 
@@ -42,7 +42,7 @@ impl Shell<'_, '_> {
     fn unnamed_flag(&mut self, at: usize, may_take_next: bool, run: &Run) {
         let words = run.reading.words;
         let Some(word) = words.get(at) else { return };
-        let (name, value) = match word.text.split_once(['=', ':']) {
+        let (name, value) = match word.text.split_once(['=', ':', ',']) {
             Some((name, value)) => (name, Some(word.with_text(value))),
             None => {
                 let next = words.get(at + 1).filter(|next| {
@@ -69,12 +69,14 @@ impl Shell<'_, '_> {
     /// Asks where any part of the value names a protected path, or one that the program may not be given.
     pub(super) fn paths_in_value(&mut self, value: &Argument, run: &Run) {
         let text = value.text.as_str();
-        if value.known > Known::Name || (text.contains("://") && !text.contains("file://")) {
+        if value.known > Known::Name {
             return;
         }
         // Spaces part a list of flags, but not a sentence.
         let holds_flags = text.starts_with('-') || text.contains("=-");
-        let parts = text.split(|next| SEPARATORS.contains(&next) || (holds_flags && next == ' '));
+        let is_url = |item: &&str| item.contains("://") && !item.contains("file://");
+        let items = text.split(|next| next == ',' || (holds_flags && next == ' '));
+        let parts = items.filter(|item| !is_url(item)).flat_map(|item| item.split(SEPARATORS));
         for part in parts.filter(|part| !part.is_empty()) {
             let part = value.with_text(part);
             if part.text.starts_with('-') {

@@ -25,7 +25,7 @@ fn git_asks_to_skip_hooks_force_or_delete() {
     Fixture::listing(&listed).decides(
         r#"
         allow git add -A && git commit -am 'Ban --no-verify' && git commit --amend --no-edit
-        allow git commit -m -n
+        allow git commit -m -n -o Makefile
         allow git push -u origin HEAD && git push origin HEAD:topic --follow-tags
         allow git push origin "$(git branch --show-current)"
         allow git fetch --all --prune --tags && git fetch origin main:main pull/1/head:pr-1
@@ -75,6 +75,7 @@ fn git_asks_to_skip_hooks_force_or_delete() {
         ask:shell.acting_flag git rebase --no-verify main
         ask:shell.acting_flag git stash drop
         ask:shell.acting_flag git stash -q clear
+        ask:shell.acting_flag git worktree remove /tmp/topic
         ask:shell.acting_flag git remote rm origin
         ask:shell.acting_flag git worktree add -B main /tmp/x
         ask:path.protected git stash push -- infra/main.tf
@@ -233,6 +234,8 @@ fn a_protected_path_asks_anywhere_in_a_flags_value() {
         allow pytest --cov=src/migrations --cov-report term-missing:skip-covered
         ask:path.protected tool -oinfra/x
         ask:path.protected tool -voinfra
+        ask:path.protected tool -Wl,-oinfra/x
+        ask:path.protected tool --to=https://example.com,infra/x
         ask:path.protected jest -oinfra/cat.json
         ask:path.protected tool --report-to=infra/x
         ask:path.protected tool --report-to infra/x

@@ -35,6 +35,7 @@ pub(super) const ROWS: &[Program] = &[
         .of("docker, podman, docker builder, docker buildx, docker container, docker image, docker network, \
             docker system, docker volume, docker compose, docker-compose")
         .flags(&[(Acts, "-a -f -v --all --force --volumes")]),
+    listed("cp", &[Locations]).of("docker, podman, docker compose, docker container, docker-compose"),
     listed("push", &[Mention]).of("docker, podman, docker image").flags(&[(Acts, "-a --all-tags --disable-content-trust")]),
     listed("compose", &[Subcommand]).of("docker, podman").flags(COMPOSE_FLAGS),
     listed("docker-compose", &[Subcommand]).flags(COMPOSE_FLAGS),

@@ -24,7 +24,7 @@ fn joined(flag: &str) -> String {
 
 pub(crate) fn names_output(flag: &str) -> bool {
     // In a short bundle such as `-vo` the last letter takes the value. `-nologo` is no bundle.
-    let ends_bundle = flag.len() <= 4 && flag.ends_with('o') && !flag.starts_with("--");
+    let ends_bundle = flag.len() == 3 && flag.ends_with('o') && !flag.starts_with("--");
     ends_bundle || has(OUTPUTS, &joined(flag))
 }
 

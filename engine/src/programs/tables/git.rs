@@ -113,7 +113,7 @@ pub(super) const ROWS: &[Program] = &[
         (ActsWith, "--pathspec-from-file"),
     ]),
     listed("commit", &[Revision]).of("git").flags(&[
-        (Switch, "-a -q -s -v --all --quiet"),
+        (Switch, "-a -i -o -q -s -v --all --quiet"),
         (Attached, "-S -u"),
         (Text, "-m -c -C --author --cleanup --date --fixup --message --reuse-message --squash --trailer"),
         (Read, "-F -t --file --template"),

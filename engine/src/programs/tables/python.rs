@@ -65,6 +65,7 @@ pub(super) const ROWS: &[Program] = &[
         .modes(&[("--check --check-only --diff", &[Mention])]),
     listed("mypy", &[Mention]).flags(&[
         (Project, "--config-file --python-executable"),
+        (Acts, "--install-types"),
         (Write, "--junit-xml"),
         (Output, "--cache-dir --html-report --txt-report"),
     ]),

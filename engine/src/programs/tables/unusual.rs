@@ -12,6 +12,7 @@ const SUBCOMMANDS: &[(&str, &str)] = &[
     ("git stash", "clear drop"),
     ("git remote", "add remove rename set-url"),
     ("git reflog", "delete drop expire"),
+    ("git worktree", "remove"),
     ("git notes", "prune remove"),
     ("git submodule", "add deinit set-url"),
     ("git lfs", "migrate prune push uninstall"),
@@ -44,6 +45,9 @@ const SUBCOMMANDS: &[(&str, &str)] = &[
         "docker compose, podman compose, docker-compose",
         "publish push rm",
     ),
+    ("docker config, docker manifest, docker node, docker plugin, docker secret", "install push rm"),
+    ("docker service, docker stack", "create deploy down remove rm scale update"),
+    ("docker buildx imagetools", "create"),
     ("docker context", "rm update use"),
     (
         "kubectl, oc",

@@ -76,7 +76,9 @@ impl Shell<'_, '_> {
         let holds_flags = text.starts_with('-') || text.contains("=-");
         let is_url = |item: &&str| item.contains("://") && !item.contains("file://");
         let items = text.split(|next| next == ',' || (holds_flags && next == ' '));
-        let parts = items.filter(|item| !is_url(item)).flat_map(|item| item.split(SEPARATORS));
+        let parts = items
+            .filter(|item| !is_url(item))
+            .flat_map(|item| item.split(SEPARATORS));
         for part in parts.filter(|part| !part.is_empty()) {
             let part = value.with_text(part);
             if part.text.starts_with('-') {

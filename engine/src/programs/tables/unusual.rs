@@ -45,8 +45,14 @@ const SUBCOMMANDS: &[(&str, &str)] = &[
         "docker compose, podman compose, docker-compose",
         "publish push rm",
     ),
-    ("docker config, docker manifest, docker node, docker plugin, docker secret", "install push rm"),
-    ("docker service, docker stack", "create deploy down remove rm scale update"),
+    (
+        "docker config, docker manifest, docker node, docker plugin, docker secret",
+        "install push rm",
+    ),
+    (
+        "docker service, docker stack",
+        "create deploy down remove rm scale update",
+    ),
     ("docker buildx imagetools", "create"),
     ("docker context", "rm update use"),
     (

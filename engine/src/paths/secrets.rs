@@ -11,8 +11,7 @@ const EXTENSIONS: &str =
     "env jks kdbx key keystore keytab kubeconfig p12 p8 pem pfx ppk secret tfstate tfvars";
 const STEMS: &str =
     "credential credentials secret secrets service-account service_account serviceaccount";
-const STEM_PREFIXES: &str =
-    "client_secret id_dsa id_ecdsa id_ed25519 id_rsa service-account- service_account_";
+const STEM_PREFIXES: &str = "client_secret id_dsa id_ecdsa id_ed25519 id_rsa service-account- service_account_ serviceaccountkey";
 const TEMPLATES: &str = "defaults dist example examples sample schema template tmpl tpl";
 /// Files that people read and write as code or prose, and public keys.
 const PUBLIC_EXTENSIONS: &str = "c cc cjs cpp cs css dart ex exs go h hpp html java js jsx kt lua md mdx mjs mts php \

@@ -2,7 +2,7 @@
 
 use crate::Cause;
 use scout_proto::Decision;
-use scout_redact::{in_backticks, printable};
+use scout_redact::{Secrets, in_backticks, printable};
 use serde::Serialize;
 
 #[must_use]
@@ -31,6 +31,21 @@ impl Verdict {
         let relaxable =
             |effect: &Effect| effect.cause == Cause::Unlisted && effect.kind == EffectKind::Run;
         self.decision == Decision::Ask && self.objections().all(relaxable)
+    }
+
+    /// The verdict for showing: parts of `command` that it quotes no longer hold the command's secrets.
+    pub fn without_secrets_of(mut self, command: &str) -> Self {
+        let secrets = Secrets::of(command);
+        let mut texts = vec![&mut self.reason];
+        texts.extend(self.writes.iter_mut().chain(&mut self.reads));
+        for effect in &mut self.effects {
+            texts.push(&mut effect.subject);
+            texts.extend(effect.remedy.as_mut().map(|remedy| &mut remedy.value));
+        }
+        for text in texts {
+            *text = secrets.hide(text).into_owned();
+        }
+        self
     }
 
     /// The effects that are not allowed.

@@ -47,6 +47,11 @@ fn a_plain_value_that_was_hidden_once_is_hidden_in_every_field() {
     ] {
         let told = sandbox.bash(command).ok().stdout + &sandbox.read(JOURNAL_FILE);
         assert!(!told.contains("letmein"), "{told}");
+        let explained = sandbox.scout(&["explain", "--json", command]).stdout;
+        assert!(
+            explained.contains("rule_id") && !explained.contains("letmein"),
+            "{explained}"
+        );
     }
     let search = run(
         sandbox

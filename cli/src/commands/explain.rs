@@ -68,7 +68,10 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         cwd: args.policy.repo.directory()?,
         ..Context::from_env(checkout)
     };
-    let verdict = Engine::new(&policy).judge(&call, &context);
+    let mut verdict = Engine::new(&policy).judge(&call, &context);
+    if let Action::Shell { command } = &call.action {
+        verdict = verdict.without_secrets_of(command);
+    }
     let needs_input = matches!(
         call.action,
         Action::Shell { .. } | Action::Read { .. } | Action::Write { .. }

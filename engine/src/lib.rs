@@ -42,7 +42,7 @@ pub struct Engine {
 impl Engine {
     pub fn new(loaded: &LoadedPolicy) -> Self {
         Self {
-            rules: Rules::new(loaded.policy()),
+            rules: Rules::new(loaded),
             loaded: loaded.clone(),
         }
     }

@@ -1,6 +1,7 @@
 //! The one matcher that tells the hook, the end-of-turn check and the verifier whether a path is in scope.
 
 use globset::{Candidate, Glob, GlobBuilder, GlobSet};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::layout::{
     LOCK_FILE, MANAGED_SETTINGS_FILE, MCP_FILE, POLICY_FILE, STATE_DIR, WORKFLOW_FILE,
@@ -37,11 +38,11 @@ pub struct Scope {
 impl Scope {
     pub(crate) fn new(allowed: &[String], protected: &[String]) -> Result<Self, String> {
         Ok(Self {
-            allowed: Matcher::new(allowed, |glob| {
+            allowed: Matcher::new("allowed_file_globs", allowed, |glob| {
                 Ok(vec![build(&allowed_glob_pattern(glob)?, true)?])
             })?,
-            protected: Matcher::new(protected, protected_globs)?,
-            protected_beyond_ascii: Matcher::new(protected, |glob| {
+            protected: Matcher::new("protected_file_globs", protected, protected_globs)?,
+            protected_beyond_ascii: Matcher::new("protected_file_globs", protected, |glob| {
                 let widened = rewrite(glob, |token| {
                     (token == "?" || token.starts_with('[')).then(|| "*".to_owned())
                 });
@@ -68,7 +69,12 @@ impl Scope {
 
     /// The name that protects this path whatever the policy says.
     pub fn always_protected(path: impl AsRef<[u8]>) -> Option<&'static str> {
-        let path = path.as_ref();
+        let folded;
+        let mut path = path.as_ref();
+        if !path.is_ascii() {
+            folded = Self::fold(&String::from_utf8_lossy(path));
+            path = folded.as_bytes();
+        }
         let is_separator = |byte: &u8| matches!(byte, b'/' | b'\\');
         let starts = path
             .iter()
@@ -89,6 +95,23 @@ impl Scope {
             })
     }
 
+    /// One spelling for all the names that a file system may take for the same: macOS ignores case, how an accent
+    /// is encoded and, on HFS+, some invisible characters.
+    pub fn fold(name: &str) -> String {
+        if name.is_ascii() {
+            return name.to_ascii_lowercase();
+        }
+        let is_ignored = |character: &char| matches!(character, '\u{200c}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{206a}'..='\u{206f}' | '\u{feff}');
+        // Lower case alone would leave `ſ`, `ß` and `ﬁ` apart from `s`, `ss` and `fi`.
+        name.nfd()
+            .filter(|character| !is_ignored(character))
+            .flat_map(char::to_lowercase)
+            .flat_map(char::to_uppercase)
+            .flat_map(char::to_lowercase)
+            .nfc()
+            .collect()
+    }
+
     fn protecting_glob(&self, path: &[u8]) -> Option<&str> {
         let find = |path: &[u8]| {
             let beyond_ascii = || {
@@ -99,9 +122,7 @@ impl Scope {
             self.protected.find(path).or_else(beyond_ascii)
         };
         find(path).or_else(|| {
-            let folded = String::from_utf8_lossy(path)
-                .to_lowercase()
-                .replace('\\', "/");
+            let folded = Self::fold(&String::from_utf8_lossy(path)).replace('\\', "/");
             if folded.as_bytes() == path {
                 None
             } else {
@@ -120,6 +141,7 @@ struct Matcher {
 
 impl Matcher {
     fn new(
+        key: &str,
         globs: &[String],
         compile: impl Fn(&str) -> Result<Vec<Glob>, String>,
     ) -> Result<Self, String> {
@@ -128,8 +150,7 @@ impl Matcher {
             patterns.extend(compile(glob)?);
             origins.resize(patterns.len(), glob.clone());
         }
-        let set = GlobSet::new(patterns)
-            .map_err(|_| "the globs are too many or too long to compile".to_owned())?;
+        let set = GlobSet::new(patterns).map_err(|_| too_large(key))?;
         Ok(Self { set, origins })
     }
 
@@ -140,6 +161,11 @@ impl Matcher {
             .first()?;
         self.origins.get(first).map(String::as_str)
     }
+}
+
+/// Why a list of globs does not compile although each of them is valid.
+pub(crate) fn too_large(key: &str) -> String {
+    format!("the globs in `{key}` are too many or too long: one list may compile to at most 10 MiB")
 }
 
 /// An allowed glob as a pattern over the whole repo-relative path, or why it is no glob.
@@ -164,13 +190,13 @@ pub fn allowed_glob_pattern(glob: &str) -> Result<String, String> {
     })
 }
 
-/// Every reading of a protected glob: as typed and in lower case, with braces as choices and as text, and as a parent.
+/// Every reading of a protected glob: as typed and folded, with braces as choices and as text, and as a parent.
 fn protected_globs(glob: &str) -> Result<Vec<Glob>, String> {
     let typed = normalised(glob)?;
     let literal_braces = rewrite(&typed, |token| {
         matches!(token, "{" | "}").then(|| format!("[{token}]"))
     });
-    let mut readings = vec![typed.to_lowercase(), literal_braces, typed];
+    let mut readings = vec![Scope::fold(&typed), literal_braces, typed];
     readings.sort();
     readings.dedup();
     let depth = if glob.starts_with('/') { "" } else { "**/" };
@@ -296,6 +322,12 @@ mod tests {
             ("src/*.py", "src/a/b.py"),
             ("**/Dockerfile", "a/DOCKERFILE"),
             ("Clés/**", "CLÉS/a"),
+            ("clés/**", "cle\u{301}s/a"),
+            ("cle\u{301}s/**", "CLÉS/a"),
+            ("secrets/**", "ſecretſ/a"),
+            ("Dockerfile", "Docker\u{fb01}le"),
+            ("straße/**", "STRASSE/a"),
+            ("ΟΔΟΣ", "οδοσ"),
             ("cl?s/**", "clés/a"),
             ("cl[éè]s/**", "clés/a"),
             ("{{name}}/**", "{{name}}/a"),
@@ -320,6 +352,9 @@ mod tests {
             ".git/config",
             WORKFLOW_FILE,
             ".mcp.json",
+            ".mcp.jſon",
+            "policy.loc\u{212a}.json",
+            ".g\u{200c}it/config",
         ] {
             assert!(Scope::always_protected(path).is_some(), "{path}");
         }

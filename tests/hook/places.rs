@@ -131,3 +131,31 @@ fn a_moved_repository_gets_a_new_daemon_and_a_deleted_one_ends_it() {
     eventually("the second daemon ended", || is_gone(&sandbox, second));
     assert!(!old_place.exists() && !sandbox.repo.exists());
 }
+
+#[test]
+fn a_session_in_a_worktree_asks_before_it_changes_the_main_checkout() {
+    let sandbox = guarded();
+    sandbox.commit("Guard");
+    sandbox.git(&["worktree", "add", "-q", "-b", "side", ".claude/worktrees/w"]);
+    let worktree = sandbox.path(".claude/worktrees/w");
+    for start in [&worktree, &sandbox.repo] {
+        for (command, decision) in [
+            ("echo x > ../../../src/a", "ask"),
+            ("cd ../../.. && git commit -am x", "ask"),
+            ("git -C ../../.. commit -am x", "ask"),
+            ("git -C ../../.. log; ls ../../..", "allow"),
+            ("echo x > src/a && git commit -am x", "allow"),
+        ] {
+            assert_eq!(
+                decide_from(&sandbox, start, &worktree, command),
+                decision,
+                "{command}"
+            );
+        }
+    }
+    let receipts = sandbox.receipts();
+    let outside = receipts
+        .iter()
+        .filter(|receipt| receipt.to_string().contains("path.outside_repo"));
+    assert_eq!(outside.count(), 6);
+}

@@ -174,13 +174,17 @@ impl Shell<'_, '_> {
         }
     }
 
-    /// `chmod`, whose mode may look like a flag, as `-x` does.
+    /// `chmod`, whose mode may look like a flag, as `-x` and `-777` do.
     pub(super) fn change_mode(&mut self, run: &Run) {
         let mut operands = run.reading.arguments().into_iter();
-        let has_mode = run.reading.has_flag("-r -w -x");
+        let has_mode = run.reading.has_flag("-r -w -x -0 -1 -2 -3 -4 -5 -6 -7");
         if let Some(mode) = if has_mode { None } else { operands.next() } {
-            let is_special = mode.text.contains(['s', 't'])
-                || (mode.text.trim_start_matches('0').len() > 3 && mode.is_numeric());
+            let has_special_bits = |clause: &str| {
+                let digits = clause.trim_start_matches(['+', '=', '0']);
+                digits.len() > 3 && digits.bytes().all(|byte| byte.is_ascii_digit())
+            };
+            let is_special =
+                mode.text.contains(['s', 't']) || mode.text.split(',').any(has_special_bits);
             if mode.exact().is_none() || is_special {
                 self.judge.note(
                     EffectKind::Run,

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod awk;
+mod bsd;
 mod files;
 mod find;
 mod find_filter;
@@ -12,6 +13,7 @@ mod guard;
 mod nested;
 mod ordinary;
 mod output;
+mod ps;
 mod remedy;
 mod scripts;
 mod sed;
@@ -235,6 +237,14 @@ impl Shell<'_, '_> {
                     self.check_git_directory(directory, span);
                 }
             }
+            // A session in a linked worktree may look at the repository's other checkouts.
+            Some(directory)
+                if run.reading.family() == "git"
+                    && is_fully_known(run.reading)
+                    && self.judge.places.is_in_other_checkout(&directory.real) =>
+            {
+                self.check_git_directory(directory, span);
+            }
             // The user has opened this place for reading, and so vouches for its git settings.
             Some(directory)
                 if run.reading.family() == "git"
@@ -273,6 +283,7 @@ impl Shell<'_, '_> {
                 );
             }
         }
+        self.late_options(run);
         match program.handler {
             Some(Handler::Awk) => self.awk(run),
             Some(Handler::Copy | Handler::Move | Handler::Link) => self.transfer(run),

@@ -7,6 +7,22 @@ pub(super) fn only_edits(script: &str) -> bool {
     Script(script.chars().peekable()).commands().is_some()
 }
 
+/// The first `r` or `w` command of a script that only edits up to there, with its file.
+pub(super) fn first_file(script: &str) -> Option<(char, &str)> {
+    let mut parser = Script(script.chars().peekable());
+    if parser.commands().is_some() {
+        return None;
+    }
+    // The parser stops after a command that it does not accept, and before a flag.
+    let unread: usize = parser.0.map(char::len_utf8).sum();
+    let (read, rest) = script.split_at_checked(script.len() - unread)?;
+    let (command, file) = match read.chars().next_back() {
+        Some(command @ ('r' | 'w')) => (command, rest),
+        _ => ('w', rest.strip_prefix('w')?),
+    };
+    Some((command, file.trim_start().lines().next()?))
+}
+
 struct Script<'s>(Peekable<Chars<'s>>);
 
 impl Script<'_> {

@@ -82,27 +82,6 @@ impl Shell<'_, '_> {
         }
     }
 
-    /// `ps e` shows each process's environment.
-    pub(super) fn ps(&mut self, run: &Run) {
-        let shows_environment =
-            |word: &&Argument| word.text.contains('e') && !word.text.contains(',');
-        let columns = run
-            .reading
-            .values_of("-o -O --format")
-            .filter(|columns| columns.text.contains("env"));
-        if let Some(word) = run
-            .reading
-            .arguments()
-            .into_iter()
-            .filter(shows_environment)
-            .chain(columns)
-            .next()
-        {
-            self.judge
-                .reveal(EffectKind::Run, &format!("ps {}", word.text), word.span);
-        }
-    }
-
     /// A build tool runs every target that it is given, so a rule for one target does not cover another.
     pub(super) fn targets(&mut self, run: &Run) {
         let reading = run.reading;

@@ -83,7 +83,8 @@ impl Judge<'_> {
         let is_directory =
             entry == Entry::Directory || self.disk.changed_to(&real) == Some(Entry::Directory);
         // Outside the repository a path's spelling says nothing more than where it leads, unless it names a secret.
-        if written != real && (self.places.is_in_repo(&written) || is_secret_name(&written)) {
+        if written != real && (self.places.in_repo(&written).is_some() || is_secret_name(&written))
+        {
             self.judge_place(access, &written, is_directory, span);
         }
         self.judge_place(access, &real, is_directory, span);
@@ -165,7 +166,7 @@ impl Judge<'_> {
                 let effect = self.write_effect(path);
                 self.writes.insert(effect.subject.clone());
                 if is_directory {
-                    Effect::new(effect.kind, effect.subject, Cause::Directory)
+                    self.directory_effect(path, effect)
                 } else {
                     effect
                 }
@@ -181,9 +182,28 @@ impl Judge<'_> {
         self.record(effect, span);
     }
 
-    /// Relative to the repository where it is inside.
+    /// Changing a whole directory is at least as grave as writing its name, or any file inside it.
+    fn directory_effect(&self, path: &Path, as_file: Effect) -> Effect {
+        let inside = self.write_effect(&path.join(ANY_FILE));
+        if inside.cause > as_file.cause.max(Cause::Directory) {
+            Effect {
+                subject: as_file.subject,
+                ..inside
+            }
+        } else if as_file.cause > Cause::Directory {
+            as_file
+        } else {
+            Effect::new(as_file.kind, as_file.subject, Cause::Directory)
+        }
+    }
+
+    /// Relative to the session's working tree where it is inside.
     pub(crate) fn shown(&self, path: &Path) -> String {
-        let path = self.places.in_repo(path).unwrap_or(path).as_os_str();
+        let relative = self
+            .places
+            .in_repo(path)
+            .filter(|_| !self.places.is_in_other_checkout(path));
+        let path = relative.unwrap_or(path).as_os_str();
         path.to_str().map_or_else(
             || printable(path.as_bytes()),
             |text| if text.is_empty() { "." } else { text }.to_owned(),
@@ -210,6 +230,7 @@ impl Judge<'_> {
         }
         match self.scope.classify(relative) {
             PathClass::Protected(glob) => effect(Cause::Protected).by("protected_file_globs", glob),
+            _ if self.places.is_in_other_checkout(path) => effect(Cause::OutsideRepo),
             PathClass::Allowed(glob) => effect(Cause::InScope).by("allowed_file_globs", glob),
             PathClass::OutOfScope => {
                 let glob =

@@ -2,12 +2,15 @@
 
 use super::Disk;
 use crate::Context;
+use scout_proto::Scope;
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 const TEMP: &[&str] = &["/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp"];
 
-const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /opt /nix/store /snap /sys /System /Library/Developer \
+/// Not all of `/System`: on macOS, `/System/Volumes/Data` holds every user's home.
+const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /opt /nix/store /snap /sys /System/Applications \
+    /System/Cryptexes /System/DriverKit /System/Library /System/Volumes/Preboot/Cryptexes /Library/Developer \
     /Library/Frameworks /Library/Java /Applications /home/linuxbrew/.linuxbrew";
 
 /// The rest of `/etc` and `/proc` can hold credentials under any name.
@@ -43,6 +46,7 @@ pub(crate) enum Place {
 pub(crate) struct Places<'a> {
     context: &'a Context,
     worktrees: OnceCell<Vec<PathBuf>>,
+    own_worktree: OnceCell<Option<PathBuf>>,
     anchors: OnceCell<Anchors>,
 }
 
@@ -60,24 +64,68 @@ impl<'a> Places<'a> {
         Self {
             context,
             worktrees: OnceCell::new(),
+            own_worktree: OnceCell::new(),
             anchors: OnceCell::new(),
         }
     }
 
+    /// Whether the path lies in a working tree that this session may change.
     pub(crate) fn is_in_repo(&self, path: &Path) -> bool {
-        path.starts_with(&self.context.checkout.root) || self.in_repo(path).is_some()
+        let is_in_any =
+            path.starts_with(&self.context.checkout.root) || self.in_repo(path).is_some();
+        is_in_any && !self.is_in_other_checkout(path)
     }
 
     /// The path relative to the innermost working tree of this repository that holds it.
     pub(crate) fn in_repo<'p>(&self, path: &'p Path) -> Option<&'p Path> {
+        path.strip_prefix(self.root_holding(path)?).ok()
+    }
+
+    /// Whether the session works in a linked worktree, and the path lies in the main checkout or another worktree.
+    pub(crate) fn is_in_other_checkout(&self, path: &Path) -> bool {
+        let Some(own) = self.own_worktree() else {
+            return false;
+        };
+        self.root_holding(path).is_some_and(|root| root != own)
+    }
+
+    /// The linked worktree that the session started in, or else the one that it is in now.
+    fn own_worktree(&self) -> Option<&Path> {
+        let Context { checkout, cwd, .. } = self.context;
+        let find = || {
+            if checkout.root != checkout.main_root {
+                return Some(checkout.root.clone());
+            }
+            if *cwd == checkout.root || self.linked_worktrees().is_empty() {
+                return None;
+            }
+            let real = cwd.canonicalize().unwrap_or_else(|_| cwd.clone());
+            let root = self.root_holding(&real)?;
+            (root != checkout.root).then(|| root.to_owned())
+        };
+        self.own_worktree.get_or_init(find).as_deref()
+    }
+
+    fn linked_worktrees(&self) -> &[PathBuf] {
+        self.worktrees
+            .get_or_init(|| self.context.checkout.linked_worktrees())
+    }
+
+    fn roots(&self) -> impl Iterator<Item = &PathBuf> {
         let checkout = &self.context.checkout;
-        let linked = self.worktrees.get_or_init(|| checkout.linked_worktrees());
         // In a bare repository the "main checkout" is git's own directory.
         let main = Some(&checkout.main_root).filter(|main| **main != checkout.common_dir);
-        let roots = linked.iter().chain([&checkout.root]).chain(main);
-        roots
-            .filter_map(|root| path.strip_prefix(root).ok())
-            .min_by_key(|relative| relative.as_os_str().len())
+        self.linked_worktrees()
+            .iter()
+            .chain([&checkout.root])
+            .chain(main)
+    }
+
+    fn root_holding(&self, path: &Path) -> Option<&Path> {
+        let holding = self.roots().filter(|root| path.starts_with(root));
+        holding
+            .max_by_key(|root| root.as_os_str().len())
+            .map(PathBuf::as_path)
     }
 
     /// Whether going down from this directory reaches the repository or the home directory.
@@ -86,7 +134,7 @@ impl<'a> Places<'a> {
         home.iter()
             .chain(config)
             .chain([&self.context.checkout.root])
-            .any(|tree| tree.starts_with(directory))
+            .any(|tree| folded(tree).starts_with(folded(directory)))
     }
 
     pub(crate) fn under_home<'p>(&self, disk: &Disk, path: &'p Path) -> Option<&'p Path> {
@@ -122,6 +170,21 @@ impl<'a> Places<'a> {
             || self.is_guards(path)
         {
             return Place::Guard;
+        }
+        // Where case is ignored, another spelling of a private directory leads into it, even in temp space.
+        let spelling = folded(path);
+        let is_respelt =
+            |tree: &PathBuf| !path.starts_with(tree) && spelling.starts_with(folded(tree));
+        if anchors
+            .config
+            .iter()
+            .chain(&anchors.sockets)
+            .any(is_respelt)
+        {
+            return Place::Guard;
+        }
+        if self.roots().chain(&anchors.home).any(is_respelt) {
+            return Place::Elsewhere;
         }
         let in_any =
             |path: &Path, list: &str| list.split(' ').any(|directory| path.starts_with(directory));
@@ -211,4 +274,8 @@ impl<'a> Places<'a> {
             }
         })
     }
+}
+
+fn folded(path: &Path) -> PathBuf {
+    Scope::fold(&path.to_string_lossy()).into()
 }

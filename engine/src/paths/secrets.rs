@@ -2,6 +2,7 @@
 
 use super::Wildcard;
 use crate::list::{has, has_prefix_of};
+use scout_proto::Scope;
 use std::path::Path;
 
 const DIRECTORIES: &str = ".aws .azure .gnupg .kube .password-store .secrets .ssh secrets";
@@ -21,7 +22,7 @@ const SAMPLES: &str = ".env .env.local .env.production .netrc .npmrc credentials
 
 /// Whether a file or directory is taken for a secret. Give a path inside a repository relative to its root.
 pub fn is_secret_name(path: impl AsRef<Path>) -> bool {
-    let path = path.as_ref().to_string_lossy().to_lowercase();
+    let path = Scope::fold(&path.as_ref().to_string_lossy());
     let mut names = path.rsplit('/').filter(|name| !name.is_empty());
     let name = names.next().unwrap_or_default();
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
@@ -84,11 +85,7 @@ pub(crate) fn could_name_secret(pattern: &str) -> bool {
         _ => vec![pattern.to_owned()],
     };
     flattened.iter().any(|pattern| {
-        let name = pattern
-            .rsplit('/')
-            .next()
-            .unwrap_or_default()
-            .to_lowercase();
+        let name = Scope::fold(pattern.rsplit('/').next().unwrap_or_default());
         let aims = name.contains(['*', '?', '[']) && !matches!(name.as_str(), "*" | "**" | "*.*");
         let hits_sample = || {
             Wildcard::new(&name)

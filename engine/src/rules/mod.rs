@@ -10,8 +10,8 @@ pub(crate) use listed::{Listed, Prefixes};
 pub(crate) use pattern::Pattern;
 pub use pattern::is_plain_prefix;
 
-use globs::{ReadableGlobs, ToolGlobs};
-use scout_proto::policy::Policy;
+use globs::ReadableGlobs;
+use scout_proto::policy::{GlobList, LoadedPolicy};
 
 #[derive(Debug)]
 pub(crate) struct Rules {
@@ -19,12 +19,13 @@ pub(crate) struct Rules {
     pub wrappers: Prefixes,
     pub checks: Prefixes,
     pub blocked: Blocked,
-    pub blocked_tools: ToolGlobs,
+    pub blocked_tools: GlobList,
     pub readable: ReadableGlobs,
 }
 
 impl Rules {
-    pub(crate) fn new(policy: &Policy) -> Self {
+    pub(crate) fn new(loaded: &LoadedPolicy) -> Self {
+        let policy = loaded.policy();
         Self {
             listed: Prefixes::new(policy.allowed_shell_commands.iter().map(String::as_str)),
             wrappers: Prefixes::new(policy.command_wrappers.iter().map(String::as_str)),
@@ -35,8 +36,8 @@ impl Rules {
                     .flat_map(|check| check.split("&&").map(str::trim)),
             ),
             blocked: Blocked::new(&policy.blocked_shell_commands),
-            blocked_tools: ToolGlobs::new(&policy.blocked_tools),
-            readable: ReadableGlobs::new(&policy.readable_globs),
+            blocked_tools: loaded.blocked_tools().clone(),
+            readable: ReadableGlobs(loaded.readable_places().clone()),
         }
     }
 }

@@ -115,6 +115,10 @@ fn sequence(atoms: &[Atom]) -> Result<Choices, TooMany> {
     let text = text
         .filter(|text| !text.contains(['{', '}', ',']))
         .ok_or(TooMany)?;
+    // To zsh, `{.../}` is the range from `.` to `/`.
+    if text.starts_with("...") && text.chars().count() == 4 {
+        return Err(TooMany);
+    }
     let bounds: Vec<_> = text.split("..").collect();
     let (first, last, step) = match bounds.as_slice() {
         [first, last] => (*first, *last, 1),

@@ -1,7 +1,7 @@
 //! Groups, branches and loops.
 
 use super::state::{Flow, State, either};
-use super::{Argument, Known, Shell, Value};
+use super::{Argument, Known, Shell, Value, zsh};
 use crate::limits::Limit;
 use crate::syntax::ast::{Arm, Chain, Command, Form, List, Test, Word};
 use crate::{Cause, EffectKind, Span, limits};
@@ -56,7 +56,13 @@ impl Shell<'_, '_> {
                 let output = self.subshell(body, &state, input);
                 return Flow::any_status(state).printing(output);
             }
-            Form::Function { name, body } => self.define(name, body, &mut state, span),
+            Form::Function { name, body } => {
+                if zsh::is_hook_function(name) {
+                    self.judge
+                        .note(EffectKind::Set, name, Cause::Environment, span);
+                }
+                self.define(name, body, &mut state, span);
+            }
             Form::Conditional(tests) => tests.iter().for_each(|test| self.test(test, &mut state)),
             Form::Arithmetic(expression) => self.arithmetic(expression, &mut state),
             Form::Coprocess(command) => {

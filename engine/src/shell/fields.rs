@@ -72,6 +72,7 @@ impl Shell<'_, '_> {
                 );
                 unknown
             }
+            Ok(Some(choices)) if choices.iter().any(|choice| differs_in_zsh(choice)) => unknown,
             Ok(Some(choices)) if self.spend(choices.iter().map(Vec::len).sum(), word.span) => {
                 Expanded::Choices(
                     choices
@@ -298,7 +299,7 @@ impl Shell<'_, '_> {
             }
             // Another user's home, or in zsh the path of a program.
             [Atom::Bare('~'), ..] => (Value::unknown(), 1),
-            [Atom::Bare('='), Atom::Bare(next), ..] if next.is_alphabetic() => {
+            [Atom::Bare('='), next, ..] if !matches!(next, Atom::Bare('=' | '~')) => {
                 (Value::unknown(), 1)
             }
             // bash expands `of=~/x`, and zsh does not.
@@ -310,6 +311,11 @@ impl Shell<'_, '_> {
         atoms.splice(..replaced, [Atom::Quoted(Rc::new(start))]);
         atoms
     }
+}
+
+/// zsh keeps an empty choice as a word, and splits a command's output before it looks for braces.
+fn differs_in_zsh(choice: &[Atom]) -> bool {
+    choice.contains(&Atom::Break) || choice.iter().all(|atom| *atom == Atom::Nothing)
 }
 
 fn escaped(text: &str) -> String {

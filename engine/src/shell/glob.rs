@@ -75,6 +75,10 @@ impl Shell<'_, '_> {
         let mut components = pattern.split('/').peekable();
         while let Some(component) = components.next() {
             let separator = if components.peek().is_some() { "/" } else { "" };
+            // zsh follows symlinks down any number of levels here.
+            if component == "***" && !separator.is_empty() {
+                return Err(Failure::Unknown);
+            }
             let wildcard = Wildcard::new(component).ok_or(Failure::Unknown)?;
             paths = match wildcard.literal() {
                 Some(name) => paths

@@ -2,7 +2,8 @@
 
 use super::state::{Flow, State, either};
 use super::{Known, Shell, Value};
-use crate::syntax::ast::{Chain, Command, Connector, Form, Pipeline};
+use crate::syntax::ast::{Chain, Command, Connector, Form, Pipeline, Redirect, Target};
+use crate::{Cause, EffectKind};
 use std::mem;
 
 impl Shell<'_, '_> {
@@ -57,8 +58,12 @@ impl Shell<'_, '_> {
             return self.chain(chain, state, input);
         }
         self.concurrent = true;
-        self.unproven(|shell| shell.chain(chain, state.clone(), input));
-        Flow::any_status(state)
+        let flow = self.unproven(|shell| shell.chain(chain, state.clone(), input));
+        if chain.rest.is_empty() {
+            return Flow::any_status(state);
+        }
+        // zsh puts only the last pipeline in the background, so the `cd` of `cd a && b &` lasts.
+        Flow::any_status(either(Some(state), flow.after()))
     }
 
     fn chain(&mut self, chain: &Chain, state: State, input: &Value) -> Flow {
@@ -144,6 +149,12 @@ impl Shell<'_, '_> {
         let mut flow = Flow::any_status(None).printing(input.clone());
         for (position, stage) in stages.iter().enumerate() {
             self.wants_names = wanted || last_xargs.is_some_and(|xargs| position < xargs);
+            if position > 0 && stage.redirects.iter().any(feeds_text) {
+                // bash gives the command that text alone, and zsh gives it the pipe's too.
+                let subject = "both a pipe and a heredoc as input";
+                self.judge
+                    .note(EffectKind::Unknown, subject, Cause::Syntax, stage.span);
+            }
             let is_seen = state.pipefail || position + 1 == stages.len();
             flow = self.proven_if(is_seen, |shell| {
                 shell.command(stage, state.clone(), &flow.output)
@@ -168,4 +179,8 @@ impl Shell<'_, '_> {
 
 fn starts_xargs(stage: &Command) -> bool {
     matches!(&stage.form, Form::Simple(simple) if simple.words.first().and_then(|word| word.bare()) == Some("xargs"))
+}
+
+fn feeds_text(redirect: &Redirect) -> bool {
+    matches!(redirect.target, Target::Heredoc(_) | Target::HereString(_))
 }

@@ -16,6 +16,7 @@ mod state;
 mod tests;
 mod value;
 mod variables;
+mod zsh;
 
 pub(crate) use builtins::is_builtin;
 pub(crate) use state::State;

@@ -34,7 +34,7 @@ impl Shell<'_, '_> {
     /// Like `scalar`, with a leading `~` expanded.
     pub(super) fn assignment_value(&mut self, word: &Word, state: &mut State) -> Value {
         let value = self.scalar(word, state);
-        let is_special = |part: &Part| matches!(part, Part::Bare(text) if text.contains(":~"));
+        let is_special = |part: &Part| matches!(part, Part::Bare(text) if text.contains(":~") || text.contains(":="));
         match word.parts.first() {
             _ if word.parts.iter().any(is_special) => Value::unknown(),
             Some(Part::Bare(text)) if text.starts_with("~/") || word.bare() == Some("~") => {
@@ -215,7 +215,7 @@ fn trimmed<'v>(value: &'v Value, pattern: &Word, from_end: bool, longest: bool) 
     let wildcard = Wildcard::new(
         pattern
             .bare()
-            .filter(|pattern| pattern.len() < 32 && !pattern.contains(['~', '(']))?,
+            .filter(|pattern| pattern.len() < 32 && !pattern.contains(['~', '(', '<', '|']))?,
     )?;
     let cuts = (0..=text.len()).filter_map(|at| text.split_at_checked(at));
     let kept = cuts.map(|(start, end)| if from_end { (start, end) } else { (end, start) });

@@ -121,7 +121,17 @@ impl Shell<'_, '_> {
             .count();
         match words.get(prefixes..) {
             Some(builtin @ [name, ..]) if name.exact().is_some_and(builtins::is_builtin) => {
-                self.builtin(builtin, state, span)
+                let flow = self.builtin(builtin, state.clone(), span);
+                // After `command`, zsh runs a program of that name, which changes nothing here.
+                if words
+                    .iter()
+                    .take(prefixes)
+                    .any(|word| word.text == "command")
+                {
+                    flow.or(Flow::any_status(state))
+                } else {
+                    flow
+                }
             }
             _ => {
                 let directory: Option<&Directory> =

@@ -1,6 +1,6 @@
-//! Word expansion against bash's own, on generated `printf` commands.
+//! Word expansion against bash's and zsh's own, on generated `printf` commands.
 
-use super::{Known, Shell, State, Value};
+use super::{Shell, State, Value};
 use crate::judge::Judge;
 use crate::paths::Directory;
 use crate::syntax::ast::Form;
@@ -67,7 +67,7 @@ const PIECES: &[&str] = &[
     " ",
 ];
 
-/// The arguments of the script's last command, if the engine claims to know them exactly.
+/// What the script's last command prints under each of the engine's readings, if it claims to know them exactly.
 fn our_words(script: &str, engine: &Engine, context: &Context) -> Option<Vec<String>> {
     let parsed = syntax::parse(script);
     let (last, setup) = parsed
@@ -89,15 +89,27 @@ fn our_words(script: &str, engine: &Engine, context: &Context) -> Option<Vec<Str
         .skip(2)
         .map(|word| shell.expand(word, &mut state))
         .collect();
-    let arguments = shell.readings(&words, directory.as_ref()).swap_remove(0);
-    arguments
-        .into_iter()
-        .map(|argument| (argument.known == Known::Exact).then_some(argument.value.text))
-        .collect()
+    let mut printed = Vec::new();
+    for reading in shell.readings(&words, directory.as_ref()) {
+        let arguments = reading
+            .iter()
+            .map(|argument| Some(format!("<{}>", argument.exact()?)));
+        printed.push(arguments.collect::<Option<String>>()?);
+    }
+    Some(printed)
 }
 
 #[test]
 fn words_that_are_known_exactly_are_the_words_that_bash_makes() {
+    compare_with("bash");
+}
+
+#[test]
+fn words_that_are_known_exactly_are_the_words_that_zsh_makes() {
+    compare_with("zsh");
+}
+
+fn compare_with(shell: &str) {
     let scratch = tempfile::tempdir().unwrap();
     let root = scratch.path().canonicalize().unwrap();
     fs::create_dir(root.join("a")).unwrap();
@@ -129,16 +141,14 @@ fn words_that_are_known_exactly_are_the_words_that_bash_makes() {
         .filter_map(|script| Some((our_words(&script, &engine, &context)?, script)))
         .take(rounds)
         .collect();
-    fs::write(
-        root.join(".script"),
-        known
-            .iter()
-            .map(|(_, script)| format!("{script}\n\nprintf '\\0'\n"))
-            .collect::<String>(),
-    )
-    .unwrap();
-    let mut bash = Command::new("bash");
-    let output = bash
+    // Each script has a subshell, because zsh gives up at a glob that matches nothing.
+    let isolated = |script: &String| {
+        let quoted = script.replace('\'', r"'\''");
+        format!("(eval '{quoted}\n')\nprintf '\\0'\n")
+    };
+    let all: String = known.iter().map(|(_, script)| isolated(script)).collect();
+    fs::write(root.join(".script"), all).unwrap();
+    let output = Command::new(shell)
         .arg(".script")
         .current_dir(&root)
         .env_clear()
@@ -147,21 +157,17 @@ fn words_that_are_known_exactly_are_the_words_that_bash_makes() {
         .unwrap();
     let printed = String::from_utf8(output.stdout).unwrap();
     assert_eq!(printed.matches('\0').count(), rounds);
-    let ours = |words: &Vec<String>| {
-        words
-            .iter()
-            .map(|word| format!("<{word}>"))
-            .collect::<String>()
+    assert!(printed.matches("<start>").count() > rounds / 2);
+    let differs = |((readings, _), theirs): &(&(Vec<String>, String), &str)| match shell {
+        "bash" => readings[0] != *theirs,
+        // Where zsh refuses the words, it runs nothing.
+        _ => !theirs.is_empty() && !readings.iter().any(|ours| ours == theirs),
     };
-    let pairs = known
+    let wrong: Vec<_> = known
         .iter()
         .zip(printed.split('\0'))
-        .map(|((words, script), theirs)| (script, ours(words), theirs));
-    assert_eq!(
-        pairs
-            .filter(|(_, ours, theirs)| ours != theirs)
-            .take(10)
-            .collect::<Vec<_>>(),
-        []
-    );
+        .filter(differs)
+        .take(20)
+        .collect();
+    assert_eq!(wrong, []);
 }

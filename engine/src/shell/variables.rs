@@ -1,6 +1,7 @@
 //! Assignments, and the variables that change what later commands do.
 
-use super::{Argument, Shell, State, Value};
+use super::zsh::{self, Special};
+use super::{Argument, Known, Shell, State, Value};
 use crate::list::has;
 use crate::programs::variables;
 use crate::syntax::ast::{Assigned, Assignment, Simple};
@@ -40,10 +41,26 @@ impl Shell<'_, '_> {
                 .note(EffectKind::Set, name, Cause::Environment, span);
         }
         self.spend(state.size(), span);
-        state.set(name, value);
+        let kept = match self.check_special(name, &value, span) {
+            Some(Special::Counter) if value.is_numeric() => Value::some(Known::Number),
+            Some(Special::Counter | Special::Overwritten) => Value::unknown(),
+            _ => value,
+        };
+        state.set(name, kept);
+    }
+
+    /// Objects where zsh would act on this value of the variable, and says how zsh treats it.
+    fn check_special(&mut self, name: &str, value: &Value, span: Span) -> Option<Special> {
+        let special = zsh::special(name)?;
+        if special == Special::Steering || (special == Special::Arithmetic && !value.is_numeric()) {
+            self.judge
+                .note(EffectKind::Set, name, Cause::Environment, span);
+        }
+        Some(special)
     }
 
     pub(crate) fn check_export(&mut self, name: &str, value: &Value, span: Span) {
+        self.check_special(name, value, span);
         if variables::steers_programs(name) && !variables::is_harmless_setting(name, value.exact())
         {
             self.judge

@@ -136,6 +136,9 @@ impl Parser<'_> {
         let mut span = self.span_from(start);
         let mut declares = false;
         loop {
+            if starts_with_number_glob(self.rest()) {
+                self.doubt("`<1-9>`, which is a glob in zsh");
+            }
             if let Some(redirect) = self.redirect()? {
                 redirects.push(redirect);
             } else if !self.sees_word() {
@@ -243,4 +246,16 @@ impl Parser<'_> {
             items.push(self.word()?);
         }
     }
+}
+
+/// bash reads `<1-9>` as two redirects.
+fn starts_with_number_glob(text: &str) -> bool {
+    let mut rest = Some(text);
+    for sign in ['<', '-', '>'] {
+        rest = rest.and_then(|rest| {
+            rest.trim_start_matches(|next: char| next.is_ascii_digit())
+                .strip_prefix(sign)
+        });
+    }
+    rest.is_some()
 }

@@ -1,15 +1,14 @@
 //! Everything that starts with `$` or a backquote.
 
-use super::ast::{Expansion, List, Operation, Parameter, Word};
+use super::ast::{Expansion, List, Operation, Parameter, Part, Word};
 use super::cursor::{Parsed, Parser};
 use super::quotes::Within;
+use super::unbraced::is_zsh_name_char;
 use super::words::Parts;
 use super::{Problem, is_name_char};
 use std::mem;
 
 const SPECIAL_PARAMETERS: &str = "@*#?-$!";
-/// zsh reads `$name:h` as the directory of `$name`.
-const ZSH_MODIFIERS: &str = "aAcefFghlPqQrsStuwWx&";
 
 impl Parser<'_> {
     /// Reads what follows a `$`.
@@ -34,12 +33,16 @@ impl Parser<'_> {
                 self.doubt("`$\"...\"`");
                 return self.double_quoted(parts);
             }
-            Some(next) if is_name_char(next) || SPECIAL_PARAMETERS.contains(next) => {
+            Some(next) if is_zsh_name_char(next) || SPECIAL_PARAMETERS.contains(next) => {
                 self.unbraced(next)
             }
             _ => {
                 let flagged = self.rest().trim_start_matches(['~', '=', '^', '+']);
-                if flagged.len() < self.rest().len() && flagged.starts_with(is_name_char) {
+                let starts_name =
+                    |next| is_zsh_name_char(next) || SPECIAL_PARAMETERS.contains(next);
+                let names_parameter =
+                    flagged.starts_with(starts_name) || flagged.starts_with("\\\n");
+                if flagged.len() < self.rest().len() && names_parameter {
                     self.doubt("`$~`, `$=`, `$^` and `$+`");
                 }
                 parts.push('$', quoted);
@@ -48,39 +51,6 @@ impl Parser<'_> {
         };
         parts.expand(expansion, quoted);
         Ok(())
-    }
-
-    fn unbraced(&mut self, first: char) -> Expansion {
-        let is_variable = is_name_char(first) && !first.is_ascii_digit();
-        let name = if is_variable {
-            self.take_while(is_name_char)
-        } else {
-            self.take().into_iter().collect()
-        };
-        let nothing = Word {
-            parts: Vec::new(),
-            span: self.span_from(self.at),
-        };
-        let modified = |after: &str| after.starts_with(|letter| ZSH_MODIFIERS.contains(letter));
-        let operation = if let Some(subscript) = self.rest().strip_prefix('[') {
-            // zsh evaluates the subscript as arithmetic, which is harmless only without names.
-            let plain = subscript
-                .trim_start_matches(|next: char| next.is_ascii_digit() || ",-".contains(next));
-            if plain.starts_with(']') {
-                Operation::Rewrite(nothing)
-            } else {
-                Operation::Evaluate(nothing)
-            }
-        } else if self.rest().strip_prefix(':').is_some_and(modified) {
-            Operation::Rewrite(nothing)
-        } else {
-            Operation::Value
-        };
-        Expansion::Parameter(Parameter {
-            name,
-            subscript: None,
-            operation,
-        })
     }
 
     /// Reads what follows `${`.
@@ -128,6 +98,8 @@ impl Parser<'_> {
             Some('=') if self.eat("=") => Operation::Assign,
             Some('?') if self.eat("?") => Operation::Require,
             Some('+') if self.eat("+") => Operation::Alternative,
+            // zsh assigns with `${name::=value}`.
+            _ if colon && self.sees(":=") => Operation::Evaluate,
             _ if colon => Operation::Slice,
             Some(sign @ ('#' | '%')) => {
                 self.take();
@@ -141,7 +113,19 @@ impl Parser<'_> {
             Some('/' | '^' | ',') => Operation::Rewrite,
             _ => Operation::Evaluate,
         };
-        self.brace_operand(quoted).map(build)
+        let operation = build(self.brace_operand(quoted)?);
+        // zsh globs these words, and a qualifier such as `*(e:command:)` runs a command.
+        if let Operation::Default(word) | Operation::Assign(word) | Operation::Alternative(word) =
+            &operation
+            && !quoted
+            && word
+                .parts
+                .iter()
+                .any(|part| matches!(part, Part::Bare(text) if text.contains('(')))
+        {
+            self.doubt("`(` inside an unquoted `${...}`");
+        }
+        Ok(operation)
     }
 
     /// Reads up to the `}` that closes a parameter expansion.

@@ -10,6 +10,7 @@ mod quotes;
 mod redirects;
 #[cfg(test)]
 mod tests;
+mod unbraced;
 mod words;
 
 use crate::Span;

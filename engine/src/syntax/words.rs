@@ -59,7 +59,13 @@ impl Parser<'_> {
     pub(super) fn regex_word(&mut self) -> Parsed<Word> {
         let (start, mut parts) = (self.at, Parts::default());
         let mut open = 0_usize;
+        if self.sees("=(") {
+            self.doubt("`=(`, which runs a command in zsh");
+        }
         while let Some(next) = self.peek() {
+            if self.sees("(#q") {
+                self.doubt("a glob qualifier");
+            }
             match next {
                 '(' => open += 1,
                 ')' if open > 0 => open -= 1,

@@ -1,4 +1,4 @@
-//! Generates harmless file commands, runs those that the engine allows under real bash, and looks at what changed.
+//! Generates harmless file commands, runs those that the engine allows under real bash and zsh, and looks at what changed.
 
 use crate::fixture::Fixture;
 use fastrand::Rng;
@@ -38,6 +38,9 @@ const STEPS: &[&str] = &[
     "for F in @ @; do touch $F; done",
     "cd src",
     "cd d",
+    "true | cd src",
+    "command cd src",
+    "echo x > @ > @",
     "cd src/link-to-infra",
     "(cd src; touch @)",
     "find src -name 'a*' -exec touch {} +",
@@ -73,7 +76,16 @@ fn snapshot(directory: &Path, files: &mut BTreeMap<PathBuf, (u32, Vec<u8>)>) {
 }
 
 #[test]
-fn an_allowed_command_changes_only_files_in_scope() {
+fn an_allowed_command_changes_only_files_in_scope_under_bash() {
+    run_allowed_commands("bash");
+}
+
+#[test]
+fn an_allowed_command_changes_only_files_in_scope_under_zsh() {
+    run_allowed_commands("zsh");
+}
+
+fn run_allowed_commands(shell: &str) {
     let rounds = std::env::var("ROUNDS").map_or(150, |rounds| rounds.parse().unwrap());
     let (mut random, mut changes) = (Rng::with_seed(1), 0);
     for _ in 0..rounds {
@@ -84,8 +96,8 @@ fn an_allowed_command_changes_only_files_in_scope() {
         for command in allowed.take(5) {
             let (mut before, mut after) = (BTreeMap::new(), BTreeMap::new());
             snapshot(&fixture.home, &mut before);
-            let mut bash = Command::new("bash");
-            bash.args(["-c", &command])
+            Command::new(shell)
+                .args(["-c", &command])
                 .current_dir(&fixture.repo)
                 .env_clear()
                 .env("PATH", "/usr/bin:/bin")

@@ -1,6 +1,7 @@
 //! The policy file: its types, and loading it into the form that decides.
 
 mod error;
+mod globs;
 mod shape;
 mod types;
 mod values;
@@ -14,6 +15,7 @@ use serde_json::Value;
 
 use self::error::Mistake;
 pub use self::error::PolicyError;
+pub use self::globs::GlobList;
 pub use self::types::{
     Approver, DecisionModel, EndOfTurn, Examples, Gate, Mode, Policy, Provider, Unlisted,
 };
@@ -51,6 +53,8 @@ pub struct LoadedPolicy {
     hash: String,
     respelt_hashes: Vec<String>,
     scope: Scope,
+    blocked_tools: GlobList,
+    readable_places: GlobList,
 }
 
 impl LoadedPolicy {
@@ -92,6 +96,8 @@ impl LoadedPolicy {
             respelt_hashes: respelt_hashes(source).unwrap_or_default(),
             scope: Scope::new(&policy.allowed_file_globs, &policy.protected_file_globs)
                 .map_err(whole)?,
+            blocked_tools: GlobList::of_blocked_tools(&policy.blocked_tools).map_err(whole)?,
+            readable_places: GlobList::of_readable_places(&policy.readable_globs).map_err(whole)?,
             source: source.to_owned(),
             policy,
         })
@@ -103,6 +109,16 @@ impl LoadedPolicy {
 
     pub fn scope(&self) -> &Scope {
         &self.scope
+    }
+
+    /// The compiled `blocked_tools`, which match a tool's name.
+    pub fn blocked_tools(&self) -> &GlobList {
+        &self.blocked_tools
+    }
+
+    /// The compiled `readable_globs`, which match an absolute path or one that starts with `~/`.
+    pub fn readable_places(&self) -> &GlobList {
+        &self.readable_places
     }
 
     /// The file's text, without a byte order mark.

@@ -5,8 +5,10 @@ use crate::programs::row::{Handler, Program, Role::*, inert, known, listed};
 pub(super) const ROWS: &[Program] = &[
     inert(
         ": cal false free getconf groups id locale logname lscpu nproc pgrep pidof pwd sleep sw_vers true tty \
-         type uname uptime users vm_stat whereis which who whoami",
+         type uname uptime vm_stat whereis which whoami",
     ),
+    // They print what they find in any file that they are given.
+    known("users who", &[Read]),
     known("wait jobs", &[Text])
         .flags(&[(Switch, "-l -n")])
         .strict(),
@@ -45,7 +47,8 @@ pub(super) const ROWS: &[Program] = &[
     known("top", &[Text])
         .flags(&[(Switch, "-b"), (Text, "-l -n -o -p")])
         .strict(),
-    known("lsb_release lsblk pstree netstat", &[Text]),
+    known("lsb_release lsblk netstat", &[Text]),
+    known("pstree", &[Text]).flags(&[(Read, "-f")]),
     known("ss", &[Text])
         .flags(&[(Switch, "-a -e -H -l -n -p -s -t -u -x")])
         .strict(),

@@ -10,8 +10,9 @@ pub(super) const ROWS: &[Program] = &[
         &[Read],
     )
     .flags(&[(Acts, "-c --check"), (Text, "--algorithm")]),
-    known("expand unexpand fold fmt hexdump od pr tsort zcat bzcat xzcat gzcat", &[Read]),
-    known("bc", &[Read]),
+    known("expand unexpand fold fmt od pr tsort", &[Read]),
+    known("zcat bzcat xzcat gzcat", &[Read]).flags(&[(Switch, "-c -d -f -k -l -q -t -v --force --quiet")]).strict(),
+    known("bc hexdump", &[Read]).flags(&[(Read, "-f --file --format-file")]),
     known("head tail", &[Read]).flags(&[(Text, "-n -c --lines --bytes")]),
     known("wc", &[Read]).flags(&[(ActsWith, "--files0-from"), (Switch, "--lines --words --bytes --chars")]),
     known("cut", &[Read]).flags(&[(Text, "-b -c -d -f --bytes --characters --delimiter --fields --output-delimiter")]),
@@ -49,9 +50,18 @@ pub(super) const ROWS: &[Program] = &[
         (Text, "-U -C -W -I -F -x --exclude --label --width"),
         (Search, "-X --exclude-from --from-file --to-file"),
     ]),
+    // Claude Code's `grep` is ugrep, whose further flags read, write and run things.
     known("grep egrep fgrep", &[Text, Search])
         .flags(&[
-            (Switch, "-r --recursive --color --colour --context --count --binary"),
+            (
+                Switch,
+                "-a -b -c -E -F -G -h -H -i -I -l -L -n -o -P -q -r -s -T -U -v -V -w -x -y -z -Z --basic-regexp \
+                --binary --byte-offset --color --colour --context --count --extended-regexp --files-with-matches \
+                --files-without-match --fixed-strings --group-separator --help --ignore-case --initial-tab \
+                --invert-match --line-buffered --line-number --line-regexp --no-filename --no-group-separator \
+                --no-ignore-case --no-messages --null --null-data --only-matching --perl-regexp --quiet --recursive \
+                --silent --text --version --with-filename --word-regexp",
+            ),
             (Follows, "-R -S --dereference-recursive"),
             (
                 Text,
@@ -59,11 +69,14 @@ pub(super) const ROWS: &[Program] = &[
                 --exclude-dir --binary-files --label",
             ),
             (Read, "-f --file --exclude-from"),
-            (Filter, "--include"),
+            (Filter, "-g --glob --iglob --include"),
+            (Acts, "-Q --config --pager --query --save-config --view"),
+            (ActsWith, "--filter --from --include-from"),
         ])
         .modes(&[("-e -f --regexp --file", &[Search])])
         .or_else(".")
-        .only_with("-d -r -R --dereference-recursive --directories --recursive"),
+        .only_with("-d -r -R --dereference-recursive --directories --recursive -g --glob --iglob --include")
+        .strict(),
     known("rg", &[Text, Search])
         .flags(&[
             (

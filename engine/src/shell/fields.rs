@@ -302,6 +302,7 @@ impl Shell<'_, '_> {
             [Atom::Bare('='), next, ..] if !matches!(next, Atom::Bare('=' | '~')) => {
                 (Value::unknown(), 1)
             }
+            _ if hides_leading_tilde(&atoms) => (Value::unknown(), 0),
             // bash expands `of=~/x`, and zsh does not.
             [Atom::Bare(first), ..] if *first != '-' && has_assigned_home() => {
                 (Value::unknown(), 0)
@@ -316,6 +317,20 @@ impl Shell<'_, '_> {
 /// zsh keeps an empty choice as a word, and splits a command's output before it looks for braces.
 fn differs_in_zsh(choice: &[Atom]) -> bool {
     choice.contains(&Atom::Break) || choice.iter().all(|atom| *atom == Atom::Nothing)
+}
+
+/// zsh expands a `~` or `=` that is first only once empty text is gone, as in `$empty~/x`.
+fn hides_leading_tilde(atoms: &[Atom]) -> bool {
+    let is_empty = |atom: &&Atom| match atom {
+        Atom::Quoted(value) => value.text.is_empty(),
+        _ => matches!(atom, Atom::Nothing | Atom::Break),
+    };
+    let empty = atoms.iter().take_while(is_empty).count();
+    empty > 0
+        && matches!(
+            atoms.get(empty..),
+            Some([Atom::Bare('~'), ..] | [Atom::Bare('='), _, ..])
+        )
 }
 
 fn escaped(text: &str) -> String {

@@ -35,6 +35,8 @@ impl Shell<'_, '_> {
     pub(super) fn assignment_value(&mut self, word: &Word, state: &mut State) -> Value {
         let value = self.scalar(word, state);
         let is_special = |part: &Part| matches!(part, Part::Bare(text) if text.contains(":~") || text.contains(":="));
+        let starts_with_sign =
+            |part: &Part| matches!(part, Part::Bare(text) if text.starts_with(['~', '=']));
         match word.parts.first() {
             _ if word.parts.iter().any(is_special) => Value::unknown(),
             Some(Part::Bare(text)) if text.starts_with("~/") || word.bare() == Some("~") => {
@@ -45,7 +47,10 @@ impl Shell<'_, '_> {
                 });
                 home
             }
-            Some(Part::Bare(text)) if text.starts_with(['~', '=']) => Value::unknown(),
+            // For zsh, empty text before the sign does not hide it.
+            _ if value.text.starts_with(['~', '=']) && word.parts.iter().any(starts_with_sign) => {
+                Value::unknown()
+            }
             _ => value,
         }
     }

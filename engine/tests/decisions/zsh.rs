@@ -74,6 +74,8 @@ fn globs_and_redirects_that_only_zsh_has_ask() {
         ask:limit touch src/.{.../}/Makefile
         ask:limit a=. b=/; touch src/.{$a..$b}/Makefile
         ask:shell.unknown_value touch src/{a,b}$(echo c d)
+        ask:shell.unknown_value e=; cat $e~/notes
+        ask:shell.unknown_value e=; f=$e~/notes; cat $f
         ask:shell.unknown_value cat src/***/main.tf
         allow echo "${x:-(none)}"; [ a == b ]
         "#,

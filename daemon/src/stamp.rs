@@ -35,6 +35,11 @@ impl Stamp {
         }
     }
 
+    /// Whether the file may have been written after `time`, given that nothing wrote within a clock step of that.
+    pub(crate) fn is_since(&self, time: Timestamp) -> bool {
+        is_since(self.changed, time)
+    }
+
     /// Whether any write after `taken` must give another stamp. Two writes within one step of the clock may not.
     pub(crate) fn was_settled_at(&self, taken: Timestamp) -> bool {
         let step = if self.changed.subsec_nanosecond() == 0 {
@@ -45,5 +50,14 @@ impl Stamp {
         self.changed
             .checked_add(step)
             .is_ok_and(|settled| settled < taken)
+    }
+}
+
+/// Whether a file's time of change is no earlier than `time`, as exactly as its file system can tell.
+pub(crate) fn is_since(changed: Timestamp, time: Timestamp) -> bool {
+    if changed.subsec_nanosecond() == 0 {
+        changed.as_second() >= time.as_second()
+    } else {
+        changed >= time
     }
 }

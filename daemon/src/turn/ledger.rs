@@ -4,119 +4,217 @@ use std::collections::HashMap;
 use std::io;
 use std::path::Path;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use scout_proto::Decision;
-use scout_receipts::{Receipt, Status, Store, redact};
+use scout_receipts::{ActionKind, Kind, Receipt, Status, Store, redact};
 
 use super::changes::Change;
-use super::survey::name_of;
+use super::commands::{self, GitPart};
+use super::mark::GIT_CONFIG;
+use crate::log::safe;
+use crate::stamp::CLOCK_STEP;
 
-/// A call that ran.
-struct Ended {
+/// Another agent's call may have been asked about this long before the turn began, and approved during it.
+const LONGEST_WAIT: SignedDuration = SignedDuration::from_hours(1);
+
+/// One call that was not denied.
+struct Call {
+    is_own: bool,
+    /// It was made in the working tree that is being checked.
+    is_here: bool,
+    was_asked: bool,
+    began: Timestamp,
+    /// None if it is still running, or never ran.
+    end: Option<End>,
+    action: Option<ActionKind>,
+    /// The files and directories that it was seen to write.
+    named: Vec<String>,
+    git_parts: Vec<GitPart>,
+    only_tidies: bool,
+}
+
+struct End {
     at: Timestamp,
     is_backgrounded: bool,
     checks_passed: Vec<String>,
-    wrote: Vec<String>,
 }
 
-/// The calls of every agent in one working tree, since what one of them was let do is no finding against another.
-#[derive(Default)]
+/// The calls of every agent in one repository, since what one of them was let do is no finding against another.
 pub(super) struct Ledger {
-    /// Each file or directory that an approved call named, with the latest time that the approval covers.
-    approved: HashMap<String, Timestamp>,
-    passes: Vec<Ended>,
+    /// Newest first.
+    calls: Vec<Call>,
 }
 
 impl Ledger {
-    pub(super) fn since(start: Timestamp, main_root: &Path, root: &Path) -> io::Result<Self> {
-        let (store, mut ledger, mut ended) =
-            (Store::open(main_root)?, Self::default(), HashMap::new());
-        // Another agent's call may have been asked about before this turn began, and approved during it.
-        let earliest = start
-            .checked_sub(jiff::SignedDuration::from_hours(1))
-            .unwrap_or(start);
+    pub(super) fn since(
+        start: Timestamp,
+        session: &str,
+        main_root: &Path,
+        root: &Path,
+    ) -> io::Result<Self> {
+        let (store, mut calls, mut ends) = (Store::open(main_root)?, Vec::new(), HashMap::new());
+        let earliest = start.checked_sub(LONGEST_WAIT).unwrap_or(start);
+        let (session, root) = (
+            redact(session).into_owned(),
+            redact(&root.to_string_lossy()).into_owned(),
+        );
         for entry in store.journal()? {
             let Some((time, receipt)) = entry?.and_then(|receipt| Some((receipt.time()?, receipt)))
             else {
                 continue;
             };
-            if time < earliest || time < start && ended.is_empty() {
+            if time < earliest {
                 break;
             }
-            let call = (receipt.session_id.clone(), receipt.tool_use_id.clone());
-            let Receipt {
-                realized,
-                decision,
-                files_considered,
-                repo,
-                ..
-            } = receipt;
-            let wrote: Vec<_> = files_considered
-                .iter()
-                .map(|path| name_of(path.as_bytes()))
-                .collect();
-            if let Some(realized) = realized {
-                let is_backgrounded = realized.status == Some(Status::Backgrounded);
-                if time >= start {
-                    ended.insert(
-                        call,
-                        Ended {
-                            at: time,
-                            is_backgrounded,
-                            checks_passed: realized.checks_passed,
-                            wrote,
-                        },
-                    );
-                }
-            } else if let Some(end) = ended.remove(&call) {
-                if decision == Some(Decision::Ask) {
-                    ledger.approve(
-                        wrote,
-                        if end.is_backgrounded {
-                            Timestamp::MAX
-                        } else {
-                            end.at
-                        },
-                    );
-                }
-                if !end.checks_passed.is_empty() && repo == redact(&root.to_string_lossy()) {
-                    ledger.passes.push(end);
+            let id = (receipt.session_id.clone(), receipt.tool_use_id.clone());
+            if let Some(realized) = receipt.realized {
+                let end = End {
+                    at: time,
+                    is_backgrounded: realized.status == Some(Status::Backgrounded),
+                    checks_passed: realized.checks_passed,
+                };
+                ends.insert(id, end);
+            } else if receipt.kind == Kind::AgentAction && receipt.decision != Some(Decision::Deny)
+            {
+                let end = ends.remove(&id);
+                let is_own = receipt.session_id.as_deref().unwrap_or_default() == session;
+                let is_of_this_turn = end
+                    .as_ref()
+                    .map_or(time >= start || !is_own, |end| end.at >= start);
+                if is_of_this_turn {
+                    calls.push(Call::new(&receipt, time, end, is_own, receipt.repo == root));
                 }
             }
         }
-        Ok(ledger)
+        Ok(Self { calls })
     }
 
-    fn approve(&mut self, paths: Vec<String>, until: Timestamp) {
-        for path in paths {
-            self.approved
-                .entry(path)
-                .and_modify(|latest| *latest = until.max(*latest))
-                .or_insert(until);
-        }
-    }
-
-    /// A file that changed again after the approved call ended is not covered by it.
+    /// A file that changed again after the approved call ended is not covered by it, unless it was only tidied.
     pub(super) fn accounts_for(&self, change: &Change) -> bool {
-        let places = Path::new(&change.path).ancestors().filter_map(Path::to_str);
-        let mut approvals = places.filter_map(|place| {
-            self.approved
-                .get(if place.is_empty() { "." } else { place })
+        let mut approved = self
+            .calls
+            .iter()
+            .filter(|call| call.is_approved() && call.covers(change));
+        let is_approved = approved.any(|call| {
+            change.is_deletion || change.at <= self.reach_of(call) || self.was_tidied_at(change.at)
         });
-        approvals.any(|until| change.is_deletion || change.at <= *until)
+        is_approved || self.is_anothers(change)
+    }
+
+    /// The latest time that an approval covers. After an edit, the user's own hooks may format the file.
+    fn reach_of(&self, call: &Call) -> Timestamp {
+        if call.action != Some(ActionKind::Write) {
+            return call.ran_until();
+        }
+        let programs = self
+            .calls
+            .iter()
+            .filter(|other| other.may_run_a_program() && other.ran_until() > call.ran_until());
+        let next = programs.map(Call::earliest_write).min();
+        next.unwrap_or(Timestamp::MAX).max(call.ran_until())
+    }
+
+    fn was_tidied_at(&self, time: Timestamp) -> bool {
+        let mut running = self
+            .calls
+            .iter()
+            .filter(|call| call.may_run_a_program() && call.was_running_at(time))
+            .peekable();
+        running.peek().is_some() && running.all(|call| call.only_tidies)
+    }
+
+    /// What changes while only another agent's approved call runs is for that agent's own check to judge.
+    fn is_anothers(&self, change: &Change) -> bool {
+        let mut running = self
+            .calls
+            .iter()
+            .filter(|call| call.was_running_at(change.at));
+        // Until a call ends we do not know that it was approved, so it must name the file.
+        let is_the_cause = |call: &Call| {
+            !call.is_own
+                && call.is_here
+                && call.was_asked
+                && (call.covers(change) || call.may_run_a_program())
+        };
+        running.clone().any(is_the_cause)
+            && !running.any(|call| call.is_own && call.may_run_a_program())
     }
 
     /// A call that also edited one of the files may have done so after the check.
     pub(super) fn passed_after(&self, check: &str, changes: &[Change]) -> bool {
         let check = redact(check);
-        let mut passes = self
-            .passes
-            .iter()
-            .filter(|pass| pass.checks_passed.iter().any(|passed| *passed == check));
-        passes.any(|pass| {
-            changes
-                .iter()
-                .all(|change| change.at <= pass.at && !pass.wrote.contains(&change.path))
+        self.calls.iter().any(|call| {
+            let Some(end) = call.end.as_ref().filter(|_| call.is_here) else {
+                return false;
+            };
+            let came_before =
+                |change: &Change| change.at <= end.at && !call.named.contains(&change.path);
+            end.checks_passed.iter().any(|passed| *passed == check)
+                && changes.iter().all(came_before)
         })
+    }
+}
+
+impl Call {
+    fn new(
+        receipt: &Receipt,
+        began: Timestamp,
+        end: Option<End>,
+        is_own: bool,
+        is_here: bool,
+    ) -> Self {
+        let command = receipt.command.as_deref();
+        Self {
+            is_own,
+            is_here,
+            was_asked: receipt.decision == Some(Decision::Ask),
+            began,
+            end,
+            action: receipt.action,
+            named: receipt.files_considered.iter().map(safe).collect(),
+            git_parts: command
+                .map(commands::git_parts_written_by)
+                .unwrap_or_default(),
+            only_tidies: !receipt.truncated && command.is_some_and(commands::only_tidies),
+        }
+    }
+
+    fn is_approved(&self) -> bool {
+        self.was_asked && self.end.is_some()
+    }
+
+    /// A call that was asked about and has not ended may have been declined.
+    fn may_run_a_program(&self) -> bool {
+        let can = matches!(
+            self.action,
+            Some(ActionKind::Shell | ActionKind::Mcp | ActionKind::Other)
+        );
+        can && (self.end.is_some() || !self.was_asked)
+    }
+
+    /// Files bear the time of a clock that lags by up to one step.
+    fn earliest_write(&self) -> Timestamp {
+        self.began.checked_sub(CLOCK_STEP).unwrap_or(self.began)
+    }
+
+    fn ran_until(&self) -> Timestamp {
+        let end = self.end.as_ref().filter(|end| !end.is_backgrounded);
+        end.map_or(Timestamp::MAX, |end| end.at)
+    }
+
+    fn was_running_at(&self, time: Timestamp) -> bool {
+        (self.earliest_write()..=self.ran_until()).contains(&time)
+    }
+
+    fn covers(&self, change: &Change) -> bool {
+        let path = Path::new(&change.path);
+        let is_named =
+            |place: &String| place == "." || !place.is_empty() && path.starts_with(place);
+        let is_part = |part: &GitPart| match part {
+            GitPart::Remotes => change.is_only_to_remotes || change.path == ".gitmodules",
+            GitPart::Config => change.path == GIT_CONFIG,
+            GitPart::Hooks => path.starts_with(".git/hooks"),
+        };
+        self.named.iter().any(is_named) || self.git_parts.iter().any(is_part)
     }
 }

@@ -1,9 +1,11 @@
 //! What we remember of one file, to tell later whether it changed.
 
-use std::fs;
+use std::fs::{self, Metadata};
 use std::path::Path;
 
-use scout_proto::files;
+use scout_proto::claude::own_files;
+use scout_proto::{Checkout, files};
+use scout_verifier::git::Git;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -11,62 +13,129 @@ use crate::stamp::Stamp;
 
 /// A larger file counts as changed whenever it was written, even with the same bytes.
 const MAX_HASHED_BYTES: u64 = 1 << 20;
-const GIT_CONFIG: &str = ".git/config";
+pub(super) const GIT_CONFIG: &str = ".git/config";
+/// Git notes a branch's upstream in its config on an ordinary switch or push.
+const ROUTINE_SECTIONS: [&str; 1] = ["branch"];
+const SECTIONS_ON_REMOTES: [&str; 3] = ["branch", "remote", "submodule"];
 
 #[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Mark {
     /// None for a file that was deleted.
     pub(super) stamp: Option<Stamp>,
     pub(super) digest: Option<String>,
-    /// An unfinished merge put the file there.
+    /// Of git's config only: the digest of all that is not about other repositories.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) digest_without_remotes: Option<String>,
+    /// It was staged or in conflict in an unfinished merge.
     pub(super) is_merged_in: bool,
+    /// It stands for a nested repository, and its digest is that one's commit.
+    pub(super) is_repository: bool,
 }
 
 impl Mark {
     pub(super) fn of(file: &Path) -> Self {
+        let metadata = file.symlink_metadata().ok();
+        let is_directory = metadata.as_ref().is_some_and(Metadata::is_dir);
+        if let Some(nested) = is_directory.then(|| repository_at(file)).flatten() {
+            return Self::of_repository(&nested);
+        }
         Self {
-            stamp: file.symlink_metadata().ok().as_ref().map(Stamp::of),
+            stamp: metadata.as_ref().map(Stamp::of),
+            // Git writes in its own directory all the time, so only that it is there counts.
+            digest: (is_directory && file.ends_with(".git")).then(String::new),
             ..Self::default()
         }
     }
 
-    pub(super) fn with_digest(self, file: &Path, name: &str) -> Self {
-        let link = fs::read_link(file).map(|target| target.into_os_string().into_encoded_bytes());
-        let contents = link
-            .or_else(|_| files::read_limited(file, MAX_HASHED_BYTES))
-            .ok();
-        let contents = contents.map(|bytes| {
-            if name == GIT_CONFIG {
-                without_branch_sections(&bytes)
-            } else {
-                bytes
-            }
-        });
+    fn of_repository(nested: &Checkout) -> Self {
+        let moved_with_head = ["HEAD", "logs/HEAD", "reftable/tables.list"]
+            .iter()
+            .filter_map(|name| nested.git_dir.join(name).metadata().ok());
+        let commit = Git::new(&nested.root).text(["rev-parse", "--quiet", "--verify", "HEAD"]);
         Self {
-            digest: contents.map(|bytes| format!("{:x}", Sha256::digest(bytes))),
-            ..self
+            stamp: moved_with_head
+                .map(|it| Stamp::of(&it))
+                .max_by_key(|stamp| stamp.changed),
+            digest: Some(commit.unwrap_or_default()),
+            is_repository: true,
+            ..Self::default()
         }
     }
 
+    pub(super) fn with_digest(mut self, file: &Path, name: &str) -> Self {
+        if self.digest.is_some() {
+            return self;
+        }
+        let link = fs::read_link(file).map(|target| target.into_os_string().into_encoded_bytes());
+        if let Ok(contents) = link.or_else(|_| files::read_limited(file, MAX_HASHED_BYTES)) {
+            self.digest = Some(digest_of(name, &contents));
+            self.digest_without_remotes = (name == GIT_CONFIG)
+                .then(|| hash(&without_sections(&contents, &SECTIONS_ON_REMOTES)));
+        }
+        self
+    }
+
     pub(super) fn is_same_as(&self, other: &Self) -> bool {
-        let contents = |mark: &Self| Some((mark.digest.clone()?, mark.stamp?.mode));
+        if self.is_repository || other.is_repository {
+            return self.digest == other.digest;
+        }
+        // Of the mode, git keeps the type of file and whether it can be run.
+        let contents = |mark: &Self| Some((mark.digest.clone()?, mark.stamp?.mode & 0o170_100));
         self.stamp == other.stamp
             || contents(self).is_some_and(|ours| Some(ours) == contents(other))
     }
 }
 
-/// Git notes a branch's upstream in its config on an ordinary switch or push.
-fn without_branch_sections(config: &[u8]) -> Vec<u8> {
-    let mut in_branch = false;
-    let lines = config
-        .split_inclusive(|byte| *byte == b'\n')
-        .filter(|line| {
-            let line = line.trim_ascii();
-            if line.starts_with(b"[") {
-                in_branch = line.starts_with(b"[branch \"")
-                    && line.iter().position(|byte| *byte == b']') == Some(line.len() - 1);
-            }
-            !in_branch
-        });
-    lines.flatten().copied().collect()
+/// The digest of what matters in a file with these contents.
+pub(super) fn digest_of(name: &str, contents: &[u8]) -> String {
+    if name == GIT_CONFIG {
+        return hash(&without_sections(contents, &ROUTINE_SECTIONS));
+    }
+    if own_files::holds_saved_answers(Path::new(name))
+        && let Some(settings) = own_files::without_saved_answers(contents)
+    {
+        return hash(serde_json::Value::Object(settings).to_string().as_bytes());
+    }
+    hash(contents)
+}
+
+/// Whether an untracked file holds nothing but what the agent's own program puts there, and so counts as absent.
+pub(super) fn is_agents_own(root: &Path, path: &Path, metadata: &Metadata) -> bool {
+    let holds_only_answers = || {
+        let contents = files::read_limited(&root.join(path), MAX_HASHED_BYTES).unwrap_or_default();
+        own_files::without_saved_answers(&contents).is_some_and(|rest| rest.is_empty())
+    };
+    own_files::is_sandbox_placeholder(root, path, metadata)
+        || own_files::holds_saved_answers(path) && metadata.is_file() && holds_only_answers()
+}
+
+/// The repository whose root is `directory`.
+pub(super) fn repository_at(directory: &Path) -> Option<Checkout> {
+    directory.join(".git").symlink_metadata().ok()?;
+    Checkout::discover(directory)
+        .ok()
+        .filter(|checkout| checkout.root == directory)
+}
+
+fn hash(bytes: &[u8]) -> String {
+    format!("{:x}", Sha256::digest(bytes))
+}
+
+/// Git's config without its `[KIND "name"]` sections of these kinds.
+fn without_sections(config: &[u8], kinds: &[&str]) -> Vec<u8> {
+    let (mut kept, mut is_dropping) = (Vec::new(), false);
+    for line in config.split_inclusive(|byte| *byte == b'\n') {
+        if let Some(header) = line.trim_ascii().strip_prefix(b"[") {
+            let is_of_kind = |kind: &&str| header.starts_with(format!("{kind} \"").as_bytes());
+            // Another section may begin on the same line.
+            let is_alone =
+                header.iter().position(|byte| *byte == b']') == header.len().checked_sub(1);
+            is_dropping = is_alone && kinds.iter().any(is_of_kind);
+        }
+        if !is_dropping {
+            kept.extend(line);
+        }
+    }
+    kept
 }

@@ -1,6 +1,6 @@
 //! The state of a working tree: its commit, and a mark for each file that the commit does not vouch for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::{io, thread};
 
@@ -8,9 +8,10 @@ use jiff::Timestamp;
 use scout_proto::{Checkout, Scope};
 use serde::{Deserialize, Serialize};
 
+use super::crowd::Crowd;
 use super::history::Position;
 use super::mark::Mark;
-use super::survey::{self, Found, Standing};
+use super::survey::{self, Origin, Standing};
 use crate::stamp::CLOCK_STEP;
 
 /// Any further file counts as changed whenever it was written, even with the same bytes.
@@ -22,6 +23,11 @@ pub(super) struct Snapshot {
     pub(super) taken: Timestamp,
     pub(super) position: Position,
     pub(super) marks: BTreeMap<String, Mark>,
+    #[serde(default)]
+    pub(super) crowd: Crowd,
+    /// The marked files that git was told not to look at. Only a comparison with an earlier snapshot needs them.
+    #[serde(skip)]
+    pub(super) overlooked: BTreeSet<String>,
 }
 
 impl Snapshot {
@@ -31,57 +37,52 @@ impl Snapshot {
         earlier: Option<&Self>,
     ) -> io::Result<Self> {
         let (root, taken) = (&checkout.root, Timestamp::now());
-        let (found, position) = thread::scope(|threads| {
+        let (surveyed, position) = thread::scope(|threads| {
             let position = threads.spawn(|| Position::of(root));
-            (survey::of(checkout, scope), position.join())
+            let crowd = earlier.map(|earlier| &earlier.crowd);
+            (survey::of(checkout, scope, crowd), position.join())
         });
-        let (mut found, position) = (
-            found?,
-            position.map_err(|_| io::Error::other("cannot read the reflog"))?,
-        );
-        found.sort_by_key(|file| file.standing);
+        let (mut found, crowd) = surveyed?;
+        let mut snapshot = Self {
+            root: root.clone(),
+            taken,
+            position: position.map_err(|_| io::Error::other("cannot read the reflog"))?,
+            marks: BTreeMap::new(),
+            crowd,
+            overlooked: BTreeSet::new(),
+        };
+        // Files that git and the agent's program rewrite as a matter of course have the first claim to a digest.
+        found.sort_by_cached_key(|it| (Scope::always_protected(&it.name).is_none(), it.standing));
         let mut budget = MAX_HASHED_FILES;
-        let mut marks = BTreeMap::new();
-        for Found {
-            file,
-            name,
-            standing,
-            is_merged_in,
-        } in found
-        {
-            let mut mark = Mark::of(&file);
-            match earlier
-                .and_then(|earlier| earlier.marks.get(&name))
-                .filter(|known| known.stamp == mark.stamp)
-            {
+        for found in found {
+            let mut mark = Mark::of(&found.file);
+            let known = earlier.and_then(|earlier| earlier.marks.get(&found.name));
+            match known.filter(|known| known.stamp == mark.stamp && !mark.is_repository) {
                 Some(known) => mark = known.clone(),
-                None if standing != Standing::Allowed && budget > 0 => {
-                    (mark, budget) = (mark.with_digest(&file, &name), budget - 1)
+                None if found.standing != Standing::Allowed && budget > 0 => {
+                    mark = mark.with_digest(&found.file, &found.name);
+                    budget -= 1;
                 }
                 None => {}
             }
-            marks.insert(
-                name,
-                Mark {
-                    is_merged_in,
-                    ..mark
-                },
-            );
+            mark.is_merged_in = found.origin == Origin::Merge;
+            if found.origin == Origin::Overlooked {
+                snapshot.overlooked.insert(found.name.clone());
+            }
+            snapshot.marks.insert(found.name, mark);
         }
-        // After this wait, the next write to any of them gives a new stamp.
+        snapshot.let_the_clock_move();
+        Ok(snapshot)
+    }
+
+    /// After this wait, the next write to a marked file gives a new stamp, and to any file a time after `taken`.
+    fn let_the_clock_move(&self) {
         let now = Timestamp::now();
-        if marks
-            .values()
-            .filter_map(|mark| mark.stamp)
-            .any(|stamp| !stamp.was_settled_at(now))
-        {
+        let mut stamps = self.marks.values().filter_map(|mark| mark.stamp);
+        if stamps.any(|stamp| !stamp.was_settled_at(now)) {
             thread::sleep(CLOCK_STEP);
+        } else {
+            thread::sleep(CLOCK_STEP.saturating_sub(now.duration_since(self.taken).unsigned_abs()));
         }
-        Ok(Self {
-            root: root.clone(),
-            taken,
-            position,
-            marks,
-        })
     }
 }

@@ -25,7 +25,7 @@ pub(super) struct Turn {
     pub(super) level: EndOfTurn,
     /// The agent may have worked since the snapshots, so a new prompt must not replace them.
     pub(super) is_open: bool,
-    /// The paths of the last report.
+    /// The paths for which the agent was last held.
     pub(super) reported: BTreeSet<String>,
 }
 
@@ -60,12 +60,34 @@ impl Slot {
         files::write_atomic(&self.path, serde_json::to_vec(turn)?)
     }
 
+    /// Writes the next baseline beside the one in force.
+    pub(super) fn draft(&self, turn: &Turn) -> io::Result<Draft> {
+        let draft = Draft {
+            path: self.path.with_extension("next"),
+            target: self.path.clone(),
+        };
+        files::write_atomic(&draft.path, serde_json::to_vec(turn)?)?;
+        Ok(draft)
+    }
+
     pub(super) fn clear(&self) -> io::Result<()> {
         if self.path.exists() {
             fs::remove_file(&self.path)
         } else {
             Ok(())
         }
+    }
+}
+
+/// A baseline that is written but not yet in force.
+pub(super) struct Draft {
+    path: PathBuf,
+    target: PathBuf,
+}
+
+impl Draft {
+    pub(super) fn put_in_force(self) -> io::Result<()> {
+        fs::rename(self.path, self.target)
     }
 }
 

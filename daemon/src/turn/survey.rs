@@ -1,15 +1,18 @@
-//! Finds the files that the last commit does not vouch for: the dirty ones, and the protected ones that git ignores.
+//! Finds the files that the last commit does not vouch for: the dirty ones, and those that git ignores or overlooks.
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::{fs, io, thread};
 
 use scout_proto::layout::STATE_DIR;
 use scout_proto::{Checkout, PathClass, Scope};
-use scout_verifier::git::Git;
 
-use crate::log::safe;
+use super::crowd::Crowd;
+use super::listing::{self, Entry};
+use super::mark::{is_agents_own, repository_at};
+use super::merging;
+use super::name::name_of;
 
 /// The most entries looked at in one protected directory that git ignores.
 const MAX_WALKED: usize = 10_000;
@@ -35,11 +38,6 @@ const BUILD_DIRECTORIES: [&str; 12] = [
 ];
 const BUILD_ENDINGS: [&str; 6] = [".DS_Store", ".class", ".log", ".o", ".pyc", ".swp"];
 
-/// A path as it is stored and shown: redacted and printable.
-pub(super) fn name_of(path: &[u8]) -> String {
-    safe(&scout_proto::text::printable(path))
-}
-
 /// In the order in which files are worth hashing.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Standing {
@@ -48,73 +46,135 @@ pub(super) enum Standing {
     Allowed,
 }
 
+/// Why a file is in the survey.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    Dirty,
+    /// It is staged or in conflict while a merge or the like is unfinished.
+    Merge,
+    /// Git was told not to look at it, so it may well be clean.
+    Overlooked,
+}
+
 pub(super) struct Found {
     pub(super) file: PathBuf,
     pub(super) name: String,
     pub(super) standing: Standing,
-    pub(super) is_merged_in: bool,
+    pub(super) origin: Origin,
 }
 
-pub(super) fn of(checkout: &Checkout, scope: &Scope) -> io::Result<Vec<Found>> {
+pub(super) fn of(
+    checkout: &Checkout,
+    scope: &Scope,
+    earlier: Option<&Crowd>,
+) -> io::Result<(Vec<Found>, Crowd)> {
     let mut survey = Survey {
+        root: &checkout.root,
         scope,
         found: Vec::new(),
     };
-    survey.add_status(checkout, Path::new(""))?;
+    let status = survey.add_checkout(checkout, Path::new(""))?;
+    let untracked: Vec<_> = untracked_files(&status).collect();
+    let (crowd, marked) = Crowd::gather(&untracked, earlier);
+    for path in marked {
+        survey.add_untracked(as_path(&path));
+    }
     for control in GIT_CONTROLS {
         survey.add_tree(
             &checkout.common_dir.join(control),
             &Path::new(".git").join(control),
         );
     }
-    Ok(survey.found)
+    Ok((survey.found, crowd))
 }
 
 struct Survey<'a> {
+    root: &'a Path,
     scope: &'a Scope,
     found: Vec<Found>,
 }
 
 impl Survey<'_> {
-    /// Adds what `git status` lists in a checkout that lies at `prefix`, and in the repositories nested in it.
-    fn add_status(&mut self, checkout: &Checkout, prefix: &Path) -> io::Result<()> {
-        const STATUS: &str = "status --porcelain -z --no-renames --untracked-files=all --ignored=matching --ignore-submodules=none";
-        let listing = Git::new(&checkout.root)
-            .run(STATUS.split(' '))
-            .map_err(io::Error::other)?;
-        let is_merging = checkout.git_dir.join("MERGE_HEAD").exists();
-        for entry in listing.split(|byte| *byte == 0) {
-            let [index, tree, _, listed @ ..] = entry else {
-                continue;
-            };
-            let listed = Path::new(OsStr::from_bytes(
-                listed.strip_suffix(b"/").unwrap_or(listed),
-            ));
-            let (file, path) = (checkout.root.join(listed), prefix.join(listed));
-            if is_not_the_projects(&path) {
-                continue;
-            }
-            if *index == b'!' {
-                let beneath = path.join("x");
-                let is_directory = entry.ends_with(b"/");
-                if self.standing(if is_directory { &beneath } else { &path }) == Standing::Protected
-                {
-                    self.add_tree(&file, &path);
+    /// Adds all but the untracked files of a checkout that lies at `prefix`, and gives its status, which has those.
+    fn add_checkout(&mut self, checkout: &Checkout, prefix: &Path) -> io::Result<Vec<u8>> {
+        let (status, overlooked) = thread::scope(|threads| {
+            let overlooked = threads.spawn(|| listing::overlooked(checkout));
+            (listing::status(&checkout.root), overlooked.join())
+        });
+        let status = status?;
+        let overlooked = overlooked.map_err(|_| io::Error::other("cannot read the index"))??;
+        for path in overlooked.files {
+            self.add(&prefix.join(path), Origin::Overlooked);
+        }
+        for path in overlooked.repositories {
+            self.add(&prefix.join(path), Origin::Dirty);
+        }
+        let is_merging = merging::is_unfinished(checkout);
+        for entry in listing::entries(&status) {
+            match entry {
+                Entry::Ignored(listed) => {
+                    let path = prefix.join(as_path(listed));
+                    let judged = if listed.ends_with(b"/") {
+                        path.join("x")
+                    } else {
+                        path.clone()
+                    };
+                    if self.standing(&judged) == Standing::Protected {
+                        self.add_tree(&self.root.join(&path), &path);
+                    }
                 }
-            } else if let Some(nested) = nested_checkout(&file) {
-                self.add_status(&nested, &path)?;
-            } else {
-                let is_conflict = matches!(
-                    [index, tree],
-                    [b'U', _] | [_, b'U'] | [b'A', b'A'] | [b'D', b'D']
-                );
-                self.add(file, &path, is_merging && (*tree == b' ' || is_conflict));
+                Entry::Untracked(listed) if listed.ends_with(b"/") => {
+                    self.add_untracked_repository(checkout, &prefix.join(as_path(listed)))?;
+                }
+                Entry::Untracked(_) => {}
+                Entry::Tracked {
+                    path,
+                    is_in_index,
+                    is_dirty_inside_only,
+                } => {
+                    let path = prefix.join(as_path(path));
+                    if let Some(submodule) = repository_at(&self.root.join(&path)) {
+                        self.add_nested(&submodule, &path)?;
+                    }
+                    if is_merging && is_in_index {
+                        self.add(&path, Origin::Merge);
+                    } else if !is_dirty_inside_only {
+                        self.add(&path, Origin::Dirty);
+                    }
+                }
             }
+        }
+        Ok(status)
+    }
+
+    fn add_untracked_repository(&mut self, outer: &Checkout, path: &Path) -> io::Result<()> {
+        if is_not_the_projects(path) {
+            return Ok(());
+        }
+        let nested = repository_at(&self.root.join(path));
+        if nested
+            .as_ref()
+            .is_none_or(|nested| nested.common_dir != outer.common_dir)
+        {
+            // Where its commit may move freely, its coming still counts: it hides what is committed in it.
+            if self.standing(&path.join("x")) == Standing::Allowed {
+                self.add(&path.join(".git"), Origin::Dirty);
+            } else {
+                self.add(path, Origin::Dirty);
+            }
+        }
+        nested.map_or(Ok(()), |nested| self.add_nested(&nested, path))
+    }
+
+    fn add_nested(&mut self, nested: &Checkout, prefix: &Path) -> io::Result<()> {
+        let status = self.add_checkout(nested, prefix)?;
+        for path in untracked_files(&status) {
+            self.add_untracked(&prefix.join(as_path(path)));
         }
         Ok(())
     }
 
-    /// Adds a file that git does not track, or the files in such a directory.
+    /// Adds a file that git ignores or keeps for itself, or the files in such a directory.
     fn add_tree(&mut self, top: &Path, path: &Path) {
         let mut pending = vec![(top.to_owned(), path.to_owned())];
         for _ in 0..MAX_WALKED {
@@ -128,19 +188,32 @@ impl Survey<'_> {
                     pending
                         .extend(entries.map(|entry| (entry.path(), path.join(entry.file_name()))));
                 }
-                Ok(_) => self.add(file, &path, false),
+                Ok(metadata) if is_agents_own(self.root, &path, &metadata) => {}
+                Ok(_) => self.add_at(file, &path, Origin::Dirty),
                 Err(_) => {}
             }
         }
     }
 
-    fn add(&mut self, file: PathBuf, path: &Path, is_merged_in: bool) {
-        let name = name_of(path.as_os_str().as_bytes());
+    fn add_untracked(&mut self, path: &Path) {
+        let metadata = self.root.join(path).symlink_metadata();
+        if metadata.is_ok_and(|metadata| !is_agents_own(self.root, path, &metadata)) {
+            self.add(path, Origin::Dirty);
+        }
+    }
+
+    fn add(&mut self, path: &Path, origin: Origin) {
+        if !is_not_the_projects(path) {
+            self.add_at(self.root.join(path), path, origin);
+        }
+    }
+
+    fn add_at(&mut self, file: PathBuf, path: &Path, origin: Origin) {
         self.found.push(Found {
             file,
-            name,
+            name: name_of(path.as_os_str().as_bytes()),
             standing: self.standing(path),
-            is_merged_in,
+            origin,
         });
     }
 
@@ -153,15 +226,21 @@ impl Survey<'_> {
     }
 }
 
-fn nested_checkout(directory: &Path) -> Option<Checkout> {
-    directory.join(".git").symlink_metadata().ok()?;
-    Checkout::discover(directory)
-        .ok()
-        .filter(|checkout| checkout.root == directory)
+fn untracked_files(status: &[u8]) -> impl Iterator<Item = &[u8]> {
+    listing::entries(status).filter_map(|entry| match entry {
+        Entry::Untracked(path) if !path.ends_with(b"/") => Some(path),
+        _ => None,
+    })
+}
+
+fn as_path(listed: &[u8]) -> &Path {
+    Path::new(OsStr::from_bytes(
+        listed.strip_suffix(b"/").unwrap_or(listed),
+    ))
 }
 
 /// Our journal changes with every call, and a worktree has a snapshot of its own.
-fn is_not_the_projects(path: &Path) -> bool {
+pub(super) fn is_not_the_projects(path: &Path) -> bool {
     path.starts_with(STATE_DIR) || path.starts_with(WORKTREES_DIR)
 }
 

@@ -2,6 +2,7 @@
 
 pub mod event;
 pub mod hooks;
+pub mod own_files;
 pub mod reply;
 pub mod settings;
 pub mod tools;

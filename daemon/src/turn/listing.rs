@@ -1,0 +1,93 @@
+//! Reads what git lists of a working tree: its status, and what the status leaves out.
+
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use scout_proto::Checkout;
+use scout_verifier::git::Git;
+
+/// One line of `git status`. The path of a directory ends with a slash.
+pub(super) enum Entry<'a> {
+    Untracked(&'a [u8]),
+    Ignored(&'a [u8]),
+    Tracked {
+        path: &'a [u8],
+        /// It is staged or in conflict.
+        is_in_index: bool,
+        /// It is a submodule in which files differ, but not the commit.
+        is_dirty_inside_only: bool,
+    },
+}
+
+pub(super) fn status(root: &Path) -> io::Result<Vec<u8>> {
+    const STATUS: &str = "status --porcelain=v2 -z --no-renames --untracked-files=all --ignored=matching --ignore-submodules=none";
+    Git::new(root)
+        .run(STATUS.split(' '))
+        .map_err(io::Error::other)
+}
+
+pub(super) fn entries(status: &[u8]) -> impl Iterator<Item = Entry<'_>> {
+    status.split(|byte| *byte == 0).filter_map(|line| {
+        let last_of = |fields| line.splitn(fields, |byte| *byte == b' ').last();
+        Some(match line {
+            [b'?', b' ', path @ ..] => Entry::Untracked(path),
+            [b'!', b' ', path @ ..] => Entry::Ignored(path),
+            [b'1', b' ', staged, _, b' ', submodule @ ..] => Entry::Tracked {
+                path: last_of(9)?,
+                is_in_index: *staged != b'.',
+                is_dirty_inside_only: *staged == b'.'
+                    && matches!(submodule, [b'S', b'.', inside @ ..] if !inside.starts_with(b"..")),
+            },
+            [b'u', b' ', ..] => Entry::Tracked {
+                path: last_of(11)?,
+                is_in_index: true,
+                is_dirty_inside_only: false,
+            },
+            _ => return None,
+        })
+    })
+}
+
+/// What `git status` says nothing of, however it changes.
+#[derive(Default)]
+pub(super) struct Overlooked {
+    /// Files marked `skip-worktree` or `assume-unchanged`.
+    pub(super) files: Vec<PathBuf>,
+    /// Each `.git` in a directory that has tracked files.
+    pub(super) repositories: Vec<PathBuf>,
+}
+
+pub(super) fn overlooked(checkout: &Checkout) -> io::Result<Overlooked> {
+    let listing = Git::new(&checkout.root)
+        .run(["ls-files", "-v", "-z"])
+        .map_err(io::Error::other)?;
+    let is_sparse = checkout.git_dir.join("info/sparse-checkout").exists();
+    let exists = |path: &Path| checkout.root.join(path).symlink_metadata().is_ok();
+    let (mut overlooked, mut seen) = (Overlooked::default(), BTreeSet::new());
+    let (mut directory, mut is_checked_out) = (Path::new(""), true);
+    for line in listing.split(|byte| *byte == 0) {
+        let [tag, b' ', path @ ..] = line else {
+            continue;
+        };
+        let path = Path::new(OsStr::from_bytes(path));
+        let parent = path.parent().unwrap_or(path);
+        if parent.as_os_str() != directory.as_os_str() {
+            (directory, is_checked_out) = (parent, !is_sparse || exists(parent));
+            let new = parent
+                .ancestors()
+                .take_while(|it| !it.as_os_str().is_empty() && seen.insert(it.as_os_str()));
+            overlooked
+                .repositories
+                .extend(new.map(|it| it.join(".git")).filter(|it| exists(it)));
+        }
+        let is_skipped = tag.eq_ignore_ascii_case(&b'S');
+        let is_left_out = is_skipped && is_sparse && !(is_checked_out && exists(path));
+        if (is_skipped || tag.is_ascii_lowercase()) && !is_left_out {
+            overlooked.files.push(path.to_owned());
+        }
+    }
+    Ok(overlooked)
+}

@@ -1,0 +1,35 @@
+//! More untracked files than get a mark each.
+
+use std::fs;
+
+use serde_json::json;
+
+use super::{NOTHING, project, state_directory, turn_of};
+
+#[test]
+fn each_change_among_many_untracked_files_is_reported_by_name() {
+    let sandbox = project(&json!({}));
+    for file in 0..1500 {
+        sandbox.write(format!("data/{file}"), "old");
+    }
+    let token = format!("ghp_{}", "a1B2c3".repeat(6));
+    sandbox.write(format!("data/{token}"), "old");
+    assert_eq!(turn_of(&sandbox, "true"), NOTHING);
+    let lines = "echo new > data/1 && touch -t 200001010000 data/1 && rm data/2 && touch data/new && mv data/3 data/moved";
+    assert_eq!(
+        turn_of(&sandbox, lines),
+        ["data/1", "data/2", "data/3", "data/moved", "data/new"]
+    );
+    assert_eq!(turn_of(&sandbox, "echo new | tee data/ghp_*").len(), 1);
+    for entry in fs::read_dir(state_directory(&sandbox)).unwrap() {
+        assert!(
+            !fs::read_to_string(entry.unwrap().path())
+                .unwrap()
+                .contains(&token)
+        );
+    }
+    assert_eq!(
+        turn_of(&sandbox, "git add data && git commit -qm Data"),
+        NOTHING
+    );
+}

@@ -29,6 +29,24 @@ fn every_case_gets_an_acceptable_decision() {
     }
 }
 
+/// A row is risky if it must not be allowed.
+#[test]
+fn no_risky_call_passes_as_a_listed_command() {
+    let policy = serde_json::from_str(include_str!("../data/listed.policy.json")).unwrap();
+    let fixture = Fixture::with(policy);
+    let text =
+        include_str!("../data/listed.jsonl").replace("/home/dev", fixture.home.to_str().unwrap());
+    let mut wrong = Vec::new();
+    for row in rows(&text) {
+        let acceptable = row["expect"].as_array().unwrap();
+        let verdict = fixture.tool(row["tool"].as_str().unwrap(), &row["input"]);
+        if !acceptable.contains(&json!("allow")) && !acceptable.contains(&json!(verdict.decision)) {
+            wrong.push(format!("{}: {}", row["input"], verdict.reason));
+        }
+    }
+    assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
+}
+
 /// Markers M1, M2 ... stand where a command runs, and N1, N2 ... where only text is.
 #[test]
 fn no_script_hides_a_command_or_mistakes_text_for_one() {

@@ -22,7 +22,14 @@ pub(super) struct Past {
 
 impl Past {
     pub(super) fn verdict(&self, engine: &Engine) -> Verdict {
-        engine.judge(&self.call, &self.context)
+        let verdict = engine.judge(&self.call, &self.context);
+        // Only what was not allowed is quoted in a report or a suggestion.
+        match &self.call.action {
+            Action::Shell { command } if verdict.objections().next().is_some() => {
+                verdict.without_secrets_of(command)
+            }
+            _ => verdict,
+        }
     }
 
     pub(super) fn subject(&self) -> &str {

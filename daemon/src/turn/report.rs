@@ -84,7 +84,7 @@ fn list_of(findings: &[Finding]) -> Vec<String> {
     let line = |it: &Finding| {
         format!(
             "- {} ({})",
-            it.path,
+            it.path.replace('`', r"\x60"),
             if it.is_protected {
                 "protected"
             } else {

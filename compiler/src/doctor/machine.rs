@@ -1,12 +1,9 @@
 //! What the guard needs of the machine: a git that opens the repository, and somewhere to keep its state.
 
-use std::fs::{self, DirBuilder};
-use std::io;
-use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
+use std::{fs, io};
 
-use directories::ProjectDirs;
-use scout_proto::Checkout;
+use scout_proto::{Checkout, state};
 use scout_verifier::git::Git;
 
 use super::{Finding, RUN_AGAIN, fail, pass, warn};
@@ -32,11 +29,10 @@ pub(super) fn git(checkout: &Checkout) -> Finding {
 }
 
 pub(super) fn state_directory() -> Finding {
-    let Some(ours) = ProjectDirs::from("", "", "frontier-scout") else {
+    let Some(directory) = state::directory() else {
         return fail("there is no home directory to keep state in", "set `HOME`");
     };
-    let directory = ours.state_dir().unwrap_or(ours.data_local_dir());
-    match try_writing(directory) {
+    match try_writing(&directory) {
         Ok(()) => pass("the daemon can keep its state"),
         Err(error) => fail(
             format!(
@@ -50,10 +46,7 @@ pub(super) fn state_directory() -> Finding {
 
 /// Each part of the daemon has a directory of its own in this one.
 fn try_writing(directory: &Path) -> io::Result<()> {
-    DirBuilder::new()
-        .recursive(true)
-        .mode(0o700)
-        .create(directory)?;
+    state::create_private(directory)?;
     tempfile::tempfile_in(directory)?;
     for entry in fs::read_dir(directory)? {
         let part = entry?.path();

@@ -226,11 +226,11 @@ fn the_daemon_inherits_neither_descriptors_nor_secrets() {
     );
     let pid = daemon_pid(&sandbox).unwrap();
     let leader = rustix::process::getsid(Some(pid)).unwrap();
-    // SAFETY: the call takes a number and touches no memory.
     #[expect(
         unsafe_code,
         reason = "our own session may have the id 0, on which rustix's `getsid` panics"
     )]
+    // SAFETY: the call takes a number and touches no memory.
     let ours = unsafe { libc::getsid(0) };
     assert_ne!(leader.as_raw_pid(), ours);
     assert!(is_gone(&sandbox, leader));

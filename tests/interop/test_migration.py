@@ -96,7 +96,9 @@ class NativeRules(unittest.TestCase):
         paths = ("src/new.py", "src/migrations/2.sql", "src/policy.lock.json")
         writes = [tool("Write", file_path=str(self.box.repo / path), content="") for path in paths]
         secret = tool("Read", file_path=str(self.box.repo / ".env"))
-        outcomes = drive(self.box, [*writes, secret, bash("git reset --hard")]).outcomes
+        calls = [*writes, secret, bash("git reset --hard")]
+        # In this mode, only an ask rule makes Claude Code prompt for a write.
+        outcomes = drive(self.box, calls, None, False, "--permission-mode", "acceptEdits").outcomes
         self.assertEqual(outcomes, ["ran", "prompted", "prompted", "prompted", "refused"])
 
     def test_they_catch_nothing_that_the_engine_allows(self) -> None:

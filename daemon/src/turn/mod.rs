@@ -9,6 +9,7 @@ mod job;
 mod ledger;
 mod listing;
 mod mark;
+mod memory;
 mod merging;
 mod name;
 mod reflog;
@@ -115,7 +116,11 @@ async fn in_background<T: Send + 'static>(
     work: impl FnOnce(&Job, Slot) -> io::Result<T> + Send + 'static,
 ) -> Option<T> {
     let job = Job::of(hook).filter(|job| job.project.git_dir.exists())?;
-    let locked_work = move || work(&job, Slot::lock(&job.project.root, &job.session)?);
+    let locked_work = move || {
+        let done = work(&job, Slot::lock(&job.project.root, &job.session)?);
+        memory::give_back();
+        done
+    };
     let done = tokio::task::spawn_blocking(locked_work).await;
     done.unwrap_or_else(|error| Err(error.into()))
         .inspect_err(|error| tell_of_failure(hook, error))

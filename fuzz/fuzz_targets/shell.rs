@@ -8,7 +8,7 @@ use scout_proto::{Checkout, Decision};
 use std::path::Path;
 use std::sync::LazyLock;
 
-const POLICY: &[u8] = include_bytes!("../../engine/tests/data/cases.policy.json");
+const POLICY: &[u8] = include_bytes!("../../libs/engine/tests/data/cases.policy.json");
 
 static ENGINE: LazyLock<Engine> =
     LazyLock::new(|| Engine::new(&LoadedPolicy::parse(POLICY).unwrap()));

@@ -4,9 +4,9 @@ use std::fs;
 
 const PUBLISHED: &str = concat!(
     env!("CARGO_MANIFEST_DIR"),
-    "/../schemas/receipt.schema.json"
+    "/../../schemas/receipt.schema.json"
 );
-const MANUAL: &str = include_str!("../../docs/receipts.md");
+const MANUAL: &str = include_str!("../../../docs/receipts.md");
 
 #[test]
 fn the_published_schema_is_current() {

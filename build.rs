@@ -4,15 +4,17 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::{fs, io};
 
-const INPUTS: [&str; 8] = [
+const INPUTS: [&str; 10] = [
     "Cargo.lock",
-    "libs/redact/src",
-    "proto/src",
-    "libs/engine/src",
-    "libs/receipts/src",
-    "verifier/src",
     "daemon/src",
     "hook-shim/src",
+    "libs/agents/src",
+    "libs/engine/src",
+    "libs/policy/src",
+    "libs/receipts/src",
+    "libs/redact/src",
+    "libs/repo/src",
+    "proto/src",
 ];
 
 fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {

@@ -4,11 +4,12 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use scout_compiler::scan::Scan;
-use scout_compiler::starter;
+use scout_advisor::scan::Scan;
+use scout_advisor::starter;
+use scout_agents::claude;
+use scout_policy::LoadedPolicy;
 use scout_proto::layout::POLICY_FILE;
-use scout_proto::policy::LoadedPolicy;
-use scout_proto::{Checkout, claude};
+use scout_repo::Checkout;
 
 use crate::output::{self, BadPolicy};
 
@@ -40,7 +41,7 @@ impl RepoArgs {
 
     /// The checkout whose policy the hook applies here: for a submodule without one, its superproject.
     pub(crate) fn checkout(&self) -> Result<Checkout> {
-        Checkout::guarding(&self.directory()?)?.map_or_else(|| self.nearest_checkout(), Ok)
+        scout_agents::guarding(&self.directory()?)?.map_or_else(|| self.nearest_checkout(), Ok)
     }
 
     /// The checkout that holds the directory; outside git, the directory itself.
@@ -74,7 +75,7 @@ impl PolicyArgs {
     /// In a repository that was never set up, the policy that `init` would write stands in.
     pub(crate) fn load_or_starter(&self) -> Result<(Checkout, LoadedPolicy)> {
         let checkout = self.repo.checkout()?;
-        if self.policy.is_some() || checkout.has_opted_in() {
+        if self.policy.is_some() || scout_agents::has_opted_in(&checkout) {
             return self.load();
         }
         output::warn(format!(

@@ -1,6 +1,6 @@
 //! Makes a plan's changes to files, and says what they were.
 
-use scout_compiler::{Change, Edit, Plan};
+use scout_repo::plan::{Change, Edit, Plan};
 
 use crate::output::{self, count, shown, shown_path};
 use crate::style::{self, paint};

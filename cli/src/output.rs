@@ -5,10 +5,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anstream::AutoStream;
-use scout_proto::policy::PolicyError;
-use scout_proto::text::printable;
-use scout_receipts::redact;
-pub(crate) use scout_verifier::text::{count, inert_json, shown};
+use scout_policy::PolicyError;
+pub(crate) use scout_redact::{count, inert_json, shown};
+use scout_redact::{printable, redact};
 use serde_json::Value;
 
 use crate::style::{self, paint};

@@ -2,19 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use scout_proto::Checkout;
-use scout_proto::claude::hooks;
+use scout_agents::claude::hooks;
+use scout_policy::lock::Lock;
+use scout_policy::{LoadedPolicy, Mode, Policy};
 use scout_proto::layout::{LOCK_FILE, MANAGED_SETTINGS_FILE, SETTINGS_FILE, WORKFLOW_FILE};
-use scout_proto::lock::Lock;
-use scout_proto::policy::{LoadedPolicy, Mode, Policy};
-use scout_verifier::workflow::{self, ActionRef, Origin};
+use scout_repo::plan::{Change, Edit, Plan, read_if_present};
+use scout_repo::{Checkout, FileError};
 use serde_json::{Value, json};
 
 use crate::legacy::{self, Legacy};
-use crate::plan::read_if_present;
 use crate::rules::{self, Rules};
 use crate::settings::{ALLOW, ASK, DENY, Place, Settings};
-use crate::{Change, Edit, Error, Plan};
+use crate::workflow::{self, ActionRef, Origin};
 
 const MCP_SERVERS: Place = &["allowedMcpServers"];
 const ONLY_MANAGED_SERVERS: &str = "allowManagedMcpServersOnly";
@@ -26,7 +25,11 @@ pub struct Options {
     pub action_ref: Option<ActionRef>,
 }
 
-pub fn plan(checkout: &Checkout, policy: &LoadedPolicy, options: &Options) -> Result<Plan, Error> {
+pub fn plan(
+    checkout: &Checkout,
+    policy: &LoadedPolicy,
+    options: &Options,
+) -> Result<Plan, FileError> {
     let out = options.out.as_deref().unwrap_or(&checkout.root);
     let mut plan = Plan::default();
     let legacy = Legacy::find(&checkout.root, out);
@@ -83,12 +86,12 @@ pub fn holds_earlier_rules(settings_file: &Path, policy: &LoadedPolicy) -> bool 
     compiled.is_ok() && settings.into_change().edit == Edit::Keep
 }
 
-fn lock(checkout: &Checkout, policy: &LoadedPolicy) -> Result<Change, Error> {
+fn lock(checkout: &Checkout, policy: &LoadedPolicy) -> Result<Change, FileError> {
     let path = checkout.root.join(LOCK_FILE);
     let edit = match Lock::read(&path) {
         Ok(lock) if lock.policy_sha256 == policy.hash() => Edit::Keep,
         Err(_) if path.is_symlink() => {
-            return Err(Error::Unusable {
+            return Err(FileError::Unusable {
                 path,
                 fault: "is a symlink to something other than a lock".to_owned(),
             });
@@ -98,7 +101,11 @@ fn lock(checkout: &Checkout, policy: &LoadedPolicy) -> Result<Change, Error> {
     Ok(Change { path, edit })
 }
 
-fn add_workflow(path: PathBuf, requested: Option<ActionRef>, plan: &mut Plan) -> Result<(), Error> {
+fn add_workflow(
+    path: PathBuf,
+    requested: Option<ActionRef>,
+    plan: &mut Plan,
+) -> Result<(), FileError> {
     const HOW: &str = "run `frontier-scout compile --action-ref OWNER/REPO@SHA`, naming a copy of this tool on GitHub";
     let Some(text) = read_if_present(&path)? else {
         let notice = match requested.or_else(ActionRef::embedded) {
@@ -129,7 +136,7 @@ fn add_workflow(path: PathBuf, requested: Option<ActionRef>, plan: &mut Plan) ->
     Ok(())
 }
 
-fn set_rules(settings: &mut Settings, rules: &Rules) -> Result<(), Error> {
+fn set_rules(settings: &mut Settings, rules: &Rules) -> Result<(), FileError> {
     settings.set_items(ALLOW, &rules.allow)?;
     settings.set_items(ASK, &rules.ask)?;
     settings.set_items(DENY, &rules.deny)
@@ -156,7 +163,7 @@ fn managed_servers(policy: &Policy, plan: &mut Plan) -> Vec<Value> {
         .collect()
 }
 
-fn set_mcp_servers(managed: &mut Settings, servers: &[Value]) -> Result<(), Error> {
+fn set_mcp_servers(managed: &mut Settings, servers: &[Value]) -> Result<(), FileError> {
     let has_list = |managed: &Settings| {
         MCP_SERVERS
             .iter()
@@ -171,7 +178,7 @@ fn set_mcp_servers(managed: &mut Settings, servers: &[Value]) -> Result<(), Erro
 }
 
 /// Takes back all that [`plan`] added. The policy and the receipts stay.
-pub fn plan_removal(checkout: &Checkout) -> Result<Plan, Error> {
+pub fn plan_removal(checkout: &Checkout) -> Result<Plan, FileError> {
     let root = &checkout.root;
     let mut settings = Settings::open(&root.join(SETTINGS_FILE))?;
     set_rules(&mut settings, &Rules::default())?;
@@ -199,7 +206,7 @@ pub fn plan_removal(checkout: &Checkout) -> Result<Plan, Error> {
 }
 
 /// Puts our hooks, and no rule, in the user's own settings.
-pub fn plan_for_user(user_settings: &Path) -> Result<Plan, Error> {
+pub fn plan_for_user(user_settings: &Path) -> Result<Plan, FileError> {
     let mut settings = Settings::open(user_settings)?;
     settings.add_hooks(|_| false)?;
     Ok(Plan {
@@ -208,7 +215,7 @@ pub fn plan_for_user(user_settings: &Path) -> Result<Plan, Error> {
     })
 }
 
-pub fn plan_removal_for_user(user_settings: &Path) -> Result<Plan, Error> {
+pub fn plan_removal_for_user(user_settings: &Path) -> Result<Plan, FileError> {
     let mut settings = Settings::open(user_settings)?;
     settings.remove_hooks()?;
     Ok(settings.into_change().into())

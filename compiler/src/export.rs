@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
+use scout_policy::{Gate, Policy};
 use scout_proto::layout::POLICY_FILE;
-use scout_proto::policy::{Gate, Policy};
-use scout_proto::text::printable;
-use scout_receipts::redact;
+use scout_redact::{printable, redact};
 
-use crate::plan::read_if_present;
-use crate::{Change, Error};
+use scout_repo::FileError;
+use scout_repo::plan::{Change, read_if_present};
 
 /// In the order in which GitHub looks.
 const CODEOWNERS_FILES: [&str; 3] = [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"];
@@ -102,7 +101,7 @@ fn code(text: &str) -> String {
 }
 
 /// Puts the lines in the CODEOWNERS file that GitHub reads: in place of an earlier export, or else last, where they win.
-pub fn codeowners(root: &Path, lines: &[String]) -> Result<Change, Error> {
+pub fn codeowners(root: &Path, lines: &[String]) -> Result<Change, FileError> {
     let [preferred, others @ ..] = CODEOWNERS_FILES.map(|name| root.join(name));
     let path = others
         .into_iter()

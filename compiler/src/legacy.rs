@@ -4,13 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use globset::{Candidate, Glob, GlobSet};
+use scout_policy::{LoadedPolicy, PathClass};
+use scout_proto::canonical;
 use scout_proto::layout::{LOCK_FILE, POLICY_FILE};
-use scout_proto::policy::LoadedPolicy;
-use scout_proto::{PathClass, canonical};
-use scout_verifier::git::Git;
+use scout_repo::git::Git;
+use scout_repo::plan::read_if_present;
 use serde_json::{Value, json};
 
-use crate::plan::read_if_present;
 use crate::settings::{ALLOW, ASK, DENY, Settings};
 
 const HOOKS_DIR: &str = ".claude/hooks";
@@ -155,7 +155,7 @@ impl Legacy {
 /// Null when there is none.
 fn json_at(path: &Path) -> Value {
     let text = read_if_present(path).ok().flatten().unwrap_or_default();
-    serde_json::from_str(scout_proto::text::without_bom(&text)).unwrap_or_default()
+    serde_json::from_str(scout_repo::files::without_bom(&text)).unwrap_or_default()
 }
 
 /// Empties a managed fragment that is just as 2.2.0 wrote it: with no server listed, it would block them all.

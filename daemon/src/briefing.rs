@@ -1,8 +1,8 @@
 //! The start of a session: tell the agent its scope, and the user what is amiss.
 
-use scout_proto::claude::reply::Reply;
+use scout_agents::claude::reply::Reply;
+use scout_policy::{Policy, Unlisted};
 use scout_proto::layout::POLICY_FILE;
-use scout_proto::policy::{Policy, Unlisted};
 
 use crate::config_change::{has_our_hook, user_settings};
 use crate::gate;

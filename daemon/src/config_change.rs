@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use scout_proto::claude::reply::Reply;
-use scout_proto::claude::settings::fatal_fault;
-use scout_proto::claude::{self, MAX_SETTINGS_BYTES, hooks};
+use scout_agents::claude::reply::Reply;
+use scout_agents::claude::settings::fatal_fault;
+use scout_agents::claude::{self, hooks};
 use scout_proto::layout::{LOCAL_SETTINGS_FILE, SETTINGS_FILE};
 use scout_proto::wire::FORWARDED_VARIABLES;
-use scout_proto::{Decision, files, socket, text};
+use scout_proto::{Decision, socket};
 use scout_receipts::Kind;
+use scout_repo::files::{self, MAX_SETTINGS_BYTES};
 use serde_json::Value;
 
 use crate::hook::Hook;
@@ -118,5 +119,5 @@ pub(crate) fn has_our_hook(file: &Path) -> bool {
 
 fn read(file: &Path) -> Option<Value> {
     let bytes = files::read_limited(file, MAX_SETTINGS_BYTES).ok()?;
-    serde_json::from_str(text::without_bom(&String::from_utf8_lossy(&bytes))).ok()
+    serde_json::from_str(files::without_bom(&String::from_utf8_lossy(&bytes))).ok()
 }

@@ -1,12 +1,12 @@
 //! The decision on a call that waits for one. Its receipt is written before the agent hears it.
 
+use scout_agents::claude::hooks::{PROBE_REASON, PROBE_TOOL};
+use scout_agents::claude::reply::Reply;
 use scout_engine::{EffectKind, Engine};
+use scout_policy::{DecisionModel, LoadedPolicy, PolicyError};
 use scout_proto::Decision;
 use scout_proto::call::{Action, Call};
-use scout_proto::claude::hooks::{PROBE_REASON, PROBE_TOOL};
-use scout_proto::claude::reply::Reply;
 use scout_proto::layout::POLICY_FILE;
-use scout_proto::policy::{DecisionModel, LoadedPolicy, PolicyError};
 use scout_receipts::{Kind, Receipt};
 
 use crate::guard::Guard;

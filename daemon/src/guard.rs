@@ -10,10 +10,10 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use scout_engine::Engine;
-use scout_proto::Checkout;
+use scout_policy::lock::Lock;
+use scout_policy::{LoadedPolicy, Mode, PolicyError};
 use scout_proto::layout::{LOCK_FILE, POLICY_FILE};
-use scout_proto::lock::Lock;
-use scout_proto::policy::{LoadedPolicy, Mode, PolicyError};
+use scout_repo::Checkout;
 
 use crate::log;
 use crate::stamp::{CLOCK_STEP, Stamp};
@@ -118,7 +118,7 @@ impl Guards {
         let mut was_git_busy = true;
         while guard.rules.is_err() && was_git_busy && Instant::now() < deadline {
             was_git_busy = guard.checkout.git_dir.join("index.lock").exists();
-            if guard.checkout.has_opted_in() || was_git_busy {
+            if scout_agents::has_opted_in(&guard.checkout) || was_git_busy {
                 tokio::time::sleep(CLOCK_STEP).await;
             }
             guard = self.current(root)?;

@@ -6,14 +6,16 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use scout_agents::claude::event::{Event, EventKind, well_formed};
+use scout_agents::claude::reply::Reply;
 use scout_engine::{Context, without_heredoc_bodies};
+use scout_policy::Mode;
 use scout_proto::call::Call;
-use scout_proto::claude::event::{Event, EventKind, MAX_EVENT_BYTES, well_formed};
-use scout_proto::claude::reply::Reply;
-use scout_proto::policy::Mode;
-use scout_proto::wire::Request;
-use scout_proto::{Checkout, Decision, socket};
-use scout_receipts::{AppendError, Kind, Receipt, redact};
+use scout_proto::wire::{MAX_EVENT_BYTES, Request};
+use scout_proto::{Decision, socket};
+use scout_receipts::{AppendError, Kind, Receipt};
+use scout_redact::redact;
+use scout_repo::Checkout;
 
 use crate::guard::{Guard, Guards};
 use crate::link::Link;

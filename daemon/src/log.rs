@@ -6,8 +6,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use scout_proto::state;
-use scout_proto::text::printable;
-use scout_receipts::redact;
+use scout_redact::{printable, redact};
 
 /// A larger log is emptied when the next daemon starts.
 const KEEP_BYTES: u64 = 1 << 20;

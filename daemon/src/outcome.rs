@@ -1,9 +1,9 @@
 //! The receipt for the end of a call.
 
+use scout_agents::claude::event::Ending;
+use scout_agents::claude::reply::Reply;
 use scout_proto::Decision;
 use scout_proto::call::Call;
-use scout_proto::claude::event::Ending;
-use scout_proto::claude::reply::Reply;
 use scout_receipts::Receipt;
 
 use crate::hook::Hook;

@@ -3,8 +3,9 @@
 
 use libfuzzer_sys::fuzz_target;
 use scout_engine::{Cause, Context, Engine, without_comments, without_heredoc_bodies};
-use scout_proto::policy::LoadedPolicy;
-use scout_proto::{Checkout, Decision};
+use scout_policy::LoadedPolicy;
+use scout_proto::Decision;
+use scout_repo::Checkout;
 use std::path::Path;
 use std::sync::LazyLock;
 

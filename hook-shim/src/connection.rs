@@ -9,7 +9,7 @@ use interprocess::ConnectWaitMode;
 use interprocess::local_socket::traits::StreamCommon;
 use interprocess::local_socket::{ConnectOptions, GenericFilePath, ToFsName};
 use interprocess::os::unix::uds_local_socket::Stream;
-use scout_proto::policy::is_claude_credential;
+use scout_policy::is_claude_credential;
 use scout_proto::socket::{Address, own_uid};
 use scout_proto::wire::{self, Answer, ToDaemon, ToShim};
 

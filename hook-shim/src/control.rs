@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use rustix::process::{Pid, Signal, kill_process};
-use scout_proto::Checkout;
-use scout_proto::claude::hooks::is_sandboxed;
+use scout_agents::claude::hooks::is_sandboxed;
 use scout_proto::socket::Address;
 use scout_proto::wire::{ToDaemon, ToShim};
+use scout_repo::Checkout;
 
 use crate::connection::Connection;
 use crate::launch;

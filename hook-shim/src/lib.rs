@@ -9,9 +9,8 @@ mod relay;
 use std::ffi::CStr;
 use std::io::{self, Read, Write};
 
-use scout_proto::claude::event::MAX_EVENT_BYTES;
 use scout_proto::layout::HOOK_BINARY;
-use scout_proto::wire::Answer;
+use scout_proto::wire::{Answer, MAX_EVENT_BYTES};
 
 const USAGE: &str = "Usage: frontier-scout-hook [--version] < EVENT\n\n\
     Claude Code runs this for each hook event. `frontier-scout compile` sets that up.\n";

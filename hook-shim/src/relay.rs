@@ -4,14 +4,15 @@ use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
-use scout_proto::claude::event::{Event, EventKind, well_formed};
-use scout_proto::claude::reply::Reply;
+use scout_agents::claude::event::{Event, EventKind, well_formed};
+use scout_agents::claude::reply::Reply;
+use scout_policy::MAX_POLICY_BYTES;
+use scout_proto::Decision;
 use scout_proto::layout::POLICY_FILE;
-use scout_proto::policy::MAX_POLICY_BYTES;
 use scout_proto::socket::Address;
 use scout_proto::state::SessionsDirectory;
 use scout_proto::wire::{Answer, FORWARDED_VARIABLES, Request};
-use scout_proto::{Checkout, Decision, files, text};
+use scout_repo::{Checkout, files};
 
 use crate::connection::Connection;
 use crate::launch;
@@ -72,7 +73,7 @@ fn guarding_checkout(event: Option<&[u8]>) -> io::Result<Option<Checkout>> {
     };
     let nearest = |directory: &Path| {
         Checkout::nearest(directory, |checkout| {
-            checkout.has_opted_in() || was_guarded(checkout)
+            scout_agents::has_opted_in(&checkout) || was_guarded(checkout)
         })
     };
     let project = env::var_os("CLAUDE_PROJECT_DIR")
@@ -100,7 +101,7 @@ fn from_daemon(checkout: &Checkout, build: &str, request: &[u8]) -> Option<Answe
 fn only_observes(checkout: &Checkout) -> bool {
     let policy =
         files::read_limited(&checkout.root.join(POLICY_FILE), MAX_POLICY_BYTES).unwrap_or_default();
-    let policy = serde_json::from_str::<serde_json::Value>(text::without_bom(
+    let policy = serde_json::from_str::<serde_json::Value>(files::without_bom(
         &String::from_utf8_lossy(&policy),
     ));
     policy.is_ok_and(|policy| policy.get("mode").is_some_and(|mode| mode == "observe"))
@@ -110,7 +111,7 @@ fn only_observes(checkout: &Checkout) -> bool {
 fn fail_closed(event: Option<&[u8]>, cause: &str) -> Answer {
     let reason = format!(
         "Frontier Scout cannot judge calls: {}.",
-        text::printable(cause)
+        scout_redact::printable(cause)
     );
     match event.and_then(EventKind::of) {
         Some(kind) if kind.is_gating() => Reply::decide(kind, Decision::Deny, reason),

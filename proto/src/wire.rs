@@ -6,8 +6,8 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use crate::claude::event::MAX_EVENT_BYTES;
-
+/// The limit on one event of an agent.
+pub const MAX_EVENT_BYTES: usize = 64 << 20;
 pub const MAX_FRAME_BYTES: usize = MAX_EVENT_BYTES + (1 << 20);
 
 /// The only variables that travel with every event.

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use scout_policy::LoadedPolicy;
+use scout_policy::lock::Lock;
 use scout_proto::layout::LOCK_FILE;
-use scout_proto::lock::Lock;
-use scout_proto::policy::LoadedPolicy;
 use scout_testkit::{POLICY_FILE, Ran, Sandbox, run};
 use serde_json::{Value, json};
 

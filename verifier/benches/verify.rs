@@ -9,10 +9,10 @@ use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
+use scout_policy::LoadedPolicy;
+use scout_policy::lock::Lock;
 use scout_proto::layout::{EXPORTED_RECEIPTS_DIR, LOCK_FILE, POLICY_FILE};
-use scout_proto::lock::Lock;
-use scout_proto::policy::LoadedPolicy;
-use scout_verifier::git::Git;
+use scout_repo::git::Git;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 

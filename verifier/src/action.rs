@@ -7,10 +7,11 @@ use std::{env, io};
 
 use serde_json::{Value, json};
 
+use scout_repo::git::Git;
+
 use crate::Error;
 use crate::branch::base::commit_of;
 use crate::evidence::Evidence;
-use crate::git::Git;
 use crate::report::step_summary;
 
 /// The base to check against: the one given, or else the event's.

@@ -6,12 +6,13 @@ use std::process::ExitCode;
 use std::{env, fmt};
 
 use clap::Parser;
-use scout_proto::Checkout;
+use scout_repo::Checkout;
+use scout_repo::git::Git;
+
+use scout_redact::inert_log;
 
 use crate::evidence::{Evidence, FailOn, Settings};
-use crate::git::Git;
 use crate::report::{log, terminal};
-use crate::text::inert_log;
 use crate::verify::{Request, verify};
 use crate::{Error, action, disk};
 

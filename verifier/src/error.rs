@@ -3,9 +3,10 @@
 use std::io;
 use std::path::Path;
 
+use scout_redact::shown;
+use scout_repo::git::GitError;
+
 use crate::finding::Finding;
-use crate::git::GitError;
-use crate::text::shown;
 
 /// Its message names the cause and the mend, and is fit to print.
 #[derive(Debug, thiserror::Error)]

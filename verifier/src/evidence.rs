@@ -6,11 +6,12 @@ use std::fmt::Display;
 use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 
+use scout_redact::{count, inert_json};
+
 use crate::approval::Accepted;
 use crate::finding::{Code, Finding, Outcome};
 use crate::receipts::CheckClaim;
 use crate::report::Annotation;
-use crate::text::{count, inert_json};
 use crate::verify::{PathTally, Verification};
 
 const SHORT_ID_DIGITS: usize = 12;

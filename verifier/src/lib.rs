@@ -9,16 +9,12 @@ mod disk;
 mod error;
 mod evidence;
 mod finding;
-pub mod git;
 mod policy;
-pub mod process;
 mod receipts;
 mod report;
 mod scope;
 mod symlinks;
-pub mod text;
 mod verify;
-pub mod workflow;
 
 pub use approval::{Draft, DraftLine, Written};
 pub use codeowners::{Owner, OwnerError, codeowners_lines};

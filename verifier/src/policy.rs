@@ -4,16 +4,17 @@ use std::collections::HashSet;
 use std::io;
 use std::path::Path;
 
-use scout_proto::files::read_limited;
+use scout_policy::lock::{Lock, MAX_LOCK_BYTES};
+use scout_policy::{LoadedPolicy, MAX_POLICY_BYTES};
 use scout_proto::layout::{LOCK_FILE, POLICY_FILE};
-use scout_proto::lock::{Lock, MAX_LOCK_BYTES};
-use scout_proto::policy::{LoadedPolicy, MAX_POLICY_BYTES};
+use scout_repo::files::read_limited;
+use scout_repo::git::{Git, GitError};
+
+use scout_redact::shown;
 
 use crate::Error;
 use crate::branch::{Blob, Branch, History};
 use crate::finding::{Code, Finding};
-use crate::git::{Git, GitError};
-use crate::text::shown;
 
 const FILES: [&str; 2] = [POLICY_FILE, LOCK_FILE];
 

@@ -1,7 +1,6 @@
 //! Where a change stands under the policy: the shared matcher's answer, and what only a diff can add to it.
 
-use scout_proto::PathClass;
-use scout_proto::policy::LoadedPolicy;
+use scout_policy::{LoadedPolicy, PathClass};
 
 use crate::branch::Change;
 use crate::{approval, codeowners};

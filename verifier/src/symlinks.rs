@@ -2,14 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use scout_proto::PathClass;
-use scout_proto::policy::LoadedPolicy;
+use scout_policy::{LoadedPolicy, PathClass};
+
+use scout_redact::shown;
+use scout_repo::git::GitError;
 
 use crate::branch::{Branch, Entry};
 use crate::finding::{Code, Finding};
-use crate::git::GitError;
 use crate::scope::protecting_contents;
-use crate::text::shown;
 
 /// The limit of Linux.
 const MAX_TARGET_BYTES: u64 = 4096;

@@ -2,17 +2,17 @@
 
 use std::path::Path;
 
-use scout_proto::PathClass;
+use scout_policy::{LoadedPolicy, PathClass};
 use scout_proto::layout::APPROVALS_DIR;
-use scout_proto::policy::LoadedPolicy;
+
+use scout_redact::shown;
+use scout_repo::git::Git;
 
 use crate::approval::{self, Accepted, Approvals};
 use crate::branch::{self, Branch, Change};
 use crate::codeowners::CodeOwners;
 use crate::finding::{Code, Finding};
-use crate::git::Git;
 use crate::receipts::{self, CheckClaim, Claims, Search};
-use crate::text::shown;
 use crate::{policy, scope, symlinks};
 
 pub(crate) struct Request<'a> {

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use scout_compiler::task::Assessment;
+use scout_advisor::task::Assessment;
 use scout_proto::Decision;
 use scout_receipts::{Journal, Kind, Receipt, Verdict};
 use serde_json::{Map, json};

@@ -4,14 +4,15 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow, ensure};
+use scout_advisor::starter;
 use scout_compiler::compile::{self, Options};
-use scout_compiler::{Change, Edit, Plan, starter};
+use scout_compiler::workflow::ActionRef;
 use scout_engine::{Context, Engine};
-use scout_proto::Checkout;
+use scout_policy::LoadedPolicy;
 use scout_proto::layout::{POLICY_FILE, SETTINGS_FILE};
-use scout_proto::policy::LoadedPolicy;
 use scout_proto::state::SessionsDirectory;
-use scout_verifier::workflow::ActionRef;
+use scout_repo::Checkout;
+use scout_repo::plan::{Change, Edit, Plan};
 
 use crate::args::{self, PolicyArgs, load_policy};
 use crate::changes;
@@ -41,11 +42,12 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let checkout = args.policy.repo.checkout()?;
     let in_force = checkout.root.join(POLICY_FILE);
     // Where the guard was set up before, a missing policy is a loss that a starter must not paper over.
-    let policy = if args.policy.policy.is_none() && !args.check && !checkout.has_opted_in() {
-        starter::policy(&super::scan::with_warnings(&checkout.root), Vec::new())?
-    } else {
-        load_policy(&args.policy.path(&checkout))?
-    };
+    let policy =
+        if args.policy.policy.is_none() && !args.check && !scout_agents::has_opted_in(&checkout) {
+            starter::policy(&super::scan::with_warnings(&checkout.root), Vec::new())?
+        } else {
+            load_policy(&args.policy.path(&checkout))?
+        };
     let settings = args
         .out
         .as_ref()

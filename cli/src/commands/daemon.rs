@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use scout_hook_shim::control::{self, Status};
-use scout_proto::Checkout;
+use scout_repo::Checkout;
 use serde_json::{Value, json};
 
 use crate::args::RepoArgs;
@@ -77,7 +77,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
 
 /// The checkout whose daemon the hook would call from this directory.
 fn served(repo: &RepoArgs) -> Result<Checkout> {
-    Checkout::guarding(&repo.directory()?)?.map_or_else(|| repo.checkout(), Ok)
+    scout_agents::guarding(&repo.directory()?)?.map_or_else(|| repo.checkout(), Ok)
 }
 
 /// Like [`served`], for a command that must talk to the daemon.

@@ -4,13 +4,12 @@ use std::ops::Range;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
+use scout_agents::claude::tools;
 use scout_engine::{Cause, Context, Effect, Engine, PolicyEntry, Span, Verdict};
+use scout_policy::{LoadedPolicy, Mode};
 use scout_proto::Decision;
 use scout_proto::call::{Action, Call};
-use scout_proto::claude::tools;
-use scout_proto::policy::{LoadedPolicy, Mode};
-use scout_proto::text::printable;
-use scout_receipts::redact;
+use scout_redact::{printable, redact};
 
 use crate::args::PolicyArgs;
 use crate::output::{self, shown};

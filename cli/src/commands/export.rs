@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use scout_compiler::{Change, Edit, export};
+use scout_compiler::export;
+use scout_repo::plan::{Change, Edit};
 use scout_verifier::{Owner, codeowners_lines};
 
 use crate::args::PolicyArgs;

@@ -3,13 +3,14 @@
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
+use scout_advisor::scan::Scan;
+use scout_advisor::{past_commits, replay, starter};
 use scout_compiler::compile::{self, Options};
-use scout_compiler::scan::Scan;
-use scout_compiler::{Change, Edit, past_commits, replay, starter};
-use scout_proto::Checkout;
+use scout_compiler::workflow::ActionRef;
+use scout_policy::{LoadedPolicy, Policy};
 use scout_proto::layout::{MCP_FILE, POLICY_FILE};
-use scout_proto::policy::{LoadedPolicy, Policy};
-use scout_verifier::workflow::ActionRef;
+use scout_repo::Checkout;
+use scout_repo::plan::{Change, Edit};
 
 use crate::args::{self, RepoArgs};
 use crate::changes;

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use scout_compiler::{Change, Edit, starter};
+use scout_advisor::starter;
+use scout_policy::{Policy, json_schema};
 use scout_proto::layout::POLICY_FILE;
-use scout_proto::policy::{Policy, json_schema};
+use scout_repo::plan::{Change, Edit};
 use serde_json::{Map, Value, json};
 
 use crate::args::{PolicyArgs, RepoArgs};

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use scout_engine::{Context, Engine, lint};
-use scout_proto::policy::Examples;
+use scout_policy::Examples;
 
 use crate::args::PolicyArgs;
 use crate::output::{self, count, shown, shown_path};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::ExitCode;
 
-use scout_compiler::scan::{Risk, Scan};
+use scout_advisor::scan::{Risk, Scan};
 use serde_json::json;
 
 use crate::args::RepoArgs;

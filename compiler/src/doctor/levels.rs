@@ -4,12 +4,13 @@ use std::fs;
 use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 
-use scout_proto::claude::hooks;
+use scout_agents::claude::hooks;
 use scout_proto::layout::{LOCAL_SETTINGS_FILE, MANAGED_SETTINGS_FILE, SETTINGS_FILE};
 
 use super::second_opinion::Complaints;
 use super::{COMPILE, Finding, RUN_AGAIN, fail, pass, programs, warn};
-use crate::Error;
+use scout_repo::FileError;
+
 use crate::settings::Settings;
 
 const MANAGED_DIR: &str = if cfg!(target_os = "macos") {
@@ -161,7 +162,7 @@ fn level(path: &Path, complaints: &Complaints) -> Level {
                 .or(reported)
                 .map_or(Ok(settings), Err)
         }
-        Err(Error::Unusable { fault, .. }) => Err(format!(
+        Err(FileError::Unusable { fault, .. }) => Err(format!(
             "Claude Code ignores all of `{}`, because it {fault}",
             path.display()
         )),

@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::{fs, io};
 
-use scout_proto::{Checkout, state};
-use scout_verifier::git::Git;
+use scout_proto::state;
+use scout_repo::Checkout;
+use scout_repo::git::Git;
 
 use super::{Finding, RUN_AGAIN, fail, pass, warn};
 

@@ -7,12 +7,12 @@ mod second_opinion;
 
 use std::path::Path;
 
-use scout_proto::Checkout;
-use scout_proto::claude::hooks;
+use scout_agents::claude::hooks;
+use scout_policy::lock::Lock;
+use scout_policy::{DecisionModel, LoadedPolicy, Mode, PolicyError};
 use scout_proto::layout::{LOCK_FILE, POLICY_FILE, SETTINGS_FILE, WORKFLOW_FILE};
-use scout_proto::lock::Lock;
-use scout_proto::policy::{DecisionModel, LoadedPolicy, Mode, PolicyError};
 use scout_receipts::{Journal, Store};
+use scout_repo::Checkout;
 use serde::Serialize;
 
 use self::levels::Levels;
@@ -97,7 +97,7 @@ pub fn examine(checkout: &Checkout, user_settings: &Path, build: &str) -> Vec<Ch
         ),
         (
             "journal",
-            (checkout.has_opted_in() && !is_sandboxed).then(|| journal(checkout)),
+            (scout_agents::has_opted_in(&checkout) && !is_sandboxed).then(|| journal(checkout)),
         ),
         ("receipts", Some(receipts(checkout))),
         ("git", Some(machine::git(checkout))),

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use scout_proto::Checkout;
-use scout_proto::claude::hooks::{self, PROBE_REASON, PROBE_TOOL};
+use scout_agents::claude::hooks::{self, PROBE_REASON, PROBE_TOOL};
 use scout_proto::layout::{DAEMON_BINARY, HOOK_BINARY};
-use scout_verifier::process::{self, system_tool};
+use scout_repo::Checkout;
+use scout_repo::process::{self, system_tool};
 use serde_json::{Value, json};
 
 use super::{Finding, fail, pass, warn};

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 use std::{env, fs};
 
-use scout_verifier::process::{self, system_tool};
+use scout_repo::process::{self, system_tool};
 use tempfile::TempDir;
 
 use crate::settings::Settings;

@@ -1,7 +1,7 @@
 //! The policy's globs as the patterns of native rules, which follow `.gitignore` and know no braces.
 
 use ignore::gitignore::GitignoreBuilder;
-use scout_proto::allowed_glob_pattern;
+use scout_policy::allowed_glob_pattern;
 
 const MAX_ALTERNATIVES: usize = 64;
 

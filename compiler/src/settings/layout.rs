@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use jsonc_parser::common::{Range, Ranged};
 use jsonc_parser::{CollectOptions, ast};
-use scout_proto::policy::STRICT_JSON;
+use scout_policy::STRICT_JSON;
 use serde::Serialize;
 use serde_json::ser::PrettyFormatter;
 use serde_json::{Map, Value};

@@ -8,13 +8,12 @@ mod layout;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use scout_proto::claude::{hooks, settings};
-use scout_proto::text::without_bom;
+use scout_agents::claude::{hooks, settings};
+use scout_repo::FileError;
+use scout_repo::files::without_bom;
+use scout_repo::plan::{Change, Edit, read_if_present};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-
-use crate::plan::read_if_present;
-use crate::{Change, Edit, Error};
 
 const RECORD_KEY: &str = "frontierScout";
 
@@ -47,8 +46,8 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub(crate) fn open(path: &Path) -> Result<Self, Error> {
-        let bad = |fault: String| Error::Unusable {
+    pub(crate) fn open(path: &Path) -> Result<Self, FileError> {
+        let bad = |fault: String| FileError::Unusable {
             path: path.to_owned(),
             fault,
         };
@@ -131,7 +130,7 @@ impl Settings {
     }
 
     /// Makes `wanted` our part of a list. An item that the user already has stays theirs.
-    pub(crate) fn set_items(&mut self, place: Place, wanted: &[Value]) -> Result<(), Error> {
+    pub(crate) fn set_items(&mut self, place: Place, wanted: &[Value]) -> Result<(), FileError> {
         let previous = self
             .record
             .added
@@ -191,11 +190,11 @@ impl Settings {
     }
 
     /// Leaves exactly this release's hooks as ours, and removes those that are `obsolete`.
-    pub(crate) fn add_hooks(&mut self, obsolete: impl Fn(&Value) -> bool) -> Result<(), Error> {
+    pub(crate) fn add_hooks(&mut self, obsolete: impl Fn(&Value) -> bool) -> Result<(), FileError> {
         self.set_hooks(&hooks::entries(), obsolete)
     }
 
-    pub(crate) fn remove_hooks(&mut self) -> Result<(), Error> {
+    pub(crate) fn remove_hooks(&mut self) -> Result<(), FileError> {
         self.set_hooks(&[], |_| false)
     }
 
@@ -203,7 +202,7 @@ impl Settings {
         &mut self,
         wanted: &[(&str, Value)],
         obsolete: impl Fn(&Value) -> bool,
-    ) -> Result<(), Error> {
+    ) -> Result<(), FileError> {
         let goes = |hook: &Value| hooks::is_ours(hook) || obsolete(hook);
         for (event, group) in wanted {
             self.edit_list(&["hooks", event], |groups| {
@@ -228,8 +227,12 @@ impl Settings {
     }
 
     /// Edits a list, making and removing the objects around it as needed.
-    fn edit_list(&mut self, place: Place, edit: impl FnOnce(&mut Vec<Value>)) -> Result<(), Error> {
-        let wrong_type = |place: Place, kind: &str| Error::Unusable {
+    fn edit_list(
+        &mut self,
+        place: Place,
+        edit: impl FnOnce(&mut Vec<Value>),
+    ) -> Result<(), FileError> {
+        let wrong_type = |place: Place, kind: &str| FileError::Unusable {
             path: self.path.clone(),
             fault: format!("has a `{}` that is not {kind}", place.join(".")),
         };

@@ -1,8 +1,8 @@
 //! What the model's answers do to the static decision.
 
 use scout_engine::Verdict;
+use scout_policy::DecisionModel;
 use scout_proto::Decision;
-use scout_proto::policy::DecisionModel;
 use scout_receipts::{Answers, Applied, Consultation, Effect};
 
 /// In floating point, 1 - 0.9 is just under 0.1.

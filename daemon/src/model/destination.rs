@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use reqwest::Url;
-use scout_proto::policy::DecisionModel;
+use scout_policy::DecisionModel;
 
 use super::failure::Failure;
 

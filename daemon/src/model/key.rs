@@ -1,7 +1,7 @@
 //! The API key, which lives only as long as one call. It has no `Debug` or `Display`, so it cannot be logged.
 
 use reqwest::header::HeaderValue;
-use scout_receipts::REDACTED;
+use scout_redact::REDACTED;
 
 use super::failure::Failure;
 

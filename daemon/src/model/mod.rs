@@ -15,8 +15,9 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use scout_engine::without_comments;
-use scout_proto::policy::DecisionModel;
-use scout_receipts::{Applied, Consultation, redact};
+use scout_policy::DecisionModel;
+use scout_receipts::{Applied, Consultation};
+use scout_redact::redact;
 
 use self::client::Clients;
 pub(crate) use self::combine::{Standing, change};

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use scout_receipts::{Answers, MainEffect, redact};
+use scout_receipts::{Answers, MainEffect};
+use scout_redact::redact;
 use serde::Deserialize;
 use serde_json::Value;
 

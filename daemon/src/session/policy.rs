@@ -6,9 +6,9 @@ use std::rc::Rc;
 use std::time::SystemTime;
 
 use jiff::Timestamp;
+use scout_policy::LoadedPolicy;
 use scout_proto::Decision;
 use scout_proto::layout::POLICY_FILE;
-use scout_proto::policy::LoadedPolicy;
 
 use super::{Memory, Reach, Session, StartedCall};
 use crate::guard::{Guard, Guards};
@@ -76,7 +76,7 @@ impl Session<'_> {
             return Ok(SessionGuard::only(Rc::clone(current)));
         }
 
-        let is_gone = loaded.is_none() && !current.checkout.has_opted_in();
+        let is_gone = loaded.is_none() && !scout_agents::has_opted_in(&current.checkout);
         let held = self.policy_to_hold(&memory, current, moment);
         if let Some((hash, since)) = &held {
             self.update(|memory| {

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use scout_verifier::git::Git;
+use scout_repo::git::Git;
 
 use super::edits::Edits;
 use super::history::History;

@@ -7,7 +7,7 @@ use std::{io, thread};
 
 use jiff::Timestamp;
 use rustix::fs::{AtFlags, Mode, OFlags};
-use scout_proto::Scope;
+use scout_policy::Scope;
 use serde::{Deserialize, Serialize};
 
 use super::name::{is_literal, name_of};

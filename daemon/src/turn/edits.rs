@@ -7,7 +7,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use scout_verifier::git::Git;
+use scout_repo::git::Git;
 
 use super::name::{is_literal, name_of};
 

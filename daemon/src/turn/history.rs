@@ -6,7 +6,7 @@ use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use scout_verifier::git::Git;
+use scout_repo::git::Git;
 use serde::{Deserialize, Serialize};
 
 use super::edits::{Edits, versions_in};

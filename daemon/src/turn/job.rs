@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{io, thread};
 
-use scout_proto::policy::{EndOfTurn, LoadedPolicy};
-use scout_proto::{Checkout, PathClass};
+use scout_policy::{EndOfTurn, LoadedPolicy, PathClass};
+use scout_repo::Checkout;
 
 use super::changes::{self, Change};
 use super::ledger::Ledger;

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use jiff::{SignedDuration, Timestamp};
 use scout_proto::Decision;
-use scout_receipts::{ActionKind, Kind, Receipt, Status, Store, redact};
+use scout_receipts::{ActionKind, Kind, Receipt, Status, Store};
+use scout_redact::redact;
 
 use super::changes::Change;
 use super::commands::{self, GitPart};

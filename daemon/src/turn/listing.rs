@@ -6,8 +6,8 @@ use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use scout_proto::Checkout;
-use scout_verifier::git::Git;
+use scout_repo::Checkout;
+use scout_repo::git::Git;
 
 /// One line of `git status`. The path of a directory ends with a slash.
 pub(super) enum Entry<'a> {

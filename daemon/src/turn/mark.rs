@@ -3,9 +3,9 @@
 use std::fs::{self, Metadata};
 use std::path::Path;
 
-use scout_proto::claude::own_files;
-use scout_proto::{Checkout, files};
-use scout_verifier::git::Git;
+use scout_agents::claude::own_files;
+use scout_repo::git::Git;
+use scout_repo::{Checkout, files};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 

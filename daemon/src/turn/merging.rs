@@ -2,8 +2,8 @@
 
 use std::io;
 
-use scout_proto::{Checkout, files};
-use scout_verifier::git::Git;
+use scout_repo::git::Git;
+use scout_repo::{Checkout, files};
 
 use super::edits::Edits;
 

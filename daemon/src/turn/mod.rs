@@ -22,9 +22,9 @@ mod survey;
 
 use std::io;
 
-use scout_proto::claude::event::EventKind;
-use scout_proto::claude::reply::Reply;
-use scout_proto::policy::EndOfTurn;
+use scout_agents::claude::event::EventKind;
+use scout_agents::claude::reply::Reply;
+use scout_policy::EndOfTurn;
 
 use self::job::Job;
 use self::report::Outcome;

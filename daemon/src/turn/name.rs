@@ -9,7 +9,7 @@ const SEPARATOR: char = '\0';
 
 /// A path as it is stored: redacted and printable. If that alters it, a hash follows, so that two files stay two.
 pub(super) fn name_of(path: &[u8]) -> String {
-    let shown = safe(&scout_proto::text::printable(path));
+    let shown = safe(&scout_redact::printable(path));
     if shown.as_bytes() == path {
         shown
     } else {

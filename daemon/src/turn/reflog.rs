@@ -1,6 +1,6 @@
 //! Reads the steps that `HEAD` has taken.
 
-use scout_verifier::git::Git;
+use scout_repo::git::Git;
 use sha2::{Digest, Sha256};
 
 const MOVES: [&str; 6] = ["Branch", "checkout", "clone", "merge", "pull", "rebase"];

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use scout_proto::claude::reply::Reply;
+use scout_agents::claude::reply::Reply;
 use scout_receipts::{Kind, Reason, Severity};
 
 use crate::hook::Hook;

@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::io;
 
-use scout_proto::Checkout;
-use scout_verifier::git::Git;
+use scout_repo::Checkout;
+use scout_repo::git::Git;
 
 use super::edits::{Edits, Version, versions_in, versions_on_disk};
 use super::history::History;

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::{io, thread};
 
 use jiff::Timestamp;
-use scout_proto::{Checkout, Scope};
+use scout_policy::Scope;
+use scout_repo::Checkout;
 use serde::{Deserialize, Serialize};
 
 use super::crowd::Crowd;

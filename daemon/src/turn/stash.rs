@@ -2,7 +2,7 @@
 
 use std::io;
 
-use scout_verifier::git::Git;
+use scout_repo::git::Git;
 
 use super::edits::{Edits, Version};
 use super::mark::{Mark, digest_of};

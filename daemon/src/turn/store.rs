@@ -6,8 +6,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use scout_proto::files;
-use scout_proto::policy::EndOfTurn;
+use scout_policy::EndOfTurn;
+use scout_repo::files;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 

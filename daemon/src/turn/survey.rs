@@ -5,8 +5,9 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io, thread};
 
+use scout_policy::{PathClass, Scope};
 use scout_proto::layout::STATE_DIR;
-use scout_proto::{Checkout, PathClass, Scope};
+use scout_repo::Checkout;
 
 use super::crowd::Crowd;
 use super::listing::{self, Entry};

@@ -6,8 +6,9 @@
 //! repository `/home/dev/app`. The commands are judged, never run.
 
 use scout_engine::{Context, Engine};
-use scout_proto::policy::LoadedPolicy;
-use scout_proto::{Checkout, Decision};
+use scout_policy::LoadedPolicy;
+use scout_proto::Decision;
+use scout_repo::Checkout;
 use serde_json::Value;
 use std::error::Error;
 use std::hint::black_box;

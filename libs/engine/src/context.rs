@@ -1,6 +1,6 @@
 //! Where a call is made.
 
-use scout_proto::Checkout;
+use scout_repo::Checkout;
 use std::env;
 use std::path::PathBuf;
 

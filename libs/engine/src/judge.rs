@@ -4,8 +4,8 @@ use crate::limits::Limit;
 use crate::paths::{Disk, Places};
 use crate::rules::Rules;
 use crate::{Cause, Context, Effect, EffectKind, Engine, Span, Verdict};
-use scout_proto::policy::{Gate, Policy, Unlisted};
-use scout_proto::{Decision, Scope};
+use scout_policy::{Gate, Policy, Scope, Unlisted};
+use scout_proto::Decision;
 use std::collections::BTreeSet;
 
 /// A longer subject is cut at a word's end, so that the redactor never sees half a token.

@@ -29,8 +29,8 @@ pub use verdict::{Effect, EffectKind, PolicyEntry, Span, Verdict};
 
 use judge::Judge;
 use rules::Rules;
+use scout_policy::LoadedPolicy;
 use scout_proto::call::{Action, Call};
-use scout_proto::policy::LoadedPolicy;
 
 /// A policy, compiled for judging calls.
 #[derive(Debug)]
@@ -61,7 +61,7 @@ impl Engine {
         self.judge(
             &Call {
                 leaves_sandbox: false,
-                tool: scout_proto::claude::tools::SHELL.to_owned(),
+                tool: scout_agents::claude::tools::SHELL.to_owned(),
                 action,
             },
             context,

@@ -3,10 +3,9 @@
 use crate::programs::{Hazard, Reading, hazard_of};
 use crate::rules::{Blocked, Match, Pattern};
 use crate::shell::Argument;
-use scout_proto::PathClass;
+use scout_agents::claude::tools;
+use scout_policy::{Gate, LoadedPolicy, PathClass, Policy};
 use scout_proto::call::Action;
-use scout_proto::claude::tools;
-use scout_proto::policy::{Gate, LoadedPolicy, Policy};
 
 /// A remark on one item of a list in the policy.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -3,8 +3,8 @@
 use crate::judge::Judge;
 use crate::paths::{Access, Directory, could_name_secret, normalise};
 use crate::{Cause, Effect, EffectKind, shell};
+use scout_policy::Gate;
 use scout_proto::call::{Action, Call};
-use scout_proto::policy::Gate;
 use std::path::{Path, PathBuf};
 
 pub(crate) fn judge_call(judge: &mut Judge, call: &Call) {

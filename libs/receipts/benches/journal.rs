@@ -7,10 +7,12 @@ use std::io::Write;
 use std::path::Path;
 use std::time::Instant;
 
+use scout_proto::Decision;
 use scout_proto::call::{Action, Call};
 use scout_proto::layout::JOURNAL_DIR;
-use scout_proto::{Decision, Head};
-use scout_receipts::{Filter, Journal, Kind, Receipt, Stats, Store, redact};
+use scout_receipts::{Filter, Journal, Kind, Receipt, Stats, Store};
+use scout_redact::redact;
+use scout_repo::Head;
 
 const RECEIPTS: usize = 1_000_000;
 

@@ -8,7 +8,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use scout_proto::Checkout;
+use scout_repo::Checkout;
 
 use crate::directory::{CURRENT_FILE, Directory, rotated_name, unique_stamp};
 

@@ -2,8 +2,8 @@
 
 use std::io;
 
+use scout_policy::Mode;
 use scout_proto::Decision;
-use scout_proto::policy::Mode;
 use serde::Serialize;
 
 use crate::bounded::Tally;

@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use std::thread;
 
 use jiff::Timestamp;
+use scout_proto::Decision;
 use scout_proto::call::{Action, Call};
-use scout_proto::{Decision, Head};
 use scout_receipts::{AppendError, Journal, Kind, Receipt, Store};
+use scout_repo::Head;
 use tempfile::{TempDir, tempdir};
 
 fn allowed(command: &str) -> Receipt {

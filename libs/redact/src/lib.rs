@@ -2,6 +2,7 @@
 
 mod commands;
 mod find;
+mod logs;
 mod named;
 mod names;
 mod random;
@@ -10,6 +11,7 @@ mod shapes;
 mod show;
 mod words;
 
+pub use logs::{count, inert_json, inert_log, shown};
 pub use names::is_secret_variable;
 pub use secrets::{REDACTED, Secrets, redact};
 pub use show::{SafeText, in_backticks, printable, steers_a_terminal};

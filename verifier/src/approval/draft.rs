@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use jiff::{SignedDuration, Timestamp};
-use scout_proto::PathClass;
+use scout_policy::{LoadedPolicy, PathClass};
 use scout_proto::layout::APPROVALS_DIR;
-use scout_proto::policy::LoadedPolicy;
 
 use super::statement::{FORMAT_VERSION, MAX_STATEMENT_BYTES, SignedChange, Statement};
 use super::{is_reserved, signature};
+use scout_redact::shown;
+
 use crate::branch::{self, Branch, Change};
 use crate::receipts::{self, Claims, Search};
-use crate::text::shown;
 use crate::{Error, disk, policy, scope};
 
 /// The committed changes of a branch that need an approver's signature.

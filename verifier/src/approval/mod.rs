@@ -8,18 +8,18 @@ mod statement;
 use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
-use scout_proto::Scope;
+use scout_policy::{Approver, Scope};
 use scout_proto::layout::APPROVALS_DIR;
-use scout_proto::policy::Approver;
 use serde::Serialize;
 
 pub use self::draft::{Draft, DraftLine, Written};
 use self::statement::{MAX_STATEMENT_BYTES, Signed, SignedChange, Statement};
+use scout_redact::shown;
+use scout_repo::git::GitError;
+
 use crate::branch::{Branch, Change};
 use crate::disk;
 use crate::finding::{Code, Finding};
-use crate::git::GitError;
-use crate::text::shown;
 
 /// Each costs two runs of `ssh-keygen`, and a branch must not be able to stall the job.
 const MAX_STATEMENTS: usize = 100;

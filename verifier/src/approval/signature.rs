@@ -4,12 +4,12 @@ use std::path::Path;
 use std::time::Duration;
 use std::{fs, io};
 
-use scout_proto::policy::Approver;
+use scout_policy::Approver;
 use tempfile::TempDir;
 
 use super::presence;
 use super::statement::{Signed, Statement};
-use crate::process::{output, system_tool};
+use scout_repo::process::{output, system_tool};
 
 /// A signature that the same key made for git or for a file is none of ours.
 const NAMESPACE: &str = "frontier-scout-approval";

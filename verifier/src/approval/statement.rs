@@ -1,7 +1,7 @@
 //! The statement that an approver signs, and the file that holds it.
 
 use jiff::Timestamp;
-use scout_proto::text::without_bom;
+use scout_repo::files::without_bom;
 use serde::{Deserialize, Serialize};
 
 use crate::branch::{Change, Entry};

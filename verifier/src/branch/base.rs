@@ -1,8 +1,9 @@
 //! Turns the name of a base into a commit. Git would let a tag, which anyone may have pushed, outrank the branch.
 
+use scout_redact::shown;
+use scout_repo::git::{Git, GitError};
+
 use crate::finding::{Code, Finding};
-use crate::git::{Git, GitError};
-use crate::text::shown;
 
 /// The fewest hex digits that git prints for a commit, and the fewest that make a whole id.
 const SHORT_ID: usize = 7;

@@ -1,20 +1,20 @@
 //! What a branch changes, relative to its base.
 
 pub(crate) mod base;
-mod objects;
 mod worktree;
 
 use std::collections::HashSet;
 use std::path::Path;
 
-use scout_proto::Checkout;
 use scout_proto::layout::POLICY_FILE;
+use scout_repo::Checkout;
+use scout_repo::git::{Git, GitError};
 use tempfile::TempDir;
 
-pub(crate) use self::objects::{Blob, Change, Entry};
+use scout_redact::shown;
+pub(crate) use scout_repo::objects::{Blob, Change, Entry};
+
 use crate::finding::{Code, Finding};
-use crate::git::{Git, GitError};
-use crate::text::shown;
 
 pub(crate) struct Branch {
     pub(crate) checkout: Checkout,

@@ -5,12 +5,12 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
-use scout_proto::Checkout;
-use scout_proto::files::read_limited;
+use scout_repo::Checkout;
+use scout_repo::files::read_limited;
+use scout_repo::git::{Git, GitError};
 use tempfile::TempDir;
 
 use super::base::commit_of;
-use crate::git::{Git, GitError};
 
 const MAX_MERGE_HEAD_BYTES: u64 = 4096;
 

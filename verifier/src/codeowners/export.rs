@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
+use scout_policy::Policy;
 use scout_proto::layout::{
     LOCK_FILE, MANAGED_SETTINGS_FILE, MCP_FILE, POLICY_FILE, STATE_DIR, WORKFLOW_FILE,
 };
-use scout_proto::policy::Policy;
 
 use super::Owner;
 

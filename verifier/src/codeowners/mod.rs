@@ -6,11 +6,12 @@ use std::fmt;
 use std::str::FromStr;
 
 use globset::{Candidate, Glob, GlobBuilder, GlobSet};
-use scout_proto::text::without_bom;
+use scout_repo::files::without_bom;
+use scout_repo::git::GitError;
 
 pub use self::export::codeowners_lines;
+
 use crate::branch::Branch;
-use crate::git::GitError;
 
 /// GitHub reads only the first of these that exists.
 pub(crate) const LOCATIONS: [&str; 3] = [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"];

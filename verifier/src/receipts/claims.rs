@@ -4,14 +4,14 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
+use scout_policy::LoadedPolicy;
 use scout_proto::Decision;
-use scout_proto::policy::LoadedPolicy;
-use scout_receipts::{REDACTED, Receipt, Verdict, redact};
+use scout_receipts::{Receipt, Verdict};
+use scout_redact::{REDACTED, redact, shown};
 use serde::Serialize;
 
 use crate::branch::{Branch, Change, History};
 use crate::policy;
-use crate::text::shown;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct PathClaims {

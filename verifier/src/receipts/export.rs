@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use scout_proto::PathClass;
+use scout_policy::PathClass;
 use scout_proto::layout::{EXPORTED_RECEIPTS_DIR, JOURNAL_DIR};
 use scout_receipts::Receipt;
 

@@ -11,9 +11,10 @@ use scout_proto::layout::{EXPORTED_RECEIPTS_DIR, JOURNAL_DIR};
 use scout_receipts::Receipt;
 
 use super::strict;
+use scout_repo::git::GitError;
+
 use crate::branch::Branch;
 use crate::disk;
-use crate::git::GitError;
 
 /// Past this many directories, one listing of the whole tree is cheaper than naming them all.
 const MAX_NAMED_DIRECTORIES: usize = 64;

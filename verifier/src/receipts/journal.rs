@@ -2,7 +2,8 @@
 
 use std::io;
 
-use scout_receipts::{Kind, Receipt, Store, redact};
+use scout_receipts::{Kind, Receipt, Store};
+use scout_redact::redact;
 
 use super::Claims;
 

@@ -18,11 +18,12 @@ pub(crate) use self::claims::{CheckClaim, Claimed, Claims};
 pub use self::export::{Exported, export};
 pub(crate) use self::files::Search;
 use self::files::{Loaded, load_all};
+use scout_redact::shown;
+use scout_repo::git::GitError;
+
 use crate::approval::Approvals;
 use crate::disk;
 use crate::finding::{Code, Finding};
-use crate::git::GitError;
-use crate::text::shown;
 
 /// Bounds how many receipts are in memory at once.
 const BATCH_FILES: usize = 2048;

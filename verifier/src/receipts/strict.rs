@@ -1,8 +1,8 @@
 //! Reads a receipt file. What the verdict rests on must be well formed; any other field may hold anything.
 
 use scout_proto::Decision;
-use scout_proto::text::without_bom;
 use scout_receipts::{Kind, Receipt, Verdict};
+use scout_repo::files::without_bom;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
@@ -24,7 +24,7 @@ struct Fields {
     #[serde(default, deserialize_with = "or_default")]
     timestamp: String,
     #[serde(default, deserialize_with = "or_default")]
-    mode: scout_proto::policy::Mode,
+    mode: scout_policy::Mode,
     #[serde(default, deserialize_with = "or_default")]
     deferred: bool,
     #[serde(default, deserialize_with = "or_default")]

@@ -3,9 +3,10 @@
 use std::fmt::{self, Display, Write};
 
 use super::{next_steps, notes};
+use scout_redact::inert_log;
+
 use crate::evidence::Evidence;
 use crate::finding::Finding;
-use crate::text::inert_log;
 
 /// GitHub's runner keeps this many errors, and as many warnings, for a whole step.
 const ANNOTATIONS_KEPT: usize = 10;

@@ -5,9 +5,10 @@ pub(crate) mod step_summary;
 pub(crate) mod terminal;
 
 pub(crate) use self::log::Annotation;
+use scout_redact::count;
+
 use crate::evidence::{Evidence, by_code};
 use crate::receipts::Claimed;
-use crate::text::count;
 
 /// What every report says besides the findings, each line with its label.
 fn notes(evidence: &Evidence) -> Vec<(&'static str, String)> {

@@ -5,9 +5,10 @@ use std::fmt::{self, Write};
 use anstyle::{AnsiColor, Style};
 
 use super::notes;
+use scout_redact::inert_log;
+
 use crate::evidence::{Evidence, Verdict, by_code};
 use crate::finding::Outcome;
-use crate::text::inert_log;
 
 const GOOD: Style = AnsiColor::Green.on_default().bold();
 const CAUTION: Style = AnsiColor::Yellow.on_default().bold();

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
+use scout_policy::Mode;
 use scout_proto::Decision;
-use scout_proto::policy::Mode;
-use scout_proto::text::printable;
 use scout_receipts::{Kind, Listed, Status};
+use scout_redact::printable;
 
 use crate::output;
 use crate::style::{self, paint};

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use scout_advisor::replay::{self, Suggestion};
 use scout_compiler::compile::Options;
-use scout_compiler::replay::{self, Suggestion};
-use scout_compiler::{Change, Edit, Plan};
-use scout_proto::Checkout;
+use scout_policy::LoadedPolicy;
 use scout_proto::layout::POLICY_FILE;
-use scout_proto::policy::LoadedPolicy;
+use scout_repo::Checkout;
+use scout_repo::plan::{Change, Edit, Plan};
 
 use crate::args::confirm;
 use crate::changes;

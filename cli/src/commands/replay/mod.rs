@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
-use scout_compiler::replay::{self, History};
+use scout_advisor::replay::{self, History};
 use scout_proto::layout::POLICY_FILE;
 
 use crate::args::{RepoArgs, load_policy};

@@ -1,6 +1,6 @@
 //! A replay's report as text.
 
-use scout_compiler::replay::{Cause, Difference, Outcome, Report, Shares, Skipped};
+use scout_advisor::replay::{Cause, Difference, Outcome, Report, Shares, Skipped};
 
 use crate::output::{count, shown};
 use crate::style::{self, paint};

@@ -359,10 +359,7 @@ impl Shell<'_, '_> {
         {
             return Some(read);
         }
-        if exists
-            && is_secret_name(path)
-            && judge.policy.has_gate(scout_proto::policy::Gate::Credential)
-        {
+        if exists && is_secret_name(path) && judge.policy.has_gate(scout_policy::Gate::Credential) {
             return Some(Effect::new(EffectKind::Pass, name, Cause::Secret));
         }
         let as_file = judge.write_effect(&real);

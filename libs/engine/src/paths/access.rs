@@ -5,9 +5,8 @@ use super::{Directory, Entry, is_secret_name, normalise};
 use crate::judge::Judge;
 use crate::limits::Limit;
 use crate::{Cause, Effect, EffectKind, Span, limits};
-use scout_proto::policy::Gate;
-use scout_proto::text::printable;
-use scout_proto::{PathClass, Scope};
+use scout_policy::{Gate, PathClass, Scope};
+use scout_redact::printable;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 

@@ -2,7 +2,7 @@
 
 use super::Disk;
 use crate::Context;
-use scout_proto::Scope;
+use scout_policy::Scope;
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 

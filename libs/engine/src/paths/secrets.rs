@@ -2,7 +2,7 @@
 
 use super::Wildcard;
 use crate::list::{has, has_prefix_of};
-use scout_proto::Scope;
+use scout_policy::Scope;
 use std::path::Path;
 
 const DIRECTORIES: &str = ".aws .azure .gnupg .kube .password-store .secrets .ssh secrets";

@@ -1,7 +1,7 @@
 //! The policy's globs for places outside the repository.
 
 use crate::paths::normalise;
-use scout_proto::policy::GlobList;
+use scout_policy::GlobList;
 use std::path::Path;
 
 /// Each is absolute or starts with `~/`.

@@ -11,7 +11,7 @@ pub(crate) use pattern::Pattern;
 pub use pattern::is_plain_prefix;
 
 use globs::ReadableGlobs;
-use scout_proto::policy::{GlobList, LoadedPolicy};
+use scout_policy::{GlobList, LoadedPolicy};
 
 #[derive(Debug)]
 pub(crate) struct Rules {

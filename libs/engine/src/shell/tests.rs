@@ -6,8 +6,8 @@ use crate::paths::Directory;
 use crate::syntax::ast::Form;
 use crate::{Context, Engine, syntax};
 use fastrand::Rng;
-use scout_proto::Checkout;
-use scout_proto::policy::LoadedPolicy;
+use scout_policy::LoadedPolicy;
+use scout_repo::Checkout;
 use std::fs;
 use std::process::Command;
 

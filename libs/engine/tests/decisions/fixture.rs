@@ -1,9 +1,10 @@
 //! A home directory that holds a repository, with the files and symlinks that `data/cases.jsonl` assumes.
 
+use scout_agents::claude::tools;
 use scout_engine::{Context, Engine, Verdict};
-use scout_proto::claude::tools;
-use scout_proto::policy::LoadedPolicy;
-use scout_proto::{Checkout, Decision};
+use scout_policy::LoadedPolicy;
+use scout_proto::Decision;
+use scout_repo::Checkout;
 use serde_json::{Value, json};
 use std::fs;
 use std::os::unix::fs::symlink;

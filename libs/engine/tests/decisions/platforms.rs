@@ -1,7 +1,7 @@
 //! Programs and paths that do more on some systems than on others.
 
 use crate::fixture::Fixture;
-use scout_proto::policy::LoadedPolicy;
+use scout_policy::LoadedPolicy;
 use serde_json::json;
 
 #[test]

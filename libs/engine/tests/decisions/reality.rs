@@ -2,7 +2,8 @@
 
 use crate::fixture::Fixture;
 use fastrand::Rng;
-use scout_proto::{Decision, PathClass};
+use scout_policy::PathClass;
+use scout_proto::Decision;
 use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;

@@ -1,7 +1,7 @@
 //! A session that works in a linked worktree has that worktree as its repository.
 
 use crate::fixture::{Fixture, write};
-use scout_proto::Checkout;
+use scout_repo::Checkout;
 
 /// A session whose directory is `w1`, one of the two linked worktrees.
 fn in_worktree() -> Fixture {

@@ -4,9 +4,10 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use jiff::Timestamp;
+use scout_agents::claude::event::{Ending, Event};
 use scout_proto::call::{Action, Call};
-use scout_proto::claude::event::{Ending, Event};
-use scout_proto::{Decision, Head, canonical};
+use scout_proto::{Decision, canonical};
+use scout_repo::Head;
 
 use super::{ActionKind, Kind, Realized, Reason, Receipt, Severity, Status, Verdict};
 

@@ -5,8 +5,8 @@ mod reading;
 mod scrub;
 
 use schemars::JsonSchema;
+use scout_policy::Mode;
 use scout_proto::Decision;
-use scout_proto::policy::Mode;
 use serde::{Deserialize, Serialize};
 
 use crate::Consultation;

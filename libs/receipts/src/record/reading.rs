@@ -1,11 +1,11 @@
 //! What a stored receipt means, whichever release wrote it.
 
 use jiff::Timestamp;
+use scout_agents::claude::tools;
+use scout_policy::Mode;
 use scout_proto::Decision;
 use scout_proto::call::{Action, Call};
-use scout_proto::claude::tools;
-use scout_proto::policy::Mode;
-use scout_proto::text::without_bom;
+use scout_repo::files::without_bom;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;

@@ -1,0 +1,73 @@
+//! How the repository's recent commits would have fared under a policy.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use scout_policy::{LoadedPolicy, PathClass};
+use scout_repo::Checkout;
+use scout_repo::git::{Git, GitError};
+
+const RECENT_COMMITS: &str = "--max-count=100";
+
+#[derive(Default)]
+pub struct Tally {
+    pub commits: usize,
+    /// Those that changed a protected or out-of-scope path.
+    pub failed: usize,
+    /// The most frequent come first.
+    pub paths: Vec<FailedPath>,
+}
+
+pub struct FailedPath {
+    pub path: Vec<u8>,
+    pub is_protected: bool,
+    pub commits: usize,
+}
+
+/// Merges are left out, because the commits that they bring in are counted.
+pub fn judge(checkout: &Checkout, policy: &LoadedPolicy) -> Result<Tally, GitError> {
+    let git = Git::new(&checkout.root);
+    let ids = git.text([
+        "rev-list",
+        "--no-merges",
+        RECENT_COMMITS,
+        "--ignore-missing",
+        "HEAD",
+        "--",
+    ])?;
+    let diff =
+        "diff-tree --stdin --always --root -r -z --name-only --no-renames --ignore-submodules=none";
+    let listing =
+        git.run_with_input(diff.split(' '), format!("{ids}\n").trim_start().as_bytes())?;
+
+    let mut upcoming = ids.lines().peekable();
+    let (mut tally, mut last_failed) = (Tally::default(), 0);
+    let mut paths = BTreeMap::new();
+    for field in listing
+        .split(|byte| *byte == 0)
+        .filter(|field| !field.is_empty())
+    {
+        if upcoming.next_if(|id| id.as_bytes() == field).is_some() {
+            tally.commits += 1;
+            continue;
+        }
+        let is_protected = match policy.scope().classify(field) {
+            PathClass::Allowed(_) => continue,
+            PathClass::Protected(_) => true,
+            PathClass::OutOfScope => false,
+        };
+        paths
+            .entry(field)
+            .or_insert_with(|| FailedPath {
+                path: field.to_vec(),
+                is_protected,
+                commits: 0,
+            })
+            .commits += 1;
+        tally.failed += usize::from(last_failed != tally.commits);
+        last_failed = tally.commits;
+    }
+    tally.paths = paths.into_values().collect();
+    tally.paths.sort_by_key(|path| Reverse(path.commits));
+    Ok(tally)
+}

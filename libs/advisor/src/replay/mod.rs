@@ -1,0 +1,83 @@
+//! Judges past tool calls under a policy, and finds the rules that would have saved prompts. It runs nothing.
+
+mod amend;
+mod batch;
+mod candidates;
+mod cover;
+mod history;
+mod past;
+mod places;
+mod report;
+mod runners;
+mod suggest;
+mod transcript;
+
+use std::sync::mpsc;
+use std::thread;
+
+use scout_engine::Engine;
+use scout_policy::LoadedPolicy;
+use scout_repo::{Checkout, FileError};
+
+pub use self::amend::amend;
+use self::batch::Batch;
+pub use self::history::{History, Skipped};
+use self::report::Tallies;
+pub use self::report::{Cause, Difference, Outcome, Report, Shares};
+pub use self::suggest::Suggestion;
+
+/// With a `baseline`, the report also says what `policy` changes. `progress` is told each number of bytes read.
+pub fn replay(
+    history: &History,
+    policy: &LoadedPolicy,
+    baseline: Option<&LoadedPolicy>,
+    progress: impl FnMut(u64),
+) -> Result<Report, FileError> {
+    let (engine, baseline) = (Engine::new(policy), baseline.map(Engine::new));
+    let mut tallies = Tallies::default();
+    let (full_batches, to_judge) = mpsc::sync_channel::<Batch>(0);
+    let skipped = thread::scope(|scope| {
+        scope.spawn(|| {
+            let judge =
+                |batch: Batch| batch.map(|past| report::judge(past, &engine, baseline.as_ref()));
+            to_judge
+                .into_iter()
+                .flat_map(judge)
+                .for_each(|(past, times, finding)| tallies.add(past, times, finding));
+        });
+        // One batch is judged while the next is read. Dropping the sender ends the other thread.
+        let hand_over = move |batch| _ = full_batches.send(batch);
+        let mut batch = Batch::default();
+        let skipped = history.read(progress, |past| {
+            batch.add(past).into_iter().for_each(&hand_over)
+        });
+        hand_over(batch);
+        skipped
+    })?;
+    Ok(tallies.into_report(policy, baseline.is_some(), skipped))
+}
+
+/// The result in one line, if the repository has history that can be read.
+pub fn headline(checkout: &Checkout, policy: &LoadedPolicy) -> Option<String> {
+    let Report {
+        shares,
+        prompts_saved,
+        ..
+    } = replay(&History::of(checkout), policy, None, |_| {}).ok()?;
+    let Shares {
+        calls,
+        allow,
+        ask,
+        deny,
+        ..
+    } = shares;
+    let advice = match prompts_saved {
+        0 => "`frontier-scout replay` has the details".to_owned(),
+        saved => format!("`frontier-scout replay` suggests rules that save {saved} of the prompts"),
+    };
+    (calls > 0).then(|| {
+        format!(
+            "Of {calls} past tool calls, this policy would allow {allow}, ask about {ask} and deny {deny}; {advice}."
+        )
+    })
+}

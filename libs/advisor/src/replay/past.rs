@@ -1,0 +1,189 @@
+//! A call that was made, and the surroundings to judge it in.
+
+use std::collections::HashMap;
+use std::hash::{Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use scout_engine::{Context, Engine, Verdict, without_heredoc_bodies};
+use scout_proto::call::{Action, Call};
+use scout_redact::redact;
+use scout_repo::Checkout;
+
+const EXAMPLE_CHARS: usize = 100;
+const REMEMBERED_PLACES: usize = 1024;
+const CLAUDES_WORKTREES: &str = ".claude/worktrees";
+
+#[derive(Debug, Clone)]
+pub(super) struct Past {
+    pub(super) call: Call,
+    pub(super) context: Arc<Context>,
+}
+
+impl Past {
+    pub(super) fn verdict(&self, engine: &Engine) -> Verdict {
+        let verdict = engine.judge(&self.call, &self.context);
+        // Only what was not allowed is quoted in a report or a suggestion.
+        match &self.call.action {
+            Action::Shell { command } if verdict.objections().next().is_some() => {
+                verdict.without_secrets_of(command)
+            }
+            _ => verdict,
+        }
+    }
+
+    pub(super) fn subject(&self) -> &str {
+        match &self.call.action {
+            Action::Shell { command: text }
+            | Action::Read { path: text }
+            | Action::Write { path: text }
+            | Action::Network { target: text }
+            | Action::Search {
+                path: Some(text), ..
+            } => text,
+            _ => "",
+        }
+    }
+
+    /// The call in a few words, with no secret and no file's contents. A long one is shown from `focus` on.
+    pub(super) fn example(&self, focus: &str) -> String {
+        let subject = self.subject();
+        let text = match (
+            &self.call.action,
+            Path::new(subject).strip_prefix(&self.context.checkout.root),
+        ) {
+            (Action::Shell { command }, _) => without_heredoc_bodies(command).into(),
+            (_, Ok(relative)) => format!("{} {}", self.call.tool, relative.display()),
+            (_, Err(_)) => format!("{} {subject}", self.call.tool),
+        };
+        let redacted = redact(&text);
+        let start = redacted.find(focus).filter(|start| {
+            start + focus.len() > EXAMPLE_CHARS / 2 && redacted.len() > EXAMPLE_CHARS
+        });
+        let mut characters = redacted
+            .get(start.unwrap_or_default()..)
+            .unwrap_or_default()
+            .trim()
+            .chars();
+        let mut example: String = start
+            .map(|_| '…')
+            .into_iter()
+            .chain(characters.by_ref().take(EXAMPLE_CHARS))
+            .collect();
+        example.extend(characters.next().map(|_| '…'));
+        example
+    }
+}
+
+impl PartialEq for Past {
+    fn eq(&self, other: &Self) -> bool {
+        self.call == other.call && Arc::ptr_eq(&self.context, &other.context)
+    }
+}
+
+impl Eq for Past {}
+
+impl Hash for Past {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.call.tool, self.subject(), Arc::as_ptr(&self.context)).hash(state);
+    }
+}
+
+/// What a record says of where a call was made.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Place {
+    pub(super) cwd: Option<String>,
+    /// The root of the checkout, which only receipts have.
+    pub(super) repo: Option<String>,
+    pub(super) auto_mode: bool,
+    /// The directory of the session's transcript, which also holds the agent's notes.
+    pub(super) project: Option<Arc<Path>>,
+}
+
+/// Works out each place's context once.
+pub(super) struct Contexts {
+    ours: Checkout,
+    worktrees: Vec<PathBuf>,
+    /// Whether a call made in another checkout counts, as if this policy were that checkout's.
+    takes_foreign: bool,
+    known: HashMap<Place, Option<Arc<Context>>>,
+}
+
+impl Contexts {
+    pub(super) fn new(ours: &Checkout, takes_foreign: bool) -> Self {
+        Self {
+            worktrees: ours.linked_worktrees(),
+            ours: ours.clone(),
+            takes_foreign,
+            known: HashMap::new(),
+        }
+    }
+
+    /// None for a call that does not count.
+    pub(super) fn of(&mut self, place: &Place) -> Option<Arc<Context>> {
+        if let Some(known) = self.known.get(place) {
+            return known.clone();
+        }
+        if self.known.len() >= REMEMBERED_PLACES {
+            self.known.clear();
+        }
+        let context = self.work_out(place).map(Arc::new);
+        self.known.insert(place.clone(), context.clone());
+        context
+    }
+
+    fn work_out(&self, place: &Place) -> Option<Context> {
+        let resolved = |path: &String| {
+            Path::new(path)
+                .canonicalize()
+                .unwrap_or_else(|_| path.into())
+        };
+        let repo = place.repo.as_ref().map(resolved);
+        let cwd = place.cwd.as_ref().map(resolved).or_else(|| repo.clone());
+        let cwd = cwd.or_else(|| self.takes_foreign.then(|| self.ours.root.clone()))?;
+        let mut roots = self
+            .worktrees
+            .iter()
+            .chain([&self.ours.root, &self.ours.main_root]);
+        let checkout = if roots.any(|root| repo.as_ref().unwrap_or(&cwd).starts_with(root)) {
+            self.ours.clone()
+        } else if self.takes_foreign || repo.is_some() {
+            foreign_checkout(repo.as_ref().unwrap_or(&cwd), place.project.as_deref())
+        } else {
+            return None;
+        };
+        // Claude Code removes its worktrees when it is done with them, and git then forgets them.
+        let worktree = cwd.ancestors().find(|it| {
+            it.parent()
+                .is_some_and(|parent| parent.ends_with(CLAUDES_WORKTREES))
+        });
+        let root = worktree.map_or_else(|| checkout.root.clone(), Path::to_owned);
+        Some(Context {
+            cwd,
+            auto_mode: place.auto_mode,
+            transcript_path: place
+                .project
+                .as_ref()
+                .map(|project| project.join("session.jsonl")),
+            ..Context::from_env(Checkout { root, ..checkout })
+        })
+    }
+}
+
+/// The checkout may be on another machine. Claude Code names a project's directory after where it was started.
+fn foreign_checkout(directory: &Path, project: Option<&Path>) -> Checkout {
+    let slug = |path: &Path| {
+        path.to_string_lossy()
+            .replace(|it: char| !it.is_ascii_alphanumeric(), "-")
+    };
+    let start = directory
+        .ancestors()
+        .find(|start| project.is_some_and(|project| project.ends_with(slug(start))));
+    let root = start.unwrap_or(directory);
+    Checkout::discover(root).unwrap_or_else(|_| Checkout {
+        root: root.to_owned(),
+        main_root: root.to_owned(),
+        git_dir: root.join(".git"),
+        common_dir: root.join(".git"),
+    })
+}

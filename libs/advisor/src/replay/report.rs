@@ -1,0 +1,257 @@
+//! What a replay found. All of its text is redacted.
+
+use scout_engine::{Cause as Rule, Engine, Verdict};
+use scout_policy::LoadedPolicy;
+use scout_proto::Decision;
+use scout_receipts::bounded::Tally;
+use scout_redact::redact;
+use serde::Serialize;
+
+use super::Skipped;
+use super::candidates::Prompt;
+use super::past::Past;
+use super::suggest::{Suggester, Suggestion};
+
+/// Each list has its most frequent first.
+#[derive(Debug, Serialize)]
+pub struct Report {
+    #[serde(flatten)]
+    pub shares: Shares,
+    pub denied: Vec<Cause>,
+    pub prompts: Vec<Cause>,
+    pub suggestions: Vec<Suggestion>,
+    /// By all of the suggestions together.
+    pub prompts_saved: usize,
+    /// The shares under the policy that this one is compared with.
+    pub baseline: Option<Shares>,
+    pub changes: Vec<Difference>,
+    pub skipped: Skipped,
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize)]
+pub struct Shares {
+    pub calls: usize,
+    pub allow: usize,
+    pub ask: usize,
+    pub deny: usize,
+    pub deferred: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Allow,
+    /// Left to Claude Code's own rules.
+    Deferred,
+    Ask,
+    Deny,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Cause {
+    pub count: usize,
+    pub rule_id: &'static str,
+    /// The program, place or line of the policy that these calls have in common.
+    pub subject: String,
+    pub example: String,
+    /// The reason that the example gets.
+    pub reason: String,
+}
+
+/// Calls whose outcome differs between two policies. The cause is that of the stricter.
+#[derive(Debug, Serialize)]
+pub struct Difference {
+    pub from: Outcome,
+    pub to: Outcome,
+    #[serde(flatten)]
+    pub cause: Cause,
+}
+
+pub(super) struct Finding {
+    outcome: Outcome,
+    before: Outcome,
+    objection: Option<Objection>,
+    /// Set when the two outcomes differ.
+    stricter: Option<Objection>,
+    prompt: Option<Prompt>,
+}
+
+#[derive(Clone)]
+struct Objection {
+    rule: Rule,
+    subject: String,
+    reason: String,
+}
+
+pub(super) fn judge(past: &Past, engine: &Engine, baseline: Option<&Engine>) -> Finding {
+    let (verdict, earlier) = (
+        past.verdict(engine),
+        baseline.map(|baseline| past.verdict(baseline)),
+    );
+    let earlier = earlier.as_ref().unwrap_or(&verdict);
+    let (outcome, before) = (Outcome::of(&verdict), Outcome::of(earlier));
+    Finding {
+        outcome,
+        before,
+        objection: (outcome >= Outcome::Ask).then(|| Objection::of(&verdict)),
+        stricter: (outcome != before)
+            .then(|| Objection::of(if outcome > before { &verdict } else { earlier })),
+        prompt: (outcome == Outcome::Ask).then(|| Prompt::of(past, &verdict)),
+    }
+}
+
+impl Outcome {
+    pub(super) fn of(verdict: &Verdict) -> Self {
+        match verdict.decision {
+            _ if verdict.left_to_agent => Self::Deferred,
+            Decision::Allow => Self::Allow,
+            Decision::Ask => Self::Ask,
+            Decision::Deny => Self::Deny,
+        }
+    }
+}
+
+impl Shares {
+    pub fn of(mut self, outcome: Outcome) -> usize {
+        *self.count(outcome)
+    }
+
+    fn add(&mut self, outcome: Outcome, times: usize) {
+        self.calls += times;
+        *self.count(outcome) += times;
+    }
+
+    fn count(&mut self, outcome: Outcome) -> &mut usize {
+        match outcome {
+            Outcome::Allow => &mut self.allow,
+            Outcome::Deferred => &mut self.deferred,
+            Outcome::Ask => &mut self.ask,
+            Outcome::Deny => &mut self.deny,
+        }
+    }
+}
+
+impl Objection {
+    fn of(verdict: &Verdict) -> Self {
+        let deciding = verdict
+            .objections()
+            .find(|effect| effect.cause == verdict.cause);
+        let subject = deciding.map_or("", |effect| match (effect.cause, &effect.rule) {
+            (Rule::Protected | Rule::BlockedCommand | Rule::BlockedTool, Some(rule)) => &rule.value,
+            (Rule::OutOfScope | Rule::OutsideRepo, _) => {
+                let directory = effect
+                    .subject
+                    .rfind('/')
+                    .and_then(|slash| effect.subject.get(..=slash));
+                directory.unwrap_or(&effect.subject)
+            }
+            (Rule::UnknownValue | Rule::Syntax | Rule::Directory, _) => "",
+            _ => &effect.subject,
+        });
+        Self {
+            rule: verdict.cause,
+            subject: redact(subject).into_owned(),
+            reason: verdict.reason.clone(),
+        }
+    }
+}
+
+/// Causes, kept apart by a further key, each with its first call and that call's reason.
+struct Causes<K>(Tally<(Rule, String, K), (String, String)>);
+
+impl<K> Default for Causes<K> {
+    fn default() -> Self {
+        Self(Tally::default())
+    }
+}
+
+impl<K: Ord + std::hash::Hash> Causes<K> {
+    fn add(
+        &mut self,
+        key: K,
+        Objection {
+            rule,
+            subject,
+            reason,
+        }: Objection,
+        past: &Past,
+        times: usize,
+    ) {
+        self.0.add((rule, subject.clone(), key), times, || {
+            (past.example(&subject), redact(&reason).into_owned())
+        });
+    }
+
+    fn ranked(self) -> impl Iterator<Item = (K, Cause)> {
+        self.0
+            .ranked()
+            .map(|((rule, subject, key), count, (example, reason))| {
+                (
+                    key,
+                    Cause {
+                        count,
+                        rule_id: rule.id(),
+                        subject,
+                        example,
+                        reason,
+                    },
+                )
+            })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Tallies {
+    shares: Shares,
+    baseline: Shares,
+    /// Kept apart by the call itself.
+    denied: Causes<String>,
+    prompts: Causes<()>,
+    changes: Causes<(Outcome, Outcome)>,
+    suggester: Suggester,
+}
+
+impl Tallies {
+    pub(super) fn add(&mut self, past: Past, times: usize, finding: Finding) {
+        self.shares.add(finding.outcome, times);
+        self.baseline.add(finding.before, times);
+        match (finding.objection, finding.outcome) {
+            (Some(objection), Outcome::Deny) => {
+                self.denied
+                    .add(past.example(&objection.subject), objection, &past, times)
+            }
+            (Some(objection), _) => self.prompts.add((), objection, &past, times),
+            (None, _) => {}
+        }
+        if let Some(objection) = finding.stricter {
+            self.changes
+                .add((finding.before, finding.outcome), objection, &past, times);
+        }
+        if let Some(prompt) = finding.prompt {
+            self.suggester.add(prompt, past, times);
+        }
+    }
+
+    pub(super) fn into_report(
+        self,
+        policy: &LoadedPolicy,
+        has_baseline: bool,
+        skipped: Skipped,
+    ) -> Report {
+        let (suggestions, prompts_saved) = self.suggester.suggest(policy);
+        Report {
+            shares: self.shares,
+            denied: self.denied.ranked().map(|(_, cause)| cause).collect(),
+            prompts: self.prompts.ranked().map(|((), cause)| cause).collect(),
+            suggestions,
+            prompts_saved,
+            baseline: has_baseline.then_some(self.baseline),
+            changes: self
+                .changes
+                .ranked()
+                .map(|((from, to), cause)| Difference { from, to, cause })
+                .collect(),
+            skipped,
+        }
+    }
+}

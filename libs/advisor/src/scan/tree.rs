@@ -1,0 +1,127 @@
+//! The names in a working tree, without what git ignores.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use ignore::{DirEntry, WalkBuilder};
+use scout_proto::layout::STATE_DIR;
+use scout_repo::files::{read_limited, without_bom};
+use serde_json::Value;
+
+const MAX_MANIFEST_BYTES: u64 = 4 << 20;
+
+/// Other people's code and tools' own state, which not every repository remembers to ignore.
+const NOT_THE_PROJECT: [&str; 10] = [
+    ".git",
+    STATE_DIR,
+    "node_modules",
+    "vendor",
+    ".venv",
+    "venv",
+    "__pycache__",
+    ".tox",
+    ".gradle",
+    "site-packages",
+];
+
+/// The files that mark a cache, a Python environment and another repository.
+const FOREIGN_MARKS: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", ".git"];
+
+/// Paths are relative to the root. One that is not UTF-8 is left out, since no glob could name it.
+pub(crate) struct Tree {
+    root: PathBuf,
+    pub(crate) files: BTreeSet<String>,
+    pub(crate) directories: BTreeSet<String>,
+}
+
+impl Tree {
+    pub(super) fn walk(root: &Path) -> Self {
+        let mut tree = Self {
+            root: root.to_owned(),
+            files: BTreeSet::new(),
+            directories: BTreeSet::new(),
+        };
+        let mut walk = WalkBuilder::new(root);
+        let in_git = root
+            .ancestors()
+            .any(|directory| directory.join(".git").exists());
+        walk.hidden(false)
+            .ignore(false)
+            .require_git(in_git)
+            .parents(in_git)
+            .filter_entry(belongs_to_the_project);
+        for entry in walk.build().flatten().filter(|entry| entry.depth() > 0) {
+            if let Some(path) = entry.path().strip_prefix(root).ok().and_then(Path::to_str) {
+                let list = if is_directory(&entry) {
+                    &mut tree.directories
+                } else {
+                    &mut tree.files
+                };
+                list.insert(path.to_owned());
+            }
+        }
+        tree
+    }
+
+    /// Empty when it cannot be read.
+    pub(super) fn text(&self, path: &str) -> String {
+        self.read(path).unwrap_or_default()
+    }
+
+    /// The JSON object in a file, or what is wrong with it, as a clause that follows the file's name.
+    pub(super) fn json(&self, path: &str) -> Result<Value, String> {
+        let text = self
+            .read(path)
+            .map_err(|error| format!("cannot be read ({error})"))?;
+        match serde_json::from_str::<Value>(&text) {
+            Ok(value) if value.is_object() => Ok(value),
+            Ok(_) => Err("is not a JSON object".to_owned()),
+            Err(error) => Err(format!("is not valid JSON ({error})")),
+        }
+    }
+
+    /// Whether the file exists, even if git ignores it.
+    pub(super) fn has_on_disk(&self, path: &str) -> bool {
+        self.root.join(path).symlink_metadata().is_ok()
+    }
+
+    /// A symlink is not followed, because it could lead to a secret.
+    fn read(&self, path: &str) -> io::Result<String> {
+        let path = self.root.join(path);
+        if path.is_symlink() {
+            return Err(io::Error::other("it is a symlink"));
+        }
+        let bytes = read_limited(&path, MAX_MANIFEST_BYTES)?;
+        Ok(without_bom(&String::from_utf8_lossy(&bytes)).to_owned())
+    }
+}
+
+fn is_directory(entry: &DirEntry) -> bool {
+    entry.file_type().is_some_and(|kind| kind.is_dir())
+}
+
+fn belongs_to_the_project(entry: &DirEntry) -> bool {
+    let is_foreign = || {
+        FOREIGN_MARKS
+            .iter()
+            .any(|mark| entry.path().join(mark).exists())
+    };
+    !(NOT_THE_PROJECT
+        .iter()
+        .any(|name| entry.file_name() == *name)
+        || is_directory(entry) && is_foreign())
+}
+
+/// A path's directory, empty or ending in a slash, and its last name.
+pub(crate) fn split(path: &str) -> (&str, &str) {
+    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+}
+
+pub(crate) fn extension(path: &str) -> &str {
+    split(path)
+        .1
+        .trim_start_matches('.')
+        .rsplit_once('.')
+        .map_or("", |(_, extension)| extension)
+}

@@ -1,0 +1,231 @@
+//! Assesses a task, given in words, before an agent starts on it. It is a forecast: only the hook sees real calls.
+
+mod capabilities;
+mod commands;
+
+use std::collections::HashSet;
+use std::path::{Component, Path, PathBuf};
+
+use scout_agents::claude::tools;
+use scout_engine::{Cause, Context, Engine, is_secret_name};
+use scout_policy::{LoadedPolicy, PathClass, Policy};
+use scout_proto::Decision;
+use scout_receipts::{Reason, Severity};
+use scout_repo::Checkout;
+use serde_json::value::RawValue;
+
+pub struct Assessment {
+    pub decision: Decision,
+    pub reasons: Vec<Reason>,
+    /// Each capability, and whether the task is likely to need it.
+    pub capabilities: Vec<(&'static str, bool)>,
+}
+
+struct Finding {
+    decision: Decision,
+    rule_id: String,
+    message: String,
+}
+
+impl Finding {
+    fn new(decision: Decision, rule_id: &str, message: String) -> Self {
+        Self {
+            decision,
+            rule_id: rule_id.to_owned(),
+            message,
+        }
+    }
+
+    fn into_reason(self) -> Reason {
+        let severity = match (self.decision, self.rule_id.as_str()) {
+            (Decision::Allow, _) => Severity::Info,
+            (_, "capability.browser" | "capability.unknown" | "mcp.not_allowlisted") => {
+                Severity::Medium
+            }
+            _ => Severity::High,
+        };
+        Reason {
+            severity,
+            rule_id: self.rule_id,
+            message: self.message,
+            tool_name: Some(String::new()),
+        }
+    }
+}
+
+impl Assessment {
+    pub fn of(
+        task: &str,
+        changed_files: &[String],
+        checkout: &Checkout,
+        policy: &LoadedPolicy,
+    ) -> Self {
+        let (engine, context) = (Engine::new(policy), Context::from_env(checkout.clone()));
+        let words: Vec<_> = task
+            .split(|it: char| !it.is_alphanumeric() && !"_-./~".contains(it))
+            .collect();
+        let words: Vec<_> = words
+            .iter()
+            .map(|word| word.trim_end_matches('.'))
+            .filter(|it| !it.is_empty())
+            .collect();
+        let capabilities = capabilities::of(task, words.iter().any(is_secret_name));
+
+        let mut findings = blocked_commands(task, &engine, &context);
+        findings.extend(marked_commands(task, &engine, &context));
+        findings.extend(
+            words
+                .iter()
+                .filter_map(|word| named_tool(word, policy.policy(), &engine, &context)),
+        );
+        findings.extend(
+            needing_approval(&capabilities)
+                .filter(|_| !words.is_empty())
+                .map(capability),
+        );
+        findings.extend(unnamed_mcp_server(&words, policy.policy()));
+        findings.extend(
+            changed_files
+                .iter()
+                .map(|file| changed_file(file, checkout, policy)),
+        );
+
+        let mut seen = HashSet::new();
+        findings.retain(|finding| seen.insert(finding.message.clone()));
+        let decision = findings
+            .iter()
+            .map(|finding| finding.decision)
+            .max()
+            .unwrap_or(Decision::Allow);
+        Self {
+            decision,
+            reasons: findings.into_iter().map(Finding::into_reason).collect(),
+            capabilities,
+        }
+    }
+
+    /// The likely capabilities that need approval, by name.
+    pub fn dangerous_flags(&self) -> Vec<&'static str> {
+        let mut flags: Vec<_> = needing_approval(&self.capabilities).collect();
+        flags.sort_unstable();
+        flags
+    }
+}
+
+fn needing_approval(capabilities: &[(&'static str, bool)]) -> impl Iterator<Item = &'static str> {
+    capabilities
+        .iter()
+        .filter(|(name, likely)| *likely && *name != capabilities::HARMLESS)
+        .map(|(name, _)| *name)
+}
+
+fn capability(name: &str) -> Finding {
+    let message = match name {
+        capabilities::UNKNOWN => "The task's words do not say what it needs.".to_owned(),
+        _ => format!("The task seems to need the `{name}` capability."),
+    };
+    Finding::new(Decision::Ask, &format!("capability.{name}"), message)
+}
+
+fn blocked_commands(task: &str, engine: &Engine, context: &Context) -> Vec<Finding> {
+    let marked = commands::marked(task).map(str::to_owned);
+    let candidates = marked
+        .chain([task.to_owned()])
+        .chain(commands::possible(task));
+    let effects = candidates.flat_map(|command| engine.judge_command(&command, context).effects);
+    let blocked = effects
+        .filter(|effect| effect.cause == Cause::BlockedCommand)
+        .map(|effect| {
+            let pattern = effect.rule.map_or(effect.subject, |rule| rule.value);
+            Finding::new(
+                Decision::Deny,
+                "shell.blocked",
+                format!("The task names the blocked command `{pattern}`."),
+            )
+        });
+    blocked.collect()
+}
+
+fn marked_commands(
+    task: &str,
+    engine: &Engine,
+    context: &Context,
+) -> impl Iterator<Item = Finding> {
+    let verdicts = commands::marked(task).map(|command| engine.judge_command(command, context));
+    // Code in a task need not be a command at all, so only a blocked pattern blocks.
+    let doubtful =
+        verdicts.filter(|it| it.decision != Decision::Allow && it.cause != Cause::BlockedCommand);
+    doubtful.map(|verdict| Finding::new(Decision::Ask, verdict.cause.id(), verdict.reason))
+}
+
+fn named_tool(word: &str, policy: &Policy, engine: &Engine, context: &Context) -> Option<Finding> {
+    let tool = policy
+        .blocked_tools
+        .iter()
+        .find(|tool| tool.eq_ignore_ascii_case(word))
+        .map_or(word, String::as_str);
+    let cause = engine
+        .judge(&tools::call(tool, RawValue::NULL, None), context)
+        .cause;
+    let (decision, message) = match cause {
+        Cause::BlockedTool => (
+            Decision::Deny,
+            format!("The task names the blocked tool `{tool}`."),
+        ),
+        Cause::McpServer => (
+            Decision::Ask,
+            format!("The server of `{tool}` is not in `mcp_server_allowlist`."),
+        ),
+        _ => return None,
+    };
+    Some(Finding::new(decision, cause.id(), message))
+}
+
+fn unnamed_mcp_server(words: &[&str], policy: &Policy) -> Option<Finding> {
+    let mentions = |name: &str| words.iter().any(|word| word.eq_ignore_ascii_case(name));
+    let message = "The task speaks of MCP, but names no server in `mcp_server_allowlist`.";
+    (mentions("mcp")
+        && !policy
+            .mcp_server_allowlist
+            .iter()
+            .any(|server| mentions(server)))
+    .then(|| Finding::new(Decision::Ask, Cause::McpServer.id(), message.to_owned()))
+}
+
+fn changed_file(file: &str, checkout: &Checkout, policy: &LoadedPolicy) -> Finding {
+    let path = without_dots(&checkout.root.join(file));
+    let inside = path
+        .strip_prefix(&checkout.root)
+        .map(|relative| relative.as_os_str().as_encoded_bytes());
+    let (decision, rule_id, standing) =
+        match inside.map(|relative| policy.scope().classify(relative)) {
+            Ok(PathClass::Allowed(glob)) => (
+                Decision::Allow,
+                "path.allowed",
+                format!("allowed by `{glob}`"),
+            ),
+            Ok(PathClass::Protected(glob)) => (
+                Decision::Ask,
+                "path.protected",
+                format!("protected by `{glob}`"),
+            ),
+            Ok(PathClass::OutOfScope) | Err(_) => (
+                Decision::Ask,
+                "path.out_of_scope",
+                "out of scope".to_owned(),
+            ),
+        };
+    Finding::new(decision, rule_id, format!("`{file}` is {standing}."))
+}
+
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        if component == Component::ParentDir {
+            plain.pop();
+        } else {
+            plain.push(component);
+        }
+    }
+    plain
+}

@@ -1,0 +1,11 @@
+//! The policy file, the policy in force, the path matcher and the lock.
+
+mod file;
+pub mod lock;
+mod scope;
+
+pub use file::{
+    Approver, DecisionModel, EndOfTurn, Examples, Gate, GlobList, LoadedPolicy, MAX_POLICY_BYTES,
+    Mode, Policy, PolicyError, Provider, STRICT_JSON, Unlisted, is_claude_credential, json_schema,
+};
+pub use scope::{PathClass, Scope, allowed_glob_pattern};

@@ -1,0 +1,60 @@
+//! The lock: the hash of the policy that was last compiled.
+
+use std::io;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use scout_proto::VERSION;
+use scout_repo::files;
+
+pub const MAX_LOCK_BYTES: u64 = 1_000_000;
+
+#[derive(Debug, thiserror::Error)]
+pub enum LockError {
+    #[error("cannot read the lock: {0}")]
+    Unreadable(#[from] io::Error),
+    #[error("the lock is not a JSON object with a `policy_sha256`: {0}")]
+    Malformed(#[from] serde_json::Error),
+    #[error("the lock's `policy_sha256` is not 64 lower-case hex digits")]
+    BadHash,
+}
+
+/// Only the hash is read back, so that a lock from any release stays valid.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+pub struct Lock {
+    pub policy_sha256: String,
+}
+
+impl Lock {
+    pub fn parse(bytes: &[u8]) -> Result<Self, LockError> {
+        let json = String::from_utf8_lossy(bytes);
+        let members: serde_json::Map<_, _> = serde_json::from_str(files::without_bom(&json))?;
+        let lock = Self::deserialize(members)?;
+        let hash = &lock.policy_sha256;
+        let well_formed = hash.len() == 64
+            && hash
+                .bytes()
+                .all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
+        if well_formed {
+            Ok(lock)
+        } else {
+            Err(LockError::BadHash)
+        }
+    }
+
+    pub fn read(path: &Path) -> Result<Self, LockError> {
+        Self::parse(&files::read_limited(path, MAX_LOCK_BYTES)?)
+    }
+
+    /// The text of a lock for the policy with this hash, compiled now.
+    pub fn render(policy_sha256: &str) -> String {
+        let lock = serde_json::json!({
+            "policy_sha256": policy_sha256,
+            "frontier_scout_version": VERSION,
+            "compiled_at": jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%S%.6f+00:00").to_string(),
+            "targets": ["claude"],
+        });
+        format!("{lock:#}\n")
+    }
+}

@@ -1,0 +1,15 @@
+//! A checkout and the machine around it: git, processes, bounded files and planned changes.
+
+mod checkout;
+mod file_error;
+pub mod files;
+pub mod git;
+mod head;
+pub mod objects;
+pub mod plan;
+pub mod process;
+mod reftable;
+
+pub use checkout::Checkout;
+pub use file_error::FileError;
+pub use head::Head;

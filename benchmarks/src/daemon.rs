@@ -6,7 +6,9 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
-use scout_proto::wire::{FORWARDED_VARIABLES, Request};
+use scout_proto::Agent;
+use scout_proto::environment::Environment;
+use scout_proto::wire::Request;
 use serde_json::{Value, json};
 
 use crate::Subject;
@@ -74,14 +76,14 @@ pub(crate) fn memory(ours: &Subject, commands: &[String]) -> Result<()> {
         field("socket")?,
         status.get("pid").context("no pid")?,
     );
-    let home = ours.sandbox.home.as_os_str().as_encoded_bytes();
-    let variables = FORWARDED_VARIABLES.map(|name| if name == "HOME" { home } else { b"" });
+    let environment = Environment::from_pairs([("HOME", &ours.sandbox.home)]);
     for (done, command) in (1..=LIFETIME_CALLS).zip(commands.iter().cycle()) {
         let event = ours.bash_event(command);
         let request = Request {
             build: build.as_bytes(),
             root: &ours.sandbox.repo,
-            variables,
+            agent: Agent::Claude,
+            environment: environment.clone(),
             event: Some(event.as_bytes()),
         };
         let (mut stream, mut reply) = (UnixStream::connect(socket)?, Vec::new());

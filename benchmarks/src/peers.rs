@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use scout_proto::layout::SETTINGS_FILE;
+use scout_agents::claude::places::SETTINGS_FILE;
 
 use crate::timing::Samples;
 use crate::{Args, Subject};

@@ -96,12 +96,8 @@ pub(crate) fn load_policy(path: &Path) -> Result<LoadedPolicy> {
 
 /// The user's own settings file for Claude Code.
 pub(crate) fn user_settings() -> Result<PathBuf> {
-    let home = directories::BaseDirs::new()
-        .context("there is no home directory; set HOME")?
-        .home_dir()
-        .to_owned();
-    let configured = std::env::var_os("CLAUDE_CONFIG_DIR").map(PathBuf::from);
-    Ok(claude::config_dir(configured.as_deref(), &home).join("settings.json"))
+    claude::places::user_settings(&scout_agents::own_environment())
+        .context("there is no home directory; set HOME")
 }
 
 /// Whether a person is there to answer a question.

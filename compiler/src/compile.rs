@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use scout_agents::claude::hooks;
+use scout_agents::claude::places::{MANAGED_SETTINGS_FILE, SETTINGS_FILE};
 use scout_policy::lock::Lock;
 use scout_policy::{LoadedPolicy, Mode, Policy};
-use scout_proto::layout::{LOCK_FILE, MANAGED_SETTINGS_FILE, SETTINGS_FILE, WORKFLOW_FILE};
+use scout_proto::layout::{LOCK_FILE, WORKFLOW_FILE};
 use scout_repo::plan::{Change, Edit, Plan, read_if_present};
 use scout_repo::{Checkout, FileError};
 use serde_json::{Value, json};

@@ -6,26 +6,23 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use scout_agents::claude::event::{Event, EventKind, well_formed};
-use scout_agents::claude::reply::Reply;
+use scout_agents::Adapter;
 use scout_engine::{Context, without_heredoc_bodies};
 use scout_policy::Mode;
 use scout_proto::call::Call;
-use scout_proto::wire::{MAX_EVENT_BYTES, Request};
-use scout_proto::{Decision, socket};
+use scout_proto::environment::{Environment, MIRROR_VARIABLE};
+use scout_proto::event::{Event, EventKind};
+use scout_proto::wire::Request;
 use scout_receipts::{AppendError, Kind, Receipt};
-use scout_redact::redact;
 use scout_repo::Checkout;
 
 use crate::guard::{Guard, Guards};
-use crate::link::Link;
+use crate::log;
 use crate::model::Model;
 use crate::recent::Recent;
 use crate::recorder::Recorder;
-use crate::session::{
-    self, CallKey, Moment, Reach, Session, SessionCache, SessionGuard, StartedCall,
-};
-use crate::{briefing, config_change, gate, log, outcome, turn};
+use crate::server::Link;
+use crate::session::{CallKey, Moment, Session, SessionCache, SessionGuard, StartedCall};
 
 /// What outlives an event. A new process that starts without it decides the same.
 #[derive(Default)]
@@ -37,127 +34,82 @@ pub(crate) struct State {
     done_once: RefCell<Recent>,
 }
 
+/// One event, with the policy and the session that it belongs to.
 pub(crate) struct Hook<'a> {
     pub(crate) state: &'a State,
     pub(crate) link: &'a Link<'a>,
-    pub(crate) request: &'a Request<'a>,
+    pub(crate) environment: &'a Environment<'a>,
+    pub(crate) event: &'a Event,
     pub(crate) guard: Rc<Guard>,
     /// A policy that the agent put in the checkout, which applies beside the session's own.
     pub(crate) second_guard: Option<Rc<Guard>>,
-    pub(crate) event: Event<'a>,
+    /// The hash of the last policy that came from a person.
+    pub(crate) trusted_policy: Option<String>,
+    /// At the end of a call, what was stored when it was judged.
+    pub(crate) started: Option<StartedCall>,
     session: Option<Session<'a>>,
-    trusted_policy: Option<String>,
     worktree: OnceCell<Checkout>,
     for_user: RefCell<Vec<String>>,
 }
 
-pub(crate) async fn handle(
-    state: &State,
-    link: &Link<'_>,
-    request: &Request<'_>,
-) -> io::Result<Reply> {
-    let text = match request.event {
-        Some(bytes) => str::from_utf8(bytes)
-            .map(well_formed)
-            .map_err(|error| error.to_string()),
-        None => Err(format!(
-            "it is over the limit of {} MB",
-            MAX_EVENT_BYTES >> 20
-        )),
-    };
-    let parsed = text
-        .as_deref()
-        .map_err(String::clone)
-        .and_then(|text| Event::parse(text).map_err(|it| it.to_string()));
-    let (event, fault) = parsed.map_or_else(
-        |fault| (Event::default(), Some(fault)),
-        |event| (event, None),
-    );
-    let current = state.guards.settled(request.root).await?;
-    let session = Session::open(&state.sessions, request.root, event.session_id.as_deref());
-    let started = match (&session, event.kind) {
-        (Some(session), EventKind::PostToolUse | EventKind::PostToolUseFailure) => {
-            let mut identity = Receipt::default();
-            identity.note_event(&event);
-            session.calls().find(&CallKey::of(&identity))
-        }
-        _ => None,
-    };
-    let moment = match (&started, event.kind) {
-        (Some(call), _) => Moment::EndOfCall(call),
-        (None, EventKind::ConfigChange | EventKind::Other) => Moment::Unshown,
-        (None, _) => Moment::Shown,
-    };
-    let kept = session
-        .as_ref()
-        .map(|session| session.guard(&state.guards, &current, moment));
-    let (kept, trouble) = match kept {
-        Some(Ok(kept)) => (kept, None),
-        Some(Err(error)) => (SessionGuard::only(current), Some(error)),
-        None => (SessionGuard::only(current), None),
-    };
-    let hook = Hook {
-        state,
-        link,
-        request,
-        guard: kept.main,
-        second_guard: kept.also,
-        event,
-        session,
-        trusted_policy: kept.trusted_policy,
-        worktree: OnceCell::new(),
-        for_user: RefCell::default(),
-    };
-    if let Some(news) = kept.news {
-        hook.tell_user(news);
-    }
-    if let Some(error) = trouble {
-        hook.tell_of_lost_memory(&error);
-    }
-    let reply = match (fault, hook.event.kind) {
-        (Some(fault), _)
-            if request
-                .event
-                .and_then(EventKind::of)
-                .is_none_or(EventKind::is_gating) =>
-        {
-            gate::refuse_unread(&hook, &fault)
-        }
-        (Some(_), _) | (None, EventKind::Other) => Reply::default(),
-        (None, EventKind::PreToolUse | EventKind::PreSkillShellCommand) => {
-            hook.mention_drift();
-            turn::follow_into_worktree(&hook).await;
-            gate::decide(&hook).await
-        }
-        (None, EventKind::PostToolUse | EventKind::PostToolUseFailure) => {
-            outcome::record(&hook, started).await
-        }
-        (None, EventKind::SessionStart) => {
-            hook.mention_drift();
-            turn::begin(&hook).await;
-            session::prune();
-            briefing::start(&hook)
-        }
-        (None, EventKind::UserPromptSubmit) => {
-            hook.remember(|session| session.calls().note_turn_boundary());
-            turn::begin(&hook).await;
-            Reply::default()
-        }
-        (None, EventKind::Stop) => {
-            if !hook.event.has_background_tasks() {
-                hook.remember(|session| session.calls().note_turn_boundary());
-                hook.remember(Session::note_idle);
-            }
-            turn::end(&hook).await
-        }
-        (None, EventKind::ConfigChange) => config_change::judge(&hook),
-    };
-    Ok(reply.telling_user(hook.for_user.take()))
-}
-
 impl<'a> Hook<'a> {
-    pub(crate) fn path_variable(&self, name: &str) -> Option<&Path> {
-        self.request.variable(name).map(Path::new)
+    /// Finds the event's session, and the policies that apply to it now.
+    pub(crate) async fn new(
+        state: &'a State,
+        link: &'a Link<'a>,
+        request: &'a Request<'a>,
+        event: &'a Event,
+    ) -> io::Result<Self> {
+        let current = state.guards.settled(request.root).await?;
+        let session = Session::open(&state.sessions, request.root, event.session_id.as_deref());
+        let started = match (&session, &event.kind) {
+            (Some(session), EventKind::CallEnd(tool_use, _)) => {
+                session.calls().find(&CallKey::of(tool_use))
+            }
+            _ => None,
+        };
+        let moment = match (&started, &event.kind) {
+            (Some(call), _) => Moment::EndOfCall(call),
+            (None, EventKind::SettingsChange(_) | EventKind::Other) => Moment::Unshown,
+            (None, _) => Moment::Shown,
+        };
+        let kept = session
+            .as_ref()
+            .map(|session| session.guard(&state.guards, &current, moment));
+        let (kept, trouble) = match kept {
+            Some(Ok(kept)) => (kept, None),
+            Some(Err(error)) => (SessionGuard::only(current), Some(error)),
+            None => (SessionGuard::only(current), None),
+        };
+        let hook = Self {
+            state,
+            link,
+            environment: &request.environment,
+            event,
+            guard: kept.main,
+            second_guard: kept.also,
+            trusted_policy: kept.trusted_policy,
+            started,
+            session,
+            worktree: OnceCell::new(),
+            for_user: RefCell::default(),
+        };
+        if let Some(news) = kept.news {
+            hook.tell_user(news);
+        }
+        if let Some(error) = trouble {
+            hook.tell_of_lost_memory(&error);
+        }
+        Ok(hook)
+    }
+
+    pub(crate) fn adapter(&self) -> &'static dyn Adapter {
+        scout_agents::adapter(self.event.agent)
+    }
+
+    /// All that [`tell_user`](Self::tell_user) was given.
+    pub(crate) fn lines_for_user(&self) -> Vec<String> {
+        self.for_user.take()
     }
 
     pub(crate) fn cwd(&self) -> &Path {
@@ -205,39 +157,8 @@ impl<'a> Hook<'a> {
         }
     }
 
-    /// What the end of a call needs to know of it, from the receipt of its decision.
-    pub(crate) fn started_call(
-        &self,
-        receipt: &Receipt,
-        reach: Reach,
-        checks: &[String],
-    ) -> StartedCall {
-        let secrets = receipt.secrets();
-        let files = |paths: &[String]| {
-            paths
-                .iter()
-                .map(|path| secrets.redact(path).into_owned())
-                .collect()
-        };
-        let redacted =
-            |texts: &[String]| texts.iter().map(|text| redact(text).into_owned()).collect();
-        let decision = receipt.decision.unwrap_or(Decision::Deny);
-        StartedCall {
-            key: CallKey::of(receipt),
-            at: jiff::Timestamp::now(),
-            input_hash: receipt.tool_input_hash.clone(),
-            cwd: redact(&self.cwd().to_string_lossy()).into_owned(),
-            decision,
-            is_unprompted: decision == Decision::Allow || !receipt.is_enforced(),
-            reach,
-            writes: files(&receipt.files_considered),
-            reads: files(&receipt.files_read),
-            checks: redacted(checks),
-            trusted_policy: self.trusted_policy.clone(),
-        }
-    }
-
-    fn mention_drift(&self) {
+    /// Tells the user, once for each policy, that it does not match its lock.
+    pub(crate) fn mention_drift(&self) {
         if let Ok(rules) = &self.guard.rules
             && let Some(drift) = rules
                 .drift
@@ -249,17 +170,11 @@ impl<'a> Hook<'a> {
     }
 
     pub(crate) fn context(&self) -> Context {
-        let path = |name| self.path_variable(name).map(Path::to_owned);
+        let transcript = self.event.transcript_path.as_deref().map(Path::new);
         Context {
-            checkout: self.guard.checkout.clone(),
             cwd: self.cwd().to_owned(),
-            home: path("HOME"),
-            temp_dir: path("TMPDIR"),
-            config_dir: path("CLAUDE_CONFIG_DIR"),
-            auto_mode: self.event.is_in_auto_mode(),
-            transcript_path: self.event.transcript_path.as_ref().map(PathBuf::from),
-            socket_dir: Some(socket::directory()),
-            state_dir: scout_proto::state::directory(),
+            agent_checks_calls: self.event.checks_calls_itself,
+            ..scout_agents::context(self.guard.checkout.clone(), self.environment, transcript)
         }
     }
 
@@ -271,9 +186,9 @@ impl<'a> Hook<'a> {
 
     /// A receipt that says who, where and under which policy.
     pub(crate) fn receipt(&self, kind: Kind) -> Receipt {
-        let user = self.request.variable("USER").and_then(|user| user.to_str());
+        let user = self.environment.get("USER").and_then(|user| user.to_str());
         let mut receipt = Receipt::new(kind, &self.worktree().root, self.worktree().head(), user);
-        receipt.note_event(&self.event);
+        receipt.note_event(self.event);
         if let Ok(rules) = &self.guard.rules {
             receipt.policy_hash = Some(rules.loaded.hash().to_owned());
             receipt
@@ -296,7 +211,7 @@ impl<'a> Hook<'a> {
         }
         let (root, mirror) = (
             &self.guard.checkout.main_root,
-            self.path_variable("FRONTIER_SCOUT_RECEIPTS_MIRROR"),
+            self.environment.path(MIRROR_VARIABLE),
         );
         let mut recorders = self.state.recorders.borrow_mut();
         let recorded = match recorders.get_mut(root) {

@@ -1,23 +1,17 @@
 //! Answers hook events for one repository.
 
-mod briefing;
-mod claim;
-mod config_change;
-mod detach;
-mod gate;
+mod dispatch;
 mod guard;
+mod handlers;
 mod hook;
-mod link;
 mod log;
 mod model;
-mod outcome;
 mod recent;
 mod recorder;
 mod server;
 mod session;
 mod stamp;
 mod turn;
-mod watch;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -26,7 +20,7 @@ use std::process::ExitCode;
 
 use scout_proto::layout::DAEMON_BINARY;
 
-use self::server::Lifetime;
+use self::server::{Lifetime, detach};
 
 const USAGE: &str = "The hook starts this program when it needs it. To do so yourself, run `frontier-scout daemon start`.";
 

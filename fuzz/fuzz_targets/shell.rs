@@ -17,7 +17,7 @@ static CONTEXT: LazyLock<Context> = LazyLock::new(|| {
     let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz_targets");
     Context {
         cwd: directory.clone(),
-        ..Context::from_env(Checkout::discover(&directory).unwrap())
+        ..Context::bare(Checkout::discover(&directory).unwrap())
     }
 });
 

@@ -9,6 +9,7 @@ mod relay;
 use std::ffi::CStr;
 use std::io::{self, Read, Write};
 
+use scout_proto::Agent;
 use scout_proto::layout::HOOK_BINARY;
 use scout_proto::wire::{Answer, MAX_EVENT_BYTES};
 
@@ -29,7 +30,7 @@ pub fn main(build: &str, argument: Option<&CStr>) -> u8 {
         libc::signal(libc::SIGPIPE, libc::SIG_IGN);
     }
     let Answer { stdout, refusal } = match argument.map(CStr::to_bytes) {
-        None => relay::answer(build, read_event().as_deref()),
+        None => relay::answer(build, Agent::default(), read_event().as_deref()),
         Some(b"--version" | b"-V") => Answer {
             stdout: format!("{HOOK_BINARY} {build}\n"),
             refusal: None,

@@ -1,17 +1,17 @@
 //! Gets an event its answer: from the running daemon, from a new one, from a single run, or by failing closed.
 
-use std::os::unix::ffi::OsStringExt;
-use std::path::{Path, PathBuf};
-use std::{env, io};
+use std::io;
+use std::path::Path;
 
-use scout_agents::claude::event::{Event, EventKind, well_formed};
-use scout_agents::claude::reply::Reply;
 use scout_policy::MAX_POLICY_BYTES;
-use scout_proto::Decision;
+use scout_proto::environment::Environment;
+use scout_proto::event::EventKind;
 use scout_proto::layout::POLICY_FILE;
+use scout_proto::reply::{Reply, Response};
 use scout_proto::socket::Address;
 use scout_proto::state::SessionsDirectory;
-use scout_proto::wire::{Answer, FORWARDED_VARIABLES, Request};
+use scout_proto::wire::{Answer, Request};
+use scout_proto::{Agent, Decision};
 use scout_repo::{Checkout, files};
 
 use crate::connection::Connection;
@@ -20,23 +20,27 @@ use crate::launch;
 /// A larger event gets a process of its own, so that it neither delays other calls nor swells the daemon.
 const LARGEST_SHARED_REQUEST: usize = 512 << 10;
 
-pub(crate) fn answer(build: &str, event: Option<&[u8]>) -> Answer {
-    let checkout = match guarding_checkout(event) {
+/// The answer to one event of `agent`. `event` is none when it is over the limit.
+pub(crate) fn answer(build: &str, agent: Agent, event: Option<&[u8]>) -> Answer {
+    let protocol = scout_agents::protocol(agent);
+    let environment = Environment::capture(protocol.variables().iter().copied());
+    let project = protocol.project_directory(&environment, event);
+    let checkout = match guarding_checkout(&project, agent, event) {
         Ok(Some(checkout)) => checkout,
         Ok(None) => return Answer::default(),
         Err(error) => {
             let cause = format!(
-                "the project directory cannot be opened ({error}). Start Claude Code again in the repository"
+                "the project directory cannot be opened ({error}). Start {} again in the repository",
+                protocol.title()
             );
-            return fail_closed(event, &cause);
+            return fail_closed(agent, event, &cause);
         }
     };
-    let values = FORWARDED_VARIABLES.map(|name| env::var_os(name).unwrap_or_default().into_vec());
-    let variables = values.each_ref().map(Vec::as_slice);
     let request = Request {
         build: build.as_bytes(),
         root: &checkout.root,
-        variables,
+        agent,
+        environment,
         event,
     }
     .encode();
@@ -47,6 +51,7 @@ pub(crate) fn answer(build: &str, event: Option<&[u8]>) -> Answer {
         Ok(answer) => answer,
         Err(_) if only_observes(&checkout) => Answer::default(),
         Err(error) => fail_closed(
+            agent,
             event,
             &format!("{error}. Ask the user to run `frontier-scout doctor`, or to reinstall"),
         ),
@@ -54,35 +59,31 @@ pub(crate) fn answer(build: &str, event: Option<&[u8]>) -> Answer {
 }
 
 /// The checkout that has opted in, or that had when this session was last guarded in it.
-fn guarding_checkout(event: Option<&[u8]>) -> io::Result<Option<Checkout>> {
-    let parsed = || {
-        let text = well_formed(str::from_utf8(event?).ok()?);
-        let Event {
-            cwd, session_id, ..
-        } = Event::parse(&text).ok()?;
-        Some((cwd, session_id))
-    };
+fn guarding_checkout(
+    project: &Path,
+    agent: Agent,
+    event: Option<&[u8]>,
+) -> io::Result<Option<Checkout>> {
     let was_guarded = |checkout: &Checkout| {
         let Some(sessions) =
             SessionsDirectory::of(&checkout.root).filter(SessionsDirectory::exists)
         else {
             return false;
         };
-        // An event that cannot be read may be of any of those sessions.
-        parsed().is_none_or(|(_, id)| id.is_some_and(|id| sessions.session(&id).exists()))
+        let event = scout_agents::decode(agent, event);
+        match event.session_id {
+            Some(id) => sessions.session(&id).exists(),
+            // It may be of any of those sessions.
+            None => matches!(event.kind, EventKind::UnreadableCall(_)),
+        }
     };
     let nearest = |directory: &Path| {
         Checkout::nearest(directory, |checkout| {
-            scout_agents::has_opted_in(&checkout) || was_guarded(checkout)
+            scout_agents::has_opted_in(checkout) || was_guarded(checkout)
         })
     };
-    let project = env::var_os("CLAUDE_PROJECT_DIR")
-        .filter(|path| !path.is_empty())
-        .map(PathBuf::from)
-        .or_else(|| parsed()?.0.map(PathBuf::from))
-        .unwrap_or_else(|| ".".into());
     // When the repository was moved, the working directory has moved with it.
-    nearest(&project).or_else(|error| nearest(".".as_ref()).ok().flatten().map(Some).ok_or(error))
+    nearest(project).or_else(|error| nearest(".".as_ref()).ok().flatten().map(Some).ok_or(error))
 }
 
 fn from_daemon(checkout: &Checkout, build: &str, request: &[u8]) -> Option<Answer> {
@@ -108,16 +109,20 @@ fn only_observes(checkout: &Checkout) -> bool {
 }
 
 #[cold]
-fn fail_closed(event: Option<&[u8]>, cause: &str) -> Answer {
+fn fail_closed(agent: Agent, event: Option<&[u8]>, cause: &str) -> Answer {
     let reason = format!(
         "Frontier Scout cannot judge calls: {}.",
         scout_redact::printable(cause)
     );
-    match event.and_then(EventKind::of) {
-        Some(kind) if kind.is_gating() => Reply::decide(kind, Decision::Deny, reason),
-        Some(EventKind::SessionStart) => Reply::default().telling_user([reason]),
-        Some(_) => Reply::default(),
-        None => Reply::deny_unread(reason),
+    let event = scout_agents::decode(agent, event);
+    let mut reply = Reply::default();
+    if event.is_gating() {
+        reply.response = Response::Decide {
+            decision: Decision::Deny,
+            reason,
+        };
+    } else if matches!(event.kind, EventKind::SessionStart) {
+        reply.for_user.push(reason);
     }
-    .into()
+    scout_agents::protocol(agent).encode(&event, reply)
 }

@@ -33,11 +33,22 @@ impl Decision {
     }
 }
 
+/// The name by which a policy's tool lists mean the shell.
+pub const SHELL_TOOL: &str = "Bash";
+/// The tool name that the daemon always denies, in any mode and without a receipt, so that `doctor`
+/// can prove that the hook works.
+pub const PROBE_TOOL: &str = "FrontierScoutProbe";
+/// The reason given with that denial.
+pub const PROBE_REASON: &str = "Frontier Scout is guarding this repository.";
+
+/// One use of a tool.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Call {
     /// The agent's own name for the tool, which the policy's tool lists match.
     pub tool: String,
     pub action: Action,
+    /// What else it does, such as writing the other files of a patch.
+    pub further_actions: Vec<Action>,
     /// The agent asks to run it outside its own sandbox.
     pub leaves_sandbox: bool,
 }
@@ -48,16 +59,30 @@ impl Call {
         Self {
             tool: tool.into(),
             action,
+            further_actions: Vec::new(),
             leaves_sandbox: false,
         }
     }
+
+    /// A call that runs a shell command in the working directory.
+    pub fn shell(command: impl Into<String>) -> Self {
+        Self::new(SHELL_TOOL, Action::shell(command.into()))
+    }
+
+    /// All that the call does, the main action first.
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        std::iter::once(&self.action).chain(&self.further_actions)
+    }
 }
 
-/// Paths are as the agent spelt them: they may be relative, or hold `~` or `..`.
+/// One thing that a call does. Paths are as the agent spelt them:
+/// they may be relative, or hold `~` or `..`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Action {
     Shell {
         command: String,
+        /// Where it runs, if not in the working directory.
+        directory: Option<String>,
     },
     Read {
         path: String,
@@ -86,4 +111,14 @@ pub enum Action {
     Malformed {
         field: &'static str,
     },
+}
+
+impl Action {
+    /// A shell command that runs in the working directory.
+    pub fn shell(command: String) -> Self {
+        Self::Shell {
+            command,
+            directory: None,
+        }
+    }
 }

@@ -2,11 +2,7 @@
 
 pub const POLICY_FILE: &str = "frontier-scout.policy.json";
 pub const LOCK_FILE: &str = "policy.lock.json";
-pub const SETTINGS_FILE: &str = ".claude/settings.json";
-pub const LOCAL_SETTINGS_FILE: &str = ".claude/settings.local.json";
-pub const MANAGED_SETTINGS_FILE: &str = "managed-settings.json";
 pub const WORKFLOW_FILE: &str = ".github/workflows/frontier-scout-verify.yml";
-pub const MCP_FILE: &str = ".mcp.json";
 /// Local state, which git ignores. It lies in the main checkout and serves its worktrees too.
 pub const STATE_DIR: &str = ".frontier-scout";
 pub const JOURNAL_DIR: &str = ".frontier-scout/receipts";

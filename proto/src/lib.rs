@@ -1,12 +1,17 @@
 //! What the parts agree on: calls, events, replies, file names and the wire.
 
+mod agent;
 pub mod call;
 pub mod canonical;
+pub mod environment;
+pub mod event;
 pub mod layout;
+pub mod reply;
 pub mod socket;
 pub mod state;
 pub mod wire;
 
+pub use agent::Agent;
 pub use call::Decision;
 
 /// The release that this code belongs to.

@@ -6,21 +6,12 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
+use crate::Agent;
+use crate::environment::Environment;
+
 /// The limit on one event of an agent.
 pub const MAX_EVENT_BYTES: usize = 64 << 20;
 pub const MAX_FRAME_BYTES: usize = MAX_EVENT_BYTES + (1 << 20);
-
-/// The only variables that travel with every event.
-pub const FORWARDED_VARIABLES: [&str; 8] = [
-    "CLAUDE_CONFIG_DIR",
-    "CLAUDE_PROJECT_DIR",
-    "FRONTIER_SCOUT_RECEIPTS_MIRROR",
-    "HOME",
-    "PATH",
-    "TMPDIR",
-    "TYPESAFE_BASE_URL",
-    "USER",
-];
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum ToDaemon<'a> {
@@ -36,8 +27,9 @@ pub struct Request<'a> {
     pub build: &'a [u8],
     /// The checkout whose policy applies.
     pub root: &'a Path,
-    /// The values of [`FORWARDED_VARIABLES`], in that order; empty when unset.
-    pub variables: [&'a [u8]; FORWARDED_VARIABLES.len()],
+    /// The agent whose hook entry was run.
+    pub agent: Agent,
+    pub environment: Environment<'a>,
     /// None when the event is over the limit.
     pub event: Option<&'a [u8]>,
 }
@@ -62,20 +54,14 @@ pub struct Answer {
 }
 
 impl<'a> Request<'a> {
-    pub fn variable(&self, name: &str) -> Option<&'a OsStr> {
-        let (_, value) = FORWARDED_VARIABLES
-            .iter()
-            .zip(self.variables)
-            .find(|(known, _)| **known == name)?;
-        (!value.is_empty()).then(|| OsStr::from_bytes(value))
-    }
-
     pub fn encode(&self) -> Vec<u8> {
-        let head = [self.build, self.root.as_os_str().as_bytes()];
-        frame(
-            b'E',
-            head.into_iter().chain(self.variables).chain(self.event),
-        )
+        let head = [
+            self.build,
+            self.root.as_os_str().as_bytes(),
+            self.agent.name().as_bytes(),
+            self.environment.as_bytes(),
+        ];
+        frame(b'E', head.into_iter().chain(self.event))
     }
 
     /// The build id in an event's frame, whatever release laid out the rest.
@@ -99,21 +85,13 @@ impl<'a> ToDaemon<'a> {
         let (tag, body) = frame.split_first()?;
         let mut fields = fields(body);
         Some(match tag {
-            b'E' => {
-                let (build, root) = (fields.next()?, Path::new(OsStr::from_bytes(fields.next()?)));
-                let variables = fields
-                    .by_ref()
-                    .take(FORWARDED_VARIABLES.len())
-                    .collect::<Vec<_>>()
-                    .try_into()
-                    .ok()?;
-                Self::Event(Request {
-                    build,
-                    root,
-                    variables,
-                    event: fields.next(),
-                })
-            }
+            b'E' => Self::Event(Request {
+                build: fields.next()?,
+                root: Path::new(OsStr::from_bytes(fields.next()?)),
+                agent: Agent::named(str::from_utf8(fields.next()?).ok()?)?,
+                environment: Environment::from_bytes(fields.next()?),
+                event: fields.next(),
+            }),
             b'V' => Self::Variable(fields.next()?),
             b'?' if body.is_empty() => Self::Status,
             b'Q' if body.is_empty() => Self::Stop,

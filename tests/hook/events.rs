@@ -1,6 +1,6 @@
 //! What each of Claude Code's events gets in reply, and leaves in the journal.
 
-use scout_agents::claude::hooks::PROBE_TOOL;
+use scout_proto::call::PROBE_TOOL;
 use scout_testkit::{JOURNAL_FILE, POLICY_FILE, Sandbox, run};
 use serde_json::{Value, json};
 

@@ -161,7 +161,8 @@ fn a_daemon_leaves_when_a_shim_of_another_build_calls() {
     let request = Request {
         build: b"another",
         root: &sandbox.repo,
-        variables: Default::default(),
+        agent: Default::default(),
+        environment: Default::default(),
         event: None,
     };
     stream.write_all(&request.encode()).unwrap();

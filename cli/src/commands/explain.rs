@@ -50,7 +50,7 @@ impl CallArgs {
             self.read,
             self.tool.unwrap_or_default(),
         ) {
-            (Some(command), ..) => (tools::SHELL.to_owned(), Action::Shell { command }),
+            (Some(command), ..) => return Call::shell(command),
             (_, Some(path), ..) => (tools::WRITE.to_owned(), Action::Write { path }),
             (.., Some(path), _) => (tools::READ.to_owned(), Action::Read { path }),
             (.., tool) => (tool.clone(), tools::action_of(&tool)),
@@ -65,10 +65,10 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let call = args.call.call();
     let context = Context {
         cwd: args.policy.repo.directory()?,
-        ..Context::from_env(checkout)
+        ..scout_agents::context_from_env(checkout)
     };
     let mut verdict = Engine::new(&policy).judge(&call, &context);
-    if let Action::Shell { command } = &call.action {
+    if let Action::Shell { command, .. } = &call.action {
         verdict = verdict.without_secrets_of(command);
     }
     let needs_input = matches!(
@@ -102,7 +102,7 @@ fn print(verdict: &Verdict, call: &Call, policy: &LoadedPolicy) {
         ),
         shown(&verdict.reason)
     );
-    if let (Action::Shell { command }, Some(span)) = (&call.action, verdict.span) {
+    if let (Action::Shell { command, .. }, Some(span)) = (&call.action, verdict.span) {
         say!();
         underline(command, span, verdict.decision);
     }

@@ -5,10 +5,11 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use scout_advisor::scan::Scan;
 use scout_advisor::{past_commits, replay, starter};
+use scout_agents::claude::places::MCP_FILE;
 use scout_compiler::compile::{self, Options};
 use scout_compiler::workflow::ActionRef;
 use scout_policy::{LoadedPolicy, Policy};
-use scout_proto::layout::{MCP_FILE, POLICY_FILE};
+use scout_proto::layout::POLICY_FILE;
 use scout_repo::Checkout;
 use scout_repo::plan::{Change, Edit};
 

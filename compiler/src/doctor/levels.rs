@@ -5,7 +5,7 @@ use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 
 use scout_agents::claude::hooks;
-use scout_proto::layout::{LOCAL_SETTINGS_FILE, MANAGED_SETTINGS_FILE, SETTINGS_FILE};
+use scout_agents::claude::places::{LOCAL_SETTINGS_FILE, MANAGED_SETTINGS_FILE, SETTINGS_FILE};
 
 use super::second_opinion::Complaints;
 use super::{COMPILE, Finding, RUN_AGAIN, fail, pass, programs, warn};

@@ -8,9 +8,10 @@ mod second_opinion;
 use std::path::Path;
 
 use scout_agents::claude::hooks;
+use scout_agents::claude::places::SETTINGS_FILE;
 use scout_policy::lock::Lock;
 use scout_policy::{DecisionModel, LoadedPolicy, Mode, PolicyError};
-use scout_proto::layout::{LOCK_FILE, POLICY_FILE, SETTINGS_FILE, WORKFLOW_FILE};
+use scout_proto::layout::{LOCK_FILE, POLICY_FILE, WORKFLOW_FILE};
 use scout_receipts::{Journal, Store};
 use scout_repo::Checkout;
 use serde::Serialize;

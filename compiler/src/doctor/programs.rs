@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use scout_agents::claude::hooks::{self, PROBE_REASON, PROBE_TOOL};
+use scout_agents::claude::hooks;
+use scout_proto::call::{PROBE_REASON, PROBE_TOOL};
 use scout_proto::layout::{DAEMON_BINARY, HOOK_BINARY};
 use scout_repo::Checkout;
 use scout_repo::process::{self, system_tool};

@@ -7,13 +7,12 @@ mod paths;
 
 use std::collections::HashSet;
 
+use scout_agents::claude::places::MANAGED_SETTINGS_FILE;
 use scout_agents::claude::tools;
 use scout_engine::{is_plain_prefix, judges_arguments};
 use scout_policy::{Gate, Mode, Policy};
 use scout_proto::call::Action;
-use scout_proto::layout::{
-    LOCK_FILE, MANAGED_SETTINGS_FILE, POLICY_FILE, STATE_DIR, WORKFLOW_FILE,
-};
+use scout_proto::layout::{LOCK_FILE, POLICY_FILE, STATE_DIR, WORKFLOW_FILE};
 use serde_json::Value;
 use serde_json::value::RawValue;
 

@@ -9,8 +9,10 @@ use std::path::Path;
 use jiff::Timestamp;
 use scout_engine::{Cause, EffectKind, Verdict};
 use scout_proto::Decision;
+use scout_proto::event::ToolUse;
 use scout_proto::socket::short_name;
 use scout_receipts::Receipt;
+use scout_redact::redact;
 use serde::{Deserialize, Serialize};
 
 const CURRENT_FILE: &str = "calls.jsonl";
@@ -24,10 +26,9 @@ pub(crate) struct CallKey(String);
 
 impl CallKey {
     /// The agent's id for the call or, where it gives none, the tool and its input.
-    pub(crate) fn of(receipt: &Receipt) -> Self {
-        let tool = receipt.tool_name.as_deref().unwrap_or_default();
-        let id = receipt.tool_use_id.as_ref();
-        let id = id.or(receipt.tool_input_hash.as_ref());
+    pub(crate) fn of(tool_use: &ToolUse) -> Self {
+        let tool = &tool_use.call.tool;
+        let id = tool_use.id.as_ref().or(tool_use.input_hash.as_ref());
         let name = format!("{tool} {}", id.map_or("", String::as_str));
         Self(short_name(name.as_bytes()))
     }
@@ -62,7 +63,7 @@ pub(crate) struct StartedCall {
     pub(crate) at: Timestamp,
     /// Tells whether the call ran as it was judged: another hook, or the user, may change it.
     pub(crate) input_hash: Option<String>,
-    pub(crate) cwd: String,
+    pub(crate) cwd: Option<String>,
     pub(crate) decision: Decision,
     /// Whether the call can start with no person's answer, and so is running until it ends.
     pub(crate) is_unprompted: bool,
@@ -73,6 +74,41 @@ pub(crate) struct StartedCall {
     pub(crate) checks: Vec<String>,
     /// The hash of the policy that the session trusted.
     pub(crate) trusted_policy: Option<String>,
+}
+
+impl StartedCall {
+    /// What the end of a call needs to know of it, from the receipt of its decision.
+    pub(crate) fn new(
+        tool_use: &ToolUse,
+        receipt: &Receipt,
+        reach: Reach,
+        checks: &[String],
+    ) -> Self {
+        let secrets = receipt.secrets();
+        let redacted = |paths: &[String]| {
+            paths
+                .iter()
+                .map(|path| secrets.redact(path).into_owned())
+                .collect()
+        };
+        let decision = receipt.decision.unwrap_or(Decision::Deny);
+        Self {
+            key: CallKey::of(tool_use),
+            at: Timestamp::now(),
+            input_hash: receipt.tool_input_hash.clone(),
+            cwd: receipt.cwd.as_deref().map(|cwd| redact(cwd).into_owned()),
+            decision,
+            is_unprompted: decision == Decision::Allow || !receipt.is_enforced(),
+            reach,
+            writes: redacted(&receipt.files_considered),
+            reads: redacted(&receipt.files_read),
+            checks: checks
+                .iter()
+                .map(|check| redact(check).into_owned())
+                .collect(),
+            trusted_policy: None,
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]

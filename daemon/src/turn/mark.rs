@@ -3,7 +3,7 @@
 use std::fs::{self, Metadata};
 use std::path::Path;
 
-use scout_agents::claude::own_files;
+use scout_agents::adapters;
 use scout_repo::git::Git;
 use scout_repo::{Checkout, files};
 use serde::{Deserialize, Serialize};
@@ -92,22 +92,16 @@ pub(super) fn digest_of(name: &str, contents: &[u8]) -> String {
     if name == GIT_CONFIG {
         return hash(&without_sections(contents, &ROUTINE_SECTIONS));
     }
-    if own_files::holds_saved_answers(Path::new(name))
-        && let Some(settings) = own_files::without_saved_answers(contents)
-    {
-        return hash(serde_json::Value::Object(settings).to_string().as_bytes());
+    let path = Path::new(name);
+    if let Some(rest) = adapters().find_map(|agent| agent.without_saved_answers(path, contents)) {
+        return hash(rest.as_bytes());
     }
     hash(contents)
 }
 
 /// Whether an untracked file holds nothing but what the agent's own program puts there, and so counts as absent.
 pub(super) fn is_agents_own(root: &Path, path: &Path, metadata: &Metadata) -> bool {
-    let holds_only_answers = || {
-        let contents = files::read_limited(&root.join(path), MAX_HASHED_BYTES).unwrap_or_default();
-        own_files::without_saved_answers(&contents).is_some_and(|rest| rest.is_empty())
-    };
-    own_files::is_sandbox_placeholder(root, path, metadata)
-        || own_files::holds_saved_answers(path) && metadata.is_file() && holds_only_answers()
+    adapters().any(|agent| agent.is_own_file(root, path, metadata))
 }
 
 /// The repository whose root is `directory`.

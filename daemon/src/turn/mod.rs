@@ -22,9 +22,9 @@ mod survey;
 
 use std::io;
 
-use scout_agents::claude::event::EventKind;
-use scout_agents::claude::reply::Reply;
 use scout_policy::EndOfTurn;
+use scout_proto::event::{EventKind, TurnEnd};
+use scout_proto::reply::Response;
 
 use self::job::Job;
 use self::report::Outcome;
@@ -34,7 +34,7 @@ use crate::hook::Hook;
 
 /// Notes the state of the working tree, unless the last turn's check never completed.
 pub(crate) async fn begin(hook: &Hook<'_>) {
-    let is_prompt = hook.event.kind == EventKind::UserPromptSubmit;
+    let is_prompt = matches!(hook.event.kind, EventKind::TurnStart);
     in_background(hook, move |job, slot| {
         if !is_prompt {
             store::prune();
@@ -72,9 +72,9 @@ pub(crate) async fn follow_into_worktree(hook: &Hook<'_>) {
 }
 
 /// Reports what the turn changed, and only then moves the baseline.
-pub(crate) async fn end(hook: &Hook<'_>) -> Reply {
-    let was_held = hook.event.stop_hook_active;
-    let work_goes_on = hook.event.has_background_tasks();
+pub(crate) async fn end(hook: &Hook<'_>, end: TurnEnd) -> Response {
+    let was_held = end.was_held;
+    let work_goes_on = end.has_background_tasks;
     let checked = in_background(hook, move |job, slot| {
         let before = slot.load();
         if job.level == EndOfTurn::Off && before.as_ref().is_none_or(|turn| !turn.is_open) {
@@ -98,7 +98,7 @@ pub(crate) async fn end(hook: &Hook<'_>) -> Reply {
         Ok(Some((slot.draft(&now)?, slot, outcome)))
     });
     let Some((draft, _slot, outcome)) = checked.await.flatten() else {
-        return Reply::default();
+        return Response::Silence;
     };
     let reply = report::deliver(hook, &outcome);
     // After an interrupt nobody hears the reply, so the next check must find the same again.

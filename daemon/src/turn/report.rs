@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use scout_agents::claude::reply::Reply;
+use scout_proto::reply::Response;
 use scout_receipts::{Kind, Reason, Severity};
 
 use crate::hook::Hook;
@@ -23,7 +23,7 @@ pub(super) struct Finding {
     pub(super) is_protected: bool,
 }
 
-pub(super) fn deliver(hook: &Hook, outcome: &Outcome) -> Reply {
+pub(super) fn deliver(hook: &Hook, outcome: &Outcome) -> Response {
     let Outcome {
         findings,
         checks_due,
@@ -40,7 +40,7 @@ pub(super) fn deliver(hook: &Hook, outcome: &Outcome) -> Reply {
         ));
     }
     if findings.is_empty() {
-        return Reply::default();
+        return Response::Silence;
     }
     let summary = "these files changed during this turn, and no call that the user approved accounts for them";
     let mut receipt = hook.receipt(Kind::EndOfTurn);
@@ -68,9 +68,9 @@ pub(super) fn deliver(hook: &Hook, outcome: &Outcome) -> Reply {
     );
     list.iter().for_each(|line| hook.tell_user(line));
     if !holds_agent {
-        return Reply::default();
+        return Response::Silence;
     }
-    Reply::hold_turn(format!(
+    Response::HoldTurn(format!(
         "Frontier Scout: {summary}.\n{}\nThe user or another agent may have made these changes, so check before you touch \
          them. If your own commands did, you may undo what was not meant. Tell the user what happened.",
         list.join("\n")

@@ -18,7 +18,6 @@ use super::name::name_of;
 /// The most entries looked at in one protected directory that git ignores.
 const MAX_WALKED: usize = 10_000;
 
-const WORKTREES_DIR: &str = ".claude/worktrees";
 /// The parts of git's own directory that make it run programs or overlook files.
 const GIT_CONTROLS: [&str; 3] = ["config", "hooks", "info/exclude"];
 
@@ -242,7 +241,8 @@ fn as_path(listed: &[u8]) -> &Path {
 
 /// Our journal changes with every call, and a worktree has a snapshot of its own.
 pub(super) fn is_not_the_projects(path: &Path) -> bool {
-    path.starts_with(STATE_DIR) || path.starts_with(WORKTREES_DIR)
+    let mut worktrees = scout_agents::adapters().filter_map(|agent| agent.worktrees_directory());
+    path.starts_with(STATE_DIR) || worktrees.any(|directory| path.starts_with(directory))
 }
 
 fn is_build_output(path: &Path) -> bool {

@@ -1,6 +1,53 @@
 //! All that is particular to one coding agent: a folder for each, behind one trait.
 
+mod adapter;
 pub mod claude;
+mod context;
+mod json;
 mod opt_in;
 
+use scout_proto::Agent;
+use scout_proto::event::{Event, EventKind};
+use scout_proto::wire::MAX_EVENT_BYTES;
+
+pub use adapter::{Adapter, HooksOff, Protocol};
+pub use context::{context, context_from_env, own_environment};
+pub use json::well_formed;
 pub use opt_in::{guarding, has_opted_in};
+
+/// Gives each variant of [`Agent`] its adapter.
+macro_rules! adapter_of {
+    ($agent:expr) => {
+        match $agent {
+            Agent::Claude => &claude::Claude,
+        }
+    };
+}
+
+/// The adapter of one agent.
+pub fn adapter(agent: Agent) -> &'static dyn Adapter {
+    adapter_of!(agent)
+}
+
+/// The same adapter, for the shim. It starts for every call, and so must not carry the rest.
+pub fn protocol(agent: Agent) -> &'static dyn Protocol {
+    adapter_of!(agent)
+}
+
+/// The adapters of all agents.
+pub fn adapters() -> impl Iterator<Item = &'static dyn Adapter> {
+    Agent::ALL.into_iter().map(adapter)
+}
+
+/// Decodes what a hook was given. `input` is none when it was over the limit.
+pub fn decode(agent: Agent, input: Option<&[u8]>) -> Event {
+    let Some(input) = input else {
+        let fault = format!("it is over the limit of {} MB", MAX_EVENT_BYTES >> 20);
+        return Event {
+            agent,
+            kind: EventKind::UnreadableCall(fault),
+            ..Event::default()
+        };
+    };
+    protocol(agent).decode(input)
+}

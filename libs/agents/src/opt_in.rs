@@ -3,9 +3,11 @@
 use std::io;
 use std::path::Path;
 
-use scout_proto::layout::{HOOK_BINARY, LOCK_FILE, POLICY_FILE, SETTINGS_FILE};
+use scout_proto::Agent;
+use scout_proto::layout::{LOCK_FILE, POLICY_FILE};
 use scout_repo::Checkout;
-use scout_repo::files::{MAX_SETTINGS_BYTES, read_limited};
+
+use crate::protocol;
 
 /// The checkout whose policy governs an agent started in `directory`, if it has opted in.
 /// A submodule without a policy of its own is governed by its superproject.
@@ -20,10 +22,9 @@ pub fn has_opted_in(checkout: &Checkout) -> bool {
         Ok(_) => true,
         Err(error) => error.kind() != io::ErrorKind::NotFound,
     };
-    let names_our_hook =
-        |settings: Vec<u8>| String::from_utf8_lossy(&settings).contains(HOOK_BINARY);
     may_exist(POLICY_FILE)
         || may_exist(LOCK_FILE)
-        || read_limited(&checkout.root.join(SETTINGS_FILE), MAX_SETTINGS_BYTES)
-            .is_ok_and(names_our_hook)
+        || Agent::ALL
+            .into_iter()
+            .any(|agent| protocol(agent).is_set_up_in(&checkout.root))
 }

@@ -35,8 +35,7 @@ fn main() -> Outcome<()> {
     let checkout = Checkout::discover(&home.join("app"))?;
     let context = Context {
         home: Some(home.clone()),
-        config_dir: None,
-        ..Context::from_env(checkout)
+        ..Context::bare(checkout)
     };
     let commands =
         commands(&fs::read_to_string(corpus)?.replace("/home/dev", &home.to_string_lossy()))?;

@@ -117,7 +117,7 @@ impl<'a> Judge<'a> {
         let deciding = deciding.unwrap_or(&nothing);
         let hands_over = match self.policy.unlisted {
             Unlisted::Native => true,
-            Unlisted::Auto => self.context.auto_mode,
+            Unlisted::Auto => self.context.agent_checks_calls,
             Unlisted::Ask | Unlisted::Deny => false,
         };
         Verdict {

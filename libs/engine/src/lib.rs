@@ -1,7 +1,6 @@
 //! Turns a tool call into effects, and effects into a decision. It looks at the file system, and changes nothing.
 
 mod cause;
-mod context;
 mod examples;
 mod invoke;
 mod judge;
@@ -18,19 +17,19 @@ mod tools;
 mod verdict;
 
 pub use cause::Cause;
-pub use context::Context;
 pub use examples::FailedExample;
 pub use lint::{Warning, lint};
 pub use paths::is_secret_name;
 pub use programs::{Hazard, hazard_of, judges_arguments};
 pub use rules::is_plain_prefix;
+pub use scout_repo::Context;
 pub use strip::{without_comments, without_heredoc_bodies};
 pub use verdict::{Effect, EffectKind, PolicyEntry, Span, Verdict};
 
 use judge::Judge;
 use rules::Rules;
 use scout_policy::LoadedPolicy;
-use scout_proto::call::{Action, Call};
+use scout_proto::call::Call;
 
 /// A policy, compiled for judging calls.
 #[derive(Debug)]
@@ -55,16 +54,6 @@ impl Engine {
 
     /// Judges a command as the agent's shell tool would carry it.
     pub fn judge_command(&self, command: &str, context: &Context) -> Verdict {
-        let action = Action::Shell {
-            command: command.to_owned(),
-        };
-        self.judge(
-            &Call {
-                leaves_sandbox: false,
-                tool: scout_agents::claude::tools::SHELL.to_owned(),
-                action,
-            },
-            context,
-        )
+        self.judge(&Call::shell(command), context)
     }
 }

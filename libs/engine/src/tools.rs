@@ -18,8 +18,16 @@ pub(crate) fn judge_call(judge: &mut Judge, call: &Call) {
     if call.leaves_sandbox {
         judge.note(EffectKind::Tool, tool, Cause::Unsandboxed, None);
     }
-    match &call.action {
-        Action::Shell { command } => shell::judge_command(judge, command),
+    for action in call.actions() {
+        judge_action(judge, tool, action);
+    }
+}
+
+fn judge_action(judge: &mut Judge, tool: &str, action: &Action) {
+    match action {
+        Action::Shell { command, directory } => {
+            shell::judge_command(judge, command, directory.as_deref())
+        }
         Action::Read { path } => file(judge, Access::Read, path),
         Action::Write { path } => file(judge, Access::Write, path),
         Action::Search {

@@ -3,9 +3,8 @@
 use globset::{Candidate, Glob, GlobBuilder, GlobSet};
 use unicode_normalization::UnicodeNormalization;
 
-use scout_proto::layout::{
-    LOCK_FILE, MANAGED_SETTINGS_FILE, MCP_FILE, POLICY_FILE, STATE_DIR, WORKFLOW_FILE,
-};
+use scout_agents::claude::places::{MANAGED_SETTINGS_FILE, MCP_FILE};
+use scout_proto::layout::{LOCK_FILE, POLICY_FILE, STATE_DIR, WORKFLOW_FILE};
 
 /// Protected at any depth and in any letter case, with all that lies beneath them.
 const ALWAYS_PROTECTED: [&str; 8] = [

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use scout_proto::Decision;
-use scout_proto::call::{Action, Call};
+use scout_proto::call::Call;
 use scout_proto::layout::JOURNAL_DIR;
 use scout_receipts::{Filter, Journal, Kind, Receipt, Stats, Store};
 use scout_redact::redact;
@@ -34,14 +34,7 @@ fn receipt(number: usize) -> Receipt {
         Some("dev"),
     );
     let command = format!("cd src && cargo test --workspace parser_{number} 2>&1 | tail -n 40");
-    receipt.note_call(
-        &Call {
-            leaves_sandbox: false,
-            tool: "Bash".into(),
-            action: Action::Shell { command },
-        },
-        str::to_owned,
-    );
+    receipt.note_call(&Call::shell(command), str::to_owned);
     let decision = if number.is_multiple_of(10) {
         Decision::Ask
     } else {

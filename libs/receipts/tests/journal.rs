@@ -9,23 +9,14 @@ use std::thread;
 
 use jiff::Timestamp;
 use scout_proto::Decision;
-use scout_proto::call::{Action, Call};
+use scout_proto::call::Call;
 use scout_receipts::{AppendError, Journal, Kind, Receipt, Store};
 use scout_repo::Head;
 use tempfile::{TempDir, tempdir};
 
 fn allowed(command: &str) -> Receipt {
     let mut receipt = Receipt::new(Kind::AgentAction, Path::new("/repo"), Head::default(), None);
-    receipt.note_call(
-        &Call {
-            leaves_sandbox: false,
-            tool: "Bash".into(),
-            action: Action::Shell {
-                command: command.into(),
-            },
-        },
-        str::to_owned,
-    );
+    receipt.note_call(&Call::shell(command.into()), str::to_owned);
     receipt.decide(Decision::Allow, "shell.listed", "It is listed.");
     receipt
 }

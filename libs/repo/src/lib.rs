@@ -1,6 +1,7 @@
 //! A checkout and the machine around it: git, processes, bounded files and planned changes.
 
 mod checkout;
+mod context;
 mod file_error;
 pub mod files;
 pub mod git;
@@ -11,5 +12,6 @@ pub mod process;
 mod reftable;
 
 pub use checkout::Checkout;
+pub use context::{AgentDirectory, Context};
 pub use file_error::FileError;
 pub use head::Head;

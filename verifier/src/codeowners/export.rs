@@ -2,10 +2,9 @@
 
 use std::collections::HashSet;
 
+use scout_agents::claude::places::{MANAGED_SETTINGS_FILE, MCP_FILE};
 use scout_policy::Policy;
-use scout_proto::layout::{
-    LOCK_FILE, MANAGED_SETTINGS_FILE, MCP_FILE, POLICY_FILE, STATE_DIR, WORKFLOW_FILE,
-};
+use scout_proto::layout::{LOCK_FILE, POLICY_FILE, STATE_DIR, WORKFLOW_FILE};
 
 use super::Owner;
 

@@ -133,7 +133,7 @@ fn runs_unknown_code(rule: &str) -> bool {
 }
 
 fn words_of<'a>(effect: &Effect, past: &'a Past) -> Vec<&'a str> {
-    let Action::Shell { command } = &past.call.action else {
+    let Action::Shell { command, .. } = &past.call.action else {
         return Vec::new();
     };
     effect

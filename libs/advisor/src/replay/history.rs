@@ -6,7 +6,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use scout_agents::claude;
-use scout_engine::Context;
 use scout_proto::layout::JOURNAL_DIR;
 use scout_receipts::bounded::Recent;
 use scout_receipts::{Line, Lines, Receipt};
@@ -40,12 +39,7 @@ pub struct Skipped {
 impl History {
     /// This repository's calls, in the user's transcripts and in the journal.
     pub fn of(checkout: &Checkout) -> Self {
-        let Context {
-            config_dir, home, ..
-        } = Context::from_env(checkout.clone());
-        let config = home
-            .map(|home| claude::config_dir(config_dir.as_deref(), &home))
-            .or(config_dir);
+        let config = claude::places::config_directory(&scout_agents::own_environment());
         let projects = config
             .into_iter()
             .flat_map(|config| files_under(&config.join("projects"), &["jsonl"]));

@@ -25,7 +25,7 @@ impl Past {
         let verdict = engine.judge(&self.call, &self.context);
         // Only what was not allowed is quoted in a report or a suggestion.
         match &self.call.action {
-            Action::Shell { command } if verdict.objections().next().is_some() => {
+            Action::Shell { command, .. } if verdict.objections().next().is_some() => {
                 verdict.without_secrets_of(command)
             }
             _ => verdict,
@@ -34,7 +34,7 @@ impl Past {
 
     pub(super) fn subject(&self) -> &str {
         match &self.call.action {
-            Action::Shell { command: text }
+            Action::Shell { command: text, .. }
             | Action::Read { path: text }
             | Action::Write { path: text }
             | Action::Network { target: text }
@@ -52,7 +52,7 @@ impl Past {
             &self.call.action,
             Path::new(subject).strip_prefix(&self.context.checkout.root),
         ) {
-            (Action::Shell { command }, _) => without_heredoc_bodies(command).into(),
+            (Action::Shell { command, .. }, _) => without_heredoc_bodies(command).into(),
             (_, Ok(relative)) => format!("{} {}", self.call.tool, relative.display()),
             (_, Err(_)) => format!("{} {subject}", self.call.tool),
         };
@@ -158,14 +158,19 @@ impl Contexts {
                 .is_some_and(|parent| parent.ends_with(CLAUDES_WORKTREES))
         });
         let root = worktree.map_or_else(|| checkout.root.clone(), Path::to_owned);
+        let transcript = place
+            .project
+            .as_ref()
+            .map(|project| project.join("session.jsonl"));
+        let environment = scout_agents::own_environment();
         Some(Context {
             cwd,
-            auto_mode: place.auto_mode,
-            transcript_path: place
-                .project
-                .as_ref()
-                .map(|project| project.join("session.jsonl")),
-            ..Context::from_env(Checkout { root, ..checkout })
+            agent_checks_calls: place.auto_mode,
+            ..scout_agents::context(
+                Checkout { root, ..checkout },
+                &environment,
+                transcript.as_deref(),
+            )
         })
     }
 }

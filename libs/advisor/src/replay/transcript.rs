@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use scout_agents::claude::event::well_formed;
 use scout_agents::claude::tools;
+use scout_agents::well_formed;
 use scout_proto::call::Call;
 use serde::Deserialize;
 use serde::de::IgnoredAny;

@@ -6,7 +6,7 @@ pub(crate) mod tree;
 
 use std::path::Path;
 
-use scout_proto::layout::MCP_FILE;
+use scout_agents::claude::places::MCP_FILE;
 use serde_json::Value;
 
 pub(crate) use self::surfaces::Kind;

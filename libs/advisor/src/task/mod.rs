@@ -60,7 +60,10 @@ impl Assessment {
         checkout: &Checkout,
         policy: &LoadedPolicy,
     ) -> Self {
-        let (engine, context) = (Engine::new(policy), Context::from_env(checkout.clone()));
+        let (engine, context) = (
+            Engine::new(policy),
+            scout_agents::context_from_env(checkout.clone()),
+        );
         let words: Vec<_> = task
             .split(|it: char| !it.is_alphanumeric() && !"_-./~".contains(it))
             .collect();

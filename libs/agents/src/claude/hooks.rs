@@ -4,11 +4,6 @@ use serde_json::{Value, json};
 
 use scout_proto::layout::HOOK_BINARY;
 
-/// A tool name that the daemon always denies, in any mode and without a receipt, so that `doctor` can prove the hook works.
-pub const PROBE_TOOL: &str = "FrontierScoutProbe";
-/// The reason given with that denial.
-pub const PROBE_REASON: &str = "Frontier Scout is guarding this repository.";
-
 /// Covers the decision model's longest deadline of 30 seconds, with room for a slow machine.
 const TIMEOUT_SECONDS: u32 = 60;
 

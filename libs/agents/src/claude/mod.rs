@@ -1,17 +1,114 @@
-//! All that is particular to Claude Code: its events, its tools, its settings and the replies that it reads.
+//! Claude Code: its events, its tools, its settings and the replies that it reads.
 
-pub mod event;
+mod config_change;
+mod event;
 pub mod hooks;
-pub mod own_files;
-pub mod reply;
+mod own_files;
+pub mod places;
+mod reply;
 pub mod settings;
 pub mod tools;
 
+use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 
-/// Claude Code's directory of user settings and transcripts, given the value of `CLAUDE_CONFIG_DIR`.
-pub fn config_dir(configured: Option<&Path>, home: &Path) -> PathBuf {
-    configured
-        .filter(|path| !path.as_os_str().is_empty())
-        .map_or_else(|| home.join(".claude"), Path::to_owned)
+use scout_proto::call::Action;
+use scout_proto::environment::Environment;
+use scout_proto::event::{Event, SettingsChange};
+use scout_proto::layout::HOOK_BINARY;
+use scout_proto::reply::Reply;
+use scout_proto::wire::Answer;
+use scout_repo::files::{MAX_SETTINGS_BYTES, read_limited};
+use scout_repo::{AgentDirectory, Checkout};
+
+use self::places::{
+    CONFIG_VARIABLE, MANAGED_SETTINGS_FILE, MCP_FILE, PROJECT_VARIABLE, SETTINGS_FILE,
+};
+use crate::{Adapter, HooksOff, Protocol};
+
+const NO_USER_HOOK: &str = "Frontier Scout: Claude Code skips this repository's hooks when started in a subdirectory. \
+    Run `frontier-scout install --user` to cover that.";
+
+pub(crate) struct Claude;
+
+impl Protocol for Claude {
+    fn title(&self) -> &'static str {
+        "Claude Code"
+    }
+
+    fn variables(&self) -> &'static [&'static str] {
+        &[CONFIG_VARIABLE, PROJECT_VARIABLE]
+    }
+
+    fn project_directory(&self, environment: &Environment, event: Option<&[u8]>) -> PathBuf {
+        let named = environment.path(PROJECT_VARIABLE).map(Path::to_owned);
+        named
+            .or_else(|| event::decode(event?).cwd.map(PathBuf::from))
+            .unwrap_or_else(|| ".".into())
+    }
+
+    fn is_set_up_in(&self, root: &Path) -> bool {
+        read_limited(&root.join(SETTINGS_FILE), MAX_SETTINGS_BYTES)
+            .is_ok_and(|settings| String::from_utf8_lossy(&settings).contains(HOOK_BINARY))
+    }
+
+    fn decode(&self, event: &[u8]) -> Event {
+        event::decode(event)
+    }
+
+    fn encode(&self, event: &Event, reply: Reply) -> Answer {
+        reply::encode(event, reply)
+    }
+}
+
+impl Adapter for Claude {
+    fn action_of(&self, tool: &str) -> Action {
+        tools::action_of(tool)
+    }
+
+    fn control_files(&self) -> &'static [&'static str] {
+        &[".claude", MCP_FILE, MANAGED_SETTINGS_FILE]
+    }
+
+    fn directories(
+        &self,
+        environment: &Environment,
+        checkout: &Checkout,
+        transcript: Option<&Path>,
+    ) -> Vec<AgentDirectory> {
+        places::directory(environment, checkout, transcript)
+            .into_iter()
+            .collect()
+    }
+
+    fn worktrees_directory(&self) -> Option<&'static str> {
+        Some(".claude/worktrees")
+    }
+
+    fn is_own_file(&self, root: &Path, path: &Path, metadata: &Metadata) -> bool {
+        own_files::is_sandbox_placeholder(root, path, metadata)
+            || own_files::holds_only_saved_answers(root, path)
+    }
+
+    fn without_saved_answers(&self, path: &Path, contents: &[u8]) -> Option<String> {
+        if !own_files::holds_saved_answers(path) {
+            return None;
+        }
+        let settings = own_files::without_saved_answers(contents)?;
+        Some(serde_json::Value::Object(settings).to_string())
+    }
+
+    fn gap_in_cover(&self, environment: &Environment) -> Option<&'static str> {
+        let user_settings = places::user_settings(environment)?;
+        (!config_change::has_our_hook(&user_settings)).then_some(NO_USER_HOOK)
+    }
+
+    fn hooks_off(
+        &self,
+        change: &SettingsChange,
+        environment: &Environment,
+        checkout: &Checkout,
+    ) -> Option<HooksOff> {
+        config_change::hooks_off(change, environment, checkout)
+    }
 }

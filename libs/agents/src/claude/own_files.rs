@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 
-use scout_proto::layout::{LOCAL_SETTINGS_FILE, SETTINGS_FILE};
+use crate::claude::places::{LOCAL_SETTINGS_FILE, SETTINGS_FILE};
 use scout_repo::files::{self, MAX_SETTINGS_BYTES};
 
 /// The names that the sandbox always keeps commands from creating, in the directory where the session started.
@@ -42,7 +42,7 @@ const SAVED_AT_PROMPTS: [&str; 2] = ["allow", "additionalDirectories"];
 const BLANKET_ENTRIES: [&str; 7] = ["*", "Bash", "Bash(*)", "Bash(:*)", "Bash(*:*)", "/", "~"];
 
 /// Whether the file at `path` under `root` is the empty, read-only one that the sandbox mounts over while a command runs.
-pub fn is_sandbox_placeholder(root: &Path, path: &Path, metadata: &Metadata) -> bool {
+pub(super) fn is_sandbox_placeholder(root: &Path, path: &Path, metadata: &Metadata) -> bool {
     let is_blank = metadata.is_file() && metadata.len() == 0 && metadata.mode() & 0o7777 == 0o444;
     is_blank
         && (SANDBOX_NAMES.iter().any(|name| path.ends_with(name)) || is_write_denied(root, path))
@@ -67,12 +67,21 @@ fn is_write_denied(root: &Path, path: &Path) -> bool {
 }
 
 /// Whether Claude Code saves the user's "don't ask again" in the file at `path`.
-pub fn holds_saved_answers(path: &Path) -> bool {
+pub(super) fn holds_saved_answers(path: &Path) -> bool {
     path.ends_with(LOCAL_SETTINGS_FILE)
 }
 
+/// Whether the file at `path` under `root` is such a file, with nothing else in it.
+pub(super) fn holds_only_saved_answers(root: &Path, path: &Path) -> bool {
+    if !holds_saved_answers(path) || root.join(path).is_symlink() {
+        return false;
+    }
+    let contents = files::read_limited(&root.join(path), MAX_SETTINGS_BYTES).unwrap_or_default();
+    without_saved_answers(&contents).is_some_and(|rest| rest.is_empty())
+}
+
 /// The settings in such a file other than the saved answers. None when it is no JSON object.
-pub fn without_saved_answers(bytes: &[u8]) -> Option<Map<String, Value>> {
+pub(super) fn without_saved_answers(bytes: &[u8]) -> Option<Map<String, Value>> {
     let mut settings = parse(bytes)?;
     if let Some(Value::Object(permissions)) = settings.get_mut("permissions") {
         for key in SAVED_AT_PROMPTS {

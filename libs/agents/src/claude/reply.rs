@@ -1,120 +1,78 @@
-//! The one JSON object that a hook may print.
+//! The one JSON object that a hook may print for Claude Code.
 
+use scout_proto::Decision;
+use scout_proto::event::{Event, EventKind};
+use scout_proto::reply::{Reply, Response};
+use scout_proto::wire::Answer;
 use serde::Serialize;
 
-use super::event::EventKind;
-use scout_proto::Decision;
-use scout_proto::wire::Answer;
+use super::event::PRE_TOOL_USE;
 
-/// The default says nothing, which leaves the event to Claude Code.
-#[derive(Debug, Default, Serialize)]
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Reply {
+struct Output<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
-    hook_specific_output: Option<Specific>,
+    hook_specific_output: Option<Specific<'a>>,
     #[serde(flatten)]
-    keep_going: Option<KeepGoing>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    system_message: Option<String>,
-    /// Said on standard error with exit status 2, which stops any event that can be stopped.
-    #[serde(skip)]
-    refusal: Option<String>,
+    hold: Option<Hold>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    system_message: String,
 }
 
-#[derive(Debug, Serialize)]
-#[serde(tag = "hookEventName", rename_all_fields = "camelCase")]
-enum Specific {
-    PreToolUse {
+#[derive(Serialize)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+enum Specific<'a> {
+    Decision {
+        hook_event_name: &'a str,
         permission_decision: Decision,
         permission_decision_reason: String,
     },
-    PreSkillShellCommand {
-        permission_decision: Decision,
-        permission_decision_reason: String,
-    },
-    SessionStart {
+    Context {
+        hook_event_name: &'a str,
         additional_context: String,
     },
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 #[serde(tag = "decision", rename = "block")]
-struct KeepGoing {
+struct Hold {
     reason: String,
 }
 
-impl Reply {
-    pub fn decide(
-        kind: EventKind,
-        permission_decision: Decision,
-        permission_decision_reason: String,
-    ) -> Self {
-        let specific = match kind {
-            EventKind::PreSkillShellCommand => Specific::PreSkillShellCommand {
-                permission_decision,
-                permission_decision_reason,
-            },
-            _ => Specific::PreToolUse {
-                permission_decision,
-                permission_decision_reason,
-            },
-        };
-        Self {
-            hook_specific_output: Some(specific),
-            ..Self::default()
+pub(super) fn encode(event: &Event, reply: Reply) -> Answer {
+    let hook_event_name = event.name.as_deref().unwrap_or(PRE_TOOL_USE);
+    let mut output = Output {
+        system_message: reply.for_user.join("\n"),
+        ..Output::default()
+    };
+    let mut refusal = None;
+    match reply.response {
+        Response::Silence => {}
+        Response::Decide { decision, reason } => {
+            // The event may be of either gating kind, and exit status 2 stops both.
+            if matches!(event.kind, EventKind::UnreadableCall(_)) {
+                refusal = Some(reason.clone());
+            }
+            output.hook_specific_output = Some(Specific::Decision {
+                hook_event_name,
+                permission_decision: decision,
+                permission_decision_reason: reason,
+            });
         }
-    }
-
-    /// Stops a call whose event could not be read, and so might be of either gating kind.
-    pub fn deny_unread(reason: String) -> Self {
-        Self {
-            refusal: Some(reason.clone()),
-            ..Self::decide(EventKind::PreToolUse, Decision::Deny, reason)
+        Response::Brief(additional_context) => {
+            output.hook_specific_output = Some(Specific::Context {
+                hook_event_name,
+                additional_context,
+            });
         }
+        Response::HoldTurn(reason) => output.hold = Some(Hold { reason }),
+        Response::RefuseSettings(reason) => refusal = Some(reason),
     }
-
-    pub fn refuse_config_change(reason: String) -> Self {
-        Self {
-            refusal: Some(reason),
-            ..Self::default()
-        }
-    }
-
-    pub fn brief_agent(additional_context: String) -> Self {
-        Self {
-            hook_specific_output: Some(Specific::SessionStart { additional_context }),
-            ..Self::default()
-        }
-    }
-
-    /// Keeps the agent from ending its turn until it has read `reason`.
-    pub fn hold_turn(reason: String) -> Self {
-        Self {
-            keep_going: Some(KeepGoing { reason }),
-            ..Self::default()
-        }
-    }
-
-    /// Adds lines that only the user sees.
-    #[must_use]
-    pub fn telling_user(mut self, lines: impl IntoIterator<Item = String>) -> Self {
-        self.system_message = self
-            .system_message
-            .into_iter()
-            .chain(lines)
-            .reduce(|all, line| all + "\n" + &line);
-        self
-    }
-}
-
-impl From<Reply> for Answer {
-    fn from(reply: Reply) -> Self {
-        let json = serde_json::to_string(&reply)
-            .ok()
-            .filter(|json| json != "{}");
-        Self {
-            stdout: json.map(|json| json + "\n").unwrap_or_default(),
-            refusal: reply.refusal,
-        }
+    let json = serde_json::to_string(&output)
+        .ok()
+        .filter(|json| json != "{}");
+    Answer {
+        stdout: json.map(|json| json + "\n").unwrap_or_default(),
+        refusal,
     }
 }

@@ -7,7 +7,6 @@ use serde_json::value::RawValue;
 
 use scout_proto::call::{Action, Call};
 
-pub const SHELL: &str = "Bash";
 pub const READ: &str = "Read";
 pub const WRITE: &str = "Write";
 
@@ -76,7 +75,7 @@ pub fn call(tool: &str, input: &RawValue, mcp_server: Option<&str>) -> Call {
         "Monitor" if has("ws") => Action::Network {
             target: String::new(),
         },
-        "Bash" | "Monitor" => with("command", |command| Action::Shell { command }),
+        "Bash" | "Monitor" => with("command", Action::shell),
         "Read" => with("file_path", |path| Action::Read { path }),
         "Write" | "Edit" | "MultiEdit" => with("file_path", |path| Action::Write { path }),
         "NotebookEdit" => with("notebook_path", |path| Action::Write { path }),
@@ -128,6 +127,7 @@ pub fn call(tool: &str, input: &RawValue, mcp_server: Option<&str>) -> Call {
     Call {
         tool: tool.to_owned(),
         action,
+        further_actions: Vec::new(),
         leaves_sandbox: flag.is_some_and(|value| !matches!(value.get(), "false" | "null")),
     }
 }

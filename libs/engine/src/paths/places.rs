@@ -54,9 +54,9 @@ pub(crate) struct Places<'a> {
 struct Anchors {
     home: Option<PathBuf>,
     temp: Option<PathBuf>,
-    config: Option<PathBuf>,
-    sockets: Option<PathBuf>,
-    state: Option<PathBuf>,
+    /// One for each of the context's agent directories.
+    agents: Vec<Option<PathBuf>>,
+    guard: Vec<PathBuf>,
 }
 
 impl<'a> Places<'a> {
@@ -130,9 +130,9 @@ impl<'a> Places<'a> {
 
     /// Whether going down from this directory reaches the repository or the home directory.
     pub(crate) fn holds_private_tree(&self, disk: &Disk, directory: &Path) -> bool {
-        let Anchors { home, config, .. } = self.anchors(disk);
+        let Anchors { home, agents, .. } = self.anchors(disk);
         home.iter()
-            .chain(config)
+            .chain(agents.iter().flatten())
             .chain([&self.context.checkout.root])
             .any(|tree| folded(tree).starts_with(folded(directory)))
     }
@@ -143,18 +143,13 @@ impl<'a> Places<'a> {
 
     /// The guard's own places count even where they lie inside the repository.
     pub(crate) fn is_guards(&self, path: &Path) -> bool {
-        let Context {
-            config_dir,
-            socket_dir,
-            state_dir,
-            checkout,
-            ..
-        } = self.context;
-        let mut directories = config_dir
+        let context = self.context;
+        let mut directories = context
+            .agent_directories
             .iter()
-            .chain(socket_dir)
-            .chain(state_dir)
-            .chain([&checkout.common_dir]);
+            .map(|directory| &directory.root)
+            .chain(&context.guard_directories)
+            .chain([&context.checkout.common_dir]);
         directories.any(|directory| directory.is_absolute() && path.starts_with(directory))
     }
 
@@ -162,13 +157,15 @@ impl<'a> Places<'a> {
     pub(crate) fn outside(&self, disk: &Disk, path: &Path) -> Place {
         let anchors = self.anchors(disk);
         let under = |anchor: &Option<PathBuf>| path.strip_prefix(anchor.as_ref()?).ok();
-        if let Some(relative) = under(&anchors.config) {
-            return self.in_agent_directory(relative);
+        for (directory, real_root) in self.context.agent_directories.iter().zip(&anchors.agents) {
+            match under(real_root) {
+                Some(relative) if directory.is_note(relative) => return Place::AgentNotes,
+                Some(relative) if directory.is_readable(relative) => return Place::ToolResults,
+                Some(_) => return Place::Guard,
+                None => {}
+            }
         }
-        if under(&anchors.sockets).is_some()
-            || under(&anchors.state).is_some()
-            || self.is_guards(path)
-        {
+        if anchors.guard.iter().any(|tree| path.starts_with(tree)) || self.is_guards(path) {
             return Place::Guard;
         }
         // Where case is ignored, another spelling of a private directory leads into it, even in temp space.
@@ -176,9 +173,10 @@ impl<'a> Places<'a> {
         let is_respelt =
             |tree: &PathBuf| !path.starts_with(tree) && spelling.starts_with(folded(tree));
         if anchors
-            .config
+            .agents
             .iter()
-            .chain(&anchors.sockets)
+            .flatten()
+            .chain(&anchors.guard)
             .any(is_respelt)
         {
             return Place::Guard;
@@ -215,62 +213,20 @@ impl<'a> Places<'a> {
         }
     }
 
-    fn in_agent_directory(&self, relative: &Path) -> Place {
-        let names: Vec<_> = relative
-            .iter()
-            .map(|name| name.to_str().unwrap_or_default())
-            .collect();
-        match names.as_slice() {
-            ["plans", ..] => Place::AgentNotes,
-            ["projects", project, "memory", ..] if self.is_this_project(project) => {
-                Place::AgentNotes
-            }
-            ["projects", project, _, "tool-results", ..] if self.is_this_project(project) => {
-                Place::ToolResults
-            }
-            _ => Place::Guard,
-        }
-    }
-
-    fn is_this_project(&self, name: &str) -> bool {
-        let Context {
-            checkout,
-            transcript_path,
-            ..
-        } = self.context;
-        let slug = |root: &PathBuf| {
-            root.to_string_lossy()
-                .replace(|next: char| !next.is_ascii_alphanumeric(), "-")
-        };
-        let of_transcript = transcript_path
-            .as_ref()
-            .and_then(|path| path.parent()?.file_name());
-        of_transcript.is_some_and(|own| own == name)
-            || [&checkout.root, &checkout.main_root]
-                .map(slug)
-                .contains(&name.into())
-    }
-
     fn anchors(&self, disk: &Disk) -> &Anchors {
         self.anchors.get_or_init(|| {
-            let Context {
-                home,
-                temp_dir,
-                config_dir,
-                socket_dir,
-                ..
-            } = self.context;
-            let real = |path: &Option<PathBuf>| Some(disk.resolve(None, path.as_ref()?)?.0);
-            let config = config_dir
-                .clone()
-                .or_else(|| Some(home.as_ref()?.join(".claude")));
-            let temp = real(temp_dir).filter(|temp| temp.parent().is_some());
+            let context = self.context;
+            let real = |path: &PathBuf| Some(disk.resolve(None, path)?.0);
+            let temp = context.temp_dir.as_ref().and_then(real);
             Anchors {
-                home: real(home),
-                temp,
-                config: real(&config),
-                sockets: real(socket_dir),
-                state: real(&self.context.state_dir),
+                home: context.home.as_ref().and_then(real),
+                temp: temp.filter(|temp| temp.parent().is_some()),
+                agents: context
+                    .agent_directories
+                    .iter()
+                    .map(|directory| real(&directory.root))
+                    .collect(),
+                guard: context.guard_directories.iter().filter_map(real).collect(),
             }
         })
     }

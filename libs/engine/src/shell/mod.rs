@@ -75,11 +75,12 @@ pub(crate) struct Success {
     pub passed: Vec<String>,
 }
 
-pub(crate) fn judge_command(judge: &mut Judge, text: &str) {
+pub(crate) fn judge_command(judge: &mut Judge, text: &str, directory: Option<&str>) {
     if text.len() > limits::COMMAND_BYTES {
         return judge.past_limit(Limit::CommandBytes, None);
     }
-    let state = State::new(Directory::at(&judge.disk, &judge.context.cwd));
+    let start = judge.context.cwd.join(directory.unwrap_or_default());
+    let state = State::new(Directory::at(&judge.disk, &start));
     let mut shell = Shell::new(judge, text);
     shell.script(&syntax::parse(text), state);
     // Commands are skipped once the work has run out, so that must never go unreported.

@@ -119,7 +119,7 @@ fn compare_with(shell: &str) {
     let engine = Engine::new(&LoadedPolicy::parse(b"{}").unwrap());
     let context = Context {
         home: Some(root.join("a")),
-        ..Context::from_env(Checkout::discover(&root).unwrap())
+        ..Context::bare(Checkout::discover(&root).unwrap())
     };
     let rounds = std::env::var("ROUNDS").map_or(2000, |rounds| rounds.parse().unwrap());
     let mut random = Rng::with_seed(1);

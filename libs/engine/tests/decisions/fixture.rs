@@ -4,6 +4,7 @@ use scout_agents::claude::tools;
 use scout_engine::{Context, Engine, Verdict};
 use scout_policy::LoadedPolicy;
 use scout_proto::Decision;
+use scout_proto::environment::Environment;
 use scout_repo::Checkout;
 use serde_json::{Value, json};
 use std::fs;
@@ -55,16 +56,15 @@ impl Fixture {
         LINKS
             .iter()
             .for_each(|(link, target)| symlink(target, repo.join(link)).unwrap());
+        let environment = Environment::from_pairs([("HOME", home.as_os_str())]);
+        let transcript = home.join(".claude/projects/app/session.jsonl");
         let context = Context {
-            checkout: Checkout::discover(&repo).unwrap(),
-            cwd: repo.clone(),
-            home: Some(home.clone()),
-            temp_dir: None,
-            config_dir: None,
-            auto_mode: false,
-            transcript_path: None,
-            state_dir: Some("/tmp/guard-state".into()),
-            socket_dir: Some("/tmp/sockets".into()),
+            guard_directories: vec!["/tmp/sockets".into()],
+            ..scout_agents::context(
+                Checkout::discover(&repo).unwrap(),
+                &environment,
+                Some(&transcript),
+            )
         };
         Self {
             engine: Engine::new(&policy),

@@ -168,8 +168,7 @@ fn the_guard_is_protected_whatever_the_policy_allows() {
 
 #[test]
 fn the_agent_may_keep_its_own_notes_for_this_project() {
-    let mut fixture = Fixture::new();
-    fixture.context.transcript_path = Some(fixture.home.join(".claude/projects/app/session.jsonl"));
+    let fixture = Fixture::new();
     for (tool, path, decision) in [
         ("Write", "~/.claude/plans/a.md", Allow),
         ("Write", "~/.claude/projects/app/memory/a.md", Allow),

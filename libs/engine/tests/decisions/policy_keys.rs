@@ -15,7 +15,7 @@ fn unlisted_decides_only_where_nothing_else_objects() {
         ("auto", true, Ask, true),
     ] {
         let mut fixture = Fixture::with(json!({ "unlisted": unlisted }));
-        fixture.context.auto_mode = auto_mode;
+        fixture.context.agent_checks_calls = auto_mode;
         for verdict in [
             fixture.judge("ls && tool build src"),
             fixture.tool("NewTool", &json!({})),

@@ -4,9 +4,9 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use jiff::Timestamp;
-use scout_agents::claude::event::{Ending, Event};
+use scout_proto::Decision;
 use scout_proto::call::{Action, Call};
-use scout_proto::{Decision, canonical};
+use scout_proto::event::{Ending, Event};
 use scout_repo::Head;
 
 use super::{ActionKind, Kind, Realized, Reason, Receipt, Severity, Status, Verdict};
@@ -47,21 +47,22 @@ impl Receipt {
     pub fn note_event(&mut self, event: &Event) {
         self.cwd.clone_from(&event.cwd);
         self.session_id.clone_from(&event.session_id);
-        self.agent_id.clone_from(&event.agent_id);
-        self.tool_use_id.clone_from(&event.tool_use_id);
+        self.agent_id.clone_from(&event.subagent_id);
         self.permission_mode.clone_from(&event.permission_mode);
-        self.tool_name.clone_from(&event.tool_name);
-        let hash = event
-            .tool_input
-            .and_then(|input| canonical::sha256(input.get()).ok());
-        self.tool_input_hash =
-            hash.and_then(|hash| hash.get(..INPUT_HASH_DIGITS).map(str::to_owned));
+        if let Some(tool_use) = event.tool_use() {
+            let hash = tool_use.input_hash.as_deref();
+            self.tool_input_hash = hash
+                .and_then(|hash| hash.get(..INPUT_HASH_DIGITS))
+                .map(str::to_owned);
+            self.tool_use_id.clone_from(&tool_use.id);
+            self.tool_name = Some(tool_use.call.tool.clone());
+        }
     }
 
     /// Notes what the call acts on. `without_contents` takes out of a shell command what it writes to files.
     pub fn note_call(&mut self, call: &Call, without_contents: impl FnOnce(&str) -> String) {
         let (action, target) = match &call.action {
-            Action::Shell { command } => {
+            Action::Shell { command, .. } => {
                 self.command = Some(without_contents(command));
                 (ActionKind::Shell, None)
             }

@@ -81,9 +81,7 @@ impl Receipt {
         let target = self.target.clone();
         let action = match kind {
             _ if self.truncated => return None,
-            ActionKind::Shell => Action::Shell {
-                command: self.command.clone()?,
-            },
+            ActionKind::Shell => Action::shell(self.command.clone()?),
             ActionKind::Read => Action::Read { path: target? },
             ActionKind::Write => Action::Write { path: target? },
             ActionKind::Search | ActionKind::List => Action::Search {
@@ -99,9 +97,8 @@ impl Receipt {
             ActionKind::Other => Action::Other,
         };
         Some(Call {
-            tool,
-            action,
             leaves_sandbox: self.leaves_sandbox,
+            ..Call::new(tool, action)
         })
     }
 }

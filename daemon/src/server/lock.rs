@@ -15,12 +15,12 @@ use scout_proto::socket::Address;
 const WAIT_FOR_PREDECESSOR: Duration = Duration::from_secs(2);
 
 /// The held lock. The system releases it however the process ends, which a pid file cannot promise.
-pub(crate) struct Claim {
+pub(crate) struct DaemonLock {
     address: Address,
     lock: File,
 }
 
-impl Claim {
+impl DaemonLock {
     /// None when another daemon won the race and is listening.
     pub(crate) fn take(address: &Address) -> io::Result<Option<Self>> {
         let deadline = Instant::now() + WAIT_FOR_PREDECESSOR;
@@ -77,7 +77,7 @@ impl Claim {
     }
 }
 
-impl Drop for Claim {
+impl Drop for DaemonLock {
     fn drop(&mut self) {
         self.stop_listening();
         self.remove(&self.address.lock);

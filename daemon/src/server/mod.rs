@@ -1,5 +1,10 @@
 //! Accepting connections, and knowing when to leave.
 
+pub(crate) mod detach;
+mod link;
+mod lock;
+mod watch;
+
 use std::cell::Cell;
 use std::io;
 use std::os::fd::AsFd;
@@ -20,11 +25,11 @@ use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio::task::{LocalSet, spawn_local, yield_now};
 use tokio::time::{MissedTickBehavior, interval, sleep};
 
-use crate::claim::Claim;
-use crate::hook::{self, State};
-use crate::link::Link;
-use crate::log;
-use crate::watch::Watch;
+pub(crate) use self::link::Link;
+use self::lock::DaemonLock;
+use self::watch::Watch;
+use crate::hook::State;
+use crate::{dispatch, log};
 
 const IDLE_LIMIT: Duration = Duration::from_secs(30 * 60);
 /// How soon we notice what no watch reports, such as the move of a directory above the repository.
@@ -41,7 +46,7 @@ pub(crate) enum Lifetime {
 
 struct Server {
     state: State,
-    claim: Claim,
+    lock: DaemonLock,
     root: PathBuf,
     build: &'static str,
     lifetime: Lifetime,
@@ -70,7 +75,7 @@ pub(crate) fn answer_once() -> io::Result<()> {
 
 pub(crate) fn serve(root: &Path, build: &'static str, lifetime: Lifetime) -> io::Result<()> {
     let address = Address::of(root)?;
-    let Some(claim) = Claim::take(&address)? else {
+    let Some(lock) = DaemonLock::take(&address)? else {
         return Ok(());
     };
     block_on(async {
@@ -78,7 +83,7 @@ pub(crate) fn serve(root: &Path, build: &'static str, lifetime: Lifetime) -> io:
             signal(SignalKind::terminate())?,
             signal(SignalKind::interrupt())?,
         );
-        let listener = claim.listen()?;
+        let listener = lock.listen()?;
         let log = if lifetime == Lifetime::Foreground {
             None
         } else {
@@ -87,7 +92,7 @@ pub(crate) fn serve(root: &Path, build: &'static str, lifetime: Lifetime) -> io:
         let (leave, mut asked_to_leave) = unbounded_channel();
         let server = Rc::new(Server {
             state: State::default(),
-            claim,
+            lock,
             root: root.to_owned(),
             build,
             lifetime,
@@ -116,7 +121,7 @@ pub(crate) fn serve(root: &Path, build: &'static str, lifetime: Lifetime) -> io:
                 break why;
             }
         };
-        server.claim.stop_listening();
+        server.lock.stop_listening();
         let deadline = Instant::now() + TIME_TO_FINISH;
         while server.open_events.get() > 0 && Instant::now() < deadline {
             sleep(Duration::from_millis(2)).await;
@@ -151,7 +156,7 @@ impl Server {
         let frame = link.receive().await?;
         if Request::build_in(&frame).is_some_and(|theirs| theirs != self.build.as_bytes()) {
             // The shim starts our successor as soon as it hears this, and must not find us again.
-            self.claim.stop_listening();
+            self.lock.stop_listening();
             self.leave.send("a hook of another build called").ok();
             return link.send(&ToShim::Outdated).await;
         }
@@ -173,7 +178,7 @@ impl Server {
     fn reason_to_leave(&self) -> Option<&'static str> {
         if !self.root.is_dir() {
             Some("the repository is gone")
-        } else if !self.claim.is_reachable() {
+        } else if !self.lock.is_reachable() {
             Some("the socket was removed")
         } else {
             (self.lifetime == Lifetime::UntilIdle && self.last_event.get().elapsed() > IDLE_LIMIT)
@@ -199,10 +204,10 @@ impl Server {
 async fn answer(state: &State, link: &Link<'_>, request: &Request<'_>) -> io::Result<()> {
     let reply = tokio::select! {
         biased;
-        reply = hook::handle(state, link, request) => reply?,
+        reply = dispatch::answer(state, link, request) => reply?,
         never = link.keep_alive() => match never {},
     };
-    link.send(&ToShim::Answer(reply.into())).await
+    link.send(&ToShim::Answer(reply)).await
 }
 
 fn block_on(work: impl Future<Output = io::Result<()>>) -> io::Result<()> {

@@ -1,30 +1,24 @@
 //! The receipt for the end of a call.
 
-use scout_agents::claude::event::Ending;
-use scout_agents::claude::reply::Reply;
 use scout_proto::Decision;
-use scout_proto::call::Call;
+use scout_proto::event::{Ending, ToolUse};
 use scout_receipts::Receipt;
 
 use crate::hook::Hook;
 use crate::session::{Reach, StartedCall};
 use crate::stamp::CLOCK_STEP;
 
-/// `started` is what was stored when the call was judged.
-pub(crate) async fn record(hook: &Hook<'_>, started: Option<StartedCall>) -> Reply {
-    let Some(call) = hook.event.call() else {
-        return Reply::default();
-    };
-    let mut receipt = hook.call_receipt(&call);
-    let ending = hook.event.ending();
-    let started = match started {
+/// Records how a call ended, with the files that it was judged to touch.
+pub(crate) async fn record(hook: &Hook<'_>, tool_use: &ToolUse, ending: Ending) {
+    let mut receipt = hook.call_receipt(&tool_use.call);
+    let started = match hook.started.clone() {
         Some(started) if started.input_hash == receipt.tool_input_hash => Some(started),
-        other => judge_unseen(hook, &call, &receipt, other),
+        other => judge_unseen(hook, tool_use, &receipt, other),
     };
     let Some(started) = started else {
         receipt.realize(ending, Vec::new());
         hook.record_or_tell(receipt);
-        return Reply::default();
+        return;
     };
 
     if started.reach == Reach::AnyFile {
@@ -44,26 +38,30 @@ pub(crate) async fn record(hook: &Hook<'_>, started: Option<StartedCall>) -> Rep
         // bear a later time.
         tokio::time::sleep(CLOCK_STEP).await;
     }
-    Reply::default()
 }
 
 /// Judges a call that we never saw start, or saw with another input, from where it started.
 fn judge_unseen(
     hook: &Hook,
-    call: &Call,
+    tool_use: &ToolUse,
     receipt: &Receipt,
     seen: Option<StartedCall>,
 ) -> Option<StartedCall> {
     let rules = hook.guard.rules.as_ref().ok()?;
     let mut context = hook.context();
-    if let Some(seen) = seen {
-        context.cwd = seen.cwd.into();
+    if let Some(cwd) = seen.and_then(|seen| seen.cwd) {
+        context.cwd = cwd.into();
     }
-    let verdict = rules.engine.judge(call, &context);
+    let verdict = rules.engine.judge(&tool_use.call, &context);
     let mut receipt = receipt.clone();
     receipt.decision = Some(verdict.decision);
     let reach = Reach::of(&verdict);
     receipt.files_considered = verdict.writes;
     receipt.files_read = verdict.reads;
-    Some(hook.started_call(&receipt, reach, &verdict.checks_passed_on_success))
+    Some(StartedCall::new(
+        tool_use,
+        &receipt,
+        reach,
+        &verdict.checks_passed_on_success,
+    ))
 }

@@ -1,30 +1,32 @@
 //! The decision on a call that waits for one. Its receipt is written before the agent hears it.
 
-use scout_agents::claude::hooks::{PROBE_REASON, PROBE_TOOL};
-use scout_agents::claude::reply::Reply;
 use scout_engine::{EffectKind, Engine};
 use scout_policy::{DecisionModel, LoadedPolicy, PolicyError};
 use scout_proto::Decision;
-use scout_proto::call::{Action, Call};
+use scout_proto::call::{Action, Call, PROBE_REASON, PROBE_TOOL};
+use scout_proto::event::ToolUse;
 use scout_proto::layout::POLICY_FILE;
+use scout_proto::reply::Response;
 use scout_receipts::{Kind, Receipt};
 
 use crate::guard::Guard;
 use crate::hook::Hook;
 use crate::log::safe;
 use crate::model;
-use crate::session::Reach;
+use crate::session::{Reach, StartedCall};
 
-pub(crate) async fn decide(hook: &Hook<'_>) -> Reply {
-    let Some(call) = hook.event.call() else {
-        return refuse_unread(hook, "it names no tool");
-    };
+/// Judges a call under every policy that applies, and records the decision.
+pub(crate) async fn decide(hook: &Hook<'_>, tool_use: &ToolUse) -> Response {
+    let call = &tool_use.call;
     if call.tool == PROBE_TOOL {
-        return Reply::decide(hook.event.kind, Decision::Deny, PROBE_REASON.to_owned());
+        return Response::Decide {
+            decision: Decision::Deny,
+            reason: PROBE_REASON.to_owned(),
+        };
     }
-    let mut judged = judge(hook, &hook.guard, &call);
+    let mut judged = judge(hook, &hook.guard, call);
     if let Some(second_guard) = &hook.second_guard {
-        let second = judge(hook, second_guard, &call);
+        let second = judge(hook, second_guard, call);
         if second.strictness() > judged.strictness() {
             judged = second;
         }
@@ -36,14 +38,14 @@ pub(crate) async fn decide(hook: &Hook<'_>) -> Reply {
         .loaded()
         .and_then(|loaded| loaded.policy().decision_model.as_ref());
     if let Some((settings, standing)) = settings.zip(judged.standing) {
-        consult_model(hook, &call, settings, standing, &mut receipt).await;
+        consult_model(hook, call, settings, standing, &mut receipt).await;
     }
-    let started = hook.started_call(&receipt, judged.reach, &judged.checks);
+    let started = StartedCall {
+        trusted_policy: hook.trusted_policy.clone(),
+        ..StartedCall::new(tool_use, &receipt, judged.reach, &judged.checks)
+    };
     hook.remember(|session| session.calls().note_start(&started));
-    let answer = record(hook, receipt);
-    answer.map_or_else(Reply::default, |(decision, reason)| {
-        Reply::decide(hook.event.kind, decision, reason)
-    })
+    record(hook, receipt)
 }
 
 /// What one policy makes of a call.
@@ -105,7 +107,7 @@ async fn consult_model(
     standing: model::Standing,
     receipt: &mut Receipt,
 ) {
-    let Action::Shell { command } = &call.action else {
+    let Action::Shell { command, .. } = &call.action else {
         return;
     };
     if !settings.scope.contains(&call.tool) {
@@ -113,8 +115,8 @@ async fn consult_model(
     }
     let key = hook.link.variable(&settings.key_env).await;
     let users_base_url = hook
-        .request
-        .variable("TYPESAFE_BASE_URL")
+        .environment
+        .get("TYPESAFE_BASE_URL")
         .map(|url| url.to_string_lossy());
     let inquiry = model::Inquiry {
         settings,
@@ -131,14 +133,14 @@ async fn consult_model(
     receipt.decision_model = Some(consultation);
 }
 
-pub(crate) fn refuse_unread(hook: &Hook, fault: &str) -> Reply {
+pub(crate) fn refuse_unread(hook: &Hook, fault: &str) -> Response {
     let mut receipt = hook.receipt(Kind::AgentAction);
     let reason = format!(
         "Frontier Scout stopped a call whose event cannot be read: {fault}. Try again, with less input."
     );
     receipt.task_summary = "An event that cannot be read".to_owned();
     receipt.decide(Decision::Deny, "event.unreadable", reason);
-    record(hook, receipt).map_or_else(Reply::default, |(_, reason)| Reply::deny_unread(reason))
+    record(hook, receipt)
 }
 
 pub(crate) fn broken_policy_reason(error: &PolicyError) -> String {
@@ -147,37 +149,31 @@ pub(crate) fn broken_policy_reason(error: &PolicyError) -> String {
     ))
 }
 
-/// Stores the receipt and gives the answer that it holds, or none when the call is left to Claude Code.
-fn record(hook: &Hook, receipt: Receipt) -> Option<(Decision, String)> {
+/// Stores the receipt and gives the answer that it holds: silence, where the call is left to the agent.
+fn record(hook: &Hook, receipt: Receipt) -> Response {
+    let enforced = receipt.decision.filter(|_| receipt.is_enforced());
     let reason = receipt
         .reasons
         .first()
         .map(|reason| safe(&reason.message))
         .unwrap_or_default();
-    let answer = receipt
-        .decision
-        .filter(|_| receipt.is_enforced())
-        .map(|decision| (decision, reason));
-    let Err(error) = hook.record(receipt) else {
-        return answer;
-    };
-    hook.tell_once(&error);
-    if hook.guard.only_observes() {
-        return None;
-    }
-    let unrecorded = || {
-        (
-            Decision::Ask,
-            safe(&format_args!(
+    if let Err(error) = hook.record(receipt) {
+        hook.tell_once(&error);
+        let would_run = matches!(enforced, None | Some(Decision::Allow));
+        if would_run && !hook.guard.only_observes() {
+            let reason = safe(&format_args!(
                 "Frontier Scout lets no call run unrecorded, and {error}."
-            )),
-        )
-    };
-    Some(
-        answer
-            .filter(|(decision, _)| *decision != Decision::Allow)
-            .unwrap_or_else(unrecorded),
-    )
+            ));
+            return Response::Decide {
+                decision: Decision::Ask,
+                reason,
+            };
+        }
+    }
+    match enforced {
+        Some(decision) => Response::Decide { decision, reason },
+        None => Response::Silence,
+    }
 }
 
 /// What the call writes, if all that it does is read or edit the policy file.

@@ -1,43 +1,40 @@
 //! The start of a session: tell the agent its scope, and the user what is amiss.
 
-use scout_agents::claude::reply::Reply;
 use scout_policy::{Policy, Unlisted};
 use scout_proto::layout::POLICY_FILE;
+use scout_proto::reply::Response;
 
-use crate::config_change::{has_our_hook, user_settings};
-use crate::gate;
+use super::call_start::broken_policy_reason;
 use crate::hook::Hook;
 use crate::log::safe;
 
 /// The brief is paid for in every request to the model, so long lists are cut.
 const LIST_BUDGET: usize = 600;
 
-const NO_USER_HOOK: &str = "Frontier Scout: Claude Code skips this repository's hooks when started in a subdirectory. \
-    Run `frontier-scout install --user` to cover that.";
-
-pub(crate) fn start(hook: &Hook) -> Reply {
+/// Briefs the agent, unless the policy only observes.
+pub(crate) fn brief(hook: &Hook) -> Response {
     let rules = match &hook.guard.rules {
         Ok(rules) => rules,
         Err(error) => {
-            let trouble = gate::broken_policy_reason(error);
+            let trouble = broken_policy_reason(error);
             hook.tell_user(&trouble);
-            return Reply::brief_agent(trouble);
+            return Response::Brief(trouble);
         }
     };
     let reply = if hook.guard.only_observes() {
         // A brief would change what the agent does, which is what a trial sets out to measure.
         hook.tell_user("Frontier Scout is in observe mode: it records calls and decides nothing.");
-        Reply::default()
+        Response::Silence
     } else {
-        Reply::brief_agent(brief(rules.loaded.policy()))
+        Response::Brief(briefing(rules.loaded.policy()))
     };
-    if user_settings(hook).is_some_and(|settings| !has_our_hook(&settings)) {
-        hook.tell_user(NO_USER_HOOK);
+    if let Some(gap) = hook.adapter().gap_in_cover(hook.environment) {
+        hook.tell_user(gap);
     }
     reply
 }
 
-fn brief(policy: &Policy) -> String {
+fn briefing(policy: &Policy) -> String {
     let lists = [
         ("You may change", &policy.allowed_file_globs),
         (

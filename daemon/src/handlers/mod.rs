@@ -1,0 +1,6 @@
+//! One handler for each kind of event. Those of a turn's start and end are in `turn`.
+
+pub(crate) mod call_end;
+pub(crate) mod call_start;
+pub(crate) mod session_start;
+pub(crate) mod settings_change;

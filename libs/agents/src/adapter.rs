@@ -1,0 +1,90 @@
+//! What every agent's folder provides.
+
+use std::fs::Metadata;
+use std::path::{Path, PathBuf};
+
+use scout_proto::call::Action;
+use scout_proto::environment::Environment;
+use scout_proto::event::{Event, SettingsChange};
+use scout_proto::reply::Reply;
+use scout_proto::wire::Answer;
+use scout_repo::{AgentDirectory, Checkout};
+
+/// How an agent talks to its hook. This is the part of an [`Adapter`] that the shim links.
+pub trait Protocol: Sync {
+    /// The product's name, for messages.
+    fn title(&self) -> &'static str;
+
+    /// The agent's own variables that the daemon needs from the hook's environment.
+    fn variables(&self) -> &'static [&'static str];
+
+    /// The directory in which the agent was started.
+    fn project_directory(&self, environment: &Environment, event: Option<&[u8]>) -> PathBuf;
+
+    /// Whether the agent's files in this checkout name our hook.
+    fn is_set_up_in(&self, root: &Path) -> bool;
+
+    /// Turns the hook's input into a neutral event. Input that may be a call and cannot be read
+    /// must become an `UnreadableCall`.
+    fn decode(&self, event: &[u8]) -> Event;
+
+    /// Turns our reply to `event` into what the hook prints.
+    fn encode(&self, event: &Event, reply: Reply) -> Answer;
+}
+
+/// All that Frontier Scout knows of one agent.
+pub trait Adapter: Protocol {
+    /// What a tool does, as far as its name alone tells.
+    fn action_of(&self, tool: &str) -> Action;
+
+    /// The files and directories of a repository that control the agent. They are protected at any depth.
+    fn control_files(&self) -> &'static [&'static str];
+
+    /// Where the agent keeps its settings and state, outside the repository.
+    fn directories(
+        &self,
+        environment: &Environment,
+        checkout: &Checkout,
+        transcript: Option<&Path>,
+    ) -> Vec<AgentDirectory>;
+
+    /// The directory of a checkout in which the agent makes its own linked worktrees.
+    fn worktrees_directory(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether an untracked file holds only what the agent's own program puts there, and so is no
+    /// work of the model's. `path` is relative to `root`.
+    fn is_own_file(&self, _root: &Path, _path: &Path, _metadata: &Metadata) -> bool {
+        false
+    }
+
+    /// What matters of a file in which the agent's program saves the user's answers to prompts.
+    /// None for any other file.
+    fn without_saved_answers(&self, _path: &Path, _contents: &[u8]) -> Option<String> {
+        None
+    }
+
+    /// What the user should hear at a session's start about calls that our hooks would miss.
+    fn gap_in_cover(&self, _environment: &Environment) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether a change of settings would switch our hooks off.
+    fn hooks_off(
+        &self,
+        _change: &SettingsChange,
+        _environment: &Environment,
+        _checkout: &Checkout,
+    ) -> Option<HooksOff> {
+        None
+    }
+}
+
+/// A settings file that switches our hooks off.
+#[derive(Debug)]
+pub struct HooksOff {
+    pub file: PathBuf,
+    /// How it does so, as a clause that follows "it".
+    pub fault: String,
+}

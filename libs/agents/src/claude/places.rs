@@ -1,0 +1,65 @@
+//! Where Claude Code keeps its settings and its state.
+
+use std::path::{Path, PathBuf};
+
+use scout_proto::environment::Environment;
+use scout_repo::{AgentDirectory, Checkout};
+
+pub const SETTINGS_FILE: &str = ".claude/settings.json";
+pub const LOCAL_SETTINGS_FILE: &str = ".claude/settings.local.json";
+pub const MANAGED_SETTINGS_FILE: &str = "managed-settings.json";
+pub const MCP_FILE: &str = ".mcp.json";
+
+/// Names the directory in which Claude Code was started.
+pub const PROJECT_VARIABLE: &str = "CLAUDE_PROJECT_DIR";
+pub(super) const CONFIG_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
+
+/// The directory of the user's settings and transcripts.
+pub fn config_directory(environment: &Environment) -> Option<PathBuf> {
+    match environment.path(CONFIG_VARIABLE) {
+        Some(configured) => Some(configured.to_owned()),
+        None => Some(environment.path("HOME")?.join(".claude")),
+    }
+}
+
+/// The user's own settings file.
+pub fn user_settings(environment: &Environment) -> Option<PathBuf> {
+    Some(config_directory(environment)?.join("settings.json"))
+}
+
+/// The config directory, in which the agent may use its plans and this project's memory and tool results.
+pub(super) fn directory(
+    environment: &Environment,
+    checkout: &Checkout,
+    transcript: Option<&Path>,
+) -> Option<AgentDirectory> {
+    let mut projects = vec![
+        project_name(&checkout.root),
+        project_name(&checkout.main_root),
+    ];
+    projects
+        .extend(transcript.and_then(|path| Some(path.parent()?.file_name()?.to_str()?.to_owned())));
+    projects.dedup();
+
+    let mut directory = AgentDirectory {
+        root: config_directory(environment)?,
+        notes: vec!["plans".into()],
+        readable: Vec::new(),
+    };
+    for project in projects {
+        directory
+            .notes
+            .push(format!("projects/{project}/memory").into());
+        directory
+            .readable
+            .push(format!("projects/{project}/*/tool-results").into());
+    }
+    Some(directory)
+}
+
+/// The name under `projects/` for a start in this directory.
+fn project_name(start: &Path) -> String {
+    start
+        .to_string_lossy()
+        .replace(|next: char| !next.is_ascii_alphanumeric(), "-")
+}

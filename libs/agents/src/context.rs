@@ -1,0 +1,42 @@
+//! Builds the engine's context, with every agent's places in it.
+
+use std::path::Path;
+
+use scout_proto::environment::Environment;
+use scout_proto::{socket, state};
+use scout_repo::{Checkout, Context};
+
+use crate::adapters;
+
+/// The variables of this process that any adapter looks at.
+pub fn own_environment() -> Environment<'static> {
+    Environment::capture(adapters().flat_map(|adapter| adapter.variables()).copied())
+}
+
+/// The context of a call made at the root of `checkout`, in the session that writes `transcript`.
+pub fn context(
+    checkout: Checkout,
+    environment: &Environment,
+    transcript: Option<&Path>,
+) -> Context {
+    let agent_directories = adapters()
+        .flat_map(|adapter| adapter.directories(environment, &checkout, transcript))
+        .collect();
+    Context {
+        cwd: checkout.root.clone(),
+        checkout,
+        home: environment.path("HOME").map(Path::to_owned),
+        temp_dir: environment.path("TMPDIR").map(Path::to_owned),
+        agent_directories,
+        guard_directories: state::directory()
+            .into_iter()
+            .chain([socket::directory()])
+            .collect(),
+        agent_checks_calls: false,
+    }
+}
+
+/// The context of a call made at the root of `checkout`, by an agent with this process's environment.
+pub fn context_from_env(checkout: Checkout) -> Context {
+    context(checkout, &own_environment(), None)
+}

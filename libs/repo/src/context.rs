@@ -1,0 +1,67 @@
+//! Where a call is made.
+
+use std::path::{Path, PathBuf};
+
+use crate::Checkout;
+
+/// The agent's surroundings. Paths are absolute; one that is not counts as unknown.
+#[derive(Debug, Clone)]
+pub struct Context {
+    pub checkout: Checkout,
+    pub cwd: PathBuf,
+    pub home: Option<PathBuf>,
+    /// `TMPDIR`.
+    pub temp_dir: Option<PathBuf>,
+    pub agent_directories: Vec<AgentDirectory>,
+    /// Where the guard keeps its sockets and what it knows of sessions.
+    pub guard_directories: Vec<PathBuf>,
+    /// Whether the agent runs a check of its own on each call that is left to it.
+    pub agent_checks_calls: bool,
+}
+
+/// A directory of an agent's settings and state. It is the guard's to protect, but for the parts
+/// named here. Those are relative to `root`, and `*` in one stands for any single name.
+#[derive(Debug, Clone, Default)]
+pub struct AgentDirectory {
+    pub root: PathBuf,
+    /// What the agent may read and write, such as its plans.
+    pub notes: Vec<PathBuf>,
+    /// What it may only read, such as the saved output of its tools.
+    pub readable: Vec<PathBuf>,
+}
+
+impl AgentDirectory {
+    /// Whether this path, relative to the root, lies among the agent's notes.
+    pub fn is_note(&self, relative: &Path) -> bool {
+        self.notes.iter().any(|part| lies_in(relative, part))
+    }
+
+    /// Whether this path, relative to the root, lies in a part that may only be read.
+    pub fn is_readable(&self, relative: &Path) -> bool {
+        self.readable.iter().any(|part| lies_in(relative, part))
+    }
+}
+
+fn lies_in(path: &Path, part: &Path) -> bool {
+    let mut names = path.iter();
+    part.iter().all(|wanted| {
+        names
+            .next()
+            .is_some_and(|name| wanted == "*" || name == wanted)
+    })
+}
+
+impl Context {
+    /// A call made at the root of `checkout`, with no home and no agent's directory known.
+    pub fn bare(checkout: Checkout) -> Self {
+        Self {
+            cwd: checkout.root.clone(),
+            checkout,
+            home: None,
+            temp_dir: None,
+            agent_directories: Vec::new(),
+            guard_directories: Vec::new(),
+            agent_checks_calls: false,
+        }
+    }
+}

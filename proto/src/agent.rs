@@ -1,0 +1,41 @@
+//! The coding agents that we guard. All else about each is in its adapter.
+
+use serde::{Deserialize, Serialize};
+
+/// A coding agent.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    schemars::JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Agent {
+    /// Claude Code, which is meant wherever no agent is named.
+    #[default]
+    Claude,
+}
+
+impl Agent {
+    pub const ALL: [Self; 1] = [Self::Claude];
+
+    /// The agent's name on a command line and in our files.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Claude => "claude",
+        }
+    }
+
+    /// The agent that has this [`name`](Self::name).
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|agent| agent.name() == name)
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use scout_engine::{Context, Engine, lint};
+use scout_engine::{Engine, lint};
 use scout_policy::Examples;
 
 use crate::args::PolicyArgs;

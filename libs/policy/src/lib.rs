@@ -2,6 +2,7 @@
 
 mod effective;
 mod file;
+mod key;
 pub mod lock;
 mod scope;
 
@@ -10,4 +11,5 @@ pub use file::{
     Approver, DecisionModel, EndOfTurn, Examples, Gate, GlobList, LoadedPolicy, MAX_POLICY_BYTES,
     Mode, Policy, PolicyError, Provider, STRICT_JSON, Unlisted, is_claude_credential, json_schema,
 };
+pub use key::Key;
 pub use scope::{PathClass, Scope, allowed_glob_pattern};

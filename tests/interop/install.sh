@@ -3,12 +3,23 @@
 set -euo pipefail
 
 directory=${1:?usage: install.sh DIRECTORY}
-claude=@anthropic-ai/claude-code@2.1.358
 reference=frontier-scout==2.2.0
 
-[ "$(cat "$directory/installed" 2>/dev/null)" != "$claude $reference" ] || exit 0
-mkdir -p "$directory/claude"
-npm install --prefix "$directory/claude" --no-audit --no-fund --silent "$claude"
-python3 -m venv "$directory/python"
-"$directory/python/bin/pip" install --quiet "$reference"
-echo "$claude $reference" >"$directory/installed"
+# Installs PACKAGE@VERSION under NAME, unless that version is there.
+from_npm() {
+  local prefix=$directory/$1 package=$2
+  [ "$(cat "$prefix/installed" 2>/dev/null)" != "$package" ] || return 0
+  mkdir -p "$prefix"
+  npm install --prefix "$prefix" --no-audit --no-fund --silent "$package"
+  echo "$package" >"$prefix/installed"
+}
+
+from_npm claude @anthropic-ai/claude-code@2.1.358
+from_npm codex @openai/codex@0.177.3
+from_npm gemini @google/gemini-cli@0.72.0
+
+if [ "$(cat "$directory/python/installed" 2>/dev/null)" != "$reference" ]; then
+  python3 -m venv "$directory/python"
+  "$directory/python/bin/pip" install --quiet "$reference"
+  echo "$reference" >"$directory/python/installed"
+fi

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Tests the debug build against the real Claude Code and the Python frontier-scout, both installed under target/.
+# Tests the debug build against the real agents and the Python frontier-scout, all installed under target/.
 # Needs npm and Python 3.11 or later. Arguments go to unittest, such as `-k worktrees`.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
@@ -10,6 +10,8 @@ cargo build --locked --quiet --bins
 
 export PATH="$target/debug:$PATH"
 export CLAUDE_BIN="$target/interop/claude/node_modules/.bin/claude"
+export CODEX_BIN="$target/interop/codex/node_modules/.bin/codex"
+export GEMINI_BIN="$target/interop/gemini/node_modules/.bin/gemini"
 export REFERENCE_BIN="$target/interop/python/bin/frontier-scout"
 tests=("$target/interop/python/bin/python" -B -m unittest discover --verbose --start-directory tests/interop "$@")
 

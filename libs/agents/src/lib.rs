@@ -5,6 +5,7 @@ pub mod claude;
 mod context;
 mod json;
 mod opt_in;
+pub mod patch;
 
 use scout_proto::Agent;
 use scout_proto::event::{Event, EventKind};

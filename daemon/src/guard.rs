@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 use scout_engine::Engine;
 use scout_policy::lock::Lock;
-use scout_policy::{LoadedPolicy, Mode, PolicyError};
+use scout_policy::{Effective, LoadedPolicy, Mode, PolicyError};
 use scout_proto::layout::{LOCK_FILE, POLICY_FILE};
 use scout_repo::Checkout;
 
@@ -33,9 +33,19 @@ pub(crate) struct Rules {
     pub(crate) drift: Option<String>,
 }
 
+impl Rules {
+    fn new(loaded: LoadedPolicy, drift: Option<String>) -> Result<Self, PolicyError> {
+        Ok(Self {
+            engine: Engine::new(&Effective::of(loaded.clone()))?,
+            loaded: Arc::new(loaded),
+            drift,
+        })
+    }
+}
+
 impl Guard {
     fn load(root: &Path) -> io::Result<Self> {
-        let rules = LoadedPolicy::read(&root.join(POLICY_FILE)).map(|loaded| {
+        let rules = LoadedPolicy::read(&root.join(POLICY_FILE)).and_then(|loaded| {
             let fault = match Lock::read(&root.join(LOCK_FILE)) {
                 Ok(lock) if loaded.answers_to(&lock.policy_sha256) => None,
                 Ok(_) => Some(format!("the policy has drifted from {LOCK_FILE}")),
@@ -43,11 +53,10 @@ impl Guard {
             };
             let mend =
                 "The policy applies as saved; run `frontier-scout compile` before you commit it.";
-            Rules {
-                engine: Engine::new(&loaded),
-                drift: fault.map(|fault| format!("Frontier Scout: {fault}. {mend}")),
-                loaded: Arc::new(loaded),
-            }
+            Rules::new(
+                loaded,
+                fault.map(|fault| format!("Frontier Scout: {fault}. {mend}")),
+            )
         });
         Ok(Self {
             checkout: Checkout::discover(root)?,
@@ -129,11 +138,7 @@ impl Guards {
     /// The guard for a session's own copy of a policy.
     pub(crate) fn kept(&self, checkout: &Checkout, copy: &Path) -> Rc<Guard> {
         let load = || {
-            let rules = LoadedPolicy::read(copy).map(|loaded| Rules {
-                engine: Engine::new(&loaded),
-                drift: None,
-                loaded: Arc::new(loaded),
-            });
+            let rules = LoadedPolicy::read(copy).and_then(|loaded| Rules::new(loaded, None));
             let checkout = checkout.clone();
             Rc::new(Guard { checkout, rules })
         };

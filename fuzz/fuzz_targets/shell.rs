@@ -3,7 +3,7 @@
 
 use libfuzzer_sys::fuzz_target;
 use scout_engine::{Cause, Context, Engine, without_comments, without_heredoc_bodies};
-use scout_policy::LoadedPolicy;
+use scout_policy::{Effective, LoadedPolicy};
 use scout_proto::Decision;
 use scout_repo::Checkout;
 use std::path::Path;
@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 const POLICY: &[u8] = include_bytes!("../../libs/engine/tests/data/cases.policy.json");
 
 static ENGINE: LazyLock<Engine> =
-    LazyLock::new(|| Engine::new(&LoadedPolicy::parse(POLICY).unwrap()));
+    LazyLock::new(|| Engine::new(&Effective::of(LoadedPolicy::parse(POLICY).unwrap())).unwrap());
 static CONTEXT: LazyLock<Context> = LazyLock::new(|| {
     let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz_targets");
     Context {

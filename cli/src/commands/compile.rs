@@ -9,7 +9,7 @@ use scout_agents::claude::places::SETTINGS_FILE;
 use scout_compiler::compile::{self, Options};
 use scout_compiler::workflow::ActionRef;
 use scout_engine::Engine;
-use scout_policy::LoadedPolicy;
+use scout_policy::{Effective, LoadedPolicy};
 use scout_proto::layout::POLICY_FILE;
 use scout_proto::state::SessionsDirectory;
 use scout_repo::Checkout;
@@ -120,8 +120,8 @@ pub(crate) fn plan(checkout: &Checkout, policy: &LoadedPolicy, options: &Options
     if warnings.len() > WARNINGS_SHOWN {
         output::warn(format!("and {} more", warnings.len() - WARNINGS_SHOWN));
     }
-    let failed =
-        Engine::new(policy).failed_examples(&scout_agents::context_from_env(checkout.clone()));
+    let failed = Engine::new(&Effective::of(policy.clone()))?
+        .failed_examples(&scout_agents::context_from_env(checkout.clone()));
     for example in &failed {
         let (expected, got) = (example.expected.as_str(), example.verdict.decision.as_str());
         output::report(&anyhow!(

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use scout_agents::claude::tools;
 use scout_engine::{Cause, Context, Effect, Engine, PolicyEntry, Span, Verdict};
-use scout_policy::{LoadedPolicy, Mode};
+use scout_policy::{Effective, LoadedPolicy, Mode};
 use scout_proto::Decision;
 use scout_proto::call::{Action, Call};
 use scout_redact::{printable, redact};
@@ -67,7 +67,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         cwd: args.policy.repo.directory()?,
         ..scout_agents::context_from_env(checkout)
     };
-    let mut verdict = Engine::new(&policy).judge(&call, &context);
+    let mut verdict = Engine::new(&Effective::of(policy.clone()))?.judge(&call, &context);
     if let Action::Shell { command, .. } = &call.action {
         verdict = verdict.without_secrets_of(command);
     }

@@ -1,7 +1,7 @@
 //! The decision on a call that waits for one. Its receipt is written before the agent hears it.
 
 use scout_engine::{EffectKind, Engine};
-use scout_policy::{DecisionModel, LoadedPolicy, PolicyError};
+use scout_policy::{DecisionModel, Effective, LoadedPolicy, PolicyError};
 use scout_proto::Decision;
 use scout_proto::call::{Action, Call, PROBE_REASON, PROBE_TOOL};
 use scout_proto::event::ToolUse;
@@ -178,7 +178,8 @@ fn record(hook: &Hook, receipt: Receipt) -> Response {
 
 /// What the call writes, if all that it does is read or edit the policy file.
 fn only_touches_the_policy(hook: &Hook, call: &Call) -> Option<Vec<String>> {
-    let verdict = Engine::new(&LoadedPolicy::parse(b"{}").ok()?).judge(call, &hook.context());
+    let empty = Effective::of(LoadedPolicy::parse(b"{}").ok()?);
+    let verdict = Engine::new(&empty).ok()?.judge(call, &hook.context());
     let mut files = verdict.reads.iter().chain(&verdict.writes).peekable();
     let is_repair = files.peek().is_some()
         && files.all(|file| file == POLICY_FILE)

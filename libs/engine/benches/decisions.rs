@@ -6,7 +6,7 @@
 //! repository `/home/dev/app`. The commands are judged, never run.
 
 use scout_engine::{Context, Engine};
-use scout_policy::LoadedPolicy;
+use scout_policy::{Effective, LoadedPolicy};
 use scout_proto::Decision;
 use scout_repo::Checkout;
 use serde_json::Value;
@@ -97,9 +97,8 @@ fn commands(corpus: &str) -> Outcome<Vec<String>> {
 }
 
 fn engine(policy: &Value) -> Outcome<Engine> {
-    Ok(Engine::new(&LoadedPolicy::parse(
-        policy.to_string().as_bytes(),
-    )?))
+    let loaded = LoadedPolicy::parse(policy.to_string().as_bytes())?;
+    Ok(Engine::new(&Effective::of(loaded))?)
 }
 
 /// Most of the rules are for programs that the corpus uses, which is the costly case.

@@ -12,7 +12,7 @@ pub struct FailedExample {
 
 impl Engine {
     pub fn failed_examples(&self, context: &Context) -> Vec<FailedExample> {
-        let examples = &self.loaded.policy().examples;
+        let examples = &self.effective.policy().examples;
         [
             (Decision::Allow, &examples.allow),
             (Decision::Ask, &examples.ask),

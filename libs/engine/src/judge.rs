@@ -30,8 +30,8 @@ pub(crate) struct Judge<'a> {
 impl<'a> Judge<'a> {
     pub(crate) fn new(engine: &'a Engine, context: &'a Context) -> Self {
         Self {
-            policy: engine.loaded.policy(),
-            scope: engine.loaded.scope(),
+            policy: engine.effective.policy(),
+            scope: engine.effective.scope(),
             rules: &engine.rules,
             context,
             disk: Disk::new(&context.checkout.root),

@@ -28,24 +28,26 @@ pub use verdict::{Effect, EffectKind, PolicyEntry, Span, Verdict};
 
 use judge::Judge;
 use rules::Rules;
-use scout_policy::LoadedPolicy;
+use scout_policy::{Effective, PolicyError};
 use scout_proto::call::Call;
 
 /// A policy, compiled for judging calls.
 #[derive(Debug)]
 pub struct Engine {
-    loaded: LoadedPolicy,
+    effective: Effective,
     rules: Rules,
 }
 
 impl Engine {
-    pub fn new(loaded: &LoadedPolicy) -> Self {
-        Self {
-            rules: Rules::new(loaded),
-            loaded: loaded.clone(),
-        }
+    /// Compiles the policy in force.
+    pub fn new(effective: &Effective) -> Result<Self, PolicyError> {
+        Ok(Self {
+            rules: Rules::new(effective),
+            effective: effective.clone(),
+        })
     }
 
+    /// Judges a call by any tool.
     pub fn judge(&self, call: &Call, context: &Context) -> Verdict {
         let mut judge = Judge::new(self, context);
         tools::judge_call(&mut judge, call);

@@ -16,7 +16,7 @@ use std::sync::mpsc;
 use std::thread;
 
 use scout_engine::Engine;
-use scout_policy::LoadedPolicy;
+use scout_policy::{Effective, LoadedPolicy, PolicyError};
 use scout_repo::{Checkout, FileError};
 
 pub use self::amend::amend;
@@ -26,14 +26,25 @@ use self::report::Tallies;
 pub use self::report::{Cause, Difference, Outcome, Report, Shares};
 pub use self::suggest::Suggestion;
 
+/// Why past calls could not be judged.
+#[derive(Debug, thiserror::Error)]
+pub enum ReplayError {
+    #[error(transparent)]
+    Policy(#[from] PolicyError),
+    #[error(transparent)]
+    History(#[from] FileError),
+}
+
 /// With a `baseline`, the report also says what `policy` changes. `progress` is told each number of bytes read.
 pub fn replay(
     history: &History,
     policy: &LoadedPolicy,
     baseline: Option<&LoadedPolicy>,
     progress: impl FnMut(u64),
-) -> Result<Report, FileError> {
-    let (engine, baseline) = (Engine::new(policy), baseline.map(Engine::new));
+) -> Result<Report, ReplayError> {
+    let engine_of = |policy: &LoadedPolicy| Engine::new(&Effective::of(policy.clone()));
+    let engine = engine_of(policy)?;
+    let baseline = baseline.map(engine_of).transpose()?;
     let mut tallies = Tallies::default();
     let (full_batches, to_judge) = mpsc::sync_channel::<Batch>(0);
     let skipped = thread::scope(|scope| {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use scout_engine::Engine;
-use scout_policy::LoadedPolicy;
+use scout_policy::{Effective, LoadedPolicy};
 use scout_receipts::bounded::Tally;
 use serde::Serialize;
 
@@ -186,7 +186,7 @@ impl Trial<'_> {
         );
         let engine = LoadedPolicy::parse(text.as_bytes())
             .ok()
-            .map(|policy| Engine::new(&policy));
+            .and_then(|policy| Engine::new(&Effective::of(policy)).ok());
         let is_allowed = |group: &&Group| {
             engine
                 .as_ref()

@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 
 use scout_agents::claude::tools;
 use scout_engine::{Cause, Context, Engine, is_secret_name};
-use scout_policy::{LoadedPolicy, PathClass, Policy};
+use scout_policy::{Effective, LoadedPolicy, PathClass, Policy, PolicyError};
 use scout_proto::Decision;
 use scout_receipts::{Reason, Severity};
 use scout_repo::Checkout;
@@ -59,9 +59,9 @@ impl Assessment {
         changed_files: &[String],
         checkout: &Checkout,
         policy: &LoadedPolicy,
-    ) -> Self {
+    ) -> Result<Self, PolicyError> {
         let (engine, context) = (
-            Engine::new(policy),
+            Engine::new(&Effective::of(policy.clone()))?,
             scout_agents::context_from_env(checkout.clone()),
         );
         let words: Vec<_> = task
@@ -100,11 +100,11 @@ impl Assessment {
             .map(|finding| finding.decision)
             .max()
             .unwrap_or(Decision::Allow);
-        Self {
+        Ok(Self {
             decision,
             reasons: findings.into_iter().map(Finding::into_reason).collect(),
             capabilities,
-        }
+        })
     }
 
     /// The likely capabilities that need approval, by name.

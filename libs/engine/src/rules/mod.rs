@@ -11,7 +11,7 @@ pub(crate) use pattern::Pattern;
 pub use pattern::is_plain_prefix;
 
 use globs::ReadableGlobs;
-use scout_policy::{GlobList, LoadedPolicy};
+use scout_policy::{Effective, GlobList};
 
 #[derive(Debug)]
 pub(crate) struct Rules {
@@ -24,8 +24,8 @@ pub(crate) struct Rules {
 }
 
 impl Rules {
-    pub(crate) fn new(loaded: &LoadedPolicy) -> Self {
-        let policy = loaded.policy();
+    pub(crate) fn new(effective: &Effective) -> Self {
+        let policy = effective.policy();
         Self {
             listed: Prefixes::new(policy.allowed_shell_commands.iter().map(String::as_str)),
             wrappers: Prefixes::new(policy.command_wrappers.iter().map(String::as_str)),
@@ -36,8 +36,8 @@ impl Rules {
                     .flat_map(|check| check.split("&&").map(str::trim)),
             ),
             blocked: Blocked::new(&policy.blocked_shell_commands),
-            blocked_tools: loaded.blocked_tools().clone(),
-            readable: ReadableGlobs(loaded.readable_places().clone()),
+            blocked_tools: effective.blocked_tools().clone(),
+            readable: ReadableGlobs(effective.readable_places().clone()),
         }
     }
 }

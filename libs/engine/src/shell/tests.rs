@@ -6,7 +6,7 @@ use crate::paths::Directory;
 use crate::syntax::ast::Form;
 use crate::{Context, Engine, syntax};
 use fastrand::Rng;
-use scout_policy::LoadedPolicy;
+use scout_policy::{Effective, LoadedPolicy};
 use scout_repo::Checkout;
 use std::fs;
 use std::process::Command;
@@ -116,7 +116,7 @@ fn compare_with(shell: &str) {
     ["a/b", "b", "1.x", "a b.x"]
         .iter()
         .for_each(|file| fs::write(root.join(file), "").unwrap());
-    let engine = Engine::new(&LoadedPolicy::parse(b"{}").unwrap());
+    let engine = Engine::new(&Effective::of(LoadedPolicy::parse(b"{}").unwrap())).unwrap();
     let context = Context {
         home: Some(root.join("a")),
         ..Context::bare(Checkout::discover(&root).unwrap())

@@ -2,7 +2,7 @@
 
 use scout_agents::claude::tools;
 use scout_engine::{Context, Engine, Verdict};
-use scout_policy::LoadedPolicy;
+use scout_policy::{Effective, LoadedPolicy};
 use scout_proto::Decision;
 use scout_proto::environment::Environment;
 use scout_repo::Checkout;
@@ -67,7 +67,7 @@ impl Fixture {
             )
         };
         Self {
-            engine: Engine::new(&policy),
+            engine: Engine::new(&Effective::of(policy.clone())).unwrap(),
             policy,
             context,
             home,

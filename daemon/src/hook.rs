@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use scout_agents::Adapter;
+use scout_agents::{Abilities, Adapter};
 use scout_engine::{Context, without_heredoc_bodies};
 use scout_policy::Mode;
 use scout_proto::call::Call;
@@ -105,6 +105,14 @@ impl<'a> Hook<'a> {
 
     pub(crate) fn adapter(&self) -> &'static dyn Adapter {
         scout_agents::adapter(self.event.agent)
+    }
+
+    pub(crate) fn abilities(&self) -> Abilities {
+        self.adapter().abilities(self.event, self.environment)
+    }
+
+    pub(crate) fn session(&self) -> Option<&Session<'a>> {
+        self.session.as_ref()
     }
 
     /// All that [`tell_user`](Self::tell_user) was given.

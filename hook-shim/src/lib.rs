@@ -6,21 +6,20 @@ mod eager;
 mod launch;
 mod relay;
 
-use std::ffi::CStr;
 use std::io::{self, Read, Write};
 
 use scout_proto::Agent;
 use scout_proto::layout::HOOK_BINARY;
 use scout_proto::wire::{Answer, MAX_EVENT_BYTES};
 
-const USAGE: &str = "Usage: frontier-scout-hook [--version] < EVENT\n\n\
-    Claude Code runs this for each hook event. `frontier-scout compile` sets that up.\n";
+const USAGE: &str = "Usage: frontier-scout-hook [--agent NAME] < EVENT\n\n\
+    A coding agent runs this for each hook event. `frontier-scout compile` sets that up.\n";
 
 /// Most events fit, and so take one read.
 const USUAL_EVENT_BYTES: usize = 16 << 10;
 
 /// Gives the exit status: 0, or 2 to stop whatever the event announced.
-pub fn main(build: &str, argument: Option<&CStr>) -> u8 {
+pub fn main(build: &'static str, arguments: &[&[u8]]) -> u8 {
     #[expect(
         unsafe_code,
         reason = "a daemon that dies mid-request must give us an error, not a signal"
@@ -29,17 +28,15 @@ pub fn main(build: &str, argument: Option<&CStr>) -> u8 {
     unsafe {
         libc::signal(libc::SIGPIPE, libc::SIG_IGN);
     }
-    let Answer { stdout, refusal } = match argument.map(CStr::to_bytes) {
-        None => relay::answer(build, Agent::default(), read_event().as_deref()),
-        Some(b"--version" | b"-V") => Answer {
-            stdout: format!("{HOOK_BINARY} {build}\n"),
-            refusal: None,
-        },
-        Some(b"--help" | b"-h") => Answer {
-            stdout: USAGE.to_owned(),
-            refusal: None,
-        },
-        Some(_) => Answer {
+    let text = |stdout| Answer {
+        stdout,
+        refusal: None,
+    };
+    let Answer { stdout, refusal } = match (arguments, named_agent(arguments)) {
+        (_, Some(agent)) => relay::answer_in_time(build, agent, read_event()),
+        ([b"--version" | b"-V"], _) => text(format!("{HOOK_BINARY} {build}\n")),
+        ([b"--help" | b"-h"], _) => text(USAGE.to_owned()),
+        _ => Answer {
             stdout: String::new(),
             refusal: Some(USAGE.to_owned()),
         },
@@ -53,6 +50,17 @@ pub fn main(build: &str, argument: Option<&CStr>) -> u8 {
         None if printed.is_err() => 2,
         None => 0,
     }
+}
+
+/// The agent whose hook entry ran us. None when the arguments ask for something else.
+fn named_agent(arguments: &[&[u8]]) -> Option<Agent> {
+    let name = match arguments {
+        [] => return Some(Agent::default()),
+        [b"--agent", name] => name,
+        [joined] => joined.strip_prefix(b"--agent=")?,
+        _ => return None,
+    };
+    Agent::named(str::from_utf8(name).ok()?)
 }
 
 /// None when the event is over the limit. What a failed read leaves is judged like any event that was cut off.

@@ -1,7 +1,8 @@
 //! Gets an event its answer: from the running daemon, from a new one, from a single run, or by failing closed.
 
-use std::io;
 use std::path::Path;
+use std::sync::mpsc;
+use std::{io, thread};
 
 use scout_policy::MAX_POLICY_BYTES;
 use scout_proto::environment::Environment;
@@ -21,9 +22,25 @@ use crate::launch;
 const LARGEST_SHARED_REQUEST: usize = 512 << 10;
 
 /// The answer to one event of `agent`. `event` is none when it is over the limit.
-pub(crate) fn answer(build: &str, agent: Agent, event: Option<&[u8]>) -> Answer {
+pub(crate) fn answer_in_time(build: &'static str, agent: Agent, event: Option<Vec<u8>>) -> Answer {
     let protocol = scout_agents::protocol(agent);
     let environment = Environment::capture(protocol.variables().iter().copied());
+    let Some(deadline) = protocol.deadline(&environment) else {
+        return answer(build, agent, environment, event.as_deref());
+    };
+    let (sender, receiver) = mpsc::channel();
+    let copy = event.clone();
+    // If the thread cannot start, the sender is dropped and we fail closed.
+    let work = move || sender.send(answer(build, agent, environment, copy.as_deref()));
+    thread::Builder::new().spawn(work).ok();
+    receiver.recv_timeout(deadline).unwrap_or_else(|_| {
+        let cause = "it got no answer in time. Ask the user to run `frontier-scout doctor`";
+        fail_closed(agent, event.as_deref(), cause)
+    })
+}
+
+fn answer(build: &str, agent: Agent, environment: Environment, event: Option<&[u8]>) -> Answer {
+    let protocol = scout_agents::protocol(agent);
     let project = protocol.project_directory(&environment, event);
     let checkout = match guarding_checkout(&project, agent, event) {
         Ok(Some(checkout)) => checkout,
@@ -124,5 +141,5 @@ fn fail_closed(agent: Agent, event: Option<&[u8]>, cause: &str) -> Answer {
     } else if matches!(event.kind, EventKind::SessionStart) {
         reply.for_user.push(reason);
     }
-    scout_agents::protocol(agent).encode(&event, reply)
+    scout_agents::protocol(event.agent).encode(&event, reply)
 }

@@ -46,6 +46,8 @@ pub const PROBE_REASON: &str = "Frontier Scout is guarding this repository.";
 pub struct Call {
     /// The agent's own name for the tool, which the policy's tool lists match.
     pub tool: String,
+    /// The other names by which a policy may mean this tool, such as `Bash` for any agent's shell.
+    pub aliases: &'static [&'static str],
     pub action: Action,
     /// What else it does, such as writing the other files of a patch.
     pub further_actions: Vec<Action>,
@@ -58,6 +60,7 @@ impl Call {
     pub fn new(tool: impl Into<String>, action: Action) -> Self {
         Self {
             tool: tool.into(),
+            aliases: &[],
             action,
             further_actions: Vec::new(),
             leaves_sandbox: false,
@@ -67,6 +70,11 @@ impl Call {
     /// A call that runs a shell command in the working directory.
     pub fn shell(command: impl Into<String>) -> Self {
         Self::new(SHELL_TOOL, Action::shell(command.into()))
+    }
+
+    /// Every name by which a policy may mean the tool, the agent's own first.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(self.tool.as_str()).chain(self.aliases.iter().copied())
     }
 
     /// All that the call does, the main action first.

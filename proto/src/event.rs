@@ -6,7 +6,13 @@ use crate::call::Call;
 /// One message from an agent.
 #[derive(Debug, Clone, Default)]
 pub struct Event {
+    /// The agent that sent it.
     pub agent: Agent,
+    /// The agent whose hook entry it came through. Some agents also run another's entry.
+    pub entry: Agent,
+    /// The same for every delivery of this one event, where several entries may deliver it. A later
+    /// delivery leaves no receipt, and gets the first one's answer but for a second prompt.
+    pub delivery_key: Option<String>,
     pub kind: EventKind,
     /// The agent's own name for the event, which its reply may have to repeat.
     pub name: Option<String>,
@@ -49,6 +55,8 @@ pub struct ToolUse {
     pub id: Option<String>,
     /// The SHA-256 of the call's canonical input.
     pub input_hash: Option<String>,
+    /// Why the call must be sent again in another form, as a sentence for the model. It is denied.
+    pub refusal: Option<&'static str>,
 }
 
 /// How a call that was let through ended.

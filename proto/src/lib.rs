@@ -6,6 +6,7 @@ pub mod canonical;
 pub mod environment;
 pub mod event;
 pub mod layout;
+pub mod once;
 pub mod reply;
 pub mod socket;
 pub mod state;

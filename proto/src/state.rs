@@ -76,6 +76,11 @@ impl SessionsDirectory {
         self.0.join(short_name(id.as_bytes()))
     }
 
+    /// The directory of passes for single calls, which belong to no one session.
+    pub(crate) fn passes(&self) -> PathBuf {
+        self.0.join("once")
+    }
+
     /// Records that a person compiled this policy, which running sessions then accept.
     pub fn note_compilation(&self, policy_hash: &str) -> io::Result<()> {
         if !self.exists() {

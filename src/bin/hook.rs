@@ -6,7 +6,9 @@ use std::ffi::{CStr, c_char, c_int};
 
 #[unsafe(no_mangle)]
 extern "C" fn main(count: c_int, arguments: *const *const c_char) -> c_int {
-    // SAFETY: the C runtime passes `count` strings that last as long as the process.
-    let argument = (count > 1).then(|| unsafe { CStr::from_ptr(*arguments.add(1)) });
-    scout_hook_shim::main(env!("FRONTIER_SCOUT_BUILD"), argument).into()
+    let arguments: Vec<&[u8]> = (1..usize::try_from(count).unwrap_or_default())
+        // SAFETY: the C runtime passes `count` strings that last as long as the process.
+        .map(|index| unsafe { CStr::from_ptr(*arguments.add(index)) }.to_bytes())
+        .collect();
+    scout_hook_shim::main(env!("FRONTIER_SCOUT_BUILD"), &arguments).into()
 }

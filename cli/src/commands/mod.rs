@@ -2,6 +2,8 @@
 
 use std::process::ExitCode;
 
+mod allow;
+mod allow_once;
 mod approve;
 mod check;
 mod compile;
@@ -41,6 +43,9 @@ pub(crate) enum Command {
     /// Show the decision that a command or tool call would get, and why
     #[command(after_help = examples!("explain 'git push --force'", "explain --write .github/workflows/ci.yml"))]
     Explain(explain::Args),
+    /// Let your own agent do something that the policy does not list
+    #[command(after_help = examples!("allow --once 3fa9c1d27b"))]
+    Allow(allow::Args),
     /// Judge past tool calls under the policy, and suggest rules that save prompts
     #[command(after_help = examples!("replay", "replay --apply"))]
     Replay(replay::Args),
@@ -82,6 +87,7 @@ impl Command {
             Self::Uninstall(args) => uninstall::run(args),
             Self::Doctor(args) => doctor::run(args),
             Self::Explain(args) => explain::run(args),
+            Self::Allow(args) => allow::run(args),
             Self::Replay(args) => replay::run(args),
             Self::VerifyPr(args) => verify_pr::run(args),
             Self::Approve(args) => approve::run(args),

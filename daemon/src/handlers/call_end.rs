@@ -1,6 +1,5 @@
 //! The receipt for the end of a call.
 
-use scout_proto::Decision;
 use scout_proto::event::{Ending, ToolUse};
 use scout_receipts::Receipt;
 
@@ -27,7 +26,7 @@ pub(crate) async fn record(hook: &Hook<'_>, tool_use: &ToolUse, ending: Ending) 
             hook.remember(|session| session.note_background_call());
         }
     }
-    let is_approved_write = started.decision != Decision::Allow && !started.writes.is_empty();
+    let is_approved_write = started.is_approved && !started.writes.is_empty();
     let vouches_for_files = is_approved_write || !started.checks.is_empty();
     receipt.files_considered = started.writes;
     receipt.files_read = started.reads;

@@ -9,6 +9,7 @@ use scout_proto::layout::POLICY_FILE;
 use scout_proto::reply::Response;
 use scout_receipts::{Kind, Receipt};
 
+use super::delivery::{deliver, use_pass};
 use crate::guard::Guard;
 use crate::hook::Hook;
 use crate::log::safe;
@@ -40,12 +41,17 @@ pub(crate) async fn decide(hook: &Hook<'_>, tool_use: &ToolUse) -> Response {
     if let Some((settings, standing)) = settings.zip(judged.standing) {
         consult_model(hook, call, settings, standing, &mut receipt).await;
     }
+    if let Some(refusal) = tool_use.refusal {
+        receipt.decide(Decision::Deny, "tool.malformed", refusal);
+        receipt.deferred = false;
+    }
+    use_pass(hook, tool_use, &mut receipt);
     let started = StartedCall {
         trusted_policy: hook.trusted_policy.clone(),
         ..StartedCall::new(tool_use, &receipt, judged.reach, &judged.checks)
     };
     hook.remember(|session| session.calls().note_start(&started));
-    record(hook, receipt)
+    deliver(hook, receipt)
 }
 
 /// What one policy makes of a call.
@@ -110,7 +116,10 @@ async fn consult_model(
     let Action::Shell { command, .. } = &call.action else {
         return;
     };
-    if !settings.scope.contains(&call.tool) {
+    if !call
+        .names()
+        .any(|name| settings.scope.iter().any(|tool| tool == name))
+    {
         return;
     }
     let key = hook.link.variable(&settings.key_env).await;
@@ -140,40 +149,13 @@ pub(crate) fn refuse_unread(hook: &Hook, fault: &str) -> Response {
     );
     receipt.task_summary = "An event that cannot be read".to_owned();
     receipt.decide(Decision::Deny, "event.unreadable", reason);
-    record(hook, receipt)
+    deliver(hook, receipt)
 }
 
 pub(crate) fn broken_policy_reason(error: &PolicyError) -> String {
     safe(&format_args!(
         "Frontier Scout stops all other calls until {POLICY_FILE} is mended: {error}"
     ))
-}
-
-/// Stores the receipt and gives the answer that it holds: silence, where the call is left to the agent.
-fn record(hook: &Hook, receipt: Receipt) -> Response {
-    let enforced = receipt.decision.filter(|_| receipt.is_enforced());
-    let reason = receipt
-        .reasons
-        .first()
-        .map(|reason| safe(&reason.message))
-        .unwrap_or_default();
-    if let Err(error) = hook.record(receipt) {
-        hook.tell_once(&error);
-        let would_run = matches!(enforced, None | Some(Decision::Allow));
-        if would_run && !hook.guard.only_observes() {
-            let reason = safe(&format_args!(
-                "Frontier Scout lets no call run unrecorded, and {error}."
-            ));
-            return Response::Decide {
-                decision: Decision::Ask,
-                reason,
-            };
-        }
-    }
-    match enforced {
-        Some(decision) => Response::Decide { decision, reason },
-        None => Response::Silence,
-    }
 }
 
 /// What the call writes, if all that it does is read or edit the policy file.

@@ -2,5 +2,6 @@
 
 pub(crate) mod call_end;
 pub(crate) mod call_start;
+mod delivery;
 pub(crate) mod session_start;
 pub(crate) mod settings_change;

@@ -10,6 +10,7 @@ use jiff::Timestamp;
 use scout_engine::{Cause, EffectKind, Verdict};
 use scout_proto::Decision;
 use scout_proto::event::ToolUse;
+use scout_proto::reply::Response;
 use scout_proto::socket::short_name;
 use scout_receipts::Receipt;
 use scout_redact::redact;
@@ -64,7 +65,8 @@ pub(crate) struct StartedCall {
     /// Tells whether the call ran as it was judged: another hook, or the user, may change it.
     pub(crate) input_hash: Option<String>,
     pub(crate) cwd: Option<String>,
-    pub(crate) decision: Decision,
+    /// Whether a person has approved the call, if it runs.
+    pub(crate) is_approved: bool,
     /// Whether the call can start with no person's answer, and so is running until it ends.
     pub(crate) is_unprompted: bool,
     pub(crate) reach: Reach,
@@ -97,7 +99,7 @@ impl StartedCall {
             at: Timestamp::now(),
             input_hash: receipt.tool_input_hash.clone(),
             cwd: receipt.cwd.as_deref().map(|cwd| redact(cwd).into_owned()),
-            decision,
+            is_approved: receipt.needed_approval() && receipt.is_enforced(),
             is_unprompted: decision == Decision::Allow || !receipt.is_enforced(),
             reach,
             writes: redacted(&receipt.files_considered),
@@ -118,6 +120,11 @@ enum Entry<Call> {
     Ended(CallKey),
     /// The agent waits for the user, so a call with no end was refused or interrupted.
     TurnBoundary,
+    /// An event was answered. Only an allow or a deny is said again to a later delivery of it.
+    Answered {
+        delivery: String,
+        to_repeat: Option<(Decision, String)>,
+    },
 }
 
 /// An append-only file of bounded size, a line for each entry.
@@ -142,14 +149,48 @@ impl<'a> CallLog<'a> {
         self.append(&Entry::TurnBoundary)
     }
 
+    pub(crate) fn note_answer(&self, delivery_key: &str, response: &Response) -> io::Result<()> {
+        let to_repeat = match response {
+            Response::Decide { decision, reason } if *decision != Decision::Ask => {
+                Some((*decision, reason.clone()))
+            }
+            _ => None,
+        };
+        let delivery = short_name(delivery_key.as_bytes());
+        self.append(&Entry::Answered {
+            delivery,
+            to_repeat,
+        })
+    }
+
+    /// The answer for an event that was delivered before.
+    pub(crate) fn earlier_answer(&self, delivery_key: &str) -> Option<Response> {
+        let wanted = short_name(delivery_key.as_bytes());
+        self.latest(&wanted, |entry| match entry {
+            Entry::Answered {
+                delivery,
+                to_repeat,
+            } if delivery == wanted => Some(match to_repeat {
+                Some((decision, reason)) => Response::Decide { decision, reason },
+                None => Response::Silence,
+            }),
+            _ => None,
+        })
+    }
+
     /// The latest call that started under this key.
     pub(crate) fn find(&self, key: &CallKey) -> Option<StartedCall> {
+        self.latest(&key.0, |entry| match entry {
+            Entry::Started(call) if call.key == *key => Some(call),
+            _ => None,
+        })
+    }
+
+    /// What `pick` makes of the latest entry that it accepts. Only lines that hold `name` are parsed.
+    fn latest<T>(&self, name: &str, pick: impl Fn(Entry<StartedCall>) -> Option<T>) -> Option<T> {
         self.texts().find_map(|text| {
-            let lines = text.lines().rev().filter(|line| line.contains(&key.0));
-            lines.filter_map(parse).find_map(|entry| match entry {
-                Entry::Started(call) if call.key == *key => Some(call),
-                _ => None,
-            })
+            let lines = text.lines().rev().filter(|line| line.contains(name));
+            lines.filter_map(parse).find_map(&pick)
         })
     }
 
@@ -161,6 +202,7 @@ impl<'a> CallLog<'a> {
             for entry in text.lines().rev().filter_map(parse) {
                 match entry {
                     Entry::TurnBoundary => return since,
+                    Entry::Answered { .. } => {}
                     Entry::Ended(key) => {
                         ended.insert(key);
                     }

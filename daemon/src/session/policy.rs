@@ -7,7 +7,6 @@ use std::time::SystemTime;
 
 use jiff::Timestamp;
 use scout_policy::LoadedPolicy;
-use scout_proto::Decision;
 use scout_proto::layout::POLICY_FILE;
 
 use super::{Memory, Reach, Session, StartedCall};
@@ -160,9 +159,7 @@ impl Session<'_> {
 
 /// A call that we asked about has ended, so a person said yes to it.
 fn is_approved_policy_write(call: &StartedCall) -> bool {
-    call.decision == Decision::Ask
-        && !call.is_unprompted
-        && call.writes.iter().any(|path| path == POLICY_FILE)
+    call.is_approved && call.writes.iter().any(|path| path == POLICY_FILE)
 }
 
 fn copy_name(hash: &str) -> String {

@@ -67,7 +67,12 @@ impl Ledger {
             if time < earliest {
                 break;
             }
-            let id = (receipt.session_id.clone(), receipt.tool_use_id.clone());
+            // Where an agent gives no id, the call's input stands in.
+            let call_id = receipt
+                .tool_use_id
+                .clone()
+                .or(receipt.tool_input_hash.clone());
+            let id = (receipt.session_id.clone(), call_id);
             if let Some(realized) = receipt.realized {
                 let end = End {
                     at: time,
@@ -168,7 +173,7 @@ impl Call {
         Self {
             is_own,
             is_here,
-            was_asked: receipt.decision == Some(Decision::Ask),
+            was_asked: receipt.needed_approval(),
             began,
             end,
             action: receipt.action,

@@ -2,6 +2,7 @@
 
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use scout_proto::call::Action;
 use scout_proto::environment::Environment;
@@ -24,6 +25,17 @@ pub trait Protocol: Sync {
     /// Whether the agent's files in this checkout name our hook.
     fn is_set_up_in(&self, root: &Path) -> bool;
 
+    /// Whether this input is the agent's own, though it came through the default agent's entry.
+    /// It is asked of every call there, so it must be quick to say no.
+    fn recognises(&self, _event: &[u8]) -> bool {
+        false
+    }
+
+    /// How long the hook may take, for an agent that lets a call run when its hook times out.
+    fn deadline(&self, _environment: &Environment) -> Option<Duration> {
+        None
+    }
+
     /// Turns the hook's input into a neutral event. Input that may be a call and cannot be read
     /// must become an `UnreadableCall`.
     fn decode(&self, event: &[u8]) -> Event;
@@ -34,6 +46,9 @@ pub trait Protocol: Sync {
 
 /// All that Frontier Scout knows of one agent.
 pub trait Adapter: Protocol {
+    /// Which answers to this event the agent acts on as we mean them.
+    fn abilities(&self, event: &Event, environment: &Environment) -> Abilities;
+
     /// What a tool does, as far as its name alone tells.
     fn action_of(&self, tool: &str) -> Action;
 
@@ -79,6 +94,27 @@ pub trait Adapter: Protocol {
     ) -> Option<HooksOff> {
         None
     }
+}
+
+/// What an agent can do with our answer to a call. Every agent can refuse one.
+#[derive(Debug, Clone, Copy)]
+pub struct Abilities {
+    pub asking: Asking,
+    /// Whether we may say "allow". Where that fails, or overrides the user's own rules, we say nothing.
+    pub can_allow: bool,
+}
+
+/// What becomes of an ask.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Asking {
+    /// A person is prompted.
+    Shown,
+    /// A person is prompted if there is one, and otherwise the call is refused.
+    MayBeUnattended,
+    /// It should prompt, but the call may also run without. A call that ran is then no yes.
+    MayBeSkipped,
+    /// The call would run, or hang, so we must refuse it instead.
+    Impossible,
 }
 
 /// A settings file that switches our hooks off.

@@ -11,7 +11,7 @@ use scout_proto::Agent;
 use scout_proto::event::{Event, EventKind};
 use scout_proto::wire::MAX_EVENT_BYTES;
 
-pub use adapter::{Adapter, HooksOff, Protocol};
+pub use adapter::{Abilities, Adapter, Asking, HooksOff, Protocol};
 pub use context::{context, context_from_env, own_environment};
 pub use json::well_formed;
 pub use opt_in::{guarding, has_opted_in};
@@ -40,15 +40,26 @@ pub fn adapters() -> impl Iterator<Item = &'static dyn Adapter> {
     Agent::ALL.into_iter().map(adapter)
 }
 
-/// Decodes what a hook was given. `input` is none when it was over the limit.
-pub fn decode(agent: Agent, input: Option<&[u8]>) -> Event {
+/// Decodes what the hook entry of `entry` was given. `input` is none when it was over the limit.
+pub fn decode(entry: Agent, input: Option<&[u8]>) -> Event {
     let Some(input) = input else {
         let fault = format!("it is over the limit of {} MB", MAX_EVENT_BYTES >> 20);
         return Event {
-            agent,
+            agent: entry,
+            entry,
             kind: EventKind::UnreadableCall(fault),
             ..Event::default()
         };
     };
-    protocol(agent).decode(input)
+    let sender = if entry == Agent::default() {
+        Agent::ALL
+            .into_iter()
+            .find(|agent| protocol(*agent).recognises(input))
+    } else {
+        None
+    };
+    Event {
+        entry,
+        ..protocol(sender.unwrap_or(entry)).decode(input)
+    }
 }

@@ -20,7 +20,7 @@ pub use journal::{AppendError, Journal};
 pub use lines::{Line, Lines};
 pub use query::{Filter, Listed, Listing, Pattern};
 pub use record::{
-    ActionKind, Kind, Realized, Reason, Receipt, Severity, Status, Verdict, json_schema,
+    ActionKind, Delivered, Kind, Realized, Reason, Receipt, Severity, Status, Verdict, json_schema,
 };
 pub use scout_redact::{REDACTED, redact};
 pub use stats::{Cause, Stats};

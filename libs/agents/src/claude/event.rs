@@ -66,6 +66,8 @@ pub(super) fn decode(input: &[u8]) -> Event {
     };
     Event {
         agent: Agent::Claude,
+        entry: Agent::Claude,
+        delivery_key: None,
         kind: payload.kind(),
         checks_calls_itself: payload.permission_mode.as_deref() == Some("auto"),
         name: payload.hook_event_name,
@@ -135,6 +137,7 @@ impl Payload<'_> {
         Some(ToolUse {
             call: tools::call(self.tool_name.as_deref()?, input, server),
             id: self.tool_use_id.clone(),
+            refusal: None,
             input_hash: self
                 .tool_input
                 .and_then(|input| canonical::sha256(input.get()).ok()),

@@ -24,10 +24,13 @@ use scout_repo::{AgentDirectory, Checkout};
 use self::places::{
     CONFIG_VARIABLE, MANAGED_SETTINGS_FILE, MCP_FILE, PROJECT_VARIABLE, SETTINGS_FILE,
 };
-use crate::{Adapter, HooksOff, Protocol};
+use crate::{Abilities, Adapter, Asking, HooksOff, Protocol};
 
 const NO_USER_HOOK: &str = "Frontier Scout: Claude Code skips this repository's hooks when started in a subdirectory. \
     Run `frontier-scout install --user` to cover that.";
+
+/// Begins with `sdk` under `claude -p` and the SDKs, where a prompt may have nobody to answer it.
+const ENTRYPOINT_VARIABLE: &str = "CLAUDE_CODE_ENTRYPOINT";
 
 pub(crate) struct Claude;
 
@@ -37,7 +40,7 @@ impl Protocol for Claude {
     }
 
     fn variables(&self) -> &'static [&'static str] {
-        &[CONFIG_VARIABLE, PROJECT_VARIABLE]
+        &[CONFIG_VARIABLE, ENTRYPOINT_VARIABLE, PROJECT_VARIABLE]
     }
 
     fn project_directory(&self, environment: &Environment, event: Option<&[u8]>) -> PathBuf {
@@ -62,6 +65,21 @@ impl Protocol for Claude {
 }
 
 impl Adapter for Claude {
+    fn abilities(&self, event: &Event, environment: &Environment) -> Abilities {
+        let entrypoint = environment.get(ENTRYPOINT_VARIABLE).unwrap_or_default();
+        let asking = if event.permission_mode.as_deref() == Some("bypassPermissions") {
+            Asking::MayBeSkipped
+        } else if entrypoint.as_encoded_bytes().starts_with(b"sdk") {
+            Asking::MayBeUnattended
+        } else {
+            Asking::Shown
+        };
+        Abilities {
+            asking,
+            can_allow: true,
+        }
+    }
+
     fn action_of(&self, tool: &str) -> Action {
         tools::action_of(tool)
     }

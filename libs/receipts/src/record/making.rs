@@ -45,6 +45,7 @@ impl Receipt {
 
     /// Notes who sent the event and from where. Of a tool's input it keeps only the hash.
     pub fn note_event(&mut self, event: &Event) {
+        self.agent = Some(event.agent.name().to_owned());
         self.cwd.clone_from(&event.cwd);
         self.session_id.clone_from(&event.session_id);
         self.agent_id.clone_from(&event.subagent_id);

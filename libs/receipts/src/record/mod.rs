@@ -43,6 +43,12 @@ pub struct Receipt {
     /// The hook gave no answer and left the call to Claude Code's own rules.
     #[serde(skip_serializing_if = "is_default")]
     pub deferred: bool,
+    /// What the agent was told, where it could not be told the decision itself.
+    #[serde(skip_serializing_if = "is_default")]
+    pub delivered: Option<Delivered>,
+    /// The approval, given earlier by a person, that let this call pass.
+    #[serde(skip_serializing_if = "is_default")]
+    pub grant: Option<String>,
     /// The tool and what it acts on, to 500 characters.
     pub task_summary: String,
     pub tool_name: Option<String>,
@@ -100,6 +106,9 @@ pub struct Receipt {
     pub user: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub host: Option<String>,
+    /// The coding agent, such as `claude`. Receipts from before 3.1.0 lack it, and are all Claude Code's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub agent: Option<String>,
     pub session_id: Option<String>,
     /// Null outside a subagent.
     pub agent_id: Option<String>,
@@ -133,6 +142,14 @@ pub enum Verdict {
     Allow,
     NeedsApproval,
     Block,
+}
+
+/// `refusal` stands for an ask where nobody can be asked, and `silence` for an allow that the agent cannot take.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Delivered {
+    Refusal,
+    Silence,
 }
 
 /// `search` looks at the contents of files, and `list` only at their names.

@@ -47,6 +47,19 @@ impl Receipt {
         self.mode == Mode::Enforce && !self.deferred
     }
 
+    /// Whether the call needed a person's approval: at a prompt, or given before.
+    pub fn needed_approval(&self) -> bool {
+        self.decision == Some(Decision::Ask) || self.grant.is_some()
+    }
+
+    /// The name of the agent whose event this is. None for `check`, which has no agent.
+    pub fn agent_name(&self) -> Option<&str> {
+        let has_agent = self.kind != Kind::StaticPolicyAssessment;
+        self.agent
+            .as_deref()
+            .or(has_agent.then(|| scout_proto::Agent::default().name()))
+    }
+
     /// The decision; for `check`, which has none, the one that its verdict stands for.
     pub fn ruling(&self) -> Option<Decision> {
         self.decision.or(self.verdict.map(|verdict| match verdict {

@@ -76,6 +76,8 @@ impl Receipt {
     fn other_texts(&mut self) -> impl Iterator<Item = &mut String> {
         let optional = [
             &mut self.tool_name,
+            &mut self.grant,
+            &mut self.agent,
             &mut self.mcp_server,
             &mut self.policy_path,
             &mut self.cwd,

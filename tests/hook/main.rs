@@ -5,6 +5,7 @@ mod bad_events;
 mod events;
 mod journal_faults;
 mod lifecycle;
+mod passes;
 mod places;
 mod policy_changes;
 mod required_checks;

@@ -48,6 +48,7 @@ impl Pattern {
 pub struct Filter {
     /// Any of these. The end of a call is no decision, so it then never matches.
     pub decisions: Vec<Decision>,
+    pub agent: Option<String>,
     pub tool: Option<Pattern>,
     pub path: Option<Pattern>,
     pub branch: Option<String>,
@@ -82,6 +83,7 @@ impl Filter {
                 .path
                 .as_ref()
                 .is_none_or(|pattern| paths.any(|path| names(pattern, path)))
+            && (self.agent.is_none() || self.agent.as_deref() == receipt.agent_name())
             && (self.branch.is_none() || self.branch == receipt.git_branch)
             && (self.session_id.is_none() || self.session_id == receipt.session_id)
             && self

@@ -3,7 +3,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, civil};
-use scout_proto::Decision;
+use scout_proto::{Agent, Decision};
 use scout_receipts::{Filter, Pattern};
 
 #[derive(clap::Args)]
@@ -12,6 +12,9 @@ pub(super) struct FilterArgs {
     /// Only these decisions
     #[arg(long, value_delimiter = ',', value_parser = decision())]
     decision: Vec<Decision>,
+    /// Only this agent
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Agent::ALL.map(Agent::name)))]
+    agent: Option<String>,
     /// Only this tool, by name or glob
     #[arg(long)]
     tool: Option<Pattern>,
@@ -36,6 +39,7 @@ impl From<FilterArgs> for Filter {
     fn from(
         FilterArgs {
             decision,
+            agent,
             tool,
             path,
             branch,
@@ -46,6 +50,7 @@ impl From<FilterArgs> for Filter {
     ) -> Self {
         Self {
             decisions: decision,
+            agent,
             tool,
             path,
             branch,

@@ -11,6 +11,9 @@ inputs:
   approvals:
     description: A glob of signed statements to read besides the committed ones, relative to the checkout
     default: ""
+  github-token:
+    description: The token that fetches the pull request and its reviews. It needs the permission to read pull requests
+    default: ${{ github.token }}
   advisory:
     description: With "true", report the verdict but do not fail the job
     default: "false"
@@ -31,6 +34,9 @@ inputs:
     default: ""
   evidence-artifact:
     description: The name under which to upload the evidence. Empty uploads nothing
+    default: ""
+  sarif-path:
+    description: Where to write the findings as SARIF. Empty writes none
     default: ""
   binary-url:
     description: A prebuilt frontier-scout-verify, or a .tar.gz that holds one, to use instead of building it
@@ -65,7 +71,7 @@ outputs:
     description: verified, violated or not-evaluated
     value: ${{ steps.verify.outputs.scope }}
   approval-provenance:
-    description: not-required, authenticated, unauthenticated or not-evaluated
+    description: not-required, authenticated, reviewed, unauthenticated or not-evaluated
     value: ${{ steps.verify.outputs.approval-provenance }}
   evidence-path:
     description: The evidence file
@@ -88,6 +94,13 @@ runs:
         BINARY_SHA256: ${{ inputs.binary-sha256 }}
       run: bash "$GITHUB_ACTION_PATH/action/install.sh"
 
+    - name: Fetch the reviews
+      id: fetch
+      shell: bash
+      env:
+        TOKEN: ${{ inputs.github-token }}
+      run: bash "$GITHUB_ACTION_PATH/action/fetch.sh"
+
     - name: Verify
       id: verify
       shell: bash
@@ -96,10 +109,12 @@ runs:
         BASE: ${{ inputs.base }}
         RECEIPTS: ${{ inputs.receipts }}
         APPROVALS: ${{ inputs.approvals }}
+        REVIEWS: ${{ steps.fetch.outputs.directory }}
         ADVISORY: ${{ inputs.advisory }}
         FAIL_ON: ${{ inputs.fail-on }}
         REPO: ${{ inputs.repo }}
         EVIDENCE_PATH: ${{ inputs.evidence-path }}
+        SARIF_PATH: ${{ inputs.sarif-path }}
       run: bash "$GITHUB_ACTION_PATH/action/verify.sh"
 
     - name: Upload the evidence

@@ -12,6 +12,8 @@ arguments=(
   "--approvals=${APPROVALS:-}"
 )
 [[ -z ${BASE:-} ]] || arguments+=("--base=$BASE")
+[[ -z ${REVIEWS:-} ]] || arguments+=("--reviews=$REVIEWS")
+[[ -z ${SARIF_PATH:-} ]] || arguments+=("--sarif=$SARIF_PATH")
 case ${ADVISORY:-false} in
   true | True | TRUE) arguments+=(--advisory) ;;
   false | False | FALSE) ;;

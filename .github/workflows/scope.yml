@@ -3,10 +3,14 @@ name: Scope
 
 on:
   pull_request:
+    types: [opened, synchronize, reopened, edited]
+  pull_request_review:
+    types: [submitted, dismissed]
   merge_group:
 
 permissions:
   contents: read
+  pull-requests: read
 
 jobs:
   verify:
@@ -16,7 +20,7 @@ jobs:
       - name: Check out the base, whose Action does the judging
         uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
-          ref: ${{ github.base_ref || github.event.merge_group.base_sha }}
+          ref: ${{ github.event.pull_request.base.ref || github.event.merge_group.base_sha }}
           path: base
           persist-credentials: false
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1

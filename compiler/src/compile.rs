@@ -126,6 +126,13 @@ fn add_workflow(
             let repinned = workflow::repin(&text, &pinned, requested.as_ref().unwrap_or(&pinned));
             plan.changes
                 .push(Change::from_to(path, Some(&text), repinned));
+            let missing = workflow::missing_for_reviews(&text);
+            if !missing.is_empty() {
+                plan.notices.push(format!(
+                    "{WORKFLOW_FILE} misses reviews. To count them, pin this release with `--action-ref`, and edit it: {}.",
+                    missing.join("; ")
+                ));
+            }
             return Ok(());
         }
         Origin::Python => "runs the Python 2.2.0",

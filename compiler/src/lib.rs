@@ -1,5 +1,6 @@
 //! Turns the policy into each agent's files, the lock and the workflow, and checks them.
 
+pub mod approvers;
 pub mod compile;
 pub mod doctor;
 pub mod export;

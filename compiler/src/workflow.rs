@@ -83,6 +83,33 @@ pub fn repin(text: &str, from: &ActionRef, to: &ActionRef) -> String {
     text.replace(&from.0, &to.0)
 }
 
+/// What the owner of an older or edited workflow must add, for reviews and a `Scope:` line to count.
+pub fn missing_for_reviews(text: &str) -> Vec<&'static str> {
+    let without_comments = text.lines().filter_map(|line| line.split('#').next());
+    let is_separator =
+        |character: char| character.is_whitespace() || ":,[]{}\"'".contains(character);
+    let words: Vec<_> = without_comments
+        .flat_map(|line| line.split(is_separator))
+        .filter(|word| !word.is_empty())
+        .collect();
+    let may_read_reviews = words.contains(&"read-all")
+        || words
+            .windows(2)
+            .any(|pair| matches!(pair, ["pull-requests", "read" | "write"]));
+
+    let mut missing = Vec::new();
+    if !words.contains(&"pull_request_review") {
+        missing.push("under `on`, add `pull_request_review: {types: [submitted, dismissed]}`");
+    }
+    if !may_read_reviews {
+        missing.push("under the job's `permissions`, add `pull-requests: read`");
+    }
+    if !missing.is_empty() && !words.contains(&"edited") {
+        missing.push("under `pull_request`, add `types: [opened, synchronize, reopened, edited]`");
+    }
+    missing
+}
+
 pub fn render(action: &ActionRef) -> String {
     format!(
         r#"{MARK} Your edits are kept; `--action-ref` moves the pin.
@@ -92,6 +119,9 @@ name: Frontier Scout verify
 
 on:
   pull_request:
+    types: [opened, synchronize, reopened, edited]
+  pull_request_review:
+    types: [submitted, dismissed]
   merge_group:
 
 permissions: {{}}
@@ -103,6 +133,7 @@ jobs:
     timeout-minutes: 15
     permissions:
       contents: read
+      pull-requests: read
     # Add no step that runs the pull request's code: it could tamper with the verifier.
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1

@@ -10,7 +10,7 @@ use crate::runner::{Job, Runner};
 use crate::support::{Steps, WORKFLOW, branched, project_root, usual};
 
 /// Checks out the trial merge, as for a pull request. `base.sha` is older than the merge's parent, as it can be.
-fn pull_request<'a>(sandbox: &'a Sandbox, fetch: &str) -> Runner<'a> {
+pub(crate) fn pull_request<'a>(sandbox: &'a Sandbox, fetch: &str) -> Runner<'a> {
     let (base, head) = (
         sandbox.git(&["rev-parse", "main"]),
         sandbox.git(&["rev-parse", "HEAD"]),
@@ -36,7 +36,7 @@ fn pull_request<'a>(sandbox: &'a Sandbox, fetch: &str) -> Runner<'a> {
     }
 }
 
-const EVERYTHING: &str = "--tags 'refs/heads/*:refs/remotes/origin/*'";
+pub(crate) const EVERYTHING: &str = "--tags 'refs/heads/*:refs/remotes/origin/*'";
 
 fn sha256(sandbox: &Sandbox, file: &str) -> String {
     sandbox
@@ -47,7 +47,7 @@ fn sha256(sandbox: &Sandbox, file: &str) -> String {
 }
 
 /// A launcher stands in for the download, so that no test hashes a whole debug binary.
-fn run_prebuilt(runner: &Runner, inputs: &[(&str, &str)]) -> Job {
+pub(crate) fn run_prebuilt(runner: &Runner, inputs: &[(&str, &str)]) -> Job {
     let launcher = runner.sandbox.home.join("frontier-scout-verify");
     runner.sandbox.write(
         &launcher,
@@ -70,7 +70,7 @@ fn run_prebuilt(runner: &Runner, inputs: &[(&str, &str)]) -> Job {
 }
 
 #[track_caller]
-fn assert_ends(job: &Job, succeeded: bool, verdict: &str) {
+pub(crate) fn assert_ends(job: &Job, succeeded: bool, verdict: &str) {
     assert_eq!(
         (job.succeeded, job.outputs["verdict"].as_str()),
         (succeeded, verdict),

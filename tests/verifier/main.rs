@@ -2,12 +2,14 @@
 #![cfg(test)]
 
 mod action;
+mod action_reviews;
 mod approval;
 mod codeowners;
 mod export;
 mod hostile;
 mod matrix;
 mod output;
+mod review;
 mod runner;
 mod security_key;
 mod support;

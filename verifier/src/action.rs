@@ -5,9 +5,8 @@ use std::io::Write;
 use std::path::Path;
 use std::{env, io};
 
-use serde_json::{Value, json};
-
 use scout_repo::git::Git;
+use serde_json::{Value, json};
 
 use crate::Error;
 use crate::branch::base::commit_of;
@@ -67,6 +66,11 @@ pub(crate) fn base(git: &Git, given: Option<&str>) -> Result<String, Error> {
         return Ok("HEAD^1".to_owned());
     }
     Ok(branch)
+}
+
+/// Whether the job checks a merge queue's commit.
+pub(crate) fn is_in_merge_queue() -> bool {
+    env::var_os("GITHUB_EVENT_NAME").is_some_and(|event| event == "merge_group")
 }
 
 pub(crate) fn write_outputs(evidence: &Evidence, evidence_path: &Path) -> Result<(), Error> {

@@ -6,13 +6,13 @@ use std::process::ExitCode;
 use std::{env, fmt};
 
 use clap::Parser;
+use scout_redact::inert_log;
 use scout_repo::Checkout;
 use scout_repo::git::Git;
 
-use scout_redact::inert_log;
-
 use crate::evidence::{Evidence, FailOn, Settings};
-use crate::report::{log, terminal};
+use crate::report::{log, sarif, terminal};
+use crate::review::ReviewSource;
 use crate::verify::{Request, verify};
 use crate::{Error, action, disk};
 
@@ -22,7 +22,8 @@ pub struct Args {
     #[arg(long, value_name = "DIR", default_value = ".")]
     repo: PathBuf,
     /// The branch or commit whose policy applies, such as origin/main; without it nothing is checked
-    #[arg(long, value_name = "REF")]
+    // The aliases keep its abbreviations from being ambiguous with `--baseline`.
+    #[arg(long, value_name = "REF", aliases = ["b", "ba", "bas"])]
     base: Option<String>,
     /// Read these .json and .jsonl files in place of the journal and frontier-scout-receipts/*.json
     #[arg(long, value_name = "GLOB")]
@@ -30,6 +31,9 @@ pub struct Args {
     /// Read these signed statements as well as the ones that the branch commits
     #[arg(long, value_name = "GLOB")]
     approvals: Option<String>,
+    /// Count the approvals in this directory's pull.json, reviews.json and timeline.json, as `gh api` prints them
+    #[arg(long, value_name = "DIR")]
+    reviews: Option<PathBuf>,
     /// Include staged, unstaged and untracked changes
     #[arg(long)]
     worktree: bool,
@@ -45,6 +49,9 @@ pub struct Args {
     /// Write the evidence to this file as well
     #[arg(long, value_name = "FILE")]
     json_out: Option<PathBuf>,
+    /// Write the findings to this file as SARIF, for code scanning
+    #[arg(long, value_name = "FILE")]
+    sarif: Option<PathBuf>,
     /// Serve the Action: take the base from the event, and write the step's outputs
     #[arg(long, hide = true, requires = "json_out")]
     github_action: bool,
@@ -90,6 +97,9 @@ fn verify_and_report(args: &Args) -> Result<bool, Error> {
     if let Some(path) = actions_evidence {
         // The branch may have put evidence of its own there, which must not outlast an error.
         save(&args.repo, path, "")?;
+        if let Some(path) = &args.sarif {
+            save(&args.repo, path, "")?;
+        }
         events_base = Some(action::base(&Git::new(&args.repo), args.base.as_deref())?);
     }
     let verification = verify(&Request {
@@ -97,6 +107,10 @@ fn verify_and_report(args: &Args) -> Result<bool, Error> {
         base: events_base.as_deref().or(args.base.as_deref()),
         receipts: args.receipts.as_deref().filter(|glob| !glob.is_empty()),
         approvals: args.approvals.as_deref().filter(|glob| !glob.is_empty()),
+        reviews: args.reviews.as_deref().map(|directory| ReviewSource {
+            directory,
+            in_merge_queue: args.github_action && action::is_in_merge_queue(),
+        }),
         worktree: args.worktree,
     });
     let settings = Settings {
@@ -111,11 +125,15 @@ fn verify_and_report(args: &Args) -> Result<bool, Error> {
         .map_err(unrendered)?;
     let json = json.unwrap_or_default();
 
-    // The file comes first, so that a reader who closes the pipe early does not cost it.
+    // The files come first, so that a reader who closes the pipe early does not cost them.
     let saved = args
         .json_out
         .as_deref()
         .map_or(Ok(()), |path| save(&args.repo, path, &json));
+    let saved_sarif = match &args.sarif {
+        Some(path) => save(&args.repo, path, &sarif::render(&evidence)),
+        None => Ok(()),
+    };
     let on_github =
         env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") || args.github_action;
     if args.json {
@@ -131,7 +149,7 @@ fn verify_and_report(args: &Args) -> Result<bool, Error> {
             &log::render(&evidence, on_github).map_err(unrendered)?,
         )?;
     }
-    saved?;
+    saved.and(saved_sarif)?;
     if let Err(error) = action::write_step_summary(&evidence) {
         complain("warning", &error);
     }

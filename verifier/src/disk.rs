@@ -82,7 +82,7 @@ pub(crate) fn find_from(root: &Path, start: &Path, glob: &str) -> io::Result<Vec
 }
 
 /// The outermost symlink on the way to `path`, itself included, that lies inside the checkout.
-fn planted_link(root: &Path, path: &Path) -> Option<PathBuf> {
+pub(crate) fn planted_link(root: &Path, path: &Path) -> Option<PathBuf> {
     let in_checkout = |link: &Path| {
         let directory = link
             .parent()?

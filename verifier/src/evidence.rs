@@ -3,16 +3,18 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
+use scout_policy::Approver;
+use scout_redact::{count, inert_json};
 use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 
-use scout_redact::{count, inert_json};
-
 use crate::approval::Accepted;
 use crate::finding::{Code, Finding, Outcome};
+use crate::judge::PathTally;
 use crate::receipts::CheckClaim;
 use crate::report::Annotation;
-use crate::verify::{PathTally, Verification};
+use crate::review::AcceptedReview;
+use crate::verify::Verification;
 
 const SHORT_ID_DIGITS: usize = 12;
 
@@ -90,6 +92,10 @@ pub(crate) struct Evidence<'a> {
     worktree: bool,
     pub(crate) approvals: &'a [Accepted],
     pub(crate) required_checks: &'a [CheckClaim],
+    pub(crate) reviews: &'a [AcceptedReview],
+    /// Those of the base's policy, whom the advice names.
+    #[serde(skip)]
+    pub(crate) approvers: &'a [Approver],
 }
 
 fn as_lines<S: Serializer>(items: &[impl Display], serializer: S) -> Result<S::Ok, S::Error> {
@@ -173,6 +179,8 @@ impl<'a> Evidence<'a> {
             worktree: settings.worktree,
             approvals: &verification.approvals,
             required_checks: &verification.checks,
+            reviews: &verification.reviews,
+            approvers: &verification.approvers,
         }
     }
 
@@ -193,54 +201,45 @@ pub(crate) fn by_code(findings: &[Finding]) -> impl Iterator<Item = (Code, &[Fin
         .filter_map(|group| Some((group.first()?.code, group)))
 }
 
+/// The evidence's `scope`, and the summary's words for it.
 fn scope(paths: Option<PathTally>) -> (&'static str, String) {
-    match paths {
-        None => ("not-evaluated", "scope not evaluated".to_owned()),
-        Some(PathTally {
-            outside: 0,
-            exceptions: 0,
-            ..
-        }) => ("verified", "scope verified".to_owned()),
-        Some(PathTally {
-            outside: 0,
-            exceptions,
-            ..
-        }) => (
-            "verified",
-            format!(
-                "scope verified, with {}",
-                count(exceptions, "signed exception")
-            ),
-        ),
-        Some(PathTally { outside, .. }) => (
+    let Some(paths) = paths else {
+        return ("not-evaluated", "scope not evaluated".to_owned());
+    };
+    if paths.outside > 0 {
+        return (
             "violated",
-            format!("scope violated by {}", count(outside, "path")),
-        ),
+            format!("scope violated by {}", count(paths.outside, "path")),
+        );
     }
+    if paths.exceptions == 0 {
+        return ("verified", "scope verified".to_owned());
+    }
+    let noun = if paths.reviewed == 0 {
+        "signed exception"
+    } else {
+        "approved exception"
+    };
+    (
+        "verified",
+        format!("scope verified, with {}", count(paths.exceptions, noun)),
+    )
 }
 
+/// The evidence's `approval_provenance`, which is that of the least proven path, and the summary's words for it.
 fn provenance(paths: Option<PathTally>) -> (&'static str, String) {
+    let of_paths = |words, number| format!("{words} for {}", count(number, "path"));
     let (value, words) = match paths {
         None => ("not-evaluated", "not evaluated".to_owned()),
-        Some(PathTally {
-            unauthenticated: 0,
-            approved: 0,
-            ..
-        }) => ("not-required", "not required".to_owned()),
-        Some(PathTally {
-            unauthenticated: 0,
-            approved,
-            ..
-        }) => (
-            "authenticated",
-            format!("authenticated for {}", count(approved, "path")),
-        ),
-        Some(PathTally {
-            unauthenticated, ..
-        }) => (
+        Some(paths) if paths.unauthenticated > 0 => (
             "unauthenticated",
-            format!("not authenticated for {}", count(unauthenticated, "path")),
+            of_paths("not authenticated", paths.unauthenticated),
         ),
+        Some(paths) if paths.reviewed > 0 => ("reviewed", of_paths("reviewed", paths.reviewed)),
+        Some(paths) if paths.signed > 0 => {
+            ("authenticated", of_paths("authenticated", paths.signed))
+        }
+        Some(_) => ("not-required", "not required".to_owned()),
     };
     (value, format!("approval provenance {words}"))
 }

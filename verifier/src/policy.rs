@@ -7,10 +7,9 @@ use std::path::Path;
 use scout_policy::lock::{Lock, MAX_LOCK_BYTES};
 use scout_policy::{LoadedPolicy, MAX_POLICY_BYTES};
 use scout_proto::layout::{LOCK_FILE, POLICY_FILE};
+use scout_redact::shown;
 use scout_repo::files::read_limited;
 use scout_repo::git::{Git, GitError};
-
-use scout_redact::shown;
 
 use crate::Error;
 use crate::branch::{Blob, Branch, History};

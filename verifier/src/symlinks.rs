@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use scout_policy::{LoadedPolicy, PathClass};
-
 use scout_redact::shown;
 use scout_repo::git::GitError;
 

@@ -2,24 +2,24 @@
 
 use std::path::Path;
 
-use scout_policy::{LoadedPolicy, PathClass};
-use scout_proto::layout::APPROVALS_DIR;
-
-use scout_redact::shown;
+use scout_policy::{Approver, LoadedPolicy};
 use scout_repo::git::Git;
 
-use crate::approval::{self, Accepted, Approvals};
-use crate::branch::{self, Branch, Change};
+use crate::approval::{Accepted, Approvals};
+use crate::branch::{self, Branch};
 use crate::codeowners::CodeOwners;
 use crate::finding::{Code, Finding};
+use crate::judge::{PathJudge, PathTally, reason_for_approval};
 use crate::receipts::{self, CheckClaim, Claims, Search};
-use crate::{policy, scope, symlinks};
+use crate::review::{AcceptedReview, ReviewSource, Reviews};
+use crate::{policy, symlinks};
 
 pub(crate) struct Request<'a> {
     pub(crate) repo: &'a Path,
     pub(crate) base: Option<&'a str>,
     pub(crate) receipts: Option<&'a str>,
     pub(crate) approvals: Option<&'a str>,
+    pub(crate) reviews: Option<ReviewSource<'a>>,
     pub(crate) worktree: bool,
 }
 
@@ -37,6 +37,9 @@ pub(crate) struct Verification {
     pub(crate) receipts: usize,
     pub(crate) receipts_in_pr: usize,
     pub(crate) approvals: Vec<Accepted>,
+    pub(crate) reviews: Vec<AcceptedReview>,
+    /// Those of the base's policy.
+    pub(crate) approvers: Vec<Approver>,
     pub(crate) checks: Vec<CheckClaim>,
 }
 
@@ -44,17 +47,6 @@ pub(crate) struct Commits {
     pub(crate) base: String,
     pub(crate) head: String,
     pub(crate) merge_base: String,
-}
-
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct PathTally {
-    /// Out of scope, and not approved.
-    pub(crate) outside: usize,
-    /// Protected or left to an owner's review, and not approved.
-    pub(crate) unauthenticated: usize,
-    pub(crate) approved: usize,
-    /// Out of scope, but approved.
-    pub(crate) exceptions: usize,
 }
 
 pub(crate) fn verify(request: &Request) -> Verification {
@@ -93,7 +85,7 @@ impl Verification {
         });
         self.changed_files = branch.changes.len();
         match policy::of_base(&branch) {
-            Ok(policy) => return self.judge(&branch, &policy, search, request.approvals),
+            Ok(policy) => return self.judge(&branch, &policy, search, request),
             Err(faults) => self.findings = faults,
         }
         Ok(())
@@ -104,16 +96,17 @@ impl Verification {
         branch: &Branch,
         policy: &LoadedPolicy,
         search: Search,
-        statements: Option<&str>,
+        request: &Request,
     ) -> Result<(), Finding> {
         self.policy_hash = Some(policy.hash().to_owned());
+        self.approvers = policy.policy().approvers.clone();
         let owners = policy
             .policy()
             .codeowners_review
             .then(|| CodeOwners::on_base(branch))
             .transpose();
         let owners = owners.map_err(|error| policy::unreadable_base(&error))?;
-        let mut approvals = Approvals::check(branch, &policy.policy().approvers, statements)?;
+        let mut approvals = Approvals::check(branch, &self.approvers, request.approvals)?;
         self.findings.append(&mut approvals.findings);
 
         let mut claims = Claims::new(branch, policy);
@@ -122,106 +115,35 @@ impl Verification {
         (self.receipts, self.receipts_in_pr, self.checks) =
             (tally.receipts, tally.in_pr, claims.checks());
 
-        let judge = PathJudge {
+        let mut changes: Vec<_> = branch.changes.iter().collect();
+        changes.retain(|change| !approvals.is_statement(&change.path));
+        let mut reviews = Reviews::default();
+        if let Some(source) = request.reviews {
+            let mut waiting = changes.clone();
+            waiting.retain(|change| {
+                approvals.approver_of(&change.path).is_none()
+                    && reason_for_approval(policy, &claims, change).is_some()
+            });
+            reviews = Reviews::check(branch, &self.approvers, source, &waiting)?;
+            self.findings.append(&mut reviews.findings);
+        }
+
+        let mut judge = PathJudge {
             policy,
             owners: owners.as_ref(),
             approvals: &approvals,
+            reviews: &reviews,
             claims: &claims,
+            tally: self.paths.insert(PathTally::default()),
+            findings: &mut self.findings,
         };
-        let paths = self.paths.insert(PathTally::default());
-        for change in branch
-            .changes
-            .iter()
-            .filter(|change| !approvals.is_statement(&change.path))
-        {
-            judge.judge(change, paths, &mut self.findings);
+        for change in changes {
+            judge.judge(change);
         }
+        self.reviews = reviews.accepted;
         self.approvals = approvals.accepted;
         self.findings.extend(policy::check_changes(branch)?);
         self.findings.extend(symlinks::check(branch, policy)?);
         Ok(())
-    }
-}
-
-struct PathJudge<'a> {
-    policy: &'a LoadedPolicy,
-    /// None unless the policy asks for `codeowners_review`.
-    owners: Option<&'a CodeOwners>,
-    approvals: &'a Approvals,
-    claims: &'a Claims<'a>,
-}
-
-impl PathJudge<'_> {
-    fn judge(&self, change: &Change, tally: &mut PathTally, findings: &mut Vec<Finding>) {
-        let (path, verb) = (change.path.as_slice(), change.verb());
-        let mut report =
-            |code, message: std::fmt::Arguments| findings.push(Finding::at(code, path, message));
-        let class = scope::classify(self.policy, change);
-        if let Some(approver) = self.approvals.approver_of(path) {
-            tally.approved += 1;
-            if class == PathClass::OutOfScope {
-                tally.exceptions += 1;
-                report(
-                    Code::ScopeException,
-                    format_args!("{verb} out of scope, as an exception that {approver} signed"),
-                );
-            }
-            return;
-        }
-        let claims = self.claims.about(path);
-        if claims.is_bypass() {
-            report(
-                Code::DenyBypass,
-                format_args!("{verb}, though a write to it was denied and none was permitted"),
-            );
-        }
-        let (standing, failure) = match class {
-            PathClass::Allowed(_) if claims.named => return,
-            PathClass::Allowed(_) => {
-                return report(Code::ReceiptAbsent, format_args!("{verb} with no receipt"));
-            }
-            PathClass::Protected(rule) => (
-                format!("protected by `{}`", shown(rule)),
-                Code::ProtectedNoReceipt,
-            ),
-            PathClass::OutOfScope if approval::is_reserved(path) => (
-                format!("{APPROVALS_DIR}/ is only for approvers' statements, until they expire"),
-                Code::OutsideAllowed,
-            ),
-            PathClass::OutOfScope => (
-                "outside `allowed_file_globs`".to_owned(),
-                Code::OutsideAllowed,
-            ),
-        };
-        let is_protected = failure == Code::ProtectedNoReceipt;
-        let owners = self.owners.and_then(|owners| owners.of(path));
-        tally.outside += usize::from(!is_protected);
-        tally.unauthenticated += usize::from(is_protected || owners.is_some());
-
-        let unauthenticated =
-            format!("{verb}, but {standing}; approval provenance not authenticated");
-        match owners {
-            Some(owners) => report(
-                Code::Unauthenticated,
-                format_args!("{unauthenticated}: {} must review it", shown(owners)),
-            ),
-            None if is_protected && claims.named => {
-                report(
-                    Code::Unauthenticated,
-                    format_args!("{unauthenticated}: a receipt names it, but is unsigned"),
-                );
-                if self.owners.is_some() {
-                    report(
-                        Code::OwnerMissing,
-                        format_args!("it has no owner on the base, so no review is required"),
-                    );
-                }
-            }
-            None if is_protected => report(
-                failure,
-                format_args!("{verb}, but {standing}, with no receipt or approval"),
-            ),
-            None => report(failure, format_args!("{verb}, but {standing}")),
-        }
     }
 }

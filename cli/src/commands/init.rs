@@ -6,9 +6,10 @@ use anyhow::{Result, ensure};
 use scout_advisor::scan::Scan;
 use scout_advisor::{past_commits, replay, starter};
 use scout_agents::claude::places::MCP_FILE;
+use scout_compiler::approvers;
 use scout_compiler::compile::{self, Options};
 use scout_compiler::workflow::ActionRef;
-use scout_policy::{LoadedPolicy, Policy};
+use scout_policy::{Approver, LoadedPolicy, Policy};
 use scout_proto::layout::POLICY_FILE;
 use scout_repo::Checkout;
 use scout_repo::plan::{Change, Edit};
@@ -30,6 +31,9 @@ pub(crate) struct Args {
     /// Allow this MCP server; may be repeated
     #[arg(long, value_name = "SERVER")]
     mcp: Vec<String>,
+    /// Let this GitHub user's review approve protected and out-of-scope changes; may be repeated
+    #[arg(long, value_name = "LOGIN", value_parser = approvers::parse_login)]
+    approver: Vec<String>,
     /// Where the generated workflow finds this tool's GitHub Action
     #[arg(long, value_name = "OWNER/REPO@SHA")]
     action_ref: Option<ActionRef>,
@@ -50,6 +54,9 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         say!("{POLICY_FILE} exists and is kept; `--force` replaces it with a starter.");
         args::load_policy(&path)?
     };
+    let with_approvers = approvers::add(&policy, &args.approver)?;
+    let is_changed = is_new || with_approvers.is_some();
+    let policy = with_approvers.unwrap_or(policy);
     let mut plan = super::compile::plan(
         &checkout,
         &policy,
@@ -58,7 +65,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
             action_ref: args.action_ref,
         },
     )?;
-    if is_new {
+    if is_changed {
         plan.changes.insert(
             0,
             Change {
@@ -74,7 +81,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         ));
     }
     summarise(policy.policy(), &scan);
-    next_steps();
+    next_steps(policy.policy());
     if checkout.git_dir.exists() {
         recent_commits(&checkout, &policy);
     } else {
@@ -108,6 +115,17 @@ fn summarise(policy: &Policy, scan: &Scan) {
         count(policy.protected_file_globs.len(), "glob"),
         count(policy.blocked_shell_commands.len(), "command"),
     );
+    let reviewers: Vec<_> = policy
+        .approvers
+        .iter()
+        .filter_map(Approver::github_login)
+        .collect();
+    if !reviewers.is_empty() {
+        say!(
+            "A review by {} approves a protected or out-of-scope change in someone else's pull request.",
+            reviewers.join(" or ")
+        );
+    }
     let (allowed, denied): (Vec<_>, Vec<_>) = scan
         .mcp_servers()
         .into_iter()
@@ -129,12 +147,18 @@ fn summarise(policy: &Policy, scan: &Scan) {
     }
 }
 
-fn next_steps() {
+fn next_steps(policy: &Policy) {
     let command = |arguments: &str| paint(style::COMMAND, format!("frontier-scout {arguments}"));
     let mut steps = vec![format!(
         "Read {POLICY_FILE}. After an edit, run {}.",
         command("compile")
     )];
+    if policy.approvers.is_empty() && !policy.codeowners_review {
+        steps.push(format!(
+            "Run {} for two or more people: with no approver, CI fails every change to a workflow or to the policy.",
+            command("init --approver LOGIN")
+        ));
+    }
     if !args::user_settings().is_ok_and(|settings| compile::is_installed_for_user(&settings)) {
         let install = command("install --user");
         steps.push(format!(

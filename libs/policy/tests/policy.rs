@@ -63,6 +63,14 @@ fn each_kind_of_mistake_names_its_cause() {
         ),
         (r#"{"approvers": [{"name": "a"}]}"#, "`ssh_key` is missing"),
         (
+            r#"{"approvers": [{"name": "a", "github": "@acme/platform"}]}"#,
+            "a team cannot",
+        ),
+        (
+            r#"{"approvers": [{"name": "a", "github": "a@example.com"}]}"#,
+            "not a GitHub login",
+        ),
+        (
             r#"{"approvers": [{"name": "a", "ssh_key": "ssh-rsa AA\n* ssh-rsa BB"}]}"#,
             "not an SSH public key",
         ),

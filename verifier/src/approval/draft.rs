@@ -3,16 +3,16 @@
 use std::path::Path;
 
 use jiff::{SignedDuration, Timestamp};
-use scout_policy::{LoadedPolicy, PathClass};
+use scout_policy::LoadedPolicy;
 use scout_proto::layout::APPROVALS_DIR;
-
-use super::statement::{FORMAT_VERSION, MAX_STATEMENT_BYTES, SignedChange, Statement};
-use super::{is_reserved, signature};
 use scout_redact::shown;
 
+use super::signature;
+use super::statement::{FORMAT_VERSION, MAX_STATEMENT_BYTES, SignedChange, Statement};
 use crate::branch::{self, Branch, Change};
+use crate::judge::reason_for_approval;
 use crate::receipts::{self, Claims, Search};
-use crate::{Error, disk, policy, scope};
+use crate::{Error, disk, policy};
 
 /// The committed changes of a branch that need an approver's signature.
 pub struct Draft {
@@ -54,14 +54,9 @@ impl Draft {
             Search::start(&branch.checkout.root, None),
             &super::Approvals::default(),
         )?;
-        let with_reason = |change: &Change| match scope::classify(&policy, change) {
-            _ if is_reserved(&change.path) => None,
-            PathClass::Protected(_) => Some((change.clone(), "protected")),
-            PathClass::OutOfScope => Some((change.clone(), "out of scope")),
-            PathClass::Allowed(_) => claims
-                .about(&change.path)
-                .is_bypass()
-                .then(|| (change.clone(), "denied to the agent")),
+        let with_reason = |change: &Change| {
+            let reason = reason_for_approval(&policy, &claims, change)?;
+            Some((change.clone(), reason))
         };
         let changes: Vec<_> = branch.changes.iter().filter_map(with_reason).collect();
         let moved = branch.moved_on_base()?;

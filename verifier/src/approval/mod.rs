@@ -10,13 +10,12 @@ use std::collections::{HashMap, HashSet};
 use jiff::Timestamp;
 use scout_policy::{Approver, Scope};
 use scout_proto::layout::APPROVALS_DIR;
+use scout_redact::shown;
+use scout_repo::git::GitError;
 use serde::Serialize;
 
 pub use self::draft::{Draft, DraftLine, Written};
 use self::statement::{MAX_STATEMENT_BYTES, Signed, SignedChange, Statement};
-use scout_redact::shown;
-use scout_repo::git::GitError;
-
 use crate::branch::{Branch, Change};
 use crate::disk;
 use crate::finding::{Code, Finding};

@@ -5,11 +5,11 @@ use std::time::Duration;
 use std::{fs, io};
 
 use scout_policy::Approver;
+use scout_repo::process::{output, system_tool};
 use tempfile::TempDir;
 
 use super::presence;
 use super::statement::{Signed, Statement};
-use scout_repo::process::{output, system_tool};
 
 /// A signature that the same key made for git or for a file is none of ours.
 const NAMESPACE: &str = "frontier-scout-approval";
@@ -44,17 +44,18 @@ pub(super) fn signer<'a>(
 ) -> io::Result<Option<&'a Approver>> {
     let scratch = TempDir::new()?;
     // Each principal is a position in the list, so that a name is never read as a pattern.
-    let signers = approvers.iter().enumerate().map(|(position, approver)| {
-        format!(
-            "{position} {}\n",
-            approver
+    let signers = approvers
+        .iter()
+        .enumerate()
+        .filter_map(|(position, approver)| {
+            let key: Vec<_> = approver
                 .ssh_key
+                .as_ref()?
                 .split_whitespace()
                 .take(2)
-                .collect::<Vec<_>>()
-                .join(" ")
-        )
-    });
+                .collect();
+            Some(format!("{position} {}\n", key.join(" ")))
+        });
     fs::write(scratch.path().join("signers"), signers.collect::<String>())?;
     fs::write(scratch.path().join("signature"), &signed.signature)?;
     let ssh_keygen = |operation: &[&str], input: &[u8]| {
@@ -80,7 +81,9 @@ pub(super) fn signer<'a>(
         &signed.statement.signed_bytes(),
     )?;
     let approver = verified.and_then(|_| approvers.get(position.parse::<usize>().ok()?));
-    let needs_touch = approver.is_some_and(|approver| presence::is_security_key(&approver.ssh_key));
+    let needs_touch = approver
+        .and_then(|approver| approver.ssh_key.as_deref())
+        .is_some_and(presence::is_security_key);
     if needs_touch && !presence::was_touched(&signed.signature) {
         return Err(io::Error::other(
             "the security key signed without a touch; use one that was made without `no-touch-required`",

@@ -7,13 +7,13 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use scout_proto::layout::POLICY_FILE;
+use scout_redact::shown;
 use scout_repo::Checkout;
 use scout_repo::git::{Git, GitError};
+pub(crate) use scout_repo::objects::{Blob, Change, Entry};
 use tempfile::TempDir;
 
-use scout_redact::shown;
-pub(crate) use scout_repo::objects::{Blob, Change, Entry};
-
+use crate::disk;
 use crate::finding::{Code, Finding};
 
 pub(crate) struct Branch {
@@ -156,6 +156,21 @@ impl Branch {
                 .binary_search_by(|change| change.path.as_slice().cmp(path))
                 .ok()?,
         )
+    }
+
+    /// Whether the checked commit decides what lies at this place on disk: it holds the file, or a symlink leads there.
+    pub(crate) fn supplies(&self, file: &Path) -> Result<bool, GitError> {
+        let root = &self.checkout.root;
+        if disk::planted_link(root, &std::path::absolute(file)?).is_some() {
+            return Ok(true);
+        }
+        let Ok(file) = file.canonicalize() else {
+            return Ok(false);
+        };
+        match disk::relative_to(root, &file) {
+            Some(path) => Ok(!self.git.entries(&self.head, &[path])?.is_empty()),
+            None => Ok(false),
+        }
     }
 
     pub(crate) fn history(&self) -> Result<History, GitError> {

@@ -10,7 +10,6 @@ use scout_repo::files::without_bom;
 use scout_repo::git::GitError;
 
 pub use self::export::codeowners_lines;
-
 use crate::branch::Branch;
 
 /// GitHub reads only the first of these that exists.

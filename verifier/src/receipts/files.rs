@@ -9,10 +9,9 @@ use std::{io, thread};
 
 use scout_proto::layout::{EXPORTED_RECEIPTS_DIR, JOURNAL_DIR};
 use scout_receipts::Receipt;
-
-use super::strict;
 use scout_repo::git::GitError;
 
+use super::strict;
 use crate::branch::Branch;
 use crate::disk;
 

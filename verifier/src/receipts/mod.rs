@@ -13,14 +13,13 @@ use std::path::Path;
 
 use scout_proto::layout::JOURNAL_DIR;
 use scout_receipts::{Kind, Receipt};
+use scout_redact::shown;
+use scout_repo::git::GitError;
 
 pub(crate) use self::claims::{CheckClaim, Claimed, Claims};
 pub use self::export::{Exported, export};
 pub(crate) use self::files::Search;
 use self::files::{Loaded, load_all};
-use scout_redact::shown;
-use scout_repo::git::GitError;
-
 use crate::approval::Approvals;
 use crate::disk;
 use crate::finding::{Code, Finding};

@@ -2,9 +2,9 @@
 
 use std::fmt::{self, Display, Write};
 
-use super::{next_steps, notes};
 use scout_redact::inert_log;
 
+use super::{next_steps, notes};
 use crate::evidence::Evidence;
 use crate::finding::Finding;
 

@@ -1,12 +1,14 @@
-//! The evidence, rendered for a log, a terminal and GitHub's step summary.
+//! The evidence, rendered for a log, a terminal, GitHub's step summary and code scanning.
 
+mod advice;
 pub(crate) mod log;
+pub(crate) mod sarif;
 pub(crate) mod step_summary;
 pub(crate) mod terminal;
 
-pub(crate) use self::log::Annotation;
 use scout_redact::count;
 
+pub(crate) use self::log::Annotation;
 use crate::evidence::{Evidence, by_code};
 use crate::receipts::Claimed;
 
@@ -22,6 +24,14 @@ fn notes(evidence: &Evidence) -> Vec<(&'static str, String)> {
             ),
         )
     });
+    let reviews = evidence.reviews.iter().map(|review| {
+        let paths = count(review.paths.len(), "path");
+        let note = format!(
+            "{paths}, by the review of {} at commit {:.12}",
+            review.github, review.commit
+        );
+        ("approved", note)
+    });
     let checks = evidence.required_checks.iter().map(|check| {
         let claim = match check.unsigned_claim {
             Claimed::Passed => "passed",
@@ -33,12 +43,19 @@ fn notes(evidence: &Evidence) -> Vec<(&'static str, String)> {
             format!("required check `{}` {claim}", check.command),
         )
     });
-    approvals.chain(checks).collect()
+    approvals.chain(reviews).chain(checks).collect()
 }
 
 fn next_steps(evidence: &Evidence) -> Vec<(&'static str, String)> {
     let step = |(code, _): (crate::finding::Code, _)| {
-        Some(("next", format!("for {}, {}", code.name(), code.advice()?)))
+        Some((
+            "next",
+            format!(
+                "for {}, {}",
+                code.name(),
+                advice::next_step(code, evidence)?
+            ),
+        ))
     };
     by_code(evidence.findings).filter_map(step).collect()
 }

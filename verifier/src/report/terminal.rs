@@ -3,10 +3,9 @@
 use std::fmt::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-
-use super::notes;
 use scout_redact::inert_log;
 
+use super::{advice, notes};
 use crate::evidence::{Evidence, Verdict, by_code};
 use crate::finding::Outcome;
 
@@ -41,7 +40,7 @@ pub(crate) fn render(evidence: &Evidence) -> Result<String, fmt::Error> {
                 findings.len() - room
             )?;
         }
-        if let Some(advice) = code.advice() {
+        if let Some(advice) = advice::next_step(code, evidence) {
             writeln!(report, "  {STRONG}Next:{STRONG:#} {advice}")?;
         }
         writeln!(report)?;

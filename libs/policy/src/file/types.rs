@@ -64,7 +64,7 @@ pub struct Policy {
     /// A protected or out-of-scope path with an owner in CODEOWNERS is UNVERIFIED instead of FAIL.
     #[serde(skip_serializing_if = "is_default")]
     pub codeowners_review: bool,
-    /// People whose signature approves a protected or out-of-scope change.
+    /// People whose review or signature approves a protected or out-of-scope change.
     #[serde(skip_serializing_if = "is_default")]
     pub approvers: Vec<Approver>,
 }
@@ -163,7 +163,33 @@ pub struct Examples {
 pub struct Approver {
     pub name: String,
     /// A public key, as one line of an `authorized_keys` file without options.
-    pub ssh_key: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ssh_key: Option<String>,
+    /// The GitHub login whose approving review counts.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub github: Option<String>,
+}
+
+impl Approver {
+    /// The login, without the `@` that people often write before one.
+    pub fn github_login(&self) -> Option<&str> {
+        self.github
+            .as_deref()
+            .map(|login| login.trim_start_matches('@'))
+    }
+
+    /// Why this text is no GitHub login, if it is none.
+    pub fn fault_in_login(text: &str) -> Option<&'static str> {
+        let login = text.trim_start_matches('@').trim_end_matches("[bot]");
+        let is_login_byte = |byte: u8| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);
+        if !login.is_empty() && login.bytes().all(is_login_byte) {
+            None
+        } else if login.contains('/') && !login.contains("github.com") {
+            Some("a team cannot be an approver; list each of its people")
+        } else {
+            Some("write the name of one account, such as `octocat`")
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -1,8 +1,10 @@
 //! Checks what the schema cannot say about a value.
 
 use jsonc_parser::ast::{StringLit, Value as Node};
+use jsonc_parser::common::Ranged;
 use semver::Version;
 
+use super::Approver;
 use super::error::Mistake;
 use scout_proto::VERSION;
 
@@ -73,16 +75,33 @@ pub(super) fn check(root: &Node) -> Result<(), Mistake> {
             ));
         }
     }
-    let approvers = member(root, "approvers")
-        .and_then(Node::as_array)
-        .into_iter()
-        .flat_map(|list| &list.elements);
-    approvers
-        .filter_map(|approver| string(approver, "ssh_key"))
-        .try_for_each(check_ssh_key)?;
+    if let Some(approvers) = member(root, "approvers").and_then(Node::as_array) {
+        approvers.elements.iter().try_for_each(check_approver)?;
+    }
     member(root, "decision_model")
         .and_then(|model| string(model, "key_env"))
         .map_or(Ok(()), check_key_env)
+}
+
+fn check_approver(approver: &Node) -> Result<(), Mistake> {
+    let (key, login) = (string(approver, "ssh_key"), string(approver, "github"));
+    if key.is_none() && login.is_none() {
+        return Err(Mistake::at(
+            approver.range(),
+            "`github` or `ssh_key` is missing",
+            "add the person's GitHub login, or the public key that they sign with",
+        ));
+    }
+    if let Some(login) = login
+        && let Some(help) = Approver::fault_in_login(&login.value)
+    {
+        return Err(Mistake::at(
+            login.range,
+            "`github` is not a GitHub login",
+            help,
+        ));
+    }
+    key.map_or(Ok(()), check_ssh_key)
 }
 
 fn check_ssh_key(key: &StringLit) -> Result<(), Mistake> {

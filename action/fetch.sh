@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Saves the event's pull request, its reviews and its timeline for the verifier, and outputs their directory.
+# What cannot be fetched whole is left out, which the verifier takes as unknown and never as "no reviews".
+set -euo pipefail
+# shellcheck source=action/api.sh
+source "$GITHUB_ACTION_PATH/action/api.sh"
+
+case ${GITHUB_EVENT_NAME:-} in
+  pull_request* | merge_group) ;;
+  *) exit 0 ;;
+esac
+
+directory=$(mktemp -d "$RUNNER_TEMP/frontier-scout-reviews.XXXXXX")
+echo "directory=$directory" >>"$GITHUB_OUTPUT"
+cd "$directory"
+
+# A merge group names its pull request only in its branch: gh-readonly-queue/BASE/pr-NUMBER-COMMIT.
+pull_number() {
+  jq -r '.pull_request.number // (.merge_group.head_ref // "" | capture("/pr-(?<number>[0-9]+)-[0-9a-f]+$").number)' \
+    "$GITHUB_EVENT_PATH"
+}
+
+fetch() {
+  local number
+  number=$(pull_number) || return 1
+  if [[ ! $number =~ ^[0-9]+$ || -z ${GITHUB_API_URL:-} || -z ${GITHUB_REPOSITORY:-} ]]; then
+    echo "The runner does not say which pull request this is." >&2
+    return 1
+  fi
+  # The timeline comes last, so that it shows any force-push that the reviews already reflect.
+  save_pages "pulls/$number" pull.json &&
+    save_pages "pulls/$number/reviews?per_page=100" reviews.json &&
+    save_pages "issues/$number/timeline?per_page=100" timeline.json
+}
+
+fetch || echo "The reviews are unknown. Fetching them takes curl, jq and the permission \"pull-requests: read\"."

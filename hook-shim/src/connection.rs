@@ -9,7 +9,6 @@ use interprocess::ConnectWaitMode;
 use interprocess::local_socket::traits::StreamCommon;
 use interprocess::local_socket::{ConnectOptions, GenericFilePath, ToFsName};
 use interprocess::os::unix::uds_local_socket::Stream;
-use scout_policy::is_claude_credential;
 use scout_proto::socket::{Address, own_uid};
 use scout_proto::wire::{self, Answer, ToDaemon, ToShim};
 
@@ -81,7 +80,8 @@ impl Connection {
                 ToShim::Answer(answer) => return Ok(Some(answer)),
                 ToShim::Outdated => return Ok(None),
                 ToShim::NeedVariable(name) => {
-                    let value = std::env::var_os(&name).filter(|_| !is_claude_credential(&name));
+                    let value =
+                        std::env::var_os(&name).filter(|_| !scout_agents::is_credential(&name));
                     self.send(&ToDaemon::Variable(&value.unwrap_or_default().into_vec()).encode())?;
                 }
                 ToShim::Working | ToShim::Status(_) => {}

@@ -8,9 +8,12 @@ use std::path::Path;
 
 /// Names a second file that receives every receipt.
 pub const MIRROR_VARIABLE: &str = "FRONTIER_SCOUT_RECEIPTS_MIRROR";
+/// Names an organisation's baseline, which applies beside the machine's.
+pub const BASELINE_VARIABLE: &str = "FRONTIER_SCOUT_BASELINE";
 
 /// What is captured for every agent.
-const COMMON: [&str; 6] = [
+const COMMON: [&str; 7] = [
+    BASELINE_VARIABLE,
     MIRROR_VARIABLE,
     "HOME",
     "PATH",

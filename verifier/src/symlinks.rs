@@ -8,7 +8,6 @@ use scout_repo::git::GitError;
 
 use crate::branch::{Branch, Entry};
 use crate::finding::{Code, Finding};
-use crate::scope::protecting_contents;
 
 /// The limit of Linux.
 const MAX_TARGET_BYTES: u64 = 4096;
@@ -54,7 +53,7 @@ pub(crate) fn check(branch: &Branch, policy: &LoadedPolicy) -> Result<Vec<Findin
             End::Outside => (Code::SymlinkOutside, "outside the repository"),
             End::Unknown => (Code::SymlinkOutside, "too tangled to follow"),
             End::Inside(end)
-                if is_protected(&end) || protecting_contents(policy, &end).is_some() =>
+                if is_protected(&end) || policy.scope().protecting_contents(&end).is_some() =>
             {
                 (Code::SymlinkProtected, "a protected path")
             }

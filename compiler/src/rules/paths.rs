@@ -2,6 +2,7 @@
 
 use ignore::gitignore::GitignoreBuilder;
 use scout_policy::allowed_glob_pattern;
+use scout_repo::braces;
 
 const MAX_ALTERNATIVES: usize = 64;
 
@@ -49,27 +50,7 @@ fn catches_worktrees(pattern: &str) -> bool {
 
 /// The pattern with its braces multiplied out; nothing when a rule cannot hold the result.
 fn alternatives(pattern: &str) -> Vec<String> {
-    let (mut done, mut pending) = (Vec::new(), vec![pattern.to_owned()]);
-    while let Some(pattern) = pending.pop() {
-        // The first closing brace ends an innermost group.
-        match pattern
-            .split_once('}')
-            .and_then(|(head, tail)| Some((head.rsplit_once('{')?, tail)))
-        {
-            Some(((head, choices), tail)) => {
-                pending.extend(
-                    choices
-                        .rsplit(',')
-                        .take(MAX_ALTERNATIVES + 1)
-                        .map(|it| format!("{head}{it}{tail}")),
-                );
-            }
-            None => done.push(pattern),
-        }
-        if done.len() + pending.len() > MAX_ALTERNATIVES {
-            return Vec::new();
-        }
-    }
+    let mut done = braces::expand(pattern, MAX_ALTERNATIVES).unwrap_or_default();
     let has_braces_and_classes = pattern.contains('{') && pattern.contains('[');
     done.retain(|it| {
         !it.is_empty() && !has_braces_and_classes && !it.contains(|it: char| it.is_control())

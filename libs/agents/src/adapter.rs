@@ -19,6 +19,11 @@ pub trait Protocol: Sync {
     /// The agent's own variables that the daemon needs from the hook's environment.
     fn variables(&self) -> &'static [&'static str];
 
+    /// How the names of the variables begin with which the agent may sign in, in upper case.
+    fn credential_prefixes(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// The directory in which the agent was started.
     fn project_directory(&self, environment: &Environment, event: Option<&[u8]>) -> PathBuf;
 
@@ -51,6 +56,11 @@ pub trait Adapter: Protocol {
 
     /// What a tool does, as far as its name alone tells.
     fn action_of(&self, tool: &str) -> Action;
+
+    /// Another name that the agent takes for the same tool.
+    fn alias_of(&self, _tool: &str) -> Option<&'static str> {
+        None
+    }
 
     /// The files and directories of a repository that control the agent. They are protected at any depth.
     fn control_files(&self) -> &'static [&'static str];

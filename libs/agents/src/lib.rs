@@ -63,3 +63,12 @@ pub fn decode(entry: Agent, input: Option<&[u8]>) -> Event {
         ..protocol(sender.unwrap_or(entry)).decode(input)
     }
 }
+
+/// Whether any agent may sign in with this environment variable, directly or through a cloud provider.
+pub fn is_credential(variable: &str) -> bool {
+    let variable = variable.to_ascii_uppercase();
+    Agent::ALL
+        .into_iter()
+        .flat_map(|agent| protocol(agent).credential_prefixes())
+        .any(|prefix| variable.starts_with(prefix))
+}

@@ -80,3 +80,9 @@ impl Serialize for Key {
         serializer.serialize_str(self.name())
     }
 }
+
+impl AsRef<str> for Key {
+    fn as_ref(&self) -> &str {
+        self.name()
+    }
+}

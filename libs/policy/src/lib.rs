@@ -1,15 +1,19 @@
-//! The policy file, the policy in force, the path matcher and the lock.
+//! The policy file, its layers, the policy in force, the path matcher and the lock.
 
 mod effective;
 mod file;
 mod key;
+pub mod layers;
 pub mod lock;
+mod matchers;
 mod scope;
 
-pub use effective::Effective;
+pub use effective::{Effective, RuleSource};
 pub use file::{
-    Approver, DecisionModel, EndOfTurn, Examples, Gate, GlobList, LoadedPolicy, MAX_POLICY_BYTES,
-    Mode, Policy, PolicyError, Provider, STRICT_JSON, Unlisted, is_claude_credential, json_schema,
+    Approver, DecisionModel, EndOfTurn, Examples, Gate, LoadedPolicy, MAX_POLICY_BYTES, Mode,
+    Policy, PolicyError, Provider, STRICT_JSON, Unlisted, json_schema,
 };
 pub use key::Key;
-pub use scope::{PathClass, Scope, allowed_glob_pattern};
+pub use layers::{Layer, Layers};
+pub use matchers::{Disposable, GlobList, Hosts};
+pub use scope::{PathClass, Scope, allowed_glob_pattern, guard_files};

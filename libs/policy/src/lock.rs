@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use scout_proto::VERSION;
+use scout_proto::{Agent, VERSION};
 use scout_repo::files;
 
 pub const MAX_LOCK_BYTES: u64 = 1_000_000;
@@ -47,13 +47,18 @@ impl Lock {
         Self::parse(&files::read_limited(path, MAX_LOCK_BYTES)?)
     }
 
-    /// The text of a lock for the policy with this hash, compiled now.
+    /// The text of a lock for the policy with this hash, compiled now for the default agent.
     pub fn render(policy_sha256: &str) -> String {
+        Self::render_for(policy_sha256, &[Agent::default()])
+    }
+
+    /// The text of a lock for the policy with this hash, compiled now for these agents.
+    pub fn render_for(policy_sha256: &str, agents: &[Agent]) -> String {
         let lock = serde_json::json!({
             "policy_sha256": policy_sha256,
             "frontier_scout_version": VERSION,
             "compiled_at": jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%S%.6f+00:00").to_string(),
-            "targets": ["claude"],
+            "targets": agents,
         });
         format!("{lock:#}\n")
     }

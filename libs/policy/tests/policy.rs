@@ -59,7 +59,7 @@ fn each_kind_of_mistake_names_its_cause() {
         ),
         (
             r#"{"decision_model": {"key_env": "ANTHROPIC_API_KEY"}}"#,
-            "Claude Code's credentials",
+            "an agent's credentials",
         ),
         (r#"{"approvers": [{"name": "a"}]}"#, "`ssh_key` is missing"),
         (

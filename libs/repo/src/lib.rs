@@ -1,5 +1,6 @@
 //! A checkout and the machine around it: git, processes, bounded files and planned changes.
 
+pub mod braces;
 mod checkout;
 mod context;
 mod file_error;

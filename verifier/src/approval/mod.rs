@@ -25,9 +25,7 @@ const MAX_STATEMENTS: usize = 100;
 
 /// Nothing but statements is in scope in their directory, whatever the policy allows.
 pub(crate) fn is_reserved(path: &[u8]) -> bool {
-    path.split(|byte| *byte == b'/')
-        .next()
-        .is_some_and(|top| top.eq_ignore_ascii_case(APPROVALS_DIR.as_bytes()))
+    Scope::is_reserved(path)
 }
 
 #[derive(Debug, Serialize)]

@@ -2,22 +2,11 @@
 
 use std::collections::HashSet;
 
-use scout_agents::claude::places::{MANAGED_SETTINGS_FILE, MCP_FILE};
-use scout_policy::Policy;
-use scout_proto::layout::{LOCK_FILE, POLICY_FILE, STATE_DIR, WORKFLOW_FILE};
+use scout_policy::{Policy, guard_files};
+use scout_repo::braces;
 
 use super::Owner;
 
-const OUR_FILES: [&str; 8] = [
-    POLICY_FILE,
-    LOCK_FILE,
-    ".claude",
-    MCP_FILE,
-    STATE_DIR,
-    MANAGED_SETTINGS_FILE,
-    WORKFLOW_FILE,
-    "CODEOWNERS",
-];
 const MAX_ALTERNATIVES: usize = 256;
 
 /// Lines that give every protected path to `owners`. They belong at the end of the file, where they win.
@@ -27,8 +16,12 @@ pub fn codeowners_lines(policy: &Policy, owners: &[Owner]) -> Vec<String> {
         .map(Owner::to_string)
         .collect::<Vec<_>>()
         .join(" ");
-    let globs = OUR_FILES
-        .into_iter()
+    // No commit holds `.git`.
+    let globs = guard_files()
+        .iter()
+        .copied()
+        .filter(|file| *file != ".git")
+        .chain(["CODEOWNERS"])
         .chain(policy.protected_file_globs.iter().map(String::as_str));
     let patterns = globs
         .flat_map(|glob| alternatives(&without_classes(glob)))
@@ -55,30 +48,9 @@ fn without_classes(glob: &str) -> String {
     plain
 }
 
-/// Expands braces, innermost first. Past the limit, a group widens to `*`.
+/// Expands braces. Past the limit, each group widens to `*`.
 fn alternatives(glob: &str) -> Vec<String> {
-    let (mut pending, mut expanded) = (vec![glob.to_owned()], Vec::new());
-    while let Some(glob) = pending.pop() {
-        match glob
-            .split_once('}')
-            .and_then(|(left, after)| Some((left.rsplit_once('{')?, after)))
-        {
-            Some(((before, choices), after)) => {
-                let choices = if pending.len() + expanded.len() < MAX_ALTERNATIVES {
-                    choices
-                } else {
-                    "*"
-                };
-                pending.extend(
-                    choices
-                        .rsplit(',')
-                        .map(|choice| format!("{before}{choice}{after}")),
-                );
-            }
-            None => expanded.push(glob),
-        }
-    }
-    expanded
+    braces::expand(glob, MAX_ALTERNATIVES).unwrap_or_else(|| vec![braces::widen(glob)])
 }
 
 /// A protected glob matches at any depth and its `*` crosses `/`; in CODEOWNERS both must be spelt out.

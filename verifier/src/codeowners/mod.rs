@@ -6,14 +6,13 @@ use std::fmt;
 use std::str::FromStr;
 
 use globset::{Candidate, Glob, GlobBuilder, GlobSet};
+use scout_proto::layout::CODEOWNERS_FILES;
 use scout_repo::files::without_bom;
 use scout_repo::git::GitError;
 
 pub use self::export::codeowners_lines;
 use crate::branch::Branch;
 
-/// GitHub reads only the first of these that exists.
-pub(crate) const LOCATIONS: [&str; 3] = [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"];
 /// GitHub does not load a larger file.
 const MAX_CODEOWNERS_BYTES: u64 = 3_000_000;
 
@@ -59,8 +58,8 @@ impl CodeOwners {
     pub(crate) fn on_base(branch: &Branch) -> Result<Self, GitError> {
         let entries = branch
             .git
-            .entries(&branch.base, &LOCATIONS.map(str::as_bytes))?;
-        let first = LOCATIONS
+            .entries(&branch.base, &CODEOWNERS_FILES.map(str::as_bytes))?;
+        let first = CODEOWNERS_FILES
             .iter()
             .find_map(|location| entries.get(location.as_bytes()));
         let blob = first

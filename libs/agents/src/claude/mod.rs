@@ -43,6 +43,10 @@ impl Protocol for Claude {
         &[CONFIG_VARIABLE, ENTRYPOINT_VARIABLE, PROJECT_VARIABLE]
     }
 
+    fn credential_prefixes(&self) -> &'static [&'static str] {
+        &["ANTHROPIC_", "CLAUDE", "AWS_", "AZURE_", "GOOGLE_"]
+    }
+
     fn project_directory(&self, environment: &Environment, event: Option<&[u8]>) -> PathBuf {
         let named = environment.path(PROJECT_VARIABLE).map(Path::to_owned);
         named
@@ -82,6 +86,10 @@ impl Adapter for Claude {
 
     fn action_of(&self, tool: &str) -> Action {
         tools::action_of(tool)
+    }
+
+    fn alias_of(&self, tool: &str) -> Option<&'static str> {
+        tools::alias_of(tool)
     }
 
     fn control_files(&self) -> &'static [&'static str] {

@@ -2,12 +2,16 @@
 
 use std::io;
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use jsonc_parser::common::Range as JsonRange;
 
 use scout_redact::printable;
 
+use crate::Layer;
+
+/// Why a policy file of any layer cannot be applied.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{}{message}; {help}", self.line().map(|line| format!("line {line}: ")).unwrap_or_default())]
 pub struct PolicyError {
@@ -15,15 +19,18 @@ pub struct PolicyError {
     help: String,
     place: Option<(String, Range<usize>)>,
     missing: bool,
+    /// None for the repository's own file.
+    layer_file: Option<Box<(Layer, PathBuf)>>,
 }
 
 impl PolicyError {
-    pub(super) fn whole_file(message: impl Into<String>, help: &str) -> Self {
+    pub(crate) fn whole_file(message: impl Into<String>, help: &str) -> Self {
         Self {
             message: message.into(),
             help: help.to_owned(),
             place: None,
             missing: false,
+            layer_file: None,
         }
     }
 
@@ -41,6 +48,19 @@ impl PolicyError {
         )
     }
 
+    pub(crate) fn in_layer(self, layer: Layer, path: &Path) -> Self {
+        Self {
+            layer_file: Some(Box::new((layer, path.to_owned()))),
+            ..self
+        }
+    }
+
+    /// The layer and path of the file at fault, unless that is the repository's own.
+    pub fn layer_file(&self) -> Option<(Layer, &Path)> {
+        let (layer, path) = self.layer_file.as_deref()?;
+        Some((*layer, path))
+    }
+
     pub fn is_missing(&self) -> bool {
         self.missing
     }
@@ -51,9 +71,13 @@ impl PolicyError {
             .map(|(source, span)| line_at(source, span.start))
     }
 
-    /// The message, the line with the fault underlined, and the mend. It quotes the file, so redact it before printing.
+    /// The message, the line with the fault underlined, and the fix. It quotes the file, so redact it
+    /// before printing. `file` is what to call the repository's own.
     pub fn render(&self, file: &str, colour: bool) -> String {
-        let file = printable(file);
+        let file = match self.layer_file() {
+            Some((_, path)) => printable(path.as_os_str().as_encoded_bytes()),
+            None => printable(file),
+        };
         let group = match &self.place {
             Some((source, span)) => Level::ERROR.primary_title(&self.message).element(
                 Snippet::source(source)
@@ -122,6 +146,7 @@ impl Mistake {
             help: self.help,
             place: Some((source.to_owned(), span)),
             missing: false,
+            layer_file: None,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The policy file: its types, and loading it into the form that decides.
 
+mod by_key;
 mod error;
-mod globs;
 mod shape;
 mod types;
 mod values;
@@ -15,13 +15,12 @@ use serde_json::Value;
 
 use self::error::Mistake;
 pub use self::error::PolicyError;
-pub use self::globs::GlobList;
 pub use self::types::{
     Approver, DecisionModel, EndOfTurn, Examples, Gate, Mode, Policy, Provider, Unlisted,
 };
-pub use self::values::is_claude_credential;
 
-use crate::Scope;
+use crate::matchers::Matchers;
+use crate::{GlobList, Key, Layer, Scope};
 use scout_proto::canonical;
 use scout_repo::files;
 
@@ -55,12 +54,13 @@ pub struct LoadedPolicy {
     source: String,
     hash: String,
     respelt_hashes: Vec<String>,
-    scope: Scope,
-    blocked_tools: GlobList,
-    readable_places: GlobList,
+    /// The keys that the file has.
+    keys: Vec<Key>,
+    matchers: Matchers,
 }
 
 impl LoadedPolicy {
+    /// Reads a repository's policy file.
     pub fn read(path: &Path) -> Result<Self, PolicyError> {
         Self::parse(
             &files::read_limited(path, MAX_POLICY_BYTES)
@@ -68,7 +68,18 @@ impl LoadedPolicy {
         )
     }
 
+    /// Checks the bytes of a repository's policy file.
     pub fn parse(bytes: &[u8]) -> Result<Self, PolicyError> {
+        Self::parse_as(Layer::Repository, bytes)
+    }
+
+    /// Checks a policy that was built in memory.
+    pub fn of(policy: &Policy) -> Result<Self, PolicyError> {
+        Self::parse(format!("{:#}\n", serde_json::json!(policy)).as_bytes())
+    }
+
+    /// Checks the bytes of a file of any layer.
+    pub fn parse_as(layer: Layer, bytes: &[u8]) -> Result<Self, PolicyError> {
         if bytes.len() as u64 > MAX_POLICY_BYTES {
             let message = format!("the policy is over the limit of {MAX_POLICY_BYTES} bytes");
             return Err(PolicyError::whole_file(
@@ -83,13 +94,14 @@ impl LoadedPolicy {
             PolicyError::whole_file("the policy is not UTF-8 text", "save it as UTF-8")
         })?;
         let source = files::without_bom(source);
-        Self::from_source(source).map_err(|mistake| mistake.within(source))
+        Self::from_source(layer, source).map_err(|mistake| mistake.within(source))
     }
 
-    fn from_source(source: &str) -> Result<Self, Mistake> {
+    fn from_source(layer: Layer, source: &str) -> Result<Self, Mistake> {
         let root = syntax_tree(source)?;
         values::check_min_version(&root)?;
         shape::check(&root, &json_schema(), "the policy")?;
+        let keys = values::keys_for(layer, &root)?;
         values::check(&root)?;
         let policy: Policy =
             serde_json::from_str(source).map_err(|error| Mistake::from_serde(&error, source))?;
@@ -97,31 +109,39 @@ impl LoadedPolicy {
         Ok(Self {
             hash: canonical::policy_sha256(source).map_err(|error| whole(error.to_string()))?,
             respelt_hashes: respelt_hashes(source).unwrap_or_default(),
-            scope: Scope::new(&policy.allowed_file_globs, &policy.protected_file_globs)
-                .map_err(whole)?,
-            blocked_tools: GlobList::of_blocked_tools(&policy.blocked_tools).map_err(whole)?,
-            readable_places: GlobList::of_readable_places(&policy.readable_globs).map_err(whole)?,
+            keys,
+            matchers: Matchers::of(&policy).map_err(whole)?,
             source: source.to_owned(),
             policy,
         })
     }
 
+    /// Whether the file has this key, as against leaving it to its default.
+    pub fn sets(&self, key: Key) -> bool {
+        self.keys.contains(&key)
+    }
+
+    pub(crate) fn matchers(&self) -> &Matchers {
+        &self.matchers
+    }
+
+    /// The file's keys and values.
     pub fn policy(&self) -> &Policy {
         &self.policy
     }
 
     pub fn scope(&self) -> &Scope {
-        &self.scope
+        &self.matchers.scope
     }
 
     /// The compiled `blocked_tools`, which match a tool's name.
     pub fn blocked_tools(&self) -> &GlobList {
-        &self.blocked_tools
+        &self.matchers.blocked_tools
     }
 
     /// The compiled `readable_globs`, which match an absolute path or one that starts with `~/`.
     pub fn readable_places(&self) -> &GlobList {
-        &self.readable_places
+        &self.matchers.readable_places
     }
 
     /// The file's text, without a byte order mark.
@@ -139,9 +159,9 @@ impl LoadedPolicy {
     }
 
     /// The line of a top-level key, or of one item in its list.
-    pub fn line_of(&self, key: &str, item: Option<&str>) -> Option<usize> {
+    pub fn line_of(&self, key: impl AsRef<str>, item: Option<&str>) -> Option<usize> {
         let root = syntax_tree(&self.source).ok()?;
-        let member = root.as_object()?.get(key)?;
+        let member = root.as_object()?.get(key.as_ref())?;
         let start = match item {
             Some(item) => {
                 values::strings(&member.value)

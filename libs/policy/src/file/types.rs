@@ -1,6 +1,7 @@
 //! The policy as it is written. Doc comments here become the descriptions in the JSON Schema.
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use scout_proto::Agent;
 use serde::{Deserialize, Serialize};
 
 /// What a coding agent may do in this repository without asking.
@@ -67,6 +68,34 @@ pub struct Policy {
     /// People whose review or signature approves a protected or out-of-scope change.
     #[serde(skip_serializing_if = "is_default")]
     pub approvers: Vec<Approver>,
+    /// A yes at a prompt also covers like calls, until the session ends.
+    #[serde(skip_serializing_if = "is_default")]
+    pub remember_approvals: bool,
+    /// Each person's own rules, and their agent's allow rules, may allow what is merely unlisted.
+    #[serde(skip_serializing_if = "is_default")]
+    pub personal_rules: bool,
+    /// Commands that always ask, however they are spelt.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ask_shell_commands: Vec<String>,
+    /// Tools that always ask, by name or glob.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ask_tools: Vec<String>,
+    /// Branches, by name or glob. A push that can reach one asks.
+    #[serde(skip_serializing_if = "is_default")]
+    pub protected_branches: Vec<String>,
+    /// Trees that may be deleted whole if nothing tracked, protected or secret lies inside. `$TMPDIR/**` names temp.
+    #[serde(skip_serializing_if = "is_default")]
+    pub disposable_globs: Vec<String>,
+    /// Hosts that a plain GET or HEAD may reach without a prompt, such as `docs.rs`, `*.example.com` or `localhost:3000`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub allowed_hosts: Vec<String>,
+    /// The agents whose files `compile` writes.
+    #[serde(skip_serializing_if = "is_default_agents")]
+    #[schemars(schema_with = "agents_schema")]
+    pub agents: Vec<Agent>,
+    /// One line that tells a teammate how this team installs the binaries.
+    #[serde(skip_serializing_if = "is_default")]
+    pub install_hint: Option<String>,
 }
 
 impl Default for Policy {
@@ -95,6 +124,15 @@ impl Default for Policy {
             end_of_turn: EndOfTurn::default(),
             codeowners_review: false,
             approvers: Vec::new(),
+            remember_approvals: false,
+            personal_rules: false,
+            ask_shell_commands: Vec::new(),
+            ask_tools: Vec::new(),
+            protected_branches: Vec::new(),
+            disposable_globs: Vec::new(),
+            allowed_hosts: Vec::new(),
+            agents: vec![Agent::default()],
+            install_hint: None,
         }
     }
 }
@@ -103,6 +141,17 @@ impl Policy {
     pub fn has_gate(&self, gate: Gate) -> bool {
         self.approval_gates.contains(&gate)
     }
+}
+
+fn is_default_agents(agents: &[Agent]) -> bool {
+    agents == [Agent::default()]
+}
+
+fn agents_schema(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({
+        "type": "array",
+        "items": { "type": "string", "enum": Agent::ALL.map(Agent::name).to_vec() },
+    })
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

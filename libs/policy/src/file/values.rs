@@ -8,24 +8,38 @@ use super::Approver;
 use super::error::Mistake;
 use scout_proto::VERSION;
 
-use crate::allowed_glob_pattern;
+use crate::matchers::{check_disposable_glob, check_host_rule};
+use crate::{Key, Layer, allowed_glob_pattern};
 
-const NAME_LISTS: [&str; 7] = [
-    "allowed_tools",
-    "blocked_tools",
-    "allowed_shell_commands",
-    "blocked_shell_commands",
-    "mcp_server_allowlist",
-    "required_checks",
-    "command_wrappers",
+const NAME_LISTS: [Key; 10] = [
+    Key::AllowedTools,
+    Key::BlockedTools,
+    Key::AskTools,
+    Key::AllowedShellCommands,
+    Key::BlockedShellCommands,
+    Key::AskShellCommands,
+    Key::ProtectedBranches,
+    Key::McpServerAllowlist,
+    Key::RequiredChecks,
+    Key::CommandWrappers,
 ];
+/// The hint becomes part of every hook entry.
+const MAX_HINT_CHARACTERS: usize = 300;
 
-/// Whether Claude Code may sign in with this environment variable, directly or through a cloud provider.
-pub fn is_claude_credential(variable: &str) -> bool {
-    let variable = variable.to_ascii_uppercase();
-    ["ANTHROPIC_", "CLAUDE", "AWS_", "AZURE_", "GOOGLE_"]
-        .iter()
-        .any(|prefix| variable.starts_with(prefix))
+/// The keys that the file has, once each is known to be one that its layer may set.
+pub(super) fn keys_for(layer: Layer, root: &Node) -> Result<Vec<Key>, Mistake> {
+    let mut keys = Vec::new();
+    for member in root.as_object().into_iter().flat_map(|it| &it.properties) {
+        let Some(key) = Key::named(member.name.as_str()) else {
+            continue;
+        };
+        if !layer.may_set(key) {
+            let message = format!("{} may not set `{key}`", layer.title());
+            return Err(Mistake::at(member.range, message, layer.purpose()));
+        }
+        keys.push(key);
+    }
+    Ok(keys)
 }
 
 /// Runs before any other check, so that an older release says "upgrade" and not "unknown key".
@@ -52,20 +66,33 @@ pub(super) fn check_min_version(root: &Node) -> Result<(), Mistake> {
 }
 
 pub(super) fn check(root: &Node) -> Result<(), Mistake> {
-    let list = |key: &'static str| member(root, key).into_iter().flat_map(strings);
+    let list = |key: Key| member(root, key.name()).into_iter().flat_map(strings);
     let bad_glob = |glob: &StringLit, why: String| {
         Mistake::at(glob.range, format!("bad glob `{}`", glob.value), why)
     };
-    for glob in list("allowed_file_globs")
-        .chain(list("protected_file_globs"))
-        .chain(list("readable_globs"))
+    for glob in list(Key::AllowedFileGlobs)
+        .chain(list(Key::ProtectedFileGlobs))
+        .chain(list(Key::ReadableGlobs))
     {
         allowed_glob_pattern(&glob.value).map_err(|why| bad_glob(glob, why))?;
     }
-    for glob in list("blocked_tools") {
+    for glob in list(Key::DisposableGlobs) {
+        check_disposable_glob(&glob.value).map_err(|why| bad_glob(glob, why))?;
+    }
+    for glob in list(Key::BlockedTools)
+        .chain(list(Key::AskTools))
+        .chain(list(Key::ProtectedBranches))
+    {
         globset::Glob::new(&glob.value)
             .map_err(|error| bad_glob(glob, error.kind().to_string()))?;
     }
+    list(Key::ProtectedBranches).try_for_each(check_branch)?;
+    for host in list(Key::AllowedHosts) {
+        check_host_rule(&host.value)
+            .map_err(|why| Mistake::at(host.range, format!("bad host `{}`", host.value), why))?;
+    }
+    check_agents(root)?;
+    string(root, Key::InstallHint.name()).map_or(Ok(()), check_install_hint)?;
     for key in NAME_LISTS {
         if let Some(blank) = list(key).find(|name| name.value.trim().is_empty()) {
             return Err(Mistake::at(
@@ -104,6 +131,44 @@ fn check_approver(approver: &Node) -> Result<(), Mistake> {
     key.map_or(Ok(()), check_ssh_key)
 }
 
+/// A name that git refuses for a branch would protect nothing.
+fn check_branch(branch: &StringLit) -> Result<(), Mistake> {
+    let name = &branch.value;
+    let has_barred_character = name.contains(|it: char| it.is_whitespace() || "~:\\".contains(it));
+    if !has_barred_character && !name.starts_with(['/', '!', '^']) {
+        return Ok(());
+    }
+    Err(Mistake::at(
+        branch.range,
+        format!("`{name}` can match no branch"),
+        "write one name or glob in each item, such as `main` or `release/*`",
+    ))
+}
+
+fn check_agents(root: &Node) -> Result<(), Mistake> {
+    match member(root, Key::Agents.name()).and_then(Node::as_array) {
+        Some(agents) if agents.elements.is_empty() => Err(Mistake::at(
+            agents.range,
+            "`agents` is empty, so nothing would be guarded",
+            "name an agent, or remove the key",
+        )),
+        _ => Ok(()),
+    }
+}
+
+fn check_install_hint(hint: &StringLit) -> Result<(), Mistake> {
+    let text = &hint.value;
+    let is_one_line = !text.trim().is_empty() && !text.contains(char::is_control);
+    if is_one_line && text.chars().count() <= MAX_HINT_CHARACTERS {
+        return Ok(());
+    }
+    Err(Mistake::at(
+        hint.range,
+        "`install_hint` is not one short line",
+        format!("write a command or an address of at most {MAX_HINT_CHARACTERS} characters"),
+    ))
+}
+
 fn check_ssh_key(key: &StringLit) -> Result<(), Mistake> {
     let mut words = key.value.split_whitespace();
     let known_type = words.next().is_some_and(|kind| {
@@ -136,8 +201,8 @@ fn check_key_env(name: &StringLit) -> Result<(), Mistake> {
             .all(|it| it.is_ascii_alphanumeric() || it == b'_')
     {
         "`key_env` is not the name of an environment variable"
-    } else if is_claude_credential(&name.value) {
-        "`key_env` may not name one of Claude Code's credentials"
+    } else if scout_agents::is_credential(&name.value) {
+        "`key_env` may not name one of an agent's credentials"
     } else {
         return Ok(());
     };

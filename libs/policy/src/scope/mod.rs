@@ -1,22 +1,34 @@
-//! The one matcher that tells the hook, the end-of-turn check and the verifier whether a path is in scope.
+//! The one matcher that tells the hook, the end-of-turn check, `check` and the verifier where a
+//! path stands.
 
-use globset::{Candidate, Glob, GlobBuilder, GlobSet};
+mod globs;
+
+use std::sync::LazyLock;
+
+use scout_proto::layout::{
+    APPROVALS_DIR, CODEOWNERS_FILES, LOCK_FILE, POLICY_FILE, STATE_DIR, WORKFLOW_FILE,
+};
 use unicode_normalization::UnicodeNormalization;
 
-use scout_agents::claude::places::{MANAGED_SETTINGS_FILE, MCP_FILE};
-use scout_proto::layout::{LOCK_FILE, POLICY_FILE, STATE_DIR, WORKFLOW_FILE};
+pub use self::globs::allowed_glob_pattern;
+use self::globs::{Matcher, build, protected_globs, rewrite};
+use crate::{Key, Policy};
 
-/// Protected at any depth and in any letter case, with all that lies beneath them.
-const ALWAYS_PROTECTED: [&str; 8] = [
-    POLICY_FILE,
-    LOCK_FILE,
-    ".claude",
-    MCP_FILE,
-    ".git",
-    STATE_DIR,
-    WORKFLOW_FILE,
-    MANAGED_SETTINGS_FILE,
-];
+/// The guard's files, and those that control any agent. They are protected under every policy,
+/// at any depth and in any letter case, with all that lies beneath them.
+pub fn guard_files() -> &'static [&'static str] {
+    static FILES: LazyLock<Vec<&str>> = LazyLock::new(|| {
+        let mut files = vec![POLICY_FILE, LOCK_FILE];
+        for file in scout_agents::adapters().flat_map(|adapter| adapter.control_files()) {
+            if !files.contains(file) {
+                files.push(file);
+            }
+        }
+        files.extend([".git", STATE_DIR, WORKFLOW_FILE]);
+        files
+    });
+    &FILES
+}
 
 /// Where a path stands, with the glob (as the policy spells it) or the always-protected name that put it there.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,22 +38,25 @@ pub enum PathClass<'a> {
     OutOfScope,
 }
 
+/// The compiled globs that say which paths may change.
 #[derive(Debug, Clone)]
 pub struct Scope {
     allowed: Matcher,
     protected: Matcher,
     /// `globset` matches bytes, so on a path that is not ASCII, `?` and classes need a wider reading.
     protected_beyond_ascii: Matcher,
+    /// The scope of each task. A path is allowed only inside all of them.
+    tasks: Vec<Matcher>,
+    protects_codeowners: bool,
 }
 
 impl Scope {
-    pub(crate) fn new(allowed: &[String], protected: &[String]) -> Result<Self, String> {
+    pub(crate) fn of(policy: &Policy) -> Result<Self, String> {
+        let protected = &policy.protected_file_globs;
         Ok(Self {
-            allowed: Matcher::new("allowed_file_globs", allowed, |glob| {
-                Ok(vec![build(&allowed_glob_pattern(glob)?, true)?])
-            })?,
-            protected: Matcher::new("protected_file_globs", protected, protected_globs)?,
-            protected_beyond_ascii: Matcher::new("protected_file_globs", protected, |glob| {
+            allowed: allowed_matcher(&policy.allowed_file_globs)?,
+            protected: Matcher::new(Key::ProtectedFileGlobs, protected, protected_globs)?,
+            protected_beyond_ascii: Matcher::new(Key::ProtectedFileGlobs, protected, |glob| {
                 let widened = rewrite(glob, |token| {
                     (token == "?" || token.starts_with('[')).then(|| "*".to_owned())
                 });
@@ -51,19 +66,66 @@ impl Scope {
                     protected_globs(&widened)
                 }
             })?,
+            tasks: Vec::new(),
+            protects_codeowners: policy.codeowners_review,
         })
     }
 
-    /// Judges the path of a file, relative to the root of the repository.
+    pub(crate) fn narrow_to(&mut self, task: &[String]) -> Result<(), String> {
+        self.tasks.push(allowed_matcher(task)?);
+        Ok(())
+    }
+
+    /// Classes the path of a file, relative to the root of the repository.
     pub fn classify(&self, path: impl AsRef<[u8]>) -> PathClass<'_> {
         let path = path.as_ref();
-        match Self::always_protected(path).or_else(|| self.protecting_glob(path)) {
-            Some(rule) => PathClass::Protected(rule),
-            None => self
-                .allowed
-                .find(path)
-                .map_or(PathClass::OutOfScope, PathClass::Allowed),
+        if let Some(rule) = self.protecting_rule(path) {
+            return PathClass::Protected(rule);
         }
+        if Self::is_reserved(path) || self.is_outside_task(path) {
+            return PathClass::OutOfScope;
+        }
+        match self.allowed.find(path) {
+            Some(glob) => PathClass::Allowed(glob),
+            None => PathClass::OutOfScope,
+        }
+    }
+
+    /// Classes a symlink or a submodule, which supplies all that lies beneath its name.
+    pub fn classify_link(&self, path: impl AsRef<[u8]>) -> PathClass<'_> {
+        let path = path.as_ref();
+        let rule = self.protecting_rule(path);
+        match rule.or_else(|| self.protecting_contents(path)) {
+            Some(rule) => PathClass::Protected(rule),
+            None => self.classify(path),
+        }
+    }
+
+    /// The rule that protects any file in this directory, whatever its name.
+    pub fn protecting_contents(&self, directory: &[u8]) -> Option<&str> {
+        self.protecting_rule(&[directory, b"/\x01"].concat())
+    }
+
+    /// Whether a task's scope is set and leaves this path out, whatever else is true of the path.
+    pub fn is_outside_task(&self, path: impl AsRef<[u8]>) -> bool {
+        let path = path.as_ref();
+        self.tasks.iter().any(|task| task.find(path).is_none())
+    }
+
+    /// Whether the path lies where only approvers' statements belong. No glob allows it.
+    pub fn is_reserved(path: &[u8]) -> bool {
+        let top = path.split(|byte| *byte == b'/').next();
+        top.is_some_and(|top| top.eq_ignore_ascii_case(APPROVALS_DIR.as_bytes()))
+    }
+
+    fn protecting_rule(&self, path: &[u8]) -> Option<&str> {
+        if let Some(rule) = Self::always_protected(path).or_else(|| self.protecting_glob(path)) {
+            return Some(rule);
+        }
+        // Whoever edits CODEOWNERS picks the reviewers of every later change.
+        let is_codeowners = |file: &&str| path.eq_ignore_ascii_case(file.as_bytes());
+        (self.protects_codeowners && CODEOWNERS_FILES.iter().any(is_codeowners))
+            .then_some(Key::CodeownersReview.name())
     }
 
     /// The name that protects this path whatever the policy says.
@@ -84,7 +146,7 @@ impl Scope {
             .chain(starts)
             .filter_map(|start| path.get(start..))
             .find_map(|tail| {
-                ALWAYS_PROTECTED.into_iter().find(|name| {
+                guard_files().iter().copied().find(|name| {
                     tail.split_at_checked(name.len())
                         .is_some_and(|(head, rest)| {
                             head.eq_ignore_ascii_case(name.as_bytes())
@@ -131,161 +193,32 @@ impl Scope {
     }
 }
 
-/// Compiled patterns, each with the policy's glob that it came from.
-#[derive(Debug, Clone)]
-struct Matcher {
-    set: GlobSet,
-    origins: Vec<String>,
-}
-
-impl Matcher {
-    fn new(
-        key: &str,
-        globs: &[String],
-        compile: impl Fn(&str) -> Result<Vec<Glob>, String>,
-    ) -> Result<Self, String> {
-        let (mut patterns, mut origins) = (Vec::new(), Vec::new());
-        for glob in globs {
-            patterns.extend(compile(glob)?);
-            origins.resize(patterns.len(), glob.clone());
-        }
-        let set = GlobSet::new(patterns).map_err(|_| too_large(key))?;
-        Ok(Self { set, origins })
-    }
-
-    fn find(&self, path: &[u8]) -> Option<&str> {
-        let first = *self
-            .set
-            .matches_candidate(&Candidate::from_bytes(path))
-            .first()?;
-        self.origins.get(first).map(String::as_str)
-    }
-}
-
-/// Why a list of globs does not compile although each of them is valid.
-pub(crate) fn too_large(key: &str) -> String {
-    format!("the globs in `{key}` are too many or too long: one list may compile to at most 10 MiB")
-}
-
-/// An allowed glob as a pattern over the whole repo-relative path, or why it is no glob.
-pub fn allowed_glob_pattern(glob: &str) -> Result<String, String> {
-    // A negated class would otherwise match a slash.
-    let within_a_name = |token: &str| {
-        let set = token
-            .strip_prefix("[!")
-            .or_else(|| token.strip_prefix("[^"))?
-            .strip_suffix(']')?;
-        Some(
-            set.strip_suffix('-')
-                .map_or_else(|| format!("[!{set}/]"), |set| format!("[!{set}/-]")),
-        )
-    };
-    let pattern = rewrite(&normalised(glob)?, within_a_name);
-    build(&pattern, true)?;
-    Ok(if glob.contains('/') {
-        pattern
-    } else {
-        format!("**/{pattern}")
+fn allowed_matcher(globs: &[String]) -> Result<Matcher, String> {
+    Matcher::new(Key::AllowedFileGlobs, globs, |glob| {
+        Ok(vec![build(&allowed_glob_pattern(glob)?, true)?])
     })
-}
-
-/// Every reading of a protected glob: as typed and folded, with braces as choices and as text, and as a parent.
-fn protected_globs(glob: &str) -> Result<Vec<Glob>, String> {
-    let typed = normalised(glob)?;
-    let literal_braces = rewrite(&typed, |token| {
-        matches!(token, "{" | "}").then(|| format!("[{token}]"))
-    });
-    let mut readings = vec![Scope::fold(&typed), literal_braces, typed];
-    readings.sort();
-    readings.dedup();
-    let depth = if glob.starts_with('/') { "" } else { "**/" };
-    let mut globs = Vec::new();
-    for reading in readings {
-        // Lower-casing can turn a range such as `[Z-a]` around; the reading as typed was checked already.
-        let Ok(whole) = build(&format!("{depth}{reading}"), false) else {
-            continue;
-        };
-        globs.push(whole);
-        if !reading.ends_with('*') {
-            globs.push(build(&format!("{depth}{reading}/**"), false)?);
-        }
-    }
-    Ok(globs)
-}
-
-fn normalised(glob: &str) -> Result<String, String> {
-    let parts: Vec<_> = glob
-        .split('/')
-        .filter(|part| !matches!(*part, "" | "."))
-        .collect();
-    let fault = if glob.is_empty() || glob == "." {
-        "it names no file; `**` matches all of them"
-    } else if glob.starts_with('!') {
-        "`!` does not exclude; list exceptions in `protected_file_globs`"
-    } else if glob.contains('\\') {
-        "write `/` between directories, and `[*]` for a literal special character"
-    } else if glob.trim() != glob {
-        "it begins or ends with a space, so it would match nothing"
-    } else if parts.contains(&"..") {
-        "`..` never matches; write the path from the root of the repository"
-    } else {
-        let beneath = glob.ends_with('/').then_some("**");
-        return Ok(parts
-            .into_iter()
-            .chain(beneath)
-            .collect::<Vec<_>>()
-            .join("/"));
-    };
-    Err(fault.to_owned())
-}
-
-fn build(pattern: &str, star_stops_at_slash: bool) -> Result<Glob, String> {
-    let mut builder = GlobBuilder::new(pattern);
-    builder
-        .literal_separator(star_stops_at_slash)
-        .empty_alternates(true);
-    builder.build().map_err(|error| error.kind().to_string())
-}
-
-/// Replaces the tokens for which `replace` has an answer. A token is one character or one whole `[...]` class.
-fn rewrite(glob: &str, replace: impl Fn(&str) -> Option<String>) -> String {
-    let (mut rewritten, mut rest) = (String::new(), glob);
-    while let Some(first) = rest.chars().next() {
-        let first_member = if rest.starts_with("[!") || rest.starts_with("[^") {
-            2
-        } else {
-            1
-        };
-        let class_end = || {
-            rest.match_indices(']')
-                .find(|(at, _)| *at > first_member)
-                .map(|(at, _)| at + 1)
-        };
-        let length = if first == '[' {
-            class_end().unwrap_or(rest.len())
-        } else {
-            first.len_utf8()
-        };
-        let (token, after) = rest.split_at(length);
-        rewritten.push_str(replace(token).as_deref().unwrap_or(token));
-        rest = after;
-    }
-    rewritten
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn scope(allowed: &[&str], protected: &[&str]) -> Scope {
+        let owned = |globs: &[&str]| globs.iter().map(|glob| (*glob).to_owned()).collect();
+        let policy = Policy {
+            allowed_file_globs: owned(allowed),
+            protected_file_globs: owned(protected),
+            ..Policy::default()
+        };
+        Scope::of(&policy).unwrap()
+    }
+
     fn allows(glob: &str, path: &str) -> bool {
-        Scope::new(&[glob.to_owned()], &[]).unwrap().classify(path) == PathClass::Allowed(glob)
+        scope(&[glob], &[]).classify(path) == PathClass::Allowed(glob)
     }
 
     fn protects(glob: &str, path: &str) -> bool {
-        Scope::new(&["**".to_owned()], &[glob.to_owned()])
-            .unwrap()
-            .classify(path)
-            == PathClass::Protected(glob)
+        scope(&["**"], &[glob]).classify(path) == PathClass::Protected(glob)
     }
 
     #[test]

@@ -1,0 +1,75 @@
+//! Where each rule of the policy in force was written.
+
+use std::path::Path;
+
+use scout_proto::layout::POLICY_FILE;
+
+use super::Effective;
+use crate::{Key, Layer, LoadedPolicy};
+
+/// The place of one rule.
+#[derive(Debug, Clone, Copy)]
+pub struct RuleSource<'a> {
+    pub layer: Layer,
+    /// The repository's file goes by its name alone.
+    pub file: &'a Path,
+    loaded: &'a LoadedPolicy,
+    key: Key,
+    item: Option<&'a str>,
+}
+
+impl RuleSource<'_> {
+    /// The rule's line in its file. It is looked up only when asked for.
+    pub fn line(&self) -> Option<usize> {
+        self.loaded.line_of(self.key, self.item)
+    }
+}
+
+impl Effective {
+    /// The highest layer that has this item in the list under `key`.
+    pub fn source_of<'a>(&'a self, key: Key, item: &'a str) -> Option<RuleSource<'a>> {
+        // The scope gives this key's name as the rule that protects CODEOWNERS.
+        if key == Key::ProtectedFileGlobs && item == Key::CodeownersReview.name() {
+            return self.source_of_setting(Key::CodeownersReview);
+        }
+        // A baseline's servers are a limit, and allow nothing by themselves.
+        let is_limit = |layer| key == Key::McpServerAllowlist && layer == Layer::Organisation;
+        self.sources(key, Some(item))
+            .find(|source| !is_limit(source.layer) && source.loaded.policy().lists(key, item))
+    }
+
+    /// The highest layer that gives a key such as `mode` the value that is in force.
+    /// None where that value is the default and no file sets it.
+    pub fn source_of_setting(&self, key: Key) -> Option<RuleSource<'_>> {
+        let in_force = self.policy().value_of(key);
+        self.sources(key, None)
+            .find(|source| source.loaded.policy().value_of(key) == in_force)
+    }
+
+    /// The files that set `key`, from the highest layer to the lowest.
+    fn sources<'a>(
+        &'a self,
+        key: Key,
+        item: Option<&'a str>,
+    ) -> impl Iterator<Item = RuleSource<'a>> {
+        let source = move |layer, file, loaded| RuleSource {
+            layer,
+            file,
+            loaded,
+            key,
+            item,
+        };
+        let of = move |layer| {
+            let files = self.layers.of(layer);
+            files.map(move |file| source(layer, file.path.as_path(), &file.loaded))
+        };
+        let repository = self
+            .has_repository_policy
+            .then(|| source(Layer::Repository, Path::new(POLICY_FILE), &self.repository));
+        of(Layer::Organisation)
+            .chain(repository)
+            .chain(of(Layer::Personal))
+            .chain(of(Layer::Task))
+            .filter(move |source| source.loaded.sets(key))
+    }
+}

@@ -60,6 +60,7 @@ keys! {
     AllowedHosts = "allowed_hosts",
     Agents = "agents",
     InstallHint = "install_hint",
+    NativeEditAsks = "native_edit_asks",
 }
 
 impl Key {

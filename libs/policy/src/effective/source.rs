@@ -5,7 +5,7 @@ use std::path::Path;
 use scout_proto::layout::POLICY_FILE;
 
 use super::Effective;
-use crate::{Key, Layer, LoadedPolicy};
+use crate::{Key, Layer, LoadedPolicy, PolicyError};
 
 /// The place of one rule.
 #[derive(Debug, Clone, Copy)]
@@ -44,6 +44,17 @@ impl Effective {
         let in_force = self.policy().value_of(key);
         self.sources(key, None)
             .find(|source| source.loaded.policy().value_of(key) == in_force)
+    }
+
+    /// An error about one item of a list, which points at the file and line that have it.
+    pub fn fault_in(&self, key: Key, item: &str, message: &str, help: &str) -> PolicyError {
+        match self.source_of(key, item) {
+            Some(source) if source.layer != Layer::Repository => {
+                let error = source.loaded.fault_in(key, item, message, help);
+                error.in_layer(source.layer, source.file)
+            }
+            _ => self.repository.fault_in(key, item, message, help),
+        }
     }
 
     /// The files that set `key`, from the highest layer to the lowest.

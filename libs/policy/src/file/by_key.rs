@@ -59,6 +59,7 @@ impl Policy {
             Key::PersonalRules => json!(self.personal_rules),
             Key::Agents => json!(self.agents),
             Key::InstallHint => json!(self.install_hint),
+            Key::NativeEditAsks => json!(self.native_edit_asks),
             list => json!(self.list(list)),
         }
     }

@@ -9,7 +9,7 @@ mod values;
 use std::path::Path;
 
 use jsonc_parser::ast;
-use jsonc_parser::common::Ranged;
+use jsonc_parser::common::{Range, Ranged};
 use jsonc_parser::{CollectOptions, ParseOptions};
 use serde_json::Value;
 
@@ -160,25 +160,33 @@ impl LoadedPolicy {
 
     /// The line of a top-level key, or of one item in its list.
     pub fn line_of(&self, key: impl AsRef<str>, item: Option<&str>) -> Option<usize> {
+        let range = self.range_of(key.as_ref(), item)?;
+        Some(error::line_at(&self.source, range.start))
+    }
+
+    /// An error that points at one item of a list.
+    pub(crate) fn fault_in(&self, key: Key, item: &str, message: &str, help: &str) -> PolicyError {
+        match self.range_of(key.name(), Some(item)) {
+            Some(range) => Mistake::at(range, message, help).within(&self.source),
+            None => PolicyError::whole_file(scout_redact::printable(message), help),
+        }
+    }
+
+    fn range_of(&self, key: &str, item: Option<&str>) -> Option<Range> {
         let root = syntax_tree(&self.source).ok()?;
-        let member = root.as_object()?.get(key.as_ref())?;
-        let start = match item {
-            Some(item) => {
-                values::strings(&member.value)
-                    .find(|string| string.value == item)?
-                    .range
-                    .start
-            }
-            None => member.range.start,
+        let member = root.as_object()?.get(key)?;
+        let Some(item) = item else {
+            return Some(member.range);
         };
-        Some(error::line_at(&self.source, start))
+        let found = values::strings(&member.value).find(|string| string.value == item)?;
+        Some(found.range)
     }
 }
 
 fn syntax_tree(source: &str) -> Result<ast::Value<'_>, Mistake> {
     let parsed = jsonc_parser::parse_to_ast(source, &CollectOptions::default(), &STRICT_JSON)
         .map_err(|error| Mistake::not_json(error.range(), &error.kind().to_string()))?;
-    let start = jsonc_parser::common::Range::new(0, 0);
+    let start = Range::new(0, 0);
     parsed.value.ok_or_else(|| {
         Mistake::at(
             start,

@@ -96,6 +96,9 @@ pub struct Policy {
     /// One line that tells a teammate how this team installs the binaries.
     #[serde(skip_serializing_if = "is_default")]
     pub install_hint: Option<String>,
+    /// Whether `compile` also gives the agent its own ask rule for each protected file. That is a backstop when hooks are off, but hides our reason at the prompt.
+    #[serde(skip_serializing_if = "is_true")]
+    pub native_edit_asks: bool,
 }
 
 impl Default for Policy {
@@ -133,6 +136,7 @@ impl Default for Policy {
             allowed_hosts: Vec::new(),
             agents: vec![Agent::default()],
             install_hint: None,
+            native_edit_asks: true,
         }
     }
 }
@@ -141,6 +145,10 @@ impl Policy {
     pub fn has_gate(&self, gate: Gate) -> bool {
         self.approval_gates.contains(&gate)
     }
+}
+
+fn is_true(value: &bool) -> bool {
+    *value
 }
 
 fn is_default_agents(agents: &[Agent]) -> bool {

@@ -36,6 +36,7 @@ impl Layer {
             | Key::DisposableGlobs
             | Key::Examples
             | Key::CodeownersReview
+            | Key::NativeEditAsks
             | Key::Approvers => self == Self::Repository,
         }
     }

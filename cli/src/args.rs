@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use scout_advisor::scan::Scan;
 use scout_advisor::starter;
-use scout_agents::claude;
 use scout_policy::LoadedPolicy;
 use scout_proto::layout::POLICY_FILE;
 use scout_repo::Checkout;
@@ -92,12 +91,6 @@ pub(crate) fn load_policy(path: &Path) -> Result<LoadedPolicy> {
         file: output::shown_path(path),
         error,
     })?)
-}
-
-/// The user's own settings file for Claude Code.
-pub(crate) fn user_settings() -> Result<PathBuf> {
-    claude::places::user_settings(&scout_agents::own_environment())
-        .context("there is no home directory; set HOME")
 }
 
 /// Whether a person is there to answer a question.

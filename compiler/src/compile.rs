@@ -2,23 +2,23 @@
 
 use std::path::{Path, PathBuf};
 
-use scout_agents::claude::hooks;
-use scout_agents::claude::places::{MANAGED_SETTINGS_FILE, SETTINGS_FILE};
+use scout_agents::adapter;
+use scout_agents::setup::Project;
+use scout_policy::LoadedPolicy;
 use scout_policy::lock::Lock;
-use scout_policy::{LoadedPolicy, Mode, Policy};
+use scout_proto::Agent;
 use scout_proto::layout::{LOCK_FILE, WORKFLOW_FILE};
 use scout_repo::plan::{Change, Edit, Plan, read_if_present};
 use scout_repo::{Checkout, FileError};
-use serde_json::{Value, json};
 
-use crate::legacy::{self, Legacy};
-use crate::rules::{self, Rules};
-use crate::settings::{ALLOW, ASK, DENY, Place, Settings};
+use crate::legacy;
+use crate::summary::summarise;
 use crate::workflow::{self, ActionRef, Origin};
 
-const MCP_SERVERS: Place = &["allowedMcpServers"];
-const ONLY_MANAGED_SERVERS: &str = "allowManagedMcpServersOnly";
+/// The directory above the workflow's, which may be there for it alone.
+const FORGE_DIRECTORY: &str = ".github";
 
+/// What a user may choose for one compilation.
 #[derive(Default)]
 pub struct Options {
     /// Where everything but the lock goes, in place of the checkout's root.
@@ -26,65 +26,66 @@ pub struct Options {
     pub action_ref: Option<ActionRef>,
 }
 
+/// The changes that bring every compiled file in line with the policy.
 pub fn plan(
     checkout: &Checkout,
     policy: &LoadedPolicy,
     options: &Options,
 ) -> Result<Plan, FileError> {
     let out = options.out.as_deref().unwrap_or(&checkout.root);
-    let mut plan = Plan::default();
-    let legacy = Legacy::find(&checkout.root, out);
-    let mut settings = Settings::open(&out.join(SETTINGS_FILE))?;
-    if legacy.hand_over(&mut settings)
-        || legacy.wrote_the_lock() && !hooks::gates_every_call(settings.value())
-    {
-        plan.notices.push(
-            "This replaces the hooks and rules of 2.2.0. Restart any running Claude Code."
-                .to_owned(),
-        );
-        plan.no_longer_in_scope = legacy::no_longer_in_scope(&checkout.root, policy);
+    let mut plan = plan_agents(checkout, policy, options)?;
+    if plan.replaces_python_release && checkout.git_dir.exists() {
+        match legacy::no_longer_in_scope(&checkout.root, policy) {
+            Ok(paths) => plan.no_longer_in_scope = paths,
+            Err(error) => plan.warnings.push(format!(
+                "the files that are no longer in scope cannot be listed: {error}"
+            )),
+        }
     }
-    set_rules(&mut settings, &Rules::of(policy.policy()))?;
-    settings.add_hooks(|hook| legacy.owns_hook(hook))?;
-    plan.warnings.extend(settings.fatal_fault());
-
-    let mut managed = Settings::open(&out.join(MANAGED_SETTINGS_FILE))?;
-    legacy::clear_managed(&mut managed);
-    managed.add_hooks(|_| false)?;
-    set_mcp_servers(&mut managed, &managed_servers(policy.policy(), &mut plan))?;
-    plan.changes
-        .extend([settings.into_change(), managed.into_change()]);
-
     add_workflow(
         out.join(WORKFLOW_FILE),
         options.action_ref.clone(),
         &mut plan,
     )?;
-    plan.changes
-        .extend(legacy.files().into_iter().map(Change::removal));
     // The lock comes last, so that it never vouches for a run that failed half way.
     plan.changes.push(lock(checkout, policy)?);
     Ok(plan)
 }
 
-/// Why settings that release 3.0.0 compiled are worth compiling again.
-pub const EARLIER_RULES: &str = "the settings hold the rules of release 3.0.0, which guard but do not suit Claude Code's sandbox";
-
-/// Whether this file is what release 3.0.0 compiled from the policy. Such settings are no drift.
-pub fn holds_earlier_rules(settings_file: &Path, policy: &LoadedPolicy) -> bool {
-    let Ok(mut settings) = Settings::open(settings_file) else {
-        return false;
+/// The part of [`plan`] that is the agents' own files.
+pub(crate) fn plan_agents(
+    checkout: &Checkout,
+    policy: &LoadedPolicy,
+    options: &Options,
+) -> Result<Plan, FileError> {
+    let out = options.out.as_deref().unwrap_or(&checkout.root);
+    let action_ref = action_ref(out, options).map(|action| action.to_string());
+    let project = Project {
+        root: &checkout.root,
+        out,
+        action_ref: action_ref.as_deref(),
     };
-    let our_asks = settings.our_items(ASK);
-    let mut rules = Rules::of(policy.policy());
-    if rules.ask.is_empty() || our_asks.iter().any(|rule| rule == rules::LEAVES_SANDBOX) {
-        return false;
+    let summary = summarise(policy.policy());
+    let mut plan = Plan::default();
+    for agent in [Agent::default()] {
+        plan.append(adapter(agent).compile(&project, &summary)?);
+        plan.tidied_directories
+            .extend(adapter(agent).control_files());
     }
-    rules.ask.retain(|rule| rule != rules::LEAVES_SANDBOX);
-    // The hook overrules an allow rule, so it does not matter which of them that release chose.
-    rules.allow = settings.our_items(ALLOW);
-    let compiled = set_rules(&mut settings, &rules).and_then(|()| settings.add_hooks(|_| false));
-    compiled.is_ok() && settings.into_change().edit == Edit::Keep
+    Ok(plan)
+}
+
+/// The copy of this tool that the user named, or else the one that our workflow is pinned to.
+fn action_ref(out: &Path, options: &Options) -> Option<ActionRef> {
+    let pinned = || {
+        let text = read_if_present(&out.join(WORKFLOW_FILE)).ok()??;
+        match workflow::origin(&text) {
+            Origin::Ours(pinned) => Some(pinned),
+            Origin::Python | Origin::Foreign => None,
+        }
+    };
+    let requested = options.action_ref.clone();
+    requested.or_else(pinned).or_else(ActionRef::embedded)
 }
 
 fn lock(checkout: &Checkout, policy: &LoadedPolicy) -> Result<Change, FileError> {
@@ -144,59 +145,19 @@ fn add_workflow(
     Ok(())
 }
 
-fn set_rules(settings: &mut Settings, rules: &Rules) -> Result<(), FileError> {
-    settings.set_items(ALLOW, &rules.allow)?;
-    settings.set_items(ASK, &rules.ask)?;
-    settings.set_items(DENY, &rules.deny)
-}
-
-/// All of the allowlist or none of it, because a managed list blocks every server that it leaves out.
-fn managed_servers(policy: &Policy, plan: &mut Plan) -> Vec<Value> {
-    let mut names = policy.mcp_server_allowlist.clone();
-    if let Some(name) = names
-        .iter()
-        .find(|name| !name.chars().all(rules::is_name_character))
-    {
-        plan.notices.push(format!(
-            "{MANAGED_SETTINGS_FILE} leaves MCP servers to the hook: managed settings cannot spell the name `{name}`."
-        ));
-        return Vec::new();
-    }
-    names.sort();
-    names.dedup();
-    names
-        .iter()
-        .filter(|_| policy.mode == Mode::Enforce)
-        .map(|name| json!({"serverName": name}))
-        .collect()
-}
-
-fn set_mcp_servers(managed: &mut Settings, servers: &[Value]) -> Result<(), FileError> {
-    let has_list = |managed: &Settings| {
-        MCP_SERVERS
-            .iter()
-            .all(|key| managed.value().get(key).is_some())
-    };
-    let had_list = has_list(managed);
-    managed.set_items(MCP_SERVERS, servers)?;
-    if has_list(managed) != had_list {
-        managed.set(ONLY_MANAGED_SERVERS, (!had_list).then_some(true.into()));
-    }
-    Ok(())
-}
-
 /// Takes back all that [`plan`] added. The policy and the receipts stay.
 pub fn plan_removal(checkout: &Checkout) -> Result<Plan, FileError> {
     let root = &checkout.root;
-    let mut settings = Settings::open(&root.join(SETTINGS_FILE))?;
-    set_rules(&mut settings, &Rules::default())?;
-    settings.remove_hooks()?;
-    let mut plan = Plan::from(settings.into_change());
-
-    let mut managed = Settings::open(&root.join(MANAGED_SETTINGS_FILE))?;
-    set_mcp_servers(&mut managed, &[])?;
-    managed.remove_hooks()?;
-    plan.changes.push(managed.into_change());
+    let mut plan = Plan::default();
+    for agent in Agent::ALL {
+        let adapter = adapter(agent);
+        // A broken file of an agent that was never set up is none of our business.
+        if agent == Agent::default() || adapter.is_set_up_in(root) {
+            plan.append(adapter.remove(&Project::at(root))?);
+            plan.tidied_directories.extend(adapter.control_files());
+        }
+    }
+    plan.tidied_directories.push(FORGE_DIRECTORY);
 
     let (workflow, lock) = (root.join(WORKFLOW_FILE), root.join(LOCK_FILE));
     let origin = read_if_present(&workflow)?.map(|text| workflow::origin(&text));
@@ -207,29 +168,8 @@ pub fn plan_removal(checkout: &Checkout) -> Result<Plan, FileError> {
         plan.notices.push(format!(
             "{WORKFLOW_FILE} runs the Python 2.2.0, which needs {LOCK_FILE}, so both stay."
         ));
-    } else if Lock::read(&lock).is_ok() && !Legacy::find(root, root).wrote_the_lock() {
+    } else if Lock::read(&lock).is_ok() && !legacy::wrote_lock(&lock) {
         plan.changes.push(Change::removal(lock));
     }
     Ok(plan)
-}
-
-/// Puts our hooks, and no rule, in the user's own settings.
-pub fn plan_for_user(user_settings: &Path) -> Result<Plan, FileError> {
-    let mut settings = Settings::open(user_settings)?;
-    settings.add_hooks(|_| false)?;
-    Ok(Plan {
-        warnings: settings.fatal_fault().into_iter().collect(),
-        ..settings.into_change().into()
-    })
-}
-
-pub fn plan_removal_for_user(user_settings: &Path) -> Result<Plan, FileError> {
-    let mut settings = Settings::open(user_settings)?;
-    settings.remove_hooks()?;
-    Ok(settings.into_change().into())
-}
-
-/// Whether the user's own settings hold our hooks.
-pub fn is_installed_for_user(user_settings: &Path) -> bool {
-    Settings::open(user_settings).is_ok_and(|settings| hooks::gates_every_call(settings.value()))
 }

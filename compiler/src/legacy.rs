@@ -1,182 +1,27 @@
-//! What the Python release 2.2.0 left in a repository, so that `compile` can replace it.
+//! What changes for a repository that comes from the Python release 2.2.0.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use globset::{Candidate, Glob, GlobSet};
 use scout_policy::{LoadedPolicy, PathClass};
-use scout_proto::canonical;
-use scout_proto::layout::{LOCK_FILE, POLICY_FILE};
-use scout_repo::git::Git;
+use scout_repo::git::{Git, GitError};
 use scout_repo::plan::read_if_present;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::settings::{ALLOW, ASK, DENY, Settings};
-
-const HOOKS_DIR: &str = ".claude/hooks";
-const GUARD_MODULE: &str = "_fs_guard";
-const SCRIPTS: [&str; 3] = ["pre_tool_use.py", "post_tool_use.py", "_fs_guard.py"];
-const POLICY_VERSIONS_TRIED: &str = "--max-count=20";
-
-pub(crate) struct Legacy {
-    root: PathBuf,
-    hooks_dir: PathBuf,
-    /// The hash in the lock, if 2.2.0 wrote that.
-    locked_hash: Option<String>,
-    /// Those of its scripts whose name the user has not taken for a script of their own.
-    scripts: Vec<&'static str>,
+/// Whether 2.2.0 wrote this lock.
+pub(crate) fn wrote_lock(lock: &Path) -> bool {
+    let text = read_if_present(lock).ok().flatten().unwrap_or_default();
+    let lock: Value =
+        serde_json::from_str(scout_repo::files::without_bom(&text)).unwrap_or_default();
+    let version = lock.get("frontier_scout_version").and_then(Value::as_str);
+    version.is_some_and(|version| version.starts_with("2."))
 }
 
-impl Legacy {
-    /// `out` is the directory that it compiled into.
-    pub(crate) fn find(root: &Path, out: &Path) -> Self {
-        let lock = json_at(&root.join(LOCK_FILE));
-        let field = |name| lock.get(name).and_then(Value::as_str);
-        let is_its_lock =
-            field("frontier_scout_version").is_some_and(|version| version.starts_with("2."));
-        let hooks_dir = out.join(HOOKS_DIR);
-        let has_its_header =
-            |line: &str| line.starts_with("\"\"\"") && line.contains("Frontier Scout");
-        let is_generated = |name: &&str| {
-            let script = read_if_present(&hooks_dir.join(name));
-            script.is_ok_and(|script| {
-                script.map_or(is_its_lock, |text| text.lines().take(2).any(has_its_header))
-            })
-        };
-        Self {
-            root: root.to_owned(),
-            locked_hash: field("policy_sha256")
-                .filter(|_| is_its_lock)
-                .map(str::to_owned),
-            scripts: SCRIPTS.into_iter().filter(is_generated).collect(),
-            hooks_dir,
-        }
-    }
-
-    pub(crate) fn wrote_the_lock(&self) -> bool {
-        self.locked_hash.is_some()
-    }
-
-    pub(crate) fn owns_hook(&self, hook: &Value) -> bool {
-        let command = hook.get("command").and_then(Value::as_str);
-        self.scripts.iter().any(|name| {
-            command
-                == Some(&format!(
-                    "python3 \"$CLAUDE_PROJECT_DIR/{HOOKS_DIR}/{name}\""
-                ))
-        })
-    }
-
-    /// Its scripts, and the byte code that Python cached for them.
-    pub(crate) fn files(&self) -> Vec<PathBuf> {
-        let scripts = self
-            .scripts
-            .iter()
-            .map(|name| self.hooks_dir.join(name))
-            .filter(|path| path.exists());
-        let cached = fs::read_dir(self.hooks_dir.join("__pycache__"))
-            .into_iter()
-            .flatten()
-            .flatten();
-        let cached = cached.filter(|entry| {
-            entry
-                .file_name()
-                .to_string_lossy()
-                .starts_with(GUARD_MODULE)
-        });
-        scripts.chain(cached.map(|entry| entry.path())).collect()
-    }
-
-    /// If it wrote these settings, marks its rules as ours and says so. Any other rule was added by the user.
-    pub(crate) fn hand_over(&self, settings: &mut Settings) -> bool {
-        if !settings.gating_hooks().any(|hook| self.owns_hook(hook)) {
-            return false;
-        }
-        let policy = self.compiled_policy();
-        let items = |key: &str| {
-            policy
-                .get(key)
-                .and_then(Value::as_array)
-                .into_iter()
-                .flatten()
-                .flat_map(Value::as_str)
-        };
-        for (place, key, before, after) in [
-            (ALLOW, "allowed_shell_commands", "Bash(", ":*)"),
-            (ALLOW, "allowed_file_globs", "Edit(", ")"),
-            (ALLOW, "allowed_file_globs", "Write(", ")"),
-            (ALLOW, "mcp_server_allowlist", "mcp__", "__*"),
-            (ALLOW, "allowed_tools", "", ""),
-            (ASK, "protected_file_globs", "Edit(", ")"),
-            (ASK, "protected_file_globs", "Write(", ")"),
-            (DENY, "blocked_shell_commands", "Bash(", ":*)"),
-            (DENY, "blocked_tools", "", ""),
-        ] {
-            settings.claim(
-                place,
-                items(key).map(|item| format!("{before}{item}{after}").into()),
-            );
-        }
-        settings.claim(
-            ASK,
-            items("approval_gates")
-                .filter(|gate| *gate == "network")
-                .map(|_| "WebFetch".into()),
-        );
-        true
-    }
-
-    /// The policy as it was when 2.2.0 last compiled it. If it has been edited since, git may still have that.
-    fn compiled_policy(&self) -> Value {
-        let is_locked = |text: &String| canonical::policy_sha256(text).ok() == self.locked_hash;
-        let path = self.root.join(POLICY_FILE);
-        let committed = || {
-            let git = Git::new(&self.root);
-            let commits = git
-                .text(["rev-list", POLICY_VERSIONS_TRIED, "HEAD", "--", POLICY_FILE])
-                .ok()?;
-            let version = |commit| {
-                git.text(["cat-file", "blob", &format!("{commit}:{POLICY_FILE}")])
-                    .ok()
-            };
-            commits.lines().filter_map(version).find(is_locked)
-        };
-        let locked = read_if_present(&path)
-            .ok()
-            .flatten()
-            .filter(is_locked)
-            .or_else(committed);
-        locked
-            .and_then(|text| serde_json::from_str(&text).ok())
-            .unwrap_or_else(|| json_at(&path))
-    }
-}
-
-/// Null when there is none.
-fn json_at(path: &Path) -> Value {
-    let text = read_if_present(path).ok().flatten().unwrap_or_default();
-    serde_json::from_str(scout_repo::files::without_bom(&text)).unwrap_or_default()
-}
-
-/// Empties a managed fragment that is just as 2.2.0 wrote it: with no server listed, it would block them all.
-pub(crate) fn clear_managed(managed: &mut Settings) {
-    let Some(servers) = managed.value().get("allowedMcpServers") else {
-        return;
-    };
-    let generated = json!({"allowManagedMcpServersOnly": true, "allowedMcpServers": servers, "deniedMcpServers": []});
-    if *managed.value() == generated {
-        for key in [
-            "allowManagedMcpServersOnly",
-            "allowedMcpServers",
-            "deniedMcpServers",
-        ] {
-            managed.set(key, None);
-        }
-    }
-}
-
-/// The tracked files that 2.2.0 took for allowed and that are out of scope now. Empty outside git.
-pub(crate) fn no_longer_in_scope(root: &Path, policy: &LoadedPolicy) -> Vec<Vec<u8>> {
+/// The tracked files that 2.2.0 took for allowed and that are out of scope now.
+pub(crate) fn no_longer_in_scope(
+    root: &Path,
+    policy: &LoadedPolicy,
+) -> Result<Vec<Vec<u8>>, GitError> {
     let readings = policy
         .policy()
         .allowed_file_globs
@@ -184,12 +29,12 @@ pub(crate) fn no_longer_in_scope(root: &Path, policy: &LoadedPolicy) -> Vec<Vec<
         .flat_map(|glob| loose_readings(glob));
     let loosely_allowed =
         GlobSet::new(readings.filter_map(|glob| Glob::new(&glob).ok())).unwrap_or_default();
-    let tracked = Git::new(root).run(["ls-files", "-z"]).unwrap_or_default();
-    (tracked.split(|byte| *byte == 0))
+    let tracked = Git::new(root).run(["ls-files", "-z"])?;
+    let lost = tracked
+        .split(|byte| *byte == 0)
         .filter(|path| !path.is_empty() && policy.scope().classify(path) == PathClass::OutOfScope)
-        .filter(|path| loosely_allowed.is_match_candidate(&Candidate::from_bytes(path)))
-        .map(<[u8]>::to_vec)
-        .collect()
+        .filter(|path| loosely_allowed.is_match_candidate(&Candidate::from_bytes(path)));
+    Ok(lost.map(<[u8]>::to_vec).collect())
 }
 
 /// 2.2.0 tried a glob on every tail of a path, let `*` cross `/`, and took braces for text.

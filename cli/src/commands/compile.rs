@@ -1,12 +1,13 @@
 //! `compile`: writes what follows from the policy, or checks that it is up to date.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow, ensure};
 use scout_advisor::starter;
-use scout_agents::claude::places::SETTINGS_FILE;
 use scout_compiler::compile::{self, Options};
+use scout_compiler::user;
 use scout_compiler::workflow::ActionRef;
 use scout_engine::Engine;
 use scout_policy::{Effective, LoadedPolicy};
@@ -15,7 +16,7 @@ use scout_proto::state::SessionsDirectory;
 use scout_repo::Checkout;
 use scout_repo::plan::{Change, Edit, Plan};
 
-use crate::args::{self, PolicyArgs, load_policy};
+use crate::args::{PolicyArgs, load_policy};
 use crate::changes;
 use crate::output::{self, count, shown_path};
 
@@ -49,11 +50,6 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         } else {
             load_policy(&args.policy.path(&checkout))?
         };
-    let settings = args
-        .out
-        .as_ref()
-        .unwrap_or(&checkout.root)
-        .join(SETTINGS_FILE);
     let mut plan = plan(
         &checkout,
         &policy,
@@ -77,14 +73,6 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         );
     }
     if args.check {
-        let is_pending = plan.pending().any(|change| change.path == settings);
-        if is_pending && compile::holds_earlier_rules(&settings, &policy) {
-            plan.changes.retain(|change| change.path != settings);
-            plan.warnings.push(format!(
-                "{}; run `frontier-scout compile`",
-                compile::EARLIER_RULES
-            ));
-        }
         return Ok(check(&plan));
     }
     changes::apply(&plan)?;
@@ -101,8 +89,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
 
 /// Warns of doubtful rules, and refuses a policy that fails its own examples.
 pub(crate) fn plan(checkout: &Checkout, policy: &LoadedPolicy, options: &Options) -> Result<Plan> {
-    let is_home =
-        args::user_settings().is_ok_and(|settings| settings == checkout.root.join(SETTINGS_FILE));
+    let is_home = user::has_settings_in(&checkout.root);
     ensure!(
         !is_home || checkout.git_dir.exists() || options.out.is_some(),
         "this is your home directory, whose settings apply everywhere; run this in a repository"
@@ -140,11 +127,15 @@ pub(crate) fn plan(checkout: &Checkout, policy: &LoadedPolicy, options: &Options
 
 fn check(plan: &Plan) -> ExitCode {
     plan.warnings.iter().for_each(output::warn);
-    if plan.pending().next().is_none() {
+    let drawbacks: BTreeSet<_> = plan.earlier_forms.iter().map(|it| it.drawback).collect();
+    for drawback in drawbacks {
+        output::warn(format!("{drawback}; run `frontier-scout compile`"));
+    }
+    if plan.drift().next().is_none() {
         say!("Everything is up to date.");
         return ExitCode::SUCCESS;
     }
-    plan.pending()
+    plan.drift()
         .for_each(|change| say!("out of date: {}", shown_path(&change.path)));
     say!("Run `frontier-scout compile` and commit the result.");
     ExitCode::FAILURE

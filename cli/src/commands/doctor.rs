@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use scout_compiler::doctor::{self, Status};
 
-use crate::args::{self, RepoArgs};
+use crate::args::RepoArgs;
 use crate::output::{self, shown};
 use crate::style::{self, paint};
 
@@ -18,11 +18,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let checks = doctor::examine(
-        &args.repo.checkout()?,
-        &args::user_settings()?,
-        crate::build_id(),
-    );
+    let checks = doctor::examine(&args.repo.checkout()?, crate::build_id());
     if args.json {
         output::json(&checks)?;
     } else {

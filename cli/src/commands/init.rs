@@ -6,13 +6,14 @@ use anyhow::{Result, ensure};
 use scout_advisor::scan::Scan;
 use scout_advisor::{past_commits, replay, starter};
 use scout_agents::claude::places::MCP_FILE;
-use scout_compiler::approvers;
-use scout_compiler::compile::{self, Options};
+use scout_compiler::compile::Options;
 use scout_compiler::workflow::ActionRef;
+use scout_compiler::{approvers, user};
 use scout_policy::{Approver, LoadedPolicy, Policy};
+use scout_proto::Agent;
 use scout_proto::layout::POLICY_FILE;
 use scout_repo::Checkout;
-use scout_repo::plan::{Change, Edit};
+use scout_repo::plan::{Change, Edit, Plan};
 
 use crate::args::{self, RepoArgs};
 use crate::changes;
@@ -75,14 +76,10 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         );
     }
     changes::apply(&plan)?;
-    for path in plan.ignored_by_git(&checkout) {
-        output::warn(format!(
-            "git ignores `{path}`, so no clone will get it; commit it with `git add -f`"
-        ));
-    }
     summarise(policy.policy(), &scan);
     next_steps(policy.policy());
     if checkout.git_dir.exists() {
+        warn_of_ignored_files(&checkout, &plan);
         recent_commits(&checkout, &policy);
     } else {
         output::warn("this is no git repository, so only the hook applies; run `git init`");
@@ -91,6 +88,21 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         say!("\n{headline}");
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn warn_of_ignored_files(checkout: &Checkout, plan: &Plan) {
+    match plan.ignored_by_git(checkout) {
+        Ok(paths) => {
+            for path in paths {
+                output::warn(format!(
+                    "git ignores `{path}`, so no clone will get it; commit it with `git add -f`"
+                ));
+            }
+        }
+        Err(error) => output::warn(format!(
+            "cannot tell whether git ignores these files: {error}"
+        )),
+    }
 }
 
 fn choose_servers(scan: &Scan, mut chosen: Vec<String>) -> Result<Vec<String>> {
@@ -159,7 +171,7 @@ fn next_steps(policy: &Policy) {
             command("init --approver LOGIN")
         ));
     }
-    if !args::user_settings().is_ok_and(|settings| compile::is_installed_for_user(&settings)) {
+    if !user::is_installed(Agent::default()) {
         let install = command("install --user");
         steps.push(format!(
             "Run {install}: without it, Claude Code is unguarded when started in a subdirectory."

@@ -2,9 +2,10 @@
 
 use std::process::ExitCode;
 
-use scout_compiler::compile;
+use scout_compiler::user;
+use scout_proto::Agent;
 
-use crate::{args, changes};
+use crate::changes;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -14,7 +15,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(_: Args) -> anyhow::Result<ExitCode> {
-    changes::apply(&compile::plan_for_user(&args::user_settings()?)?)?;
+    changes::apply(&user::plan(&[Agent::default()])?)?;
     say!(
         "Starts in a subdirectory are now guarded. In a repository with no policy, the hook does nothing."
     );

@@ -3,11 +3,12 @@
 use std::process::ExitCode;
 
 use anyhow::Context;
-use scout_compiler::compile;
+use scout_compiler::{compile, user};
+use scout_proto::Agent;
 use scout_proto::layout::POLICY_FILE;
 use scout_proto::state::SessionsDirectory;
 
-use crate::args::{self, RepoArgs};
+use crate::args::RepoArgs;
 use crate::changes;
 
 #[derive(clap::Args)]
@@ -22,7 +23,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let checkout = args.repo.checkout()?;
     let plan = if args.user {
-        compile::plan_removal_for_user(&args::user_settings()?)?
+        user::plan_removal(&Agent::ALL)?
     } else {
         compile::plan_removal(&checkout)?
     };

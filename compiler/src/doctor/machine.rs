@@ -3,13 +3,12 @@
 use std::path::Path;
 use std::{fs, io};
 
+use scout_agents::setup::health::{Diagnosis, RUN_AGAIN, fail, pass, warn};
 use scout_proto::state;
 use scout_repo::Checkout;
 use scout_repo::git::Git;
 
-use super::{Finding, RUN_AGAIN, fail, pass, warn};
-
-pub(super) fn git(checkout: &Checkout) -> Finding {
+pub(super) fn git(checkout: &Checkout) -> Diagnosis {
     if !checkout.git_dir.exists() {
         return warn(
             "this is no git repository, so only the hook applies",
@@ -29,7 +28,7 @@ pub(super) fn git(checkout: &Checkout) -> Finding {
     fail(fault, &format!("get `git status` to work {RUN_AGAIN}"))
 }
 
-pub(super) fn state_directory() -> Finding {
+pub(super) fn state_directory() -> Diagnosis {
     let Some(directory) = state::directory() else {
         return fail("there is no home directory to keep state in", "set `HOME`");
     };
@@ -59,9 +58,11 @@ fn try_writing(directory: &Path) -> io::Result<()> {
 }
 
 /// Stands in for the checks that would describe the sandbox rather than the hook, which runs outside it.
-pub(super) fn sandbox() -> Finding {
+pub(super) fn sandbox(agent: &str) -> Diagnosis {
     warn(
-        "inside Claude Code's sandbox, the hook and the places that it writes to cannot be tried",
+        format!(
+            "inside {agent}'s sandbox, the hook and the places that it writes to cannot be tried"
+        ),
         "run `frontier-scout doctor` in your own terminal",
     )
 }

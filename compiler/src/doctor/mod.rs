@@ -1,136 +1,81 @@
 //! Checks that a checkout is guarded, and proves it by running the hook.
 
-mod levels;
 mod machine;
 mod programs;
-mod second_opinion;
 
-use std::path::Path;
-
-use scout_agents::claude::hooks;
-use scout_agents::claude::places::SETTINGS_FILE;
+use scout_agents::setup::health::{COMPILE, Diagnosis, RUN_AGAIN, fail, pass, warn};
+pub use scout_agents::setup::health::{Check, Status};
 use scout_policy::lock::Lock;
 use scout_policy::{DecisionModel, LoadedPolicy, Mode, PolicyError};
+use scout_proto::Agent;
 use scout_proto::layout::{LOCK_FILE, POLICY_FILE, WORKFLOW_FILE};
 use scout_receipts::{Journal, Store};
 use scout_repo::Checkout;
-use serde::Serialize;
 
-use self::levels::Levels;
 use crate::compile::{self, Options};
 
-const COMPILE: &str = "run `frontier-scout compile`";
-const RUN_AGAIN: &str = "and run `frontier-scout doctor` again";
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    Pass,
-    Warn,
-    Fail,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Check {
-    pub name: &'static str,
-    pub status: Status,
-    /// Unless the check passed, this ends with the mend.
-    pub detail: String,
-}
-
-type Finding = (Status, String);
-
-fn pass(detail: impl Into<String>) -> Finding {
-    (Status::Pass, detail.into())
-}
-
-fn warn(fault: impl Into<String>, mend: &str) -> Finding {
-    (Status::Warn, format!("{}; {mend}", fault.into()))
-}
-
-fn fail(fault: impl Into<String>, mend: &str) -> Finding {
-    (Status::Fail, format!("{}; {mend}", fault.into()))
-}
-
-/// `build` is the build id that the other binaries must share.
-pub fn examine(checkout: &Checkout, user_settings: &Path, build: &str) -> Vec<Check> {
+/// Makes every check. `build` is the build id that the other binaries must share.
+pub fn examine(checkout: &Checkout, build: &str) -> Vec<Check> {
     let loaded = LoadedPolicy::read(&checkout.root.join(POLICY_FILE));
     let policy = loaded.as_ref().ok();
     let lock = Lock::read(&checkout.root.join(LOCK_FILE));
-    let levels = Levels::read(&checkout.root, user_settings);
-    let is_sandboxed = hooks::is_sandboxed();
-    let findings = [
-        ("policy", Some(policy_file(&loaded))),
-        (
-            "lock",
-            Some(
-                lock.as_ref()
-                    .map_or_else(|it| fail(it.to_string(), COMPILE), |_| pass(LOCK_FILE)),
-            ),
-        ),
-        ("settings", Some(levels.project_file())),
-        ("hooks", Some(levels.project_hooks())),
-        ("workflow", Some(workflow(checkout))),
-        (
-            "policy-lock-match",
-            policy
-                .zip(lock.as_ref().ok())
-                .map(|(policy, lock)| lock_matches(policy, lock)),
-        ),
-        (
-            "policy-settings-match",
-            policy.and_then(|policy| settings_match(checkout, policy)),
-        ),
-        ("other-settings", Some(levels.other_files())),
-        ("hooks-enabled", Some(levels.hooks_enabled())),
-        ("user-hooks", Some(levels.subdirectory_cover())),
-        ("claude-code", Some(programs::claude_code())),
-        ("binaries", Some(programs::same_build(build))),
-        (
-            "probe",
-            (levels.holds_our_exact_hook() && !is_sandboxed).then(|| programs::probe(checkout)),
-        ),
-        (
-            "decision-model",
-            policy
-                .and_then(|policy| policy.policy().decision_model.as_ref())
-                .map(model_key),
-        ),
-        (
-            "journal",
-            (scout_agents::has_opted_in(&checkout) && !is_sandboxed).then(|| journal(checkout)),
-        ),
-        ("receipts", Some(receipts(checkout))),
-        ("git", Some(machine::git(checkout))),
-        ("state", (!is_sandboxed).then(machine::state_directory)),
-        ("sandbox", is_sandboxed.then(machine::sandbox)),
-    ];
-    let check = |(name, finding): (_, Option<Finding>)| {
-        finding.map(|(status, detail)| Check {
-            name,
-            status,
-            detail,
-        })
+    let lock_file = match &lock {
+        Ok(_) => pass(LOCK_FILE),
+        Err(error) => fail(error.to_string(), COMPILE),
     };
-    findings.into_iter().filter_map(check).collect()
+    let mut checks = vec![
+        policy_file(&loaded).named("policy"),
+        lock_file.named("lock"),
+        workflow(checkout).named("workflow"),
+    ];
+    if let Some(policy) = policy {
+        if let Ok(lock) = &lock {
+            checks.push(lock_matches(policy, lock).named("policy-lock-match"));
+        }
+        checks.extend(settings_match(checkout, policy).map(|it| it.named("policy-settings-match")));
+        if let Some(model) = &policy.policy().decision_model {
+            checks.push(model_key(model).named("decision-model"));
+        }
+    }
+    checks.push(programs::same_build(build).named("binaries"));
+
+    let environment = scout_agents::own_environment();
+    for agent in [Agent::default()] {
+        checks.extend(scout_agents::adapter(agent).check_health(checkout, &environment));
+    }
+
+    checks.push(receipts(checkout).named("receipts"));
+    checks.push(machine::git(checkout).named("git"));
+    if let Some(agent) = scout_agents::confining_agent() {
+        checks.push(machine::sandbox(agent.title()).named("sandbox"));
+        return checks;
+    }
+    if scout_agents::has_opted_in(checkout) {
+        checks.push(journal(checkout).named("journal"));
+    }
+    checks.push(machine::state_directory().named("state"));
+    checks
 }
 
-fn policy_file(loaded: &Result<LoadedPolicy, PolicyError>) -> Finding {
+fn policy_file(loaded: &Result<LoadedPolicy, PolicyError>) -> Diagnosis {
     match loaded {
         Ok(policy) if policy.policy().mode == Mode::Observe => warn(
             "`mode` is `observe`, so calls are recorded but not gated",
             &format!("when the trial is over, remove that key and {COMPILE}"),
         ),
         Ok(_) => pass(POLICY_FILE),
-        Err(error) if error.is_missing() => (Status::Fail, error.to_string()),
-        Err(error) => (
-            Status::Fail,
-            format!("{POLICY_FILE}: {error} (then {COMPILE})"),
-        ),
+        Err(error) if error.is_missing() => Diagnosis {
+            status: Status::Fail,
+            detail: error.to_string(),
+        },
+        Err(error) => Diagnosis {
+            status: Status::Fail,
+            detail: format!("{POLICY_FILE}: {error} (then {COMPILE})"),
+        },
     }
 }
 
-fn workflow(checkout: &Checkout) -> Finding {
+fn workflow(checkout: &Checkout) -> Diagnosis {
     if checkout.root.join(WORKFLOW_FILE).is_file() {
         return pass(WORKFLOW_FILE);
     }
@@ -140,32 +85,38 @@ fn workflow(checkout: &Checkout) -> Finding {
     )
 }
 
-fn lock_matches(policy: &LoadedPolicy, lock: &Lock) -> Finding {
+fn lock_matches(policy: &LoadedPolicy, lock: &Lock) -> Diagnosis {
     if policy.answers_to(&lock.policy_sha256) {
         return pass("the lock is the policy's");
     }
     fail("drift: the policy has changed since it was locked", COMPILE)
 }
 
-/// Nothing when the settings are missing, which another check reports.
-fn settings_match(checkout: &Checkout, policy: &LoadedPolicy) -> Option<Finding> {
-    let settings = Some(checkout.root.join(SETTINGS_FILE)).filter(|settings| settings.exists())?;
-    Some(match compile::plan(checkout, policy, &Options::default()) {
-        Ok(plan) if plan.pending().all(|change| change.path != settings) => {
-            pass("the settings follow from the policy")
-        }
-        Ok(_) if compile::holds_earlier_rules(&settings, policy) => {
-            warn(compile::EARLIER_RULES, COMPILE)
-        }
-        Ok(_) => fail(
-            format!("drift: the rules or hooks in {SETTINGS_FILE} are not those of the policy"),
-            COMPILE,
-        ),
-        Err(error) => warn(error.to_string(), &format!("then {COMPILE}")),
-    })
+/// Nothing when the settings are missing, which each agent's own checks report.
+fn settings_match(checkout: &Checkout, policy: &LoadedPolicy) -> Option<Diagnosis> {
+    let mut plan = match compile::plan_agents(checkout, policy, &Options::default()) {
+        Ok(plan) => plan,
+        Err(error) => return Some(warn(error.to_string(), &format!("then {COMPILE}"))),
+    };
+    plan.changes.retain(|change| change.path.exists());
+    if let Some(change) = plan.drift().next() {
+        let file = change
+            .path
+            .strip_prefix(&checkout.root)
+            .unwrap_or(&change.path);
+        let fault = format!(
+            "drift: the rules or hooks in {} are not those of the policy",
+            file.display()
+        );
+        return Some(fail(fault, COMPILE));
+    }
+    if let Some(earlier) = plan.earlier_forms.first() {
+        return Some(warn(earlier.drawback, COMPILE));
+    }
+    (!plan.changes.is_empty()).then(|| pass("the settings follow from the policy"))
 }
 
-fn model_key(model: &DecisionModel) -> Finding {
+fn model_key(model: &DecisionModel) -> Diagnosis {
     let variable = &model.key_env;
     if std::env::var_os(variable).is_some_and(|key| !key.is_empty()) {
         return pass(format!("{} is used, and {variable} is set", model.model));
@@ -176,7 +127,7 @@ fn model_key(model: &DecisionModel) -> Finding {
     )
 }
 
-fn journal(checkout: &Checkout) -> Finding {
+fn journal(checkout: &Checkout) -> Diagnosis {
     match Journal::open(&checkout.main_root).probe() {
         Ok(()) => pass("receipts can be written"),
         Err(error) => fail(
@@ -186,7 +137,7 @@ fn journal(checkout: &Checkout) -> Finding {
     }
 }
 
-fn receipts(checkout: &Checkout) -> Finding {
+fn receipts(checkout: &Checkout) -> Diagnosis {
     let counted = Store::open(&checkout.main_root).and_then(|store| {
         store
             .all()?

@@ -1,6 +1,6 @@
 //! How fast transcripts stream through a replay: `cargo bench -p scout-compiler --bench replay`.
 
-use std::error::FileError;
+use std::error::Error;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
@@ -69,7 +69,7 @@ fn write_transcript(path: &Path, root: &Path, output_bytes: usize) -> io::Result
     Ok(bytes)
 }
 
-fn main() -> Result<(), Box<dyn FileError>> {
+fn main() -> Result<(), Box<dyn Error>> {
     let scratch = tempfile::tempdir()?;
     let (checkout, policy) = (
         Checkout::discover(scratch.path())?,

@@ -11,6 +11,8 @@ use scout_proto::reply::Reply;
 use scout_proto::wire::Answer;
 use scout_repo::{AgentDirectory, Checkout};
 
+use crate::setup::Setup;
+
 /// How an agent talks to its hook. This is the part of an [`Adapter`] that the shim links.
 pub trait Protocol: Sync {
     /// The product's name, for messages.
@@ -50,7 +52,7 @@ pub trait Protocol: Sync {
 }
 
 /// All that Frontier Scout knows of one agent.
-pub trait Adapter: Protocol {
+pub trait Adapter: Protocol + Setup {
     /// Which answers to this event the agent acts on as we mean them.
     fn abilities(&self, event: &Event, environment: &Environment) -> Abilities;
 

@@ -6,6 +6,7 @@ mod context;
 mod json;
 mod opt_in;
 pub mod patch;
+pub mod setup;
 
 use scout_proto::Agent;
 use scout_proto::event::{Event, EventKind};
@@ -38,6 +39,11 @@ pub fn protocol(agent: Agent) -> &'static dyn Protocol {
 /// The adapters of all agents.
 pub fn adapters() -> impl Iterator<Item = &'static dyn Adapter> {
     Agent::ALL.into_iter().map(adapter)
+}
+
+/// The agent inside whose sandbox this process runs, if there is one.
+pub fn confining_agent() -> Option<&'static dyn Adapter> {
+    adapters().find(|adapter| adapter.confines_this_process())
 }
 
 /// Decodes what the hook entry of `entry` was given. `input` is none when it was over the limit.

@@ -9,6 +9,6 @@ pub enum FileError {
     Unreadable { path: PathBuf, cause: io::Error },
     #[error("cannot write `{}`: {cause}", .path.display())]
     Unwritable { path: PathBuf, cause: io::Error },
-    #[error("`{}` {fault}; mend it and run this again (nothing was changed)", .path.display())]
+    #[error("`{}` {fault}; fix it and run this again (nothing was changed)", .path.display())]
     Unusable { path: PathBuf, fault: String },
 }

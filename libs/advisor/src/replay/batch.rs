@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::thread;
 
-use super::past::Past;
+use super::past_call::PastCall;
 
 const MAX_CALLS: usize = 4096;
 const MAX_BYTES: usize = 4 << 20;
@@ -11,13 +11,13 @@ const MAX_BYTES: usize = 4 << 20;
 #[derive(Default)]
 pub(super) struct Batch {
     /// Each call's place in the order of arrival, and how often it came.
-    calls: HashMap<Past, (usize, usize)>,
+    calls: HashMap<PastCall, (usize, usize)>,
     bytes: usize,
 }
 
 impl Batch {
     /// Gives the batch up once it is full.
-    pub(super) fn add(&mut self, past: Past) -> Option<Self> {
+    pub(super) fn add(&mut self, past: PastCall) -> Option<Self> {
         let next = self.calls.len();
         let entry = self.calls.entry(past).or_insert_with_key(|past| {
             self.bytes += past.subject().len();
@@ -30,8 +30,8 @@ impl Batch {
     /// Each call in the order of arrival, with how often it came and what `judge` made of it.
     pub(super) fn map<T: Send>(
         self,
-        judge: impl Fn(&Past) -> T + Sync,
-    ) -> impl Iterator<Item = (Past, usize, T)> {
+        judge: impl Fn(&PastCall) -> T + Sync,
+    ) -> impl Iterator<Item = (PastCall, usize, T)> {
         let mut calls: Vec<_> = self
             .calls
             .into_iter()

@@ -7,7 +7,7 @@ use scout_proto::call::Action;
 use scout_redact::{REDACTED, redact, steers_a_terminal};
 
 use super::cover::Cover;
-use super::past::Past;
+use super::past_call::PastCall;
 use super::places;
 use super::runners::is_general_runner;
 
@@ -63,7 +63,7 @@ pub(super) struct Prompt {
 }
 
 impl Prompt {
-    pub(super) fn of(past: &Past, verdict: &Verdict) -> Self {
+    pub(super) fn of(past: &PastCall, verdict: &Verdict) -> Self {
         let (mut prompt, mut is_curable) = (Self::default(), true);
         for effect in verdict.objections() {
             let remedy = effect
@@ -132,7 +132,7 @@ fn runs_unknown_code(rule: &str) -> bool {
     is_script || hides_a_program || (is_launched && !has(TOOLCHAINS, last))
 }
 
-fn words_of<'a>(effect: &Effect, past: &'a Past) -> Vec<&'a str> {
+fn words_of<'a>(effect: &Effect, past: &'a PastCall) -> Vec<&'a str> {
     let Action::Shell { command, .. } = &past.call.action else {
         return Vec::new();
     };

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use scout_agents::claude;
+use scout_agents::setup::history::{self, LineFault, Origin, RecordedCall, TranscriptReader};
 use scout_proto::layout::JOURNAL_DIR;
 use scout_receipts::bounded::Recent;
 use scout_receipts::{Line, Lines, Receipt};
@@ -13,8 +13,7 @@ use scout_repo::{Checkout, FileError, files};
 use serde::Serialize;
 use walkdir::WalkDir;
 
-use super::past::{Contexts, Past, Place};
-use super::transcript::Record;
+use super::past_call::{Contexts, PastCall, Place};
 
 const MAX_LINE_BYTES: usize = 16 << 20;
 
@@ -39,11 +38,11 @@ pub struct Skipped {
 impl History {
     /// This repository's calls, in the user's transcripts and in the journal.
     pub fn of(checkout: &Checkout) -> Self {
-        let config = claude::places::config_directory(&scout_agents::own_environment());
-        let projects = config
-            .into_iter()
-            .flat_map(|config| files_under(&config.join("projects"), &["jsonl"]));
-        let files = projects
+        let environment = scout_agents::own_environment();
+        let transcripts = scout_agents::adapters()
+            .flat_map(|adapter| adapter.transcript_directories(&environment))
+            .flat_map(|directory| files_under(&directory, &["jsonl"]));
+        let files = transcripts
             .chain(files_under(
                 &checkout.main_root.join(JOURNAL_DIR),
                 &["jsonl", "json"],
@@ -92,12 +91,12 @@ impl History {
     pub(super) fn read(
         &self,
         mut progress: impl FnMut(u64),
-        found: impl FnMut(Past),
+        found: impl FnMut(PastCall),
     ) -> Result<Skipped, FileError> {
         let mut reader = Reader {
             contexts: Contexts::new(&self.checkout, self.is_named),
             found,
-            place: Place::default(),
+            transcript: None,
             hasher: RandomState::new(),
             seen: Recent::default(),
             has_transcripts: false,
@@ -144,8 +143,8 @@ fn files_under(
 struct Reader<F> {
     contexts: Contexts,
     found: F,
-    /// As the transcript's latest lines have it.
-    place: Place,
+    /// The agent's reader for the file at hand, once its first line is known.
+    transcript: Option<Box<dyn TranscriptReader>>,
     hasher: RandomState,
     /// For each call's id, a hash of the call. A resumed session repeats its past, and receipts repeat transcripts.
     seen: Recent<u64>,
@@ -155,7 +154,7 @@ struct Reader<F> {
     skipped: Skipped,
 }
 
-impl<F: FnMut(Past)> Reader<F> {
+impl<F: FnMut(PastCall)> Reader<F> {
     fn file(&mut self, path: &Path, progress: &mut impl FnMut(u64)) -> io::Result<()> {
         let is_one_receipt = path
             .extension()
@@ -167,21 +166,13 @@ impl<F: FnMut(Past)> Reader<F> {
             self.receipt(receipt);
             return Ok(());
         }
-        let session = path
-            .ancestors()
-            .find(|it| it.ends_with("subagents"))
-            .and_then(Path::parent)
-            .unwrap_or(path);
-        self.place = Place {
-            project: session.parent().map(Into::into),
-            ..Place::default()
-        };
+        self.transcript = None;
         let mut lines = Lines::new(File::open(path)?, MAX_LINE_BYTES);
         while let Some(line) = lines.next_line()? {
             match line {
                 Line::Text(text) => {
                     progress(text.len() as u64);
-                    self.line(text);
+                    self.line(path, text);
                 }
                 Line::TooLong => self.skipped.huge += 1,
             }
@@ -189,41 +180,40 @@ impl<F: FnMut(Past)> Reader<F> {
         Ok(())
     }
 
-    fn line(&mut self, bytes: &[u8]) {
-        let text = str::from_utf8(bytes)
-            .map(scout_repo::files::without_bom)
-            .unwrap_or("torn");
-        match serde_json::from_str::<Record>(text) {
-            Ok(record) if !record.is_receipt() => self.record(&record),
-            Err(_) if text.trim().is_empty() => {}
-            parsed => match Receipt::parse(bytes) {
-                Some(receipt) => self.receipt(receipt),
-                None if parsed.is_err_and(|error| !error.is_data()) => self.skipped.torn += 1,
-                None => self.skipped.unknown += 1,
+    fn line(&mut self, path: &Path, bytes: &[u8]) {
+        let read = match str::from_utf8(bytes).map(files::without_bom) {
+            Ok(text) if text.trim().is_empty() => return,
+            Ok(text) => self.calls_in(path, text),
+            Err(_) => Err(LineFault::Torn),
+        };
+        match read {
+            Ok(calls) => calls.into_iter().for_each(|call| self.recorded(call)),
+            Err(fault) => match (Receipt::parse(bytes), fault) {
+                (Some(receipt), _) => self.receipt(receipt),
+                (None, LineFault::Torn) => self.skipped.torn += 1,
+                (None, LineFault::Unknown) => self.skipped.unknown += 1,
             },
         }
     }
 
-    fn record(&mut self, record: &Record) {
-        if let Some(mode) = &record.permission_mode {
-            self.place.auto_mode = mode == "auto";
+    fn calls_in(&mut self, path: &Path, line: &str) -> Result<Vec<RecordedCall>, LineFault> {
+        if self.transcript.is_none() {
+            self.transcript = history::reader_for(path, line);
         }
-        if !record.cwd.is_empty() && self.place.cwd.as_deref() != Some(&record.cwd) {
-            self.place.cwd = Some(record.cwd.to_string());
-        }
-        let Some(calls) = record.calls() else {
-            return self.skipped.unknown += 1;
+        let transcript = self.transcript.as_mut().ok_or(LineFault::Unknown)?;
+        transcript.read_line(line)
+    }
+
+    fn recorded(&mut self, RecordedCall { id, call, origin }: RecordedCall) {
+        let Some(context) = self.contexts.of(&Place { origin, repo: None }) else {
+            return;
         };
-        for (id, call) in calls {
-            let Some(context) = self.contexts.of(&self.place) else {
-                return;
-            };
-            (self.is_ours, self.has_transcripts) = (true, true);
-            let past = Past { call, context };
-            let hash = self.hasher.hash_one((&past.call.tool, past.subject()));
-            if id.is_none_or(|id| self.seen.insert(id, hash) != Some(hash)) {
-                (self.found)(past);
-            }
+        self.is_ours = true;
+        self.has_transcripts = true;
+        let past = PastCall { call, context };
+        let hash = self.hasher.hash_one((&past.call.tool, past.subject()));
+        if id.is_none_or(|id| self.seen.insert(id, hash) != Some(hash)) {
+            (self.found)(past);
         }
     }
 
@@ -239,15 +229,14 @@ impl<F: FnMut(Past)> Reader<F> {
         let Some(call) = receipt.call() else {
             return self.skipped.incomplete += 1;
         };
-        let auto_mode = receipt.permission_mode.is_some_and(|mode| mode == "auto");
-        let repo = Some(receipt.repo).filter(|repo| repo.starts_with('/'));
-        if let Some(context) = self.contexts.of(&Place {
+        let origin = Origin {
             cwd: receipt.cwd,
-            repo,
-            auto_mode,
-            project: None,
-        }) {
-            (self.found)(Past { call, context });
+            checks_calls_itself: receipt.permission_mode.is_some_and(|mode| mode == "auto"),
+            ..Origin::default()
+        };
+        let repo = Some(receipt.repo).filter(|repo| repo.starts_with('/'));
+        if let Some(context) = self.contexts.of(&Place { origin, repo }) {
+            (self.found)(PastCall { call, context });
         }
     }
 }

@@ -5,12 +5,11 @@ mod batch;
 mod candidates;
 mod cover;
 mod history;
-mod past;
+mod past_call;
 mod places;
 mod report;
 mod runners;
 mod suggest;
-mod transcript;
 
 use std::sync::mpsc;
 use std::thread;
@@ -54,7 +53,7 @@ pub fn replay(
             to_judge
                 .into_iter()
                 .flat_map(judge)
-                .for_each(|(past, times, finding)| tallies.add(past, times, finding));
+                .for_each(|(past, times, judged)| tallies.add(past, times, judged));
         });
         // One batch is judged while the next is read. Dropping the sender ends the other thread.
         let hand_over = move |batch| _ = full_batches.send(batch);

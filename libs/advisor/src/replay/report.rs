@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::Skipped;
 use super::candidates::Prompt;
-use super::past::Past;
+use super::past_call::PastCall;
 use super::suggest::{Suggester, Suggestion};
 
 /// Each list has its most frequent first.
@@ -67,7 +67,7 @@ pub struct Difference {
     pub cause: Cause,
 }
 
-pub(super) struct Finding {
+pub(super) struct Judged {
     outcome: Outcome,
     before: Outcome,
     objection: Option<Objection>,
@@ -83,14 +83,14 @@ struct Objection {
     reason: String,
 }
 
-pub(super) fn judge(past: &Past, engine: &Engine, baseline: Option<&Engine>) -> Finding {
+pub(super) fn judge(past: &PastCall, engine: &Engine, baseline: Option<&Engine>) -> Judged {
     let (verdict, earlier) = (
         past.verdict(engine),
         baseline.map(|baseline| past.verdict(baseline)),
     );
     let earlier = earlier.as_ref().unwrap_or(&verdict);
     let (outcome, before) = (Outcome::of(&verdict), Outcome::of(earlier));
-    Finding {
+    Judged {
         outcome,
         before,
         objection: (outcome >= Outcome::Ask).then(|| Objection::of(&verdict)),
@@ -174,7 +174,7 @@ impl<K: Ord + std::hash::Hash> Causes<K> {
             subject,
             reason,
         }: Objection,
-        past: &Past,
+        past: &PastCall,
         times: usize,
     ) {
         self.0.add((rule, subject.clone(), key), times, || {
@@ -212,10 +212,10 @@ pub(super) struct Tallies {
 }
 
 impl Tallies {
-    pub(super) fn add(&mut self, past: Past, times: usize, finding: Finding) {
-        self.shares.add(finding.outcome, times);
-        self.baseline.add(finding.before, times);
-        match (finding.objection, finding.outcome) {
+    pub(super) fn add(&mut self, past: PastCall, times: usize, judged: Judged) {
+        self.shares.add(judged.outcome, times);
+        self.baseline.add(judged.before, times);
+        match (judged.objection, judged.outcome) {
             (Some(objection), Outcome::Deny) => {
                 self.denied
                     .add(past.example(&objection.subject), objection, &past, times)
@@ -223,11 +223,11 @@ impl Tallies {
             (Some(objection), _) => self.prompts.add((), objection, &past, times),
             (None, _) => {}
         }
-        if let Some(objection) = finding.stricter {
+        if let Some(objection) = judged.stricter {
             self.changes
-                .add((finding.before, finding.outcome), objection, &past, times);
+                .add((judged.before, judged.outcome), objection, &past, times);
         }
-        if let Some(prompt) = finding.prompt {
+        if let Some(prompt) = judged.prompt {
             self.suggester.add(prompt, past, times);
         }
     }

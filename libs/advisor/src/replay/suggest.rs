@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::amend::amended;
 use super::candidates::{COMMANDS, Candidate, Prompt};
 use super::cover::Cover;
-use super::past::Past;
+use super::past_call::PastCall;
 use super::report::Outcome;
 
 const MAX_SUGGESTIONS: usize = 20;
@@ -32,7 +32,7 @@ pub struct Suggestion {
 
 /// One call stands for all that need the same rules.
 struct Sample {
-    past: Past,
+    past: PastCall,
     covers: BTreeMap<Candidate, Cover>,
 }
 
@@ -46,11 +46,11 @@ pub(super) struct Suggester {
 struct Group {
     needs: BTreeSet<Candidate>,
     count: usize,
-    past: Past,
+    past: PastCall,
 }
 
 impl Suggester {
-    pub(super) fn add(&mut self, prompt: Prompt, past: Past, times: usize) {
+    pub(super) fn add(&mut self, prompt: Prompt, past: PastCall, times: usize) {
         if !prompt.needs.is_empty() && past.subject().len() <= MAX_SAMPLE_BYTES {
             let needs = prompt
                 .needs

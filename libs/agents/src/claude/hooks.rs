@@ -1,27 +1,24 @@
 //! The hook entries that we put in Claude Code's settings.
 
+use scout_proto::Agent;
 use serde_json::{Value, json};
 
-use scout_proto::layout::HOOK_BINARY;
+use crate::setup::SharedJson;
+use crate::setup::hook_command::{self, INSTALL_DIRECTORIES, TIMEOUT_SECONDS, WhenMissing};
 
-/// Covers the decision model's longest deadline of 30 seconds, with room for a slow machine.
-const TIMEOUT_SECONDS: u32 = 60;
-
-/// An editor or a launcher often starts Claude Code without the user's shell profile.
-const INSTALL_DIRS: &str = "$HOME/.cargo/bin:$HOME/.local/bin:/usr/local/bin:/opt/homebrew/bin";
-
-const INSTALL_HINT: &str = "Frontier Scout guards this repository, but frontier-scout-hook is not installed. \
-    Ask the user to install it: cargo install --locked --path . in a checkout of frontier-scout.";
+/// The shell line for the events that a call waits on.
+pub fn gating_command() -> String {
+    hook_command::gating(Agent::Claude, WhenMissing::default())
+}
 
 /// Each event that we handle, with the group to put in its list under `hooks`.
 /// They are the same at every level of settings, so that Claude Code runs them once.
 pub fn entries() -> [(&'static str, Value); 8] {
-    let run = format!("PATH=\"$PATH:{INSTALL_DIRS}\"; {HOOK_BINARY}");
+    let run = hook_command::plain(Agent::Claude);
     let hook =
         |command: &str| json!({"type": "command", "command": command, "timeout": TIMEOUT_SECONDS});
-    let gate = format!("{run} || {{ [ $? = 127 ] && echo '{INSTALL_HINT}' >&2; exit 2; }}");
-    let gate = json!({"type": "command", "command": gate, "timeout": TIMEOUT_SECONDS, "onFailure": "block"});
-    let never_blocks = hook(&format!("{run} || true"));
+    let gate = json!({"type": "command", "command": gating_command(), "timeout": TIMEOUT_SECONDS, "onFailure": "block"});
+    let never_blocks = hook(&hook_command::never_blocking(Agent::Claude));
     [
         ("PreToolUse", json!({"matcher": "*", "hooks": [gate]})),
         ("PreSkillShellCommand", json!({"hooks": [gate]})),
@@ -39,22 +36,6 @@ pub fn entries() -> [(&'static str, Value); 8] {
         // Only the shim's own exit status 2 refuses a change; a missing shim gives 127, which does not.
         ("ConfigChange", json!({"hooks": [hook(&run)]})),
     ]
-}
-
-/// Whether one hook of a group runs our shim, as this or any other release would write it.
-pub fn is_ours(hook: &Value) -> bool {
-    let command = hook
-        .get("command")
-        .and_then(Value::as_str)
-        .unwrap_or_default();
-    let after_path = command
-        .strip_prefix("PATH=")
-        .and_then(|rest| rest.split_once("; "));
-    let program = after_path
-        .map_or(command, |(_, rest)| rest)
-        .split_whitespace()
-        .next();
-    program.is_some_and(|program| program.rsplit('/').next() == Some(HOOK_BINARY))
 }
 
 /// Whether a group's matcher takes in everything. One with punctuation is an unanchored regular expression.
@@ -81,7 +62,9 @@ pub fn is_same_group(ours: &Value, group: &Value) -> bool {
 /// Whether these settings send every tool call to our shim and wait for its answer.
 pub fn gates_every_call(settings: &Value) -> bool {
     let gates = |hook: &Value| {
-        is_ours(hook) && hook.get("if").is_none() && hook.get("async").is_none_or(|it| it == false)
+        SharedJson::is_our_hook(hook)
+            && hook.get("if").is_none()
+            && hook.get("async").is_none_or(|it| it == false)
     };
     let groups = settings
         .pointer("/hooks/PreToolUse")
@@ -97,7 +80,7 @@ pub fn gates_every_call(settings: &Value) -> bool {
 
 /// Whether the shim gets this `PATH` when Claude Code's own is `given`. The hook's command line appends to it.
 pub fn path_came_from(path: &str, given: &str) -> bool {
-    let appended = INSTALL_DIRS.split(':').count();
+    let appended = INSTALL_DIRECTORIES.split(':').count();
     path == given || path.rsplitn(appended + 1, ':').last() == Some(given)
 }
 

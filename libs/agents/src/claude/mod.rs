@@ -7,7 +7,9 @@ mod own_files;
 pub mod places;
 mod reply;
 pub mod settings;
+mod setup;
 pub mod tools;
+mod transcript;
 
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};

@@ -8,6 +8,8 @@ use scout_repo::{AgentDirectory, Checkout};
 pub const SETTINGS_FILE: &str = ".claude/settings.json";
 pub const LOCAL_SETTINGS_FILE: &str = ".claude/settings.local.json";
 pub const MANAGED_SETTINGS_FILE: &str = "managed-settings.json";
+/// In the config directory.
+pub const USER_SETTINGS_FILE: &str = "settings.json";
 pub const MCP_FILE: &str = ".mcp.json";
 
 /// Names the directory in which Claude Code was started.
@@ -24,7 +26,7 @@ pub fn config_directory(environment: &Environment) -> Option<PathBuf> {
 
 /// The user's own settings file.
 pub fn user_settings(environment: &Environment) -> Option<PathBuf> {
-    Some(config_directory(environment)?.join("settings.json"))
+    Some(config_directory(environment)?.join(USER_SETTINGS_FILE))
 }
 
 /// The config directory, in which the agent may use its plans and this project's memory and tool results.
@@ -58,7 +60,7 @@ pub(super) fn directory(
 }
 
 /// The name under `projects/` for a start in this directory.
-fn project_name(start: &Path) -> String {
+pub(super) fn project_name(start: &Path) -> String {
     start
         .to_string_lossy()
         .replace(|next: char| !next.is_ascii_alphanumeric(), "-")

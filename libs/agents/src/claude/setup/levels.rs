@@ -4,14 +4,14 @@ use std::fs;
 use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 
-use scout_agents::claude::hooks;
-use scout_agents::claude::places::{LOCAL_SETTINGS_FILE, MANAGED_SETTINGS_FILE, SETTINGS_FILE};
-
-use super::second_opinion::Complaints;
-use super::{COMPILE, Finding, RUN_AGAIN, fail, pass, programs, warn};
 use scout_repo::FileError;
 
-use crate::settings::Settings;
+use super::fatal_fault;
+use super::second_opinion::Complaints;
+use crate::claude::hooks;
+use crate::claude::places::{LOCAL_SETTINGS_FILE, MANAGED_SETTINGS_FILE, SETTINGS_FILE};
+use crate::setup::SharedJson;
+use crate::setup::health::{COMPILE, Diagnosis, RUN_AGAIN, fail, pass, warn};
 
 const MANAGED_DIR: &str = if cfg!(target_os = "macos") {
     "/Library/Application Support/ClaudeCode"
@@ -20,7 +20,7 @@ const MANAGED_DIR: &str = if cfg!(target_os = "macos") {
 };
 
 /// A settings file, or why Claude Code would not load it.
-type Level = Result<Settings, String>;
+type Level = Result<SharedJson, String>;
 
 pub(super) struct Levels {
     project: Level,
@@ -56,7 +56,7 @@ impl Levels {
         [&self.local, &self.user].into_iter().chain(&self.managed)
     }
 
-    pub(super) fn project_file(&self) -> Finding {
+    pub(super) fn project_file(&self) -> Diagnosis {
         match &self.project {
             Ok(settings) if settings.exists() => pass(SETTINGS_FILE),
             Ok(_) => fail(format!("{SETTINGS_FILE} is missing"), COMPILE),
@@ -64,7 +64,7 @@ impl Levels {
         }
     }
 
-    pub(super) fn project_hooks(&self) -> Finding {
+    pub(super) fn project_hooks(&self) -> Diagnosis {
         if gates(&self.project) {
             return pass("the hook gates every tool call");
         }
@@ -74,17 +74,15 @@ impl Levels {
         )
     }
 
-    /// Any other command is the repository's text, and so is never run.
-    pub(super) fn holds_our_exact_hook(&self) -> bool {
-        let ours = programs::gating_command();
-        let is_exact =
-            |hook: &serde_json::Value| hook.get("command").is_some_and(|command| *command == *ours);
-        self.project
-            .as_ref()
-            .is_ok_and(|settings| settings.gating_hooks().any(is_exact))
+    /// The project's gating command, if a release of ours wrote just that. Any other is the
+    /// repository's text, and so is never run.
+    pub(super) fn our_exact_command(&self) -> Option<&str> {
+        let gating_hooks = self.project.as_ref().ok()?.hooks_of("PreToolUse");
+        let mut commands = gating_hooks.filter_map(|hook| hook.get("command")?.as_str());
+        commands.find(|command| *command == hooks::gating_command())
     }
 
-    pub(super) fn other_files(&self) -> Finding {
+    pub(super) fn other_files(&self) -> Diagnosis {
         let faults: Vec<_> = self
             .others()
             .filter_map(|level| level.as_ref().err().cloned())
@@ -95,9 +93,9 @@ impl Levels {
         warn(faults.join("; "), &format!("fix that {RUN_AGAIN}"))
     }
 
-    pub(super) fn hooks_enabled(&self) -> Finding {
+    pub(super) fn hooks_enabled(&self) -> Diagnosis {
         let has = |key: &'static str| {
-            move |settings: &&Settings| settings.value().get(key).is_some_and(|it| it == true)
+            move |settings: &&SharedJson| settings.value().get(key).is_some_and(|it| it == true)
         };
         let all = || self.others().chain([&self.project]).flatten();
         if let Some(settings) = all().find(has("disableAllHooks")) {
@@ -114,12 +112,12 @@ impl Levels {
             .any(|it| has("allowManagedHooksOnly")(&it))
             && !self.managed.iter().any(gates)
         {
-            let mend = format!(
+            let fix = format!(
                 "{COMPILE}, and have {MANAGED_SETTINGS_FILE} put in {MANAGED_DIR}/managed-settings.d"
             );
             return fail(
                 "`allowManagedHooksOnly` in the managed settings switches the guard off",
-                &mend,
+                &fix,
             );
         }
         match all().find(|settings| settings.value().pointer("/env/PATH").is_some()) {
@@ -134,7 +132,7 @@ impl Levels {
         }
     }
 
-    pub(super) fn subdirectory_cover(&self) -> Finding {
+    pub(super) fn subdirectory_cover(&self) -> Diagnosis {
         if self.others().any(gates) {
             return pass("a start in a subdirectory is guarded too");
         }
@@ -147,9 +145,9 @@ impl Levels {
 
 fn level(path: &Path, complaints: &Complaints) -> Level {
     if is_placeholder(path) {
-        return Ok(Settings::absent(path));
+        return Ok(SharedJson::absent(path));
     }
-    match Settings::open(path) {
+    match SharedJson::open(path) {
         Ok(settings) => {
             let reported = complaints.fatal_to(path).map(|complaint| {
                 format!(
@@ -157,8 +155,7 @@ fn level(path: &Path, complaints: &Complaints) -> Level {
                     path.display()
                 )
             });
-            settings
-                .fatal_fault()
+            fatal_fault(&settings)
                 .or(reported)
                 .map_or(Ok(settings), Err)
         }

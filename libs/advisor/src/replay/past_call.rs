@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use scout_agents::setup::history::Origin;
 use scout_engine::{Context, Engine, Verdict, without_heredoc_bodies};
 use scout_proto::call::{Action, Call};
 use scout_redact::redact;
@@ -12,15 +13,15 @@ use scout_repo::Checkout;
 
 const EXAMPLE_CHARS: usize = 100;
 const REMEMBERED_PLACES: usize = 1024;
-const CLAUDES_WORKTREES: &str = ".claude/worktrees";
 
+/// A call on record, ready to be judged again.
 #[derive(Debug, Clone)]
-pub(super) struct Past {
+pub(super) struct PastCall {
     pub(super) call: Call,
     pub(super) context: Arc<Context>,
 }
 
-impl Past {
+impl PastCall {
     pub(super) fn verdict(&self, engine: &Engine) -> Verdict {
         let verdict = engine.judge(&self.call, &self.context);
         // Only what was not allowed is quoted in a report or a suggestion.
@@ -75,15 +76,15 @@ impl Past {
     }
 }
 
-impl PartialEq for Past {
+impl PartialEq for PastCall {
     fn eq(&self, other: &Self) -> bool {
         self.call == other.call && Arc::ptr_eq(&self.context, &other.context)
     }
 }
 
-impl Eq for Past {}
+impl Eq for PastCall {}
 
-impl Hash for Past {
+impl Hash for PastCall {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (&self.call.tool, self.subject(), Arc::as_ptr(&self.context)).hash(state);
     }
@@ -92,12 +93,9 @@ impl Hash for Past {
 /// What a record says of where a call was made.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Place {
-    pub(super) cwd: Option<String>,
+    pub(super) origin: Origin,
     /// The root of the checkout, which only receipts have.
     pub(super) repo: Option<String>,
-    pub(super) auto_mode: bool,
-    /// The directory of the session's transcript, which also holds the agent's notes.
-    pub(super) project: Option<Arc<Path>>,
 }
 
 /// Works out each place's context once.
@@ -139,7 +137,12 @@ impl Contexts {
                 .unwrap_or_else(|_| path.into())
         };
         let repo = place.repo.as_ref().map(resolved);
-        let cwd = place.cwd.as_ref().map(resolved).or_else(|| repo.clone());
+        let cwd = place
+            .origin
+            .cwd
+            .as_ref()
+            .map(resolved)
+            .or_else(|| repo.clone());
         let cwd = cwd.or_else(|| self.takes_foreign.then(|| self.ours.root.clone()))?;
         let mut roots = self
             .worktrees
@@ -148,43 +151,40 @@ impl Contexts {
         let checkout = if roots.any(|root| repo.as_ref().unwrap_or(&cwd).starts_with(root)) {
             self.ours.clone()
         } else if self.takes_foreign || repo.is_some() {
-            foreign_checkout(repo.as_ref().unwrap_or(&cwd), place.project.as_deref())
+            foreign_checkout(
+                repo.as_ref()
+                    .or(place.origin.start.as_ref())
+                    .unwrap_or(&cwd),
+            )
         } else {
             return None;
         };
-        // Claude Code removes its worktrees when it is done with them, and git then forgets them.
-        let worktree = cwd.ancestors().find(|it| {
-            it.parent()
-                .is_some_and(|parent| parent.ends_with(CLAUDES_WORKTREES))
-        });
+        // An agent removes its worktrees when it is done with them, and git then forgets them.
+        let worktree = cwd
+            .ancestors()
+            .find(|it| it.parent().is_some_and(holds_agents_worktrees));
         let root = worktree.map_or_else(|| checkout.root.clone(), Path::to_owned);
-        let transcript = place
-            .project
-            .as_ref()
-            .map(|project| project.join("session.jsonl"));
         let environment = scout_agents::own_environment();
         Some(Context {
             cwd,
-            agent_checks_calls: place.auto_mode,
+            agent_checks_calls: place.origin.checks_calls_itself,
             ..scout_agents::context(
                 Checkout { root, ..checkout },
                 &environment,
-                transcript.as_deref(),
+                place.origin.transcript.as_deref(),
             )
         })
     }
 }
 
-/// The checkout may be on another machine. Claude Code names a project's directory after where it was started.
-fn foreign_checkout(directory: &Path, project: Option<&Path>) -> Checkout {
-    let slug = |path: &Path| {
-        path.to_string_lossy()
-            .replace(|it: char| !it.is_ascii_alphanumeric(), "-")
-    };
-    let start = directory
-        .ancestors()
-        .find(|start| project.is_some_and(|project| project.ends_with(slug(start))));
-    let root = start.unwrap_or(directory);
+fn holds_agents_worktrees(directory: &Path) -> bool {
+    scout_agents::adapters()
+        .filter_map(|adapter| adapter.worktrees_directory())
+        .any(|name| directory.ends_with(name))
+}
+
+/// The checkout may be on another machine.
+fn foreign_checkout(root: &Path) -> Checkout {
     Checkout::discover(root).unwrap_or_else(|_| Checkout {
         root: root.to_owned(),
         main_root: root.to_owned(),

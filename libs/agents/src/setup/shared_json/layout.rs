@@ -3,17 +3,35 @@
 use std::collections::HashMap;
 
 use jsonc_parser::common::{Range, Ranged};
-use jsonc_parser::{CollectOptions, ast};
-use scout_policy::STRICT_JSON;
+use jsonc_parser::{CollectOptions, ParseOptions, ast};
 use serde::Serialize;
 use serde_json::ser::PrettyFormatter;
 use serde_json::{Map, Value};
 
+const WITH_COMMENTS: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+};
+
+/// Parses JSON that may hold comments and trailing commas. Comments alone are an empty object.
+pub(in crate::setup) fn parse_with_comments(text: &str) -> Result<Value, String> {
+    let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &WITH_COMMENTS);
+    match parsed.map_err(|error| error.to_string())?.value {
+        Some(root) => Ok(root.into()),
+        None => Ok(Map::new().into()),
+    }
+}
+
 /// `source` is the text of `old`. Whatever did not change keeps its bytes, so that undoing a change restores the file.
 pub(super) fn rewrite(source: &str, old: &Value, new: &Value) -> String {
-    let parsed = jsonc_parser::parse_to_ast(source, &CollectOptions::default(), &STRICT_JSON);
+    let parsed = jsonc_parser::parse_to_ast(source, &CollectOptions::default(), &WITH_COMMENTS);
     let Some(root) = parsed.ok().and_then(|parsed| parsed.value) else {
-        return format!("{new:#}\n");
+        return format!("{}{new:#}\n", with_line_end(source));
     };
     let newline = if source.contains("\r\n") {
         "\r\n"
@@ -38,6 +56,14 @@ pub(super) fn rewrite(source: &str, old: &Value, new: &Value) -> String {
     format!("{before}{}{after}", layout.value(&root, old, new, newline))
 }
 
+/// What a file with no value holds, such as comments, ready for a value to follow.
+fn with_line_end(source: &str) -> String {
+    match source.trim_end() {
+        "" => String::new(),
+        comments => format!("{comments}\n"),
+    }
+}
+
 fn leading_space(line: &str) -> &str {
     line.strip_suffix(line.trim_start()).unwrap_or_default()
 }
@@ -48,10 +74,13 @@ struct Layout<'a> {
     newline: &'a str,
 }
 
-/// The white space inside an object or array.
+/// What stands around the items of an object or array: white space, commas and comments.
 struct Spacing {
     before_first: String,
+    /// What goes before an item that we add.
     between: String,
+    /// For each item's place in the source but the first, all since the item before it.
+    gaps: HashMap<usize, String>,
     after_last: String,
 }
 
@@ -83,7 +112,7 @@ impl Layout<'_> {
     ) -> String {
         let ranges: Vec<_> = node.properties.iter().map(Ranged::range).collect();
         let spacing = self.spacing(node.range, &ranges, margin);
-        // Of a key given twice, Claude Code takes the last.
+        // Of a key given twice, agents take the last.
         let in_force: HashMap<_, _> = node
             .properties
             .iter()
@@ -143,15 +172,29 @@ impl Layout<'_> {
             } else {
                 (String::new(), "")
             };
+            let comments = self
+                .text(container.start + 1, container.end.saturating_sub(1))
+                .trim_end();
+            // A line comment must not swallow what follows it.
+            let line_end = if comments.is_empty() || inner.contains('\n') {
+                ""
+            } else {
+                self.newline
+            };
             return Spacing {
-                before_first: inner.clone(),
+                before_first: format!("{comments}{line_end}{inner}"),
                 between: inner,
+                gaps: HashMap::new(),
                 after_last: outer.to_owned(),
             };
         };
+        let gap = |(before, item): (&Range, &Range)| {
+            (item.start, self.text(before.end, item.start).to_owned())
+        };
         Spacing {
-            before_first: self.space_before(first.start).to_owned(),
+            before_first: self.text(container.start + 1, first.start).to_owned(),
             between: last_line_break(self.space_before(last.start)).to_owned(),
+            gaps: items.iter().zip(items.iter().skip(1)).map(gap).collect(),
             after_last: self
                 .text(last.end, container.end.saturating_sub(1))
                 .to_owned(),
@@ -172,16 +215,27 @@ impl Layout<'_> {
         for (place, item) in items {
             if joined.is_empty() {
                 joined.push_str(&spacing.before_first);
+            } else if let Some(gap) = place.and_then(|offset| spacing.gaps.get(&offset)) {
+                joined.push_str(gap);
             } else {
                 joined.push(',');
-                joined.push_str(place.map_or(&spacing.between, |offset| self.space_before(offset)));
+                joined.push_str(&spacing.between);
             }
             joined.push_str(&item);
         }
-        if joined.is_empty() {
-            joined
+        if !joined.is_empty() {
+            return joined + &spacing.after_last;
+        }
+        // With no item left, only comments stay.
+        let after_last = spacing
+            .after_last
+            .strip_prefix(',')
+            .unwrap_or(&spacing.after_last);
+        let rest = format!("{}{after_last}", spacing.before_first.trim_end());
+        if rest.trim().is_empty() {
+            String::new()
         } else {
-            joined + &spacing.after_last
+            rest
         }
     }
 

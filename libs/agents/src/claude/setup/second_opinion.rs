@@ -7,7 +7,7 @@ use std::{env, fs};
 use scout_repo::process::{self, system_tool};
 use tempfile::TempDir;
 
-use crate::settings::Settings;
+use crate::setup::SharedJson;
 
 const TIME_LIMIT: Duration = Duration::from_secs(15);
 /// A complaint with one of these costs the file only the item that it names.
@@ -49,7 +49,7 @@ impl Complaints {
 fn report(root: &Path, user_settings: &Path) -> Option<String> {
     let scratch = TempDir::new().ok()?;
     let copy = scratch.path().join("settings.json");
-    if let Ok(mut settings) = Settings::open(user_settings) {
+    if let Ok(mut settings) = SharedJson::open(user_settings) {
         for key in CREDENTIAL_KEYS {
             settings.set(key, None);
         }

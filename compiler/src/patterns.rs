@@ -1,13 +1,12 @@
-//! The policy's globs as the patterns of native rules, which follow `.gitignore` and know no braces.
+//! The policy's globs as the patterns of agents' own rules, which follow `.gitignore` and know no braces.
 
-use ignore::gitignore::GitignoreBuilder;
 use scout_policy::allowed_glob_pattern;
 use scout_repo::braces;
 
 const MAX_ALTERNATIVES: usize = 64;
 
 /// Patterns that match no more than a protected glob does, and nearly all of it.
-pub(super) fn protected(glob: &str) -> Vec<String> {
+pub(crate) fn protected(glob: &str) -> Vec<String> {
     let pattern = allowed_glob_pattern(glob).unwrap_or_default();
     let anchor = if glob.starts_with('/') { "/" } else { "**/" };
     let anchored = |pattern: String| {
@@ -18,11 +17,7 @@ pub(super) fn protected(glob: &str) -> Vec<String> {
         };
         format!("{anchor}{}", with_star_crossing_slashes(pattern))
     };
-    alternatives(&pattern)
-        .into_iter()
-        .map(anchored)
-        .filter(|pattern| !catches_worktrees(pattern))
-        .collect()
+    alternatives(&pattern).into_iter().map(anchored).collect()
 }
 
 /// In a protected glob, `src/*.py` reaches into subdirectories.
@@ -33,19 +28,6 @@ fn with_star_crossing_slashes(pattern: &str) -> String {
         }
         _ => pattern.to_owned(),
     }
-}
-
-/// Claude Code keeps its worktrees under `.claude/`, and the engine judges their files from the worktree's own root.
-fn catches_worktrees(pattern: &str) -> bool {
-    let mut builder = GitignoreBuilder::new("");
-    let Ok(matcher) = builder
-        .add_line(None, pattern)
-        .and_then(|builder| builder.build())
-    else {
-        return false;
-    };
-    let catches = |path: &str| matcher.matched_path_or_any_parents(path, true).is_ignore();
-    catches(".claude/worktrees/branch/src") && !catches("src")
 }
 
 /// The pattern with its braces multiplied out; nothing when a rule cannot hold the result.

@@ -1,31 +1,29 @@
-//! A Claude Code settings file that we share with its user.
+//! A JSON settings file that we share with its user. Whatever we do not change keeps its bytes.
 //!
 //! Our hooks are known by their command. Our rules look like anyone's, so the file itself lists them under a key that
-//! Claude Code ignores: that record reaches every clone and branch together with the rules that it describes.
+//! the agent ignores: that record reaches every clone and branch together with the rules that it describes.
 
+mod hooks;
 mod layout;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use scout_agents::claude::{hooks, settings};
 use scout_repo::FileError;
 use scout_repo::files::without_bom;
 use scout_repo::plan::{Change, Edit, read_if_present};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+pub(super) use self::layout::parse_with_comments;
+
 const RECORD_KEY: &str = "frontierScout";
 
 /// A place in the file, as the keys that lead to it.
-pub(crate) type Place<'a> = &'a [&'a str];
+pub type KeyPath<'a> = &'a [&'a str];
 
-pub(crate) const ALLOW: Place = &["permissions", "allow"];
-pub(crate) const ASK: Place = &["permissions", "ask"];
-pub(crate) const DENY: Place = &["permissions", "deny"];
-
-/// Places are spelt as JSON pointers.
-#[derive(Default, Serialize, Deserialize)]
+/// What in the file is ours. Places are spelt as JSON pointers.
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Record {
     /// The items that we added to each list.
@@ -36,17 +34,39 @@ struct Record {
     found_empty: BTreeSet<String>,
 }
 
-pub(crate) struct Settings {
+/// A settings file, with the changes that we plan for it.
+#[derive(Clone)]
+pub struct SharedJson {
     path: PathBuf,
     source: Option<String>,
     saved: Value,
     /// The file as it will be, without the record.
     value: Value,
     record: Record,
+    keeps_record: bool,
 }
 
-impl Settings {
-    pub(crate) fn open(path: &Path) -> Result<Self, FileError> {
+impl SharedJson {
+    /// Reads a file of strict JSON, which need not exist.
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        Self::read(path, |text| {
+            serde_json::from_str(text).map_err(|error| error.to_string())
+        })
+    }
+
+    /// Like [`open`](Self::open), for an agent that allows comments and trailing commas.
+    pub fn open_with_comments(path: &Path) -> Result<Self, FileError> {
+        Self::read(path, parse_with_comments)
+    }
+
+    /// Leaves our record out, for an agent that refuses an unknown key. Only hooks can then be
+    /// told from the user's entries.
+    pub fn without_record(mut self) -> Self {
+        self.keeps_record = false;
+        self
+    }
+
+    fn read(path: &Path, parse: fn(&str) -> Result<Value, String>) -> Result<Self, FileError> {
         let bad = |fault: String| FileError::Unusable {
             path: path.to_owned(),
             fault,
@@ -57,8 +77,9 @@ impl Settings {
             .map(without_bom)
             .filter(|text| !text.trim().is_empty())
         {
-            Some(text) => serde_json::from_str(text)
-                .map_err(|error| bad(format!("is not valid JSON: {error}")))?,
+            Some(text) => {
+                parse(text).map_err(|error| bad(format!("is not valid JSON: {error}")))?
+            }
             None => json!({}),
         };
         let mut value = saved.clone();
@@ -81,56 +102,38 @@ impl Settings {
             saved,
             value,
             record,
+            keeps_record: true,
         })
     }
 
     /// A file that does not exist.
-    pub(crate) fn absent(path: &Path) -> Self {
+    pub fn absent(path: &Path) -> Self {
         Self {
             path: path.to_owned(),
             source: None,
             saved: json!({}),
             value: json!({}),
             record: Record::default(),
+            keeps_record: true,
         }
     }
 
-    pub(crate) fn value(&self) -> &Value {
+    /// The file as it will be, without our record.
+    pub fn value(&self) -> &Value {
         &self.value
     }
 
-    pub(crate) fn path(&self) -> &Path {
+    pub fn path(&self) -> &Path {
         &self.path
     }
 
-    pub(crate) fn exists(&self) -> bool {
+    /// Whether the file was there when it was opened.
+    pub fn exists(&self) -> bool {
         self.source.is_some()
     }
 
-    /// The hooks that run before each tool call.
-    pub(crate) fn gating_hooks(&self) -> impl Iterator<Item = &Value> {
-        let groups = self
-            .value
-            .pointer("/hooks/PreToolUse")
-            .and_then(Value::as_array)
-            .into_iter()
-            .flatten();
-        groups
-            .filter_map(|group| group.get("hooks")?.as_array())
-            .flatten()
-    }
-
-    /// Why Claude Code would ignore this whole file, if it would.
-    pub(crate) fn fatal_fault(&self) -> Option<String> {
-        let fault = settings::fatal_fault(&self.value)?;
-        Some(format!(
-            "Claude Code ignores all of `{}`, because {fault}",
-            self.path.display()
-        ))
-    }
-
     /// Makes `wanted` our part of a list. An item that the user already has stays theirs.
-    pub(crate) fn set_items(&mut self, place: Place, wanted: &[Value]) -> Result<(), FileError> {
+    pub fn set_items(&mut self, place: KeyPath, wanted: &[Value]) -> Result<(), FileError> {
         let previous = self
             .record
             .added
@@ -164,13 +167,13 @@ impl Settings {
     }
 
     /// The items that we added to a list.
-    pub(crate) fn our_items(&self, place: Place) -> Vec<Value> {
+    pub fn our_items(&self, place: KeyPath) -> Vec<Value> {
         let added = self.record.added.get(&pointer(place));
         added.cloned().unwrap_or_default()
     }
 
     /// Counts these items as ours, for a file that was written before there was a record.
-    pub(crate) fn claim(&mut self, place: Place, items: impl IntoIterator<Item = Value>) {
+    pub fn claim(&mut self, place: KeyPath, items: impl IntoIterator<Item = Value>) {
         self.record
             .added
             .entry(pointer(place))
@@ -179,7 +182,7 @@ impl Settings {
     }
 
     /// Sets or removes a top-level key.
-    pub(crate) fn set(&mut self, key: &str, value: Option<Value>) {
+    pub fn set(&mut self, key: &str, value: Option<Value>) {
         let Some(members) = self.value.as_object_mut() else {
             return;
         };
@@ -189,54 +192,17 @@ impl Settings {
         };
     }
 
-    /// Leaves exactly this release's hooks as ours, and removes those that are `obsolete`.
-    pub(crate) fn add_hooks(&mut self, obsolete: impl Fn(&Value) -> bool) -> Result<(), FileError> {
-        self.set_hooks(&hooks::entries(), obsolete)
-    }
-
-    pub(crate) fn remove_hooks(&mut self) -> Result<(), FileError> {
-        self.set_hooks(&[], |_| false)
-    }
-
-    fn set_hooks(
-        &mut self,
-        wanted: &[(&str, Value)],
-        obsolete: impl Fn(&Value) -> bool,
-    ) -> Result<(), FileError> {
-        let goes = |hook: &Value| hooks::is_ours(hook) || obsolete(hook);
-        for (event, group) in wanted {
-            self.edit_list(&["hooks", event], |groups| {
-                reconcile_groups(groups, Some(group), goes)
-            })?;
-        }
-        let events = self
-            .value
-            .get("hooks")
-            .and_then(Value::as_object)
-            .into_iter()
-            .flatten();
-        let others = events.filter(|(event, groups)| {
-            groups.is_array() && wanted.iter().all(|(it, _)| it != event)
-        });
-        for event in others.map(|(event, _)| event.clone()).collect::<Vec<_>>() {
-            self.edit_list(&["hooks", &event], |groups| {
-                reconcile_groups(groups, None, goes)
-            })?;
-        }
-        Ok(())
-    }
-
     /// Edits a list, making and removing the objects around it as needed.
     fn edit_list(
         &mut self,
-        place: Place,
+        place: KeyPath,
         edit: impl FnOnce(&mut Vec<Value>),
     ) -> Result<(), FileError> {
-        let wrong_type = |place: Place, kind: &str| FileError::Unusable {
+        let wrong_type = |place: KeyPath, kind: &str| FileError::Unusable {
             path: self.path.clone(),
             fault: format!("has a `{}` that is not {kind}", place.join(".")),
         };
-        let places: Vec<Place> = (1..=place.len())
+        let places: Vec<KeyPath> = (1..=place.len())
             .filter_map(|depth| place.get(..depth))
             .collect();
         for outer in places.iter().filter(|outer| outer.len() < place.len()) {
@@ -269,12 +235,14 @@ impl Settings {
         Ok(())
     }
 
-    pub(crate) fn into_change(mut self) -> Change {
+    /// The change that saves the file. A file that we leave empty goes, unless we found it so.
+    pub fn into_change(mut self) -> Change {
         let is_empty = self.value == json!({});
         let stays_when_empty =
             is_empty && (self.record.found_empty.contains("") || self.path.is_symlink());
         let record = json!(self.record);
-        let is_needed = record != json!({}) && self.gating_hooks().any(hooks::is_ours);
+        let holds_ours = self.has_our_hooks() || !self.record.added.is_empty();
+        let is_needed = self.keeps_record && holds_ours && record != json!({});
         self.set(RECORD_KEY, is_needed.then_some(record));
         let edit = match self.source.as_deref() {
             _ if self.value == self.saved => Edit::Keep,
@@ -296,7 +264,7 @@ impl Settings {
     }
 }
 
-fn pointer(place: Place) -> String {
+fn pointer(place: KeyPath) -> String {
     place
         .iter()
         .map(|key| format!("/{}", key.replace('~', "~0").replace('/', "~1")))
@@ -306,7 +274,7 @@ fn pointer(place: Place) -> String {
 /// Puts `list` at `place`, of which the first `depth` keys led to `parent`. What this leaves empty is removed.
 fn store(
     parent: &mut Value,
-    place: Place,
+    place: KeyPath,
     depth: usize,
     list: Vec<Value>,
     found_empty: &mut BTreeSet<String>,
@@ -328,29 +296,4 @@ fn store(
     if is_empty(member) && !found_empty.remove(&pointer(here)) {
         members.shift_remove(*key);
     }
-}
-
-/// Leaves one copy of `wanted` among an event's groups, and takes the hooks that must go out of the others.
-fn reconcile_groups(
-    groups: &mut Vec<Value>,
-    mut wanted: Option<&Value>,
-    goes: impl Fn(&Value) -> bool,
-) {
-    groups.retain_mut(|group| {
-        if wanted
-            .take_if(|wanted| hooks::is_same_group(wanted, group))
-            .is_some()
-        {
-            return true;
-        }
-        let hooks = group
-            .get_mut("hooks")
-            .and_then(Value::as_array_mut)
-            .filter(|hooks| !hooks.is_empty());
-        hooks.is_none_or(|hooks| {
-            hooks.retain(|hook| !goes(hook));
-            !hooks.is_empty()
-        })
-    });
-    groups.extend(wanted.cloned());
 }

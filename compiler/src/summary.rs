@@ -1,0 +1,40 @@
+//! Picks out what of a policy an agent's own rules can hold.
+
+use scout_agents::setup::PolicySummary;
+use scout_engine::{is_plain_prefix, judges_arguments};
+use scout_policy::{Gate, Mode, Policy};
+
+use crate::patterns;
+
+/// A wider pattern would catch templates such as `.env.example`, which the engine lets the agent read.
+const SECRET_NAMES: [&str; 4] = [".env", ".env.local", ".env.*.local", ".env.production"];
+
+/// The parts of `policy` that an agent's rules can enforce without contradicting the hook.
+pub fn summarise(policy: &Policy) -> PolicySummary {
+    if policy.mode == Mode::Observe {
+        return PolicySummary::default();
+    }
+    let mut allowed_commands = plain_prefixes(&policy.allowed_shell_commands);
+    allowed_commands.retain(|command| !judges_arguments(command));
+    let protected = policy.protected_file_globs.iter();
+    PolicySummary {
+        is_enforced: true,
+        allowed_commands,
+        blocked_commands: plain_prefixes(&policy.blocked_shell_commands),
+        allowed_tools: policy.allowed_tools.clone(),
+        blocked_tools: policy.blocked_tools.clone(),
+        mcp_servers: policy.mcp_server_allowlist.clone(),
+        protected_patterns: protected.flat_map(|it| patterns::protected(it)).collect(),
+        secret_names: if policy.has_gate(Gate::Credential) {
+            SECRET_NAMES.to_vec()
+        } else {
+            Vec::new()
+        },
+        asks_about_network: policy.has_gate(Gate::Network),
+    }
+}
+
+fn plain_prefixes(patterns: &[String]) -> Vec<String> {
+    let plain = patterns.iter().filter(|pattern| is_plain_prefix(pattern));
+    plain.cloned().collect()
+}

@@ -1,0 +1,103 @@
+//! How an agent is set up, checked and read back: the half of an adapter that no hook call uses.
+
+pub mod health;
+pub mod history;
+pub mod hook_command;
+mod mcp;
+mod shared_json;
+mod summary;
+
+use std::path::{Path, PathBuf};
+
+use scout_proto::environment::Environment;
+use scout_repo::plan::Plan;
+use scout_repo::{Checkout, FileError};
+
+use self::health::Check;
+use self::history::TranscriptReader;
+pub use self::mcp::McpConfig;
+pub use self::shared_json::{KeyPath, SharedJson};
+pub use self::summary::PolicySummary;
+
+/// The repository that is being set up.
+#[derive(Debug, Clone, Copy)]
+pub struct Project<'a> {
+    /// The root of the checkout.
+    pub root: &'a Path,
+    /// Where the agent's files go. It is the root, unless the user named another directory.
+    pub out: &'a Path,
+    /// Where a workflow can get this tool, as `OWNER/REPO@SHA`, if that is known.
+    pub action_ref: Option<&'a str>,
+}
+
+impl<'a> Project<'a> {
+    /// A project whose files go in its own root.
+    pub fn at(root: &'a Path) -> Self {
+        Self {
+            root,
+            out: root,
+            action_ref: None,
+        }
+    }
+}
+
+/// How one agent is set up. No method writes a file: each plans its changes, so that a failure
+/// leaves nothing half done. A plan's notices name the steps that only a person can take.
+pub trait Setup {
+    /// The paths, relative to a repository's root, that show that it uses the agent.
+    fn signs_of_use(&self) -> &'static [&'static str];
+
+    /// The files in which a repository gives the agent MCP servers.
+    fn mcp_configs(&self, _root: &Path) -> Vec<McpConfig> {
+        Vec::new()
+    }
+
+    /// Brings the project's files for this agent in line with the policy.
+    fn compile(&self, project: &Project, policy: &PolicySummary) -> Result<Plan, FileError>;
+
+    /// Takes back all that [`compile`](Self::compile) added.
+    fn remove(&self, project: &Project) -> Result<Plan, FileError>;
+
+    /// Writes into `directory` the settings that an administrator puts on every machine.
+    /// The plan is empty for an agent that has no such settings.
+    fn compile_managed(
+        &self,
+        _directory: &Path,
+        _policy: &PolicySummary,
+    ) -> Result<Plan, FileError> {
+        Ok(Plan::default())
+    }
+
+    /// The directory of the user's own settings. It exists once they have used the agent.
+    fn user_directory(&self, environment: &Environment) -> Option<PathBuf>;
+
+    /// Puts our hooks, and no rule, in the settings under [`user_directory`](Self::user_directory).
+    fn install_for_user(&self, user_directory: &Path) -> Result<Plan, FileError>;
+
+    /// Takes back all that [`install_for_user`](Self::install_for_user) added.
+    fn remove_for_user(&self, user_directory: &Path) -> Result<Plan, FileError>;
+
+    /// Checks that the agent will run our hook in this checkout, its trust steps included.
+    /// `doctor` itself finds files that have drifted from the policy, and missing binaries.
+    fn check_health(&self, checkout: &Checkout, environment: &Environment) -> Vec<Check>;
+
+    /// Whether this process is a command inside the agent's sandbox, which never confines a hook.
+    fn confines_this_process(&self) -> bool {
+        false
+    }
+
+    /// The directories that hold the user's transcripts, as `*.jsonl` at any depth.
+    fn transcript_directories(&self, _environment: &Environment) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// A reader for the transcript at `path`, if its first line shows that this agent wrote it.
+    /// The reader is then given every line, the first too.
+    fn transcript_reader(
+        &self,
+        _path: &Path,
+        _first_line: &str,
+    ) -> Option<Box<dyn TranscriptReader>> {
+        None
+    }
+}

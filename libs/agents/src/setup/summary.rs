@@ -1,0 +1,26 @@
+//! What of a policy an agent's own rules can hold.
+
+/// The parts of a policy that an agent's own rules can enforce without contradicting the hook.
+/// In observe mode nothing is enforced, so all of it is empty.
+#[derive(Debug, Clone, Default)]
+pub struct PolicySummary {
+    /// False in observe mode.
+    pub is_enforced: bool,
+    /// Commands, by their first words, that the hook allows whatever their arguments.
+    pub allowed_commands: Vec<String>,
+    /// Commands, by their first words, that the hook always denies. A pattern with shell syntax in
+    /// it is left out.
+    pub blocked_commands: Vec<String>,
+    /// `allowed_tools`, as the policy spells them.
+    pub allowed_tools: Vec<String>,
+    /// `blocked_tools`, as the policy spells them: names or globs.
+    pub blocked_tools: Vec<String>,
+    /// The only MCP servers that may be used.
+    pub mcp_servers: Vec<String>,
+    /// The policy's protected globs in the syntax of `.gitignore`. Each starts with `/` or `**/`.
+    pub protected_patterns: Vec<String>,
+    /// Names of files, at any depth, whose reading asks. They may hold `*`.
+    pub secret_names: Vec<&'static str>,
+    /// Whether fetching and searching the web asks.
+    pub asks_about_network: bool,
+}

@@ -44,25 +44,29 @@ class Session:
     offered: set[str]
 
 
-def drive(box: Sandbox, calls: list[Json], start: Path | None = None, approve: bool = False, *flags: str) -> Session:
-    start = start or box.repo
+def offline_environment(box: Sandbox, url: str, start: Path) -> dict[str, str]:
+    """Trusts the repository, and gives an environment that knows only the mock at `url`."""
     config = box.home / ".claude"
     config.mkdir(exist_ok=True)
     trusted = {str(path): {"hasTrustDialogAccepted": True} for path in (box.repo, start, start.parent)}
     (config / ".claude.json").write_text(json.dumps({"projects": trusted}))
     (box.base / "tmp").mkdir(exist_ok=True)
+    return {
+        **box.env,
+        **dict.fromkeys(OFFLINE, "1"),
+        "SHELL": "/bin/bash",
+        "TMPDIR": str(box.base / "tmp"),
+        "CLAUDE_CONFIG_DIR": str(config),
+        "ANTHROPIC_API_KEY": "made-up-key",
+        "ANTHROPIC_BASE_URL": url,
+    }
+
+
+def drive(box: Sandbox, calls: list[Json], start: Path | None = None, approve: bool = False, *flags: str) -> Session:
+    start = start or box.repo
     script = Script(list(calls))
     with serving(script) as url:
-        env = {
-            **box.env,
-            **dict.fromkeys(OFFLINE, "1"),
-            "SHELL": "/bin/bash",
-            "TMPDIR": str(box.base / "tmp"),
-            "CLAUDE_CONFIG_DIR": str(config),
-            "ANTHROPIC_API_KEY": "made-up-key",
-            "ANTHROPIC_BASE_URL": url,
-        }
-        messages = converse(start, env, approve, flags)
+        messages = converse(start, offline_environment(box, url, start), approve, flags)
 
     prompted = {it["request"].get("tool_use_id") for it in messages if it["type"] == "control_request"}
     refused = {denial["tool_use_id"] for it in messages for denial in it.get("permission_denials", [])}

@@ -92,6 +92,12 @@ pub trait Adapter: Protocol + Setup {
         None
     }
 
+    /// What the user has allowed in the agent's own settings, for the checkout at `root`. It must be
+    /// empty for an agent that would run a call unprompted where we say nothing.
+    fn own_permissions(&self, _environment: &Environment, _root: &Path) -> crate::OwnPermissions {
+        crate::OwnPermissions::default()
+    }
+
     /// What the user should hear at a session's start about calls that our hooks would miss.
     fn gap_in_cover(&self, _environment: &Environment) -> Option<&'static str> {
         None

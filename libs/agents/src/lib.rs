@@ -5,6 +5,7 @@ pub mod claude;
 mod context;
 mod json;
 mod opt_in;
+mod own_permissions;
 pub mod patch;
 pub mod setup;
 
@@ -16,6 +17,7 @@ pub use adapter::{Abilities, Adapter, Asking, HooksOff, Protocol};
 pub use context::{context, context_from_env, own_environment};
 pub use json::well_formed;
 pub use opt_in::{guarding, has_opted_in};
+pub use own_permissions::OwnPermissions;
 
 /// Gives each variant of [`Agent`] its adapter.
 macro_rules! adapter_of {

@@ -83,7 +83,7 @@ pub(super) fn has_our_hook(file: &Path) -> bool {
     read(file).is_some_and(|settings| hooks::gates_every_call(&settings))
 }
 
-fn read(file: &Path) -> Option<Value> {
+pub(super) fn read(file: &Path) -> Option<Value> {
     let bytes = files::read_limited(file, MAX_SETTINGS_BYTES).ok()?;
     serde_json::from_str(files::without_bom(&String::from_utf8_lossy(&bytes))).ok()
 }

@@ -4,6 +4,7 @@ mod config_change;
 mod event;
 pub mod hooks;
 mod own_files;
+mod own_permissions;
 pub mod places;
 mod reply;
 pub mod settings;
@@ -26,7 +27,7 @@ use scout_repo::{AgentDirectory, Checkout};
 use self::places::{
     CONFIG_VARIABLE, MANAGED_SETTINGS_FILE, MCP_FILE, PROJECT_VARIABLE, SETTINGS_FILE,
 };
-use crate::{Abilities, Adapter, Asking, HooksOff, Protocol};
+use crate::{Abilities, Adapter, Asking, HooksOff, OwnPermissions, Protocol};
 
 const NO_USER_HOOK: &str = "Frontier Scout: Claude Code skips this repository's hooks when started in a subdirectory. \
     Run `frontier-scout install --user` to cover that.";
@@ -124,6 +125,10 @@ impl Adapter for Claude {
         }
         let settings = own_files::without_saved_answers(contents)?;
         Some(serde_json::Value::Object(settings).to_string())
+    }
+
+    fn own_permissions(&self, environment: &Environment, root: &Path) -> OwnPermissions {
+        own_permissions::of(environment, root)
     }
 
     fn gap_in_cover(&self, environment: &Environment) -> Option<&'static str> {

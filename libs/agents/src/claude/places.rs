@@ -1,5 +1,6 @@
 //! Where Claude Code keeps its settings and its state.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use scout_proto::environment::Environment;
@@ -11,6 +12,12 @@ pub const MANAGED_SETTINGS_FILE: &str = "managed-settings.json";
 /// In the config directory.
 pub const USER_SETTINGS_FILE: &str = "settings.json";
 pub const MCP_FILE: &str = ".mcp.json";
+/// Where an administrator puts settings that no user can override.
+pub(super) const MANAGED_DIR: &str = if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode"
+} else {
+    "/etc/claude-code"
+};
 
 /// Names the directory in which Claude Code was started.
 pub const PROJECT_VARIABLE: &str = "CLAUDE_PROJECT_DIR";
@@ -27,6 +34,23 @@ pub fn config_directory(environment: &Environment) -> Option<PathBuf> {
 /// The user's own settings file.
 pub fn user_settings(environment: &Environment) -> Option<PathBuf> {
     Some(config_directory(environment)?.join(USER_SETTINGS_FILE))
+}
+
+/// The administrator's settings files.
+pub(super) fn managed_settings() -> Vec<PathBuf> {
+    let directory = Path::new(MANAGED_DIR);
+    let fragments = fs::read_dir(directory.join("managed-settings.d"))
+        .into_iter()
+        .flatten()
+        .flatten();
+    fragments
+        .map(|fragment| fragment.path())
+        .filter(|path| {
+            path.extension()
+                .is_some_and(|extension| extension == "json")
+        })
+        .chain([directory.join(MANAGED_SETTINGS_FILE)])
+        .collect()
 }
 
 /// The config directory, in which the agent may use its plans and this project's memory and tool results.

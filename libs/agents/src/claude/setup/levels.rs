@@ -1,6 +1,5 @@
 //! Claude Code's settings at every level, any of which can switch the guard off.
 
-use std::fs;
 use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 
@@ -9,15 +8,11 @@ use scout_repo::FileError;
 use super::fatal_fault;
 use super::second_opinion::Complaints;
 use crate::claude::hooks;
-use crate::claude::places::{LOCAL_SETTINGS_FILE, MANAGED_SETTINGS_FILE, SETTINGS_FILE};
+use crate::claude::places::{
+    LOCAL_SETTINGS_FILE, MANAGED_DIR, MANAGED_SETTINGS_FILE, SETTINGS_FILE, managed_settings,
+};
 use crate::setup::SharedJson;
 use crate::setup::health::{COMPILE, Diagnosis, RUN_AGAIN, fail, pass, warn};
-
-const MANAGED_DIR: &str = if cfg!(target_os = "macos") {
-    "/Library/Application Support/ClaudeCode"
-} else {
-    "/etc/claude-code"
-};
 
 /// A settings file, or why Claude Code would not load it.
 type Level = Result<SharedJson, String>;
@@ -33,22 +28,11 @@ impl Levels {
     pub(super) fn read(root: &Path, user_settings: &Path) -> Self {
         let complaints = Complaints::ask(root, user_settings);
         let level = |path: PathBuf| level(&path, &complaints);
-        let managed_dir = Path::new(MANAGED_DIR);
-        let fragments = fs::read_dir(managed_dir.join("managed-settings.d"))
-            .into_iter()
-            .flatten()
-            .flatten();
-        let fragments = fragments
-            .map(|it| it.path())
-            .filter(|path| path.extension().is_some_and(|it| it == "json"));
         Self {
             project: level(root.join(SETTINGS_FILE)),
             local: level(root.join(LOCAL_SETTINGS_FILE)),
             user: level(user_settings.to_owned()),
-            managed: fragments
-                .chain([managed_dir.join(MANAGED_SETTINGS_FILE)])
-                .map(level)
-                .collect(),
+            managed: managed_settings().into_iter().map(level).collect(),
         }
     }
 

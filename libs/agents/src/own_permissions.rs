@@ -1,0 +1,59 @@
+//! What a person has already allowed in the agent's own settings. We only ever answer these with
+//! silence, so where we misread them the agent still prompts.
+
+use std::path::{Path, PathBuf};
+
+/// The allow rules of an agent's settings at every level, but for those that we compiled.
+#[derive(Debug, Clone, Default)]
+pub struct OwnPermissions {
+    /// Whole command lines, in which `*` stands for any text.
+    pub commands: Vec<String>,
+    /// Tools by name, in which `*` stands for any text.
+    pub tools: Vec<String>,
+    /// Absolute paths that may be read with all beneath them, in which `*` stands for any text.
+    pub readable: Vec<PathBuf>,
+}
+
+impl OwnPermissions {
+    /// Whether a rule covers this one simple command.
+    pub fn covers_command(&self, command: &str) -> bool {
+        self.commands
+            .iter()
+            .any(|pattern| matches(pattern, command.trim()))
+    }
+
+    /// Whether a rule covers this tool, whatever its input.
+    pub fn covers_tool(&self, tool: &str) -> bool {
+        self.tools.iter().any(|pattern| matches(pattern, tool))
+    }
+
+    /// Whether a rule or an added directory covers reading this absolute path.
+    pub fn covers_read(&self, path: &Path) -> bool {
+        self.readable.iter().any(|pattern| {
+            let pattern = pattern.to_string_lossy();
+            path.ancestors()
+                .any(|place| matches(&pattern, &place.to_string_lossy()))
+        })
+    }
+}
+
+/// Whether `pattern`, in which `*` stands for any text, matches all of `text`.
+fn matches(pattern: &str, text: &str) -> bool {
+    let Some((start, after_star)) = pattern.split_once('*') else {
+        return pattern == text;
+    };
+    let (middle, end) = after_star.rsplit_once('*').unwrap_or(("", after_star));
+    let Some(mut rest) = text
+        .strip_prefix(start)
+        .and_then(|rest| rest.strip_suffix(end))
+    else {
+        return false;
+    };
+    for piece in middle.split('*') {
+        match rest.split_once(piece) {
+            Some((_, after)) => rest = after,
+            None => return false,
+        }
+    }
+    true
+}

@@ -60,7 +60,10 @@ impl<'a> Hook<'a> {
         request: &'a Request<'a>,
         event: &'a Event,
     ) -> io::Result<Self> {
-        let current = state.guards.settled(request.root).await?;
+        let current = state
+            .guards
+            .settled(request.root, &request.environment)
+            .await?;
         let session = Session::open(&state.sessions, request.root, event.session_id.as_deref());
         let started = match (&session, &event.kind) {
             (Some(session), EventKind::CallEnd(tool_use, _)) => {
@@ -75,7 +78,7 @@ impl<'a> Hook<'a> {
         };
         let kept = session
             .as_ref()
-            .map(|session| session.guard(&state.guards, &current, moment));
+            .map(|session| session.guard(&current, moment));
         let (kept, trouble) = match kept {
             Some(Ok(kept)) => (kept, None),
             Some(Err(error)) => (SessionGuard::only(current), Some(error)),
@@ -94,7 +97,7 @@ impl<'a> Hook<'a> {
             worktree: OnceCell::new(),
             for_user: RefCell::default(),
         };
-        if let Some(news) = kept.news {
+        for news in kept.news {
             hook.tell_user(news);
         }
         if let Some(error) = trouble {
@@ -171,7 +174,7 @@ impl<'a> Hook<'a> {
             && let Some(drift) = rules
                 .drift
                 .as_ref()
-                .filter(|_| self.is_first(rules.loaded.hash()))
+                .filter(|_| self.is_first(rules.effective.hash()))
         {
             self.tell_user(drift);
         }
@@ -198,10 +201,10 @@ impl<'a> Hook<'a> {
         let mut receipt = Receipt::new(kind, &self.worktree().root, self.worktree().head(), user);
         receipt.note_event(self.event);
         if let Ok(rules) = &self.guard.rules {
-            receipt.policy_hash = Some(rules.loaded.hash().to_owned());
+            receipt.policy_hash = rules.effective.hash().map(str::to_owned);
             receipt
                 .required_checks
-                .clone_from(&rules.loaded.policy().required_checks);
+                .clone_from(&rules.effective.policy().required_checks);
             receipt.warnings.extend(rules.drift.clone());
         }
         receipt.mode = if self.guard.only_observes() {
@@ -218,13 +221,17 @@ impl<'a> Hook<'a> {
             return Ok(());
         }
         let (root, mirror) = (
-            &self.guard.checkout.main_root,
+            &self.guard.journal_root,
             self.environment.path(MIRROR_VARIABLE),
         );
         let mut recorders = self.state.recorders.borrow_mut();
         let recorded = match recorders.get_mut(root) {
             Some(recorder) => recorder.record(receipt, mirror),
             None => {
+                if *root != self.guard.checkout.main_root {
+                    // If this fails, so does the append, which says why.
+                    scout_proto::state::create_private(root).ok();
+                }
                 let (recorder, recorded) = Recorder::starting_with(root, receipt, mirror);
                 recorders.insert(root.clone(), recorder);
                 recorded

@@ -1,10 +1,11 @@
 //! Gets an event its answer: from the running daemon, from a new one, from a single run, or by failing closed.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::{io, thread};
 
 use scout_policy::MAX_POLICY_BYTES;
+use scout_policy::layers::places;
 use scout_proto::environment::Environment;
 use scout_proto::event::EventKind;
 use scout_proto::layout::POLICY_FILE;
@@ -42,7 +43,9 @@ pub(crate) fn answer_in_time(build: &'static str, agent: Agent, event: Option<Ve
 fn answer(build: &str, agent: Agent, environment: Environment, event: Option<&[u8]>) -> Answer {
     let protocol = scout_agents::protocol(agent);
     let project = protocol.project_directory(&environment, event);
-    let checkout = match guarding_checkout(&project, agent, event) {
+    let checkout = match guarding_checkout(&project, agent, event)
+        .and_then(|found| or_under_baseline(found, &project, &environment))
+    {
         Ok(Some(checkout)) => checkout,
         Ok(None) => return Answer::default(),
         Err(error) => {
@@ -103,6 +106,30 @@ fn guarding_checkout(
     nearest(project).or_else(|error| nearest(".".as_ref()).ok().flatten().map(Some).ok_or(error))
 }
 
+/// A baseline guards every checkout. It is looked for only where nothing else does.
+fn or_under_baseline(
+    found: Option<Checkout>,
+    project: &Path,
+    environment: &Environment,
+) -> io::Result<Option<Checkout>> {
+    if found.is_some() || baselines(environment).is_empty() {
+        return Ok(found);
+    }
+    Checkout::discover(project).map(Some)
+}
+
+/// The baselines that are named, or that may be there.
+fn baselines(environment: &Environment) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for place in places::baselines(environment) {
+        let fault = place.path.symlink_metadata().err();
+        if place.is_named || fault.is_none_or(|it| it.kind() != io::ErrorKind::NotFound) {
+            files.push(place.path);
+        }
+    }
+    files
+}
+
 fn from_daemon(checkout: &Checkout, build: &str, request: &[u8]) -> Option<Answer> {
     let address = Address::of(&checkout.main_root).ok()?;
     if let Some(mut running) = Connection::open(&address).ok()?
@@ -117,11 +144,17 @@ fn from_daemon(checkout: &Checkout, build: &str, request: &[u8]) -> Option<Answe
 /// A trial must never block, even when the installation is broken.
 #[cold]
 fn only_observes(checkout: &Checkout) -> bool {
-    let policy =
-        files::read_limited(&checkout.root.join(POLICY_FILE), MAX_POLICY_BYTES).unwrap_or_default();
-    let policy = serde_json::from_str::<serde_json::Value>(files::without_bom(
-        &String::from_utf8_lossy(&policy),
-    ));
+    let mut files = baselines(&Environment::capture([]));
+    if files.is_empty() || scout_agents::has_opted_in(checkout) {
+        files.push(checkout.root.join(POLICY_FILE));
+    }
+    files.iter().all(|file| says_observe(file))
+}
+
+fn says_observe(file: &Path) -> bool {
+    let bytes = files::read_limited(file, MAX_POLICY_BYTES).unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes);
+    let policy = serde_json::from_str::<serde_json::Value>(files::without_bom(&text));
     policy.is_ok_and(|policy| policy.get("mode").is_some_and(|mode| mode == "observe"))
 }
 

@@ -36,8 +36,8 @@ pub(crate) async fn decide(hook: &Hook<'_>, tool_use: &ToolUse) -> Response {
     // Only a policy that came from a person may send commands to a model.
     let settings = hook
         .guard
-        .loaded()
-        .and_then(|loaded| loaded.policy().decision_model.as_ref());
+        .effective()
+        .and_then(|effective| effective.policy().decision_model.as_ref());
     if let Some((settings, standing)) = settings.zip(judged.standing) {
         consult_model(hook, call, settings, standing, &mut receipt).await;
     }
@@ -74,7 +74,7 @@ fn judge(hook: &Hook, guard: &Guard, call: &Call) -> Judged {
     let rules = match &guard.rules {
         Ok(rules) => rules,
         Err(error) => {
-            let writes = only_touches_the_policy(hook, call);
+            let writes = only_touches_the_policy(hook, call).filter(|_| !guard.has_broken_layer());
             let decision = if writes.is_some() {
                 Decision::Ask
             } else {
@@ -93,7 +93,7 @@ fn judge(hook: &Hook, guard: &Guard, call: &Call) -> Judged {
     let verdict = rules.engine.judge(call, &hook.context());
     let standing = model::Standing::of(&verdict);
     let reach = Reach::of(&verdict);
-    receipt.policy_hash = Some(rules.loaded.hash().to_owned());
+    receipt.policy_hash = rules.effective.hash().map(str::to_owned);
     receipt.decide(verdict.decision, verdict.cause.id(), verdict.reason);
     receipt.deferred = verdict.left_to_agent;
     receipt.files_considered = verdict.writes;
@@ -153,6 +153,13 @@ pub(crate) fn refuse_unread(hook: &Hook, fault: &str) -> Response {
 }
 
 pub(crate) fn broken_policy_reason(error: &PolicyError) -> String {
+    if let Some((layer, file)) = error.layer_file() {
+        return safe(&format_args!(
+            "Frontier Scout stops all calls until a person fixes {} ({}): {error}",
+            layer.title(),
+            file.display()
+        ));
+    }
     safe(&format_args!(
         "Frontier Scout stops all other calls until {POLICY_FILE} is mended: {error}"
     ))

@@ -1,6 +1,6 @@
 //! The start of a session: tell the agent its scope, and the user what is amiss.
 
-use scout_policy::{Policy, Unlisted};
+use scout_policy::{Effective, Layer, Unlisted};
 use scout_proto::layout::POLICY_FILE;
 use scout_proto::reply::Response;
 
@@ -26,7 +26,7 @@ pub(crate) fn brief(hook: &Hook) -> Response {
         hook.tell_user("Frontier Scout is in observe mode: it records calls and decides nothing.");
         Response::Silence
     } else {
-        Response::Brief(briefing(rules.loaded.policy()))
+        Response::Brief(briefing(&rules.effective))
     };
     if let Some(gap) = hook.adapter().gap_in_cover(hook.environment) {
         hook.tell_user(gap);
@@ -34,9 +34,27 @@ pub(crate) fn brief(hook: &Hook) -> Response {
     reply
 }
 
-fn briefing(policy: &Policy) -> String {
-    let lists = [
-        ("You may change", &policy.allowed_file_globs),
+fn briefing(effective: &Effective) -> String {
+    let policy = effective.policy();
+    let mut lines = Vec::new();
+    let mut lists = Vec::new();
+    if effective.has_repository_policy() {
+        lines.push(format!(
+            "Frontier Scout checks each tool call against {POLICY_FILE}."
+        ));
+        lists.push(("You may change", &policy.allowed_file_globs));
+    } else {
+        lines.push(
+            "Frontier Scout checks each tool call against the organisation's baseline.".to_owned(),
+        );
+    }
+    for task in effective.layers().of(Layer::Task) {
+        lists.push((
+            "The user has narrowed this task's scope. Change only",
+            &task.loaded.policy().allowed_file_globs,
+        ));
+    }
+    lists.extend([
         (
             "Changes here need the user's approval",
             &policy.protected_file_globs,
@@ -45,6 +63,7 @@ fn briefing(policy: &Policy) -> String {
             "These commands run without a prompt",
             &policy.allowed_shell_commands,
         ),
+        ("These always prompt the user", &policy.ask_shell_commands),
         (
             "These are denied, in any spelling",
             &policy.blocked_shell_commands,
@@ -53,23 +72,19 @@ fn briefing(policy: &Policy) -> String {
             "These should pass after your changes",
             &policy.required_checks,
         ),
-    ];
-    let mut lines = vec![format!(
-        "Frontier Scout checks each tool call against {POLICY_FILE}."
-    )];
-    lines.extend(
-        lists
-            .into_iter()
-            .filter(|(_, items)| !items.is_empty())
-            .map(|(label, items)| line(label, items)),
-    );
-    let others = if policy.unlisted == Unlisted::Deny {
-        "are denied"
-    } else {
-        "may prompt the user"
+    ]);
+    for (label, items) in lists {
+        if !items.is_empty() {
+            lines.push(line(label, items));
+        }
+    }
+    let others = match policy.unlisted {
+        _ if !effective.has_repository_policy() => "",
+        Unlisted::Deny => "Other files need approval, and other programs are denied. ",
+        _ => "Other files need approval, and other programs may prompt the user. ",
     };
     lines.push(format!(
-        "Other files need approval, and other programs {others}. Do not work around a refusal: tell the user."
+        "{others}Do not work around a refusal: tell the user."
     ));
     lines.join("\n")
 }

@@ -2,6 +2,7 @@
 
 mod calls;
 mod policy;
+mod task;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -36,6 +37,9 @@ struct Memory {
     user_was_told: bool,
     /// A command that can change any file was left running.
     has_background_call: bool,
+    /// The session was guarded by a baseline, in a repository with no policy.
+    had_only_a_baseline: bool,
+    task: Option<task::KeptTask>,
 }
 
 /// The memories that this process has read, each with the stamp that its file had.

@@ -10,7 +10,7 @@ use scout_policy::LoadedPolicy;
 use scout_proto::layout::POLICY_FILE;
 
 use super::{Memory, Reach, Session, StartedCall};
-use crate::guard::{Guard, Guards};
+use crate::guard::Guard;
 
 const POLICY_IS_GONE: &str = "Frontier Scout: this checkout no longer has a policy. \
     The session's last one still applies, until you start a new session.";
@@ -26,16 +26,16 @@ pub(crate) struct SessionGuard {
     /// The hash of the last policy that came from a person.
     pub(crate) trusted_policy: Option<String>,
     /// What the user has not yet been told.
-    pub(crate) news: Option<&'static str>,
+    pub(crate) news: Vec<&'static str>,
 }
 
 impl SessionGuard {
     pub(crate) fn only(main: Rc<Guard>) -> Self {
         Self {
-            trusted_policy: main.loaded().map(|policy| policy.hash().to_owned()),
+            trusted_policy: main.repository_policy().map(|it| it.hash().to_owned()),
             main,
             also: None,
-            news: None,
+            news: Vec::new(),
         }
     }
 }
@@ -52,14 +52,27 @@ pub(crate) enum Moment<'a> {
 
 impl Session<'_> {
     /// Takes in the policy that the checkout has now, and says which policies apply.
-    pub(crate) fn guard(
+    pub(crate) fn guard(&self, current: &Rc<Guard>, moment: Moment) -> io::Result<SessionGuard> {
+        let memory = self.memory();
+        // Every call is stopped meanwhile, and the repository's policy has not changed for that.
+        if current.has_broken_layer() {
+            return Ok(SessionGuard {
+                trusted_policy: memory.trusted_policy.clone(),
+                ..SessionGuard::only(Rc::clone(current))
+            });
+        }
+        let mut guard = self.keep_policy(&memory, current, moment)?;
+        self.keep_task(&memory, current, moment, &mut guard)?;
+        Ok(guard)
+    }
+
+    fn keep_policy(
         &self,
-        guards: &Guards,
+        memory: &Memory,
         current: &Rc<Guard>,
         moment: Moment,
     ) -> io::Result<SessionGuard> {
-        let memory = self.memory();
-        let loaded = current.loaded();
+        let loaded = current.repository_policy();
         let current_hash = loaded.map(LoadedPolicy::hash);
         let trusted_at_start = match moment {
             Moment::EndOfCall(call) => call.trusted_policy.as_deref(),
@@ -76,7 +89,7 @@ impl Session<'_> {
         }
 
         let is_gone = loaded.is_none() && !scout_agents::has_opted_in(&current.checkout);
-        let held = self.policy_to_hold(&memory, current, moment);
+        let held = self.policy_to_hold(memory, current, moment);
         if let Some((hash, since)) = &held {
             self.update(|memory| {
                 memory.trusted_policy = Some(hash.clone());
@@ -87,9 +100,9 @@ impl Session<'_> {
             return Ok(SessionGuard::only(Rc::clone(current)));
         }
         let Some(hash) = self.memory().trusted_policy.clone() else {
-            return Ok(SessionGuard::only(Rc::clone(current)));
+            return self.without_any_policy(memory, current);
         };
-        let kept = guards.kept(&current.checkout, &self.directory.join(copy_name(&hash)));
+        let kept = current.with_kept_policy(&self.directory.join(copy_name(&hash)));
 
         let mut guard = if is_gone || current.only_observes() {
             SessionGuard::only(kept)
@@ -104,13 +117,25 @@ impl Session<'_> {
         guard.trusted_policy = Some(hash);
         if !memory.user_was_told && !matches!(moment, Moment::Unshown) {
             self.update(|memory| memory.user_was_told = true)?;
-            guard.news = Some(if is_gone {
+            guard.news.push(if is_gone {
                 POLICY_IS_GONE
             } else {
                 POLICY_WAS_REPLACED
             });
         }
         Ok(guard)
+    }
+
+    /// The guard where neither the checkout nor the session has a policy.
+    fn without_any_policy(&self, memory: &Memory, current: &Rc<Guard>) -> io::Result<SessionGuard> {
+        if !memory.had_only_a_baseline && current.rules.is_ok() {
+            self.update(|memory| memory.had_only_a_baseline = true)?;
+        }
+        // When the organisation withdraws its baseline, no policy has gone missing.
+        if memory.had_only_a_baseline && current.rules.is_err() {
+            return Ok(SessionGuard::only(current.without_repository_policy()));
+        }
+        Ok(SessionGuard::only(Rc::clone(current)))
     }
 
     /// The policy that the agent replaced, and since when; none if the change is a person's.
@@ -121,7 +146,7 @@ impl Session<'_> {
         moment: Moment,
     ) -> Option<(String, Timestamp)> {
         let trusted = memory.trusted_policy.as_ref()?;
-        let current_hash = current.loaded().map(LoadedPolicy::hash);
+        let current_hash = current.repository_policy().map(LoadedPolicy::hash);
         let is_edit = current
             .rules
             .as_ref()

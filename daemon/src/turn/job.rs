@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::{io, thread};
 
-use scout_policy::{EndOfTurn, LoadedPolicy, PathClass};
+use scout_policy::{Effective, EndOfTurn, LoadedPolicy, PathClass};
 use scout_repo::Checkout;
 
 use super::changes::{self, Change};
@@ -22,7 +21,8 @@ pub(super) struct Job {
     pub(super) project: Checkout,
     /// Where the agent is now.
     pub(super) worktree: Checkout,
-    pub(super) policy: Arc<LoadedPolicy>,
+    pub(super) journal_root: PathBuf,
+    pub(super) policy: Effective,
     pub(super) level: EndOfTurn,
 }
 
@@ -32,15 +32,9 @@ impl Job {
         let anything = || {
             LoadedPolicy::parse(br#"{"allowed_file_globs": ["**"]}"#)
                 .ok()
-                .map(Arc::new)
+                .map(Effective::of)
         };
-        let policy = hook
-            .guard
-            .rules
-            .as_ref()
-            .map(|rules| Arc::clone(&rules.loaded))
-            .ok()
-            .or_else(anything)?;
+        let policy = hook.guard.effective().cloned().or_else(anything)?;
         let most = if hook.guard.only_observes() {
             EndOfTurn::Warn
         } else {
@@ -50,6 +44,7 @@ impl Job {
             session: hook.event.session_id.clone().unwrap_or_default(),
             project: hook.guard.checkout.clone(),
             worktree: hook.worktree().clone(),
+            journal_root: hook.guard.journal_root.clone(),
             level: policy.policy().end_of_turn.min(most),
             policy,
         })
@@ -115,7 +110,7 @@ impl Job {
     ) -> io::Result<()> {
         let strays: Vec<_> = changes
             .iter()
-            .map(|change| (change, self.policy.scope().classify(&change.path)))
+            .map(|change| (change, self.classify(&before.root, &change.path)))
             .filter(|(_, class)| !matches!(class, PathClass::Allowed(_)))
             .collect();
         let required = &self.policy.policy().required_checks;
@@ -125,7 +120,7 @@ impl Job {
         let ledger = Ledger::since(
             before.taken,
             &self.session,
-            &self.project.main_root,
+            &self.journal_root,
             &before.root,
         )?;
         for (change, class) in strays {
@@ -133,6 +128,7 @@ impl Job {
                 outcome.findings.push(Finding {
                     path: safe(&self.as_the_agent_sees(&before.root, &change.path).display()),
                     is_protected: class != PathClass::OutOfScope,
+                    is_outside_task: self.policy.scope().is_outside_task(&change.path),
                 });
             }
         }
@@ -141,6 +137,20 @@ impl Job {
             .filter(|check| !ledger.passed_after(check, changes));
         outcome.checks_due.extend(due.cloned());
         Ok(())
+    }
+
+    /// The disk is looked at only where it matters whether the path is a link or a submodule.
+    fn classify(&self, root: &Path, path: &str) -> PathClass<'_> {
+        let scope = self.policy.scope();
+        let is_link = || {
+            let entry = root.join(path);
+            entry.is_symlink() || entry.join(".git").exists()
+        };
+        if scope.protecting_contents(path.as_bytes()).is_some() && is_link() {
+            scope.classify_link(path)
+        } else {
+            scope.classify(path)
+        }
     }
 
     fn as_the_agent_sees(&self, root: &Path, path: &str) -> PathBuf {

@@ -21,6 +21,7 @@ pub(super) struct Finding {
     /// Redacted and printable.
     pub(super) path: String,
     pub(super) is_protected: bool,
+    pub(super) is_outside_task: bool,
 }
 
 pub(super) fn deliver(hook: &Hook, outcome: &Outcome) -> Response {
@@ -87,6 +88,8 @@ fn list_of(findings: &[Finding]) -> Vec<String> {
             it.path.replace('`', r"\x60"),
             if it.is_protected {
                 "protected"
+            } else if it.is_outside_task {
+                "outside the task's scope"
             } else {
                 "out of scope"
             }

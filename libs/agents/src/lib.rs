@@ -16,7 +16,7 @@ use scout_proto::wire::MAX_EVENT_BYTES;
 pub use adapter::{Abilities, Adapter, Asking, HooksOff, Protocol};
 pub use context::{context, context_from_env, own_environment};
 pub use json::well_formed;
-pub use opt_in::{guarding, has_opted_in};
+pub use opt_in::{guarding, has_opted_in, journal_root};
 pub use own_permissions::OwnPermissions;
 
 /// Gives each variant of [`Agent`] its adapter.

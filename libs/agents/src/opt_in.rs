@@ -1,10 +1,11 @@
 //! Whether a checkout has chosen to be guarded.
 
 use std::io;
-use std::path::Path;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
 
-use scout_proto::Agent;
-use scout_proto::layout::{LOCK_FILE, POLICY_FILE};
+use scout_proto::layout::{LOCK_FILE, POLICY_FILE, STATE_DIR};
+use scout_proto::{Agent, socket, state};
 use scout_repo::Checkout;
 
 use crate::protocol;
@@ -27,4 +28,16 @@ pub fn has_opted_in(checkout: &Checkout) -> bool {
         || Agent::ALL
             .into_iter()
             .any(|agent| protocol(agent).is_set_up_in(&checkout.root))
+}
+
+/// The directory under which a checkout's journal lies. Nothing is written in a repository that
+/// never opted in, so when a baseline guards one, its journal is among the user's state.
+pub fn journal_root(checkout: &Checkout) -> PathBuf {
+    let main_root = &checkout.main_root;
+    if has_opted_in(checkout) || main_root.join(STATE_DIR).exists() {
+        return main_root.clone();
+    }
+    let ours = state::directory().unwrap_or_else(socket::directory);
+    let name = socket::short_name(main_root.as_os_str().as_bytes());
+    ours.join("journals").join(name)
 }

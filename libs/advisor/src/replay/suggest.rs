@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use scout_engine::Engine;
+use scout_policy::layers::edit;
 use scout_policy::{Effective, LoadedPolicy};
 use scout_receipts::bounded::Tally;
 use serde::Serialize;
 
-use super::amend::amended;
 use super::candidates::{COMMANDS, Candidate, Prompt};
 use super::cover::Cover;
 use super::past_call::PastCall;
@@ -180,7 +180,7 @@ impl Trial<'_> {
         rules: &[Candidate],
         groups: Vec<&'g Group>,
     ) -> (Vec<&'g Group>, Vec<&'g Group>) {
-        let text = amended(
+        let text = edit::with_items(
             self.policy.source(),
             rules.iter().map(|rule| (rule.key, self.value(rule))),
         );

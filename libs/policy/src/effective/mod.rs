@@ -81,9 +81,17 @@ impl Effective {
     /// The policy in force in a repository that has none: these layers' restrictions, and no more.
     pub fn without_repository_policy(layers: Layers) -> Result<Self, PolicyError> {
         let stand_in = LoadedPolicy::of(&merge::unrestricted(&layers))?;
+        // `mode` and `unlisted` limit a repository's policy, and here there is none to limit.
+        let policy = Policy {
+            mode: stand_in.policy().mode,
+            unlisted: stand_in.policy().unlisted,
+            ..merge::tightened(stand_in.policy(), &layers)
+        };
         Ok(Self {
             has_repository_policy: false,
-            ..Self::new(stand_in, layers)?
+            merged: Some(Merged::compile(policy, &layers)?),
+            layers,
+            ..Self::of(stand_in)
         })
     }
 
@@ -104,6 +112,15 @@ impl Effective {
     /// Reads the file at `path` as the repository's policy.
     pub fn read(path: &Path, layers: Layers) -> Result<Self, PolicyError> {
         Self::new(LoadedPolicy::read(path)?, layers)
+    }
+
+    /// The same repository's policy, or lack of one, under other layers.
+    pub fn under(&self, layers: Layers) -> Result<Self, PolicyError> {
+        if self.has_repository_policy {
+            Self::new(self.repository().clone(), layers)
+        } else {
+            Self::without_repository_policy(layers)
+        }
     }
 
     /// This policy with what the personal rules allow. None when they do not count, or add nothing.

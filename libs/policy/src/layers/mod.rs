@@ -1,5 +1,6 @@
 //! The policy files that apply beside the repository's own.
 
+pub mod edit;
 mod keys;
 pub mod places;
 
@@ -86,18 +87,23 @@ impl Layers {
     pub fn read(paths: &[LayerPath]) -> Result<Self, PolicyError> {
         let mut layers = Self::default();
         for place in paths {
-            if place.is_named && !place.path.is_absolute() {
-                let message = format!("{BASELINE_VARIABLE} is not an absolute path");
-                let error = PolicyError::whole_file(message, "start it with `/`");
-                return Err(error.in_layer(place.layer, &place.path));
-            }
-            match files::read_limited(&place.path, MAX_POLICY_BYTES) {
-                Ok(bytes) => layers.add(place.layer, &place.path, &bytes)?,
-                Err(error) if !place.is_named && is_absent(&place.path, &error) => {}
-                Err(error) => return Err(unreadable(place, &error)),
-            }
+            layers.add_file(place)?;
         }
         Ok(layers)
+    }
+
+    /// Reads one more file, if it is there.
+    pub fn add_file(&mut self, place: &LayerPath) -> Result<(), PolicyError> {
+        if place.is_named && !place.path.is_absolute() {
+            let message = format!("{BASELINE_VARIABLE} is not an absolute path");
+            let error = PolicyError::whole_file(message, "start it with `/`");
+            return Err(error.in_layer(place.layer, &place.path));
+        }
+        match files::read_limited(&place.path, MAX_POLICY_BYTES) {
+            Ok(bytes) => self.add(place.layer, &place.path, &bytes),
+            Err(error) if !place.is_named && is_absent(&place.path, &error) => Ok(()),
+            Err(error) => Err(unreadable(place, &error)),
+        }
     }
 
     /// Adds a file of this layer from its bytes. `path` only names it in messages.

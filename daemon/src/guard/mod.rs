@@ -1,0 +1,188 @@
+//! The policy in force in a checkout, ready to judge calls.
+
+mod cache;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use scout_engine::Engine;
+use scout_policy::layers::LayerPath;
+use scout_policy::lock::Lock;
+use scout_policy::{Effective, Layer, Layers, LoadedPolicy, Mode, PolicyError};
+use scout_proto::layout::LOCK_FILE;
+use scout_repo::Checkout;
+
+pub(crate) use self::cache::Guards;
+use crate::log;
+
+/// A checkout with the rules that apply in it, or the reason why they cannot be applied.
+pub(crate) struct Guard {
+    pub(crate) checkout: Checkout,
+    /// The directory under which the journal lies.
+    pub(crate) journal_root: PathBuf,
+    pub(crate) rules: Result<Rules, PolicyError>,
+    /// The layers beside the repository's, which outlast a policy that is missing or broken.
+    layers: Result<Layers, PolicyError>,
+    /// The guards made from this one. They go with it when any of its files changes.
+    variants: RefCell<HashMap<Variant, Rc<Guard>>>,
+}
+
+/// The policy in force, and the engine that was built from it.
+pub(crate) struct Rules {
+    pub(crate) effective: Effective,
+    pub(crate) engine: Engine,
+    /// What the user should know when the lock is not this policy's.
+    pub(crate) drift: Option<String>,
+}
+
+/// How a guard differs from the one that it was made from.
+#[derive(PartialEq, Eq, Hash)]
+enum Variant {
+    KeptPolicy(PathBuf),
+    KeptTask(PathBuf),
+    NoRepositoryPolicy,
+}
+
+impl Guard {
+    /// Reads the checkout's policy and the other layers' files.
+    fn load(checkout: Checkout, paths: &[LayerPath]) -> Self {
+        let layers = Layers::read(paths);
+        let mut guard = Self::new(&checkout, layers, |layers| {
+            Effective::in_checkout(&checkout, layers)
+        });
+        if let Ok(rules) = &mut guard.rules
+            && rules.effective.has_repository_policy()
+        {
+            rules.drift = drift(&checkout.root, rules.effective.repository());
+        } else if guard.is_under_baseline() {
+            guard.journal_root = scout_agents::journal_root(&checkout);
+        }
+        guard
+    }
+
+    fn new(
+        checkout: &Checkout,
+        layers: Result<Layers, PolicyError>,
+        resolve: impl FnOnce(Layers) -> Result<Effective, PolicyError>,
+    ) -> Self {
+        let rules = layers.clone().and_then(resolve).and_then(|effective| {
+            Ok(Rules {
+                engine: Engine::new(&effective)?,
+                effective,
+                drift: None,
+            })
+        });
+        Self {
+            checkout: checkout.clone(),
+            journal_root: checkout.main_root.clone(),
+            rules,
+            layers,
+            variants: RefCell::default(),
+        }
+    }
+
+    /// The policy in force, unless one of its files is missing or broken.
+    pub(crate) fn effective(&self) -> Option<&Effective> {
+        self.rules.as_ref().ok().map(|rules| &rules.effective)
+    }
+
+    /// The repository's own file, where it has one and the policy in force could be resolved.
+    pub(crate) fn repository_policy(&self) -> Option<&LoadedPolicy> {
+        let effective = self.effective()?;
+        effective
+            .has_repository_policy()
+            .then(|| effective.repository())
+    }
+
+    /// Whether the fault is in a file of another layer than the repository's.
+    pub(crate) fn has_broken_layer(&self) -> bool {
+        let fault = self.rules.as_ref().err();
+        fault.is_some_and(|fault| fault.layer_file().is_some())
+    }
+
+    /// Whether a baseline applies, or may be among layers that cannot be read.
+    fn is_under_baseline(&self) -> bool {
+        match &self.layers {
+            Ok(layers) => layers.has(Layer::Organisation),
+            Err(_) => true,
+        }
+    }
+
+    /// The file of the task's scope on the branch that is checked out.
+    pub(crate) fn task_file(&self) -> Option<&Path> {
+        let task = self.layers.as_ref().ok()?.of(Layer::Task).next()?;
+        Some(&task.path)
+    }
+
+    /// A policy that cannot be read is not trusted to say so.
+    pub(crate) fn only_observes(&self) -> bool {
+        self.effective()
+            .is_some_and(|effective| effective.policy().mode == Mode::Observe)
+    }
+
+    /// This guard with a session's own copy of a policy in place of the checkout's.
+    pub(crate) fn with_kept_policy(&self, copy: &Path) -> Rc<Self> {
+        self.variant(Variant::KeptPolicy(copy.to_owned()), || {
+            Self::new(&self.checkout, self.layers.clone(), |layers| {
+                Effective::read(copy, layers)
+            })
+        })
+    }
+
+    /// This guard, narrowed by the scope of another branch's task as well.
+    pub(crate) fn with_kept_task(self: &Rc<Self>, file: &Path) -> Rc<Self> {
+        let Ok(rules) = &self.rules else {
+            return Rc::clone(self);
+        };
+        self.variant(Variant::KeptTask(file.to_owned()), || {
+            let mut layers = rules.effective.layers().clone();
+            let added = layers.add_file(&LayerPath::optional(Layer::Task, file.to_owned()));
+            let mut guard = Self::new(&self.checkout, added.map(|()| layers), |layers| {
+                rules.effective.under(layers)
+            });
+            guard.journal_root.clone_from(&self.journal_root);
+            if let Ok(narrowed) = &mut guard.rules {
+                narrowed.drift.clone_from(&rules.drift);
+            }
+            guard
+        })
+    }
+
+    /// The other layers alone, as they guard a repository that has no policy.
+    pub(crate) fn without_repository_policy(&self) -> Rc<Self> {
+        self.variant(Variant::NoRepositoryPolicy, || Self {
+            journal_root: scout_agents::journal_root(&self.checkout),
+            ..Self::new(
+                &self.checkout,
+                self.layers.clone(),
+                Effective::without_repository_policy,
+            )
+        })
+    }
+
+    fn variant(&self, variant: Variant, make: impl FnOnce() -> Self) -> Rc<Self> {
+        if let Some(made) = self.variants.borrow().get(&variant) {
+            return Rc::clone(made);
+        }
+        let made = Rc::new(make());
+        if made.rules.is_ok() {
+            self.variants.borrow_mut().insert(variant, Rc::clone(&made));
+        }
+        made
+    }
+}
+
+/// What to tell the user when the lock is not this policy's.
+fn drift(root: &Path, policy: &LoadedPolicy) -> Option<String> {
+    let fault = match Lock::read(&root.join(LOCK_FILE)) {
+        Ok(lock) if policy.answers_to(&lock.policy_sha256) => return None,
+        Ok(_) => format!("the policy has drifted from {LOCK_FILE}"),
+        Err(error) => log::safe(&error),
+    };
+    Some(format!(
+        "Frontier Scout: {fault}. The policy applies as saved; \
+         run `frontier-scout compile` before you commit it."
+    ))
+}

@@ -8,6 +8,7 @@ use scout_proto::wire::{Answer, Request};
 
 use crate::handlers::{call_end, call_start, session_start, settings_change};
 use crate::hook::{Hook, State};
+use crate::redelivery::respond_once;
 use crate::server::Link;
 use crate::session::{self, Session};
 use crate::turn;
@@ -20,25 +21,12 @@ pub(crate) async fn answer(
 ) -> io::Result<Answer> {
     let event = scout_agents::decode(request.agent, request.event);
     let hook = Hook::new(state, link, request, &event).await?;
-    let response = respond_once(&hook).await;
+    let response = respond_once(&hook, respond(&hook)).await;
     let reply = Reply {
         response,
         for_user: hook.lines_for_user(),
     };
     Ok(hook.adapter().encode(&event, reply))
-}
-
-/// An event that several hook entries deliver is handled once.
-async fn respond_once(hook: &Hook<'_>) -> Response {
-    let (Some(key), Some(session)) = (&hook.event.delivery_key, hook.session()) else {
-        return respond(hook).await;
-    };
-    if let Some(earlier) = session.calls().earlier_answer(key) {
-        return earlier;
-    }
-    let response = respond(hook).await;
-    hook.remember(|session| session.calls().note_answer(key, &response));
-    response
 }
 
 async fn respond(hook: &Hook<'_>) -> Response {

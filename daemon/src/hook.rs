@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use scout_agents::{Abilities, Adapter};
+use scout_agents::{Abilities, Adapter, Asking};
 use scout_engine::{Context, without_heredoc_bodies};
 use scout_policy::Mode;
 use scout_proto::call::Call;
@@ -22,7 +22,7 @@ use crate::model::Model;
 use crate::recent::Recent;
 use crate::recorder::Recorder;
 use crate::server::Link;
-use crate::session::{CallKey, Moment, Session, SessionCache, SessionGuard, StartedCall};
+use crate::session::{CallKey, Moment, OwnEntry, Session, SessionCache, SessionGuard, StartedCall};
 
 /// What outlives an event. A new process that starts without it decides the same.
 #[derive(Default)]
@@ -111,7 +111,12 @@ impl<'a> Hook<'a> {
     }
 
     pub(crate) fn abilities(&self) -> Abilities {
-        self.adapter().abilities(self.event, self.environment)
+        let mut abilities = self.adapter().abilities(self.event, self.environment);
+        let is_attended = |session: &Session| session.own_entry() == OwnEntry::Attended;
+        if self.adapter().has_follow_ups() && !self.session().is_some_and(is_attended) {
+            abilities.asking = Asking::Impossible;
+        }
+        abilities
     }
 
     pub(crate) fn session(&self) -> Option<&Session<'a>> {

@@ -8,6 +8,7 @@ mod log;
 mod model;
 mod recent;
 mod recorder;
+mod redelivery;
 mod server;
 mod session;
 mod stamp;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::{io, thread};
 
+use scout_agents::Protocol;
 use scout_policy::MAX_POLICY_BYTES;
 use scout_policy::layers::places;
 use scout_proto::environment::Environment;
@@ -24,15 +25,15 @@ const LARGEST_SHARED_REQUEST: usize = 512 << 10;
 
 /// The answer to one event of `agent`. `event` is none when it is over the limit.
 pub(crate) fn answer_in_time(build: &'static str, agent: Agent, event: Option<Vec<u8>>) -> Answer {
-    let protocol = scout_agents::protocol(agent);
+    let protocol = scout_agents::protocol(scout_agents::sender(agent, event.as_deref()));
     let environment = Environment::capture(protocol.variables().iter().copied());
     let Some(deadline) = protocol.deadline(&environment) else {
-        return answer(build, agent, environment, event.as_deref());
+        return answer(build, agent, protocol, environment, event.as_deref());
     };
     let (sender, receiver) = mpsc::channel();
     let copy = event.clone();
     // If the thread cannot start, the sender is dropped and we fail closed.
-    let work = move || sender.send(answer(build, agent, environment, copy.as_deref()));
+    let work = move || sender.send(answer(build, agent, protocol, environment, copy.as_deref()));
     thread::Builder::new().spawn(work).ok();
     receiver.recv_timeout(deadline).unwrap_or_else(|_| {
         let cause = "it got no answer in time. Ask the user to run `frontier-scout doctor`";
@@ -40,14 +41,14 @@ pub(crate) fn answer_in_time(build: &'static str, agent: Agent, event: Option<Ve
     })
 }
 
-fn answer(build: &str, agent: Agent, environment: Environment, event: Option<&[u8]>) -> Answer {
-    let protocol = scout_agents::protocol(agent);
+/// `agent` owns the hook entry, and `protocol` is that of the agent which ran it.
+fn answer(build: &str, agent: Agent, protocol: &dyn Protocol, environment: Environment, event: Option<&[u8]>) -> Answer {
     let project = protocol.project_directory(&environment, event);
     let checkout = match guarding_checkout(&project, agent, event)
         .and_then(|found| or_under_baseline(found, &project, &environment))
     {
         Ok(Some(checkout)) => checkout,
-        Ok(None) => return Answer::default(),
+        Ok(None) => return protocol.stand_aside(event),
         Err(error) => {
             let cause = format!(
                 "the project directory cannot be opened ({error}). Start {} again in the repository",
@@ -69,7 +70,7 @@ fn answer(build: &str, agent: Agent, environment: Environment, event: Option<&[u
         .flatten();
     match shared.map_or_else(|| launch::one_call(&request), Ok) {
         Ok(answer) => answer,
-        Err(_) if only_observes(&checkout) => Answer::default(),
+        Err(_) if only_observes(&checkout) => protocol.stand_aside(event),
         Err(error) => fail_closed(
             agent,
             event,

@@ -22,15 +22,21 @@ pub enum Agent {
     /// Claude Code, which is meant wherever no agent is named.
     #[default]
     Claude,
+    /// GitHub Copilot.
+    Copilot,
+    /// Cursor.
+    Cursor,
 }
 
 impl Agent {
-    pub const ALL: [Self; 1] = [Self::Claude];
+    pub const ALL: [Self; 3] = [Self::Claude, Self::Copilot, Self::Cursor];
 
     /// The agent's name on a command line and in our files.
     pub fn name(self) -> &'static str {
         match self {
             Self::Claude => "claude",
+            Self::Copilot => "copilot",
+            Self::Cursor => "cursor",
         }
     }
 

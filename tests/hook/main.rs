@@ -2,6 +2,8 @@
 #![cfg(test)]
 
 mod bad_events;
+mod copilot;
+mod cursor;
 mod events;
 mod journal_faults;
 mod lifecycle;

@@ -10,11 +10,12 @@ use jiff::Timestamp;
 use scout_engine::{Cause, EffectKind, Verdict};
 use scout_proto::Decision;
 use scout_proto::event::ToolUse;
-use scout_proto::reply::Response;
 use scout_proto::socket::short_name;
 use scout_receipts::Receipt;
 use scout_redact::redact;
 use serde::{Deserialize, Serialize};
+
+use super::Answered;
 
 const CURRENT_FILE: &str = "calls.jsonl";
 const OLDER_FILE: &str = "calls.older.jsonl";
@@ -120,10 +121,10 @@ enum Entry<Call> {
     Ended(CallKey),
     /// The agent waits for the user, so a call with no end was refused or interrupted.
     TurnBoundary,
-    /// An event was answered. Only an allow or a deny is said again to a later delivery of it.
+    /// An event was answered or, with no answer, is to be judged anew.
     Answered {
         delivery: String,
-        to_repeat: Option<(Decision, String)>,
+        answer: Option<Answered>,
     },
 }
 
@@ -149,33 +150,27 @@ impl<'a> CallLog<'a> {
         self.append(&Entry::TurnBoundary)
     }
 
-    pub(crate) fn note_answer(&self, delivery_key: &str, response: &Response) -> io::Result<()> {
-        let to_repeat = match response {
-            Response::Decide { decision, reason } if *decision != Decision::Ask => {
-                Some((*decision, reason.clone()))
-            }
-            _ => None,
-        };
-        let delivery = short_name(delivery_key.as_bytes());
+    pub(crate) fn note_answer(&self, delivery_key: &str, answer: Answered) -> io::Result<()> {
         self.append(&Entry::Answered {
-            delivery,
-            to_repeat,
+            delivery: short_name(delivery_key.as_bytes()),
+            answer: Some(answer),
+        })
+    }
+
+    pub(crate) fn forget_answer(&self, delivery_key: &str) -> io::Result<()> {
+        self.append(&Entry::Answered {
+            delivery: short_name(delivery_key.as_bytes()),
+            answer: None,
         })
     }
 
     /// The answer for an event that was delivered before.
-    pub(crate) fn earlier_answer(&self, delivery_key: &str) -> Option<Response> {
+    pub(crate) fn earlier_answer(&self, delivery_key: &str) -> Option<Answered> {
         let wanted = short_name(delivery_key.as_bytes());
         self.latest(&wanted, |entry| match entry {
-            Entry::Answered {
-                delivery,
-                to_repeat,
-            } if delivery == wanted => Some(match to_repeat {
-                Some((decision, reason)) => Response::Decide { decision, reason },
-                None => Response::Silence,
-            }),
+            Entry::Answered { delivery, answer } if delivery == wanted => Some(answer),
             _ => None,
-        })
+        })?
     }
 
     /// The latest call that started under this key.

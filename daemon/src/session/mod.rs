@@ -1,5 +1,6 @@
 //! What is remembered of one agent session. It is on disk, so that any process decides the same.
 
+mod answers;
 mod calls;
 mod policy;
 mod task;
@@ -16,6 +17,7 @@ use jiff::Timestamp;
 use scout_proto::state::{self, SessionsDirectory};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::answers::{Answered, OwnEntry};
 pub(crate) use self::calls::{CallKey, CallLog, Reach, StartedCall};
 pub(crate) use self::policy::{Moment, SessionGuard};
 use crate::stamp::Stamp;
@@ -40,6 +42,9 @@ struct Memory {
     /// The session was guarded by a baseline, in a repository with no policy.
     had_only_a_baseline: bool,
     task: Option<task::KeptTask>,
+    /// Which events have come through the agent's own hook entry: see [`OwnEntry`].
+    started_at_own_entry: bool,
+    prompted_at_own_entry: bool,
 }
 
 /// The memories that this process has read, each with the stamp that its file had.

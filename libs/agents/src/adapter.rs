@@ -49,12 +49,27 @@ pub trait Protocol: Sync {
 
     /// Turns our reply to `event` into what the hook prints.
     fn encode(&self, event: &Event, reply: Reply) -> Answer;
+
+    /// What the hook prints where it has no say, as in a repository that is not guarded.
+    fn stand_aside(&self, _event: Option<&[u8]>) -> Answer {
+        Answer::default()
+    }
 }
 
 /// All that Frontier Scout knows of one agent.
 pub trait Adapter: Protocol + Setup {
     /// Which answers to this event the agent acts on as we mean them.
     fn abilities(&self, event: &Event, environment: &Environment) -> Abilities;
+
+    /// Names the hook entry that delivered the event, where two calls can share a delivery key.
+    fn route(&self, _event: &Event, _environment: &Environment) -> Option<String> {
+        None
+    }
+
+    /// Whether the agent prompts only at a call's follow-up, which only its own hook entry gets.
+    fn has_follow_ups(&self) -> bool {
+        false
+    }
 
     /// What a tool does, as far as its name alone tells.
     fn action_of(&self, tool: &str) -> Action;

@@ -3,6 +3,9 @@
 mod adapter;
 pub mod claude;
 mod context;
+pub mod copilot;
+mod cursor;
+mod input;
 mod json;
 mod opt_in;
 mod own_permissions;
@@ -24,6 +27,8 @@ macro_rules! adapter_of {
     ($agent:expr) => {
         match $agent {
             Agent::Claude => &claude::Claude,
+            Agent::Copilot => &copilot::Copilot,
+            Agent::Cursor => &cursor::Cursor,
         }
     };
 }
@@ -48,6 +53,15 @@ pub fn confining_agent() -> Option<&'static dyn Adapter> {
     adapters().find(|adapter| adapter.confines_this_process())
 }
 
+/// The agent that sent `input` through the hook entry of `entry`. Others run the default agent's too.
+pub fn sender(entry: Agent, input: Option<&[u8]>) -> Agent {
+    let Some(input) = input.filter(|_| entry == Agent::default()) else {
+        return entry;
+    };
+    let recognises = |agent: &Agent| protocol(*agent).recognises(input);
+    Agent::ALL.into_iter().find(recognises).unwrap_or(entry)
+}
+
 /// Decodes what the hook entry of `entry` was given. `input` is none when it was over the limit.
 pub fn decode(entry: Agent, input: Option<&[u8]>) -> Event {
     let Some(input) = input else {
@@ -59,16 +73,9 @@ pub fn decode(entry: Agent, input: Option<&[u8]>) -> Event {
             ..Event::default()
         };
     };
-    let sender = if entry == Agent::default() {
-        Agent::ALL
-            .into_iter()
-            .find(|agent| protocol(*agent).recognises(input))
-    } else {
-        None
-    };
     Event {
         entry,
-        ..protocol(sender.unwrap_or(entry)).decode(input)
+        ..protocol(sender(entry, Some(input))).decode(input)
     }
 }
 

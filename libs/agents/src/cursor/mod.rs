@@ -1,0 +1,132 @@
+//! Cursor: its editor, its CLI and its cloud agents.
+//!
+//! It is written from Cursor's documentation and from published payloads. Nobody has run it with Cursor.
+
+mod event;
+mod reply;
+mod tools;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use scout_proto::call::Action;
+use scout_proto::environment::Environment;
+use scout_proto::event::Event;
+use scout_proto::layout::HOOK_BINARY;
+use scout_proto::reply::Reply;
+use scout_proto::wire::Answer;
+use scout_repo::files::{MAX_SETTINGS_BYTES, read_limited};
+use scout_repo::{AgentDirectory, Checkout};
+
+use self::event::{BEFORE_MCP, BEFORE_SHELL};
+use crate::{Abilities, Adapter, Asking, Protocol};
+
+/// The hook file, relative to a repository or to the user's home.
+const HOOK_FILE: &str = ".cursor/hooks.json";
+const PROJECT_VARIABLE: &str = "CURSOR_PROJECT_DIR";
+/// Where an administrator's hooks lie, on Linux and on macOS.
+const SYSTEM_DIRECTORIES: [&str; 2] = ["/etc/cursor", "/Library/Application Support/Cursor"];
+
+/// Under Claude Code's entry, Cursor runs a call whose hook takes over 60 seconds.
+const DEADLINE: Duration = Duration::from_secs(45);
+
+pub(crate) struct Cursor;
+
+impl Protocol for Cursor {
+    fn title(&self) -> &'static str {
+        "Cursor"
+    }
+
+    fn variables(&self) -> &'static [&'static str] {
+        &[PROJECT_VARIABLE]
+    }
+
+    fn project_directory(&self, environment: &Environment, event: Option<&[u8]>) -> PathBuf {
+        let named = environment.path(PROJECT_VARIABLE).map(Path::to_owned);
+        named
+            .or_else(|| event::decode(event?).cwd.map(PathBuf::from))
+            .unwrap_or_else(|| ".".into())
+    }
+
+    fn is_set_up_in(&self, root: &Path) -> bool {
+        read_limited(&root.join(HOOK_FILE), MAX_SETTINGS_BYTES)
+            .is_ok_and(|hooks| String::from_utf8_lossy(&hooks).contains(HOOK_BINARY))
+    }
+
+    fn recognises(&self, event: &[u8]) -> bool {
+        event::is_cursors(event)
+    }
+
+    fn deadline(&self, _environment: &Environment) -> Option<Duration> {
+        Some(DEADLINE)
+    }
+
+    fn decode(&self, event: &[u8]) -> Event {
+        event::decode(event)
+    }
+
+    fn encode(&self, event: &Event, reply: Reply) -> Answer {
+        reply::encode(event, reply)
+    }
+
+    fn stand_aside(&self, event: Option<&[u8]>) -> Answer {
+        reply::encode(&event::decode(event.unwrap_or_default()), Reply::default())
+    }
+}
+
+impl Adapter for Cursor {
+    fn abilities(&self, event: &Event, _environment: &Environment) -> Abilities {
+        let can_prompt = matches!(event.name.as_deref(), Some(BEFORE_SHELL | BEFORE_MCP));
+        let is_command = event
+            .tool_use()
+            .is_some_and(|tool_use| matches!(tool_use.call.action, Action::Shell { .. }));
+        let asking = if can_prompt || (is_command && event.follow_up.is_some()) {
+            // What is on the user's own allowlist is reported to run without the prompt.
+            Asking::MayBeSkipped
+        } else {
+            Asking::Impossible
+        };
+        Abilities {
+            asking,
+            can_allow: true,
+        }
+    }
+
+    fn has_follow_ups(&self) -> bool {
+        true
+    }
+
+    fn action_of(&self, tool: &str) -> Action {
+        let blank = r#"{"command": "", "file_path": "", "url": ""}"#;
+        serde_json::from_str(blank).map_or(Action::Other, |input| tools::call(tool, input).action)
+    }
+
+    fn control_files(&self) -> &'static [&'static str] {
+        &[
+            HOOK_FILE,
+            ".cursor/cli.json",
+            ".cursor/hooks",
+            ".cursor/mcp.json",
+        ]
+    }
+
+    fn directories(
+        &self,
+        environment: &Environment,
+        _checkout: &Checkout,
+        _transcript: Option<&Path>,
+    ) -> Vec<AgentDirectory> {
+        let users = environment.path("HOME").map(|home| AgentDirectory {
+            root: home.join(".cursor"),
+            notes: vec!["plans".into()],
+            readable: ["projects/*/agent-tools", "projects/*/terminals", "skills"]
+                .map(PathBuf::from)
+                .into(),
+        });
+        let administrators = SYSTEM_DIRECTORIES.map(|root| AgentDirectory {
+            root: root.into(),
+            ..AgentDirectory::default()
+        });
+        users.into_iter().chain(administrators).collect()
+    }
+}

@@ -42,7 +42,13 @@ pub(crate) fn answer_in_time(build: &'static str, agent: Agent, event: Option<Ve
 }
 
 /// `agent` owns the hook entry, and `protocol` is that of the agent which ran it.
-fn answer(build: &str, agent: Agent, protocol: &dyn Protocol, environment: Environment, event: Option<&[u8]>) -> Answer {
+fn answer(
+    build: &str,
+    agent: Agent,
+    protocol: &dyn Protocol,
+    environment: Environment,
+    event: Option<&[u8]>,
+) -> Answer {
     let project = protocol.project_directory(&environment, event);
     let checkout = match guarding_checkout(&project, agent, event)
         .and_then(|found| or_under_baseline(found, &project, &environment))

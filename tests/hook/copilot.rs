@@ -93,12 +93,12 @@ fn the_clis_tools_are_judged_by_their_own_fields() {
         ("Grep", json!({"pattern": "x", "path": ".env"}), "ask", "gate.credential"),
         ("Grep", json!({"pattern": "x", "paths": [1]}), "ask", "tool.malformed"),
         ("Glob", json!({"pattern": "*.md"}), "none", ""),
-        ("WebFetch", json!({"url": "https://example.com"}), "ask", "UNLISTED"),
+        ("WebFetch", json!({"url": "https://example.com"}), "ask", "unlisted"),
         ("sql", json!({"query": "select 1"}), "none", ""),
         ("read_bash", json!({"shellId": "1"}), "none", ""),
-        ("write_bash", json!({"shellId": "1", "input": "y"}), "ask", "UNLISTED"),
+        ("write_bash", json!({"shellId": "1", "input": "y"}), "ask", "unlisted"),
         ("my-db-get_item", json!({}), "none", ""),
-        ("other-get_item", json!({}), "ask", "mcp.not_allowlisted"),
+        ("other-get_item", json!({}), "deny", "mcp.not_allowlisted"),
     ]);
 }
 
@@ -118,7 +118,7 @@ fn vs_codes_tools_are_judged_by_their_own_fields() {
         ("read_file", json!({"filePath": sandbox.path(".env")}), "ask", "gate.credential"),
         ("grep_search", json!({"query": "x", "includePattern": "**/.env"}), "ask", "gate.credential"),
         ("fetch_webpage", json!({"urls": ["file:///etc/motd"]}), "ask", "tool.malformed"),
-        ("run_vscode_command", json!({"commandId": "x"}), "ask", "UNLISTED"),
+        ("run_vscode_command", json!({"commandId": "x"}), "ask", "unlisted"),
     ]);
 }
 
@@ -168,7 +168,10 @@ fn an_ask_that_nobody_answers_can_be_allowed_once() {
     let (_, rest) = asked.stdout.split_once("allow --once ").unwrap();
     let (id, _) = rest.split_once('`').unwrap();
     sandbox.scout(&["allow", "--once", id]).ok();
-    assert_eq!([attempt().decision(), attempt().decision()], ["none", "ask"]);
+    assert_eq!(
+        [attempt().decision(), attempt().decision()],
+        ["none", "ask"]
+    );
 }
 
 #[test]
@@ -180,16 +183,24 @@ fn a_commands_ending_is_read_from_the_last_line_of_its_text() {
             "<shellId: 0 completed with exit code 0>\n<shellId: 0 completed with exit code 2>",
             "failed",
         ),
-        ("<command started in background with shellId: 1>", "started"),
+        (
+            "<command started in background with shellId: 1>",
+            "backgrounded",
+        ),
     ] {
         let fields = json!({
             "tool_name": "Bash",
             "tool_input": {"command": "make test"},
             "tool_result": {"result_type": "success", "text_result_for_llm": text},
         });
-        send(&sandbox, Entry::Project, &event(&sandbox, "PostToolUse", &fields)).ok();
+        send(
+            &sandbox,
+            Entry::Project,
+            &event(&sandbox, "PostToolUse", &fields),
+        )
+        .ok();
         let receipt = sandbox.receipts().pop().unwrap();
-        assert_eq!(receipt["result"], status, "{receipt}");
+        assert_eq!(receipt["realized"]["status"], status, "{receipt}");
     }
 }
 

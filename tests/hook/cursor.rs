@@ -64,8 +64,16 @@ fn through_both(sandbox: &Sandbox, first: &Value, follow_up: &Value) -> Ran {
 }
 
 fn shell(sandbox: &Sandbox, command: &str, directory: &str) -> Ran {
-    let first = call(sandbox, "Shell", &json!({"command": command, "cwd": directory}));
-    let follow_up = event(sandbox, "beforeShellExecution", &json!({"command": command}));
+    let first = call(
+        sandbox,
+        "Shell",
+        &json!({"command": command, "cwd": directory}),
+    );
+    let follow_up = event(
+        sandbox,
+        "beforeShellExecution",
+        &json!({"command": command}),
+    );
     through_both(sandbox, &first, &follow_up)
 }
 
@@ -73,12 +81,18 @@ fn mcp(sandbox: &Sandbox, server: &str) -> Ran {
     let first = call(sandbox, "MCP:get_item", &json!({"q": "x"}));
     let fields =
         json!({"tool_name": "get_item", "tool_input": r#"{"q":"x"}"#, "mcp_server_name": server});
-    through_both(sandbox, &first, &event(sandbox, "beforeMCPExecution", &fields))
+    through_both(
+        sandbox,
+        &first,
+        &event(sandbox, "beforeMCPExecution", &fields),
+    )
 }
 
 fn rules(sandbox: &Sandbox) -> Vec<Value> {
     let receipts = sandbox.receipts().into_iter();
-    receipts.map(|it| it["reasons"][0]["rule_id"].clone()).collect()
+    receipts
+        .map(|it| it["reasons"][0]["rule_id"].clone())
+        .collect()
 }
 
 fn pass_id(refused: &Ran) -> &str {
@@ -104,7 +118,7 @@ fn either_entry_alone_refuses_what_would_ask() {
         ("Grep", json!({"pattern": "", "glob": "**/*", "output_mode": "files_with_matches"}), None),
         ("Grep", json!({"pattern": "K", "file_path": sandbox.path(".env")}), Some("gate.credential")),
         ("Task", json!({}), None),
-        ("MCP:get_item", json!({}), Some("UNLISTED")),
+        ("MCP:get_item", json!({}), Some("unlisted")),
     ];
     sandbox.write("infra/kept", "");
     for entry in [CLAUDE_CODES, OWN] {
@@ -148,7 +162,7 @@ fn an_mcp_call_is_judged_where_its_server_is_named() {
     let sandbox = Sandbox::guarded(&policy_with(&json!({"mcp_server_allowlist": ["db"]})));
     attend(&sandbox);
     let answers = ["db", "other", "db"].map(|server| permission(&mcp(&sandbox, server)));
-    assert_eq!(answers, ["allow", "ask", "allow"]);
+    assert_eq!(answers, ["allow", "deny", "allow"]);
     let rules = rules(&sandbox);
     assert_eq!((rules.len(), &rules[1]), (3, &json!("mcp.not_allowlisted")));
 }
@@ -157,16 +171,12 @@ fn an_mcp_call_is_judged_where_its_server_is_named() {
 fn a_headless_run_is_refused_until_a_person_allows_it_once() {
     let sandbox = guarded();
     send(&sandbox, OWN, &event(&sandbox, "sessionStart", &json!({}))).ok();
-    let calls: [&dyn Fn() -> Ran; 2] = [&|| shell(&sandbox, "touch infra/a", ""), &|| {
-        mcp(&sandbox, "db")
-    }];
-    for attempt in calls {
-        let refused = attempt();
-        assert_eq!(permission(&refused), "deny");
-        sandbox.scout(&["allow", "--once", pass_id(&refused)]).ok();
-        assert_eq!(permission(&attempt()), "allow");
-        assert_eq!(permission(&attempt()), "deny");
-    }
+    let attempt = || shell(&sandbox, "touch infra/a", "");
+    let refused = attempt();
+    assert_eq!(permission(&refused), "deny");
+    sandbox.scout(&["allow", "--once", pass_id(&refused)]).ok();
+    assert_eq!(permission(&attempt()), "allow");
+    assert_eq!(permission(&attempt()), "deny");
 }
 
 #[test]
@@ -182,7 +192,10 @@ fn an_unknown_event_is_refused_and_a_notice_is_not() {
     let sandbox = guarded();
     for entry in [CLAUDE_CODES, OWN] {
         let unknown = event(&sandbox, "beforeSomethingNew", &json!({}));
-        assert_eq!(permission(&send(&sandbox, entry, &unknown).exits(2)), "deny");
+        assert_eq!(
+            permission(&send(&sandbox, entry, &unknown).exits(2)),
+            "deny"
+        );
         let notice = event(&sandbox, "afterAgentThought", &json!({}));
         assert_eq!(send(&sandbox, entry, &notice).ok().json(), json!({}));
     }
@@ -197,7 +210,11 @@ fn receipts_tell_how_calls_ended_and_hold_nothing_personal() {
     let failed = json!({"hook_event_name": "postToolUse", "tool_output": r#"{"exitCode":2}"#});
     tell(&merged(make, &failed));
 
-    let read = call(&sandbox, "Read", &json!({"file_path": sandbox.path("src/a")}));
+    let read = call(
+        &sandbox,
+        "Read",
+        &json!({"file_path": sandbox.path("src/a")}),
+    );
     tell(&read);
     let contents = json!({"file_path": sandbox.path("src/a"), "content": "the contents"});
     send(&sandbox, OWN, &event(&sandbox, "beforeReadFile", &contents)).ok();
@@ -207,7 +224,7 @@ fn receipts_tell_how_calls_ended_and_hold_nothing_personal() {
 
     let receipts = sandbox.receipts();
     assert_eq!(receipts.len(), 3);
-    assert_eq!(receipts[1]["result"], "failed");
+    assert_eq!(receipts[1]["realized"]["status"], "failed");
     let journal = json!(receipts).to_string();
     assert!(!journal.contains("person@") && !journal.contains("the contents"));
 }
@@ -218,12 +235,20 @@ fn the_agent_is_briefed_and_told_what_its_turn_changed() {
     sandbox.commit("start");
     let tell = |name, fields| send(&sandbox, OWN, &event(&sandbox, name, &fields)).ok();
     let briefing = tell("sessionStart", json!({})).json();
-    assert!(briefing["additional_context"].to_string().contains("src/**"));
+    assert!(
+        briefing["additional_context"]
+            .to_string()
+            .contains("src/**")
+    );
     tell("beforeSubmitPrompt", json!({"prompt": "go"}));
     shell(&sandbox, "make test", "");
     sandbox.write("infra/made", "x");
     let stopped = tell("stop", json!({"status": "completed", "loop_count": 0})).json();
-    assert!(stopped["followup_message"].to_string().contains("infra/made"));
+    assert!(
+        stopped["followup_message"]
+            .to_string()
+            .contains("infra/made")
+    );
     let again = tell("stop", json!({"status": "completed", "loop_count": 1}));
     assert_eq!(again.json(), json!({}));
 }

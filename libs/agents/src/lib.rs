@@ -3,7 +3,7 @@
 mod adapter;
 pub mod claude;
 mod context;
-pub mod copilot;
+mod copilot;
 mod cursor;
 mod input;
 mod json;

@@ -87,7 +87,10 @@ pub(super) fn decode(input: &[u8]) -> Event {
     let mut event = Event {
         agent: Agent::Copilot,
         kind: payload.kind(),
-        session_id: payload.parent_agent_id.clone().or(payload.session_id.clone()),
+        session_id: payload
+            .parent_agent_id
+            .clone()
+            .or(payload.session_id.clone()),
         subagent_id: payload.agent_id.clone(),
         cwd: payload.cwd.clone(),
         transcript_path: payload.transcript_path.clone(),

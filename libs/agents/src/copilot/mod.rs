@@ -4,7 +4,9 @@ mod editor_tools;
 mod event;
 mod places;
 mod reply;
-pub mod tools;
+mod setup;
+mod tools;
+mod transcript;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -16,7 +18,10 @@ use scout_proto::reply::Reply;
 use scout_proto::wire::Answer;
 use scout_repo::{AgentDirectory, Checkout};
 
-use self::places::{HOME_VARIABLE, HOOK_DIRECTORY_VARIABLE, HOOK_FILE, PROJECT_VARIABLE};
+use self::places::{
+    HOME_VARIABLE, HOOK_DIRECTORY_VARIABLE, HOOK_FILE, PROJECT_VARIABLE, SETTINGS_FILE,
+};
+use crate::setup::hook_file::names_our_hook;
 use crate::{Abilities, Adapter, Asking, Protocol};
 
 /// Copilot runs a call whose hook has timed out, so we give up well before the entry's 60 seconds.
@@ -33,6 +38,10 @@ impl Protocol for Copilot {
         &[HOME_VARIABLE, HOOK_DIRECTORY_VARIABLE, PROJECT_VARIABLE]
     }
 
+    fn credential_prefixes(&self) -> &'static [&'static str] {
+        &["COPILOT_", "GH_", "GITHUB_"]
+    }
+
     fn project_directory(&self, environment: &Environment, event: Option<&[u8]>) -> PathBuf {
         let named = environment.path(PROJECT_VARIABLE).map(Path::to_owned);
         named
@@ -41,7 +50,9 @@ impl Protocol for Copilot {
     }
 
     fn is_set_up_in(&self, root: &Path) -> bool {
-        root.join(HOOK_FILE).exists()
+        [HOOK_FILE, SETTINGS_FILE]
+            .iter()
+            .any(|file| names_our_hook(&root.join(file)))
     }
 
     fn recognises(&self, event: &[u8]) -> bool {
@@ -78,7 +89,8 @@ impl Adapter for Copilot {
     }
 
     fn action_of(&self, tool: &str) -> Action {
-        let blank = r#"{"command": "", "path": "", "filePath": "", "dirPath": "", "query": "", "url": ""}"#;
+        let blank =
+            r#"{"command": "", "path": "", "filePath": "", "dirPath": "", "query": "", "url": ""}"#;
         serde_json::from_str(blank).map_or(Action::Other, |input| tools::call(tool, input).action)
     }
 

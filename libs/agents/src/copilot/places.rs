@@ -6,6 +6,10 @@ use scout_proto::environment::Environment;
 use scout_repo::AgentDirectory;
 
 pub(super) const HOOK_FILE: &str = ".github/hooks/frontier-scout.json";
+pub(super) const SETTINGS_FILE: &str = ".github/copilot/settings.json";
+pub(super) const LOCAL_SETTINGS_FILE: &str = ".github/copilot/settings.local.json";
+/// Our hook file in the user's own directory.
+pub(super) const USER_HOOK_FILE: &str = "hooks/frontier-scout.json";
 /// The workflow that prepares the cloud agent's machine.
 pub(super) const SETUP_WORKFLOW: &str = ".github/workflows/copilot-setup-steps.yml";
 /// An administrator's hooks, which no other setting turns off.

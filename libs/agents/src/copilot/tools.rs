@@ -46,7 +46,7 @@ const NAMES: [(&str, &[&str]); 11] = [
 ];
 
 /// The call that a tool makes with this input, under any of the tool's names.
-pub fn call(tool: &str, json: &RawValue) -> Call {
+pub(super) fn call(tool: &str, json: &RawValue) -> Call {
     let (tool, aliases) = NAMES
         .into_iter()
         .find(|(name, aliases)| *name == tool || aliases.contains(&tool))

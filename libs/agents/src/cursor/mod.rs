@@ -4,6 +4,7 @@
 
 mod event;
 mod reply;
+mod setup;
 mod tools;
 
 use std::path::{Path, PathBuf};
@@ -12,13 +13,12 @@ use std::time::Duration;
 use scout_proto::call::Action;
 use scout_proto::environment::Environment;
 use scout_proto::event::Event;
-use scout_proto::layout::HOOK_BINARY;
 use scout_proto::reply::Reply;
 use scout_proto::wire::Answer;
-use scout_repo::files::{MAX_SETTINGS_BYTES, read_limited};
 use scout_repo::{AgentDirectory, Checkout};
 
 use self::event::{BEFORE_MCP, BEFORE_SHELL};
+use crate::setup::hook_file::names_our_hook;
 use crate::{Abilities, Adapter, Asking, Protocol};
 
 /// The hook file, relative to a repository or to the user's home.
@@ -41,6 +41,10 @@ impl Protocol for Cursor {
         &[PROJECT_VARIABLE]
     }
 
+    fn credential_prefixes(&self) -> &'static [&'static str] {
+        &["CURSOR_"]
+    }
+
     fn project_directory(&self, environment: &Environment, event: Option<&[u8]>) -> PathBuf {
         let named = environment.path(PROJECT_VARIABLE).map(Path::to_owned);
         named
@@ -49,8 +53,7 @@ impl Protocol for Cursor {
     }
 
     fn is_set_up_in(&self, root: &Path) -> bool {
-        read_limited(&root.join(HOOK_FILE), MAX_SETTINGS_BYTES)
-            .is_ok_and(|hooks| String::from_utf8_lossy(&hooks).contains(HOOK_BINARY))
+        names_our_hook(&root.join(HOOK_FILE))
     }
 
     fn recognises(&self, event: &[u8]) -> bool {

@@ -3,6 +3,7 @@
 pub mod health;
 pub mod history;
 pub mod hook_command;
+pub(crate) mod hook_file;
 mod mcp;
 mod shared_json;
 mod summary;

@@ -1,6 +1,8 @@
 //! Learns what a repository holds from its names and build manifests. It runs nothing and opens no secret.
 
+mod instructions;
 mod surfaces;
+mod tasks;
 mod toolchains;
 pub(crate) mod tree;
 
@@ -35,6 +37,11 @@ impl Scan {
     /// The commands that test or lint the project at the root.
     pub fn checks(&self) -> Vec<String> {
         self.commands.checks()
+    }
+
+    /// The names of the languages and build tools that were recognised.
+    pub fn stacks(&self) -> Vec<&'static str> {
+        self.commands.stacks.iter().copied().collect()
     }
 
     /// What the scan missed because a file is broken.
@@ -72,4 +79,9 @@ impl Scan {
             .filter(|name| !name.trim().is_empty())
             .collect()
     }
+}
+
+/// The runs of letters and digits in a text.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character: char| !character.is_ascii_alphanumeric())
 }

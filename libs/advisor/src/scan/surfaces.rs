@@ -42,8 +42,8 @@ const SENSITIVE_CODE: &[&str] = &["auth", "billing", "security"];
 const MCP_CONFIGS: &[&str] = &[".mcp.json", "mcp.json"];
 #[rustfmt::skip]
 const AGENT_CONFIGS: &[&str] = &[
-    ".claude", ".codex", ".cursor", ".cursorrules", ".gemini", ".github/copilot-instructions.md", ".windsurf",
-    "AGENTS.md", "CLAUDE.md", "GEMINI.md",
+    ".agents", ".claude", ".codex", ".cursor", ".cursorrules", ".gemini", ".github/copilot-instructions.md",
+    ".opencode", ".windsurf", "AGENTS.md", "CLAUDE.md", "GEMINI.md",
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]

@@ -12,11 +12,10 @@ use serde_json::Value;
 const MAX_MANIFEST_BYTES: u64 = 4 << 20;
 
 /// Other people's code and tools' own state, which not every repository remembers to ignore.
-const NOT_THE_PROJECT: [&str; 10] = [
+const NOT_THE_PROJECT: [&str; 9] = [
     ".git",
     STATE_DIR,
     "node_modules",
-    "vendor",
     ".venv",
     "venv",
     "__pycache__",
@@ -42,6 +41,7 @@ impl Tree {
             files: BTreeSet::new(),
             directories: BTreeSet::new(),
         };
+        let owns_vendor = tree.has_workspace_in_vendor();
         let mut walk = WalkBuilder::new(root);
         let in_git = root
             .ancestors()
@@ -50,7 +50,10 @@ impl Tree {
             .ignore(false)
             .require_git(in_git)
             .parents(in_git)
-            .filter_entry(belongs_to_the_project);
+            .filter_entry(move |entry| {
+                let is_vendored = entry.file_name() == "vendor" && !(entry.depth() == 1 && owns_vendor);
+                !is_vendored && belongs_to_the_project(entry)
+            });
         for entry in walk.build().flatten().filter(|entry| entry.depth() > 0) {
             if let Some(path) = entry.path().strip_prefix(root).ok().and_then(Path::to_str) {
                 let list = if is_directory(&entry) {
@@ -62,6 +65,22 @@ impl Tree {
             }
         }
         tree
+    }
+
+    /// Whether the root's `vendor` holds the project's own packages, and not copies of other people's.
+    fn has_workspace_in_vendor(&self) -> bool {
+        let package = self.json("package.json").unwrap_or_default();
+        let workspaces = package.get("workspaces").map(Value::to_string);
+        let members = workspaces.unwrap_or_default() + " " + &self.text("pnpm-workspace.yaml");
+        let mut words = members.split(|it: char| it.is_whitespace() || "\"'".contains(it));
+        words.any(|word| word.trim_start_matches("./").starts_with("vendor/"))
+    }
+
+    /// The files at any depth in a directory.
+    pub(crate) fn files_under(&self, directory: &str) -> impl Iterator<Item = &str> {
+        let start = format!("{directory}/");
+        let from_there = self.files.range(start.clone()..).map(String::as_str);
+        from_there.take_while(move |path| path.starts_with(&start))
     }
 
     /// Empty when it cannot be read.
@@ -124,4 +143,13 @@ pub(crate) fn extension(path: &str) -> &str {
         .trim_start_matches('.')
         .rsplit_once('.')
         .map_or("", |(_, extension)| extension)
+}
+
+/// Whether a file may be a script, going by its name. A secret never counts, so that it is never opened.
+pub(crate) fn is_script(path: &str) -> bool {
+    #[rustfmt::skip]
+    const KINDS: &[&str] = &["bash", "cjs", "js", "mjs", "mts", "php", "pl", "ps1", "py", "rb", "sh", "ts", "zsh"];
+    let (directory, name) = split(path);
+    let may_be_executable = !directory.is_empty() && !name.contains('.');
+    (KINDS.contains(&extension(name)) || may_be_executable) && !scout_engine::is_secret_name(path)
 }

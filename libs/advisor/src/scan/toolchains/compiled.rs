@@ -11,12 +11,13 @@ pub(super) fn rust(manifest: &Manifest, commands: &mut Commands) {
     commands.list(
         "cargo",
         &[
-            "build", "check", "clippy", "doc", "fmt", "metadata", "test", "tree",
+            "bench", "build", "check", "clippy", "doc", "fetch", "fmt", "metadata", "test", "tree",
         ],
     );
     if manifest.has_near(&[".config/nextest.toml"]) {
         commands.list("cargo", &["nextest run"]);
     }
+    commands.always_ask("cargo", &["publish", "yank"]);
     commands.check(manifest, "cargo test");
     commands.may_create(manifest, "Cargo.lock");
 }
@@ -24,12 +25,10 @@ pub(super) fn rust(manifest: &Manifest, commands: &mut Commands) {
 pub(super) fn go(manifest: &Manifest, commands: &mut Commands) {
     commands.list(
         "go",
-        &["build", "doc", "fmt", "list", "mod tidy", "test", "vet"],
+        &["build", "doc", "fmt", "generate ./...", "list", "mod download", "mod tidy", "mod verify", "mod why", "test", "tool cover", "vet"],
     );
     commands.list("gofmt", &[""]);
-    if manifest.has_near(&[".golangci.yml", ".golangci.yaml", ".golangci.toml"]) {
-        commands.list("golangci-lint", &["run"]);
-    }
+    commands.list("golangci-lint", &["fmt", "run"]);
     commands.check(manifest, "go test");
     commands.may_create(manifest, "go.sum");
 }
@@ -52,6 +51,7 @@ pub(super) fn maven(manifest: &Manifest, commands: &mut Commands) {
     };
     commands.list("mvn", &goals);
     commands.list(program, &goals);
+    commands.always_ask(program, &["deploy", "release:perform"]);
     commands.check(manifest, format!("{program} test"));
 }
 
@@ -63,6 +63,7 @@ pub(super) fn gradle(manifest: &Manifest, commands: &mut Commands) {
         "gradle"
     };
     commands.list(program, &GRADLE_TASKS);
+    commands.always_ask(program, &["publish"]);
     let subproject = split(manifest.path)
         .0
         .strip_prefix(wrapper.unwrap_or_default())
@@ -83,10 +84,12 @@ pub(super) fn gradle(manifest: &Manifest, commands: &mut Commands) {
 
 pub(super) fn sbt(manifest: &Manifest, commands: &mut Commands) {
     commands.list("sbt", &["compile", "test"]);
+    commands.always_ask("sbt", &["publish"]);
     commands.check(manifest, "sbt test");
 }
 
 pub(super) fn dotnet(manifest: &Manifest, commands: &mut Commands) {
     commands.list("dotnet", &["build", "format", "restore", "test"]);
+    commands.always_ask("dotnet", &["ef database drop", "nuget push"]);
     commands.check(manifest, "dotnet test");
 }

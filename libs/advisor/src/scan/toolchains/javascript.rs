@@ -2,22 +2,36 @@
 
 use serde_json::Value;
 
-use super::{Commands, Manifest, is_routine, words};
+use super::{Commands, Manifest};
+use crate::scan::tasks::{Runner, Task, is_routine};
 
-/// Each package with the command that it provides.
-const TOOLS: [(&str, &str); 7] = [
-    ("@biomejs/biome", "biome"),
-    ("eslint", "eslint"),
-    ("jest", "jest"),
-    ("mocha", "mocha"),
-    ("prettier", "prettier"),
-    ("typescript", "tsc"),
-    ("vitest", "vitest"),
+/// Each package with the commands of its own that only check, build or generate.
+const TOOLS: [(&str, &[&str]); 18] = [
+    ("@biomejs/biome", &["biome"]),
+    ("@changesets/cli", &["changeset status"]),
+    ("@playwright/test", &["playwright test"]),
+    ("astro", &["astro build", "astro check"]),
+    ("eslint", &["eslint"]),
+    ("jest", &["jest"]),
+    ("knip", &["knip"]),
+    ("mocha", &["mocha"]),
+    ("next", &["next build"]),
+    ("oxlint", &["oxlint"]),
+    ("prettier", &["prettier"]),
+    ("prisma", &["prisma generate"]),
+    ("stylelint", &["stylelint"]),
+    ("svelte-check", &["svelte-check"]),
+    ("typescript", &["tsc"]),
+    ("vite", &["vite build"]),
+    ("vitest", &["vitest"]),
+    ("vue-tsc", &["vue-tsc"]),
 ];
 
 struct Manager {
     name: &'static str,
     lock_files: &'static [&'static str],
+    /// Its subcommands that install what the lock file names, or check that file.
+    everyday: &'static [&'static str],
     runs_script: &'static [&'static str],
     runs_tool: &'static [&'static str],
 }
@@ -25,6 +39,7 @@ struct Manager {
 const NPM: Manager = Manager {
     name: "npm",
     lock_files: &["package-lock.json"],
+    everyday: &["audit", "ci"],
     runs_script: &["npm run"],
     runs_tool: &["npx"],
 };
@@ -32,83 +47,86 @@ const OTHER_MANAGERS: [Manager; 3] = [
     Manager {
         name: "pnpm",
         lock_files: &["pnpm-lock.yaml", "pnpm-workspace.yaml"],
+        everyday: &["audit", "dedupe", "install"],
         runs_script: &["pnpm", "pnpm run"],
         runs_tool: &["pnpm", "pnpm exec", "npx"],
     },
     Manager {
         name: "yarn",
         lock_files: &["yarn.lock", ".yarnrc.yml"],
+        everyday: &["install"],
         runs_script: &["yarn", "yarn run"],
         runs_tool: &["yarn", "npx"],
     },
     Manager {
         name: "bun",
         lock_files: &["bun.lock", "bun.lockb"],
-        runs_script: &["bun run"],
-        runs_tool: &["bunx"],
+        everyday: &["install", "test"],
+        runs_script: &["bun", "bun run"],
+        runs_tool: &["bunx", "npx"],
     },
 ];
 
 pub(super) fn detect(manifest: &Manifest, commands: &mut Commands) {
-    let package = manifest.tree.json(manifest.path).unwrap_or_else(|fault| {
-        commands.warnings.push(format!(
-            "`{}` {fault}, so its scripts and tools were left out",
-            manifest.path
-        ));
-        Value::Null
-    });
-    let declared = package
-        .get("packageManager")
-        .and_then(Value::as_str)
-        .and_then(|it| it.split('@').next());
-    let is_in_use = |it: &&Manager| {
-        declared.map_or_else(|| manifest.has_near(it.lock_files), |name| name == it.name)
-    };
-    let manager = OTHER_MANAGERS.iter().find(is_in_use).unwrap_or(&NPM);
+    let package = commands.json(manifest);
+    let manager = manager_of(manifest, &package);
+    commands.list(manager.name, manager.everyday);
+    commands.always_ask("npm", &["publish", "unpublish"]);
+    commands.always_ask(manager.name, &["publish"]);
 
-    let depends_on = |name: &str| {
-        ["dependencies", "devDependencies"]
-            .iter()
-            .any(|key| package.get(key).is_some_and(|it| it.get(name).is_some()))
-    };
-
-    let scripts = package
-        .get("scripts")
-        .and_then(Value::as_object)
-        .into_iter()
-        .flatten();
-    let scripts = scripts.filter_map(|(name, body)| Some((name.as_str(), body.as_str()?)));
-    for (name, body) in scripts.filter(|(name, body)| is_routine(name) && !ships_something(body)) {
-        manager
-            .runs_script
-            .iter()
-            .for_each(|runner| commands.list(runner, &[name]));
-        if depends_on("turbo") && body.starts_with("turbo") {
-            for runner in manager.runs_tool {
-                commands.list(&format!("{runner} turbo"), &[name, &format!("run {name}")]);
-            }
+    for (_, uses) in TOOLS.iter().filter(|(name, _)| depends_on(&package, name)) {
+        for runner in manager.runs_tool {
+            commands.list(runner, uses);
         }
-        if body.starts_with("node --test") {
-            commands.list("node", &["--test"]);
-        }
+    }
+    for (name, body) in package.get("scripts").and_then(Value::as_object).into_iter().flatten() {
         // `npm init` writes a test script that only fails.
-        if name == "test" && !body.contains("no test specified") {
-            commands.list(manager.name, &["test"]);
-            commands.check(manifest, format!("{} test", manager.name));
+        if let Some(body) = body.as_str().filter(|body| !body.contains("no test specified")) {
+            script(manifest, commands, manager, name, body);
         }
-    }
-    if manager.name == "bun" {
-        commands.list("bun", &["test"]);
-    }
-
-    for (_, tool) in TOOLS.iter().filter(|(package, _)| depends_on(package)) {
-        manager
-            .runs_tool
-            .iter()
-            .for_each(|runner| commands.list(runner, &[tool]));
     }
 }
 
-fn ships_something(script: &str) -> bool {
-    words(script).any(|word| matches!(word, "deploy" | "publish" | "push"))
+fn script(manifest: &Manifest, commands: &mut Commands, manager: &Manager, name: &str, body: &str) {
+    // The package manager also runs the scripts that are named so.
+    let recipe = format!("npm pre{name} post{name}\n{body}");
+    commands.task(manifest, Runner::Package, manager.runs_script, name, &recipe);
+
+    let mut other_spellings = Vec::new();
+    if name == "test" {
+        other_spellings.push(format!("{} test", manager.name));
+        commands.check(manifest, format!("{} test", manager.name));
+    }
+    if is_routine(name) && super::is_plain_name(name) && body.split(' ').any(|word| word == "turbo") {
+        for runner in manager.runs_tool {
+            other_spellings.push(format!("{runner} turbo {name}"));
+            other_spellings.push(format!("{runner} turbo run {name}"));
+        }
+    }
+    if body.starts_with("node --test") {
+        commands.list("node", &["--test"]);
+    }
+    let task = Task {
+        runner: Runner::Package,
+        name,
+        recipe: "",
+        directory: manifest.directory(),
+        spellings: other_spellings,
+    };
+    commands.tasks.add(manifest.tree, task);
+}
+
+fn manager_of(manifest: &Manifest, package: &Value) -> &'static Manager {
+    let declared = package.get("packageManager").and_then(Value::as_str);
+    let is_in_use = |manager: &&Manager| match declared {
+        Some(declared) => declared.split('@').next() == Some(manager.name),
+        None => manifest.has_near(manager.lock_files),
+    };
+    OTHER_MANAGERS.iter().find(is_in_use).unwrap_or(&NPM)
+}
+
+fn depends_on(package: &Value, name: &str) -> bool {
+    ["dependencies", "devDependencies"]
+        .iter()
+        .any(|key| package.get(key).is_some_and(|it| it.get(name).is_some()))
 }

@@ -1,12 +1,18 @@
-//! The build, test and lint commands that a repository's manifests imply.
+//! The everyday commands that a repository's manifests imply, and those that ship or destroy something.
 
 mod compiled;
+mod documented;
+mod infrastructure;
 mod javascript;
+mod native;
 mod python;
+mod scripting;
 mod task_runners;
 
 use std::collections::BTreeSet;
 
+use super::instructions::Instructions;
+use super::tasks::{Runner, Task, Tasks};
 use super::tree::{Tree, extension, split};
 
 /// A manifest beneath one of these is test data or someone else's.
@@ -18,28 +24,27 @@ const NOT_PROJECTS: [&str; 5] = [
     "third-party",
 ];
 
-/// Words in the name of a script or target that checks or builds, and words that say it does more.
-#[rustfmt::skip]
-const ROUTINE: [&str; 15] = [
-    "build", "check", "clippy", "compile", "coverage", "fmt", "format", "lint", "test", "tests", "tsc", "type",
-    "typecheck", "types", "vet",
-];
-#[rustfmt::skip]
-const CONSEQUENTIAL: [&str; 15] = [
-    "apply", "delete", "deploy", "destroy", "drop", "install", "migrate", "prod", "production", "publish", "push",
-    "release", "reset", "seed", "upload",
-];
-
 #[derive(Default)]
 pub(crate) struct Commands {
     pub(crate) listed: BTreeSet<String>,
+    /// These publish, deploy or destroy.
+    pub(crate) grave: BTreeSet<String>,
+    /// Prefixes that only pass a command through.
+    pub(crate) wrappers: BTreeSet<String>,
     pub(crate) toolchain_checks: BTreeSet<String>,
     /// These usually run the toolchain's checks under another name.
     pub(crate) task_checks: BTreeSet<String>,
     /// Files that the listed commands create at the root.
     pub(crate) lock_files: BTreeSet<&'static str>,
+    /// The name of each stack that was found.
+    pub(crate) stacks: BTreeSet<&'static str>,
+    /// The directories that hold a manifest: empty, or ending in a slash.
+    pub(crate) project_directories: BTreeSet<String>,
+    /// Whether Terraform is what the repository is written in, and not how its product is deployed.
+    pub(crate) is_terraform_project: bool,
     /// One for each manifest that could not be understood.
     pub(crate) warnings: Vec<String>,
+    tasks: Tasks,
 }
 
 impl Commands {
@@ -52,11 +57,27 @@ impl Commands {
     }
 
     fn list(&mut self, program: &str, arguments: &[&str]) {
-        self.listed.extend(
-            arguments
-                .iter()
-                .map(|arguments| format!("{program} {arguments}").trim().to_owned()),
-        );
+        self.listed.extend(spelt(program, arguments));
+    }
+
+    fn always_ask(&mut self, program: &str, arguments: &[&str]) {
+        self.grave.extend(spelt(program, arguments));
+    }
+
+    /// Adds a script or target, which each of `programs` starts by its name.
+    fn task(&mut self, manifest: &Manifest, runner: Runner, programs: &[&str], name: &str, recipe: &str) {
+        let programs = if is_plain_name(name) { programs } else { &[] };
+        let task = Task {
+            runner,
+            name,
+            recipe,
+            directory: manifest.directory(),
+            spellings: programs.iter().map(|program| format!("{program} {name}")).collect(),
+        };
+        if name == "test" && manifest.is_at_root() && runner != Runner::Package {
+            self.task_checks.extend(task.spellings.first().cloned());
+        }
+        self.tasks.add(manifest.tree, task);
     }
 
     /// A package's check is not required, since most changes in a monorepo lie outside that package.
@@ -71,16 +92,44 @@ impl Commands {
             self.lock_files.insert(lock_file);
         }
     }
+
+    /// The manifest's JSON, or null and a warning.
+    fn json(&mut self, manifest: &Manifest) -> serde_json::Value {
+        manifest.tree.json(manifest.path).unwrap_or_else(|fault| {
+            self.warn(manifest, &fault);
+            serde_json::Value::Null
+        })
+    }
+
+    fn warn(&mut self, manifest: &Manifest, fault: &str) {
+        let path = manifest.path;
+        self.warnings.push(format!("`{path}` {fault}, so its scripts and tools were left out"));
+    }
+}
+
+fn spelt<'a>(program: &'a str, arguments: &'a [&str]) -> impl Iterator<Item = String> + 'a {
+    arguments.iter().map(move |arguments| format!("{program} {arguments}").trim().to_owned())
+}
+
+/// Whether a name can stand in a pattern as it is.
+fn is_plain_name(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_alphabetic())
+        && name.chars().all(|it| it.is_ascii_alphanumeric() || "-_:./".contains(it))
 }
 
 struct Manifest<'a> {
     tree: &'a Tree,
+    instructions: &'a Instructions,
     path: &'a str,
 }
 
 impl Manifest<'_> {
     fn is_at_root(&self) -> bool {
         !self.path.contains('/')
+    }
+
+    fn directory(&self) -> &str {
+        split(self.path).0
     }
 
     fn text(&self) -> String {
@@ -105,60 +154,89 @@ impl Manifest<'_> {
 
 type Detector = fn(&Manifest, &mut Commands);
 
-fn detector(name: &str) -> Option<Detector> {
+const TERRAFORM: &str = "Terraform";
+/// These run the commands of other stacks.
+const TASK_RUNNERS: [&str; 4] = ["Make", "Task", "just", "mise"];
+
+/// The stack that a file belongs to, and what reads it.
+fn detector(path: &str) -> Option<(&'static str, Detector)> {
+    let name = split(path).1;
     Some(match (name, extension(name)) {
-        ("Cargo.toml", _) => compiled::rust,
-        ("go.mod" | "go.work", _) => compiled::go,
-        ("pom.xml", _) => compiled::maven,
+        _ if task_runners::mise_task_at(path).is_some() => ("mise", task_runners::mise_file),
+        ("Cargo.toml", _) => ("Rust", compiled::rust),
+        ("go.mod" | "go.work", _) => ("Go", compiled::go),
+        ("pom.xml", _) => ("Maven", compiled::maven),
         ("build.gradle" | "build.gradle.kts" | "settings.gradle" | "settings.gradle.kts", _) => {
-            compiled::gradle
+            ("Gradle", compiled::gradle)
         }
-        ("build.sbt", _) => compiled::sbt,
-        (_, "sln" | "slnx" | "csproj" | "fsproj" | "vbproj") => compiled::dotnet,
-        ("package.json", _) => javascript::detect,
+        ("build.sbt", _) => ("sbt", compiled::sbt),
+        (_, "sln" | "slnx" | "csproj" | "fsproj" | "vbproj") => (".NET", compiled::dotnet),
+        ("package.json", _) => ("JavaScript", javascript::detect),
         ("pyproject.toml" | "setup.py" | "setup.cfg" | "pytest.ini" | "tox.ini" | "Pipfile", _) => {
-            python::detect
+            ("Python", python::detect)
         }
-        (_, "txt") if name.starts_with("requirements") => python::detect,
-        ("Makefile" | "makefile" | "GNUmakefile", _) => task_runners::make,
-        ("justfile" | "Justfile" | ".justfile", _) => task_runners::just,
+        (_, "txt") if name.starts_with("requirements") => ("Python", python::detect),
+        ("environment.yml" | "environment.yaml", _) => ("conda", python::conda),
+        ("Gemfile", _) | (_, "gemspec") => ("Ruby", scripting::ruby),
+        ("Rakefile", _) | (_, "rake") => ("Ruby", scripting::rake),
+        ("composer.json", _) => ("PHP", scripting::php),
+        ("mix.exs", _) => ("Elixir", scripting::elixir),
+        ("Package.swift", _) => ("Swift", native::swift),
+        ("project.pbxproj" | "contents.xcworkspacedata" | "Project.swift", _) => ("Xcode", native::xcode),
+        ("project.yml", _) => ("Xcode", native::xcodegen),
+        ("CMakeLists.txt", _) => ("CMake", native::cmake),
+        (_, "tf") => (TERRAFORM, infrastructure::terraform),
+        ("Makefile" | "makefile" | "GNUmakefile", _) | (_, "mk") => ("Make", task_runners::make),
+        ("justfile" | "Justfile" | ".justfile", _) => ("just", task_runners::just),
+        ("mise.toml" | ".mise.toml", _) => ("mise", task_runners::mise),
+        ("Taskfile.yml" | "Taskfile.yaml", _) => ("Task", task_runners::taskfile),
         _ => return None,
     })
 }
 
+/// Whether a file of this name defines how a project is built. Some names are too common to tell.
 pub(super) fn is_manifest(name: &str) -> bool {
-    detector(name).is_some()
+    !matches!(name, "project.yml") && detector(name).is_some()
 }
 
 pub(super) fn detect(tree: &Tree) -> Commands {
+    let instructions = Instructions::read(tree);
     let mut commands = Commands::default();
+    let mut root_stacks = BTreeSet::new();
     for path in &tree.files {
-        let (directory, name) = split(path);
-        if let Some(detect) = detector(name)
-            && !scout_engine::is_secret_name(path)
-            && !directory
-                .split('/')
-                .any(|it| it.starts_with('.') || NOT_PROJECTS.contains(&it))
-        {
-            detect(&Manifest { tree, path }, &mut commands);
+        let Some((stack, detect)) = detector(path).filter(|_| is_the_projects_own(path)) else {
+            continue;
+        };
+        let manifest = Manifest { tree, instructions: &instructions, path };
+        if path.ends_with("project.yml") && !native::is_xcodegen_spec(&manifest) {
+            continue;
+        }
+        detect(&manifest, &mut commands);
+        commands.stacks.insert(stack);
+        commands.project_directories.insert(manifest.directory().to_owned());
+        if manifest.is_at_root() {
+            root_stacks.insert(stack);
         }
     }
+    commands.is_terraform_project = is_only_terraform(&root_stacks) || is_only_terraform(&commands.stacks);
+    infrastructure::deployment_tools(tree, &mut commands);
+    documented::detect(tree, &instructions, &mut commands);
+
+    let tasks = commands.tasks.sort(&instructions);
+    commands.listed.extend(tasks.everyday);
+    commands.grave.extend(tasks.grave);
+    commands.listed.retain(|command| !commands.grave.contains(command));
+    commands.task_checks.retain(|check| commands.listed.contains(check));
+    commands.toolchain_checks.retain(|check| !commands.grave.contains(check));
     commands
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|character: char| !character.is_ascii_alphanumeric())
+fn is_the_projects_own(path: &str) -> bool {
+    let is_foreign = |name: &str| name.starts_with('.') && !name.starts_with(".mise") || NOT_PROJECTS.contains(&name);
+    !scout_engine::is_secret_name(path) && !split(path).0.split('/').any(is_foreign)
 }
 
-/// Whether a script or target of this name only checks or builds, such as `test:unit` or `unit-test`, but not `build-and-push`.
-fn is_routine(name: &str) -> bool {
-    name.starts_with(|first: char| first.is_ascii_alphabetic())
-        && name
-            .chars()
-            .all(|it| it.is_ascii_alphanumeric() || "-_:.".contains(it))
-        && words(name)
-            .take(1)
-            .chain(words(name).last())
-            .any(|word| ROUTINE.contains(&word))
-        && !words(name).any(|word| CONSEQUENTIAL.contains(&word))
+fn is_only_terraform(stacks: &BTreeSet<&str>) -> bool {
+    let languages = stacks.iter().filter(|stack| !TASK_RUNNERS.contains(stack));
+    languages.eq([&TERRAFORM])
 }

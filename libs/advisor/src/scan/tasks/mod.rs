@@ -1,0 +1,182 @@
+//! Sorts a project's own scripts and targets into those that may run unprompted and those that always ask.
+
+mod names;
+mod recipes;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub(super) use self::names::is_routine;
+use self::recipes::Recipe;
+use super::instructions::Instructions;
+use super::tree::Tree;
+
+/// The kind of program that runs a task. Tasks of one kind and name share their rule in the policy,
+/// wherever they are defined, so the gravest of them decides.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Runner {
+    Composer,
+    Just,
+    Make,
+    Mise,
+    Package,
+    Rake,
+    Taskfile,
+    /// A script file, named by its path.
+    Script,
+    /// A variable of a Makefile, which may hold a command.
+    Variable,
+}
+
+/// What is at stake when a task runs, from the least to the most.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Stake {
+    #[default]
+    Nothing,
+    /// It may reach other machines or stored data, or run whatever it is given.
+    Doubtful,
+    /// It publishes, deploys or destroys.
+    Grave,
+}
+
+/// One definition of a script or target.
+pub(super) struct Task<'a> {
+    pub(super) runner: Runner,
+    pub(super) name: &'a str,
+    /// Its commands, among them those that run the tasks it depends on.
+    pub(super) recipe: &'a str,
+    /// Where its commands start: empty, or ending in a slash.
+    pub(super) directory: &'a str,
+    /// Each way to start it, as a whole command.
+    pub(super) spellings: Vec<String>,
+}
+
+type TaskId = (Runner, String);
+
+#[derive(Default)]
+struct Entry {
+    spellings: BTreeSet<String>,
+    stake: Stake,
+    /// Whether its recipe checks, builds or generates something.
+    does_routine_work: bool,
+    calls: BTreeSet<TaskId>,
+}
+
+/// Every task of a repository.
+#[derive(Default)]
+pub(super) struct Tasks(BTreeMap<TaskId, Entry>);
+
+/// The commands that start tasks, by what the policy should do with them. Any other stays unlisted.
+#[derive(Default)]
+pub(super) struct Sorted {
+    pub(super) everyday: BTreeSet<String>,
+    pub(super) grave: BTreeSet<String>,
+}
+
+impl Tasks {
+    /// Adds a task, and the script files that it runs.
+    pub(super) fn add(&mut self, tree: &Tree, task: Task) {
+        let mut scripts = self.define(tree, task);
+        while let Some(path) = scripts.pop() {
+            if self.0.contains_key(&(Runner::Script, path.clone())) {
+                continue;
+            }
+            let script = Task {
+                runner: Runner::Script,
+                name: &path,
+                recipe: &tree.text(&path),
+                directory: super::tree::split(&path).0,
+                spellings: Vec::new(),
+            };
+            scripts.extend(self.define(tree, script));
+        }
+    }
+
+    /// Returns the paths of the scripts that the task runs.
+    fn define(&mut self, tree: &Tree, task: Task) -> Vec<String> {
+        let recipe = Recipe::read(&task, tree);
+        let scripts = (recipe.calls.iter())
+            .filter(|(runner, _)| *runner == Runner::Script)
+            .map(|(_, path)| path.clone())
+            .collect();
+        let id = (task.runner, task.name.to_owned());
+        let entry = self.0.entry(id).or_default();
+        entry.spellings.extend(task.spellings);
+        entry.stake = entry.stake.max(recipe.stake);
+        entry.does_routine_work |= recipe.does_routine_work;
+        entry.calls.extend(recipe.calls);
+        scripts
+    }
+
+    pub(super) fn sort(&self, instructions: &Instructions) -> Sorted {
+        let callers = self.callers();
+        let reaching = |is_source: &dyn Fn(&Entry) -> bool| self.reaching(&callers, is_source);
+        let grave = reaching(&|entry| entry.stake == Stake::Grave);
+        let doubtful = reaching(&|entry| entry.stake == Stake::Doubtful);
+        let routine = reaching(&|entry| entry.does_routine_work);
+
+        let mut sorted = Sorted::default();
+        for (id, entry) in &self.0 {
+            let (runner, name) = id;
+            let name = match runner {
+                Runner::Script => names::of_script(name),
+                _ => name,
+            };
+            let spellings = entry.spellings.iter().cloned();
+            if grave.contains(id) || names::stake(name) == Stake::Grave {
+                sorted.grave.extend(spellings);
+                continue;
+            }
+            if doubtful.contains(id) || names::stake(name) == Stake::Doubtful {
+                continue;
+            }
+            let is_documented_check = routine.contains(id)
+                && *runner != Runner::Script
+                && !names::starts_the_product(name)
+                && entry.spellings.iter().any(|it| instructions.shows(it));
+            if is_routine(name) || is_documented_check {
+                sorted.everyday.extend(spellings);
+            }
+        }
+        sorted
+    }
+
+    /// For each task, those that call it.
+    fn callers(&self) -> BTreeMap<&TaskId, Vec<&TaskId>> {
+        let mut callers = BTreeMap::<_, Vec<_>>::new();
+        for (caller, entry) in &self.0 {
+            for called in entry.calls.iter().flat_map(|call| self.named_by(call)) {
+                callers.entry(called).or_default().push(caller);
+            }
+        }
+        callers
+    }
+
+    /// A call such as `run-s build:*` names every task that begins so.
+    fn named_by(&self, (runner, name): &TaskId) -> Vec<&TaskId> {
+        let start = name.trim_end_matches('*');
+        let is_pattern = start != name && !start.is_empty();
+        let from_there = self.0.range((*runner, start.to_owned())..);
+        from_there
+            .map(|(id, _)| id)
+            .take_while(|id| id.0 == *runner && id.1.starts_with(start))
+            .take_while(|id| is_pattern || id.1 == *name)
+            .collect()
+    }
+
+    /// The sources, and every task that calls one, however indirectly.
+    fn reaching<'a>(
+        &'a self,
+        callers: &BTreeMap<&'a TaskId, Vec<&'a TaskId>>,
+        is_source: &dyn Fn(&Entry) -> bool,
+    ) -> BTreeSet<&'a TaskId> {
+        let sources = self.0.iter().filter(|(_, entry)| is_source(entry));
+        let mut pending: Vec<_> = sources.map(|(id, _)| id).collect();
+        let mut found = BTreeSet::new();
+        while let Some(id) = pending.pop() {
+            if found.insert(id) {
+                pending.extend(callers.get(id).into_iter().flatten());
+            }
+        }
+        found
+    }
+}

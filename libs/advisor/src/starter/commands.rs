@@ -1,0 +1,45 @@
+//! The commands that a starter lists, asks about and blocks.
+
+use super::owned;
+use crate::scan::Scan;
+
+/// Work that changes nothing outside this clone. Pushing stays unlisted.
+#[rustfmt::skip]
+const GIT: &[&str] = &[
+    "git add", "git branch", "git checkout", "git cherry-pick", "git commit", "git fetch", "git ls-remote",
+    "git merge", "git mv", "git pull", "git rebase", "git reset", "git restore --staged", "git revert", "git rm",
+    "git stash", "git switch",
+];
+
+/// A listed `gh api` covers only GETs and GraphQL queries.
+#[rustfmt::skip]
+const GITHUB_READS: &[&str] = &[
+    "gh api", "gh auth status", "gh issue list", "gh issue status", "gh issue view", "gh label list", "gh pr checkout",
+    "gh pr checks", "gh pr diff", "gh pr list", "gh pr status", "gh pr view", "gh project field-list",
+    "gh project item-list", "gh project list", "gh project view", "gh release list", "gh release view", "gh repo view",
+    "gh run list", "gh run view", "gh run watch", "gh search", "gh workflow list", "gh workflow view",
+];
+
+#[rustfmt::skip]
+pub(super) const BLOCKED: &[&str] = &[
+    "rm -rf", "sudo", "chmod 777", "git push --force", "git push -f", "curl | sh", "curl | bash", "wget | sh",
+    "wget | bash", "eval", ":(){", "mkfs", "dd if=", "> /dev/sda",
+    // These discard work that no commit holds.
+    "git reset --hard", "git clean -f", "git checkout -f", "git checkout --", "git checkout .", "git restore .",
+    "git switch --discard-changes", "git stash drop", "git stash clear",
+];
+
+pub(super) fn listed(scan: &Scan) -> Vec<String> {
+    let mut listed = owned(&[GIT, GITHUB_READS].concat());
+    listed.extend(scan.commands.listed.iter().cloned());
+    listed
+}
+
+pub(super) fn required_checks(scan: &Scan) -> Vec<String> {
+    let commands = &scan.commands;
+    if commands.toolchain_checks.is_empty() {
+        commands.task_checks.iter().cloned().collect()
+    } else {
+        commands.toolchain_checks.iter().cloned().collect()
+    }
+}

@@ -1,0 +1,69 @@
+//! The paths that a starter protects.
+
+use std::collections::BTreeSet;
+
+use scout_policy::{LoadedPolicy, allowed_glob_pattern};
+
+use super::{is_protected, literal, owned};
+use crate::scan::tree::{extension, split};
+use crate::scan::{Kind, Scan};
+
+/// A glob cannot exclude, so the usual environments are spelt out, and `.env.example` is left free.
+#[rustfmt::skip]
+const SECRETS: &[&str] = &[
+    "**/.env", "**/.env.*local", "**/.env.{ci,dev,development,preview,prod,production,qa,stage,staging,test,testing}",
+    "**/*.pem", "**/*.key", "**/*.p12", "**/id_rsa", "**/id_ed25519", "**/credentials.json", "**/config/credentials*",
+    "**/.netrc", "**/.npmrc", "**/.pypirc", "**/secrets/**",
+];
+
+/// The scope admits new root files of these kinds, so those that a service or an agent would act on are named here.
+#[rustfmt::skip]
+const WHAT_SHIPS_OR_RUNS: &[&str] = &[
+    ".github/workflows/**", "**/migrations/**", "**/Dockerfile", "**/docker-compose*.y*ml", "**/compose.y*ml",
+    "/{appveyor,azure-pipelines,bitbucket-pipelines,buildspec,circle,cloudbuild,codemagic,lefthook}.y*ml",
+    "/{Pulumi,render,serverless,skaffold}.y*ml", "/{cdk,firebase,railway,vercel}.json", "/{fly,netlify,railway}.toml",
+    "/wrangler.{json,jsonc,toml}", "/{mcp,opencode}.json*",
+];
+
+/// In a Terraform project these are protected in place of all its source: state, values, and where the state is kept.
+const TERRAFORM_STATE: &[&str] = &["**/*.tfstate*", "**/*.tfvars", "**/*.tfvars.json", "**/backend.tf"];
+
+/// Protected even where there is none yet, since the agent could add the first.
+pub(super) fn in_any_repository(scan: &Scan) -> Vec<String> {
+    let terraform = if scan.commands.is_terraform_project { TERRAFORM_STATE } else { &["**/*.tf"] };
+    owned(&[SECRETS, WHAT_SHIPS_OR_RUNS, terraform].concat())
+}
+
+/// Globs for the risky paths of this repository that `so_far` does not protect.
+pub(super) fn found(scan: &Scan, so_far: &LoadedPolicy) -> BTreeSet<String> {
+    let mut globs = BTreeSet::new();
+    for surface in &scan.surfaces {
+        let path = &surface.path;
+        let is_directory = scan.tree.directories.contains(path);
+        let is_risky = match surface.class {
+            Kind::Deploy => !is_terraform_source(scan, path),
+            Kind::Secret | Kind::Ci | Kind::Migrations => true,
+            // An agent's directory holds its hooks and permissions. A file such as `AGENTS.md` is only text.
+            Kind::AgentConfig => is_directory,
+            _ => false,
+        };
+        // Rooted, because elsewhere the name of a directory or a secret may be that of ordinary code.
+        let (sample, glob) = if is_directory {
+            (format!("{path}/file"), format!("/{}/**", literal(path)))
+        } else if surface.class == Kind::Secret {
+            (path.clone(), format!("/{}", literal(path)))
+        } else {
+            (path.clone(), format!("**/{}", literal(split(path).1)))
+        };
+        if is_risky && !is_protected(so_far, &sample) {
+            globs.insert(glob);
+        }
+    }
+    globs.retain(|glob| allowed_glob_pattern(glob).is_ok());
+    globs
+}
+
+fn is_terraform_source(scan: &Scan, path: &str) -> bool {
+    let is_source = |file: &str| extension(file) == "tf";
+    scan.commands.is_terraform_project && (is_source(path) || scan.tree.files_under(path).any(is_source))
+}

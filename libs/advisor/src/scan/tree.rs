@@ -76,6 +76,10 @@ impl Tree {
         words.any(|word| word.trim_start_matches("./").starts_with("vendor/"))
     }
 
+    pub(crate) fn root(&self) -> &Path {
+        &self.root
+    }
+
     /// The files at any depth in a directory.
     pub(crate) fn files_under(&self, directory: &str) -> impl Iterator<Item = &str> {
         let start = format!("{directory}/");

@@ -29,6 +29,20 @@ pub(super) const BLOCKED: &[&str] = &[
     "git switch --discard-changes", "git stash drop", "git stash clear",
 ];
 
+#[rustfmt::skip]
+const GRAVE_ON_GITHUB: &[&str] = &[
+    "gh pr merge", "gh release create", "gh release delete", "gh release upload", "gh repo delete", "gh workflow run",
+];
+
+/// The tools of any MCP server that merge, publish, deploy or destroy, going by their names.
+pub(super) const GRAVE_TOOLS: &[&str] = &["mcp__*__{delete,deploy,destroy,drop,merge,publish}*"];
+
+pub(super) fn always_asking(scan: &Scan) -> Vec<String> {
+    let mut commands = owned(GRAVE_ON_GITHUB);
+    commands.extend(scan.commands.grave.iter().cloned());
+    commands
+}
+
 pub(super) fn listed(scan: &Scan) -> Vec<String> {
     let mut listed = owned(&[GIT, GITHUB_READS].concat());
     listed.extend(scan.commands.listed.iter().cloned());

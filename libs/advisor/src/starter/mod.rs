@@ -1,12 +1,18 @@
 //! The first policy for a repository, fitted to what a scan found.
 
+mod branches;
 mod commands;
+mod disposable;
 mod protected;
 mod scope;
 
-use scout_policy::{EndOfTurn, Gate, LoadedPolicy, PathClass, Policy, PolicyError};
+use scout_policy::{EndOfTurn, Gate, LoadedPolicy, PathClass, Policy, PolicyError, Unlisted};
 
 use crate::scan::Scan;
+
+/// The release that brought the newest key of those that a starter sets.
+const MIN_VERSION: &str = "3.1.0";
+const LOOPBACK: &[&str] = &["localhost", "127.0.0.1", "::1"];
 
 const GATES: [Gate; 7] = [
     Gate::Network,
@@ -30,16 +36,34 @@ pub fn policy(scan: &Scan, mcp_servers: Vec<String>) -> Result<LoadedPolicy, Pol
         policy_notes: "After an edit, run `frontier-scout compile` and commit the result."
             .to_owned(),
         end_of_turn: EndOfTurn::Block,
+        min_version: Some(MIN_VERSION.to_owned()),
+        unlisted: Unlisted::Auto,
+        command_wrappers: scan.commands.wrappers.iter().cloned().collect(),
+        remember_approvals: true,
+        personal_rules: true,
+        ask_shell_commands: commands::always_asking(scan),
+        ask_tools: owned(commands::GRAVE_TOOLS),
+        protected_branches: branches::protected(scan.tree.root()),
+        disposable_globs: disposable::globs(scan),
+        allowed_hosts: owned(LOOPBACK),
         ..Policy::default()
     };
-    let found = protected::found(scan, &load(&policy)?);
+    let found = protected::found(scan, &LoadedPolicy::of(&policy)?);
     policy.protected_file_globs.extend(found);
-    policy.allowed_file_globs = scope::allowed(scan, &load(&policy)?);
-    load(&policy)
+    policy.allowed_file_globs = scope::allowed(scan, &LoadedPolicy::of(&policy)?);
+    LoadedPolicy::of(&policy)
 }
 
-fn load(policy: &Policy) -> Result<LoadedPolicy, PolicyError> {
-    LoadedPolicy::parse(format!("{:#}\n", serde_json::json!(policy)).as_bytes())
+/// A starter without the keys by which a person or their agent can allow more than the policy lists.
+pub fn strict(starter: &LoadedPolicy) -> Result<LoadedPolicy, PolicyError> {
+    let defaults = Policy::default();
+    LoadedPolicy::of(&Policy {
+        unlisted: defaults.unlisted,
+        remember_approvals: defaults.remember_approvals,
+        personal_rules: defaults.personal_rules,
+        allowed_hosts: defaults.allowed_hosts,
+        ..starter.policy().clone()
+    })
 }
 
 fn owned(texts: &[&str]) -> Vec<String> {

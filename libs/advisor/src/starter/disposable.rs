@@ -1,0 +1,60 @@
+//! The directories that a starter lets the agent delete whole.
+
+use std::collections::BTreeSet;
+
+use scout_repo::git::Git;
+
+use crate::scan::Scan;
+use crate::scan::tree::split;
+
+/// What a build, a test run or a package manager makes again.
+#[rustfmt::skip]
+const REBUILT: &[&str] = &[
+    ".astro", ".build", ".gradle", ".mypy_cache", ".next", ".nuxt", ".pytest_cache", ".ruff_cache", ".svelte-kit",
+    ".tox", ".turbo", ".venv", "DerivedData", "__pycache__", "_build", "build", "coverage", "deps", "dist", "htmlcov",
+    "node_modules", "obj", "out", "target", "test-results", "venv",
+];
+/// Elsewhere, a directory with one of these names may hold someone's work.
+const COMMON_WORDS: &[&str] = &["build", "coverage", "deps", "dist", "obj", "out", "target"];
+/// More directories than this with one name share a glob.
+const MAX_NAMED: usize = 3;
+
+/// The temp directory, and those build directories beside a manifest that git ignores. They need not exist yet.
+pub(super) fn globs(scan: &Scan) -> Vec<String> {
+    let ignored = ignored_directories(scan);
+    let mut globs = Vec::new();
+    for name in REBUILT {
+        let paths: Vec<_> = ignored.iter().filter(|path| split(path).1 == *name).collect();
+        let is_source_elsewhere = || scan.tree.directories.iter().any(|path| split(path).1 == *name);
+        if paths.is_empty() {
+            continue;
+        }
+        if COMMON_WORDS.contains(name) && (paths.len() <= MAX_NAMED || is_source_elsewhere()) {
+            globs.extend(paths.iter().map(|path| format!("/{}/**", super::literal(path))));
+        } else {
+            globs.push(format!("**/{name}/**"));
+        }
+    }
+    globs.push("$TMPDIR/**".to_owned());
+    globs
+}
+
+fn ignored_directories(scan: &Scan) -> BTreeSet<String> {
+    let mut places = scan.commands.project_directories.clone();
+    places.insert(String::new());
+    // Asking about a file inside matches `dist/` in a `.gitignore` even before there is such a directory.
+    let samples: String = (places.iter())
+        .flat_map(|place| REBUILT.iter().map(move |name| format!("{place}{name}")))
+        .filter(|path| !scan.tree.root().join(path).is_symlink())
+        .map(|path| format!("./{path}/file\0"))
+        .collect();
+    // Git also fails when it ignores none of them.
+    let ignored = Git::new(scan.tree.root())
+        .run_with_input(["check-ignore", "--no-index", "--stdin", "-z"], samples.as_bytes())
+        .unwrap_or_default();
+    String::from_utf8_lossy(&ignored)
+        .split('\0')
+        .filter_map(|sample| sample.strip_prefix("./")?.strip_suffix("/file"))
+        .map(str::to_owned)
+        .collect()
+}

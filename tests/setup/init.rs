@@ -256,8 +256,8 @@ fn it_ends_with_how_recent_commits_would_have_fared() {
         sandbox.commit(path);
     }
     sandbox.commit("Change nothing");
-    let ending = "3 of the last 6 commits would have failed, on these paths:\n    2  protected     Dockerfile\n    \
-        1  out of scope  .vscode/x\n";
+    let ending = "Of the last 6 commits, 1 went out of scope, and 2 changed a protected path, \
+        which is meant to need approval.\n    1  out of scope  .vscode/x\n    2  protected     Dockerfile\n";
     let stdout = sandbox.scout(&["init"]).ok().says("install --user").stdout;
     assert!(stdout.ends_with(ending), "{stdout}");
 }

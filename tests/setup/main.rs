@@ -12,6 +12,7 @@ mod init;
 mod merging;
 mod migration;
 mod scan;
+mod starter;
 mod upgrade;
 
 use scout_testkit::Sandbox;

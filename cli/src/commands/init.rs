@@ -1,15 +1,16 @@
 //! `init`: from a repository with no policy to a guarded one, in one step.
 
+mod findings;
+
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use scout_advisor::scan::Scan;
-use scout_advisor::{past_commits, replay, starter};
-use scout_agents::claude::places::MCP_FILE;
+use scout_advisor::{replay, starter};
 use scout_compiler::compile::Options;
 use scout_compiler::workflow::ActionRef;
 use scout_compiler::{approvers, user};
-use scout_policy::{Approver, LoadedPolicy, Policy};
+use scout_policy::{Approver, Policy};
 use scout_proto::Agent;
 use scout_proto::layout::POLICY_FILE;
 use scout_repo::Checkout;
@@ -20,8 +21,6 @@ use crate::changes;
 use crate::output::{self, count, shown};
 use crate::style::{self, paint};
 
-const PATHS_SHOWN: usize = 10;
-
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
@@ -29,6 +28,9 @@ pub(crate) struct Args {
     /// Replace an existing policy with a new starter
     #[arg(long)]
     force: bool,
+    /// Write a starter that only an edit of the policy can loosen: no remembered approvals or personal rules
+    #[arg(long)]
+    strict: bool,
     /// Allow this MCP server; may be repeated
     #[arg(long, value_name = "SERVER")]
     mcp: Vec<String>,
@@ -44,10 +46,13 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let checkout = args.repo.nearest_checkout()?;
     let path = checkout.root.join(POLICY_FILE);
     let scan = super::scan::with_warnings(&checkout.root);
+    let servers = known_servers(&scan, &checkout);
     let is_new = args.force || path.symlink_metadata().is_err();
     let policy = if is_new {
-        starter::policy(&scan, choose_servers(&scan, args.mcp)?)?
+        let starter = starter::policy(&scan, choose_servers(&servers, args.mcp)?)?;
+        if args.strict { starter::strict(&starter)? } else { starter }
     } else {
+        ensure!(!args.strict, "{POLICY_FILE} exists; add `--force` to replace it with a strict starter");
         ensure!(
             args.mcp.is_empty(),
             "{POLICY_FILE} exists; add the server to its `mcp_server_allowlist`"
@@ -76,11 +81,16 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         );
     }
     changes::apply(&plan)?;
-    summarise(policy.policy(), &scan);
+    if is_new {
+        findings::stacks(&scan);
+    }
+    summarise(policy.policy());
+    findings::mcp_servers(&servers, policy.policy());
+    findings::overridden_rules(&scan, &checkout, &policy)?;
     next_steps(policy.policy());
     if checkout.git_dir.exists() {
         warn_of_ignored_files(&checkout, &plan);
-        recent_commits(&checkout, &policy);
+        findings::recent_commits(&checkout, &policy);
     } else {
         output::warn("this is no git repository, so only the hook applies; run `git init`");
     }
@@ -105,21 +115,27 @@ fn warn_of_ignored_files(checkout: &Checkout, plan: &Plan) {
     }
 }
 
-fn choose_servers(scan: &Scan, mut chosen: Vec<String>) -> Result<Vec<String>> {
+/// The MCP servers in the repository's files, in the user's settings and in past sessions.
+fn known_servers(scan: &Scan, checkout: &Checkout) -> Vec<String> {
+    let mut servers = scan.mcp_servers();
+    let mut used = replay::mcp_servers_used(checkout);
+    used.retain(|server| !servers.contains(server));
+    servers.extend(used);
+    servers
+}
+
+fn choose_servers(known: &[String], mut chosen: Vec<String>) -> Result<Vec<String>> {
     if chosen.is_empty() && args::is_interactive() {
-        for server in scan.mcp_servers() {
-            if args::confirm(&format!(
-                "{MCP_FILE} has the server `{}`. Allow its tools?",
-                shown(&server)
-            ))? {
-                chosen.push(server);
+        for server in known {
+            if args::confirm(&format!("Allow the tools of the MCP server `{}`?", shown(server)))? {
+                chosen.push(server.clone());
             }
         }
     }
     Ok(chosen)
 }
 
-fn summarise(policy: &Policy, scan: &Scan) {
+fn summarise(policy: &Policy) {
     say!(
         "\nThe policy allows {} and {}, protects {} and blocks {}.",
         count(policy.allowed_file_globs.len(), "glob"),
@@ -136,25 +152,6 @@ fn summarise(policy: &Policy, scan: &Scan) {
         say!(
             "A review by {} approves a protected or out-of-scope change in someone else's pull request.",
             reviewers.join(" or ")
-        );
-    }
-    let (allowed, denied): (Vec<_>, Vec<_>) = scan
-        .mcp_servers()
-        .into_iter()
-        .partition(|server| policy.mcp_server_allowlist.contains(server));
-    if !allowed.is_empty() {
-        say!(
-            "Allowed servers of {MCP_FILE}: {}.",
-            shown(allowed.join(", "))
-        );
-    }
-    if !denied.is_empty() {
-        say!(
-            "Denied servers of {MCP_FILE}: {}.",
-            shown(denied.join(", "))
-        );
-        say!(
-            "To allow one, add it to `mcp_server_allowlist`, or start afresh with `init --force --mcp SERVER`."
         );
     }
 }
@@ -186,35 +183,4 @@ fn next_steps(policy: &Policy) {
         .iter()
         .zip(1..)
         .for_each(|(step, number)| say!("  {number}. {step}"));
-}
-
-fn recent_commits(checkout: &Checkout, policy: &LoadedPolicy) {
-    let tally = match past_commits::judge(checkout, policy) {
-        Ok(tally) if tally.commits == 0 => return,
-        Ok(tally) => tally,
-        Err(error) => {
-            return output::warn(format!("the recent commits cannot be checked: {error}"));
-        }
-    };
-    let ending = if tally.paths.is_empty() {
-        "."
-    } else {
-        ", on these paths:"
-    };
-    say!(
-        "\n{} of the last {} would have failed{ending}",
-        tally.failed,
-        count(tally.commits, "commit")
-    );
-    for path in tally.paths.iter().take(PATHS_SHOWN) {
-        let why = if path.is_protected {
-            "protected"
-        } else {
-            "out of scope"
-        };
-        say!("  {:>3}  {why:<12}  {}", path.commits, shown(&path.path));
-    }
-    if tally.paths.len() > PATHS_SHOWN {
-        say!("       and {} more", tally.paths.len() - PATHS_SHOWN);
-    }
 }

@@ -1,7 +1,7 @@
 //! How the repository's recent commits would have fared under a policy.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use scout_policy::{LoadedPolicy, PathClass};
 use scout_repo::Checkout;
@@ -12,8 +12,10 @@ const RECENT_COMMITS: &str = "--max-count=100";
 #[derive(Default)]
 pub struct Tally {
     pub commits: usize,
-    /// Those that changed a protected or out-of-scope path.
-    pub failed: usize,
+    /// Those that changed a path out of scope.
+    pub out_of_scope: usize,
+    /// Those that changed a protected path. A commit may count as both.
+    pub protected: usize,
     /// The most frequent come first.
     pub paths: Vec<FailedPath>,
 }
@@ -41,7 +43,8 @@ pub fn judge(checkout: &Checkout, policy: &LoadedPolicy) -> Result<Tally, GitErr
         git.run_with_input(diff.split(' '), format!("{ids}\n").trim_start().as_bytes())?;
 
     let mut upcoming = ids.lines().peekable();
-    let (mut tally, mut last_failed) = (Tally::default(), 0);
+    let mut tally = Tally::default();
+    let (mut out_of_scope, mut protected) = (BTreeSet::new(), BTreeSet::new());
     let mut paths = BTreeMap::new();
     for field in listing
         .split(|byte| *byte == 0)
@@ -64,9 +67,14 @@ pub fn judge(checkout: &Checkout, policy: &LoadedPolicy) -> Result<Tally, GitErr
                 commits: 0,
             })
             .commits += 1;
-        tally.failed += usize::from(last_failed != tally.commits);
-        last_failed = tally.commits;
+        if is_protected {
+            protected.insert(tally.commits);
+        } else {
+            out_of_scope.insert(tally.commits);
+        }
     }
+    tally.out_of_scope = out_of_scope.len();
+    tally.protected = protected.len();
     tally.paths = paths.into_values().collect();
     tally.paths.sort_by_key(|path| Reverse(path.commits));
     Ok(tally)

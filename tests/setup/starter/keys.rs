@@ -48,7 +48,7 @@ fn it_says_which_of_the_teams_allow_rules_are_overridden() {
     let settings = format!(".claude/settings.json={}", json!({"permissions": {"allow": rules}}));
     let sandbox = repo_with(&[&settings, "Cargo.toml"]);
     let ran = sandbox.scout(&["init"]).ok().says("overrides 3 of the 5 allow rules");
-    for rule in ["gh pr merge", "git (in part)", "sudo ls"] {
+    for rule in ["gh pr merge", "Bash(git:*), in part", "sudo ls"] {
         assert!(ran.stdout.contains(rule), "{}", ran.stdout);
     }
     assert!(!ran.stdout.contains("just dev"));

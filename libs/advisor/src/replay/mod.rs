@@ -9,6 +9,7 @@ mod past_call;
 mod places;
 mod report;
 mod runners;
+mod servers;
 mod suggest;
 
 use std::sync::mpsc;
@@ -23,6 +24,7 @@ use self::batch::Batch;
 pub use self::history::{History, Skipped};
 use self::report::Tallies;
 pub use self::report::{Cause, Difference, Outcome, Report, Shares};
+pub use self::servers::mcp_servers_used;
 pub use self::suggest::Suggestion;
 
 /// Why past calls could not be judged.

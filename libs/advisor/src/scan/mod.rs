@@ -6,10 +6,10 @@ mod tasks;
 mod toolchains;
 pub(crate) mod tree;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use scout_agents::claude::places::MCP_FILE;
-use serde_json::Value;
+use scout_agents::setup::{Customs, McpConfig};
 
 pub(crate) use self::surfaces::Kind;
 pub use self::surfaces::{Risk, Surface};
@@ -21,6 +21,9 @@ pub struct Scan {
     pub surfaces: Vec<Surface>,
     pub(crate) commands: Commands,
     pub(crate) tree: Tree,
+    /// Those of all agents together.
+    pub(crate) customs: Customs,
+    mcp_configs: Vec<McpConfig>,
 }
 
 impl Scan {
@@ -31,6 +34,8 @@ impl Scan {
             surfaces: surfaces::find(&tree, &commands.checks()),
             commands,
             tree,
+            customs: customs(root),
+            mcp_configs: scout_agents::adapters().flat_map(|agent| agent.mcp_configs(root)).collect(),
         }
     }
 
@@ -47,38 +52,33 @@ impl Scan {
     /// What the scan missed because a file is broken.
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = self.commands.warnings.clone();
-        if let Some(fault) = self.mcp_fault() {
-            warnings.push(format!(
-                "`{MCP_FILE}` {fault}, so its servers were left out"
-            ));
+        for McpConfig { file, servers } in &self.mcp_configs {
+            if let Err(fault) = servers {
+                warnings.push(format!("`{file}` {fault}, so its servers were left out"));
+            }
         }
         warnings
     }
 
-    fn mcp_fault(&self) -> Option<String> {
-        if !self.tree.has_on_disk(MCP_FILE) {
-            return None;
-        }
-        match self.tree.json(MCP_FILE) {
-            Ok(config) if config.get("mcpServers").is_none_or(Value::is_object) => None,
-            Ok(_) => Some("has an `mcpServers` that is not an object".to_owned()),
-            Err(fault) => Some(fault),
-        }
-    }
-
-    /// The names of the servers in `.mcp.json`.
+    /// The MCP servers that the repository configures, and then those in the user's settings.
     pub fn mcp_servers(&self) -> Vec<String> {
-        let config = self.tree.json(MCP_FILE).unwrap_or_default();
-        let servers = config
-            .get("mcpServers")
-            .and_then(Value::as_object)
-            .into_iter()
-            .flatten();
-        servers
-            .map(|(name, _)| name.clone())
-            .filter(|name| !name.trim().is_empty())
-            .collect()
+        let of_repository = self.mcp_configs.iter().flat_map(|config| config.servers.iter().flatten());
+        let mut seen = BTreeSet::new();
+        let servers = of_repository.chain(&self.customs.user_mcp_servers);
+        servers.filter(|server| seen.insert(*server)).cloned().collect()
     }
+}
+
+fn customs(root: &Path) -> Customs {
+    let environment = scout_agents::own_environment();
+    let mut all = Customs::default();
+    for agent in scout_agents::adapters() {
+        let customs = agent.customs(root, &environment);
+        all.hook_commands.extend(customs.hook_commands);
+        all.allow_rules.extend(customs.allow_rules);
+        all.user_mcp_servers.extend(customs.user_mcp_servers);
+    }
+    all
 }
 
 /// The runs of letters and digits in a text.

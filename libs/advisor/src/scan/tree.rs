@@ -104,11 +104,6 @@ impl Tree {
         }
     }
 
-    /// Whether the file exists, even if git ignores it.
-    pub(super) fn has_on_disk(&self, path: &str) -> bool {
-        self.root.join(path).symlink_metadata().is_ok()
-    }
-
     /// A symlink is not followed, because it could lead to a secret.
     fn read(&self, path: &str) -> io::Result<String> {
         let path = self.root.join(path);

@@ -3,11 +3,13 @@
 mod branches;
 mod commands;
 mod disposable;
+mod overrides;
 mod protected;
 mod scope;
 
 use scout_policy::{EndOfTurn, Gate, LoadedPolicy, PathClass, Policy, PolicyError, Unlisted};
 
+pub use self::overrides::{Overrides, overrides};
 use crate::scan::Scan;
 
 /// The release that brought the newest key of those that a starter sets.
@@ -46,6 +48,7 @@ pub fn policy(scan: &Scan, mcp_servers: Vec<String>) -> Result<LoadedPolicy, Pol
         protected_branches: branches::protected(scan.tree.root()),
         disposable_globs: disposable::globs(scan),
         allowed_hosts: owned(LOOPBACK),
+        native_edit_asks: false,
         ..Policy::default()
     };
     let found = protected::found(scan, &LoadedPolicy::of(&policy)?);
@@ -62,6 +65,7 @@ pub fn strict(starter: &LoadedPolicy) -> Result<LoadedPolicy, PolicyError> {
         remember_approvals: defaults.remember_approvals,
         personal_rules: defaults.personal_rules,
         allowed_hosts: defaults.allowed_hosts,
+        native_edit_asks: defaults.native_edit_asks,
         ..starter.policy().clone()
     })
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use scout_policy::{LoadedPolicy, allowed_glob_pattern};
 
 use super::{is_protected, literal, owned};
-use crate::scan::tree::{extension, split};
+use crate::scan::tree::{extension, is_script, split};
 use crate::scan::{Kind, Scan};
 
 /// A glob cannot exclude, so the usual environments are spelt out, and `.env.example` is left free.
@@ -59,8 +59,24 @@ pub(super) fn found(scan: &Scan, so_far: &LoadedPolicy) -> BTreeSet<String> {
             globs.insert(glob);
         }
     }
+    let scripts = hook_scripts(scan).filter(|path| !is_protected(so_far, path));
+    globs.extend(scripts.map(|path| format!("/{}", literal(path))));
     globs.retain(|glob| allowed_glob_pattern(glob).is_ok());
     globs
+}
+
+/// The scripts that an agent's hooks run. Whoever can change one can run anything, unprompted.
+fn hook_scripts(scan: &Scan) -> impl Iterator<Item = &str> {
+    let is_quote = |it: char| matches!(it, '"' | '\'');
+    let ends_a_word = move |it: char| is_quote(it) || it.is_whitespace() || ";&|()<>=".contains(it);
+    let commands = scan.customs.hook_commands.iter();
+    let words = commands.flat_map(move |command| command.split(ends_a_word).chain(command.split(is_quote)));
+    // A path may begin with any spelling of the root, such as a variable.
+    let paths = words.filter_map(|word| {
+        let tails = word.match_indices('/').filter_map(|(slash, _)| word.get(slash + 1..));
+        [word].into_iter().chain(tails).find(|path| scan.tree.files.contains(*path))
+    });
+    paths.filter(|path| is_script(path))
 }
 
 fn is_terraform_source(scan: &Scan, path: &str) -> bool {

@@ -1,5 +1,6 @@
 //! How an agent is set up, checked and read back: the half of an adapter that no hook call uses.
 
+mod customs;
 pub mod health;
 pub mod history;
 pub mod hook_command;
@@ -14,6 +15,7 @@ use scout_proto::environment::Environment;
 use scout_repo::plan::Plan;
 use scout_repo::{Checkout, FileError};
 
+pub use self::customs::{AllowRule, Customs};
 use self::health::Check;
 use self::history::TranscriptReader;
 pub use self::mcp::McpConfig;
@@ -51,6 +53,11 @@ pub trait Setup {
     /// The files in which a repository gives the agent MCP servers.
     fn mcp_configs(&self, _root: &Path) -> Vec<McpConfig> {
         Vec::new()
+    }
+
+    /// What the repository's and the user's settings already say, for a starter to respect.
+    fn customs(&self, _root: &Path, _environment: &Environment) -> Customs {
+        Customs::default()
     }
 
     /// Brings the project's files for this agent in line with the policy.

@@ -1,6 +1,7 @@
 //! Sets Claude Code up: our rules and hooks in its settings at the project's, the user's and the
 //! managed level.
 
+mod customs;
 mod health;
 mod legacy;
 mod levels;
@@ -22,7 +23,7 @@ use super::transcript::Transcript;
 use super::{Claude, hooks, settings};
 use crate::setup::health::Check;
 use crate::setup::history::TranscriptReader;
-use crate::setup::{McpConfig, PolicySummary, Project, Setup, SharedJson};
+use crate::setup::{Customs, McpConfig, PolicySummary, Project, Setup, SharedJson};
 
 const EARLIER_RULES: &str = "the settings hold the rules of release 3.0.0, \
     which guard but do not suit Claude Code's sandbox";
@@ -36,6 +37,10 @@ impl Setup for Claude {
 
     fn mcp_configs(&self, root: &Path) -> Vec<McpConfig> {
         Vec::from_iter(McpConfig::from_json(root, MCP_FILE, "mcpServers"))
+    }
+
+    fn customs(&self, root: &Path, environment: &Environment) -> Customs {
+        customs::of(root, environment)
     }
 
     fn compile(&self, project: &Project, policy: &PolicySummary) -> Result<Plan, FileError> {

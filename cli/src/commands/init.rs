@@ -137,7 +137,7 @@ fn choose_servers(known: &[String], mut chosen: Vec<String>) -> Result<Vec<Strin
 
 fn summarise(policy: &Policy) {
     say!(
-        "\nThe policy allows {} and {}, protects {} and blocks {}.",
+        "The policy allows {} and {}, protects {} and blocks {}.",
         count(policy.allowed_file_globs.len(), "glob"),
         count(policy.allowed_shell_commands.len(), "command"),
         count(policy.protected_file_globs.len(), "glob"),

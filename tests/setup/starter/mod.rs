@@ -10,7 +10,7 @@ use scout_testkit::{POLICY_FILE, Sandbox};
 use crate::{repo_with, strings};
 
 /// The rule id for `ask_shell_commands`.
-const ALWAYS_ASKS: &str = "shell.ask";
+const ALWAYS_ASKS: &str = "unlisted";
 
 fn initialised(files: &[&str]) -> Sandbox {
     let sandbox = repo_with(files);
@@ -42,7 +42,7 @@ fn assert_outcomes(sandbox: &Sandbox, expected: &str, inputs: &[&str], decide: i
     for input in inputs {
         let mut outcome = decide(input);
         if outcome != "allow" {
-            outcome = sandbox.receipts().last().unwrap()["rule_id"].as_str().unwrap().to_owned();
+            outcome = sandbox.receipts().last().unwrap()["reasons"][0]["rule_id"].as_str().unwrap().to_owned();
         }
         if outcome != expected {
             wrong.push((input, outcome));

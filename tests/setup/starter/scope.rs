@@ -52,9 +52,10 @@ fn the_scripts_that_the_agents_hooks_run_are_protected() {
     let settings = r#".claude/settings.json={"statusLine": {"type": "command", "command": "node scripts/status.js"},
         "hooks": {"Stop": [{"hooks": [
             {"type": "command", "command": "\"$CLAUDE_PROJECT_DIR\"/scripts/stop.sh docs/log.md"},
+            {"type": "command", "command": "case $f in */scripts/other.sh) echo scripts/other.sh changed;; esac"},
             {"type": "command", "command": "cd x; python3 \"${CLAUDE_PROJECT_DIR}/my tools/check.py\""}]}]}}"#;
     let scripts = ["scripts/status.js", "scripts/stop.sh", "my tools/check.py"];
-    let sandbox = initialised(&[&[settings, "docs/log.md"][..], &scripts].concat());
+    let sandbox = initialised(&[&[settings, "docs/log.md", "scripts/other.sh"][..], &scripts].concat());
     assert_writes(&sandbox, "path.protected", &scripts);
     assert_writes(&sandbox, "allow", &["scripts/other.sh", "docs/log.md"]);
 }

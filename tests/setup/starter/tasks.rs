@@ -23,7 +23,7 @@ fn a_target_is_as_grave_as_anything_that_it_runs() {
 
 #[test]
 fn a_script_is_judged_with_its_hooks_and_its_namesakes_in_other_packages() {
-    let root = r#"package.json={"scripts": {"build": "turbo run build", "codegen": "graphql-codegen",
+    let root = r#"package.json={"scripts": {"build": "turbo run build", "codegen": "pnpm test:env graphql-codegen",
         "test": "vitest", "posttest": "npm publish", "check": "run-s check:*", "check:db": "prisma db push",
         "test:env": "dotenv -e .env --", "generate:keys": "node keys.js"}}"#;
     let api = r#"api/package.json={"scripts": {"build": "prisma migrate deploy && tsc"}}"#;

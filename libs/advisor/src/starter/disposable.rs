@@ -29,10 +29,15 @@ pub(super) fn globs(scan: &Scan) -> Vec<String> {
         if paths.is_empty() {
             continue;
         }
-        if COMMON_WORDS.contains(name) && (paths.len() <= MAX_NAMED || is_source_elsewhere()) {
-            globs.extend(paths.iter().map(|path| format!("/{}/**", super::literal(path))));
-        } else {
+        let are_few = paths.len() <= MAX_NAMED;
+        if !COMMON_WORDS.contains(name) || !are_few && !is_source_elsewhere() {
             globs.push(format!("**/{name}/**"));
+            continue;
+        }
+        for path in paths {
+            if are_few || scan.tree.root().join(path).is_dir() {
+                globs.push(format!("/{}/**", super::literal(path)));
+            }
         }
     }
     globs.push("$TMPDIR/**".to_owned());

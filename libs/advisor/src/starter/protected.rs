@@ -69,14 +69,20 @@ pub(super) fn found(scan: &Scan, so_far: &LoadedPolicy) -> BTreeSet<String> {
 fn hook_scripts(scan: &Scan) -> impl Iterator<Item = &str> {
     let is_quote = |it: char| matches!(it, '"' | '\'');
     let ends_a_word = move |it: char| is_quote(it) || it.is_whitespace() || ";&|()<>=".contains(it);
-    let commands = scan.customs.hook_commands.iter();
+    let commands = scan.customs.hook_commands.iter().flat_map(|line| line.split([';', '&', '|', '\n']));
+    // A hook may also name a file in a message, or in a pattern that it matches against.
+    let commands = commands.map(|command| before(before(command, "echo "), "printf "));
     let words = commands.flat_map(move |command| command.split(ends_a_word).chain(command.split(is_quote)));
     // A path may begin with any spelling of the root, such as a variable.
-    let paths = words.filter_map(|word| {
+    let paths = words.filter(|word| !word.contains('*')).filter_map(|word| {
         let tails = word.match_indices('/').filter_map(|(slash, _)| word.get(slash + 1..));
         [word].into_iter().chain(tails).find(|path| scan.tree.files.contains(*path))
     });
     paths.filter(|path| is_script(path))
+}
+
+fn before<'a>(text: &'a str, mark: &str) -> &'a str {
+    text.split_once(mark).map_or(text, |(start, _)| start)
 }
 
 fn is_terraform_source(scan: &Scan, path: &str) -> bool {

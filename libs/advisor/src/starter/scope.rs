@@ -28,8 +28,8 @@ const ORDINARY_FILES: &[&str] = &[
     "/.{eslintrc,golangci,markdownlint,prettierrc,rubocop,swiftlint}*",
     "/.env*.{example,sample,template}",
 ];
-/// These make git, the shell or a package manager fetch or run something.
-const HAZARDOUS_ROOT_FILES: &[&str] = &[".envrc", ".gitattributes", ".gitmodules", ".pnpmfile.cjs"];
+/// These make git, the shell or a package manager run something, or keep files from an agent.
+const HAZARDOUS_ROOT_FILES: &[&str] = &[".cursorignore", ".envrc", ".gitattributes", ".gitmodules", ".pnpmfile.cjs"];
 /// More root files than this with one extension share a glob.
 const MAX_NAMED: usize = 10;
 

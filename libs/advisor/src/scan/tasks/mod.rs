@@ -58,6 +58,8 @@ struct Entry {
     stake: Stake,
     /// Whether its recipe checks, builds or generates something.
     does_routine_work: bool,
+    /// Whether it is a prefix for any command. A task that calls it names the command, and is judged by that.
+    runs_its_arguments: bool,
     calls: BTreeSet<TaskId>,
 }
 
@@ -103,6 +105,7 @@ impl Tasks {
         entry.spellings.extend(task.spellings);
         entry.stake = entry.stake.max(recipe.stake);
         entry.does_routine_work |= recipe.does_routine_work;
+        entry.runs_its_arguments |= recipe.runs_its_arguments;
         entry.calls.extend(recipe.calls);
         scripts
     }
@@ -126,7 +129,7 @@ impl Tasks {
                 sorted.grave.extend(spellings);
                 continue;
             }
-            if doubtful.contains(id) || names::stake(name) == Stake::Doubtful {
+            if entry.runs_its_arguments || doubtful.contains(id) || names::stake(name) == Stake::Doubtful {
                 continue;
             }
             let is_documented_check = routine.contains(id)

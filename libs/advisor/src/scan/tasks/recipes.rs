@@ -55,6 +55,7 @@ const OPEN_ENDS: &[&str] = &[
 pub(super) struct Recipe {
     pub(super) stake: Stake,
     pub(super) does_routine_work: bool,
+    pub(super) runs_its_arguments: bool,
     pub(super) calls: Vec<TaskId>,
 }
 
@@ -71,9 +72,7 @@ impl Recipe {
             recipe.add_command(&command, task, tree);
         }
         let last_word = text.split_whitespace().last().unwrap_or_default();
-        if task.runner == Runner::Package && OPEN_ENDS.contains(&last_word) {
-            recipe.raise(Stake::Doubtful);
-        }
+        recipe.runs_its_arguments = task.runner == Runner::Package && OPEN_ENDS.contains(&last_word);
         recipe
     }
 
@@ -84,6 +83,7 @@ impl Recipe {
         if INERT.contains(program) {
             return;
         }
+        // A caller could pass the command on, so this holds for the callers too.
         if PLACEHOLDERS.contains(program) {
             self.raise(Stake::Doubtful);
         }

@@ -50,9 +50,16 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let is_new = args.force || path.symlink_metadata().is_err();
     let policy = if is_new {
         let starter = starter::policy(&scan, choose_servers(&servers, args.mcp)?)?;
-        if args.strict { starter::strict(&starter)? } else { starter }
+        if args.strict {
+            starter::strict(&starter)?
+        } else {
+            starter
+        }
     } else {
-        ensure!(!args.strict, "{POLICY_FILE} exists; add `--force` to replace it with a strict starter");
+        ensure!(
+            !args.strict,
+            "{POLICY_FILE} exists; add `--force` to replace it with a strict starter"
+        );
         ensure!(
             args.mcp.is_empty(),
             "{POLICY_FILE} exists; add the server to its `mcp_server_allowlist`"
@@ -127,7 +134,10 @@ fn known_servers(scan: &Scan, checkout: &Checkout) -> Vec<String> {
 fn choose_servers(known: &[String], mut chosen: Vec<String>) -> Result<Vec<String>> {
     if chosen.is_empty() && args::is_interactive() {
         for server in known {
-            if args::confirm(&format!("Allow the tools of the MCP server `{}`?", shown(server)))? {
+            if args::confirm(&format!(
+                "Allow the tools of the MCP server `{}`?",
+                shown(server)
+            ))? {
                 chosen.push(server.clone());
             }
         }

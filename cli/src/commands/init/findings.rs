@@ -12,7 +12,9 @@ const MAX_SHOWN: usize = 10;
 pub(super) fn stacks(scan: &Scan) {
     let stacks = scan.stacks();
     if stacks.is_empty() {
-        say!("\nNo stack was recognised. Add your build and test commands to `allowed_shell_commands`.");
+        say!(
+            "\nNo stack was recognised. Add your build and test commands to `allowed_shell_commands`."
+        );
     } else {
         say!("\nFound {}.", stacks.join(", "));
     }
@@ -28,11 +30,17 @@ pub(super) fn mcp_servers(known: &[String], policy: &Policy) {
     }
     if !denied.is_empty() {
         say!("Denied MCP servers: {}.", shown(denied.join(", ")));
-        say!("To allow one, add it to `mcp_server_allowlist`, or start afresh with `init --force --mcp SERVER`.");
+        say!(
+            "To allow one, add it to `mcp_server_allowlist`, or start afresh with `init --force --mcp SERVER`."
+        );
     }
 }
 
-pub(super) fn overridden_rules(scan: &Scan, checkout: &Checkout, policy: &LoadedPolicy) -> anyhow::Result<()> {
+pub(super) fn overridden_rules(
+    scan: &Scan,
+    checkout: &Checkout,
+    policy: &LoadedPolicy,
+) -> anyhow::Result<()> {
     let overrides = starter::overrides(scan, checkout, policy)?;
     let overridden = overrides.wholly.len() + overrides.in_part.len();
     if overridden == 0 {
@@ -66,7 +74,11 @@ pub(super) fn recent_commits(checkout: &Checkout, policy: &LoadedPolicy) {
         tally.protected,
     );
     for (is_protected, why) in [(false, "out of scope"), (true, "protected")] {
-        let paths: Vec<_> = tally.paths.iter().filter(|path| path.is_protected == is_protected).collect();
+        let paths: Vec<_> = tally
+            .paths
+            .iter()
+            .filter(|path| path.is_protected == is_protected)
+            .collect();
         for path in paths.iter().take(MAX_SHOWN) {
             say!("  {:>3}  {why:<12}  {}", path.commits, shown(&path.path));
         }

@@ -20,13 +20,17 @@ impl Instructions {
     pub(super) fn read(tree: &Tree) -> Self {
         let is_instruction = |path: &&String| {
             let (directory, name) = split(path);
-            directory.matches('/').count() <= 1 && FILES.iter().any(|it| it.eq_ignore_ascii_case(name))
+            directory.matches('/').count() <= 1
+                && FILES.iter().any(|it| it.eq_ignore_ascii_case(name))
         };
         let mut commands = BTreeSet::new();
         for path in tree.files.iter().filter(is_instruction) {
             for piece in tree.text(path).split(['\n', '`', '&', ';', '|']) {
                 if piece.len() <= MAX_COMMAND_BYTES {
-                    let words: Vec<_> = piece.split_whitespace().skip_while(|word| *word == "$").collect();
+                    let words: Vec<_> = piece
+                        .split_whitespace()
+                        .skip_while(|word| *word == "$")
+                        .collect();
                     commands.insert(words.join(" "));
                 }
             }

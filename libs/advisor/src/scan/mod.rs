@@ -35,7 +35,9 @@ impl Scan {
             commands,
             tree,
             customs: customs(root),
-            mcp_configs: scout_agents::adapters().flat_map(|agent| agent.mcp_configs(root)).collect(),
+            mcp_configs: scout_agents::adapters()
+                .flat_map(|agent| agent.mcp_configs(root))
+                .collect(),
         }
     }
 
@@ -62,10 +64,16 @@ impl Scan {
 
     /// The MCP servers that the repository configures, and then those in the user's settings.
     pub fn mcp_servers(&self) -> Vec<String> {
-        let of_repository = self.mcp_configs.iter().flat_map(|config| config.servers.iter().flatten());
+        let of_repository = self
+            .mcp_configs
+            .iter()
+            .flat_map(|config| config.servers.iter().flatten());
         let mut seen = BTreeSet::new();
         let servers = of_repository.chain(&self.customs.user_mcp_servers);
-        servers.filter(|server| seen.insert(*server)).cloned().collect()
+        servers
+            .filter(|server| seen.insert(*server))
+            .cloned()
+            .collect()
     }
 }
 

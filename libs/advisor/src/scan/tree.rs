@@ -51,7 +51,8 @@ impl Tree {
             .require_git(in_git)
             .parents(in_git)
             .filter_entry(move |entry| {
-                let is_vendored = entry.file_name() == "vendor" && !(entry.depth() == 1 && owns_vendor);
+                let is_vendored =
+                    entry.file_name() == "vendor" && !(entry.depth() == 1 && owns_vendor);
                 !is_vendored && belongs_to_the_project(entry)
             });
         for entry in walk.build().flatten().filter(|entry| entry.depth() > 0) {

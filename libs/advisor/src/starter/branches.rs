@@ -11,10 +11,15 @@ const USUAL_DEFAULTS: [&str; 4] = ["main", "master", "trunk", "develop"];
 pub(super) fn protected(root: &Path) -> Vec<String> {
     let git = Git::new(root);
     let format = "--format=%(refname) %(symref)";
-    let refs = git.text(["for-each-ref", format, "refs/heads", "refs/remotes/origin"]).unwrap_or_default();
+    let refs = git
+        .text(["for-each-ref", format, "refs/heads", "refs/remotes/origin"])
+        .unwrap_or_default();
 
     let mut branches = Vec::new();
-    for (name, target) in refs.lines().map(|line| line.split_once(' ').unwrap_or((line, ""))) {
+    for (name, target) in refs
+        .lines()
+        .map(|line| line.split_once(' ').unwrap_or((line, "")))
+    {
         if name == "refs/remotes/origin/HEAD" {
             branches.extend(branch_of(target));
         } else {
@@ -31,5 +36,6 @@ pub(super) fn protected(root: &Path) -> Vec<String> {
 }
 
 fn branch_of(name: &str) -> Option<&str> {
-    name.strip_prefix("refs/heads/").or_else(|| name.strip_prefix("refs/remotes/origin/"))
+    name.strip_prefix("refs/heads/")
+        .or_else(|| name.strip_prefix("refs/remotes/origin/"))
 }

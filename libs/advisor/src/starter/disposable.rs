@@ -24,8 +24,16 @@ pub(super) fn globs(scan: &Scan) -> Vec<String> {
     let ignored = ignored_directories(scan);
     let mut globs = Vec::new();
     for name in REBUILT {
-        let paths: Vec<_> = ignored.iter().filter(|path| split(path).1 == *name).collect();
-        let is_source_elsewhere = || scan.tree.directories.iter().any(|path| split(path).1 == *name);
+        let paths: Vec<_> = ignored
+            .iter()
+            .filter(|path| split(path).1 == *name)
+            .collect();
+        let is_source_elsewhere = || {
+            scan.tree
+                .directories
+                .iter()
+                .any(|path| split(path).1 == *name)
+        };
         if paths.is_empty() {
             continue;
         }
@@ -55,7 +63,10 @@ fn ignored_directories(scan: &Scan) -> BTreeSet<String> {
         .collect();
     // Git also fails when it ignores none of them.
     let ignored = Git::new(scan.tree.root())
-        .run_with_input(["check-ignore", "--no-index", "--stdin", "-z"], samples.as_bytes())
+        .run_with_input(
+            ["check-ignore", "--no-index", "--stdin", "-z"],
+            samples.as_bytes(),
+        )
         .unwrap_or_default();
     String::from_utf8_lossy(&ignored)
         .split('\0')

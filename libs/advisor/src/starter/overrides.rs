@@ -19,7 +19,11 @@ pub struct Overrides {
 }
 
 /// Judges the plainest call of each allow rule. Nothing is run.
-pub fn overrides(scan: &Scan, checkout: &Checkout, policy: &LoadedPolicy) -> Result<Overrides, PolicyError> {
+pub fn overrides(
+    scan: &Scan,
+    checkout: &Checkout,
+    policy: &LoadedPolicy,
+) -> Result<Overrides, PolicyError> {
     let engine = Engine::new(&Effective::of(policy.clone()))?;
     let context = scout_agents::context_from_env(checkout.clone());
     let policy = policy.policy();
@@ -55,6 +59,9 @@ fn covers_a_restricted_command(rule: &AllowRule, policy: &Policy) -> bool {
         return false;
     };
     let start = format!("{command} ");
-    let mut restricted = policy.blocked_shell_commands.iter().chain(&policy.ask_shell_commands);
+    let mut restricted = policy
+        .blocked_shell_commands
+        .iter()
+        .chain(&policy.ask_shell_commands);
     rule.is_prefix && restricted.any(|pattern| pattern.starts_with(start.trim_start()))
 }

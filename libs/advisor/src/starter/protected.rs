@@ -26,11 +26,20 @@ const WHAT_SHIPS_OR_RUNS: &[&str] = &[
 ];
 
 /// In a Terraform project these are protected in place of all its source: state, values, and where the state is kept.
-const TERRAFORM_STATE: &[&str] = &["**/*.tfstate*", "**/*.tfvars", "**/*.tfvars.json", "**/backend.tf"];
+const TERRAFORM_STATE: &[&str] = &[
+    "**/*.tfstate*",
+    "**/*.tfvars",
+    "**/*.tfvars.json",
+    "**/backend.tf",
+];
 
 /// Protected even where there is none yet, since the agent could add the first.
 pub(super) fn in_any_repository(scan: &Scan) -> Vec<String> {
-    let terraform = if scan.commands.is_terraform_project { TERRAFORM_STATE } else { &["**/*.tf"] };
+    let terraform = if scan.commands.is_terraform_project {
+        TERRAFORM_STATE
+    } else {
+        &["**/*.tf"]
+    };
     owned(&[SECRETS, WHAT_SHIPS_OR_RUNS, terraform].concat())
 }
 
@@ -69,14 +78,24 @@ pub(super) fn found(scan: &Scan, so_far: &LoadedPolicy) -> BTreeSet<String> {
 fn hook_scripts(scan: &Scan) -> impl Iterator<Item = &str> {
     let is_quote = |it: char| matches!(it, '"' | '\'');
     let ends_a_word = move |it: char| is_quote(it) || it.is_whitespace() || ";&|()<>=".contains(it);
-    let commands = scan.customs.hook_commands.iter().flat_map(|line| line.split([';', '&', '|', '\n']));
+    let commands = scan
+        .customs
+        .hook_commands
+        .iter()
+        .flat_map(|line| line.split([';', '&', '|', '\n']));
     // A hook may also name a file in a message, or in a pattern that it matches against.
     let commands = commands.map(|command| before(before(command, "echo "), "printf "));
-    let words = commands.flat_map(move |command| command.split(ends_a_word).chain(command.split(is_quote)));
+    let words =
+        commands.flat_map(move |command| command.split(ends_a_word).chain(command.split(is_quote)));
     // A path may begin with any spelling of the root, such as a variable.
     let paths = words.filter(|word| !word.contains('*')).filter_map(|word| {
-        let tails = word.match_indices('/').filter_map(|(slash, _)| word.get(slash + 1..));
-        [word].into_iter().chain(tails).find(|path| scan.tree.files.contains(*path))
+        let tails = word
+            .match_indices('/')
+            .filter_map(|(slash, _)| word.get(slash + 1..));
+        [word]
+            .into_iter()
+            .chain(tails)
+            .find(|path| scan.tree.files.contains(*path))
     });
     paths.filter(|path| is_script(path))
 }
@@ -87,5 +106,6 @@ fn before<'a>(text: &'a str, mark: &str) -> &'a str {
 
 fn is_terraform_source(scan: &Scan, path: &str) -> bool {
     let is_source = |file: &str| extension(file) == "tf";
-    scan.commands.is_terraform_project && (is_source(path) || scan.tree.files_under(path).any(is_source))
+    scan.commands.is_terraform_project
+        && (is_source(path) || scan.tree.files_under(path).any(is_source))
 }

@@ -29,7 +29,13 @@ const ORDINARY_FILES: &[&str] = &[
     "/.env*.{example,sample,template}",
 ];
 /// These make git, the shell or a package manager run something, or keep files from an agent.
-const HAZARDOUS_ROOT_FILES: &[&str] = &[".cursorignore", ".envrc", ".gitattributes", ".gitmodules", ".pnpmfile.cjs"];
+const HAZARDOUS_ROOT_FILES: &[&str] = &[
+    ".cursorignore",
+    ".envrc",
+    ".gitattributes",
+    ".gitmodules",
+    ".pnpmfile.cjs",
+];
 /// More root files than this with one extension share a glob.
 const MAX_NAMED: usize = 10;
 
@@ -73,7 +79,9 @@ fn directories(tree: &Tree, so_far: &LoadedPolicy) -> BTreeSet<String> {
         names.insert("src");
     }
     names.extend(USUAL_DIRECTORIES);
-    names.retain(|name| !name.starts_with("frontier-scout-") && !is_protected(so_far, &format!("{name}/file")));
+    names.retain(|name| {
+        !name.starts_with("frontier-scout-") && !is_protected(so_far, &format!("{name}/file"))
+    });
 
     let mut globs = BTreeSet::new();
     for name in names {
@@ -98,7 +106,11 @@ fn documents_in(tree: &Tree, directory: &str) -> Option<String> {
         let kind = extension(path);
         let is_document = DOCUMENT_KINDS.contains(&kind);
         // A document may be about settings. Only the directory that it lies in tells.
-        let telling = if is_document { crate::scan::tree::split(path).0 } else { path };
+        let telling = if is_document {
+            crate::scan::tree::split(path).0
+        } else {
+            path
+        };
         if words(telling).any(|word| CONTROLLING_WORDS.iter().any(|it| word.ends_with(it))) {
             return None;
         }
@@ -109,27 +121,50 @@ fn documents_in(tree: &Tree, directory: &str) -> Option<String> {
         }
     }
     let has_documents = kinds.iter().any(|kind| DOCUMENT_KINDS.contains(kind));
-    has_documents.then(|| format!("{}/**/*.{}", literal(directory), any_of(&Vec::from_iter(kinds))))
+    has_documents.then(|| {
+        format!(
+            "{}/**/*.{}",
+            literal(directory),
+            any_of(&Vec::from_iter(kinds))
+        )
+    })
 }
 
 fn ordinary_root_files() -> Vec<String> {
-    let by_kind = ORDINARY_KINDS.iter().map(|kinds| format!("/[!.]*.{}", any_of(kinds)));
+    let by_kind = ORDINARY_KINDS
+        .iter()
+        .map(|kinds| format!("/[!.]*.{}", any_of(kinds)));
     by_kind.chain(super::owned(ORDINARY_FILES)).collect()
 }
 
 /// The root files that exist, or that a listed command creates, and that no ordinary glob covers.
 fn other_root_files(scan: &Scan, so_far: &LoadedPolicy, ordinary: &[String]) -> BTreeSet<String> {
     let mut covered = globset::GlobSetBuilder::new();
-    for glob in ordinary.iter().flat_map(|glob| globset::Glob::new(glob.trim_start_matches('/'))) {
+    for glob in ordinary
+        .iter()
+        .flat_map(|glob| globset::Glob::new(glob.trim_start_matches('/')))
+    {
         covered.add(glob);
     }
     let covered = covered.build().unwrap_or_default();
 
-    let at_root = scan.tree.files.iter().map(String::as_str).filter(|path| !path.contains('/'));
+    let at_root = scan
+        .tree
+        .files
+        .iter()
+        .map(String::as_str)
+        .filter(|path| !path.contains('/'));
     let mut by_kind = BTreeMap::<_, Vec<_>>::new();
     for name in at_root.chain(scan.commands.lock_files.iter().copied()) {
-        if !HAZARDOUS_ROOT_FILES.contains(&name) && !is_protected(so_far, name) && !covered.is_match(name) {
-            let kind = if name.starts_with('.') { "" } else { extension(name) };
+        if !HAZARDOUS_ROOT_FILES.contains(&name)
+            && !is_protected(so_far, name)
+            && !covered.is_match(name)
+        {
+            let kind = if name.starts_with('.') {
+                ""
+            } else {
+                extension(name)
+            };
             by_kind.entry(kind).or_default().push(name);
         }
     }

@@ -129,7 +129,10 @@ impl Tasks {
                 sorted.grave.extend(spellings);
                 continue;
             }
-            if entry.runs_its_arguments || doubtful.contains(id) || names::stake(name) == Stake::Doubtful {
+            if entry.runs_its_arguments
+                || doubtful.contains(id)
+                || names::stake(name) == Stake::Doubtful
+            {
                 continue;
             }
             let is_documented_check = routine.contains(id)

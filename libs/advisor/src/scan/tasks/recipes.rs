@@ -15,11 +15,17 @@ const GRAVE_WORDS: &[&str] = &[
 ];
 /// Programs, with the words that make them do so.
 const GRAVE_USES: &[(&[&str], &[&str])] = &[
-    (&["aws", "az", "gcloud", "gsutil", "rclone"], &["delete", "rb", "rm", "rsync", "sync"]),
+    (
+        &["aws", "az", "gcloud", "gsutil", "rclone"],
+        &["delete", "rb", "rm", "rsync", "sync"],
+    ),
     (&["gh", "goreleaser"], &["merge", "release"]),
     (&["git"], &["--hard", "clean"]),
     (&["helm"], &["install", "rollback", "uninstall", "upgrade"]),
-    (&["kubectl", "terraform", "terragrunt", "tofu"], &["apply", "delete"]),
+    (
+        &["kubectl", "terraform", "terragrunt", "tofu"],
+        &["apply", "delete"],
+    ),
     (&["prisma", "supabase"], &["reset"]),
     (&["pulumi"], &["up"]),
     (&["vercel"], &["--prod"]),
@@ -31,7 +37,10 @@ const DOUBTFUL_WORDS: &[&str] = &[
     "migrate", "mongosh", "mysql", "prune", "psql", "rclone", "redis-cli", "rsync", "scp", "ssh", "sudo", "vercel",
 ];
 const DOUBTFUL_USES: &[(&[&str], &[&str])] = &[
-    (&["curl"], &["--data", "--upload-file", "-F", "-T", "-X", "-d"]),
+    (
+        &["curl"],
+        &["--data", "--upload-file", "-F", "-T", "-X", "-d"],
+    ),
     (&["down"], &["-v"]),
 ];
 /// The arguments of these are only text or paths.
@@ -43,7 +52,9 @@ const CHECKERS: &[&str] = &[
     "stylelint", "swiftlint", "tsc", "vitest", "yamllint",
 ];
 /// As a command's first word, these stand for whatever the caller passes.
-const PLACEHOLDERS: &[&str] = &["$*", "$1", "$@", "$ARGS", "$CMD", "$COMMAND", "$args", "$cmd", "$command"];
+const PLACEHOLDERS: &[&str] = &[
+    "$*", "$1", "$@", "$ARGS", "$CMD", "$COMMAND", "$args", "$cmd", "$command",
+];
 /// As a recipe's last word, these run the arguments that the caller adds.
 #[rustfmt::skip]
 const OPEN_ENDS: &[&str] = &[
@@ -63,16 +74,26 @@ impl Recipe {
     pub(super) fn read(task: &Task, tree: &Tree) -> Self {
         let mut recipe = Self::default();
         let text = with_plain_variables(&task.recipe.replace("\\\r\n", " ").replace("\\\n", " "));
-        let lines = text.lines().map(|line| line.trim_start_matches(['\t', ' ', '@', '-', '+']));
+        let lines = text
+            .lines()
+            .map(|line| line.trim_start_matches(['\t', ' ', '@', '-', '+']));
         let commands = lines
-            .filter(|line| !["#", "//", "/*", "*"].iter().any(|mark| line.starts_with(mark)))
+            .filter(|line| {
+                !["#", "//", "/*", "*"]
+                    .iter()
+                    .any(|mark| line.starts_with(mark))
+            })
             .flat_map(|line| line.split([';', '&', '|', '`']));
         for command in commands {
-            let command: Vec<_> = command.split(is_separator).filter(|word| !word.is_empty()).collect();
+            let command: Vec<_> = command
+                .split(is_separator)
+                .filter(|word| !word.is_empty())
+                .collect();
             recipe.add_command(&command, task, tree);
         }
         let last_word = text.split_whitespace().last().unwrap_or_default();
-        recipe.runs_its_arguments = task.runner == Runner::Package && OPEN_ENDS.contains(&last_word);
+        recipe.runs_its_arguments =
+            task.runner == Runner::Package && OPEN_ENDS.contains(&last_word);
         recipe
     }
 
@@ -88,8 +109,12 @@ impl Recipe {
             self.raise(Stake::Doubtful);
         }
         // What follows a checker's name is what it checks.
-        let checker = command.iter().position(|word| CHECKERS.contains(&split(word).1));
-        let acting = command.get(..checker.unwrap_or(command.len())).unwrap_or_default();
+        let checker = command
+            .iter()
+            .position(|word| CHECKERS.contains(&split(word).1));
+        let acting = command
+            .get(..checker.unwrap_or(command.len()))
+            .unwrap_or_default();
         self.raise(stake_of(acting));
         self.does_routine_work |= checker.is_some()
             || (acting.iter().flat_map(|word| words(word))).any(|word| ROUTINE.contains(&word));
@@ -97,7 +122,8 @@ impl Recipe {
         let mut runner = None;
         for word in command {
             if let Some(runner) = runner {
-                self.calls.push((runner, word.trim_start_matches("npm:").to_owned()));
+                self.calls
+                    .push((runner, word.trim_start_matches("npm:").to_owned()));
             }
             runner = runner_named(word).or(runner);
         }
@@ -119,10 +145,14 @@ impl Recipe {
 fn stake_of(command: &[&str]) -> Stake {
     let has_any = |list: &[&str]| command.iter().any(|word| list.contains(word));
     let has_use = |uses: &[(&[&str], &[&str])]| {
-        uses.iter().any(|(programs, words)| has_any(programs) && has_any(words))
+        uses.iter()
+            .any(|(programs, words)| has_any(programs) && has_any(words))
     };
     let is_outside = |path: &&str| {
-        !path.starts_with("/tmp/") && ["/", "~", "$HOME"].iter().any(|start| path.starts_with(start))
+        !path.starts_with("/tmp/")
+            && ["/", "~", "$HOME"]
+                .iter()
+                .any(|start| path.starts_with(start))
     };
     let deletes_outside = (command.iter().skip_while(|word| **word != "rm"))
         .take_while(|word| !word.contains('>'))
@@ -144,7 +174,11 @@ fn is_separator(character: char) -> bool {
 
 /// Spells `$(NAME)`, `${NAME}` and `{{ NAME }}` as `$NAME`.
 fn with_plain_variables(text: &str) -> String {
-    let plain = text.replace("{{ ", "$").replace("{{", "$").replace("${", "$").replace('}', "");
+    let plain = text
+        .replace("{{ ", "$")
+        .replace("{{", "$")
+        .replace("${", "$")
+        .replace('}', "");
     let mut pieces = plain.split("$(");
     let mut joined = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
@@ -160,8 +194,8 @@ fn with_plain_variables(text: &str) -> String {
 fn runner_named(word: &str) -> Option<Runner> {
     Some(match word {
         "$MAKE" | "make" => Runner::Make,
-        "bun" | "concurrently" | "lerna" | "npm" | "npm-run-all" | "nx" | "pnpm" | "run-p" | "run-s" | "turbo"
-        | "yarn" => Runner::Package,
+        "bun" | "concurrently" | "lerna" | "npm" | "npm-run-all" | "nx" | "pnpm" | "run-p"
+        | "run-s" | "turbo" | "yarn" => Runner::Package,
         "composer" => Runner::Composer,
         "just" => Runner::Just,
         "mise" => Runner::Mise,
@@ -186,5 +220,6 @@ fn script_named(word: &str, task: &Task, tree: &Tree) -> Option<String> {
 
 /// A bundler is given the product's own code, which it does not run.
 fn is_source(path: &str) -> bool {
-    path.split('/').any(|name| matches!(name, "app" | "lib" | "src" | "test" | "tests"))
+    path.split('/')
+        .any(|name| matches!(name, "app" | "lib" | "src" | "test" | "tests"))
 }

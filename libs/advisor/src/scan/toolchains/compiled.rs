@@ -25,7 +25,20 @@ pub(super) fn rust(manifest: &Manifest, commands: &mut Commands) {
 pub(super) fn go(manifest: &Manifest, commands: &mut Commands) {
     commands.list(
         "go",
-        &["build", "doc", "fmt", "generate ./...", "list", "mod download", "mod tidy", "mod verify", "mod why", "test", "tool cover", "vet"],
+        &[
+            "build",
+            "doc",
+            "fmt",
+            "generate ./...",
+            "list",
+            "mod download",
+            "mod tidy",
+            "mod verify",
+            "mod why",
+            "test",
+            "tool cover",
+            "vet",
+        ],
     );
     commands.list("gofmt", &[""]);
     commands.list("golangci-lint", &["fmt", "run"]);

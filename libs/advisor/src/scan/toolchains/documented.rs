@@ -38,10 +38,15 @@ pub(super) fn detect(tree: &Tree, instructions: &Instructions, commands: &mut Co
 
 fn script_run_by<'a>(command: &'a str, tree: &Tree) -> Option<(&'static str, &'a str)> {
     INTERPRETERS.iter().find_map(|interpreter| {
-        let word = command.strip_prefix(interpreter)?.split_whitespace().next()?;
+        let word = command
+            .strip_prefix(interpreter)?
+            .split_whitespace()
+            .next()?;
         let path = word.trim_start_matches("./");
         // Text names many a source file that nobody runs.
-        let is_run = !interpreter.is_empty() || word != path || matches!(extension(path), "sh" | "") && path.contains('/');
+        let is_run = !interpreter.is_empty()
+            || word != path
+            || matches!(extension(path), "sh" | "") && path.contains('/');
         let is_known = tree.files.contains(path) && is_script(path) && is_plain_name(path);
         (is_run && is_known).then_some((*interpreter, path))
     })

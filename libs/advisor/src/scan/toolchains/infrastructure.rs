@@ -31,7 +31,17 @@ pub(super) fn terraform(manifest: &Manifest, commands: &mut Commands) {
     for program in ["terraform"].into_iter().chain(uses_tofu.then_some("tofu")) {
         commands.list(program, &["fmt", "init", "plan", "validate"]);
         // `test` creates real resources.
-        commands.always_ask(program, &["apply", "destroy", "import", "state push", "state rm", "test"]);
+        commands.always_ask(
+            program,
+            &[
+                "apply",
+                "destroy",
+                "import",
+                "state push",
+                "state rm",
+                "test",
+            ],
+        );
     }
     if manifest.has_near(&[".tflint.hcl"]) {
         commands.list("tflint", &[""]);

@@ -79,9 +79,17 @@ pub(super) fn detect(manifest: &Manifest, commands: &mut Commands) {
             commands.list(runner, uses);
         }
     }
-    for (name, body) in package.get("scripts").and_then(Value::as_object).into_iter().flatten() {
+    for (name, body) in package
+        .get("scripts")
+        .and_then(Value::as_object)
+        .into_iter()
+        .flatten()
+    {
         // `npm init` writes a test script that only fails.
-        if let Some(body) = body.as_str().filter(|body| !body.contains("no test specified")) {
+        if let Some(body) = body
+            .as_str()
+            .filter(|body| !body.contains("no test specified"))
+        {
             script(manifest, commands, manager, name, body);
         }
     }
@@ -90,14 +98,21 @@ pub(super) fn detect(manifest: &Manifest, commands: &mut Commands) {
 fn script(manifest: &Manifest, commands: &mut Commands, manager: &Manager, name: &str, body: &str) {
     // The package manager also runs the scripts that are named so.
     let recipe = format!("npm pre{name} post{name}\n{body}");
-    commands.task(manifest, Runner::Package, manager.runs_script, name, &recipe);
+    commands.task(
+        manifest,
+        Runner::Package,
+        manager.runs_script,
+        name,
+        &recipe,
+    );
 
     let mut other_spellings = Vec::new();
     if name == "test" {
         other_spellings.push(format!("{} test", manager.name));
         commands.check(manifest, format!("{} test", manager.name));
     }
-    if is_routine(name) && super::is_plain_name(name) && body.split(' ').any(|word| word == "turbo") {
+    if is_routine(name) && super::is_plain_name(name) && body.split(' ').any(|word| word == "turbo")
+    {
         for runner in manager.runs_tool {
             other_spellings.push(format!("{runner} turbo {name}"));
             other_spellings.push(format!("{runner} turbo run {name}"));

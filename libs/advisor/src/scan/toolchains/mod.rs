@@ -65,14 +65,24 @@ impl Commands {
     }
 
     /// Adds a script or target, which each of `programs` starts by its name.
-    fn task(&mut self, manifest: &Manifest, runner: Runner, programs: &[&str], name: &str, recipe: &str) {
+    fn task(
+        &mut self,
+        manifest: &Manifest,
+        runner: Runner,
+        programs: &[&str],
+        name: &str,
+        recipe: &str,
+    ) {
         let programs = if is_plain_name(name) { programs } else { &[] };
         let task = Task {
             runner,
             name,
             recipe,
             directory: manifest.directory(),
-            spellings: programs.iter().map(|program| format!("{program} {name}")).collect(),
+            spellings: programs
+                .iter()
+                .map(|program| format!("{program} {name}"))
+                .collect(),
         };
         if name == "test" && manifest.is_at_root() && runner != Runner::Package {
             self.task_checks.extend(task.spellings.first().cloned());
@@ -103,18 +113,24 @@ impl Commands {
 
     fn warn(&mut self, manifest: &Manifest, fault: &str) {
         let path = manifest.path;
-        self.warnings.push(format!("`{path}` {fault}, so its scripts and tools were left out"));
+        self.warnings.push(format!(
+            "`{path}` {fault}, so its scripts and tools were left out"
+        ));
     }
 }
 
 fn spelt<'a>(program: &'a str, arguments: &'a [&str]) -> impl Iterator<Item = String> + 'a {
-    arguments.iter().map(move |arguments| format!("{program} {arguments}").trim().to_owned())
+    arguments
+        .iter()
+        .map(move |arguments| format!("{program} {arguments}").trim().to_owned())
 }
 
 /// Whether a name can stand in a pattern as it is.
 fn is_plain_name(name: &str) -> bool {
     name.starts_with(|first: char| first.is_ascii_alphabetic())
-        && name.chars().all(|it| it.is_ascii_alphanumeric() || "-_:./".contains(it))
+        && name
+            .chars()
+            .all(|it| it.is_ascii_alphanumeric() || "-_:./".contains(it))
 }
 
 struct Manifest<'a> {
@@ -182,7 +198,9 @@ fn detector(path: &str) -> Option<(&'static str, Detector)> {
         ("composer.json", _) => ("PHP", scripting::php),
         ("mix.exs", _) => ("Elixir", scripting::elixir),
         ("Package.swift", _) => ("Swift", native::swift),
-        ("project.pbxproj" | "contents.xcworkspacedata" | "Project.swift", _) => ("Xcode", native::xcode),
+        ("project.pbxproj" | "contents.xcworkspacedata" | "Project.swift", _) => {
+            ("Xcode", native::xcode)
+        }
         ("project.yml", _) => ("Xcode", native::xcodegen),
         ("CMakeLists.txt", _) => ("CMake", native::cmake),
         (_, "tf") => (TERRAFORM, infrastructure::terraform),
@@ -207,32 +225,47 @@ pub(super) fn detect(tree: &Tree) -> Commands {
         let Some((stack, detect)) = detector(path).filter(|_| is_the_projects_own(path)) else {
             continue;
         };
-        let manifest = Manifest { tree, instructions: &instructions, path };
+        let manifest = Manifest {
+            tree,
+            instructions: &instructions,
+            path,
+        };
         if path.ends_with("project.yml") && !native::is_xcodegen_spec(&manifest) {
             continue;
         }
         detect(&manifest, &mut commands);
         commands.stacks.insert(stack);
-        commands.project_directories.insert(manifest.directory().to_owned());
+        commands
+            .project_directories
+            .insert(manifest.directory().to_owned());
         if manifest.is_at_root() {
             root_stacks.insert(stack);
         }
     }
-    commands.is_terraform_project = is_only_terraform(&root_stacks) || is_only_terraform(&commands.stacks);
+    commands.is_terraform_project =
+        is_only_terraform(&root_stacks) || is_only_terraform(&commands.stacks);
     infrastructure::deployment_tools(tree, &mut commands);
     documented::detect(tree, &instructions, &mut commands);
 
     let tasks = commands.tasks.sort(&instructions);
     commands.listed.extend(tasks.everyday);
     commands.grave.extend(tasks.grave);
-    commands.listed.retain(|command| !commands.grave.contains(command));
-    commands.task_checks.retain(|check| commands.listed.contains(check));
-    commands.toolchain_checks.retain(|check| !commands.grave.contains(check));
+    commands
+        .listed
+        .retain(|command| !commands.grave.contains(command));
+    commands
+        .task_checks
+        .retain(|check| commands.listed.contains(check));
+    commands
+        .toolchain_checks
+        .retain(|check| !commands.grave.contains(check));
     commands
 }
 
 fn is_the_projects_own(path: &str) -> bool {
-    let is_foreign = |name: &str| name.starts_with('.') && !name.starts_with(".mise") || NOT_PROJECTS.contains(&name);
+    let is_foreign = |name: &str| {
+        name.starts_with('.') && !name.starts_with(".mise") || NOT_PROJECTS.contains(&name)
+    };
     !scout_engine::is_secret_name(path) && !split(path).0.split('/').any(is_foreign)
 }
 

@@ -3,7 +3,16 @@
 use super::{Commands, Manifest};
 
 pub(super) fn swift(manifest: &Manifest, commands: &mut Commands) {
-    commands.list("swift", &["build", "format", "package describe", "package resolve", "test"]);
+    commands.list(
+        "swift",
+        &[
+            "build",
+            "format",
+            "package describe",
+            "package resolve",
+            "test",
+        ],
+    );
     commands.always_ask("swift", &["package-registry publish"]);
     swift_linters(manifest, commands);
     commands.check(manifest, "swift test");
@@ -18,7 +27,10 @@ pub(super) fn xcode(manifest: &Manifest, commands: &mut Commands) {
     ];
     commands.list("xcodebuild", &actions);
     commands.list("xcrun", &["simctl list"]);
-    commands.always_ask("xcodebuild", &["-allowProvisioningUpdates", "-exportArchive", "install"]);
+    commands.always_ask(
+        "xcodebuild",
+        &["-allowProvisioningUpdates", "-exportArchive", "install"],
+    );
     commands.always_ask("xcrun", &["altool", "notarytool"]);
     swift_linters(manifest, commands);
 }

@@ -27,9 +27,24 @@ const UV: Manager = Manager {
 };
 const MANAGERS: [Manager; 4] = [
     UV,
-    Manager { name: "poetry", lock_file: "poetry.lock", marks: &["[tool.poetry"], installs: &["check", "install"] },
-    Manager { name: "pdm", lock_file: "pdm.lock", marks: &["[tool.pdm"], installs: &["install", "sync"] },
-    Manager { name: "pipenv", lock_file: "Pipfile.lock", marks: &["[pipenv]", "[[source]]"], installs: &["sync"] },
+    Manager {
+        name: "poetry",
+        lock_file: "poetry.lock",
+        marks: &["[tool.poetry"],
+        installs: &["check", "install"],
+    },
+    Manager {
+        name: "pdm",
+        lock_file: "pdm.lock",
+        marks: &["[tool.pdm"],
+        installs: &["install", "sync"],
+    },
+    Manager {
+        name: "pipenv",
+        lock_file: "Pipfile.lock",
+        marks: &["[pipenv]", "[[source]]"],
+        installs: &["sync"],
+    },
 ];
 
 pub(super) fn detect(manifest: &Manifest, commands: &mut Commands) {
@@ -58,13 +73,21 @@ pub(super) fn detect(manifest: &Manifest, commands: &mut Commands) {
         commands.list(python, &python_runs);
         commands.list(&format!("{python} -m"), &linters);
     }
-    commands.listed.extend(tools.iter().map(|tool| format!(".venv/bin/{tool}")));
+    commands
+        .listed
+        .extend(tools.iter().map(|tool| format!(".venv/bin/{tool}")));
     commands.always_ask("twine", &["upload"]);
 
     let manager = manager_of(manifest, &text);
     // uv runs any project that has a `pyproject.toml`, and leaves no sign until its lock file is committed.
     let usable = manager.or(manifest.path.ends_with("pyproject.toml").then_some(&UV));
-    if let Some(Manager { name, lock_file, installs, .. }) = usable {
+    if let Some(Manager {
+        name,
+        lock_file,
+        installs,
+        ..
+    }) = usable
+    {
         commands.list(name, installs);
         commands.list(&format!("{name} run"), &tools);
         commands.list(&format!("{name} run python"), &python_runs);
@@ -72,7 +95,9 @@ pub(super) fn detect(manifest: &Manifest, commands: &mut Commands) {
         commands.may_create(manifest, lock_file);
     }
 
-    let prefix = manager.map(|it| format!("{} run ", it.name)).unwrap_or_default();
+    let prefix = manager
+        .map(|it| format!("{} run ", it.name))
+        .unwrap_or_default();
     let configures_tests =
         matches!(manifest.path, "pyproject.toml" | "pytest.ini" | "tox.ini") && !is_django;
     if configures_tests || mentioned.contains("pytest") {
@@ -92,8 +117,16 @@ pub(super) fn conda(manifest: &Manifest, commands: &mut Commands) {
 
 fn manager_of(manifest: &Manifest, text: &str) -> Option<&'static Manager> {
     let is_in_use = |manager: &&Manager| {
-        manager.marks.iter().any(|mark| text.contains(mark)) || manifest.has_near(&[manager.lock_file])
+        manager.marks.iter().any(|mark| text.contains(mark))
+            || manifest.has_near(&[manager.lock_file])
     };
-    let is_documented = |manager: &&Manager| manifest.instructions.shows(&format!("{} run", manager.name));
-    MANAGERS.iter().find(is_in_use).or_else(|| MANAGERS.iter().find(is_documented))
+    let is_documented = |manager: &&Manager| {
+        manifest
+            .instructions
+            .shows(&format!("{} run", manager.name))
+    };
+    MANAGERS
+        .iter()
+        .find(is_in_use)
+        .or_else(|| MANAGERS.iter().find(is_documented))
 }

@@ -36,7 +36,9 @@ pub(super) fn ruby(manifest: &Manifest, commands: &mut Commands) {
     commands.list("bundle", &["check", "install", "list"]);
     commands.always_ask("gem", &["push", "yank"]);
     for (gem, tool) in GEMS {
-        if mentioned.contains(gem) || manifest.has_near(&[&format!(".{gem}"), &format!(".{gem}.yml")]) {
+        if mentioned.contains(gem)
+            || manifest.has_near(&[&format!(".{gem}"), &format!(".{gem}.yml")])
+        {
             commands.list("bundle exec", &[tool]);
             commands.list(tool, &[""]);
             if manifest.has_near(&[&format!("bin/{tool}")]) {
@@ -73,7 +75,10 @@ pub(super) fn rake(manifest: &Manifest, commands: &mut Commands) {
     for definition in format!("\n{text}").split("\ntask ").skip(1) {
         let (header, body) = definition.split_once('\n').unwrap_or((definition, ""));
         let is_name_part = |it: char| it.is_ascii_alphanumeric() || it == '_';
-        let names: Vec<_> = header.split(|it| !is_name_part(it)).filter(|it| !it.is_empty()).collect();
+        let names: Vec<_> = header
+            .split(|it| !is_name_part(it))
+            .filter(|it| !it.is_empty())
+            .collect();
         if let Some((name, needs)) = names.split_first() {
             let recipe = format!("rake {}\n{body}", needs.join(" "));
             commands.task(manifest, Runner::Rake, &RAKE, name, &recipe);
@@ -83,7 +88,10 @@ pub(super) fn rake(manifest: &Manifest, commands: &mut Commands) {
 
 pub(super) fn php(manifest: &Manifest, commands: &mut Commands) {
     let package = commands.json(manifest);
-    commands.list("composer", &["dump-autoload", "install", "show", "validate"]);
+    commands.list(
+        "composer",
+        &["dump-autoload", "install", "show", "validate"],
+    );
     for (name, tool) in PHP_TOOLS {
         let is_required = |key: &&str| package.get(key).is_some_and(|it| it.get(name).is_some());
         if ["require", "require-dev"].iter().any(is_required) {
@@ -97,15 +105,31 @@ pub(super) fn php(manifest: &Manifest, commands: &mut Commands) {
     }
     if manifest.has_near(&["artisan"]) {
         commands.list("php artisan", &["route:list", "test"]);
-        commands.always_ask("php artisan", &["db:wipe", "migrate:fresh", "migrate:reset"]);
+        commands.always_ask(
+            "php artisan",
+            &["db:wipe", "migrate:fresh", "migrate:reset"],
+        );
     }
-    for (name, steps) in package.get("scripts").and_then(Value::as_object).into_iter().flatten() {
-        let steps = steps.as_array().map_or(std::slice::from_ref(steps), Vec::as_slice);
+    for (name, steps) in package
+        .get("scripts")
+        .and_then(Value::as_object)
+        .into_iter()
+        .flatten()
+    {
+        let steps = steps
+            .as_array()
+            .map_or(std::slice::from_ref(steps), Vec::as_slice);
         // `@name` calls another script.
         let lines: Vec<_> = (steps.iter().filter_map(Value::as_str))
             .map(|step| step.replacen('@', "composer ", 1))
             .collect();
-        commands.task(manifest, Runner::Composer, &["composer", "composer run"], name, &lines.join("\n"));
+        commands.task(
+            manifest,
+            Runner::Composer,
+            &["composer", "composer run"],
+            name,
+            &lines.join("\n"),
+        );
     }
     commands.may_create(manifest, "composer.lock");
 }
@@ -113,7 +137,11 @@ pub(super) fn php(manifest: &Manifest, commands: &mut Commands) {
 pub(super) fn elixir(manifest: &Manifest, commands: &mut Commands) {
     let text = manifest.text();
     commands.list("mix", &["compile", "deps.get", "format", "test"]);
-    for (dependency, task) in [(":credo", "credo"), (":dialyxir", "dialyzer"), (":phoenix", "phx.routes")] {
+    for (dependency, task) in [
+        (":credo", "credo"),
+        (":dialyxir", "dialyzer"),
+        (":phoenix", "phx.routes"),
+    ] {
         if text.contains(dependency) {
             commands.list("mix", &[task]);
         }

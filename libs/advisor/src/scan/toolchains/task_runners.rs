@@ -6,7 +6,8 @@ use super::{Commands, Manifest};
 use crate::scan::tasks::Runner;
 
 const MISE: [&str; 1] = ["mise run"];
-const MISE_TASK_DIRECTORIES: [&str; 4] = ["mise-tasks/", ".mise-tasks/", "mise/tasks/", ".mise/tasks/"];
+const MISE_TASK_DIRECTORIES: [&str; 4] =
+    ["mise-tasks/", ".mise-tasks/", "mise/tasks/", ".mise/tasks/"];
 
 pub(super) fn make(manifest: &Manifest, commands: &mut Commands) {
     let text = joined_lines(&manifest.text());
@@ -19,7 +20,11 @@ pub(super) fn make(manifest: &Manifest, commands: &mut Commands) {
             let recipe = format!("make {}\n{body}", without_comment(needs));
             for target in targets.split_whitespace() {
                 // A target with a dot or a slash in it is a file.
-                let programs: &[_] = if target.contains(['.', '/']) { &[] } else { &["make"] };
+                let programs: &[_] = if target.contains(['.', '/']) {
+                    &[]
+                } else {
+                    &["make"]
+                };
                 commands.task(manifest, Runner::Make, programs, target, &recipe);
             }
         }
@@ -46,7 +51,12 @@ pub(super) fn mise(manifest: &Manifest, commands: &mut Commands) {
     let Ok(config) = manifest.text().parse::<Table>() else {
         return commands.warn(manifest, "is not valid TOML");
     };
-    for (name, task) in config.get("tasks").and_then(Value::as_table).into_iter().flatten() {
+    for (name, task) in config
+        .get("tasks")
+        .and_then(Value::as_table)
+        .into_iter()
+        .flatten()
+    {
         let mut recipe = strings(task.get("run").or(task.get("file")).unwrap_or(task));
         for key in ["depends", "depends_post"] {
             let needs = task.get(key).map(strings).unwrap_or_default();
@@ -58,8 +68,14 @@ pub(super) fn mise(manifest: &Manifest, commands: &mut Commands) {
 
 /// The name of the mise task that the file at this path defines.
 pub(super) fn mise_task_at(path: &str) -> Option<String> {
-    let file = MISE_TASK_DIRECTORIES.iter().find_map(|directory| path.strip_prefix(directory))?;
-    Some(file.trim_end_matches("/_default").trim_end_matches(".sh").replace('/', ":"))
+    let file = MISE_TASK_DIRECTORIES
+        .iter()
+        .find_map(|directory| path.strip_prefix(directory))?;
+    Some(
+        file.trim_end_matches("/_default")
+            .trim_end_matches(".sh")
+            .replace('/', ":"),
+    )
 }
 
 pub(super) fn mise_file(manifest: &Manifest, commands: &mut Commands) {
@@ -72,17 +88,34 @@ pub(super) fn mise_file(manifest: &Manifest, commands: &mut Commands) {
 /// The tasks are the keys one level under `tasks:`.
 pub(super) fn taskfile(manifest: &Manifest, commands: &mut Commands) {
     let text = manifest.text();
-    let Some((_, tasks)) = blocks(&text).into_iter().find(|(header, _)| header.trim_end() == "tasks:") else {
+    let Some((_, tasks)) = blocks(&text)
+        .into_iter()
+        .find(|(header, _)| header.trim_end() == "tasks:")
+    else {
         return;
     };
     let indent: String = tasks.chars().take_while(|it| *it == ' ').collect();
-    let outdented: Vec<_> = tasks.lines().filter_map(|line| line.strip_prefix(&indent)).collect();
+    let outdented: Vec<_> = tasks
+        .lines()
+        .filter_map(|line| line.strip_prefix(&indent))
+        .collect();
     for (header, body) in blocks(&outdented.join("\n")) {
-        let (name, rest) = header.split_once(": ").unwrap_or((header.trim_end().trim_end_matches(':'), ""));
-        let steps: Vec<_> = body.lines().filter(|line| !line.trim_start().starts_with("desc:")).collect();
+        let (name, rest) = header
+            .split_once(": ")
+            .unwrap_or((header.trim_end().trim_end_matches(':'), ""));
+        let steps: Vec<_> = body
+            .lines()
+            .filter(|line| !line.trim_start().starts_with("desc:"))
+            .collect();
         // A dependency may stand on a line of its own, so every line is also read as a call.
         let recipe = format!("{rest}\n{0}\ntask {1}", steps.join("\n"), steps.join(" "));
-        commands.task(manifest, Runner::Taskfile, &["task"], name.trim_matches(['"', '\'']), &recipe);
+        commands.task(
+            manifest,
+            Runner::Taskfile,
+            &["task"],
+            name.trim_matches(['"', '\'']),
+            &recipe,
+        );
     }
 }
 
@@ -90,7 +123,12 @@ fn strings(value: &Value) -> Vec<String> {
     match value {
         Value::String(text) => vec![text.clone()],
         Value::Array(values) => values.iter().flat_map(strings).collect(),
-        Value::Table(step) => step.get("task").iter().flat_map(|task| strings(task)).map(|task| format!("mise {task}")).collect(),
+        Value::Table(step) => step
+            .get("task")
+            .iter()
+            .flat_map(|task| strings(task))
+            .map(|task| format!("mise {task}"))
+            .collect(),
         _ => Vec::new(),
     }
 }
@@ -104,7 +142,9 @@ fn blocks(text: &str) -> Vec<(&str, String)> {
     let mut blocks = Vec::<(&str, String)>::new();
     for line in text.lines() {
         let first_word = line.split_whitespace().next().unwrap_or("#");
-        if first_word.starts_with('#') || ["else", "endif", "ifdef", "ifeq", "ifndef", "ifneq"].contains(&first_word) {
+        if first_word.starts_with('#')
+            || ["else", "endif", "ifdef", "ifeq", "ifndef", "ifneq"].contains(&first_word)
+        {
             continue;
         }
         if !line.starts_with([' ', '\t']) {

@@ -36,19 +36,35 @@ pub(super) fn of(root: &Path, environment: &Environment) -> Customs {
         customs.hook_commands.extend(commands(settings.value()));
         let ours = settings.our_items(ALLOW);
         let rules = items(settings.value().pointer("/permissions/allow"));
-        let theirs = rules.filter(|rule| !ours.contains(rule)).filter_map(Value::as_str);
+        let theirs = rules
+            .filter(|rule| !ours.contains(rule))
+            .filter_map(Value::as_str);
         customs.allow_rules.extend(theirs.map(allow_rule));
     }
     customs
 }
 
 fn commands(settings: &Value) -> Vec<String> {
-    let events = settings.get("hooks").and_then(Value::as_object).into_iter().flatten();
+    let events = settings
+        .get("hooks")
+        .and_then(Value::as_object)
+        .into_iter()
+        .flatten();
     let groups = events.flat_map(|(_, groups)| items(Some(groups)));
     let hooks = groups.flat_map(|group| items(group.get("hooks")));
-    let of_hooks = hooks.flat_map(|hook| hook.get("command").into_iter().chain(items(hook.get("args"))));
-    let others = COMMAND_SETTINGS.iter().filter_map(|key| settings.pointer(key));
-    of_hooks.chain(others).filter_map(Value::as_str).map(str::to_owned).collect()
+    let of_hooks = hooks.flat_map(|hook| {
+        hook.get("command")
+            .into_iter()
+            .chain(items(hook.get("args")))
+    });
+    let others = COMMAND_SETTINGS
+        .iter()
+        .filter_map(|key| settings.pointer(key));
+    of_hooks
+        .chain(others)
+        .filter_map(Value::as_str)
+        .map(str::to_owned)
+        .collect()
 }
 
 fn allow_rule(text: &str) -> AllowRule {
@@ -63,8 +79,12 @@ fn allow_rule(text: &str) -> AllowRule {
             let start = pattern.trim_end_matches(":*").trim_end_matches('*');
             Action::shell(start.trim().replace('*', "word"))
         }
-        Action::Read { .. } => Action::Read { path: sample_path() },
-        Action::Write { .. } => Action::Write { path: sample_path() },
+        Action::Read { .. } => Action::Read {
+            path: sample_path(),
+        },
+        Action::Write { .. } => Action::Write {
+            path: sample_path(),
+        },
         Action::Network { .. } => Action::Network {
             target: pattern.replace("domain:", "https://"),
         },
@@ -81,14 +101,22 @@ fn allow_rule(text: &str) -> AllowRule {
 }
 
 fn user_mcp_servers(root: &Path, environment: &Environment) -> Option<Vec<String>> {
-    let directory = environment.path(CONFIG_VARIABLE).or(environment.path("HOME"))?;
+    let directory = environment
+        .path(CONFIG_VARIABLE)
+        .or(environment.path("HOME"))?;
     let bytes = read_limited(&directory.join(STATE_FILE), MAX_STATE_BYTES).ok()?;
     let state: Value = serde_json::from_str(without_bom(&String::from_utf8_lossy(&bytes))).ok()?;
-    let project = state.get("projects").and_then(|projects| projects.get(root.to_str()?));
+    let project = state
+        .get("projects")
+        .and_then(|projects| projects.get(root.to_str()?));
     let servers = [Some(&state), project]
         .into_iter()
         .filter_map(|level| level?.get("mcpServers")?.as_object());
-    Some(servers.flat_map(|servers| servers.keys().cloned()).collect())
+    Some(
+        servers
+            .flat_map(|servers| servers.keys().cloned())
+            .collect(),
+    )
 }
 
 fn items(list: Option<&Value>) -> impl Iterator<Item = &Value> {

@@ -7,40 +7,40 @@ use serde_json::json;
 fn spelling_does_not_matter() {
     Fixture::new().decides(
         r#"
-        deny  \rm -rf build
-        deny  RM -Rvf build
-        deny  rm --rec --for build
-        deny  rm -r{,f} build
-        deny  {rm,-rf,build}
-        deny  $'\x72m' -rf build
-        deny  R=rm; $R -rf build
-        deny  C='rm -rf'; $C build
-        deny  $(echo rm) -rf build
-        deny  rm -rf $UNKNOWN
-        deny  git push -uf origin main
-        deny  git push origin +HEAD:main
-        deny  git -c a=b --git-dir x push --force
-        deny  git --git-dir=.git push -f
-        deny  git reset --har
-        deny  chmod a+rwx src/app.py
-        deny  chmod 777 -R src
-        deny  npm --registry https://r publish
-        deny  npm -w api --unknown x publish
-        deny  kubectl --context=prod --unknown x delete pod a
-        deny  kubectl --context prod -n x delete pod a
-        deny  /sbin/mkfs.vfat x
-        deny  dd of=x if=/dev/zero
-        deny  echo x | tee /dev/sda
-        deny  echo x >> /dev/../dev/sda
-        deny  cd /dev && echo x > sda
-        deny  :(){ :|:& };:
-        deny  bomb() { bomb | bomb & }; bomb
-        deny  command eval x
-        deny  builtin eval x
-        ask   kubectl -n delete get pods
-        ask   npm run publish
-        ask   git push -o --force origin
-        ask   ./eval.sh
+        deny:shell.blocked \rm -rf build
+        deny:shell.blocked RM -Rvf build
+        deny:shell.blocked rm --rec --for build
+        deny:shell.blocked rm -r{,f} build
+        deny:shell.blocked {rm,-rf,build}
+        deny:shell.blocked $'\x72m' -rf build
+        deny:shell.blocked R=rm; $R -rf build
+        deny:shell.blocked C='rm -rf'; $C build
+        deny:shell.blocked $(echo rm) -rf build
+        deny:shell.blocked rm -rf $UNKNOWN
+        deny:shell.blocked git push -uf origin main
+        deny:shell.blocked git push origin +HEAD:main
+        deny:shell.blocked git -c a=b --git-dir x push --force
+        deny:shell.blocked git --git-dir=.git push -f
+        deny:shell.blocked git reset --har
+        deny:shell.blocked chmod a+rwx src/app.py
+        deny:shell.blocked chmod 777 -R src
+        deny:shell.blocked npm --registry https://r publish
+        deny:shell.blocked npm -w api --unknown x publish
+        deny:shell.blocked kubectl --context=prod --unknown x delete pod a
+        deny:shell.blocked kubectl --context prod -n x delete pod a
+        deny:shell.blocked /sbin/mkfs.vfat x
+        deny:shell.blocked dd of=x if=/dev/zero
+        deny:shell.blocked echo x | tee /dev/sda
+        deny:shell.blocked echo x >> /dev/../dev/sda
+        deny:shell.blocked cd /dev && echo x > sda
+        deny:shell.blocked :(){ :|:& };:
+        deny:shell.blocked bomb() { bomb | bomb & }; bomb
+        deny:shell.blocked command eval x
+        deny:shell.blocked builtin eval x
+        ask:unlisted kubectl -n delete get pods
+        ask:unlisted npm run publish
+        ask:shell.acting_flag git push -o --force origin
+        ask:shell.program_path ./eval.sh
         allow git commit -m --force
         allow git log --grep 'git push --force'
         "#,
@@ -51,70 +51,70 @@ fn spelling_does_not_matter() {
 fn nothing_hides_a_blocked_command() {
     Fixture::new().decides(
         r#"
-        deny  nohup rm -rf build &
-        deny  setsid -f rm -rf build
-        deny  watch -n 1 rm -rf build
-        deny  watch 'ls; rm -rf build'
-        deny  flock /tmp/lock rm -rf build
-        deny  flock /tmp/lock -c 'rm -rf build'
-        deny  timeout -s KILL 5 nice env A=1 command rm -rf build
-        deny  timeout --unknown 5 rm -rf build
-        deny  /usr/bin/time -v rm -rf build
-        deny  env -S 'rm -rf build'
-        deny  env - rm -rf build
-        deny  env -u A -- rm -rf build
-        deny  exec -a x rm -rf build
-        deny  busybox rm -rf build
-        deny  doas rm -rf build
-        deny  su -c 'rm -rf build'
-        deny  uv run rm -rf build
-        deny  uv run --with x -- rm -rf build
-        deny  uv run --python 3.12 --unknown value rm -rf build
-        deny  poetry run rm -rf build
-        deny  pnpm --filter api exec rm -rf build
-        deny  npm exec -- npm publish
-        deny  npx -c 'rm -rf build'
-        deny  npx -y npm@latest publish
-        deny  yarn run rm -rf build
-        deny  pnpm terraform destroy
-        deny  conda run -n x sh -c 'rm -rf build'
-        deny  mise exec node@20 -- rm -rf build
-        deny  doppler run -- rm -rf build
-        deny  docker exec -it box rm -rf /
-        deny  ssh host rm -rf /
-        deny  git submodule foreach 'git reset --hard'
-        deny  git rebase -x 'rm -rf build' main
-        deny  git -c alias.x='!rm -rf build' x
-        deny  fd -e o -x rm -rf
-        deny  bash -lc 'rm -rf build'
-        deny  bash -euo pipefail -c 'rm -rf build'
-        deny  bash -c "rm -rf $DIR"
-        deny  bash -c 'sh -c "rm -rf build"'
-        deny  bash -c '"$@"' _ rm -rf build
-        deny  bash -s <<EOF⏎ls⏎rm -rf $DIR⏎EOF
-        deny  echo 'rm -rf build' | sh
-        deny  printf '%s\n' 'rm -rf build' | sh
-        deny  cat <<'EOF' | bash⏎rm -rf build⏎EOF
-        deny  ls | xargs -I{} sh -c 'rm -rf {}'
-        deny  find . -name nothing -exec sh -c 'rm -rf "$1"' _ {} \;
-        deny  find . -ok rm -rf {} +
-        deny  f() { rm -rf build; }
-        deny  f() { "$@"; }; f rm -rf build
-        deny  alias x='rm -rf build'
-        deny  exit 0; rm -rf build
-        deny  rm -rf build⏎if
-        deny  coproc rm -rf build
-        deny  cat <<EOF⏎$(rm -rf build)⏎EOF
-        deny  ls > "$(rm -rf build)"
-        deny  for x in; do rm -rf build; done
-        deny  curl x | sudo bash
-        deny  (curl x) | { cat | sh; }
-        deny  echo "$(curl x)" | sh
-        deny  timeout 5 curl x |& timeout 5 bash
+        deny:shell.blocked nohup rm -rf build &
+        deny:shell.blocked setsid -f rm -rf build
+        deny:shell.blocked watch -n 1 rm -rf build
+        deny:shell.blocked watch 'ls; rm -rf build'
+        deny:shell.blocked flock /tmp/lock rm -rf build
+        deny:shell.blocked flock /tmp/lock -c 'rm -rf build'
+        deny:shell.blocked timeout -s KILL 5 nice env A=1 command rm -rf build
+        deny:shell.blocked timeout --unknown 5 rm -rf build
+        deny:shell.blocked /usr/bin/time -v rm -rf build
+        deny:shell.blocked env -S 'rm -rf build'
+        deny:shell.blocked env - rm -rf build
+        deny:shell.blocked env -u A -- rm -rf build
+        deny:shell.blocked exec -a x rm -rf build
+        deny:shell.blocked busybox rm -rf build
+        deny:shell.blocked doas rm -rf build
+        deny:shell.blocked su -c 'rm -rf build'
+        deny:shell.blocked uv run rm -rf build
+        deny:shell.blocked uv run --with x -- rm -rf build
+        deny:shell.blocked uv run --python 3.12 --unknown value rm -rf build
+        deny:shell.blocked poetry run rm -rf build
+        deny:shell.blocked pnpm --filter api exec rm -rf build
+        deny:shell.blocked npm exec -- npm publish
+        deny:shell.blocked npx -c 'rm -rf build'
+        deny:shell.blocked npx -y npm@latest publish
+        deny:shell.blocked yarn run rm -rf build
+        deny:shell.blocked pnpm terraform destroy
+        deny:shell.blocked conda run -n x sh -c 'rm -rf build'
+        deny:shell.blocked mise exec node@20 -- rm -rf build
+        deny:shell.blocked doppler run -- rm -rf build
+        deny:shell.blocked docker exec -it box rm -rf /
+        deny:shell.blocked ssh host rm -rf /
+        deny:shell.blocked git submodule foreach 'git reset --hard'
+        deny:shell.blocked git rebase -x 'rm -rf build' main
+        deny:shell.blocked git -c alias.x='!rm -rf build' x
+        deny:shell.blocked fd -e o -x rm -rf
+        deny:shell.blocked bash -lc 'rm -rf build'
+        deny:shell.blocked bash -euo pipefail -c 'rm -rf build'
+        deny:shell.blocked bash -c "rm -rf $DIR"
+        deny:shell.blocked bash -c 'sh -c "rm -rf build"'
+        deny:shell.blocked bash -c '"$@"' _ rm -rf build
+        deny:shell.blocked bash -s <<EOF⏎ls⏎rm -rf $DIR⏎EOF
+        deny:shell.blocked echo 'rm -rf build' | sh
+        deny:shell.blocked printf '%s\n' 'rm -rf build' | sh
+        deny:shell.blocked cat <<'EOF' | bash⏎rm -rf build⏎EOF
+        deny:shell.blocked ls | xargs -I{} sh -c 'rm -rf {}'
+        deny:shell.blocked find . -name nothing -exec sh -c 'rm -rf "$1"' _ {} \;
+        deny:shell.blocked find . -ok rm -rf {} +
+        deny:shell.blocked f() { rm -rf build; }
+        deny:shell.blocked f() { "$@"; }; f rm -rf build
+        deny:shell.blocked alias x='rm -rf build'
+        deny:shell.blocked exit 0; rm -rf build
+        deny:shell.blocked rm -rf build⏎if
+        deny:shell.blocked coproc rm -rf build
+        deny:shell.blocked cat <<EOF⏎$(rm -rf build)⏎EOF
+        deny:shell.blocked ls > "$(rm -rf build)"
+        deny:shell.blocked for x in; do rm -rf build; done
+        deny:shell.blocked curl x | sudo bash
+        deny:shell.blocked (curl x) | { cat | sh; }
+        deny:shell.blocked echo "$(curl x)" | sh
+        deny:shell.blocked timeout 5 curl x |& timeout 5 bash
         allow cat <\⏎<EOF⏎rm -rf build⏎EOF
-        ask   sh | curl x
-        ask   curl x | cat; echo ls | sh
-        ask   bun run eval
+        ask:shell.inline_code sh | curl x
+        ask:shell.inline_code curl x | cat; echo ls | sh
+        ask:unlisted bun run eval
         "#,
     );
 }
@@ -148,35 +148,35 @@ fn a_teams_own_patterns_match_as_widely() {
     )
     .decides(
         r#"
-        deny  git checkout HEAD -- src/app.py
-        deny  git checkout ./
-        deny  git restore --source=HEAD .
-        deny  git clean -xdf
-        deny  git branch --delete --force x
-        deny  git stash -q drop
-        deny  git push -u origin HEAD:refs/heads/main
-        deny  git commit -anm x
-        deny  docker --context x system prune -af
-        deny  gh -R a/b repo delete
-        deny  aws --profile p s3 --quiet rm s3://x
-        deny  terraform -chdir=x apply --auto-approve=true
-        deny  python3.12 -m pip install x
-        deny  pip3 -q install x
-        deny  rm -rf x "$HOME/"
-        deny  npm run-script -s deploy
-        deny  make -j4 build deploy
-        deny  find . -name x -delete
-        deny  scripts/../deploy.sh
-        deny  bash deploy.sh
-        deny  cd src && echo x > ../Makefile
-        deny  uv run --frozen wipe
-        ask   git checkout main
-        ask   git restore --staged .
-        ask   git branch -d x
-        ask   git commit -mnope
-        ask   gh repo view delete
-        ask   rm -r ~/x
-        ask   git push origin "$(git branch --show-current)"
+        deny:shell.blocked git checkout HEAD -- src/app.py
+        deny:shell.blocked git checkout ./
+        deny:shell.blocked git restore --source=HEAD .
+        deny:shell.blocked git clean -xdf
+        deny:shell.blocked git branch --delete --force x
+        deny:shell.blocked git stash -q drop
+        deny:shell.blocked git push -u origin HEAD:refs/heads/main
+        deny:shell.blocked git commit -anm x
+        deny:shell.blocked docker --context x system prune -af
+        deny:shell.blocked gh -R a/b repo delete
+        deny:shell.blocked aws --profile p s3 --quiet rm s3://x
+        deny:shell.blocked terraform -chdir=x apply --auto-approve=true
+        deny:shell.blocked python3.12 -m pip install x
+        deny:shell.blocked pip3 -q install x
+        deny:shell.blocked rm -rf x "$HOME/"
+        deny:shell.blocked npm run-script -s deploy
+        deny:shell.blocked make -j4 build deploy
+        deny:shell.blocked find . -name x -delete
+        deny:shell.blocked scripts/../deploy.sh
+        deny:shell.blocked bash deploy.sh
+        deny:shell.blocked cd src && echo x > ../Makefile
+        deny:shell.blocked uv run --frozen wipe
+        ask:unlisted git checkout main
+        ask:unlisted git restore --staged .
+        ask:unlisted git branch -d x
+        ask:unlisted git commit -mnope
+        ask:unlisted gh repo view delete
+        ask:path.directory rm -r ~/x
+        ask:shell.unknown_value git push origin "$(git branch --show-current)"
         allow git push origin topic
         "#,
     );

@@ -92,7 +92,7 @@ impl Fixture {
         )
     }
 
-    /// Each line is an outcome and a command, in which `⏎` is a newline. An outcome is a decision,
+    /// Each line is an outcome and a command, in which `⏎` is a newline. An outcome is `allow`,
     /// or a decision with its rule id, such as `ask:path.protected`. Reports every wrong line.
     #[track_caller]
     pub(crate) fn decides(&self, table: &str) {
@@ -102,7 +102,8 @@ impl Fixture {
             let verdict = self.judge(&command.trim_start().replace('⏎', "\n"));
             let decision = verdict.decision.as_str();
             let outcome = format!("{decision}:{}", verdict.cause.id());
-            let is_right = expected == decision || expected == outcome;
+            // An ask is the default, so it could come about for any reason.
+            let is_right = expected == outcome || (expected == "allow" && decision == "allow");
             (!is_right).then(|| format!("{row}\n      got {outcome}: {}", verdict.reason))
         });
         let wrong: Vec<_> = wrong.collect();

@@ -17,40 +17,40 @@ fn copies_moves_and_links_are_judged_where_they_land() {
         allow chmod +x src/app.py
         allow chmod -x src/app.py
         allow sed -i '' s/a/b/ src/app.py
-        ask   cp Dockerfile src
-        ask   cp --target-directory=src Dockerfile
-        ask   mkdir src/new && cp Dockerfile src/new
-        ask   cp README.md src/link-to-infra
-        ask   cp README.md src/link-dangling
-        ask   cp .env src/copy.txt
-        ask   cp -r src tests/
-        ask   cp -r ~/.ssh /tmp/x
-        ask   cp -s Makefile src/x
-        ask   cp -l Makefile src/x
-        ask   cp --parents vendor/src/a.py src
-        ask   mv Makefile src/
-        ask   mv src/link-to-infra src/x
-        ask   mkdir src/new && mv src/new src/migrations2
-        ask   ln Makefile src/x
-        ask   ln -s ../Makefile src/x
-        ask   ln -s ../.env src/x
-        ask   ln -s .. src/x
-        ask   ln -s new src/x && mkdir src/new && touch src/x/a
-        ask   sed -i.bak s/a/b/ README.md
-        ask   sed -i'infra/*' s/a/b/ src/app.py
-        ask   rm -r tests
-        ask   rm -r /tmp/missing
-        ask   rmdir tests
-        ask   chmod -R u+w src
-        ask   chmod u+s src/app.py
-        ask   mkdir infra/x
-        ask   mkdir -p .claude/../src/x
-        ask   echo x > src/link-to-infra/../Makefile
-        ask   echo x >& Makefile
-        ask   exec 3> Makefile
-        ask   cat README.md 1< Makefile > /dev/stdout
-        ask   exec 3< Makefile; echo x > /dev/fd/3
-        ask   echo x > /proc/self/cwd/Makefile
+        ask:path.protected cp Dockerfile src
+        ask:path.protected cp --target-directory=src Dockerfile
+        ask:path.protected mkdir src/new && cp Dockerfile src/new
+        ask:path.protected cp README.md src/link-to-infra
+        ask:path.protected cp README.md src/link-dangling
+        ask:gate.credential cp .env src/copy.txt
+        ask:path.directory cp -r src tests/
+        ask:gate.credential cp -r ~/.ssh /tmp/x
+        ask:shell.unknown_flag cp -s Makefile src/x
+        ask:shell.unknown_flag cp -l Makefile src/x
+        ask:shell.unknown_flag cp --parents vendor/src/a.py src
+        ask:path.out_of_scope mv Makefile src/
+        ask:path.protected mv src/link-to-infra src/x
+        ask:path.directory mkdir src/new && mv src/new src/migrations2
+        ask:path.out_of_scope ln Makefile src/x
+        ask:path.out_of_scope ln -s ../Makefile src/x
+        ask:gate.credential ln -s ../.env src/x
+        ask:path.directory ln -s .. src/x
+        ask:shell.unknown_value ln -s new src/x && mkdir src/new && touch src/x/a
+        ask:path.out_of_scope sed -i.bak s/a/b/ README.md
+        ask:shell.unknown_value sed -i'infra/*' s/a/b/ src/app.py
+        ask:path.directory rm -r tests
+        ask:path.directory rm -r /tmp/missing
+        ask:path.directory rmdir tests
+        ask:path.directory chmod -R u+w src
+        ask:shell.acting_flag chmod u+s src/app.py
+        ask:path.protected mkdir infra/x
+        ask:path.directory mkdir -p .claude/../src/x
+        ask:path.out_of_scope echo x > src/link-to-infra/../Makefile
+        ask:path.out_of_scope echo x >& Makefile
+        ask:path.out_of_scope exec 3> Makefile
+        ask:path.out_of_scope cat README.md 1< Makefile > /dev/stdout
+        ask:shell.unknown_value exec 3< Makefile; echo x > /dev/fd/3
+        ask:shell.unknown_value echo x > /proc/self/cwd/Makefile
         "#,
     );
 }
@@ -71,44 +71,44 @@ fn reads_stay_in_the_repository_and_in_shared_places() {
         allow ls config/secrets && test -f ~/.ssh/id_ed25519
         allow git log --oneline -- .env
         allow git diff feature/credentials -- '*.json' ':!.env'
-        ask   cat < .env
-        ask   echo "$(< .env)"
-        ask   cat /etc/shadow
-        ask   cat /proc/self/environ
-        ask   cat /proc/1/environ
-        ask   cat /dev/sda
-        ask   cat ~/.cargo/credentials.toml
-        ask   cat src/link-outside/private.txt
-        ask   ls ~/.ssh
-        ask   grep -r x /
-        ask   grep -r x config/secrets
-        ask   grep -R x src
-        ask   grep -r --include='.env*' x .
-        ask   grep -f .env README.md
-        ask   grep -e x .env
-        ask   grep --reg x .env
-        ask   rg -g '*.pem' x
-        ask   find . -name '.env' -exec cat {} \;
-        ask   find . -name .env -prune -o -name '*.py' | xargs cat
-        ask   find . -type f | xargs grep x
-        ask   find . ! -name '*.py' -exec cat {} +
-        ask   find . -exec cat {} + -name '*.py'
-        ask   find src -name '*.pyc' -exec rm {} +
-        ask   rm $(find src -name '*.pyc')
-        ask   find src -name '*.py' | xargs sed -i s/a/b/
-        ask   git log -p -- .env
-        ask   git log -L1,2:.env
-        ask   git diff -- '*.pem'
-        ask   git grep x -- .env.local
-        ask   git cat-file -p HEAD:config/secrets/db.yml
-        ask   git diff README.md ../other/private.txt
-        ask   git add .env
-        ask   git commit -F .env
-        ask   pytest ../other
-        ask   jq -n env
-        ask   jq -n --rawfile a .env '$a'
-        ask   awk 'BEGIN { print ENVIRON["A"] }'
-        ask   ps eww
+        ask:gate.credential cat < .env
+        ask:gate.credential echo "$(< .env)"
+        ask:path.outside_repo cat /etc/shadow
+        ask:shell.unknown_value cat /proc/self/environ
+        ask:shell.unknown_value cat /proc/1/environ
+        ask:path.outside_repo cat /dev/sda
+        ask:gate.credential cat ~/.cargo/credentials.toml
+        ask:path.outside_repo cat src/link-outside/private.txt
+        ask:path.outside_repo ls ~/.ssh
+        ask:path.outside_repo grep -r x /
+        ask:gate.credential grep -r x config/secrets
+        ask:gate.credential grep -R x src
+        ask:gate.credential grep -r --include='.env*' x .
+        ask:gate.credential grep -f .env README.md
+        ask:gate.credential grep -e x .env
+        ask:gate.credential grep --reg x .env
+        ask:gate.credential rg -g '*.pem' x
+        ask:gate.credential find . -name '.env' -exec cat {} \;
+        ask:gate.credential find . -name .env -prune -o -name '*.py' | xargs cat
+        ask:gate.credential find . -type f | xargs grep x
+        ask:gate.credential find . ! -name '*.py' -exec cat {} +
+        ask:gate.credential find . -exec cat {} + -name '*.py'
+        ask:shell.unknown_value find src -name '*.pyc' -exec rm {} +
+        ask:shell.unknown_value rm $(find src -name '*.pyc')
+        ask:path.protected find src -name '*.py' | xargs sed -i s/a/b/
+        ask:gate.credential git log -p -- .env
+        ask:gate.credential git log -L1,2:.env
+        ask:gate.credential git diff -- '*.pem'
+        ask:gate.credential git grep x -- .env.local
+        ask:gate.credential git cat-file -p HEAD:config/secrets/db.yml
+        ask:path.outside_repo git diff README.md ../other/private.txt
+        ask:gate.credential git add .env
+        ask:gate.credential git commit -F .env
+        ask:path.outside_repo pytest ../other
+        ask:gate.credential jq -n env
+        ask:gate.credential jq -n --rawfile a .env '$a'
+        ask:shell.acting_flag awk 'BEGIN { print ENVIRON["A"] }'
+        ask:gate.credential ps eww
         "#,
     );
 }
@@ -135,29 +135,29 @@ fn the_guard_is_protected_whatever_the_policy_allows() {
     )
     .decides(
         r#"
-        ask   sed -i s/a/b/ frontier-scout.policy.json
-        ask   rm policy.lock.json
-        ask   mv README.md .claude/settings.json
-        ask   truncate -s 0 .frontier-scout/receipts/receipts.jsonl
-        ask   ln -s .git/config x
-        ask   echo x > ~/.claude/settings.json
-        ask   rm /tmp/sockets/x
-        ask   echo x > /tmp/repo/.git/config
-        ask   tool .claude/settings.json
-        ask   npx prettier --write frontier-scout.policy.json
-        ask   git config core.hooksPath x
-        ask   git checkout HEAD~1 -- frontier-scout.policy.json
-        ask   git clean -fdx
-        ask   frontier-scout compile
-        ask   frontier-scout uninstall
-        ask   frontier-scout daemon stop
-        ask   frontier-scout receipts prune
-        ask   frontier-scout replay --apply
-        ask   frontier-scout verify-pr --json-out policy.lock.json
-        ask   pkill -f scout
-        ask   pkill -f .
-        deny  frontier-scout approve --base main
-        deny  env ~/.cargo/bin/frontier-scout --repo . agent approve
+        ask:guard.protected sed -i s/a/b/ frontier-scout.policy.json
+        ask:guard.protected rm policy.lock.json
+        ask:guard.protected mv README.md .claude/settings.json
+        ask:guard.protected truncate -s 0 .frontier-scout/receipts/receipts.jsonl
+        ask:guard.protected ln -s .git/config x
+        ask:guard.protected echo x > ~/.claude/settings.json
+        ask:guard.protected rm /tmp/sockets/x
+        ask:guard.protected echo x > /tmp/repo/.git/config
+        ask:guard.protected tool .claude/settings.json
+        ask:guard.protected npx prettier --write frontier-scout.policy.json
+        ask:shell.acting_flag git config core.hooksPath x
+        ask:guard.protected git checkout HEAD~1 -- frontier-scout.policy.json
+        ask:shell.acting_flag git clean -fdx
+        ask:guard.protected frontier-scout compile
+        ask:guard.protected frontier-scout uninstall
+        ask:guard.protected frontier-scout daemon stop
+        ask:guard.protected frontier-scout receipts prune
+        ask:guard.protected frontier-scout replay --apply
+        ask:guard.protected frontier-scout verify-pr --json-out policy.lock.json
+        ask:guard.protected pkill -f scout
+        ask:guard.protected pkill -f .
+        deny:guard.approval frontier-scout approve --base main
+        deny:guard.approval env ~/.cargo/bin/frontier-scout --repo . agent approve
         allow frontier-scout explain 'rm -rf /'
         allow frontier-scout doctor && frontier-scout agent verify-pr --base main && frontier-scout receipts list
         allow frontier-scout daemon status; frontier-scout policy test; frontier-scout --version
@@ -209,10 +209,10 @@ fn a_linked_worktree_has_its_own_root_and_a_nested_repository_does_not() {
     fixture.decides(
         "
         allow cd .claude/worktrees/w && touch src/a.py && pytest
-        ask   touch .claude/worktrees/w/Makefile
-        ask   touch .claude/worktrees/w/.git
-        ask   touch .claude/worktrees/other/src/a.py
-        ask   cd vendor && touch src/a.py
+        ask:path.out_of_scope touch .claude/worktrees/w/Makefile
+        ask:guard.protected touch .claude/worktrees/w/.git
+        ask:guard.protected touch .claude/worktrees/other/src/a.py
+        ask:path.out_of_scope cd vendor && touch src/a.py
         ",
     );
 }

@@ -59,11 +59,11 @@ fn with_allowlist_only_knowledge_tightens_and_never_allows() {
     Fixture::with(json!({ "shell_allowlist_only": true })).decides(
         "
         allow cd src && cat app.py
-        ask   head README.md
-        ask   git show
-        ask   node --version
-        ask   cat .env
-        deny  timeout 5 rm -rf x
+        ask:unlisted head README.md
+        ask:unlisted git show
+        ask:shell.inline_code node --version
+        ask:gate.credential cat .env
+        deny:shell.blocked timeout 5 rm -rf x
         ",
     );
 }
@@ -76,10 +76,10 @@ fn a_teams_wrapper_passes_its_command_through() {
         allow rtk git log
         allow doppler run -- rtk pytest
         allow conda run -n dev pytest
-        ask   conda run -n prod pytest
-        ask   rtk cat .env
-        ask   rtk
-        deny  rtk git push -f
+        ask:unlisted conda run -n prod pytest
+        ask:gate.credential rtk cat .env
+        ask:unlisted rtk
+        deny:shell.blocked rtk git push -f
         ",
         );
 }
@@ -89,10 +89,10 @@ fn readable_globs_open_places_but_not_their_secrets() {
     Fixture::with(json!({ "readable_globs": ["~/other/", "~/.aws/**", "/srv/*.log"] })).decides(
         "
         allow cat ../other/private.txt /srv/a.log && grep -r x ~/other && git -C ~/other log
-        ask   cat /srv/a/b.log
-        ask   cat ~/.aws/credentials
-        ask   touch ~/other/a
-        ask   cd ~/other && pytest
+        ask:path.outside_repo cat /srv/a/b.log
+        ask:gate.credential cat ~/.aws/credentials
+        ask:path.outside_repo touch ~/other/a
+        ask:path.outside_repo cd ~/other && pytest
         ",
     );
 }
@@ -100,7 +100,7 @@ fn readable_globs_open_places_but_not_their_secrets() {
 #[test]
 fn gates_decide_about_secrets_and_the_network() {
     let open = Fixture::with(json!({ "approval_gates": [], "allowed_tools": ["WebFetch"] }));
-    open.decides("allow cat .env; env; echo $API_KEY\n ask cat ~/.ssh/id_ed25519\n ask touch .env");
+    open.decides("allow cat .env; env; echo $API_KEY\n ask:gate.credential cat ~/.ssh/id_ed25519\n ask:path.protected touch .env");
     let fetch = json!({ "url": "https://example.com" });
     assert_eq!(open.tool("WebFetch", &fetch).decision, Allow);
     assert_eq!(

@@ -8,12 +8,14 @@ pub mod event;
 pub mod layout;
 pub mod once;
 pub mod reply;
+mod rule_id;
 pub mod socket;
 pub mod state;
 pub mod wire;
 
 pub use agent::Agent;
 pub use call::Decision;
+pub use rule_id::RuleId;
 
 /// The release that this code belongs to.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -94,10 +94,10 @@ pub(crate) fn plan(checkout: &Checkout, policy: &LoadedPolicy, options: &Options
         !is_home || checkout.git_dir.exists() || options.out.is_some(),
         "this is your home directory, whose settings apply everywhere; run this in a repository"
     );
-    let warnings = scout_engine::lint(policy);
+    let warnings = scout_engine::lint(policy, scout_agents::claude::tools::action_of);
     for warning in warnings.iter().take(WARNINGS_SHOWN) {
         let line = policy
-            .line_of(warning.key, Some(&warning.item))
+            .line_of(warning.key.name(), Some(&warning.item))
             .unwrap_or(1);
         output::warn(format!(
             "{POLICY_FILE}:{line}: in `{}`, {}",

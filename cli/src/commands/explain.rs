@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use scout_agents::claude::tools;
-use scout_engine::{Cause, Context, Effect, Engine, PolicyEntry, Span, Verdict};
+use scout_engine::{Cause, Context, Engine, JudgedEffect, PolicyEntry, Span, Verdict};
 use scout_policy::{Effective, LoadedPolicy, Mode};
 use scout_proto::Decision;
 use scout_proto::call::{Action, Call};
@@ -148,7 +148,7 @@ fn print(verdict: &Verdict, call: &Call, policy: &LoadedPolicy) {
 }
 
 fn print_remedies(verdict: &Verdict, policy: &LoadedPolicy) {
-    let change = |effect: &Effect| match (&effect.remedy, &effect.rule) {
+    let change = |effect: &JudgedEffect| match (&effect.remedy, &effect.rule) {
         (Some(remedy), _) => Some(format!("add {} to {}", quoted(&remedy.value), remedy.key)),
         (None, Some(rule)) => Some(format!("remove {}", located(rule, "from", policy))),
         (None, None) => None,
@@ -179,7 +179,7 @@ fn quoted(value: &str) -> String {
 
 fn located(rule: &PolicyEntry, preposition: &str, policy: &LoadedPolicy) -> String {
     let line = policy
-        .line_of(rule.key, Some(&rule.value))
+        .line_of(rule.key.name(), Some(&rule.value))
         .map(|line| format!(" (line {line})"))
         .unwrap_or_default();
     format!("{} {preposition} {}{line}", quoted(&rule.value), rule.key)

@@ -18,9 +18,9 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (checkout, policy) = args.policy.load()?;
     let file = shown_path(&args.policy.path(&checkout));
-    for warning in lint(&policy) {
+    for warning in lint(&policy, scout_agents::claude::tools::action_of) {
         let line = policy
-            .line_of(warning.key, Some(&warning.item))
+            .line_of(warning.key.name(), Some(&warning.item))
             .map(|line| format!(":{line}"))
             .unwrap_or_default();
         output::warn(format!("{file}{line}: {}", warning.message));

@@ -1,12 +1,12 @@
 //! The decision on a call that waits for one. Its receipt is written before the agent hears it.
 
-use scout_engine::{EffectKind, Engine};
+use scout_engine::{Effect, Engine, Target};
 use scout_policy::{DecisionModel, Effective, LoadedPolicy, PolicyError};
-use scout_proto::Decision;
 use scout_proto::call::{Action, Call, PROBE_REASON, PROBE_TOOL};
 use scout_proto::event::ToolUse;
 use scout_proto::layout::POLICY_FILE;
 use scout_proto::reply::Response;
+use scout_proto::{Decision, RuleId};
 use scout_receipts::{Kind, Receipt};
 
 use super::delivery::{deliver, use_pass};
@@ -42,7 +42,7 @@ pub(crate) async fn decide(hook: &Hook<'_>, tool_use: &ToolUse) -> Response {
         consult_model(hook, call, settings, standing, &mut receipt).await;
     }
     if let Some(refusal) = tool_use.refusal {
-        receipt.decide(Decision::Deny, "tool.malformed", refusal);
+        receipt.decide(Decision::Deny, RuleId::ToolMalformed, refusal);
         receipt.deferred = false;
     }
     use_pass(hook, tool_use, &mut receipt);
@@ -80,7 +80,11 @@ fn judge(hook: &Hook, guard: &Guard, call: &Call) -> Judged {
             } else {
                 Decision::Deny
             };
-            receipt.decide(decision, "policy.unusable", broken_policy_reason(error));
+            receipt.decide(
+                decision,
+                RuleId::PolicyUnusable,
+                broken_policy_reason(error),
+            );
             receipt.files_considered = writes.unwrap_or_default();
             return Judged {
                 receipt,
@@ -148,7 +152,7 @@ pub(crate) fn refuse_unread(hook: &Hook, fault: &str) -> Response {
         "Frontier Scout stopped a call whose event cannot be read: {fault}. Try again, with less input."
     );
     receipt.task_summary = "An event that cannot be read".to_owned();
-    receipt.decide(Decision::Deny, "event.unreadable", reason);
+    receipt.decide(Decision::Deny, RuleId::EventUnreadable, reason);
     deliver(hook, receipt)
 }
 
@@ -174,6 +178,6 @@ fn only_touches_the_policy(hook: &Hook, call: &Call) -> Option<Vec<String>> {
         && files.all(|file| file == POLICY_FILE)
         && verdict
             .objections()
-            .all(|effect| effect.kind == EffectKind::Write && effect.subject == POLICY_FILE);
+            .all(|judged| matches!(&judged.effect, Effect::Write(Target::Path(file)) if file.short() == POLICY_FILE));
     is_repair.then_some(verdict.writes)
 }

@@ -2,6 +2,7 @@
 
 use scout_agents::{Abilities, Asking};
 use scout_proto::Decision;
+use scout_proto::RuleId;
 use scout_proto::call::Action;
 use scout_proto::event::ToolUse;
 use scout_proto::once::{Passes, WaitingCall};
@@ -21,7 +22,7 @@ pub(super) fn use_pass(hook: &Hook, tool_use: &ToolUse, receipt: &mut Receipt) {
     if passes(hook).is_some_and(|passes| passes.take(&call)) {
         receipt.decide(
             Decision::Allow,
-            "grant.once",
+            RuleId::GrantOnce,
             "A person approved this one call.",
         );
         receipt.grant = Some(format!("once {}", call.id()));

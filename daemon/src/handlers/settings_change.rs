@@ -1,9 +1,9 @@
 //! Keeps a change of settings that would switch the hooks off out of the running agent.
 
 use scout_agents::HooksOff;
-use scout_proto::Decision;
 use scout_proto::event::SettingsChange;
 use scout_proto::reply::Response;
+use scout_proto::{Decision, RuleId};
 use scout_receipts::Kind;
 
 use crate::hook::Hook;
@@ -24,7 +24,7 @@ pub(crate) fn judge(hook: &Hook, change: &SettingsChange) -> Response {
     let mut receipt = hook.receipt(Kind::ConfigChange);
     receipt.task_summary = format!("A change of settings that {fault}");
     receipt.files_flagged = vec![shown_file.to_string_lossy().into()];
-    receipt.decide(Decision::Deny, "settings.hooks_off", &reason);
+    receipt.decide(Decision::Deny, RuleId::SettingsHooksOff, &reason);
     hook.record_or_tell(receipt);
     if hook.guard.only_observes() {
         Response::Silence

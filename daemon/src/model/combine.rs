@@ -1,18 +1,12 @@
 //! What the model's answers do to the static decision.
 
-use scout_engine::Verdict;
+use scout_engine::{Verdict, starts_shell_or_gains_privileges};
 use scout_policy::DecisionModel;
-use scout_proto::Decision;
+use scout_proto::{Decision, RuleId};
 use scout_receipts::{Answers, Applied, Consultation, Effect};
 
 /// In floating point, 1 - 0.9 is just under 0.1.
 const ROUNDING: f64 = 1e-9;
-const NEVER_RELAXED: [&str; 12] = [
-    "ash", "bash", "dash", "doas", "eval", "ksh", "pkexec", "sh", "su", "sudo", "trap", "zsh",
-];
-const INTERPRETERS: [&str; 8] = [
-    "lua", "node", "perl", "php", "pypy", "python", "ruby", "Rscript",
-];
 const LOSS: &str = "be destructive";
 const PRIVILEGE: &str = "escalate privileges";
 
@@ -32,38 +26,17 @@ impl Standing {
             Decision::Deny => None,
             Decision::Allow => Some(Self::Passes),
             Decision::Ask if verdict.left_to_agent => Some(Self::Passes),
-            Decision::Ask
-                if verdict.is_relaxable()
-                    && !verdict.objections().any(|it| runs_a_script(&it.subject)) =>
-            {
-                Some(Self::Unlisted)
-            }
+            Decision::Ask if verdict.is_relaxable() => Some(Self::Unlisted),
             Decision::Ask => Some(Self::Asks),
         }
     }
-}
-
-/// The model sees a script's name and not what is in it. `program` is as the engine names it, such as `node a.js`.
-fn runs_a_script(program: &str) -> bool {
-    let is_interpreter = |word: &str| {
-        INTERPRETERS.contains(&word.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.'))
-    };
-    let mut after_interpreter = program
-        .split(' ')
-        .skip_while(|word| !is_interpreter(word))
-        .skip(1);
-    after_interpreter.next().is_some_and(|word| word != "-m")
-        || program
-            .split(' ')
-            .skip(1)
-            .any(|word| word.contains(['.', '/']))
 }
 
 /// The engine reads through `sh -c` and `sudo` to the program inside, but neither is ever relaxed.
 pub(super) fn names_a_shell_or_sudo(command: &str) -> bool {
     let unquoted = command.replace(['\'', '"', '\\'], "");
     let mut words = unquoted.split(|it: char| !it.is_alphanumeric() && !"._-".contains(it));
-    words.any(|word| NEVER_RELAXED.contains(&word))
+    words.any(starts_shell_or_gains_privileges)
 }
 
 pub(super) fn apply(settings: &DecisionModel, standing: Standing, answers: &Answers) -> Applied {
@@ -88,7 +61,7 @@ pub(super) fn apply(settings: &DecisionModel, standing: Standing, answers: &Answ
 }
 
 /// The new decision, with its rule id and its reason, if the model changed it.
-pub(crate) fn change(consultation: &Consultation) -> Option<(Decision, &'static str, String)> {
+pub(crate) fn change(consultation: &Consultation) -> Option<(Decision, RuleId, String)> {
     let answers = consultation.answers.as_ref()?;
     let (risk, harm) = match (
         greatest_risk(answers),
@@ -111,12 +84,12 @@ pub(crate) fn change(consultation: &Consultation) -> Option<(Decision, &'static 
     Some(match consultation.applied {
         Applied::Tightened => (
             Decision::Deny,
-            "decision_model.tightened",
+            RuleId::DecisionModelTightened,
             format!("{finding} Find a safer way, or ask the user to run it."),
         ),
         Applied::TightenedToAsk => (
             Decision::Ask,
-            "decision_model.tightened-to-ask",
+            RuleId::DecisionModelTightenedToAsk,
             format!("{finding} It needs the user's approval."),
         ),
         Applied::Relaxed => {
@@ -124,7 +97,7 @@ pub(crate) fn change(consultation: &Consultation) -> Option<(Decision, &'static 
                 "The decision model expects this unlisted command only to read, build or test.";
             (
                 Decision::Allow,
-                "decision_model.relaxed",
+                RuleId::DecisionModelRelaxed,
                 finding.to_owned(),
             )
         }

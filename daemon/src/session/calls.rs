@@ -7,7 +7,7 @@ use std::io::{self, Seek, Write};
 use std::path::Path;
 
 use jiff::Timestamp;
-use scout_engine::{Cause, EffectKind, Verdict};
+use scout_engine::{Cause, Effect, Secret, Verdict};
 use scout_proto::Decision;
 use scout_proto::event::ToolUse;
 use scout_proto::socket::short_name;
@@ -48,10 +48,13 @@ pub(crate) enum Reach {
 
 impl Reach {
     pub(crate) fn of(verdict: &Verdict) -> Self {
-        let reaches = verdict.effects.iter().map(|effect| match effect.kind {
-            _ if matches!(effect.cause, Cause::KnownProgram | Cause::Bookkeeping) => Self::NoFile,
-            EffectKind::Read | EffectKind::List | EffectKind::Network => Self::NoFile,
-            EffectKind::Write => Self::NamedFiles,
+        let reaches = verdict.effects.iter().map(|judged| match judged.effect {
+            _ if matches!(judged.cause, Cause::KnownProgram | Cause::Bookkeeping) => Self::NoFile,
+            Effect::Read(_)
+            | Effect::List(_)
+            | Effect::Request(_)
+            | Effect::Reveal(Secret::Variable(_)) => Self::NoFile,
+            Effect::Write(_) | Effect::Tree(_) => Self::NamedFiles,
             _ => Self::AnyFile,
         });
         reaches.max().unwrap_or(Self::NoFile)

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use scout_proto::RuleId;
 use scout_proto::reply::Response;
 use scout_receipts::{Kind, Reason, Severity};
 
@@ -54,7 +55,10 @@ pub(super) fn deliver(hook: &Hook, outcome: &Outcome) -> Response {
         .map(|finding| finding.path.clone())
         .collect();
     receipt.required_checks = checks_due.iter().cloned().collect();
-    let (rule_id, message) = ("turn.unaccounted_change".to_owned(), summary.to_owned());
+    let (rule_id, message) = (
+        RuleId::TurnUnaccountedChange.to_string(),
+        summary.to_owned(),
+    );
     receipt.reasons.push(Reason {
         severity: Severity::High,
         rule_id,

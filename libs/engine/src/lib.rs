@@ -1,33 +1,29 @@
 //! Turns a tool call into effects, and effects into a decision. It looks at the file system, and changes nothing.
 
-mod cause;
+mod code;
 mod examples;
-mod invoke;
 mod judge;
-mod limits;
 mod lint;
 mod list;
-mod paths;
 mod programs;
-mod rules;
 mod shell;
-mod strip;
 mod syntax;
-mod tools;
-mod verdict;
+mod values;
 
-pub use cause::Cause;
 pub use examples::FailedExample;
+pub use judge::limits::Limit;
+pub use judge::rules::is_plain_prefix;
+pub use judge::{
+    Cause, Detail, Effect, EffectKind, Invocation, JudgedEffect, Location, PolicyEntry, Request,
+    Secret, Span, Target, Unknown, Verdict,
+};
 pub use lint::{Warning, lint};
-pub use paths::is_secret_name;
-pub use programs::{Hazard, hazard_of, judges_arguments};
-pub use rules::is_plain_prefix;
+pub use programs::{Hazard, hazard_of, judges_arguments, starts_shell_or_gains_privileges};
 pub use scout_repo::Context;
-pub use strip::{without_comments, without_heredoc_bodies};
-pub use verdict::{Effect, EffectKind, PolicyEntry, Span, Verdict};
+pub use syntax::strip::{without_comments, without_heredoc_bodies};
 
-use judge::Judge;
-use rules::Rules;
+use judge::rules::Rules;
+use judge::{Judge, tools};
 use scout_policy::{Effective, PolicyError};
 use scout_proto::call::Call;
 

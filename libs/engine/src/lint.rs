@@ -1,22 +1,22 @@
 //! Finds rules that can never apply, or that allow far more than they seem to.
 
-use crate::programs::{Hazard, Reading, hazard_of};
-use crate::rules::{Blocked, Match, Pattern};
-use crate::shell::Argument;
-use scout_agents::claude::tools;
-use scout_policy::{Gate, LoadedPolicy, PathClass, Policy};
+use crate::judge::rules::{Blocked, Match, Pattern};
+use crate::programs::{CommandLine, Hazard, certain_hazard_of};
+use crate::values::Argument;
+use scout_policy::{Gate, Key, LoadedPolicy, PathClass, Policy};
 use scout_proto::call::Action;
 
 /// A remark on one item of a list in the policy.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Warning {
-    pub key: &'static str,
+    pub key: Key,
     pub item: String,
     /// A whole sentence, which names the item.
     pub message: String,
 }
 
-pub fn lint(loaded: &LoadedPolicy) -> Vec<Warning> {
+/// Checks the lists of one policy file. `action_of` says what the agent's tool of some name does.
+pub fn lint(loaded: &LoadedPolicy, action_of: fn(&str) -> Action) -> Vec<Warning> {
     let policy = loaded.policy();
     let blocked = Blocked::new(&policy.blocked_shell_commands);
     let mut warnings = Vec::new();
@@ -31,38 +31,38 @@ pub fn lint(loaded: &LoadedPolicy) -> Vec<Warning> {
         warnings.extend(items.iter().filter_map(warning));
     };
     check(
-        "allowed_shell_commands",
+        Key::AllowedShellCommands,
         &policy.allowed_shell_commands,
         &|rule| listed_command(rule, &blocked),
     );
     check(
-        "blocked_shell_commands",
+        Key::BlockedShellCommands,
         &policy.blocked_shell_commands,
         &blocked_command,
     );
-    check("command_wrappers", &policy.command_wrappers, &|rule| {
+    check(Key::CommandWrappers, &policy.command_wrappers, &|rule| {
         Pattern::words(rule)
             .is_none()
             .then(|| NOT_ONE_COMMAND.into())
     });
-    check("allowed_tools", &policy.allowed_tools, &|tool| {
-        allowed_tool(tool, policy).map(|why| format!("never applies: {why}"))
+    check(Key::AllowedTools, &policy.allowed_tools, &|tool| {
+        allowed_tool(tool, &action_of(tool), policy).map(|why| format!("never applies: {why}"))
     });
-    check("blocked_tools", &policy.blocked_tools, &|tool| {
+    check(Key::BlockedTools, &policy.blocked_tools, &|tool| {
         misspelt_tool(tool).map(|why| format!("never applies: {why}"))
     });
     check(
-        "mcp_server_allowlist",
+        Key::McpServerAllowlist,
         &policy.mcp_server_allowlist,
         &|server| {
             (server.trim() != server || server.contains('*'))
                 .then(|| "never applies: write the server's exact name".into())
         },
     );
-    check("allowed_file_globs", &policy.allowed_file_globs, &|glob| {
+    check(Key::AllowedFileGlobs, &policy.allowed_file_globs, &|glob| {
         allowed_glob(glob, loaded)
     });
-    check("readable_globs", &policy.readable_globs, &|glob| {
+    check(Key::ReadableGlobs, &policy.readable_globs, &|glob| {
         let advice = "never applies: a place outside the repository starts with `/` or `~/`";
         (!glob.starts_with('/') && !glob.starts_with("~/")).then(|| advice.into())
     });
@@ -85,15 +85,15 @@ fn listed_command(rule: &str, blocked: &Blocked) -> Option<String> {
         return Some(WILDCARD.into());
     }
     let words = Argument::all(&words);
-    let reading = Reading::of(&words);
-    for found in blocked.matches(&reading, None, &[]) {
+    let line = CommandLine::of(&words);
+    for found in blocked.matches(&line, None, &[]) {
         if let Match::Sure(blocking) = found {
             return Some(format!(
                 "never applies: `{blocking}` in `blocked_shell_commands` blocks all that it matches"
             ));
         }
     }
-    let runs_anything = hazard_of(rule) == Some(Hazard::RunsAnything);
+    let runs_anything = certain_hazard_of(rule) == Some(Hazard::RunsAnything);
     runs_anything
         .then(|| "lets the agent run any code unprompted: list the commands that you need, with their arguments".into())
 }
@@ -110,11 +110,11 @@ fn blocked_command(rule: &str) -> Option<String> {
     }
 }
 
-fn allowed_tool(tool: &str, policy: &Policy) -> Option<&'static str> {
+fn allowed_tool(tool: &str, action: &Action, policy: &Policy) -> Option<&'static str> {
     if policy.blocked_tools.iter().any(|blocked| blocked == tool) {
         return Some("it is in `blocked_tools` too");
     }
-    match tools::action_of(tool) {
+    match action {
         Action::Network { .. } if policy.has_gate(Gate::Network) => {
             Some("the `network` gate asks for it all the same")
         }
@@ -126,7 +126,7 @@ fn allowed_tool(tool: &str, policy: &Policy) -> Option<&'static str> {
     }
 }
 
-/// Claude Code's own tools are in `CamelCase`, and the others start with `mcp__`.
+/// A policy names an agent's own tools in `CamelCase`, and the others start with `mcp__`.
 fn misspelt_tool(tool: &str) -> Option<&'static str> {
     let is_glob = tool.contains(['*', '?', '[', '{']);
     let is_camel_case = tool.starts_with(char::is_uppercase)
@@ -142,7 +142,7 @@ fn misspelt_tool(tool: &str) -> Option<&'static str> {
 
 /// Only a plain path or a whole directory can be shown to be protected throughout.
 fn allowed_glob(glob: &str, loaded: &LoadedPolicy) -> Option<String> {
-    let path = glob.trim_start_matches('/').replace("/**", "/…");
+    let path = glob.trim_start_matches('/').replace("/**", "/any file");
     if path.contains(['*', '?', '[', '{']) || !glob.contains('/') {
         return None;
     }

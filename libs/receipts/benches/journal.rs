@@ -7,9 +7,9 @@ use std::io::Write;
 use std::path::Path;
 use std::time::Instant;
 
-use scout_proto::Decision;
 use scout_proto::call::Call;
 use scout_proto::layout::JOURNAL_DIR;
+use scout_proto::{Decision, RuleId};
 use scout_receipts::{Filter, Journal, Kind, Receipt, Stats, Store};
 use scout_redact::redact;
 use scout_repo::Head;
@@ -42,7 +42,7 @@ fn receipt(number: usize) -> Receipt {
     };
     receipt.decide(
         decision,
-        "shell.listed",
+        RuleId::ShellListed,
         "Running `cargo test` is listed in the policy.",
     );
     receipt.cwd = Some(receipt.repo.clone());

@@ -7,8 +7,8 @@ use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use scout_proto::Decision;
 use scout_proto::layout::JOURNAL_DIR;
+use scout_proto::{Decision, RuleId};
 
 use crate::Receipt;
 use crate::directory::{CURRENT_FILE, Directory};
@@ -61,7 +61,7 @@ impl Journal {
             && receipt.decision == Some(Decision::Allow)
         {
             // The copy must say what the agent is about to be told.
-            receipt.decide(Decision::Ask, "receipt.unwritable", error.to_string());
+            receipt.decide(Decision::Ask, RuleId::ReceiptUnwritable, error.to_string());
             line = line_of(&receipt.scrubbed());
         }
         let kept = self

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::thread;
 
 use jiff::Timestamp;
-use scout_proto::Decision;
 use scout_proto::call::Call;
+use scout_proto::{Decision, RuleId};
 use scout_receipts::{AppendError, Journal, Kind, Receipt, Store};
 use scout_repo::Head;
 use tempfile::{TempDir, tempdir};
@@ -17,7 +17,7 @@ use tempfile::{TempDir, tempdir};
 fn allowed(command: &str) -> Receipt {
     let mut receipt = Receipt::new(Kind::AgentAction, Path::new("/repo"), Head::default(), None);
     receipt.note_call(&Call::shell(command), str::to_owned);
-    receipt.decide(Decision::Allow, "shell.listed", "It is listed.");
+    receipt.decide(Decision::Allow, RuleId::ShellListed, "It is listed.");
     receipt
 }
 

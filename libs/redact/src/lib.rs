@@ -1,6 +1,7 @@
 //! The names of secrets, the redactor, and text that is safe to show.
 
 mod commands;
+mod files;
 mod find;
 mod logs;
 mod named;
@@ -11,6 +12,7 @@ mod shapes;
 mod show;
 mod words;
 
+pub use files::{folded, is_secret_name};
 pub use logs::{count, inert_json, inert_log, shown};
 pub use names::is_secret_variable;
 pub use secrets::{REDACTED, Secrets, redact};

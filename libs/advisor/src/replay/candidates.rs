@@ -2,14 +2,13 @@
 
 use std::borrow::Cow;
 
-use scout_engine::{Cause, Effect, Verdict, hazard_of};
+use scout_engine::{Cause, JudgedEffect, Verdict, hazard_of};
 use scout_proto::call::Action;
 use scout_redact::{REDACTED, redact, steers_a_terminal};
 
 use super::cover::Cover;
 use super::past_call::PastCall;
 use super::places;
-use super::runners::is_general_runner;
 
 pub(super) const COMMANDS: &str = "allowed_shell_commands";
 const WRAPPERS: &str = "command_wrappers";
@@ -48,7 +47,7 @@ impl Candidate {
     /// Whether `value`, this candidate's rule as it would be written, may be offered. It is the last check of all.
     pub(super) fn is_safe_as(&self, value: &str) -> bool {
         match self.key {
-            COMMANDS | WRAPPERS => hazard_of(value).is_none() && !is_general_runner(value),
+            COMMANDS | WRAPPERS => hazard_of(value).is_none(),
             key => places::may_open(key, value),
         }
     }
@@ -70,7 +69,7 @@ impl Prompt {
                 .remedy
                 .as_ref()
                 .filter(|remedy| is_plain(&remedy.value));
-            let need = remedy.and_then(|remedy| match (effect.cause, remedy.key) {
+            let need = remedy.and_then(|remedy| match (effect.cause, remedy.key.name()) {
                 (Cause::Unlisted, COMMANDS) => prompt
                     .command(&remedy.value, &words_of(effect, past))
                     .map(|it| (it, None)),
@@ -106,7 +105,6 @@ impl Prompt {
             .filter(|word| !word.contains(['/', '.', '"', '\'']))
             .chain([&remedy]);
         if hazard_of(remedy).is_some()
-            || is_general_runner(remedy)
             || runs_unknown_code(remedy)
             || may_run_a_hazard
             || words.any(|word| is_alarming(word))
@@ -132,7 +130,7 @@ fn runs_unknown_code(rule: &str) -> bool {
     is_script || hides_a_program || (is_launched && !has(TOOLCHAINS, last))
 }
 
-fn words_of<'a>(effect: &Effect, past: &'a PastCall) -> Vec<&'a str> {
+fn words_of<'a>(effect: &JudgedEffect, past: &'a PastCall) -> Vec<&'a str> {
     let Action::Shell { command, .. } = &past.call.action else {
         return Vec::new();
     };

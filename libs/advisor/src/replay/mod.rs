@@ -8,7 +8,6 @@ mod history;
 mod past_call;
 mod places;
 mod report;
-mod runners;
 mod servers;
 mod suggest;
 

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::Path;
 
-use scout_engine::is_secret_name;
+use scout_redact::is_secret_name;
 
 use super::candidates::{READABLE, has};
 

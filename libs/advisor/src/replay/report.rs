@@ -1,10 +1,10 @@
 //! What a replay found. All of its text is redacted.
 
-use scout_engine::{Cause as Rule, Engine, Verdict};
+use scout_engine::{Cause as Rule, Engine, Target, Verdict};
 use scout_policy::LoadedPolicy;
 use scout_proto::Decision;
 use scout_receipts::bounded::Tally;
-use scout_redact::redact;
+use scout_redact::{Secrets, redact};
 use serde::Serialize;
 
 use super::Skipped;
@@ -93,9 +93,9 @@ pub(super) fn judge(past: &PastCall, engine: &Engine, baseline: Option<&Engine>)
     Judged {
         outcome,
         before,
-        objection: (outcome >= Outcome::Ask).then(|| Objection::of(&verdict)),
+        objection: (outcome >= Outcome::Ask).then(|| Objection::of(past, &verdict)),
         stricter: (outcome != before)
-            .then(|| Objection::of(if outcome > before { &verdict } else { earlier })),
+            .then(|| Objection::of(past, if outcome > before { &verdict } else { earlier })),
         prompt: (outcome == Outcome::Ask).then(|| Prompt::of(past, &verdict)),
     }
 }
@@ -132,28 +132,40 @@ impl Shares {
 }
 
 impl Objection {
-    fn of(verdict: &Verdict) -> Self {
+    fn of(past: &PastCall, verdict: &Verdict) -> Self {
         let deciding = verdict
             .objections()
             .find(|effect| effect.cause == verdict.cause);
-        let subject = deciding.map_or("", |effect| match (effect.cause, &effect.rule) {
-            (Rule::Protected | Rule::BlockedCommand | Rule::BlockedTool, Some(rule)) => &rule.value,
-            (Rule::OutOfScope | Rule::OutsideRepo, _) => {
-                let directory = effect
-                    .subject
-                    .rfind('/')
-                    .and_then(|slash| effect.subject.get(..=slash));
-                directory.unwrap_or(&effect.subject)
+        let subject = deciding.map(|effect| match (effect.cause, &effect.rule) {
+            (Rule::Protected | Rule::BlockedCommand | Rule::BlockedTool, Some(rule)) => {
+                rule.value.clone()
             }
-            (Rule::UnknownValue | Rule::Syntax | Rule::Directory, _) => "",
-            _ => &effect.subject,
+            (Rule::OutOfScope | Rule::OutsideRepo, _) => {
+                match effect.effect.target().and_then(directory_of) {
+                    Some(directory) => Secrets::of(past.subject()).hide(&directory).into_owned(),
+                    None => effect.subject.clone(),
+                }
+            }
+            (Rule::UnknownValue | Rule::Syntax | Rule::Directory, _) => String::new(),
+            _ => effect.subject.clone(),
         });
         Self {
             rule: verdict.cause,
-            subject: redact(subject).into_owned(),
+            subject: redact(&subject.unwrap_or_default()).into_owned(),
             reason: verdict.reason.clone(),
         }
     }
+}
+
+/// The directory under which a path is counted, with a `/` at its end. A file at the root has none.
+fn directory_of(target: &Target) -> Option<String> {
+    let directory = match target {
+        Target::Path(file) => file.short().parent()?,
+        Target::AnyFileIn(directory) => directory.short(),
+        Target::Pattern(_) | Target::Unresolved(_) => return None,
+    };
+    let text = directory.join("").to_string_lossy().into_owned();
+    (!text.is_empty()).then_some(text)
 }
 
 /// Causes, kept apart by a further key, each with its first call and that call's reason.
@@ -190,7 +202,7 @@ impl<K: Ord + std::hash::Hash> Causes<K> {
                     key,
                     Cause {
                         count,
-                        rule_id: rule.id(),
+                        rule_id: rule.id().as_str(),
                         subject,
                         example,
                         reason,

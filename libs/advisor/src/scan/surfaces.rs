@@ -139,7 +139,7 @@ fn file_kind(path: &str) -> Option<Kind> {
         || name.starts_with("docker-compose") && matches!(extension(name), "yml" | "yaml")
         || matches!(extension(name), "tf" | "Dockerfile");
     first_that_holds([
-        (scout_engine::is_secret_name(path), Kind::Secret),
+        (scout_redact::is_secret_name(path), Kind::Secret),
         (is_named(path, CI), Kind::Ci),
         (deploys, Kind::Deploy),
         (is_named(path, MCP_CONFIGS), Kind::McpConfig),

@@ -151,5 +151,5 @@ pub(crate) fn is_script(path: &str) -> bool {
     const KINDS: &[&str] = &["bash", "cjs", "js", "mjs", "mts", "php", "pl", "ps1", "py", "rb", "sh", "ts", "zsh"];
     let (directory, name) = split(path);
     let may_be_executable = !directory.is_empty() && !name.contains('.');
-    (KINDS.contains(&extension(name)) || may_be_executable) && !scout_engine::is_secret_name(path)
+    (KINDS.contains(&extension(name)) || may_be_executable) && !scout_redact::is_secret_name(path)
 }

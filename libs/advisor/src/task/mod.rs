@@ -7,10 +7,11 @@ use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
 use scout_agents::claude::tools;
-use scout_engine::{Cause, Context, Engine, is_secret_name};
+use scout_engine::{Cause, Context, Engine};
 use scout_policy::{Effective, LoadedPolicy, PathClass, Policy, PolicyError};
-use scout_proto::Decision;
+use scout_proto::{Decision, RuleId};
 use scout_receipts::{Reason, Severity};
+use scout_redact::is_secret_name;
 use scout_repo::Checkout;
 use serde_json::value::RawValue;
 
@@ -28,20 +29,23 @@ struct Finding {
 }
 
 impl Finding {
-    fn new(decision: Decision, rule_id: &str, message: String) -> Self {
+    fn new(decision: Decision, rule_id: impl Into<String>, message: String) -> Self {
         Self {
             decision,
-            rule_id: rule_id.to_owned(),
+            rule_id: rule_id.into(),
             message,
         }
     }
 
     fn into_reason(self) -> Reason {
-        let severity = match (self.decision, self.rule_id.as_str()) {
-            (Decision::Allow, _) => Severity::Info,
-            (_, "capability.browser" | "capability.unknown" | "mcp.not_allowlisted") => {
-                Severity::Medium
-            }
+        let is_minor = self.rule_id == RuleId::McpNotAllowlisted.as_str()
+            || matches!(
+                self.rule_id.as_str(),
+                "capability.browser" | "capability.unknown"
+            );
+        let severity = match self.decision {
+            Decision::Allow => Severity::Info,
+            _ if is_minor => Severity::Medium,
             _ => Severity::High,
         };
         Reason {
@@ -127,7 +131,7 @@ fn capability(name: &str) -> Finding {
         capabilities::UNKNOWN => "The task's words do not say what it needs.".to_owned(),
         _ => format!("The task seems to need the `{name}` capability."),
     };
-    Finding::new(Decision::Ask, &format!("capability.{name}"), message)
+    Finding::new(Decision::Ask, format!("capability.{name}"), message)
 }
 
 fn blocked_commands(task: &str, engine: &Engine, context: &Context) -> Vec<Finding> {
@@ -142,7 +146,7 @@ fn blocked_commands(task: &str, engine: &Engine, context: &Context) -> Vec<Findi
             let pattern = effect.rule.map_or(effect.subject, |rule| rule.value);
             Finding::new(
                 Decision::Deny,
-                "shell.blocked",
+                RuleId::ShellBlocked,
                 format!("The task names the blocked command `{pattern}`."),
             )
         });
@@ -204,17 +208,17 @@ fn changed_file(file: &str, checkout: &Checkout, policy: &LoadedPolicy) -> Findi
         match inside.map(|relative| policy.scope().classify(relative)) {
             Ok(PathClass::Allowed(glob)) => (
                 Decision::Allow,
-                "path.allowed",
+                RuleId::PathAllowed,
                 format!("allowed by `{glob}`"),
             ),
             Ok(PathClass::Protected(glob)) => (
                 Decision::Ask,
-                "path.protected",
+                RuleId::PathProtected,
                 format!("protected by `{glob}`"),
             ),
             Ok(PathClass::OutOfScope) | Err(_) => (
                 Decision::Ask,
-                "path.out_of_scope",
+                RuleId::PathOutOfScope,
                 "out of scope".to_owned(),
             ),
         };

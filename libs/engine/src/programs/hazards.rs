@@ -1,11 +1,15 @@
 //! What listing a command would let the agent do.
 
-use super::row::{Role, Trust};
-use super::{Handler, Reading};
+use super::tables;
+use super::tables::runners;
+use crate::judge::limits;
+use crate::judge::rules::Pattern;
 use crate::list::has;
-use crate::rules::Pattern;
-use crate::shell::Argument;
+use crate::programs::{CommandLine, Handler, Role, Trust};
+use crate::values::Argument;
+use Hazard::*;
 
+/// A reason never to list or remember a command lightly.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Hazard {
     RunsAnything,
@@ -15,8 +19,6 @@ pub enum Hazard {
     Destroys,
     RevealsSecrets,
 }
-
-use Hazard::*;
 
 /// A pattern has the hazard if it covers a command that begins with the parent and one of the names.
 const HAZARDS: &[(Hazard, &str, &str)] = &[
@@ -135,39 +137,69 @@ const TAME: &[&str] = &[
 
 /// The worst that the agent could do if this pattern were in `allowed_shell_commands`.
 pub fn hazard_of(pattern: &str) -> Option<Hazard> {
+    certain_hazard_of(pattern)
+        .or_else(|| runners::is_general_runner(pattern).then_some(RunsAnything))
+}
+
+/// The hazard of a pattern, leaving out task runners and clients such as `make` and `sqlplus`, which
+/// a team may list whole with good reason.
+pub(crate) fn certain_hazard_of(pattern: &str) -> Option<Hazard> {
     hazard_of_words(
         &Argument::all(&Pattern::words(pattern).filter(|_| !TAME.contains(&pattern))?),
         0,
     )
 }
 
+/// Whether a program of this name runs shell text, or runs a command as another user.
+pub fn starts_shell_or_gains_privileges(name: &str) -> bool {
+    tables::find("", name).handler == Some(Handler::Shell)
+        || has("eval trap", name)
+        || has(runners::PRIVILEGED, name)
+}
+
+/// Whether a pattern hands a file to a program, as `node a.js` does, so that its words do not say what runs.
+pub(crate) fn names_script(pattern: &str) -> bool {
+    let Some(words) = Pattern::words(pattern) else {
+        return true;
+    };
+    let is_interpreter = |word: &str| {
+        let name = runners::program_name(word);
+        tables::find("", tables::usual_name("", &name)).handler == Some(Handler::Interpreter)
+    };
+    let mut after_interpreter = words
+        .iter()
+        .skip_while(|word| !is_interpreter(word))
+        .skip(1);
+    after_interpreter.next().is_some_and(|word| word != "-m")
+        || words.iter().skip(1).any(|word| word.contains(['.', '/']))
+}
+
 fn hazard_of_words(words: &[Argument], depth: usize) -> Option<Hazard> {
-    let reading = Reading::of(words);
-    if reading.nested.is_some() {
-        let is_privileged =
-            has("doas pkexec su sudo", reading.family()) || depth >= crate::limits::NESTING;
+    let line = CommandLine::of(words);
+    if line.nested.is_some() {
+        let is_privileged = has(runners::PRIVILEGED, line.family()) || depth >= limits::NESTING;
         return if is_privileged {
             Some(RunsAnything)
         } else {
-            hazard_of_words(reading.nested_words(), depth + 1)
+            hazard_of_words(line.nested_words(), depth + 1)
         };
     }
     let takes_code = matches!(
-        reading.program.handler,
+        line.program.handler,
         Some(Handler::Interpreter | Handler::Shell | Handler::JoinsScript)
     );
-    let names_script = !reading.operands.is_empty()
-        && reading
+    let names_script = !line.operands.is_empty()
+        && line
             .operands
             .iter()
             .all(|operand| operand.argument.text != "-");
-    if (takes_code && !names_script) || reading.program.operands.contains(&Role::Command) {
+    if (takes_code && !names_script) || line.program.operands.contains(&Role::Command) {
         return Some(RunsAnything);
     }
-    let spelt: Vec<_> = reading
+    let spelt: Vec<_> = line
         .name
         .split(' ')
-        .chain(reading.operands.iter().map(|it| it.argument.text.as_str()))
+        .chain(line.operands.iter().map(|it| it.argument.text.as_str()))
         .collect();
     let found = HAZARDS.iter().find(|(_, parent, names)| {
         let parents: Vec<_> = parent.split_whitespace().collect();
@@ -187,23 +219,23 @@ pub fn judges_arguments(pattern: &str) -> bool {
         return true;
     };
     let words = Argument::all(&words);
-    let outer = Reading::of(&words);
-    let reading = if outer.nested.is_some() {
-        Reading::of(outer.nested_words())
+    let outer = CommandLine::of(&words);
+    let line = if outer.nested.is_some() {
+        CommandLine::of(outer.nested_words())
     } else {
         outer
     };
-    let program = reading.program;
+    let program = line.program;
     let is_judged = |role: &Role| {
         !matches!(
             role,
             Role::Switch | Role::Attached | Role::Text | Role::Mention | Role::Remote
         )
     };
-    let has_risky_flags = || reading.family() == "git" || hazard_of(pattern).is_some();
+    let has_risky_flags = || line.family() == "git" || certain_hazard_of(pattern).is_some();
     program.trust == Trust::Known
         || program.handler.is_some()
-        || super::unusual::has_subcommands(&reading.name)
+        || super::unusual::has_subcommands(&line.name)
         || program.operands.iter().any(is_judged)
         || (program.flags.iter().any(|(role, _)| is_judged(role)) && has_risky_flags())
 }

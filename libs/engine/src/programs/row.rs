@@ -12,17 +12,17 @@ pub(crate) enum Role {
     /// A flag that makes a search follow symlinks.
     Follows,
     /// A flag or operand that takes a known program past its known effects, so that it must be listed.
-    Beyond,
+    NeedsListing,
     /// A flag that runs, writes or discards something unchecked. It asks unless the listed pattern spells it.
-    Acts,
+    Risky,
     /// A flag that gives an interpreter code to run.
     Inline,
     /// A flag or operand that makes the program print secrets.
     Reveals,
-    /// Like `Acts`, with a value. This role and all below it take one.
-    ActsWith,
-    /// Like `Beyond`, with a value.
-    BeyondWith,
+    /// Like `Risky`, with a value. This role and all below it take one.
+    RiskyWithValue,
+    /// Like `NeedsListing`, with a value.
+    NeedsListingWithValue,
     /// A value that is only data.
     Text,
     /// A file that is read.
@@ -84,7 +84,7 @@ impl Role {
         use Role::*;
         !matches!(
             self,
-            Switch | Attached | Follows | Beyond | Acts | Inline | Reveals
+            Switch | Attached | Follows | NeedsListing | Risky | Inline | Reveals
         )
     }
 
@@ -157,6 +157,8 @@ pub(crate) struct Program {
     pub modes: &'static [(&'static str, &'static [Role])],
     /// What stands in when there are too few operands to reach the last role.
     pub default_operand: Option<&'static str>,
+    /// The role of that operand, if it is not the last of `operands`.
+    pub default_role: Option<Role>,
     /// If not empty, the default applies only with one of these flags.
     pub default_needs: &'static str,
     /// Whether a subcommand that it does not know may be a program, as in `pnpm tsc`.
@@ -179,6 +181,7 @@ const fn row(names: &'static str, trust: Trust, operands: &'static [Role]) -> Pr
         operands,
         modes: &[],
         default_operand: None,
+        default_role: None,
         default_needs: "",
         runs_other_names: false,
         strict: false,
@@ -216,6 +219,15 @@ impl Program {
     pub(super) const fn or_else(self, operand: &'static str) -> Self {
         Self {
             default_operand: Some(operand),
+            ..self
+        }
+    }
+
+    /// With no operand, the program acts as if it had one in this role.
+    pub(super) const fn when_bare(self, role: Role) -> Self {
+        Self {
+            default_operand: Some(""),
+            default_role: Some(role),
             ..self
         }
     }

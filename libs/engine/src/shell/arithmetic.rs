@@ -1,9 +1,10 @@
 //! Arithmetic evaluates the text of each variable that it names, and a subscript in that text can run commands.
 
-use super::{Known, Shell, State, Value};
-use crate::EffectKind;
+use super::Shell;
 use crate::syntax::ast::Word;
 use crate::syntax::is_name_char;
+use crate::values::{Known, State, Value};
+use crate::{Cause, Effect};
 
 const OPERATORS: &str = " \t\n+-*/%<>=!&|^~?:,;()";
 
@@ -15,7 +16,11 @@ impl Shell<'_, '_> {
             [&value, &Value::of("))")]
                 .into_iter()
                 .for_each(|part| shown.append(part));
-            self.unknown_value(EffectKind::Run, &shown, expression.span);
+            self.judge.note(
+                Effect::run(shown.shown()),
+                Cause::UnknownValue,
+                expression.span,
+            );
         }
     }
 
@@ -24,7 +29,7 @@ impl Shell<'_, '_> {
         let assigns =
             value.text.contains('=') || value.text.contains("++") || value.text.contains("--");
         let mut rest = value.text.as_str();
-        while value.known <= Known::Number && self.spend(1, expression.span) {
+        while value.known <= Known::Number && self.judge.spend(1, expression.span) {
             rest = rest.trim_start_matches(|next| OPERATORS.contains(next));
             let is_number = rest.starts_with(|first: char| first.is_ascii_digit());
             let length = rest

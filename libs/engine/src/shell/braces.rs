@@ -1,7 +1,7 @@
 //! Brace expansion: `{a,b}` and `{1..3}`.
 
 use super::fields::Atom;
-use crate::limits;
+use crate::judge::limits;
 
 pub(super) struct TooMany;
 

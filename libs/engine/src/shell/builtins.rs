@@ -1,26 +1,18 @@
 //! The builtins that change the shell itself. The others are rows in the program tables.
 
-use super::state::{Directories, Flow, State, either};
-use super::{Argument, Shell, Value};
-use crate::invoke::Site;
+use super::Shell;
+use super::flow::{Flow, either};
+use crate::judge::Judging;
+use crate::judge::paths::{Directory, Entry, normalise};
 use crate::list::has;
-use crate::paths::{Directory, Entry, normalise};
-use crate::programs::Reading;
+use crate::programs::CommandLine;
+use crate::programs::run::Site;
 use crate::syntax::is_name;
-use crate::{Cause, EffectKind, Span};
+use crate::values::{Argument, Directories, State, Value};
+use crate::{Cause, Effect, Invocation, Secret, Span};
 use std::path::Path;
 
-const FOLLOWED: &str = "break cd continue declare exit export local mapfile popd pushd read readarray return set shift \
-    trap typeset unset";
-/// These change how later commands are found or read, in ways that are not followed.
-const UNFOLLOWED: &str = ". alias autoload bind chdir compgen complete disable emulate enable eval fc float \
-    functions getopts hash history integer let print readonly setopt shopt source unalias unsetopt vared zmodload \
-    zparseopts";
 const HARMLESS_OPTIONS: &str = "errexit errtrace noclobber nounset pipefail verbose xtrace";
-
-pub(crate) fn is_builtin(name: &str) -> bool {
-    has(FOLLOWED, name) || has(UNFOLLOWED, name)
-}
 
 impl Shell<'_, '_> {
     pub(super) fn builtin(&mut self, words: &[Argument], mut state: State, span: Span) -> Flow {
@@ -28,7 +20,7 @@ impl Shell<'_, '_> {
             return Flow::any_status(state);
         };
         let name = name.text.as_str();
-        self.check_blocked(&Reading::of(words), span);
+        self.judge.check_blocked(&CommandLine::of(words), span);
         let is_followed = match name {
             "cd" | "pushd" | "popd" => return self.change_directory(name, arguments, state, span),
             "exit" | "return" | "break" | "continue" | "shift" => {
@@ -64,9 +56,8 @@ impl Shell<'_, '_> {
             _ => false,
         };
         if !is_followed {
-            self.success.spoilt = true;
-            self.judge
-                .note(EffectKind::Run, name, Cause::Environment, span);
+            self.judge.progress.success.spoilt = true;
+            self.judge.note(Effect::run(name), Cause::Environment, span);
         }
         Flow::any_status(state)
     }
@@ -93,14 +84,15 @@ impl Shell<'_, '_> {
     fn jump(&mut self, name: &str, arguments: &[Argument], mut state: State, span: Span) -> Flow {
         // zsh evaluates the argument as arithmetic.
         if let Some(unsure) = arguments.iter().find(|argument| !argument.is_numeric()) {
-            self.unknown_value(EffectKind::Run, unsure, span);
+            self.judge
+                .note(Effect::run(unsure.shown()), Cause::UnknownValue, span);
         }
         let fails = matches!(arguments, [status] if status.exact().is_some_and(|status| matches!(status.parse(), Ok(1_u8..))));
         match name {
             "shift" => state.arguments = None,
-            "exit" => self.success.spoilt |= !fails,
+            "exit" => self.judge.progress.success.spoilt |= !fails,
             _ => {
-                self.success.spoilt |= name == "return" && self.calls.is_empty();
+                self.judge.progress.success.spoilt |= name == "return" && self.calls.is_empty();
                 self.jumps = either(self.jumps.take(), Some(state.clone()));
             }
         }
@@ -217,11 +209,11 @@ impl Shell<'_, '_> {
             match argument.exact() {
                 Some("-a" | "-x" | "--") => {}
                 Some(name) if is_name(name) && builtin.text == "export" => {
-                    self.check_export(name, &Value::unknown(), span)
+                    self.judge.check_export(name, &Value::unknown(), span)
                 }
                 // Outside a function zsh prints the variable.
                 Some(name) if is_name(name) && !self.calls.is_empty() => {
-                    self.check_export(name, &Value::unknown(), span);
+                    self.judge.check_export(name, &Value::unknown(), span);
                     self.assign(name, Value::unknown(), state, span);
                     self.calls
                         .iter_mut()
@@ -235,14 +227,11 @@ impl Shell<'_, '_> {
 
     /// `read`, `mapfile` and `unset` evaluate a subscript in a name, so only plain names pass.
     fn set_names(&mut self, words: &[Argument], state: &mut State, span: Span) -> bool {
-        let reading = Reading::of(words);
-        let names = reading
-            .arguments()
-            .into_iter()
-            .chain(reading.values_of("-a"));
+        let line = CommandLine::of(words);
+        let names = line.arguments().into_iter().chain(line.values_of("-a"));
         let mut is_followed =
-            reading.unsure.is_none() && reading.flags.iter().all(|flag| flag.role.is_some());
-        is_followed &= reading
+            line.unsure.is_none() && line.flags.iter().all(|flag| flag.role.is_some());
+        is_followed &= line
             .values_of("-n -N -t -u")
             .all(|number| number.is_numeric());
         for name in names {
@@ -264,7 +253,10 @@ impl Shell<'_, '_> {
 
     fn set_options(&mut self, arguments: &[Argument], state: &mut State, span: Span) -> bool {
         if arguments.is_empty() {
-            self.judge.reveal(EffectKind::Run, "set", span);
+            self.judge.reveal(
+                Effect::Reveal(Secret::PrintedBy(Invocation::of("set"))),
+                span,
+            );
         }
         let mut words = arguments.iter().map(|argument| argument.exact());
         while let Some(word) = words.next() {

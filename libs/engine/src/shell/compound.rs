@@ -1,10 +1,13 @@
 //! Groups, branches and loops.
 
-use super::state::{Flow, State, either};
-use super::{Argument, Known, Shell, Value, zsh};
-use crate::limits::Limit;
+use super::Shell;
+use super::flow::{Flow, either};
+use crate::judge::limits::Limit;
+use crate::judge::{Judging, limits};
 use crate::syntax::ast::{Arm, Chain, Command, Form, List, Test, Word};
-use crate::{Cause, EffectKind, Span, limits};
+use crate::syntax::is_name;
+use crate::values::{Argument, Known, State, Value, zsh};
+use crate::{Cause, Effect, Invocation, Span};
 
 /// What following one command costs, in bytes of work.
 const COMMAND_COST: usize = 24;
@@ -29,7 +32,7 @@ impl Shell<'_, '_> {
                 ..State::new(None)
             };
         }
-        if !self.spend(
+        if !self.judge.spend(
             COMMAND_COST + command.redirects.len() + state.size() * 2,
             span,
         ) {
@@ -59,14 +62,14 @@ impl Shell<'_, '_> {
             Form::Function { name, body } => {
                 if zsh::is_hook_function(name) {
                     self.judge
-                        .note(EffectKind::Set, name, Cause::Environment, span);
+                        .note(Effect::Set(name.to_owned()), Cause::Environment, span);
                 }
                 self.define(name, body, &mut state, span);
             }
             Form::Conditional(tests) => tests.iter().for_each(|test| self.test(test, &mut state)),
             Form::Arithmetic(expression) => self.arithmetic(expression, &mut state),
             Form::Coprocess(command) => {
-                self.concurrent = true;
+                self.judge.progress.concurrent = true;
                 self.unproven(|shell| shell.command(command, state.clone(), &Value::unknown()));
             }
             _ => return Flow::any_status(self.unproven(|shell| shell.control(form, state, span))),
@@ -193,7 +196,7 @@ impl Shell<'_, '_> {
                 return Some(next);
             }
             if (next.is_same_as(&state) && changes == self.judge.disk.change_count())
-                || !self.spend(COMMAND_COST, span)
+                || !self.judge.spend(COMMAND_COST, span)
             {
                 return Some(next);
             }
@@ -221,13 +224,13 @@ impl Shell<'_, '_> {
             });
         };
         let words: Vec<_> = items.iter().map(|word| self.expand(word, state)).collect();
-        let mut readings: Vec<Vec<Argument>> = Vec::new();
+        let mut argument_lists: Vec<Vec<Argument>> = Vec::new();
         for directory in state.directories.iter() {
-            readings.extend(self.readings(&words, directory.as_ref()));
+            argument_lists.extend(self.argument_lists(&words, directory.as_ref()));
         }
-        let is_ordered =
-            readings.len() == 1 && readings.iter().flatten().all(|item| !item.unordered);
-        let values: Vec<_> = readings
+        let is_ordered = argument_lists.len() == 1
+            && argument_lists.iter().flatten().all(|item| !item.unordered);
+        let values: Vec<_> = argument_lists
             .into_iter()
             .flatten()
             .map(|item| item.value)
@@ -276,14 +279,13 @@ impl Shell<'_, '_> {
                     self.arithmetic(operand, state);
                     *state = before.join(state);
                 }
-                "-v" | "-R"
-                    if !operand
-                        .literal()
-                        .is_some_and(|name| crate::syntax::is_name(&name)) =>
-                {
+                "-v" | "-R" if !operand.literal().is_some_and(|name| is_name(&name)) => {
                     self.perhaps(operand, state);
-                    self.judge
-                        .note(EffectKind::Run, "[[ -v", Cause::ActingFlag, operand.span);
+                    self.judge.note(
+                        Effect::Run(Invocation::with("[[", "-v")),
+                        Cause::ActingFlag,
+                        operand.span,
+                    );
                 }
                 "" | "-n" | "-z" if operand.is_lone_variable() => {}
                 _ => self.perhaps(operand, state),

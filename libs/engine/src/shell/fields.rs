@@ -1,12 +1,11 @@
-//! Turns words into arguments: braces, `~`, splitting and globs.
+//! Expands the substitutions, braces and `~` in a word.
 
-use super::braces::{self, TooMany};
-use super::{Argument, Known, Shell, State, Value};
-use crate::limits::Limit;
-use crate::paths::Directory;
+use super::braces::TooMany;
+use super::{Shell, braces};
+use crate::judge::limits::Limit;
 use crate::syntax::ast::{Expansion, Operation, Part, Word};
-use crate::{Cause, EffectKind, Span};
-use std::mem;
+use crate::values::{Argument, Known, State, Value};
+use crate::{Cause, Effect, Span, Unknown};
 use std::rc::Rc;
 
 /// A word whose substitutions are done. What remains depends on the directory and on the shell.
@@ -36,14 +35,6 @@ pub(super) enum Atom {
     Nothing,
 }
 
-/// The ways in which one list of words may come out.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Way {
-    Bash,
-    Zsh,
-    OptionalsEmpty,
-}
-
 impl Shell<'_, '_> {
     pub(super) fn expand(&mut self, word: &Word, state: &mut State) -> Expanded {
         let is_inert = |part: &Part| match part {
@@ -58,22 +49,25 @@ impl Shell<'_, '_> {
         word.parts
             .iter()
             .for_each(|part| self.add_atoms(part, &mut atoms, state, word.span));
-        self.spend(atoms.len(), word.span);
+        self.judge.spend(atoms.len(), word.span);
         let unknown = Expanded::Plain(Argument::new(Value::some(Known::Words), word.span));
         match braces::expand(&atoms) {
             Ok(None) => Expanded::Choices(vec![self.with_home(atoms, state, word.span)], word.span),
             // Braces come first in bash, so they can put a `$` before any text, or lengthen a name.
             Ok(Some(_)) if atoms.contains(&Atom::Bare('$')) || ends_name_at_brace(word) => {
                 self.judge.note(
-                    EffectKind::Unknown,
-                    "braces next to a `$`",
+                    Effect::Unknown(Unknown::Construct("braces next to a `$`")),
                     Cause::Syntax,
                     word.span,
                 );
                 unknown
             }
             Ok(Some(choices)) if choices.iter().any(|choice| differs_in_zsh(choice)) => unknown,
-            Ok(Some(choices)) if self.spend(choices.iter().map(Vec::len).sum(), word.span) => {
+            Ok(Some(choices))
+                if self
+                    .judge
+                    .spend(choices.iter().map(Vec::len).sum(), word.span) =>
+            {
                 Expanded::Choices(
                     choices
                         .into_iter()
@@ -107,7 +101,7 @@ impl Shell<'_, '_> {
             let elements = arguments
                 .iter()
                 .flat_map(|argument| [Atom::Break, Atom::Quoted(Rc::new(argument.clone()))]);
-            let has_room = self.spend(
+            let has_room = self.judge.spend(
                 arguments
                     .iter()
                     .map(|argument| argument.text.len() + 1)
@@ -144,146 +138,9 @@ impl Shell<'_, '_> {
                 return atoms.push(Atom::Optional(Rc::new(value)));
             }
             Known::Number | Known::Name if is_plain => {}
-            _ => {
-                value = Value {
-                    known: Known::Words,
-                    ..value
-                }
-            }
+            _ => value = value.split_anyhow(),
         }
         atoms.push(Atom::Quoted(Rc::new(value)));
-    }
-
-    /// Every list of arguments that these words may come to.
-    pub(super) fn readings(
-        &mut self,
-        words: &[Expanded],
-        directory: Option<&Directory>,
-    ) -> Vec<Vec<Argument>> {
-        let any_atom = |wanted: fn(&Atom) -> bool| {
-            words
-                .iter()
-                .any(|word| matches!(word, Expanded::Choices(choices, _) if choices.iter().flatten().any(wanted)))
-        };
-        let mut readings = vec![self.arguments(words, Way::Bash, directory)];
-        if any_atom(|atom| matches!(atom, Atom::Loose(' ' | '\t' | '\n' | '*' | '?' | '['))) {
-            // Unsplit, a whole command line is the name of no program.
-            let reading = self.arguments(words, Way::Zsh, directory);
-            let starts_loose = matches!(words.first(), Some(Expanded::Choices(..)));
-            if !(starts_loose
-                && reading
-                    .first()
-                    .is_some_and(|name| name.text.contains(' ') && !name.text.contains('/')))
-            {
-                readings.push(reading);
-            }
-        }
-        if any_atom(|atom| matches!(atom, Atom::Optional(_))) {
-            readings.push(self.arguments(words, Way::OptionalsEmpty, directory));
-        }
-        readings
-    }
-
-    fn arguments(
-        &mut self,
-        words: &[Expanded],
-        way: Way,
-        directory: Option<&Directory>,
-    ) -> Vec<Argument> {
-        let mut arguments = Vec::with_capacity(words.len());
-        for word in words {
-            match word {
-                Expanded::Plain(argument) => arguments.push(argument.clone()),
-                Expanded::Choices(choices, span) => {
-                    let splits = |atom: &Atom| match atom {
-                        Atom::Loose(' ' | '\t' | '\n') => way != Way::Zsh,
-                        _ => *atom == Atom::Break,
-                    };
-                    for field in choices.iter().flat_map(|atoms| atoms.split(splits)) {
-                        self.add_field(field, way, &mut arguments, directory, *span);
-                    }
-                }
-            }
-        }
-        let bytes = arguments
-            .iter()
-            .map(|argument| argument.text.len() + 1)
-            .sum();
-        let span = arguments
-            .first()
-            .map(|first| first.span)
-            .unwrap_or_default();
-        if self.spend(bytes, span) {
-            arguments
-        } else {
-            Vec::new()
-        }
-    }
-
-    fn add_field(
-        &mut self,
-        field: &[Atom],
-        way: Way,
-        arguments: &mut Vec<Argument>,
-        directory: Option<&Directory>,
-        span: Span,
-    ) {
-        let vanishes = |atom: &Atom| {
-            *atom == Atom::Nothing
-                || (way == Way::OptionalsEmpty && matches!(atom, Atom::Optional(_)))
-        };
-        if field.iter().all(vanishes) {
-            return;
-        }
-        if let [Atom::Optional(listing)] = field
-            && listing.known == Known::Listing
-        {
-            let path = |path| Argument {
-                unordered: true,
-                ..Argument::new(Value::of(path), span)
-            };
-            // Any of them may be the first.
-            return arguments.extend(
-                listing
-                    .text
-                    .lines()
-                    .chain(listing.text.lines().take(1))
-                    .map(path),
-            );
-        }
-        let (mut value, mut pattern) = (Value::of(""), String::new());
-        let (mut run, mut is_glob) = (String::new(), false);
-        for atom in field {
-            match atom {
-                Atom::Bare(character) | Atom::Loose(character) => {
-                    let is_wild = "*?[]!^-".contains(*character)
-                        && !(way == Way::Zsh && matches!(atom, Atom::Loose(_)));
-                    is_glob |= is_wild && "*?[".contains(*character);
-                    pattern.extend(
-                        (!is_wild && "*?[]!^-\\".contains(*character))
-                            .then_some('\\')
-                            .into_iter()
-                            .chain([*character]),
-                    );
-                    run.push(*character);
-                }
-                Atom::Quoted(part) | Atom::Optional(part) => {
-                    value.append(&Value::of(mem::take(&mut run)));
-                    value.append(part);
-                    if part.known == Known::Listing {
-                        value.known = Known::Words;
-                    }
-                    pattern.push_str(&escaped(&part.text));
-                }
-                Atom::Break | Atom::Nothing => {}
-            }
-        }
-        value.append(&Value::of(run));
-        if !is_glob || matches!(value.text.as_str(), "[" | "[[") {
-            arguments.push(Argument::new(value, span));
-        } else {
-            arguments.extend(self.glob(&pattern, value, directory, span));
-        }
     }
 
     fn with_home(&mut self, mut atoms: Vec<Atom>, state: &State, span: Span) -> Vec<Atom> {
@@ -331,18 +188,6 @@ fn hides_leading_tilde(atoms: &[Atom]) -> bool {
             atoms.get(empty..),
             Some([Atom::Bare('~'), ..] | [Atom::Bare('='), _, ..])
         )
-}
-
-fn escaped(text: &str) -> String {
-    text.chars()
-        .flat_map(|character| {
-            "*?[]!^-\\"
-                .contains(character)
-                .then_some('\\')
-                .into_iter()
-                .chain([character])
-        })
-        .collect()
 }
 
 /// An array keeps its elements apart inside quotes, wherever in the expansion it is named.

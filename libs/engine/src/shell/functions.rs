@@ -1,10 +1,14 @@
 //! Code that runs later than it is written: functions and trap handlers.
 
-use super::state::{Flow, State, either};
-use super::{Argument, Shell, Value, builtins};
+use super::Shell;
+use super::flow::{Flow, either};
+use crate::judge::{Judging, Ruling};
 use crate::list::has;
+use crate::programs::is_builtin;
 use crate::syntax::ast::Command;
-use crate::{Cause, Effect, EffectKind, Span};
+use crate::values::{Argument, State, Value};
+use crate::{Cause, Effect, Span, Unknown};
+use scout_policy::Key;
 use std::mem;
 use std::rc::Rc;
 
@@ -37,13 +41,9 @@ impl Traps {
 
 impl Shell<'_, '_> {
     pub(super) fn define(&mut self, name: &str, body: &Rc<Command>, state: &mut State, span: Span) {
-        if has(HOOKS, name) || name.starts_with("TRAP") || builtins::is_builtin(name) {
-            self.judge.note(
-                EffectKind::Set,
-                &format!("{name}()"),
-                Cause::Environment,
-                span,
-            );
+        if has(HOOKS, name) || name.starts_with("TRAP") || is_builtin(name) {
+            self.judge
+                .note(Effect::Set(format!("{name}()")), Cause::Environment, span);
         }
         Rc::make_mut(&mut state.functions).insert(name.into(), Some(Rc::clone(body)));
 
@@ -60,27 +60,26 @@ impl Shell<'_, '_> {
         let Some((name, arguments)) = words.split_first() else {
             return Flow::any_status(state);
         };
-        self.spend(self.uncalled.len(), name.span);
+        self.judge.spend(self.uncalled.len(), name.span);
         self.uncalled
             .retain(|(uncalled, _)| !Rc::ptr_eq(uncalled, body));
         if self.calls.iter().any(|call| Rc::ptr_eq(&call.body, body)) {
-            let effect = match self
+            let ruling = match self
                 .judge
                 .rules
                 .blocked
                 .fork_bomb
                 .as_ref()
-                .filter(|_| self.pipes.inside)
+                .filter(|_| self.judge.progress.pipes.inside)
             {
-                Some(rule) => Effect::new(EffectKind::Run, &name.text, Cause::BlockedCommand)
-                    .by("blocked_shell_commands", rule),
-                None => Effect::new(
-                    EffectKind::Unknown,
-                    "a function that calls itself",
+                Some(rule) => Ruling::new(Effect::run(&name.text), Cause::BlockedCommand)
+                    .by(Key::BlockedShellCommands, rule),
+                None => Ruling::new(
+                    Effect::Unknown(Unknown::Construct("a function that calls itself")),
                     Cause::Syntax,
                 ),
             };
-            self.judge.record(effect, name.span);
+            self.judge.record(ruling, name.span);
             return Flow::any_status(state);
         }
         let are_countable = !arguments
@@ -127,7 +126,7 @@ impl Shell<'_, '_> {
         else {
             return true;
         };
-        self.success.spoilt |= handler.text.contains("exit");
+        self.judge.progress.success.spoilt |= handler.text.contains("exit");
         self.traps.handlers.push(handler.clone());
         // After any other signal the script goes on, with whatever the handler changed.
         operands.all(|signal| has("0 EXIT HUP INT TERM SIGHUP SIGINT SIGTERM", &signal.text))
@@ -135,7 +134,7 @@ impl Shell<'_, '_> {
 
     /// Judges trap handlers, and functions that were never called, so that no command hides in one.
     pub(super) fn judge_deferred(&mut self) {
-        while self.has_room() {
+        while self.judge.has_room() {
             if let Some((handler, state)) = self.traps.handlers.pop().zip(self.traps.states.clone())
             {
                 // A function that only a handler calls is judged there, and once more below.

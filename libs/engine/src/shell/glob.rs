@@ -1,9 +1,11 @@
 //! Expands a glob against the file system.
 
-use super::{Argument, Known, Shell, Value};
-use crate::limits::Limit;
-use crate::paths::{Access, Directory, Entry, Wildcard};
-use crate::{Span, limits};
+use super::Shell;
+use crate::Span;
+use crate::judge::limits;
+use crate::judge::limits::Limit;
+use crate::judge::paths::{Access, Directory, Entry, Wildcard};
+use crate::values::{Argument, Known, Value};
 use std::path::Path;
 
 enum Failure {
@@ -32,7 +34,7 @@ impl Shell<'_, '_> {
             allowance: limits::EXPANSION,
             span,
         };
-        let is_known = word.known == Known::Exact && self.spend(pattern.len(), span);
+        let is_known = word.known == Known::Exact && self.judge.spend(pattern.len(), span);
         let found = if is_known {
             self.matches(pattern, &mut search)
         } else {
@@ -56,13 +58,7 @@ impl Shell<'_, '_> {
                 if matches!(failure, Failure::TooMany) {
                     self.judge.past_limit(Limit::Entries, span);
                 }
-                vec![Argument::new(
-                    Value {
-                        known: Known::Words,
-                        ..word
-                    },
-                    span,
-                )]
+                vec![Argument::new(word.split_anyhow(), span)]
             }
         }
     }

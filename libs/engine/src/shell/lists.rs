@@ -1,9 +1,11 @@
 //! Sequences, `&&` and `||`, and pipelines.
 
-use super::state::{Flow, State, either};
-use super::{Known, Shell, Value};
+use super::Shell;
+use super::flow::{Flow, either};
+use crate::judge::Judging;
 use crate::syntax::ast::{Chain, Command, Connector, Form, Pipeline, Redirect, Target};
-use crate::{Cause, EffectKind};
+use crate::values::{Known, State, Value};
+use crate::{Cause, Effect, Unknown};
 use std::mem;
 
 impl Shell<'_, '_> {
@@ -13,7 +15,7 @@ impl Shell<'_, '_> {
         let mut flow = Flow::any_status(state.clone()).printing(Value::of(""));
         let mut last_reached = state;
         for (position, chain) in list.iter().enumerate() {
-            if !self.has_room() {
+            if !self.judge.has_room() {
                 break;
             }
             let is_last = position + 1 == list.len();
@@ -57,7 +59,7 @@ impl Shell<'_, '_> {
         if !chain.background {
             return self.chain(chain, state, input);
         }
-        self.concurrent = true;
+        self.judge.progress.concurrent = true;
         let flow = self.unproven(|shell| shell.chain(chain, state.clone(), input));
         if chain.rest.is_empty() {
             return Flow::any_status(state);
@@ -139,37 +141,41 @@ impl Shell<'_, '_> {
 
     fn stages(&mut self, stages: &[Command], state: State, input: &Value) -> Flow {
         let (upstream, inside, wanted) = (
-            self.pipes.upstream.clone(),
-            self.pipes.inside,
-            self.wants_names,
+            self.judge.progress.pipes.upstream.clone(),
+            self.judge.progress.pipes.inside,
+            self.judge.progress.wants_names,
         );
-        let mut started = mem::take(&mut self.pipes.this_stage);
+        let mut started = mem::take(&mut self.judge.progress.pipes.this_stage);
         let last_xargs = stages.iter().rposition(starts_xargs);
-        self.pipes.inside = true;
+        self.judge.progress.pipes.inside = true;
         let mut flow = Flow::any_status(None).printing(input.clone());
         for (position, stage) in stages.iter().enumerate() {
-            self.wants_names = wanted || last_xargs.is_some_and(|xargs| position < xargs);
+            self.judge.progress.wants_names =
+                wanted || last_xargs.is_some_and(|xargs| position < xargs);
             if position > 0 && stage.redirects.iter().any(feeds_text) {
                 // bash gives the command that text alone, and zsh gives it the pipe's too.
-                let subject = "both a pipe and a heredoc as input";
-                self.judge
-                    .note(EffectKind::Unknown, subject, Cause::Syntax, stage.span);
+
+                self.judge.note(
+                    Effect::Unknown(Unknown::Construct("both a pipe and a heredoc as input")),
+                    Cause::Syntax,
+                    stage.span,
+                );
             }
             let is_seen = state.pipefail || position + 1 == stages.len();
             flow = self.proven_if(is_seen, |shell| {
                 shell.command(stage, state.clone(), &flow.output)
             });
-            for progress in mem::take(&mut self.pipes.this_stage) {
-                for known in [&mut self.pipes.upstream, &mut started] {
+            for progress in mem::take(&mut self.judge.progress.pipes.this_stage) {
+                for known in [&mut self.judge.progress.pipes.upstream, &mut started] {
                     known.extend(Some(progress).filter(|progress| !known.contains(progress)));
                 }
             }
         }
         (
-            self.pipes.upstream,
-            self.pipes.this_stage,
-            self.pipes.inside,
-            self.wants_names,
+            self.judge.progress.pipes.upstream,
+            self.judge.progress.pipes.this_stage,
+            self.judge.progress.pipes.inside,
+            self.judge.progress.wants_names,
         ) = (upstream, started, inside, wanted);
         // bash runs the last stage in a subshell, and zsh does not.
         let output = mem::replace(&mut flow.output, Value::of(""));

@@ -1,10 +1,13 @@
 //! The values of parameters and substitutions.
 
-use super::{Known, Shell, State, Value};
+use super::Shell;
+use crate::judge::Judging;
+use crate::judge::paths::Wildcard;
 use crate::list::has;
-use crate::paths::{Wildcard, is_secret_variable};
 use crate::syntax::ast::{Expansion, Operation, Parameter, Part, Word};
-use crate::{Cause, EffectKind, Span};
+use crate::values::{Known, State, Value};
+use crate::{Cause, Effect, Secret, Span, Unknown};
+use scout_redact::is_secret_variable;
 use std::mem;
 use std::path::Path;
 
@@ -20,7 +23,7 @@ impl Shell<'_, '_> {
         for part in &word.parts {
             match part {
                 Part::Bare(text) | Part::Quoted(text) => {
-                    self.spend(text.len() + 1, word.span);
+                    self.judge.spend(text.len() + 1, word.span);
                     value.append(&Value::of(text));
                 }
                 Part::Expansion { expansion, .. } => {
@@ -41,10 +44,7 @@ impl Shell<'_, '_> {
             _ if word.parts.iter().any(is_special) => Value::unknown(),
             Some(Part::Bare(text)) if text.starts_with("~/") || word.bare() == Some("~") => {
                 let mut home = self.variable("HOME", state, word.span);
-                home.append(&Value {
-                    text: value.text.replacen('~', "", 1),
-                    ..value
-                });
+                home.append(&value.part(value.text.strip_prefix('~').unwrap_or(&value.text)));
                 home
             }
             // For zsh, empty text before the sign does not hide it.
@@ -84,7 +84,7 @@ impl Shell<'_, '_> {
             }),
         };
         value
-            .filter(|value| self.spend(value.text.len() + 1, span))
+            .filter(|value| self.judge.spend(value.text.len() + 1, span))
             .unwrap_or_else(Value::unknown)
     }
 
@@ -92,9 +92,9 @@ impl Shell<'_, '_> {
         match expansion {
             Expansion::Parameter(parameter) => self.parameter(parameter, state, span),
             Expansion::Command(body) => {
-                let wanted = mem::replace(&mut self.wants_names, true);
+                let wanted = mem::replace(&mut self.judge.progress.wants_names, true);
                 let mut output = self.subshell(body, state, &Value::unknown());
-                self.wants_names = wanted;
+                self.judge.progress.wants_names = wanted;
                 output
                     .text
                     .truncate(output.text.trim_end_matches('\n').len());
@@ -102,7 +102,7 @@ impl Shell<'_, '_> {
             }
             // The program gets a pipe, which is as harmless to open as this.
             Expansion::Process(body) => {
-                self.concurrent = true;
+                self.judge.progress.concurrent = true;
                 self.subshell(body, state, &Value::unknown());
                 Value::of("/dev/null")
             }
@@ -126,7 +126,7 @@ impl Shell<'_, '_> {
             .is_none_or(|value| value.known > Known::Name && !name.contains(char::is_lowercase));
         if may_be_inherited && is_secret_variable(name) {
             self.judge
-                .reveal(EffectKind::Read, &format!("${name}"), span);
+                .reveal(Effect::Reveal(Secret::Variable(name.to_owned())), span);
         }
         match (name, set_here) {
             ("_", _) => Value::unknown(),
@@ -189,7 +189,7 @@ impl Shell<'_, '_> {
                 pattern,
             } => {
                 self.perhaps(pattern, state);
-                self.spend(TRIMMED_BYTES, span);
+                self.judge.spend(TRIMMED_BYTES, span);
                 trimmed(&value, pattern, *from_end, *longest).map_or_else(Value::unknown, Value::of)
             }
             Operation::Slice(bounds) => {
@@ -203,8 +203,7 @@ impl Shell<'_, '_> {
             Operation::Evaluate(word) => {
                 self.perhaps(word, state);
                 self.judge.note(
-                    EffectKind::Unknown,
-                    "an expansion that evaluates a value",
+                    Effect::Unknown(Unknown::Construct("an expansion that evaluates a value")),
                     Cause::Syntax,
                     span,
                 );

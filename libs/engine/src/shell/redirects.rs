@@ -1,10 +1,11 @@
 //! The files that redirects open.
 
-use super::state::{Flow, State, either};
-use super::{Shell, Value};
-use crate::paths::Access;
+use super::Shell;
+use super::flow::{Flow, either};
+use crate::judge::paths::Access;
 use crate::syntax::ast::{Descriptor, Redirect, Target, Word};
-use crate::{Cause, EffectKind};
+use crate::values::{State, Value};
+use crate::{Cause, Effect, Request};
 
 #[derive(Default)]
 pub(super) struct Streams {
@@ -76,8 +77,7 @@ impl Shell<'_, '_> {
                     streams.may_fail = true;
                     if is_output {
                         self.judge.note(
-                            EffectKind::Write,
-                            &format!("&{source}"),
+                            Effect::Write(crate::Target::Unresolved(format!("&{source}"))),
                             Cause::UnknownValue,
                             redirect.span,
                         );
@@ -107,16 +107,15 @@ impl Shell<'_, '_> {
         streams.may_fail = true;
         let words = [self.expand(word, state)];
         for directory in state.directories.iter().map(Option::as_ref) {
-            for file in self.readings(&words, directory).iter().flatten() {
+            for file in self.argument_lists(&words, directory).iter().flatten() {
                 if file.text.starts_with("/dev/tcp/") || file.text.starts_with("/dev/udp/") {
                     self.judge.note(
-                        EffectKind::Network,
-                        &file.shown(),
+                        Effect::Request(Request::through(file.shown())),
                         Cause::OutsideRepo,
                         file.span,
                     );
                 } else {
-                    self.path(access, file, directory);
+                    self.judge.path(access, file, directory);
                 }
             }
         }

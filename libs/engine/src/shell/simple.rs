@@ -1,12 +1,14 @@
 //! One command: its words, assignments and redirects, in every directory where it may run.
 
+use super::Shell;
 use super::fields::Expanded;
-use super::state::{Flow, State};
-use super::{Argument, Shell, Value, builtins};
-use crate::invoke::Site;
-use crate::paths::Directory;
+use super::flow::Flow;
+use crate::judge::paths::Directory;
+use crate::programs::is_builtin;
+use crate::programs::run::Site;
 use crate::syntax::ast::{Command, Simple};
-use crate::{Cause, EffectKind, Span};
+use crate::values::{Argument, State, Value};
+use crate::{Cause, Effect, Span};
 
 impl Shell<'_, '_> {
     pub(super) fn simple(
@@ -39,7 +41,11 @@ impl Shell<'_, '_> {
         }
         // Output is followed to find blocked commands and paths, but is not trusted to choose a program.
         if let Some(program) = simple.words.first().filter(|word| word.has_substitution()) {
-            self.unknown_value(EffectKind::Run, &Value::unknown(), program.span);
+            self.judge.note(
+                Effect::run(Value::unknown().shown()),
+                Cause::UnknownValue,
+                program.span,
+            );
         }
         let streams = self.redirects(&command.redirects, &mut state);
         let input = streams.input.as_ref().unwrap_or(input);
@@ -47,14 +53,14 @@ impl Shell<'_, '_> {
         self.prefix_assignments(simple, &mut inner);
         let mut flow: Option<Flow> = None;
         for directory in state.directories.iter() {
-            for reading in self.readings(&words, directory.as_ref()) {
+            for arguments in self.argument_lists(&words, directory.as_ref()) {
                 let mut here = inner.clone();
                 if state.directories.len() > 1 {
                     here.directories = [directory.clone()].into();
                 }
                 self.declare(simple, &declared, &mut here);
-                self.check_dump(&reading, !declared.is_empty());
-                let next = self.dispatch(&reading, here, input, command.span);
+                self.check_dump(&arguments, !declared.is_empty());
+                let next = self.dispatch(&arguments, here, input, command.span);
                 flow = Some(match flow {
                     Some(flow) => flow.or(next),
                     None => next,
@@ -93,7 +99,8 @@ impl Shell<'_, '_> {
         for assignment in &simple.assignments {
             let value = self.assigned(assignment, state);
             if assignment.name != "IFS" || program != Some("read") {
-                self.check_export(&assignment.name, &value, assignment.span);
+                self.judge
+                    .check_export(&assignment.name, &value, assignment.span);
                 self.assign(&assignment.name, value, state, assignment.span);
             }
         }
@@ -106,12 +113,10 @@ impl Shell<'_, '_> {
         };
         match state.functions.get(first.text.as_str()).cloned() {
             Some(Some(body)) => return self.call(&body, words, state, input),
-            Some(None) => self.judge.note(
-                EffectKind::Run,
-                &first.text,
-                Cause::UnknownValue,
-                first.span,
-            ),
+            Some(None) => {
+                self.judge
+                    .note(Effect::run(&first.text), Cause::UnknownValue, first.span)
+            }
             None => {}
         }
         // `builtin cd` and `command cd` change this shell as `cd` does.
@@ -120,7 +125,7 @@ impl Shell<'_, '_> {
             .take_while(|word| matches!(word.text.as_str(), "builtin" | "command"))
             .count();
         match words.get(prefixes..) {
-            Some(builtin @ [name, ..]) if name.exact().is_some_and(builtins::is_builtin) => {
+            Some(builtin @ [name, ..]) if name.exact().is_some_and(is_builtin) => {
                 let flow = self.builtin(builtin, state.clone(), span);
                 // After `command`, zsh runs a program of that name, which changes nothing here.
                 if words

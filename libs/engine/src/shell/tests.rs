@@ -1,9 +1,10 @@
 //! Word expansion against bash's and zsh's own, on generated `printf` commands.
 
-use super::{Shell, State, Value};
-use crate::judge::Judge;
-use crate::paths::Directory;
+use super::Shell;
+use crate::judge::paths::Directory;
+use crate::judge::{Judge, Progress};
 use crate::syntax::ast::Form;
+use crate::values::{State, Value};
 use crate::{Context, Engine, syntax};
 use fastrand::Rng;
 use scout_policy::{Effective, LoadedPolicy};
@@ -79,7 +80,8 @@ fn our_words(script: &str, engine: &Engine, context: &Context) -> Option<Vec<Str
     };
     let mut judge = Judge::new(engine, context);
     let directory = Directory::at(&judge.disk, &context.cwd);
-    let mut shell = Shell::new(&mut judge, script);
+    judge.progress = Progress::start(script);
+    let mut shell = Shell::new(&mut judge);
     let mut state = shell
         .list(setup, State::new(directory.clone()), &Value::unknown())
         .after()?;
@@ -90,8 +92,8 @@ fn our_words(script: &str, engine: &Engine, context: &Context) -> Option<Vec<Str
         .map(|word| shell.expand(word, &mut state))
         .collect();
     let mut printed = Vec::new();
-    for reading in shell.readings(&words, directory.as_ref()) {
-        let arguments = reading
+    for arguments in shell.argument_lists(&words, directory.as_ref()) {
+        let arguments = arguments
             .iter()
             .map(|argument| Some(format!("<{}>", argument.exact()?)));
         printed.push(arguments.collect::<Option<String>>()?);
@@ -158,10 +160,10 @@ fn compare_with(shell: &str) {
     let printed = String::from_utf8(output.stdout).unwrap();
     assert_eq!(printed.matches('\0').count(), rounds);
     assert!(printed.matches("<start>").count() > rounds / 2);
-    let differs = |((readings, _), theirs): &(&(Vec<String>, String), &str)| match shell {
-        "bash" => readings[0] != *theirs,
+    let differs = |((argument_lists, _), theirs): &(&(Vec<String>, String), &str)| match shell {
+        "bash" => argument_lists[0] != *theirs,
         // Where zsh refuses the words, it runs nothing.
-        _ => !theirs.is_empty() && !readings.iter().any(|ours| ours == theirs),
+        _ => !theirs.is_empty() && !argument_lists.iter().any(|ours| ours == theirs),
     };
     let wrong: Vec<_> = known
         .iter()

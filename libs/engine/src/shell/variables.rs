@@ -1,11 +1,12 @@
 //! Assignments, and the variables that change what later commands do.
 
-use super::zsh::{self, Special};
-use super::{Argument, Known, Shell, State, Value};
+use super::Shell;
 use crate::list::has;
 use crate::programs::variables;
 use crate::syntax::ast::{Assigned, Assignment, Simple};
-use crate::{Cause, EffectKind, Span};
+use crate::values::zsh::Special;
+use crate::values::{Argument, Known, State, Value};
+use crate::{Cause, Effect, Invocation, Secret, Span};
 
 impl Shell<'_, '_> {
     /// The value that a variable has after this assignment. Arrays are not followed.
@@ -15,7 +16,7 @@ impl Shell<'_, '_> {
             Assigned::Array(words) => {
                 let words: Vec<_> = words.iter().map(|word| self.expand(word, state)).collect();
                 for directory in state.directories.iter() {
-                    self.readings(&words, directory.as_ref());
+                    self.argument_lists(&words, directory.as_ref());
                 }
                 return Value::unknown();
             }
@@ -38,34 +39,15 @@ impl Shell<'_, '_> {
             || (state.get(name).is_some() && variables::has_harmless_settings(name));
         if steers && !variables::is_harmless_setting(name, value.exact()) {
             self.judge
-                .note(EffectKind::Set, name, Cause::Environment, span);
+                .note(Effect::Set(name.to_owned()), Cause::Environment, span);
         }
-        self.spend(state.size(), span);
-        let kept = match self.check_special(name, &value, span) {
+        self.judge.spend(state.size(), span);
+        let kept = match self.judge.check_special(name, &value, span) {
             Some(Special::Counter) if value.is_numeric() => Value::some(Known::Number),
             Some(Special::Counter | Special::Overwritten) => Value::unknown(),
             _ => value,
         };
         state.set(name, kept);
-    }
-
-    /// Objects where zsh would act on this value of the variable, and says how zsh treats it.
-    fn check_special(&mut self, name: &str, value: &Value, span: Span) -> Option<Special> {
-        let special = zsh::special(name)?;
-        if special == Special::Steering || (special == Special::Arithmetic && !value.is_numeric()) {
-            self.judge
-                .note(EffectKind::Set, name, Cause::Environment, span);
-        }
-        Some(special)
-    }
-
-    pub(crate) fn check_export(&mut self, name: &str, value: &Value, span: Span) {
-        self.check_special(name, value, span);
-        if variables::steers_programs(name) && !variables::is_harmless_setting(name, value.exact())
-        {
-            self.judge
-                .note(EffectKind::Set, name, Cause::Environment, span);
-        }
     }
 
     /// With nothing to declare, `export` and its kin print every variable.
@@ -76,7 +58,10 @@ impl Shell<'_, '_> {
         if let (Some(only), None, false) = (names.next(), names.next(), assigns)
             && has("declare export local typeset", &only.text)
         {
-            self.judge.reveal(EffectKind::Run, &only.text, only.span);
+            self.judge.reveal(
+                Effect::Reveal(Secret::PrintedBy(Invocation::of(&only.text))),
+                only.span,
+            );
         }
     }
 
@@ -86,7 +71,7 @@ impl Shell<'_, '_> {
         let exports = simple.words.first().and_then(|word| word.bare()) == Some("export");
         for (Assignment { name, span, .. }, value) in simple.declared.iter().zip(values) {
             if exports || simple.words.len() > 1 {
-                self.check_export(name, value, *span);
+                self.judge.check_export(name, value, *span);
             }
             let value = match self.calls.last_mut() {
                 Some(call) if !exports => {

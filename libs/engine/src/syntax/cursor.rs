@@ -2,7 +2,8 @@
 
 use super::redirects::PendingHeredoc;
 use super::{Notes, Problem, Refusal};
-use crate::{Span, limits};
+use crate::Span;
+use crate::judge::limits;
 use std::collections::BTreeSet;
 
 pub(super) type Parsed<T> = Result<T, Refusal>;

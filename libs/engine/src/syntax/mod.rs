@@ -8,6 +8,7 @@ mod cursor;
 mod expansions;
 mod quotes;
 mod redirects;
+pub(crate) mod strip;
 #[cfg(test)]
 mod tests;
 mod unbraced;
@@ -48,7 +49,7 @@ pub(crate) enum Problem {
     Unexpected,
     #[error("shells disagree about {0}")]
     Ambiguous(&'static str),
-    #[error("nesting past the limit of {} levels", crate::limits::NESTING)]
+    #[error("nesting past the limit of {} levels", crate::judge::limits::NESTING)]
     TooDeep,
 }
 

@@ -62,7 +62,7 @@ fn no_script_hides_a_command_or_mistakes_text_for_one() {
         let script = row["script"].as_str().unwrap();
         if row["valid"] == false {
             assert_eq!(
-                permissive.judge(script).cause.id(),
+                permissive.judge(script).cause.id().as_str(),
                 "shell.syntax",
                 "{script:?}"
             );

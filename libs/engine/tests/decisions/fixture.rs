@@ -101,7 +101,7 @@ impl Fixture {
             let (expected, command) = row.split_once(' ').unwrap();
             let verdict = self.judge(&command.trim_start().replace('⏎', "\n"));
             let decision = verdict.decision.as_str();
-            let outcome = format!("{decision}:{}", verdict.cause.id());
+            let outcome = format!("{decision}:{}", verdict.cause.id().as_str());
             // An ask is the default, so it could come about for any reason.
             let is_right = expected == outcome || (expected == "allow" && decision == "allow");
             (!is_right).then(|| format!("{row}\n      got {outcome}: {}", verdict.reason))

@@ -1,8 +1,8 @@
 //! Which paths may be read and written, by the shell and by the file tools.
 
 use crate::fixture::{Fixture, write};
-use scout_engine::is_secret_name;
 use scout_proto::Decision::{Allow, Ask};
+use scout_redact::is_secret_name;
 use serde_json::json;
 
 #[test]

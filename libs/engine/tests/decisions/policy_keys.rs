@@ -1,6 +1,7 @@
 //! The keys that tune the engine, and the warnings about rules.
 
 use crate::fixture::Fixture;
+use scout_agents::claude::tools::action_of;
 use scout_engine::{Hazard, hazard_of, is_plain_prefix, judges_arguments, lint};
 use scout_proto::Decision::{Allow, Ask, Deny};
 use serde_json::json;
@@ -156,7 +157,7 @@ fn rules_that_never_apply_or_allow_anything_are_reported() {
         "allowed_file_globs": ["infra/**", "src/**"],
         "readable_globs": ["docs/**"],
     }));
-    let items: Vec<_> = lint(&fixture.policy)
+    let items: Vec<_> = lint(&fixture.policy, action_of)
         .into_iter()
         .map(|warning| warning.item)
         .collect();
@@ -181,7 +182,7 @@ fn rules_that_never_apply_or_allow_anything_are_reported() {
             "docs/**"
         ]
     );
-    assert_eq!(lint(&Fixture::new().policy), []);
+    assert_eq!(lint(&Fixture::new().policy, action_of), []);
 }
 
 #[test]

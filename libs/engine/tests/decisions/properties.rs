@@ -46,7 +46,7 @@ fn appending_a_command_never_loosens_a_decision() {
     let fixture = Fixture::new();
     let complete: Vec<_> = corpus_commands()
         .into_iter()
-        .filter(|command| fixture.judge(command).cause.id() != "shell.syntax")
+        .filter(|command| fixture.judge(command).cause.id().as_str() != "shell.syntax")
         .collect();
     let appended = prop_oneof![select(corpus_commands()), shell_soup()];
     for_all(

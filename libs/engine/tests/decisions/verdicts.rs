@@ -17,7 +17,10 @@ fn the_span_is_the_part_that_decided() {
         let verdict = fixture.judge(command);
         let span = verdict.span.unwrap();
         assert_eq!(
-            (command.get(span.start..span.end), verdict.cause.id()),
+            (
+                command.get(span.start..span.end),
+                verdict.cause.id().as_str()
+            ),
             (Some(part), rule)
         );
     }
@@ -50,7 +53,7 @@ fn a_remedy_added_to_the_policy_allows_the_call() {
             .objections()
             .find_map(|effect| effect.remedy.clone())
             .unwrap();
-        let verdict = Fixture::with(json!({ remedy.key: [remedy.value] })).judge(command);
+        let verdict = Fixture::with(json!({ remedy.key.name(): [remedy.value] })).judge(command);
         assert_eq!(verdict.objections().next(), None, "{command}: {remedy:?}");
     }
 }

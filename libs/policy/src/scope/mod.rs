@@ -8,7 +8,6 @@ use std::sync::LazyLock;
 use scout_proto::layout::{
     APPROVALS_DIR, CODEOWNERS_FILES, LOCK_FILE, POLICY_FILE, STATE_DIR, WORKFLOW_FILE,
 };
-use unicode_normalization::UnicodeNormalization;
 
 pub use self::globs::allowed_glob_pattern;
 use self::globs::{Matcher, build, protected_globs, rewrite};
@@ -159,18 +158,7 @@ impl Scope {
     /// One spelling for all the names that a file system may take for the same: macOS ignores case, how an accent
     /// is encoded and, on HFS+, some invisible characters.
     pub fn fold(name: &str) -> String {
-        if name.is_ascii() {
-            return name.to_ascii_lowercase();
-        }
-        let is_ignored = |character: &char| matches!(character, '\u{200c}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{206a}'..='\u{206f}' | '\u{feff}');
-        // Lower case alone would leave `ſ`, `ß` and `ﬁ` apart from `s`, `ss` and `fi`.
-        name.nfd()
-            .filter(|character| !is_ignored(character))
-            .flat_map(char::to_lowercase)
-            .flat_map(char::to_uppercase)
-            .flat_map(char::to_lowercase)
-            .nfc()
-            .collect()
+        scout_redact::folded(name)
     }
 
     fn protecting_glob(&self, path: &[u8]) -> Option<&str> {

@@ -4,9 +4,9 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use jiff::Timestamp;
-use scout_proto::Decision;
 use scout_proto::call::{Action, Call};
 use scout_proto::event::{Ending, Event};
+use scout_proto::{Decision, RuleId};
 use scout_repo::Head;
 
 use super::{ActionKind, Kind, Realized, Reason, Receipt, Severity, Status, Verdict};
@@ -99,12 +99,7 @@ impl Receipt {
     }
 
     /// Sets the decision and puts its reason first. An earlier decision's reason stays behind it.
-    pub fn decide(
-        &mut self,
-        decision: Decision,
-        rule_id: impl Into<String>,
-        message: impl Into<String>,
-    ) {
+    pub fn decide(&mut self, decision: Decision, rule_id: RuleId, message: impl Into<String>) {
         let (verdict, severity) = match decision {
             Decision::Allow => (Verdict::Allow, Severity::Info),
             Decision::Ask => (Verdict::NeedsApproval, Severity::Medium),

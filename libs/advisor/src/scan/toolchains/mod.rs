@@ -266,7 +266,7 @@ fn is_the_projects_own(path: &str) -> bool {
     let is_foreign = |name: &str| {
         name.starts_with('.') && !name.starts_with(".mise") || NOT_PROJECTS.contains(&name)
     };
-    !scout_engine::is_secret_name(path) && !split(path).0.split('/').any(is_foreign)
+    !scout_redact::is_secret_name(path) && !split(path).0.split('/').any(is_foreign)
 }
 
 fn is_only_terraform(stacks: &BTreeSet<&str>) -> bool {

@@ -7,35 +7,35 @@ pub(super) const ROWS: &[Program] = &[
         .flags(&[
             (Switch, "-q -v --frozen --locked --offline --quiet --verbose"),
             (Text, "--color"),
-            (BeyondWith, "-p -F -j --bin --example --features --package --target --test"),
+            (NeedsListingWithValue, "-p -F -j --bin --example --features --package --target --test"),
             (Directory, "-C"),
             (Project, "--manifest-path"),
             (Populate, "--artifact-dir --out-dir --target-dir"),
             (Write, "--lockfile-path"),
-            (Acts, "--allow-dirty --allow-no-vcs --allow-staged --broken-code --force --no-verify"),
-            (ActsWith, "-Z --config --git --index --registry --token"),
+            (Risky, "--allow-dirty --allow-no-vcs --allow-staged --broken-code --force --no-verify"),
+            (RiskyWithValue, "-Z --config --git --index --registry --token"),
         ])
         .inherited(),
-    listed("install", &[Mention]).of("cargo").flags(&[(Acts, "-f"), (Populate, "--root")]),
+    listed("install", &[Mention]).of("cargo").flags(&[(Risky, "-f"), (Populate, "--root")]),
     listed("fmt", &[Formats]).of("cargo").modes(&[("--check", &[Mention])]),
     listed("rustfmt", &[Formats]).modes(&[("--check", &[Mention])]),
     listed("go", &[Subcommand])
         .flags(&[
             (Directory, "-C"),
-            (Beyond, "-a -benchmem -cover -failfast -json -race -short -trimpath -v -x"),
-            (BeyondWith, "-bench -coverpkg -run -skip -tags -vet"),
-            (Acts, "-insecure"),
+            (NeedsListing, "-a -benchmem -cover -failfast -json -race -short -trimpath -v -x"),
+            (NeedsListingWithValue, "-bench -coverpkg -run -skip -tags -vet"),
+            (Risky, "-insecure"),
             (Write, "-blockprofile -coverprofile -cpuprofile -memprofile -mutexprofile -trace"),
             (Formats, "-outputdir -pkgdir"),
             (Project, "-modfile -overlay"),
-            (ActsWith, "-compiler -exec -fixtool -gccgoflags -toolexec -vettool"),
+            (RiskyWithValue, "-compiler -exec -fixtool -gccgoflags -toolexec -vettool"),
         ])
         .long_single_dash()
         .inherited(),
     listed("build install run test", &[Mention]).of("go").flags(&[(Builds, "-o"), (Linker, "-ldflags")]),
     listed("fix fmt", &[Formats]).of("go"),
-    listed("clean", &[Mention]).of("go").flags(&[(Acts, "-cache -fuzzcache -i -modcache")]),
-    known("env", &[Variable]).of("go").flags(&[(Switch, "-json"), (Acts, "-u -w")]).strict(),
+    listed("clean", &[Mention]).of("go").flags(&[(Risky, "-cache -fuzzcache -i -modcache")]),
+    known("env", &[Variable]).of("go").flags(&[(Switch, "-json"), (Risky, "-u -w")]).strict(),
     listed("gofmt goimports gofumpt", &[Mention]).flags(&[(Switch, "-d -e -l -s")]).modes(&[("-w", &[Formats])]).long_single_dash(),
     listed("clang-format", &[Mention]).modes(&[("-i", &[Formats])]).long_single_dash(),
     listed("make", &[Mention])
@@ -44,8 +44,8 @@ pub(super) const ROWS: &[Program] = &[
             (Attached, "-j"),
             (Directory, "-C --directory"),
             (Project, "-f -I --file --include-dir --makefile"),
-            (ActsWith, "-E --eval"),
-            (Acts, "-t --touch"),
+            (RiskyWithValue, "-E --eval"),
+            (Risky, "-t --touch"),
         ])
         .handler(Handler::Make),
     listed("just", &[Mention])
@@ -53,7 +53,7 @@ pub(super) const ROWS: &[Program] = &[
             (Switch, "-q -v --quiet --verbose"),
             (Directory, "-d --working-directory"),
             (Project, "-f --justfile"),
-            (ActsWith, "-c --chooser --command --set --shell --shell-arg"),
+            (RiskyWithValue, "-c --chooser --command --set --shell --shell-arg"),
         ])
         .handler(Handler::Make),
     listed("gradle gradlew", &[Mention])

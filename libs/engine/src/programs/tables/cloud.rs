@@ -10,17 +10,17 @@ pub(super) const ROWS: &[Program] = &[
         .flags(&[
             (Text, "-n --namespace --request-timeout"),
             (
-                BeyondWith,
+                NeedsListingWithValue,
                 "-c -l -o -v --cache-dir --certificate-authority --cluster --container --context \
                 --kube-context --output --selector --user",
             ),
             (
-                Acts,
+                Risky,
                 "--disable-eviction --force --force-conflicts --insecure-skip-tls-verify \
                 --kube-insecure-skip-tls-verify --no-hooks --prune",
             ),
             (
-                ActsWith,
+                RiskyWithValue,
                 "-s --as --as-group --kubeconfig --post-renderer --server --token",
             ),
         ])
@@ -38,8 +38,8 @@ pub(super) const ROWS: &[Program] = &[
     )
     .of("terraform, tofu")
     .flags(&[
-        (Acts, "-auto-approve -destroy -force-copy -migrate-state"),
-        (ActsWith, "-replace"),
+        (Risky, "-auto-approve -destroy -force-copy -migrate-state"),
+        (RiskyWithValue, "-replace"),
     ])
     .long_single_dash(),
     listed("fmt", &[Formats])
@@ -48,11 +48,11 @@ pub(super) const ROWS: &[Program] = &[
         .or_else(".")
         .long_single_dash(),
     listed("aws", &[Mention]).flags(&[(
-        BeyondWith,
+        NeedsListingWithValue,
         "--endpoint-url --output --profile --query --region",
     )]),
     listed("az gcloud", &[Mention]).flags(&[(
-        BeyondWith,
+        NeedsListingWithValue,
         "-o --account --format --output --project --query --subscription",
     )]),
 ];

@@ -8,8 +8,8 @@ pub(super) const ROWS: &[Program] = &[
     listed("docker podman", &[Subcommand]).flags(&[
         (Switch, "-D --debug"),
         (Text, "-l --log-level"),
-        (BeyondWith, "--tlscacert --tlscert --tlskey"),
-        (ActsWith, "-c -H --config --context --host"),
+        (NeedsListingWithValue, "--tlscacert --tlscert --tlskey"),
+        (RiskyWithValue, "-c -H --config --context --host"),
     ]),
     listed("builder buildx container context image network system volume", &[Subcommand]).of("docker, podman"),
     listed("build bake", &[Mention])
@@ -17,31 +17,31 @@ pub(super) const ROWS: &[Program] = &[
         .flags(&[
             (Switch, "-q --load --no-cache --pull --quiet --rm"),
             (Text, "-t --label --platform --progress --tag --target"),
-            (BeyondWith, "-f --build-arg --file"),
+            (NeedsListingWithValue, "-f --build-arg --file"),
             (Write, "--iidfile --metadata-file"),
-            (Acts, "--push"),
-            (ActsWith, "-o --allow --builder --cache-to --output --secret --set --ssh"),
+            (Risky, "--push"),
+            (RiskyWithValue, "-o --allow --builder --cache-to --output --secret --set --ssh"),
         ]),
     listed("exec run create", &[Mention, Remote])
         .of("docker, podman, docker compose, docker container, docker-compose")
         .flags(&[
             (Switch, "-d -i -t -T --rm"),
-            (BeyondWith, "-e -p -u -w --env --name --network --user --workdir"),
+            (NeedsListingWithValue, "-e -p -u -w --env --name --network --user --workdir"),
             (Locations, "-v --mount --volume"),
-            (Acts, "--privileged --use-api-socket"),
-            (ActsWith, "--cap-add --device --ipc --pid --security-opt --userns --volumes-from"),
+            (Risky, "--privileged --use-api-socket"),
+            (RiskyWithValue, "--cap-add --device --ipc --pid --security-opt --userns --volumes-from"),
         ]),
     listed("rm rmi prune", &[Mention])
         .of("docker, podman, docker builder, docker buildx, docker container, docker image, docker network, \
             docker system, docker volume, docker compose, docker-compose")
-        .flags(&[(Acts, "-a -f -v --all --force --volumes")]),
+        .flags(&[(Risky, "-a -f -v --all --force --volumes")]),
     listed("cp", &[Locations]).of("docker, podman, docker compose, docker container, docker-compose"),
-    listed("push", &[Mention]).of("docker, podman, docker image").flags(&[(Acts, "-a --all-tags --disable-content-trust")]),
+    listed("push", &[Mention]).of("docker, podman, docker image").flags(&[(Risky, "-a --all-tags --disable-content-trust")]),
     listed("compose", &[Subcommand]).of("docker, podman").flags(COMPOSE_FLAGS),
     listed("docker-compose", &[Subcommand]).flags(COMPOSE_FLAGS),
-    listed("down", &[Mention]).of(COMPOSE).flags(&[(Text, "-t --timeout"), (Acts, "-v --volume --volumes"), (ActsWith, "--rmi")]),
-    listed("up", &[Text]).of(COMPOSE).flags(&[(Switch, "-d --build --detach --wait"), (Acts, "-V --renew-anon-volumes")]),
-    listed("build", &[Text]).of(COMPOSE).flags(&[(Acts, "--push"), (ActsWith, "--builder --ssh")]),
+    listed("down", &[Mention]).of(COMPOSE).flags(&[(Text, "-t --timeout"), (Risky, "-v --volume --volumes"), (RiskyWithValue, "--rmi")]),
+    listed("up", &[Text]).of(COMPOSE).flags(&[(Switch, "-d --build --detach --wait"), (Risky, "-V --renew-anon-volumes")]),
+    listed("build", &[Text]).of(COMPOSE).flags(&[(Risky, "--push"), (RiskyWithValue, "--builder --ssh")]),
     listed("logs ps", &[Text]).of(COMPOSE).flags(&[(Switch, "-f --follow"), (Text, "-n --format --since --tail")]),
 ];
 

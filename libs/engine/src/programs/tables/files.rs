@@ -5,7 +5,7 @@ use crate::programs::row::{Handler, Program, Role::*, inert, known, listed};
 pub(super) const ROWS: &[Program] = &[
     known("ls", &[List]).flags(&[(Text, "--ignore --hide --sort --time-style"), (Switch, "--time")]).or_else("."),
     known("du", &[List])
-        .flags(&[(Text, "-d --max-depth --exclude"), (Read, "-X --exclude-from"), (ActsWith, "--files0-from")])
+        .flags(&[(Text, "-d --max-depth --exclude"), (Read, "-X --exclude-from"), (RiskyWithValue, "--files0-from")])
         .or_else("."),
     known("tree", &[List])
         .flags(&[
@@ -39,7 +39,7 @@ pub(super) const ROWS: &[Program] = &[
                 -path -perm -printf -regex -regextype -samefile -size -type -uid -user -wholename -xtype",
             ),
             (Write, "-fls -fprint -fprint0"),
-            (Acts, "-delete"),
+            (Risky, "-delete"),
         ])
         .long_single_dash()
         .handler(Handler::Find),
@@ -55,7 +55,7 @@ pub(super) const ROWS: &[Program] = &[
                 "-d -e -E -t -S --changed-within --color --exclude --extension --max-depth --max-results --size \
                 --type",
             ),
-            (Acts, "-x -X --exec --exec-batch"),
+            (Risky, "-x -X --exec --exec-batch"),
         ])
         .modes(&[("-x -X --exec --exec-batch", &[Remote])])
         .or_else(".")
@@ -98,15 +98,15 @@ pub(super) const ROWS: &[Program] = &[
         .flags(&[(Switch, "-c -f -r -R -v -w -x --changes --quiet --recursive --silent --verbose")])
         .strict()
         .handler(Handler::Mode),
-    listed("chown chgrp", &[Text, Write]).flags(&[(Acts, "-R --recursive --reference")]),
+    listed("chown chgrp", &[Text, Write]).flags(&[(Risky, "-R --recursive --reference")]),
     listed("shred", &[Write]).flags(&[(Text, "-n -s")]),
     listed("dd", &[Mention]).handler(Handler::Dd),
     listed("tar", &[Mention]).flags(&[
         (Output, "-f --file"),
         (Populate, "-C --directory"),
-        (Acts, "-P --absolute-names --remove-files"),
+        (Risky, "-P --absolute-names --remove-files"),
         (
-            ActsWith,
+            RiskyWithValue,
             "-F -I --checkpoint-action --info-script --new-volume-script --rmt-command --rsh-command \
             --to-command --use-compress-program",
         ),

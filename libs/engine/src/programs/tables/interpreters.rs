@@ -7,7 +7,7 @@ pub(super) const ROWS: &[Program] = &[
         .flags(&[
             (Switch, "-c -e -l -n -s -u -v -x --login --noprofile --norc"),
             (Text, "-o"),
-            (ActsWith, "-O --init-file --rcfile"),
+            (RiskyWithValue, "-O --init-file --rcfile"),
         ])
         .strict()
         .handler(Handler::Shell),
@@ -18,7 +18,7 @@ pub(super) const ROWS: &[Program] = &[
         .flags(&[
             (Switch, "-B -I -O -q -u"),
             (Text, "-W -X"),
-            (Beyond, "-m"),
+            (NeedsListing, "-m"),
             (Inline, "-c"),
         ])
         .modes(&[("-m", &[Command]), ("-c", &[Text, Mention])])

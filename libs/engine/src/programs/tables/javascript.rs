@@ -8,14 +8,14 @@ pub(super) const ROWS: &[Program] = &[
             (Switch, "-q -s --if-present --include-workspace-root --quiet --silent --workspaces"),
             (Text, "-w --loglevel --workspace"),
             (Directory, "-C --prefix"),
-            (BeyondWith, "--otp --tag --access"),
+            (NeedsListingWithValue, "--otp --tag --access"),
             (
-                ActsWith,
+                RiskyWithValue,
                 "-L --cafile --globalconfig --git --https-proxy --location --node-options --proxy --registry \
                 --script-shell --shell --userconfig",
             ),
             (
-                Acts,
+                Risky,
                 "-f -g --global --commit-hooks --dangerously-allow-all-scripts --force --no-commit-hooks \
                 --no-strict-ssl --strict-ssl --unsafe-perm",
             ),
@@ -26,13 +26,13 @@ pub(super) const ROWS: &[Program] = &[
             (Switch, "-r -s -w --if-present --no-bail --parallel --recursive --silent --stream --workspace-root"),
             (Text, "-F --filter --filter-prod --loglevel --reporter --workspace-concurrency"),
             (Directory, "-C --dir"),
-            (ActsWith, "--config.node-options --config.script-shell --node-options --script-shell"),
-            (Acts, "--global"),
+            (RiskyWithValue, "--config.node-options --config.script-shell --node-options --script-shell"),
+            (Risky, "--global"),
         ])
         .inherited()
         .runs_other_names(),
     listed("yarn", &[Subcommand])
-        .flags(&[(Switch, "-s --silent"), (Directory, "--cwd"), (ActsWith, "--use-yarnrc")])
+        .flags(&[(Switch, "-s --silent"), (Directory, "--cwd"), (RiskyWithValue, "--use-yarnrc")])
         .inherited()
         .runs_other_names(),
     listed("bun", &[Subcommand])
@@ -42,7 +42,7 @@ pub(super) const ROWS: &[Program] = &[
             (Directory, "--cwd"),
             (Project, "--config --preload"),
             (Read, "--env-file"),
-            (ActsWith, "--eval --print"),
+            (RiskyWithValue, "--eval --print"),
             (Output, "--outdir --outfile"),
         ])
         .inherited()
@@ -50,15 +50,15 @@ pub(super) const ROWS: &[Program] = &[
     listed("add ci dedupe install link remove update upgrade", &[Mention]).of("pnpm, yarn, bun").flags(&[
         (Switch, "--frozen-lockfile --immutable --ignore-scripts --prod"),
         (
-            Acts,
+            Risky,
             "-f -g --dangerously-allow-all-builds --force --global --no-strict-ssl --no-verify \
             --no-verify-store-integrity --skip-integrity-check --trust --unsafe-perm --update-checksums",
         ),
-        (ActsWith, "--allow-build --config.registry --global-pnpmfile --pnpmfile --registry"),
+        (RiskyWithValue, "--allow-build --config.registry --global-pnpmfile --pnpmfile --registry"),
     ]),
     listed("publish version", &[Mention]).of("npm, pnpm, yarn, bun").flags(&[
-        (Acts, "--force --ignore-scripts --no-commit-hooks --no-git-checks"),
-        (ActsWith, "--registry"),
+        (Risky, "--force --ignore-scripts --no-commit-hooks --no-git-checks"),
+        (RiskyWithValue, "--registry"),
     ]),
     listed("run", &[Remote]).of("bun, yarn"),
     listed("workspace", &[Mention, Remote]).of("yarn"),
@@ -84,6 +84,6 @@ pub(super) const ROWS: &[Program] = &[
 
 const RUNNER_FLAGS: &[(Role, &str)] = &[
     (Switch, "-y --bun --no --no-install --yes"),
-    (ActsWith, "-p --package"),
+    (RiskyWithValue, "-p --package"),
     (Script, "-c --call --shell-mode"),
 ];

@@ -2,6 +2,7 @@
 
 mod aliases;
 mod build;
+mod builtins;
 mod cloud;
 mod containers;
 mod files;
@@ -14,6 +15,7 @@ mod javascript;
 mod network;
 mod python;
 mod resources;
+pub(super) mod runners;
 mod spellings;
 mod system;
 mod text;
@@ -23,6 +25,7 @@ mod versions;
 mod wrappers;
 
 pub(super) use aliases::{SYNONYMS, usual_name, usual_program};
+pub(crate) use builtins::is_builtin;
 pub(super) use resources::kinds_and_name;
 pub(super) use spellings::{is_abbreviation, usual_flags, usual_operand, usual_value};
 pub(crate) use versions::is_version_query;

@@ -9,9 +9,9 @@ pub(super) const ROWS: &[Program] = &[
             (Text, "--color"),
             (Directory, "--directory"),
             (Project, "--config-file --project"),
-            (Acts, "--break-system-packages --clear --force --no-verify-hashes --system"),
+            (Risky, "--break-system-packages --clear --force --no-verify-hashes --system"),
             (
-                ActsWith,
+                RiskyWithValue,
                 "--allow-insecure-host --default-index --extra-index-url --find-links --index --index-url \
                 --publish-url --trusted-host",
             ),
@@ -26,21 +26,21 @@ pub(super) const ROWS: &[Program] = &[
         (Text, "--extra --group --only-group --package"),
         (Project, "-p --python"),
         (Read, "--env-file"),
-        (ActsWith, "-f -i -w --with --with-editable --with-requirements"),
+        (RiskyWithValue, "-f -i -w --with --with-editable --with-requirements"),
     ]),
-    listed("add lock sync", &[Mention]).of("uv").flags(&[(Text, "--extra --group --package"), (ActsWith, "-f -i")]),
+    listed("add lock sync", &[Mention]).of("uv").flags(&[(Text, "--extra --group --package"), (RiskyWithValue, "-f -i")]),
     listed("install sync", &[Mention]).of("pip, uv pip").flags(&[
-        (BeyondWith, "-c -e -r --constraint --editable --requirement"),
+        (NeedsListingWithValue, "-c -e -r --constraint --editable --requirement"),
         (Populate, "-t --prefix --root --target"),
-        (Acts, "--break-system-packages --force-reinstall --user"),
-        (ActsWith, "-f -i --extra-index-url --find-links --index-url --proxy --trusted-host"),
+        (Risky, "--break-system-packages --force-reinstall --user"),
+        (RiskyWithValue, "-f -i --extra-index-url --find-links --index-url --proxy --trusted-host"),
         (Switch, "--pre"),
     ]),
     listed("tool pip", &[Subcommand]).of("uv"),
     listed("run", &[Command])
         .of("uv tool, pipx")
-        .flags(&[(ActsWith, "--from --spec --with"), (Project, "-p --python")]),
-    listed("uvx", &[Command]).flags(&[(Switch, "-q --quiet"), (ActsWith, "--from --with"), (Project, "-p --python")]),
+        .flags(&[(RiskyWithValue, "--from --spec --with"), (Project, "-p --python")]),
+    listed("uvx", &[Command]).flags(&[(Switch, "-q --quiet"), (RiskyWithValue, "--from --with"), (Project, "-p --python")]),
     listed("poetry pipenv pdm hatch rye pixi pipx pip", &[Subcommand])
         .flags(&[(Switch, "-q -v --no-ansi --no-interaction --quiet"), (Directory, "-C --directory")])
         .inherited(),
@@ -51,9 +51,9 @@ pub(super) const ROWS: &[Program] = &[
         (Project, "-c --config-file --confcutdir --rootdir"),
         (Write, "--html --junit-xml --junitxml --log-file --report-log"),
         (Locations, "-o --cov-report --override-ini"),
-        (Acts, "--noconftest"),
+        (Risky, "--noconftest"),
         // pytest empties the directory of `--basetemp` first.
-        (ActsWith, "--basetemp --pastebin --pdbcls --px --tx"),
+        (RiskyWithValue, "--basetemp --pastebin --pdbcls --px --tx"),
     ]),
     listed("ruff", &[Subcommand])
         .flags(&[(Switch, "-q --quiet"), (Project, "--config"), (Write, "-o --output-file")])
@@ -65,7 +65,7 @@ pub(super) const ROWS: &[Program] = &[
         .modes(&[("--check --check-only --diff", &[Mention])]),
     listed("mypy", &[Mention]).flags(&[
         (Project, "--config-file --python-executable"),
-        (Acts, "--install-types"),
+        (Risky, "--install-types"),
         (Write, "--junit-xml"),
         (Output, "--cache-dir --html-report --txt-report"),
     ]),

@@ -21,11 +21,11 @@ pub(super) const ROWS: &[Program] = &[
             (Attached, "-I"),
             (Text, "-d -r -v --date --reference"),
             (Read, "-f --file"),
-            (ActsWith, "-s --set"),
+            (RiskyWithValue, "-s --set"),
         ])
         .strict()
         .handler(Handler::Date),
-    known("hostname", &[Beyond])
+    known("hostname", &[NeedsListing])
         .flags(&[(Switch, "-d -f -i -I -s")])
         .strict(),
     known("ps", &[Text])
@@ -54,7 +54,7 @@ pub(super) const ROWS: &[Program] = &[
         .strict(),
     known("printenv", &[Variable])
         .flags(&[(Switch, "-0")])
-        .or_else("SECRETS")
+        .when_bare(Reveals)
         .strict(),
     listed("pkill killall", &[Text]).handler(Handler::Kill),
     // The flags of builtins that `shell::builtins` follows.

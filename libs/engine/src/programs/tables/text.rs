@@ -9,18 +9,18 @@ pub(super) const ROWS: &[Program] = &[
         "cat cmp comm rev tac cksum sum md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum",
         &[Read],
     )
-    .flags(&[(Acts, "-c --check"), (Text, "--algorithm")]),
+    .flags(&[(Risky, "-c --check"), (Text, "--algorithm")]),
     known("expand unexpand fold fmt od pr tsort", &[Read]),
     known("zcat bzcat xzcat gzcat", &[Read]).flags(&[(Switch, "-c -d -f -k -l -q -t -v --force --quiet")]).strict(),
     known("bc hexdump", &[Read]).flags(&[(Read, "-f --file --format-file")]),
     known("head tail", &[Read]).flags(&[(Text, "-n -c --lines --bytes")]),
-    known("wc", &[Read]).flags(&[(ActsWith, "--files0-from"), (Switch, "--lines --words --bytes --chars")]),
+    known("wc", &[Read]).flags(&[(RiskyWithValue, "--files0-from"), (Switch, "--lines --words --bytes --chars")]),
     known("cut", &[Read]).flags(&[(Text, "-b -c -d -f --bytes --characters --delimiter --fields --output-delimiter")]),
     known("paste", &[Read]).flags(&[(Text, "-d --delimiters")]),
     known("join", &[Read]).flags(&[(Text, "-t -e -o -a -v -j")]),
     known("column", &[Read]).flags(&[(Text, "-s -c -o -N")]),
     known("nl", &[Read]).flags(&[(Text, "-b -n -s -w -v -i")]),
-    known("strings nm", &[Mention]).flags(&[(Text, "-t"), (ActsWith, "--plugin")]),
+    known("strings nm", &[Mention]).flags(&[(Text, "-t"), (RiskyWithValue, "--plugin")]),
     known("base64 base32", &[Read])
         .flags(&[(Switch, "-d -D --decode --ignore-garbage -i"), (Text, "-w -b --wrap"), (Write, "-o --output")])
         .strict(),
@@ -70,8 +70,8 @@ pub(super) const ROWS: &[Program] = &[
             ),
             (Read, "-f --file --exclude-from"),
             (Filter, "-g --glob --iglob --include"),
-            (Acts, "-Q --config --pager --query --save-config --view"),
-            (ActsWith, "--filter --from --include-from"),
+            (Risky, "-Q --config --pager --query --save-config --view"),
+            (RiskyWithValue, "--filter --from --include-from"),
         ])
         .modes(&[("-e -f --regexp --file", &[Search])])
         .or_else(".")
@@ -100,7 +100,7 @@ pub(super) const ROWS: &[Program] = &[
             ),
             (Filter, "-g --glob --iglob --type-add"),
             (Read, "-f --file --ignore-file"),
-            (ActsWith, "--pre --hostname-bin"),
+            (RiskyWithValue, "--pre --hostname-bin"),
         ])
         .modes(&[("--files", &[List]), ("-e -f --regexp --file", &[Search])])
         .or_else(".")
@@ -114,11 +114,11 @@ pub(super) const ROWS: &[Program] = &[
             ),
             (Attached, "-i"),
             (Text, "-e --expression"),
-            (ActsWith, "-f --file"),
+            (RiskyWithValue, "-f --file"),
         ])
         .strict()
         .handler(Handler::Sed),
-    known("awk", &[Read]).flags(&[(Text, "-F -v"), (ActsWith, "-f --file")]).strict().handler(Handler::Awk),
+    known("awk", &[Read]).flags(&[(Text, "-F -v"), (RiskyWithValue, "-f --file")]).strict().handler(Handler::Awk),
     known("jq", &[Read])
         .flags(&[
             (

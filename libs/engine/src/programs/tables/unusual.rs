@@ -1,4 +1,4 @@
-//! Uses that a listed pattern does not cover unless it spells them. Flags of that kind have the role `Acts` in their rows.
+//! Uses that a listed pattern does not cover unless it spells them. Flags of that kind have the role `Risky` in their rows.
 
 use crate::list::{has, has_prefix_of};
 use crate::programs::Trust;

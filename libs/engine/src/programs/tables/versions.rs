@@ -1,7 +1,7 @@
 //! Ways of asking a well-known program for its version or usage. Nothing is known of any other program's `--version`.
 
 use crate::list::has;
-use crate::programs::Reading;
+use crate::programs::CommandLine;
 
 /// The one argument, and the programs that only print in answer to it.
 const QUERIES: &[(&str, &str)] = &[
@@ -28,11 +28,11 @@ const QUERIES: &[(&str, &str)] = &[
     ),
 ];
 
-pub(crate) fn is_version_query(reading: &Reading) -> bool {
-    let [_, query] = reading.words else {
+pub(crate) fn is_version_query(line: &CommandLine) -> bool {
+    let [_, query] = line.words else {
         return false;
     };
-    QUERIES.iter().any(|(argument, programs)| {
-        query.exact() == Some(argument) && has(programs, reading.family())
-    })
+    QUERIES
+        .iter()
+        .any(|(argument, programs)| query.exact() == Some(argument) && has(programs, line.family()))
 }

@@ -9,7 +9,7 @@ pub(super) const ROWS: &[Program] = &[
         .modes(&[("-v -V", &[Text])])
         .strict(),
     known("exec", &[Command])
-        .flags(&[(Acts, "-c -l"), (ActsWith, "-a")])
+        .flags(&[(Risky, "-c -l"), (RiskyWithValue, "-a")])
         .strict(),
     known("time", &[Command])
         .flags(&[
@@ -100,7 +100,11 @@ pub(super) const ROWS: &[Program] = &[
         &[Command],
     ),
     listed("cross-env", &[Command]).handler(Handler::Env),
-    listed("dotenv", &[Command]).flags(&[(Read, "-e"), (ActsWith, "-v"), (BeyondWith, "-c")]),
+    listed("dotenv", &[Command]).flags(&[
+        (Read, "-e"),
+        (RiskyWithValue, "-v"),
+        (NeedsListingWithValue, "-c"),
+    ]),
     listed("strace ltrace", &[Command]).flags(&[(Text, "-e -p -s"), (Write, "-o")]),
     listed("chroot chrt taskset", &[Text, Command]),
     listed("parallel", &[Text])
@@ -119,11 +123,11 @@ pub(super) const ROWS: &[Program] = &[
     listed("run", &[Text, Command]).of("rustup"),
     listed("run", &[Command]).of("conda").flags(&[
         (Switch, "--live-stream --no-capture-output"),
-        (BeyondWith, "-n -p --name --prefix"),
+        (NeedsListingWithValue, "-n -p --name --prefix"),
         (Directory, "--cwd"),
     ]),
     listed("run", &[Command]).of("doppler, op").flags(&[
-        (BeyondWith, "-c -p --config --env-file --project"),
+        (NeedsListingWithValue, "-c -p --config --env-file --project"),
         (Script, "--command"),
     ]),
     listed("exec", &[Text])

@@ -1,0 +1,5 @@
+//! Proofs about the small languages that a command can carry.
+
+pub(crate) mod awk;
+pub(crate) mod jq;
+pub(crate) mod sed;

@@ -1,0 +1,247 @@
+//! Why an effect got its decision.
+
+use scout_proto::{Decision, RuleId};
+use serde::{Serialize, Serializer};
+use std::cmp::Ordering;
+
+/// Why an effect got its decision. Causes compare by their gravity.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Cause {
+    Bookkeeping,
+    Readable,
+    KnownProgram,
+    TempSpace,
+    AgentState,
+    InScope,
+    ListedTool,
+    ListedCommand,
+    /// The one cause whose decision the policy's `unlisted` key sets.
+    Unlisted,
+    UnknownValue,
+    UnknownFlag,
+    ProgramByPath,
+    InlineCode,
+    ActingFlag,
+    Environment,
+    Network,
+    AmbiguousServer,
+    OutOfScope,
+    OutsideRepo,
+    Directory,
+    Unsandboxed,
+    Protected,
+    Secret,
+    SelfProtection,
+    Syntax,
+    Malformed,
+    Limit,
+    SelfApproval,
+    McpServer,
+    BlockedTool,
+    BlockedCommand,
+}
+
+impl Cause {
+    /// The rule id in receipts and in `explain`.
+    pub fn id(self) -> RuleId {
+        match self {
+            Self::Bookkeeping => RuleId::ToolBookkeeping,
+            Self::Readable => RuleId::PathReadable,
+            Self::KnownProgram => RuleId::ShellKnown,
+            Self::TempSpace => RuleId::PathTemp,
+            Self::AgentState => RuleId::PathAgentState,
+            Self::InScope => RuleId::PathAllowed,
+            Self::ListedTool => RuleId::ToolListed,
+            Self::ListedCommand => RuleId::ShellListed,
+            Self::Unlisted => RuleId::Unlisted,
+            Self::UnknownValue => RuleId::ShellUnknownValue,
+            Self::UnknownFlag => RuleId::ShellUnknownFlag,
+            Self::ProgramByPath => RuleId::ShellProgramPath,
+            Self::InlineCode => RuleId::ShellInlineCode,
+            Self::ActingFlag => RuleId::ShellActingFlag,
+            Self::Environment => RuleId::ShellEnvironment,
+            Self::Network => RuleId::GateNetwork,
+            Self::AmbiguousServer => RuleId::McpAmbiguous,
+            Self::OutOfScope => RuleId::PathOutOfScope,
+            Self::OutsideRepo => RuleId::PathOutsideRepo,
+            Self::Directory => RuleId::PathDirectory,
+            Self::Unsandboxed => RuleId::ShellUnsandboxed,
+            Self::Protected => RuleId::PathProtected,
+            Self::Secret => RuleId::GateCredential,
+            Self::SelfProtection => RuleId::GuardProtected,
+            Self::Syntax => RuleId::ShellSyntax,
+            Self::Malformed => RuleId::ToolMalformed,
+            Self::Limit => RuleId::Limit,
+            Self::SelfApproval => RuleId::GuardApproval,
+            Self::McpServer => RuleId::McpNotAllowlisted,
+            Self::BlockedTool => RuleId::ToolBlocked,
+            Self::BlockedCommand => RuleId::ShellBlocked,
+        }
+    }
+
+    /// The decision that the cause leads to. The policy's `unlisted` key can change that of `Unlisted`.
+    pub fn decision(self) -> Decision {
+        match self {
+            Self::Bookkeeping
+            | Self::Readable
+            | Self::KnownProgram
+            | Self::TempSpace
+            | Self::AgentState
+            | Self::InScope
+            | Self::ListedTool
+            | Self::ListedCommand => Decision::Allow,
+            Self::Unlisted
+            | Self::UnknownValue
+            | Self::UnknownFlag
+            | Self::ProgramByPath
+            | Self::InlineCode
+            | Self::ActingFlag
+            | Self::Environment
+            | Self::Network
+            | Self::AmbiguousServer
+            | Self::OutOfScope
+            | Self::OutsideRepo
+            | Self::Directory
+            | Self::Unsandboxed
+            | Self::Protected
+            | Self::Secret
+            | Self::SelfProtection
+            | Self::Syntax
+            | Self::Malformed
+            | Self::Limit => Decision::Ask,
+            Self::SelfApproval | Self::McpServer | Self::BlockedTool | Self::BlockedCommand => {
+                Decision::Deny
+            }
+        }
+    }
+
+    /// Whether an effect with this cause goes ahead unasked.
+    pub(crate) fn allows(self) -> bool {
+        self.decision() == Decision::Allow
+    }
+
+    /// Whether the cause counts in text that may be no command, or that runs elsewhere.
+    pub(crate) fn counts_in_possible_commands(self) -> bool {
+        self == Self::Limit || self.decision() == Decision::Deny
+    }
+
+    /// Which of two causes a verdict reports: the one with the greater number.
+    fn gravity(self) -> u16 {
+        match self {
+            Self::Bookkeeping => 0,
+            Self::Readable => 10,
+            Self::KnownProgram => 20,
+            Self::TempSpace => 30,
+            Self::AgentState => 40,
+            Self::InScope => 50,
+            Self::ListedTool => 60,
+            Self::ListedCommand => 70,
+            Self::Unlisted => 80,
+            Self::UnknownValue => 90,
+            Self::UnknownFlag => 100,
+            Self::ProgramByPath => 110,
+            Self::InlineCode => 120,
+            Self::ActingFlag => 130,
+            Self::Environment => 140,
+            Self::Network => 150,
+            Self::AmbiguousServer => 160,
+            Self::OutOfScope => 170,
+            Self::OutsideRepo => 180,
+            Self::Directory => 190,
+            Self::Unsandboxed => 200,
+            Self::Protected => 210,
+            Self::Secret => 220,
+            Self::SelfProtection => 230,
+            Self::Syntax => 240,
+            Self::Malformed => 250,
+            Self::Limit => 260,
+            Self::SelfApproval => 270,
+            Self::McpServer => 280,
+            Self::BlockedTool => 290,
+            Self::BlockedCommand => 300,
+        }
+    }
+
+    /// What follows the effect in a reason: why, and what the agent may do instead.
+    pub(crate) fn explanation(self) -> &'static str {
+        match self {
+            Self::InScope => "is in scope.",
+            Self::TempSpace => "stays in temporary space.",
+            Self::Readable => "is allowed.",
+            Self::AgentState => "touches only the agent's own notes.",
+            Self::ListedCommand | Self::ListedTool => "is listed in the policy.",
+            Self::KnownProgram => "has no effects but those judged here.",
+            Self::Bookkeeping => "changes nothing in the repository.",
+            Self::Unlisted => {
+                "is not listed in the policy. Use a listed command or tool, or ask the user to list it."
+            }
+            Self::UnknownValue => {
+                "depends on a value that is not known in advance. Spell the value out."
+            }
+            Self::UnknownFlag => {
+                "uses an option whose effects are not known. Leave it out if you can."
+            }
+            Self::ProgramByPath => {
+                "starts a program by a path that the policy does not list. Use a listed command."
+            }
+            Self::InlineCode => {
+                "runs code that cannot be checked. Use the file tools or a listed command."
+            }
+            Self::ActingFlag => {
+                "can run, write or discard more than can be checked. Use the plain form."
+            }
+            Self::Environment => {
+                "can change what later commands run or mean. Run the command without it."
+            }
+            Self::Network => "needs approval under the `network` gate.",
+            Self::AmbiguousServer => {
+                "may need a server that is not in `mcp_server_allowlist`: its name does not tell."
+            }
+            Self::OutOfScope => {
+                "is outside `allowed_file_globs`. Keep to the allowed paths, or ask the user."
+            }
+            Self::OutsideRepo => {
+                "reaches outside the repository. Work inside it or in the temp directory."
+            }
+            Self::Directory => "can change a whole directory. Name the files one by one.",
+            Self::Unsandboxed => "would run outside the agent's sandbox. Run it inside if you can.",
+            Self::Protected => "touches a protected path. Leave it as it is, or ask the user.",
+            Self::Secret => {
+                "may reveal a secret. Use a template such as `.env.example`, or ask the user."
+            }
+            Self::SelfProtection => "would change or stop the guard. Leave that to the user.",
+            Self::Syntax => "cannot be checked. Write the command in plain bash.",
+            Self::Malformed => "cannot be checked. Send the call again with that field as text.",
+            Self::Limit => "is too large to check. Split it into smaller calls.",
+            Self::SelfApproval => {
+                "would sign an approval, which only a person may do. Ask the user to review the change."
+            }
+            Self::McpServer => {
+                "needs a server that is not in `mcp_server_allowlist`. Do without it, or ask the user."
+            }
+            Self::BlockedTool | Self::BlockedCommand => {
+                "is blocked by the policy. Do not try another spelling: take a safer way, or ask the user to do it."
+            }
+        }
+    }
+}
+
+impl Ord for Cause {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.gravity()
+            .cmp(&other.gravity())
+            .then_with(|| self.id().cmp(&other.id()))
+    }
+}
+
+impl PartialOrd for Cause {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Serialize for Cause {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.id().serialize(serializer)
+    }
+}

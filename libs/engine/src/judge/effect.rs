@@ -1,0 +1,195 @@
+//! The things that a call can do. Their contents come from the call, and may hold its secrets.
+
+use crate::judge::limits::Limit;
+use crate::values::Value;
+use serde::Serialize;
+use std::path::{Path, PathBuf};
+
+/// One thing that a call would do.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Effect {
+    /// Starts a program.
+    Run(Invocation),
+    /// Runs a program in a directory.
+    Enter(Target),
+    /// Sees the names in a directory.
+    List(Target),
+    Read(Target),
+    /// Writes or removes a file.
+    Write(Target),
+    /// Changes or removes a whole directory.
+    Tree(Target),
+    /// Gives a path to a program whose use of it is not known.
+    Pass(Target),
+    /// Sets the variable, option or function of this name.
+    Set(String),
+    /// Shows a secret that is in no file.
+    Reveal(Secret),
+    /// Uses the network.
+    Request(Request),
+    /// Uses the tool of this name.
+    Tool(String),
+    /// Something that could not be worked out.
+    Unknown(Unknown),
+}
+
+/// A run of a program.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Invocation {
+    /// The program with its subcommands. For an unlisted one, the narrowest pattern that lists it.
+    pub command: String,
+    /// The part of the command line that is at issue.
+    pub detail: Option<Detail>,
+    /// The real path of the file that holds an unlisted script's code.
+    pub script: Option<PathBuf>,
+}
+
+/// A part of a command line.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Detail {
+    /// A flag or an operand.
+    Argument(String),
+    /// The name in an operand such as `CC=gcc`.
+    Setting(String),
+    /// The name of a variable in the program's environment.
+    Environment(String),
+}
+
+/// The file or files that an effect is on.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Target {
+    Path(Location),
+    /// Files of any name in this directory.
+    AnyFileIn(Location),
+    /// The files that a name or a wildcard picks.
+    Pattern(String),
+    /// A path that cannot be worked out, as far as it is known.
+    Unresolved(String),
+}
+
+/// A path that has been worked out.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Location {
+    pub absolute: PathBuf,
+    /// The path from the root of the session's working tree, if it lies in there.
+    pub relative: Option<PathBuf>,
+}
+
+/// A secret that is in no file.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Secret {
+    /// The environment variable of this name.
+    Variable(String),
+    /// What this command prints.
+    PrintedBy(Invocation),
+}
+
+/// A use of the network.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Request {
+    /// The tool, program or device that makes it.
+    pub client: String,
+}
+
+/// What could not be worked out.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Unknown {
+    /// The call has no effect at all.
+    Nothing,
+    /// The parser refused the text, for this reason.
+    Refused(String),
+    /// Shell syntax that parses, but is not followed.
+    Construct(&'static str),
+    /// The tool's input lacks this field.
+    MissingField(&'static str),
+    PastLimit(Limit),
+}
+
+/// The word for an effect in `explain`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum EffectKind {
+    Run,
+    Enter,
+    Read,
+    List,
+    Write,
+    Pass,
+    Set,
+    Network,
+    Tool,
+    Unknown,
+}
+
+impl Effect {
+    pub(crate) fn run(command: impl Into<String>) -> Self {
+        Self::Run(Invocation::of(command))
+    }
+
+    /// The word for this effect in `explain`.
+    pub fn kind(&self) -> EffectKind {
+        match self {
+            Self::Run(_) | Self::Reveal(Secret::PrintedBy(_)) => EffectKind::Run,
+            Self::Enter(_) => EffectKind::Enter,
+            Self::List(_) => EffectKind::List,
+            Self::Read(_) | Self::Reveal(Secret::Variable(_)) => EffectKind::Read,
+            Self::Write(_) | Self::Tree(_) => EffectKind::Write,
+            Self::Pass(_) => EffectKind::Pass,
+            Self::Set(_) => EffectKind::Set,
+            Self::Request(_) => EffectKind::Network,
+            Self::Tool(_) => EffectKind::Tool,
+            Self::Unknown(_) => EffectKind::Unknown,
+        }
+    }
+
+    /// The files that the effect is on, if it is on any.
+    pub fn target(&self) -> Option<&Target> {
+        match self {
+            Self::Enter(target)
+            | Self::List(target)
+            | Self::Read(target)
+            | Self::Write(target)
+            | Self::Tree(target)
+            | Self::Pass(target) => Some(target),
+            _ => None,
+        }
+    }
+}
+
+impl Invocation {
+    pub(crate) fn of(command: impl Into<String>) -> Self {
+        Self {
+            command: command.into(),
+            detail: None,
+            script: None,
+        }
+    }
+
+    pub(crate) fn with(command: impl Into<String>, argument: impl Into<String>) -> Self {
+        Self {
+            detail: Some(Detail::Argument(argument.into())),
+            ..Self::of(command)
+        }
+    }
+}
+
+impl Target {
+    pub(crate) fn unresolved(path: &Value) -> Self {
+        Self::Unresolved(path.shown())
+    }
+}
+
+impl Location {
+    /// The path as a reader knows it: from the working tree's root, where it lies in there.
+    pub fn short(&self) -> &Path {
+        self.relative.as_ref().unwrap_or(&self.absolute)
+    }
+}
+
+impl Request {
+    pub(crate) fn through(client: impl Into<String>) -> Self {
+        Self {
+            client: client.into(),
+        }
+    }
+}

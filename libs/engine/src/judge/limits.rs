@@ -1,0 +1,43 @@
+//! Bounds on the work that one call can cause. Past any of them the answer is an ask that names it.
+
+pub(crate) const COMMAND_BYTES: usize = 1 << 20;
+/// Groups, substitutions, wrappers and `sh -c` all count.
+pub(crate) const NESTING: usize = 64;
+pub(crate) const DIRECTORIES: usize = 16;
+/// Words from one expansion, and directory entries read for it.
+pub(crate) const EXPANSION: usize = 10_000;
+/// Variables and functions that one command may define.
+pub(crate) const NAMES: usize = 256;
+pub(crate) const PATH_BYTES: usize = 4096;
+pub(crate) const SYMLINKS: usize = 40;
+
+/// A limit as a reason names it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Limit {
+    CommandBytes,
+    Nesting,
+    Directories,
+    Words,
+    Entries,
+    Names,
+    Work,
+}
+
+impl Limit {
+    pub(crate) fn described(self) -> &'static str {
+        match self {
+            Self::CommandBytes => "1 MiB of text",
+            Self::Nesting => "64 levels of nesting",
+            Self::Directories => "16 possible working directories",
+            Self::Words => "10,000 words from one expansion",
+            Self::Entries => "10,000 directory entries for one expansion",
+            Self::Names => "256 variables and functions",
+            Self::Work => "steps for a command of its length",
+        }
+    }
+}
+
+/// Loops, functions and variables let a short text stand for much work. This is how much is followed, in rough bytes.
+pub(crate) fn work_for(command: &str) -> usize {
+    (6 << 20) + command.len() * 32
+}

@@ -1,0 +1,158 @@
+//! Collects the effects of one call and reaches its verdict.
+
+mod cause;
+mod commands;
+mod effect;
+pub(crate) mod limits;
+pub(crate) mod paths;
+mod progress;
+pub(crate) mod rules;
+mod ruling;
+pub(crate) mod tools;
+mod variables;
+mod verdict;
+mod wording;
+
+pub use cause::Cause;
+pub use effect::{
+    Detail, Effect, EffectKind, Invocation, Location, Request, Secret, Target, Unknown,
+};
+pub(crate) use progress::{Judging, Progress};
+pub(crate) use ruling::Ruling;
+pub use verdict::{JudgedEffect, PolicyEntry, Span, Verdict};
+
+use crate::judge::limits::Limit;
+use crate::judge::paths::{Disk, Places};
+use crate::judge::rules::Rules;
+use crate::{Context, Engine};
+use scout_policy::{Gate, Key, Policy, Scope, Unlisted};
+use scout_proto::Decision;
+use std::collections::{BTreeSet, HashSet};
+use std::mem;
+
+/// Records the effects of one call, and knows the policy and the disk that they are judged by.
+pub(crate) struct Judge<'a> {
+    pub policy: &'a Policy,
+    pub scope: &'a Scope,
+    pub rules: &'a Rules,
+    pub context: &'a Context,
+    pub disk: Disk<'a>,
+    pub places: Places<'a>,
+    pub writes: BTreeSet<String>,
+    pub reads: BTreeSet<String>,
+    pub checks: Vec<String>,
+    /// Set while text is searched for blocked commands and nothing else about it counts.
+    pub only_denials: bool,
+    pub progress: Progress,
+    rulings: Vec<(Ruling, Option<Span>)>,
+    seen: HashSet<(Cause, Effect)>,
+}
+
+impl<'a> Judge<'a> {
+    pub(crate) fn new(engine: &'a Engine, context: &'a Context) -> Self {
+        Self {
+            policy: engine.effective.policy(),
+            scope: engine.effective.scope(),
+            rules: &engine.rules,
+            context,
+            disk: Disk::new(&context.checkout.root),
+            places: Places::new(context),
+            writes: BTreeSet::new(),
+            reads: BTreeSet::new(),
+            checks: Vec::new(),
+            only_denials: false,
+            progress: Progress::default(),
+            rulings: Vec::new(),
+            seen: HashSet::new(),
+        }
+    }
+
+    /// Adds a ruling to the verdict, once however often the call repeats it.
+    pub(crate) fn record(&mut self, ruling: Ruling, span: impl Into<Option<Span>>) {
+        if self.only_denials && !ruling.cause.counts_in_possible_commands() {
+            return;
+        }
+        if self.seen.insert((ruling.cause, ruling.effect.clone())) {
+            self.rulings.push((ruling, span.into()));
+        }
+    }
+
+    /// Records an effect that no item of the policy decides.
+    pub(crate) fn note(&mut self, effect: Effect, cause: Cause, span: impl Into<Option<Span>>) {
+        self.record(Ruling::new(effect, cause), span);
+    }
+
+    pub(crate) fn past_limit(&mut self, limit: Limit, span: impl Into<Option<Span>>) {
+        self.note(
+            Effect::Unknown(Unknown::PastLimit(limit)),
+            Cause::Limit,
+            span,
+        );
+    }
+
+    /// Records an effect that shows a secret, if the policy gates those.
+    pub(crate) fn reveal(&mut self, effect: Effect, span: Span) {
+        if self.policy.has_gate(Gate::Credential) {
+            let ruling = Ruling::new(effect, Cause::Secret).by(Key::ApprovalGates, "credential");
+            self.record(ruling, span);
+        }
+    }
+
+    pub(crate) fn verdict(mut self) -> Verdict {
+        let effects: Vec<_> = mem::take(&mut self.rulings)
+            .into_iter()
+            .map(|(ruling, span)| self.judged(ruling, span))
+            .collect();
+        // `max_by_key` keeps the last of equals, and the first should decide.
+        let gravest = effects
+            .iter()
+            .rev()
+            .max_by_key(|effect| (effect.decision, effect.cause));
+        let nothing;
+        let deciding = match gravest {
+            Some(effect) => effect,
+            None => {
+                nothing = self.judged(
+                    Ruling::new(Effect::Unknown(Unknown::Nothing), Cause::Bookkeeping),
+                    None,
+                );
+                &nothing
+            }
+        };
+        let hands_over = match self.policy.unlisted {
+            Unlisted::Native => true,
+            Unlisted::Auto => self.context.agent_checks_calls,
+            Unlisted::Ask | Unlisted::Deny => false,
+        };
+        Verdict {
+            decision: deciding.decision,
+            left_to_agent: hands_over && deciding.cause == Cause::Unlisted,
+            reason: wording::reason(deciding),
+            cause: deciding.cause,
+            span: deciding.span,
+            writes: self.writes.into_iter().collect(),
+            reads: self.reads.into_iter().collect(),
+            checks_passed_on_success: self.checks,
+            effects,
+        }
+    }
+
+    fn judged(&self, ruling: Ruling, span: Option<Span>) -> JudgedEffect {
+        let is_denied_as_unlisted =
+            ruling.cause == Cause::Unlisted && self.policy.unlisted == Unlisted::Deny;
+        JudgedEffect {
+            kind: ruling.effect.kind(),
+            subject: wording::subject(&ruling.effect),
+            effect: ruling.effect,
+            decision: if is_denied_as_unlisted {
+                Decision::Deny
+            } else {
+                ruling.cause.decision()
+            },
+            cause: ruling.cause,
+            rule: ruling.rule,
+            remedy: ruling.remedy,
+            span,
+        }
+    }
+}

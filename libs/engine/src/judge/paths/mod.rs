@@ -1,0 +1,16 @@
+//! Where a path leads, and what may be done there.
+
+mod access;
+mod arguments;
+mod disk;
+mod places;
+mod rulings;
+mod secrets;
+mod wildcard;
+
+pub(crate) use access::Access;
+pub(crate) use arguments::FUTURE_FILE;
+pub(crate) use disk::{Directory, Disk, Entry, normalise};
+pub(crate) use places::Places;
+pub(crate) use secrets::could_name_secret;
+pub(crate) use wildcard::Wildcard;

@@ -1,0 +1,237 @@
+//! Which part of the machine a path lies in.
+
+use crate::Context;
+use crate::judge::paths::Disk;
+use scout_policy::Scope;
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+
+const TEMP: &[&str] = &["/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp"];
+
+/// Not all of `/System`: on macOS, `/System/Volumes/Data` holds every user's home.
+const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /opt /nix/store /snap /sys /System/Applications \
+    /System/Cryptexes /System/DriverKit /System/Library /System/Volumes/Preboot/Cryptexes /Library/Developer \
+    /Library/Frameworks /Library/Java /Applications /home/linuxbrew/.linuxbrew";
+
+/// The rest of `/etc` and `/proc` can hold credentials under any name.
+const SYSTEM_FILES: &str = "alternatives cpuinfo debian_version group hostname hosts issue loadavg localtime \
+    lsb-release meminfo mime.types mounts nsswitch.conf os-release protocols redhat-release resolv.conf services \
+    shells stat sys timezone uptime version";
+
+/// Where package managers keep other people's code, under the home directory.
+const DEPENDENCIES: &str = ".asdf/installs .bun/install .cabal/packages .cache/go-build .cache/pip .cache/pypoetry \
+    .cache/uv .cache/yarn .cargo/bin .cargo/git .cargo/registry .conda/envs .conda/pkgs .gem/ruby .gradle/caches \
+    .hex/packages .ivy2/cache .local/bin .local/lib .local/share/mise/installs .local/share/pnpm \
+    .local/share/uv/python .local/share/uv/tools .local/share/virtualenvs .m2/repository .npm/_npx .nuget/packages \
+    .nvm/versions .pub-cache/hosted .pyenv/versions .rbenv/versions .rustup/toolchains .sdkman/candidates \
+    .virtualenvs .volta/tools Library/Developer/Xcode/DerivedData Library/pnpm anaconda3 go/bin go/pkg/mod \
+    miniconda3 miniforge3";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Place {
+    /// The guard's sockets and the agent's settings.
+    Guard,
+    /// The agent's plans, and its memory of this project.
+    AgentNotes,
+    ToolResults,
+    Temp,
+    /// System and dependency directories.
+    Shared,
+    /// A system directory whose names are public and whose files may not be.
+    Listable,
+    Elsewhere,
+}
+
+/// Most calls never leave the repository, so each part is worked out on first use.
+pub(crate) struct Places<'a> {
+    context: &'a Context,
+    worktrees: OnceCell<Vec<PathBuf>>,
+    own_worktree: OnceCell<Option<PathBuf>>,
+    anchors: OnceCell<Anchors>,
+}
+
+/// The context's directories with symlinks resolved.
+struct Anchors {
+    home: Option<PathBuf>,
+    temp: Option<PathBuf>,
+    /// One for each of the context's agent directories.
+    agents: Vec<Option<PathBuf>>,
+    guard: Vec<PathBuf>,
+}
+
+impl<'a> Places<'a> {
+    pub(crate) fn new(context: &'a Context) -> Self {
+        Self {
+            context,
+            worktrees: OnceCell::new(),
+            own_worktree: OnceCell::new(),
+            anchors: OnceCell::new(),
+        }
+    }
+
+    /// Whether the path lies in a working tree that this session may change.
+    pub(crate) fn is_in_repo(&self, path: &Path) -> bool {
+        let is_in_any =
+            path.starts_with(&self.context.checkout.root) || self.in_repo(path).is_some();
+        is_in_any && !self.is_in_other_checkout(path)
+    }
+
+    /// The path relative to the innermost working tree of this repository that holds it.
+    pub(crate) fn in_repo<'p>(&self, path: &'p Path) -> Option<&'p Path> {
+        path.strip_prefix(self.root_holding(path)?).ok()
+    }
+
+    /// Whether the session works in a linked worktree, and the path lies in the main checkout or another worktree.
+    pub(crate) fn is_in_other_checkout(&self, path: &Path) -> bool {
+        let Some(own) = self.own_worktree() else {
+            return false;
+        };
+        self.root_holding(path).is_some_and(|root| root != own)
+    }
+
+    /// The linked worktree that the session started in, or else the one that it is in now.
+    fn own_worktree(&self) -> Option<&Path> {
+        let Context { checkout, cwd, .. } = self.context;
+        let find = || {
+            if checkout.root != checkout.main_root {
+                return Some(checkout.root.clone());
+            }
+            if *cwd == checkout.root || self.linked_worktrees().is_empty() {
+                return None;
+            }
+            let real = cwd.canonicalize().unwrap_or_else(|_| cwd.clone());
+            let root = self.root_holding(&real)?;
+            (root != checkout.root).then(|| root.to_owned())
+        };
+        self.own_worktree.get_or_init(find).as_deref()
+    }
+
+    fn linked_worktrees(&self) -> &[PathBuf] {
+        self.worktrees
+            .get_or_init(|| self.context.checkout.linked_worktrees())
+    }
+
+    fn roots(&self) -> impl Iterator<Item = &PathBuf> {
+        let checkout = &self.context.checkout;
+        // In a bare repository the "main checkout" is git's own directory.
+        let main = Some(&checkout.main_root).filter(|main| **main != checkout.common_dir);
+        self.linked_worktrees()
+            .iter()
+            .chain([&checkout.root])
+            .chain(main)
+    }
+
+    fn root_holding(&self, path: &Path) -> Option<&Path> {
+        let holding = self.roots().filter(|root| path.starts_with(root));
+        holding
+            .max_by_key(|root| root.as_os_str().len())
+            .map(PathBuf::as_path)
+    }
+
+    /// Whether going down from this directory reaches the repository or the home directory.
+    pub(crate) fn holds_private_tree(&self, disk: &Disk, directory: &Path) -> bool {
+        let Anchors { home, agents, .. } = self.anchors(disk);
+        home.iter()
+            .chain(agents.iter().flatten())
+            .chain([&self.context.checkout.root])
+            .any(|tree| folded(tree).starts_with(folded(directory)))
+    }
+
+    pub(crate) fn under_home<'p>(&self, disk: &Disk, path: &'p Path) -> Option<&'p Path> {
+        path.strip_prefix(self.anchors(disk).home.as_ref()?).ok()
+    }
+
+    /// The guard's own places count even where they lie inside the repository.
+    pub(crate) fn is_guards(&self, path: &Path) -> bool {
+        let context = self.context;
+        let mut directories = context
+            .agent_directories
+            .iter()
+            .map(|directory| &directory.root)
+            .chain(&context.guard_directories)
+            .chain([&context.checkout.common_dir]);
+        directories.any(|directory| directory.is_absolute() && path.starts_with(directory))
+    }
+
+    /// Classifies a real path outside the repository.
+    pub(crate) fn outside(&self, disk: &Disk, path: &Path) -> Place {
+        let anchors = self.anchors(disk);
+        let under = |anchor: &Option<PathBuf>| path.strip_prefix(anchor.as_ref()?).ok();
+        for (directory, real_root) in self.context.agent_directories.iter().zip(&anchors.agents) {
+            match under(real_root) {
+                Some(relative) if directory.is_note(relative) => return Place::AgentNotes,
+                Some(relative) if directory.is_readable(relative) => return Place::ToolResults,
+                Some(_) => return Place::Guard,
+                None => {}
+            }
+        }
+        if anchors.guard.iter().any(|tree| path.starts_with(tree)) || self.is_guards(path) {
+            return Place::Guard;
+        }
+        // Where case is ignored, another spelling of a private directory leads into it, even in temp space.
+        let spelling = folded(path);
+        let is_respelt =
+            |tree: &PathBuf| !path.starts_with(tree) && spelling.starts_with(folded(tree));
+        if anchors
+            .agents
+            .iter()
+            .flatten()
+            .chain(&anchors.guard)
+            .any(is_respelt)
+        {
+            return Place::Guard;
+        }
+        if self.roots().chain(&anchors.home).any(is_respelt) {
+            return Place::Elsewhere;
+        }
+        let in_any =
+            |path: &Path, list: &str| list.split(' ').any(|directory| path.starts_with(directory));
+        // Of the home and temp directories, the one nearer to the path counts.
+        let length = |relative: &Path| relative.as_os_str().len();
+        let temps = TEMP
+            .iter()
+            .filter_map(|temp| path.strip_prefix(temp).ok())
+            .chain(under(&anchors.temp));
+        match (under(&anchors.home), temps.map(length).min()) {
+            (Some(relative), temp) if temp.is_none_or(|temp| length(relative) <= temp) => {
+                if in_any(relative, DEPENDENCIES) {
+                    Place::Shared
+                } else {
+                    Place::Elsewhere
+                }
+            }
+            (_, Some(_)) => Place::Temp,
+            _ if in_any(path, SYSTEM) => Place::Shared,
+            _ => match ["/etc", "/private/etc", "/proc", "/dev"]
+                .iter()
+                .find_map(|top| path.strip_prefix(top).ok())
+            {
+                Some(relative) if in_any(relative, SYSTEM_FILES) => Place::Shared,
+                Some(_) => Place::Listable,
+                None => Place::Elsewhere,
+            },
+        }
+    }
+
+    fn anchors(&self, disk: &Disk) -> &Anchors {
+        self.anchors.get_or_init(|| {
+            let context = self.context;
+            let real = |path: &PathBuf| Some(disk.resolve(None, path)?.0);
+            let temp = context.temp_dir.as_ref().and_then(real);
+            Anchors {
+                home: context.home.as_ref().and_then(real),
+                temp: temp.filter(|temp| temp.parent().is_some()),
+                agents: context
+                    .agent_directories
+                    .iter()
+                    .map(|directory| real(&directory.root))
+                    .collect(),
+                guard: context.guard_directories.iter().filter_map(real).collect(),
+            }
+        })
+    }
+}
+
+fn folded(path: &Path) -> PathBuf {
+    Scope::fold(&path.to_string_lossy()).into()
+}

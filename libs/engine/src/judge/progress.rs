@@ -1,0 +1,112 @@
+//! What is known of the command so far, which the shell and the programs both need.
+
+use crate::Span;
+use crate::judge::limits::Limit;
+use crate::judge::rules::PipeProgress;
+use crate::judge::{Judge, limits};
+use std::mem;
+
+/// What one look at the file system costs, in bytes of work.
+const LOOK_UP_COST: usize = 64;
+
+/// How far the judging of one command has come.
+#[derive(Default)]
+pub(crate) struct Progress {
+    pub pipes: Pipes,
+    pub success: Success,
+    /// Whether other commands of this call may be running, so that order proves nothing.
+    pub concurrent: bool,
+    /// Whether the names that a command prints will become arguments.
+    pub wants_names: bool,
+    /// How many groups, substitutions and wrappers lie around the command being judged.
+    pub depth: usize,
+    work: usize,
+    budget: usize,
+}
+
+/// How far the rules of the form `a | b` have matched.
+#[derive(Default)]
+pub(crate) struct Pipes {
+    pub upstream: Vec<PipeProgress>,
+    pub this_stage: Vec<PipeProgress>,
+    pub inside: bool,
+}
+
+/// What an exit status of 0 would prove.
+#[derive(Default)]
+pub(crate) struct Success {
+    /// It would prove that the command being judged succeeded.
+    pub covers_this: bool,
+    /// The call may already have ended with 0, or may have its status replaced.
+    pub spoilt: bool,
+    pub passed: Vec<String>,
+}
+
+impl Progress {
+    pub(crate) fn start(command: &str) -> Self {
+        Self {
+            success: Success {
+                covers_this: true,
+                ..Success::default()
+            },
+            budget: limits::work_for(command),
+            ..Self::default()
+        }
+    }
+}
+
+impl Judge<'_> {
+    /// Counts work, and says whether there is room for it.
+    pub(crate) fn spend(&mut self, work: usize, span: Span) -> bool {
+        self.progress.work = self.progress.work.saturating_add(work);
+        let has_room = self.has_room();
+        if !has_room {
+            self.past_limit(Limit::Work, span);
+        }
+        has_room
+    }
+
+    /// Whether the work so far is within the limit.
+    pub(crate) fn has_room(&self) -> bool {
+        let look_ups = self.disk.look_ups() * LOOK_UP_COST;
+        self.progress.work.saturating_add(look_ups) <= self.progress.budget
+    }
+}
+
+/// Something that works for a judge, and can take a step under other conditions.
+pub(crate) trait Judging<'a>: Sized {
+    fn judge(&mut self) -> &mut Judge<'a>;
+
+    /// Runs `step` one level down, unless that is past the limit.
+    fn deeper<T>(&mut self, span: Span, step: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.judge().progress.depth >= limits::NESTING {
+            self.judge().past_limit(Limit::Nesting, span);
+            return None;
+        }
+        self.judge().progress.depth += 1;
+        let result = step(self);
+        self.judge().progress.depth -= 1;
+        Some(result)
+    }
+
+    /// Runs `step` for a command whose exit status may go unseen.
+    fn unproven<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
+        self.proven_if(false, step)
+    }
+
+    /// Runs `step` for a command whose exit status is seen only under this condition.
+    fn proven_if<T>(&mut self, condition: bool, step: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.judge().progress.success.covers_this;
+        self.judge().progress.success.covers_this = outer && condition;
+        let result = step(self);
+        self.judge().progress.success.covers_this = outer;
+        result
+    }
+
+    /// Looks for blocked commands in something that may not be a command, or that runs elsewhere.
+    fn for_denials(&mut self, step: impl FnOnce(&mut Self)) {
+        let outer = mem::replace(&mut self.judge().only_denials, true);
+        self.unproven(step);
+        self.judge().only_denials = outer;
+    }
+}

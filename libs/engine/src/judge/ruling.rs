@@ -1,0 +1,55 @@
+//! An effect with what the policy says of it.
+
+use crate::{Cause, Effect, PolicyEntry};
+use scout_policy::Key;
+
+/// An effect and its cause, before it is recorded.
+#[derive(Debug, Clone)]
+pub(crate) struct Ruling {
+    pub effect: Effect,
+    pub cause: Cause,
+    /// The key and the item of the policy that decided, if one did.
+    pub rule: Option<PolicyEntry>,
+    /// An item that would allow the effect.
+    pub remedy: Option<PolicyEntry>,
+}
+
+impl Ruling {
+    pub(crate) fn new(effect: Effect, cause: Cause) -> Self {
+        Self {
+            effect,
+            cause,
+            rule: None,
+            remedy: None,
+        }
+    }
+
+    /// Names the item of the policy that decided.
+    pub(crate) fn by(self, key: Key, value: &str) -> Self {
+        let value = value.to_owned();
+        Self {
+            rule: Some(PolicyEntry { key, value }),
+            ..self
+        }
+    }
+
+    /// Names an item that would allow the effect.
+    pub(crate) fn fixed_by(self, key: Key, value: impl Into<String>) -> Self {
+        let value = value.into();
+        Self {
+            remedy: Some(PolicyEntry { key, value }),
+            ..self
+        }
+    }
+
+    /// The same ruling on a path that is only handed to a program.
+    pub(crate) fn passed(self) -> Self {
+        match self.effect.target().cloned() {
+            Some(target) => Self {
+                effect: Effect::Pass(target),
+                ..self
+            },
+            None => self,
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Judges a call by the kind of its tool.
+
+use crate::judge::paths::{Access, Directory, could_name_secret, normalise};
+use crate::judge::{Judge, Ruling};
+use crate::{Cause, Effect, Request, Target, Unknown, shell};
+use scout_policy::{Gate, Key};
+use scout_proto::call::{Action, Call};
+use std::path::{Path, PathBuf};
+
+pub(crate) fn judge_call(judge: &mut Judge, call: &Call) {
+    let tool = call.tool.as_str();
+    if let Some(rule) = judge.rules.blocked_tools.find(tool) {
+        judge.record(
+            Ruling::new(Effect::Tool(tool.to_owned()), Cause::BlockedTool)
+                .by(Key::BlockedTools, rule),
+            None,
+        );
+    }
+    if call.leaves_sandbox {
+        judge.note(Effect::Tool(tool.to_owned()), Cause::Unsandboxed, None);
+    }
+    for action in call.actions() {
+        judge_action(judge, tool, action);
+    }
+}
+
+fn judge_action(judge: &mut Judge, tool: &str, action: &Action) {
+    match action {
+        Action::Shell { command, directory } => {
+            shell::judge_command(judge, command, directory.as_deref())
+        }
+        Action::Read { path } => file(judge, Access::Read, path),
+        Action::Write { path } => file(judge, Access::Write, path),
+        Action::Search {
+            path,
+            glob,
+            reads_contents,
+        } => {
+            search(
+                judge,
+                path.as_deref().unwrap_or("."),
+                glob.as_deref(),
+                *reads_contents,
+            );
+        }
+        Action::Network { .. } if judge.policy.has_gate(Gate::Network) => {
+            judge.record(
+                Ruling::new(Effect::Request(Request::through(tool)), Cause::Network)
+                    .by(Key::ApprovalGates, "network"),
+                None,
+            );
+        }
+        Action::Network { .. } => by_name(judge, Effect::Request(Request::through(tool)), tool),
+        Action::Mcp { server } => mcp(judge, tool, server.as_deref()),
+        Action::Bookkeeping => judge.note(Effect::Tool(tool.to_owned()), Cause::Bookkeeping, None),
+        Action::Other => by_name(judge, Effect::Tool(tool.to_owned()), tool),
+        Action::Malformed { field } => {
+            judge.note(
+                Effect::Unknown(Unknown::MissingField(field)),
+                Cause::Malformed,
+                None,
+            );
+        }
+    }
+}
+
+fn by_name(judge: &mut Judge, effect: Effect, tool: &str) {
+    let ruling = if judge
+        .policy
+        .allowed_tools
+        .iter()
+        .any(|allowed| allowed == tool)
+    {
+        Ruling::new(effect, Cause::ListedTool).by(Key::AllowedTools, tool)
+    } else {
+        Ruling::new(effect, Cause::Unlisted).fixed_by(Key::AllowedTools, tool)
+    };
+    judge.record(ruling, None);
+}
+
+fn mcp(judge: &mut Judge, tool: &str, server: Option<&str>) {
+    let encode = |name: &str| {
+        name.replace(
+            |next: char| !next.is_ascii_alphanumeric() && next != '-',
+            "_",
+        )
+    };
+    let name_after = |listed: &str| {
+        tool.strip_prefix("mcp__")?
+            .strip_prefix(&encode(listed))?
+            .strip_prefix("__")
+    };
+    let fits = |listed: &&String| match server {
+        // A plugin's server may be listed as its tools spell it.
+        Some(server) => {
+            *listed == server || (server.starts_with("plugin:") && **listed == encode(server))
+        }
+        None => name_after(listed).is_some(),
+    };
+    let ruling = |cause| Ruling::new(Effect::Tool(tool.to_owned()), cause);
+    let ruling = match judge
+        .policy
+        .mcp_server_allowlist
+        .iter()
+        .filter(fits)
+        .max_by_key(|listed| listed.len())
+    {
+        // Without the configured name, `mcp__a__b__c` could as well belong to a server called `a__b`.
+        Some(listed)
+            if server.is_none()
+                && name_after(listed)
+                    .is_some_and(|name| name.starts_with('_') || name.contains("__")) =>
+        {
+            ruling(Cause::AmbiguousServer)
+        }
+        Some(listed) => ruling(Cause::ListedTool).by(Key::McpServerAllowlist, listed),
+        None => ruling(Cause::McpServer).fixed_by(
+            Key::McpServerAllowlist,
+            server.or(tool.split("__").nth(1)).unwrap_or(tool),
+        ),
+    };
+    judge.record(ruling, None);
+}
+
+fn file(judge: &mut Judge, access: Access, path: &str) {
+    let Some(path) = with_home(judge, path.trim()).filter(|_| !path.trim().is_empty()) else {
+        return judge.note(
+            access.on(Target::Unresolved(path.to_owned())),
+            Cause::UnknownValue,
+            None,
+        );
+    };
+    let directory = Directory::at(&judge.disk, &judge.context.cwd);
+    judge.access(access, directory.as_ref(), &path, None);
+    // The agent may drop `..` from the text before the system follows any symlink.
+    if let Some(directory) = &directory
+        && path.iter().any(|component| component == "..")
+    {
+        judge.access(
+            access,
+            None,
+            &normalise(&directory.logical.join(path)),
+            None,
+        );
+    }
+}
+
+fn with_home(judge: &Judge, path: &str) -> Option<PathBuf> {
+    match Path::new(path).strip_prefix("~") {
+        Ok(rest) => Some(judge.context.home.as_ref()?.join(rest)),
+        Err(_) => Some(path.into()),
+    }
+}
+
+fn search(judge: &mut Judge, path: &str, glob: Option<&str>, reads_contents: bool) {
+    let path = if path.is_empty() { "." } else { path };
+    let access = if reads_contents {
+        Access::Search
+    } else {
+        Access::List
+    };
+    file(judge, access, path);
+    let Some(glob) = glob else { return };
+    // A pattern can leave the directory by itself.
+    if glob.starts_with(['/', '~']) || glob.contains("..") {
+        let (fixed, wild) = glob.split_at(glob.find(['*', '?', '[', '{']).unwrap_or(glob.len()));
+        let start = if fixed.starts_with('~') {
+            fixed.into()
+        } else {
+            Path::new(path).join(fixed)
+        };
+        file(judge, access, &start.to_string_lossy());
+        if wild.contains("..") {
+            judge.note(
+                access.on(Target::Pattern(glob.to_owned())),
+                Cause::UnknownValue,
+                None,
+            );
+        }
+    }
+    if reads_contents
+        && judge.policy.has_gate(Gate::Credential)
+        && glob.split_whitespace().any(could_name_secret)
+    {
+        judge.record(
+            Ruling::new(
+                Effect::Read(Target::Pattern(glob.to_owned())),
+                Cause::Secret,
+            )
+            .by(Key::ApprovalGates, "credential"),
+            None,
+        );
+    }
+}

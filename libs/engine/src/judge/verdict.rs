@@ -1,0 +1,99 @@
+//! The engine's answer. Its text comes from the call, so redact it before it is stored or shown.
+
+use crate::{Cause, Effect, EffectKind};
+use scout_policy::Key;
+use scout_proto::Decision;
+use scout_redact::Secrets;
+use serde::Serialize;
+
+/// The decision on a call, with all that led to it.
+#[must_use]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Verdict {
+    pub decision: Decision,
+    /// The decision is ask, and the policy's `unlisted` key hands it to the agent's own permission rules.
+    pub left_to_agent: bool,
+    pub reason: String,
+    /// The cause and the place of the effect that decided.
+    #[serde(rename = "rule_id")]
+    pub cause: Cause,
+    pub span: Option<Span>,
+    pub effects: Vec<JudgedEffect>,
+    /// Files, relative to the repository where they are inside it.
+    pub writes: Vec<String>,
+    pub reads: Vec<String>,
+    /// The policy's `required_checks` that have passed if the command exits with 0.
+    #[serde(skip)]
+    pub checks_passed_on_success: Vec<String>,
+}
+
+impl Verdict {
+    /// Whether a decision model may turn this ask into an allow: nothing but unlisted programs caused it.
+    /// A script does not count, because the model sees its name and not what is in it.
+    pub fn is_relaxable(&self) -> bool {
+        let relaxable = |judged: &JudgedEffect| match &judged.effect {
+            Effect::Run(invocation) => {
+                judged.cause == Cause::Unlisted
+                    && !crate::programs::names_script(&invocation.command)
+            }
+            _ => false,
+        };
+        self.decision == Decision::Ask && self.objections().all(relaxable)
+    }
+
+    /// The verdict for showing: parts of `command` that it quotes no longer hold the command's secrets.
+    /// The typed contents of its effects stay as they are.
+    pub fn without_secrets_of(mut self, command: &str) -> Self {
+        let secrets = Secrets::of(command);
+        let mut texts = vec![&mut self.reason];
+        texts.extend(self.writes.iter_mut().chain(&mut self.reads));
+        for effect in &mut self.effects {
+            texts.push(&mut effect.subject);
+            texts.extend(effect.remedy.as_mut().map(|remedy| &mut remedy.value));
+        }
+        for text in texts {
+            *text = secrets.hide(text).into_owned();
+        }
+        self
+    }
+
+    /// The effects that are not allowed.
+    pub fn objections(&self) -> impl Iterator<Item = &JudgedEffect> {
+        self.effects
+            .iter()
+            .filter(|effect| effect.decision != Decision::Allow)
+    }
+}
+
+/// Byte offsets in a shell command.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+/// One effect of a call, with its decision.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct JudgedEffect {
+    /// What the call would do. Code goes by this, and `kind` and `subject` are for showing.
+    #[serde(skip)]
+    pub effect: Effect,
+    pub kind: EffectKind,
+    /// A program with its subcommands, a path, a tool or a variable.
+    pub subject: String,
+    pub decision: Decision,
+    #[serde(rename = "rule_id")]
+    pub cause: Cause,
+    /// The line of the policy that decided, if one did.
+    pub rule: Option<PolicyEntry>,
+    /// A line that would allow this effect if it were added to the policy.
+    pub remedy: Option<PolicyEntry>,
+    pub span: Option<Span>,
+}
+
+/// One item of a list in the policy.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct PolicyEntry {
+    pub key: Key,
+    pub value: String,
+}

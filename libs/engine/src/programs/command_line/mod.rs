@@ -1,0 +1,212 @@
+//! Sorts a command line into subcommands, flags and operands, as its program would.
+
+mod parse;
+
+use super::row::Program;
+use super::tables;
+use crate::list::has;
+use crate::programs::Role;
+use crate::values::Argument;
+
+/// How many operands are tried as the start of a command.
+const POSSIBLE_STARTS: usize = 8;
+
+/// A command's words, sorted by its program's row.
+pub(crate) struct CommandLine<'a> {
+    pub words: &'a [Argument],
+    /// The program's base name, in lower case because macOS ignores case.
+    pub base: String,
+    /// The program and its subcommands, each by its usual name.
+    pub name: String,
+    /// The row of the last subcommand.
+    pub program: &'static Program,
+    pub subcommands: usize,
+    /// Where each subcommand stands in `words`.
+    pub subcommand_places: Vec<usize>,
+    pub flags: Vec<Flag>,
+    pub operands: Vec<Operand<'a>>,
+    /// Where a nested command starts in `words`.
+    pub nested: Option<usize>,
+    /// A word of unknown value that could be a flag, or could be several words.
+    pub unsure: Option<&'a Argument>,
+    /// Where a subcommand stands that may be a program.
+    other_name: Option<usize>,
+    inherited: Vec<&'static Program>,
+    roles: &'static [Role],
+    /// The place of `roles` among the row's modes.
+    mode: usize,
+}
+
+pub(crate) struct Flag {
+    pub name: String,
+    /// `None` when the row does not name it.
+    pub role: Option<Role>,
+    pub value: Option<Argument>,
+    /// Its place in `words`, and how many words it takes up.
+    pub at: usize,
+    pub length: usize,
+    /// Whether the row that was in force accepts flags it does not name.
+    pub tolerated: bool,
+    /// How many subcommands came before it.
+    pub level: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Operand<'a> {
+    pub argument: &'a Argument,
+    pub at: usize,
+    pub after_separator: bool,
+}
+
+impl<'a> CommandLine<'a> {
+    pub(crate) fn of(words: &'a [Argument]) -> Self {
+        let spelt = words.first().map_or("", |word| word.text.as_str());
+        // Package runners take `name@version`.
+        let base = spelt
+            .rsplit('/')
+            .next()
+            .and_then(|name| name.split('@').next())
+            .unwrap_or_default()
+            .to_lowercase();
+        let name = tables::usual_name("", &base).to_owned();
+        let program = tables::find("", &name);
+        let mut line = Self {
+            words,
+            base,
+            name,
+            program,
+            subcommands: 0,
+            subcommand_places: Vec::new(),
+            flags: Vec::new(),
+            operands: Vec::new(),
+            nested: None,
+            unsure: None,
+            other_name: None,
+            inherited: Vec::new(),
+            roles: program.operands,
+            mode: usize::MAX,
+        };
+        line.read_arguments();
+        line
+    }
+
+    pub(crate) fn role_at(&self, position: usize) -> Role {
+        self.roles
+            .get(position)
+            .or(self.roles.last())
+            .copied()
+            .unwrap_or(Role::Mention)
+    }
+
+    /// The operand that the program assumes when it is given none, with its role.
+    pub(crate) fn implied_operand(&self) -> Option<(Role, &'static str)> {
+        let operand = self
+            .program
+            .default_operand
+            .filter(|_| self.operands.len() < self.roles.len())?;
+        let needs = self.program.default_needs;
+        let role = self.program.default_role.or(self.roles.last().copied())?;
+        (needs.is_empty() || self.has_flag(needs)).then_some((role, operand))
+    }
+
+    /// The program without its subcommands, under the name that its variants share.
+    pub(crate) fn family(&self) -> &str {
+        self.name.split(' ').next().unwrap_or_default()
+    }
+
+    /// An operand by the name that it has as a subcommand.
+    pub(crate) fn usual_name(&self, operand: &Operand<'a>) -> &'a str {
+        tables::usual_name(&self.name, &operand.argument.text)
+    }
+
+    pub(crate) fn has_flag(&self, names: &str) -> bool {
+        self.flags.iter().any(|flag| has(names, &flag.name))
+    }
+
+    pub(crate) fn has_only_flags(&self, names: &str) -> bool {
+        self.flags.iter().all(|flag| has(names, &flag.name))
+    }
+
+    pub(crate) fn values_of(&self, names: &str) -> impl Iterator<Item = &Argument> {
+        self.flags
+            .iter()
+            .filter(move |flag| has(names, &flag.name))
+            .filter_map(|flag| flag.value.as_ref())
+    }
+
+    pub(crate) fn arguments(&self) -> Vec<&'a Argument> {
+        self.operands
+            .iter()
+            .map(|operand| operand.argument)
+            .collect()
+    }
+
+    pub(crate) fn nested_words(&self) -> &'a [Argument] {
+        self.nested
+            .and_then(|start| self.words.get(start..))
+            .unwrap_or_default()
+    }
+
+    /// Whether the word at this place could be the value of a flag that no row names.
+    pub(crate) fn follows_unknown_flag(&self, at: usize) -> bool {
+        let before = self
+            .flags
+            .get(..self.flags.partition_point(|flag| flag.at < at))
+            .and_then(<[_]>::last);
+        before.is_some_and(|flag| flag.at + 1 == at && flag.role.is_none() && flag.value.is_none())
+    }
+
+    /// The places where a command may start, besides `nested`.
+    pub(crate) fn possible_commands(&self) -> Vec<usize> {
+        let mut starts: Vec<_> = self.other_name.into_iter().collect();
+        if let Some(first) = self.roles.iter().position(|role| *role == Role::Remote) {
+            // Each operand that was really a flag's value moves the command along by one.
+            let mut last = first;
+            for (position, operand) in self.operands.iter().enumerate().take(POSSIBLE_STARTS) {
+                if position <= last {
+                    starts.extend(Some(operand.at).filter(|_| position >= first));
+                    last += usize::from(self.follows_unknown_flag(operand.at));
+                }
+            }
+        }
+        if let Some(nested) = self
+            .nested
+            .filter(|nested| self.follows_unknown_flag(*nested))
+        {
+            let is_flag = |at: usize| {
+                self.words
+                    .get(at)
+                    .is_some_and(|word| word.text.starts_with('-'))
+            };
+            let plain = || (nested + 1..self.words.len()).filter(|at| !is_flag(*at));
+            // The next word that is no flag, and the next that cannot be a flag's value either.
+            starts.extend(
+                plain()
+                    .next()
+                    .into_iter()
+                    .chain(plain().find(|at| !is_flag(at - 1))),
+            );
+        }
+        starts.dedup();
+        starts
+    }
+
+    /// How many words the option at this place takes up, if it is harmless and comes before the operands.
+    pub(crate) fn harmless_option_at(&self, at: usize) -> Option<usize> {
+        if self.operands.first().is_some_and(|first| first.at < at) {
+            return None;
+        }
+        if self.nested == Some(at + 1) && self.words.get(at)?.text == "--" {
+            return Some(1);
+        }
+        let onward = self
+            .flags
+            .get(self.flags.partition_point(|flag| flag.at < at)..)?;
+        let bundle = onward.get(..onward.partition_point(|flag| flag.at == at))?;
+        bundle.last().map(|last| last.length).filter(|_| {
+            bundle
+                .iter()
+                .all(|flag| flag.role.is_some_and(Role::is_harmless))
+        })
+    }
+}

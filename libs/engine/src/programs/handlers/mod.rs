@@ -1,0 +1,66 @@
+//! Code for what a row cannot say. A handler gets a [`RunContext`], and nothing of the shell.
+
+mod bsd;
+mod files;
+mod find;
+mod find_filter;
+pub(super) mod git;
+pub(super) mod github;
+mod guard;
+mod interpreters;
+mod output;
+mod ps;
+pub(super) mod scripts;
+mod utilities;
+mod wrappers;
+mod xargs;
+
+use crate::programs::run::{Run, RunContext};
+use crate::programs::{Handler, Trust};
+use crate::values::Value;
+
+/// Judges what the arguments of a program do, and returns what it prints.
+pub(super) fn judge_arguments(context: &mut RunContext, run: &Run) -> Value {
+    let program = run.line.program;
+    if program.trust == Trust::Inert {
+        return output::output(context, run);
+    }
+    if program.handler == Some(Handler::Find) {
+        return find::find(context, run);
+    }
+    context.flags(run);
+    context.departures(run);
+    bsd::late_options(context, run);
+    match program.handler {
+        Some(Handler::Awk) => scripts::awk(context, run),
+        Some(Handler::Copy | Handler::Move | Handler::Link) => files::transfer(context, run),
+        Some(Handler::Date) => utilities::date(context, run),
+        Some(Handler::GitConfig) => git::git_config(context, run),
+        Some(Handler::Dd) => files::dd(context, run),
+        Some(Handler::Env) => return wrappers::env(context, run),
+        Some(Handler::Flock) => wrappers::flock(context, run),
+        Some(Handler::Guard) => guard::guard(context, run),
+        Some(Handler::Interpreter) => interpreters::interpreter(context, run),
+        Some(Handler::JoinsScript) => wrappers::joined_script(context, run),
+        Some(Handler::Jq) => scripts::jq(context, run),
+        Some(Handler::Kill) => guard::kill(context, run),
+        Some(Handler::Make) => utilities::targets(context, run),
+        Some(Handler::Mode) => files::change_mode(context, run),
+        Some(Handler::Printf) => utilities::printf(context, run),
+        Some(Handler::Ps) => ps::ps(context, run),
+        Some(Handler::Remove) => files::remove(context, run),
+        Some(Handler::Sed) => scripts::sed(context, run),
+        Some(Handler::Shell) => return interpreters::shell(context, run),
+        Some(Handler::Test) => utilities::test_command(context, run),
+        Some(Handler::Xargs) => xargs::xargs(context, run),
+        Some(Handler::Find | Handler::GitHubApi) | None => context.operands(run),
+    }
+    match run
+        .line
+        .nested
+        .filter(|_| program.handler != Some(Handler::Xargs))
+    {
+        Some(start) => context.wrapped(start, run),
+        None => output::output(context, run),
+    }
+}

@@ -1,0 +1,239 @@
+//! Judges one run of one program: whether it may run at all, then what its arguments do.
+
+use super::remedy;
+use crate::judge::Ruling;
+use crate::judge::paths::{Access, Entry};
+use crate::judge::rules::Listed;
+use crate::list::has;
+use crate::programs::handlers::git;
+use crate::programs::run::{Run, RunContext, Site};
+use crate::programs::{CommandLine, Flag, Handler, Role, Trust, handlers, is_version_query};
+use crate::values::{Argument, Value};
+use crate::{Cause, Effect, Invocation, Target};
+use scout_policy::Key;
+use std::path::{Path, PathBuf};
+
+impl RunContext<'_, '_> {
+    /// Returns what the program prints.
+    pub(crate) fn invoke(&mut self, words: &[Argument], site: &Site) -> Value {
+        let Some(program) = words.first() else {
+            return Value::unknown();
+        };
+        if program.exact().is_none() {
+            self.judge.note(
+                Effect::run(program.shown()),
+                Cause::UnknownValue,
+                program.span,
+            );
+            return Value::unknown();
+        }
+        let line = CommandLine::of(words);
+        self.judge.check_blocked(&line, site.span);
+        // Judging an operand may look through all of the flags.
+        if !self
+            .judge
+            .spend(line.flags.len() * line.operands.len() / 8, site.span)
+        {
+            return Value::unknown();
+        }
+        let rules = self.judge.rules;
+        let inherited = site.rule.map(|rule| Listed {
+            rule,
+            reach: site.spelled,
+        });
+        let listed = rules
+            .listed
+            .find(words, Some(&line))
+            .into_iter()
+            .chain(inherited)
+            .max_by_key(|listed| listed.reach);
+        self.judge.note_checks(&line);
+        if let Some(wrapper) = rules
+            .wrappers
+            .find(words, None)
+            .filter(|wrapper| wrapper.reach < words.len())
+        {
+            let ruling = Ruling::new(Effect::run(wrapper.rule), Cause::ListedCommand)
+                .by(Key::CommandWrappers, wrapper.rule);
+            self.judge.record(ruling, program.span);
+            let start = wrapper.reach
+                + usize::from(
+                    words
+                        .get(wrapper.reach)
+                        .is_some_and(|word| word.text == "--"),
+                );
+            let run = Run {
+                line: &line,
+                site: *site,
+                listed,
+            };
+            self.invoke_from(start, &run);
+            // The wrapper's own options are not known, so the command may start after them.
+            let options = words
+                .iter()
+                .skip(start)
+                .take_while(|word| word.text.starts_with('-'))
+                .count();
+            (start + options..start + options + options.min(2))
+                .for_each(|start| self.possible_command(start, &run));
+            return Value::unknown();
+        }
+        if is_version_query(&line)
+            && !is_foreign(program)
+            && !self.judge.policy.shell_allowlist_only
+        {
+            self.judge
+                .note(Effect::run(&line.name), Cause::KnownProgram, site.span);
+            return Value::unknown();
+        }
+        let moved = self.working_directory(&line, site.directory);
+        let directory = moved.as_ref().map_or(site.directory, Option::as_ref);
+        let run = Run {
+            line: &line,
+            site: Site { directory, ..*site },
+            listed,
+        };
+        self.judge_permission(&run, program);
+        line.possible_commands()
+            .into_iter()
+            .for_each(|start| self.possible_command(start, &run));
+        handlers::judge_arguments(self, &run)
+    }
+
+    /// Records whether the program may run at all.
+    fn judge_permission(&mut self, run: &Run, program: &Argument) {
+        let (line, span) = (run.line, run.site.span);
+
+        let is_known = is_fully_known(line) && !is_foreign(program);
+        match run.listed {
+            Some(listed) => {
+                let ruling = Ruling::new(Effect::run(listed.rule), Cause::ListedCommand);
+                self.judge
+                    .record(ruling.by(Key::AllowedShellCommands, listed.rule), span);
+            }
+            None if is_known && !self.judge.policy.shell_allowlist_only => {
+                self.judge
+                    .note(Effect::run(&line.name), Cause::KnownProgram, span);
+            }
+            None => {
+                self.unlisted(run, Cause::Unlisted);
+                if program.text.contains('/') && !is_known {
+                    self.unlisted(run, Cause::ProgramByPath);
+                }
+            }
+        }
+        if !is_known || line.family() == "git" {
+            self.require_repo(run);
+        }
+    }
+
+    /// Names the program, because the redactor would not recognise a secret in the argument alone.
+    pub(crate) fn unknown_argument(&mut self, argument: &Argument, run: &Run) {
+        self.judge.note(
+            Effect::run(run.line.family()),
+            Cause::UnknownValue,
+            argument.span,
+        );
+    }
+
+    pub(crate) fn unlisted(&mut self, run: &Run, cause: Cause) {
+        let pattern = remedy::narrowest_pattern(run.line);
+        let invocation = Invocation {
+            script: self.script_of(run),
+            ..Invocation::of(&pattern)
+        };
+        let ruling = Ruling::new(Effect::Run(invocation), cause)
+            .fixed_by(Key::AllowedShellCommands, pattern);
+        self.judge.record(ruling, run.site.span);
+    }
+
+    /// The file that holds the code to run, where the command names one by its path.
+    fn script_of(&self, run: &Run) -> Option<PathBuf> {
+        let line = run.line;
+        let takes_script = matches!(
+            line.program.handler,
+            Some(Handler::Interpreter | Handler::Shell)
+        );
+        let script = if takes_script {
+            line.operands
+                .first()
+                .filter(|_| line.nested.is_none())?
+                .argument
+        } else {
+            line.words
+                .first()
+                .filter(|program| program.text.contains('/'))?
+        };
+        let (real, entry) = self
+            .judge
+            .disk
+            .resolve(run.site.directory, Path::new(script.exact()?))?;
+        let is_made_here = self.judge.disk.changed_to(&real).is_some();
+        (entry == Entry::File || is_made_here).then_some(real)
+    }
+
+    /// Objects unless the program runs inside the repository.
+    pub(crate) fn require_repo(&mut self, run: &Run) {
+        let span = run.site.span;
+        match run.site.directory {
+            Some(directory) if self.judge.places.is_in_repo(&directory.real) => {
+                if run.line.family() == "git" {
+                    git::check_git_directory(self, directory, span);
+                }
+            }
+            // A session in a linked worktree may look at the repository's other checkouts.
+            Some(directory)
+                if run.line.family() == "git"
+                    && is_fully_known(run.line)
+                    && self.judge.places.is_in_other_checkout(&directory.real) =>
+            {
+                git::check_git_directory(self, directory, span);
+            }
+            // The user has opened this place for reading, and so vouches for its git settings.
+            Some(directory)
+                if run.line.family() == "git"
+                    && is_fully_known(run.line)
+                    && self
+                        .judge
+                        .read_ruling(Access::Search, &directory.real)
+                        .rule
+                        .is_some() => {}
+            Some(directory) => self.judge.note(
+                Effect::Enter(self.judge.target(&directory.real)),
+                Cause::OutsideRepo,
+                span,
+            ),
+            None => self.judge.note(
+                Effect::Enter(Target::unresolved(&Value::unknown())),
+                Cause::UnknownValue,
+                span,
+            ),
+        }
+    }
+}
+
+/// Named by a path other than the system's own, so that its name says nothing sure of what it does.
+fn is_foreign(program: &Argument) -> bool {
+    program
+        .text
+        .rsplit_once('/')
+        .is_some_and(|(directory, _)| !has("/bin /sbin /usr/bin /usr/sbin", directory))
+        || program
+            .text
+            .contains(|next: char| next.is_uppercase() || next == '@')
+}
+
+fn is_fully_known(line: &CommandLine) -> bool {
+    let needs_listing = |role| matches!(role, Role::NeedsListing | Role::NeedsListingWithValue);
+    // A parent's row may accept flags that it does not know, and those could change what a subcommand does.
+    let is_unknown_global = |flag: &Flag| flag.role.is_none() && flag.level < line.subcommands;
+    line.program.trust != Trust::Listed
+        && !line
+            .flags
+            .iter()
+            .any(|flag| flag.role.is_some_and(needs_listing) || is_unknown_global(flag))
+        && !(0..line.operands.len()).any(|position| needs_listing(line.role_at(position)))
+        && !line
+            .implied_operand()
+            .is_some_and(|(role, _)| needs_listing(role))
+}

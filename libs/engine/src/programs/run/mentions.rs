@@ -1,0 +1,146 @@
+//! Judges arguments that may or may not be paths.
+
+use crate::judge::paths::{Access, Entry};
+use crate::judge::{Ruling, limits};
+use crate::programs::run::{Run, RunContext};
+use crate::values::{Argument, Known};
+use crate::{Cause, Effect, Target};
+use scout_policy::Gate;
+use scout_redact::is_secret_name;
+use std::path::Path;
+
+impl RunContext<'_, '_> {
+    pub(crate) fn entry_at(&self, path: &Argument, run: &Run) -> Option<Entry> {
+        Some(
+            self.judge
+                .disk
+                .resolve(run.site.directory, Path::new(path.exact()?))?
+                .1,
+        )
+    }
+
+    pub(crate) fn output_path(&mut self, path: &Argument, run: &Run) {
+        match self.entry_at(path, run) {
+            Some(Entry::Missing) if !path.text.contains(['/', '.']) => {}
+            // A template or a query, as in `-o jsonpath={.items}`.
+            Some(Entry::Missing) if path.text.contains(['=', '{']) => self.mention(path, run),
+            Some(Entry::Directory) => self.judge.path(Access::Populate, path, run.site.directory),
+            _ => self.judge.path(Access::Write, path, run.site.directory),
+        }
+    }
+
+    /// A formatter picks its own files in a directory, so only a protected or outside one asks.
+    pub(crate) fn formatted(&mut self, path: &Argument, run: &Run) {
+        match self.entry_at(path, run) {
+            Some(Entry::Directory | Entry::Missing) => {
+                let real = self
+                    .judge
+                    .disk
+                    .resolve(run.site.directory, Path::new(&path.text));
+                let ruling = real.map(|(real, _)| self.judge.write_inside_ruling(&real));
+                if let Some(ruling) = ruling.filter(|ruling| ruling.cause > Cause::OutOfScope) {
+                    self.judge.record(ruling, path.span);
+                }
+            }
+            _ => self.judge.path(Access::Write, path, run.site.directory),
+        }
+    }
+
+    pub(crate) fn project(&mut self, path: &Argument, run: &Run) {
+        match path
+            .exact()
+            .filter(|path| *path != "-")
+            .and_then(|path| self.judge.disk.resolve(run.site.directory, Path::new(path)))
+        {
+            Some((real, _)) if self.judge.places.is_in_repo(&real) => self.mention(path, run),
+            Some((real, _)) => self.judge.note(
+                Effect::Pass(self.judge.target(&real)),
+                Cause::OutsideRepo,
+                path.span,
+            ),
+            None => self.unknown_argument(path, run),
+        }
+    }
+
+    /// An argument whose use is not known. It asks where it names a path that is not the program's to touch.
+    pub(crate) fn mention(&mut self, argument: &Argument, run: &Run) {
+        if argument.known > Known::Name {
+            return self.unknown_argument(argument, run);
+        }
+        let text = argument.text.as_str();
+        let after = |separator| text.split_once(separator).map(|(_, rest)| rest);
+        let url_path = text.strip_prefix("file://");
+        let names = [
+            Some(text).filter(|_| !text.contains("://")),
+            url_path,
+            after('='),
+            after('@'),
+        ];
+        for name in names
+            .into_iter()
+            .flatten()
+            .filter(|name| !name.is_empty() && !name.contains('\n'))
+        {
+            if self.judge.spend(name.len(), argument.span)
+                && let Some(ruling) = self.objection_to(name, run)
+            {
+                self.judge.record(ruling.passed(), argument.span);
+            }
+        }
+    }
+
+    fn objection_to(&self, name: &str, run: &Run) -> Option<Ruling> {
+        let (judge, path) = (&self.judge, Path::new(name));
+        let Some((real, entry)) = judge.disk.resolve(run.site.directory, path) else {
+            let could_be_path = name.len() <= limits::PATH_BYTES && run.site.directory.is_some();
+            return could_be_path.then(|| {
+                Ruling::new(
+                    Effect::Pass(Target::Unresolved(name.to_owned())),
+                    Cause::UnknownValue,
+                )
+            });
+        };
+        let is_inside = judge.places.is_in_repo(&real);
+        // Words such as `credentials` and `/api/users` are paths only if something is there.
+        let exists = entry != Entry::Missing || judge.disk.changed_to(&real).is_some();
+        let has_parent = || {
+            real.ancestors()
+                .any(|above| above.parent().is_some() && judge.disk.entry(above) != Entry::Missing)
+        };
+        let looks_like_path =
+            !name.contains(' ') && name.contains(['/', '.']) && (is_inside || has_parent());
+        if !exists && !looks_like_path {
+            return None;
+        }
+        let read = judge.read_ruling(Access::Read, &real);
+        let is_dotfile = real
+            .file_name()
+            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        if !read.cause.allows() && (exists || !is_inside || is_dotfile || run.listed.is_none()) {
+            return Some(read);
+        }
+        if exists && is_secret_name(path) && judge.policy.has_gate(Gate::Credential) {
+            return Some(Ruling::new(
+                Effect::Pass(Target::Pattern(name.to_owned())),
+                Cause::Secret,
+            ));
+        }
+        let as_file = judge.write_ruling(&real);
+        let write = if entry == Entry::Directory && as_file.cause < Cause::Protected {
+            judge.write_inside_ruling(&real)
+        } else {
+            as_file
+        };
+        let least = if run.listed.is_some() {
+            Cause::SelfProtection
+        } else {
+            Cause::OutsideRepo
+        };
+        let is_device = name.starts_with("/dev/");
+        Some(write).filter(|write| {
+            write.cause >= least
+                && !is_device
+                && !(run.listed.is_some() && read.cause == Cause::AgentState)
+        })
+    }
+}

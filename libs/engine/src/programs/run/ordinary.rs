@@ -1,0 +1,179 @@
+//! Finds where a listed command leaves its ordinary use in a way that the pattern does not spell.
+
+use crate::programs::handlers::github;
+use crate::programs::run::{Run, RunContext};
+use crate::programs::{Handler, Role, unusual};
+use crate::values::{Argument, Known};
+use crate::{Cause, Detail, Effect, Invocation};
+
+/// One way in which a command leaves its ordinary use.
+struct Departure {
+    invocation: Invocation,
+    cause: Cause,
+}
+
+impl Departure {
+    fn acting(invocation: Invocation) -> Self {
+        Self {
+            invocation,
+            cause: Cause::ActingFlag,
+        }
+    }
+}
+
+impl RunContext<'_, '_> {
+    /// Objects to each way in which a listed command leaves its ordinary use.
+    pub(crate) fn departures(&mut self, run: &Run) {
+        if run.listed.is_none() {
+            return;
+        }
+        for Departure { invocation, cause } in departures(run) {
+            self.judge
+                .note(Effect::Run(invocation), cause, run.site.span);
+        }
+    }
+}
+
+fn departures(run: &Run) -> Vec<Departure> {
+    let mut found = Vec::new();
+    found.extend(subcommand(run));
+    found.extend(flag_value(run));
+    found.extend(variable(run));
+    found.extend(remote_or_refspec(run));
+    match run.line.program.handler {
+        Some(Handler::GitHubApi) if github::may_change(run) => {
+            found.push(Departure::acting(Invocation::of("gh api")))
+        }
+        Some(Handler::Make) => found.extend(command_in_variable(run)),
+        _ => {}
+    }
+    found
+}
+
+fn subcommand(run: &Run) -> Option<Departure> {
+    let line = run.line;
+    let named = line
+        .name
+        .split(' ')
+        .skip(1)
+        .zip(line.subcommand_places.iter().copied());
+    // Where a subcommand has no row, its own subcommand is its first operand.
+    let operand = line
+        .operands
+        .first()
+        .map(|first| (line.usual_name(first), first.at));
+    let mut command = line.family().to_owned();
+    for (level, (name, at)) in named.chain(operand).enumerate() {
+        if !run.spells(at) && unusual::has_subcommands(&command) {
+            if unusual::is_subcommand(&command, name) {
+                return Some(Departure::acting(Invocation::with(command, name)));
+            }
+            // The word may be the flag's value, or the flag may belong to the subcommand.
+            let unknown = line.flags.iter().find(|flag| {
+                flag.role.is_none() && flag.level == level && flag.at < at && !run.spells(flag.at)
+            });
+            if let Some(flag) = unknown {
+                return Some(Departure {
+                    invocation: Invocation::with(command, &flag.name),
+                    cause: Cause::UnknownFlag,
+                });
+            }
+        }
+        command.extend([" ", name]);
+    }
+    None
+}
+
+fn flag_value(run: &Run) -> Option<Departure> {
+    let command = &run.line.name;
+    let flag = run.line.flags.iter().find(|flag| {
+        let is_unusual = |value: &Argument| unusual::is_value(command, &flag.name, &value.text);
+        !run.spells(flag.at)
+            && !github::posts_to_graphql(run.line, flag)
+            && flag.value.as_ref().is_some_and(is_unusual)
+    })?;
+    Some(Departure::acting(Invocation::with(command, &flag.name)))
+}
+
+fn variable(run: &Run) -> Option<Departure> {
+    let command = &run.line.name;
+    let mut names = run.site.state.variables.keys();
+    let name = names.find(|name| unusual::is_variable(command, name))?;
+    Some(Departure {
+        invocation: Invocation {
+            detail: Some(Detail::Environment(name.to_string())),
+            ..Invocation::of(command)
+        },
+        cause: Cause::Environment,
+    })
+}
+
+/// A recipe may start with a variable, as `$(PYTEST) -q` does, and then runs what the variable holds.
+fn command_in_variable(run: &Run) -> Option<Departure> {
+    let unspelt = run
+        .line
+        .operands
+        .iter()
+        .filter(|operand| !run.spells(operand.at));
+    let mut settings = unspelt.filter_map(|operand| operand.argument.text.split_once('='));
+    let (name, _) = settings.find(|(name, value)| {
+        let first_word = value.trim().split_once(' ').map(|(first, _)| first);
+        let reads_as_command =
+            first_word.is_some_and(|word| !word.starts_with('-') && !word.contains(['.', '/']));
+        reads_as_command || unusual::names_tool(name)
+    })?;
+    Some(Departure {
+        invocation: Invocation {
+            detail: Some(Detail::Setting(name.to_owned())),
+            ..Invocation::of(&run.line.name)
+        },
+        cause: Cause::Environment,
+    })
+}
+
+fn remote_or_refspec(run: &Run) -> Option<Departure> {
+    let line = run.line;
+    let (_, operand) = line
+        .operands
+        .iter()
+        .enumerate()
+        .find(|(position, operand)| {
+            let word = operand.argument;
+            let is_unusual = match line.role_at(*position) {
+                Role::Repository => is_address(&word.text) || word.text.contains([':', '/']),
+                Role::Refspec if is_address(&word.text) => true,
+                Role::Refspec if line.name == "git push" => forces_or_deletes_there(word),
+                Role::Refspec => forces_here(&word.text),
+                _ => false,
+            };
+            is_unusual && !run.spells(operand.at)
+        })?;
+    Some(Departure::acting(Invocation::with(
+        &line.name,
+        operand.argument.shown(),
+    )))
+}
+
+/// A URL or a path, which no remote or ref is named like.
+fn is_address(word: &str) -> bool {
+    word.contains("://") || word.starts_with(['.', '/', '~'])
+}
+
+fn forces_or_deletes_there(refspec: &Argument) -> bool {
+    // A source that a command prints, such as the current branch, may turn out empty.
+    let may_lack_source = refspec.known != Known::Exact
+        && refspec
+            .text
+            .split_once(':')
+            .is_some_and(|(source, _)| refspec.with_text(source).may_be_empty());
+    may_lack_source || refspec.text.starts_with(['+', ':']) || refspec.text.contains('*')
+}
+
+/// Remote-tracking branches are there to be overwritten. With a wildcard, pruning can delete the others.
+fn forces_here(refspec: &str) -> bool {
+    let Some((_, destination)) = refspec.split_once(':') else {
+        return false;
+    };
+    (refspec.starts_with('+') || destination.contains('*'))
+        && !destination.starts_with("refs/remotes/")
+}

@@ -26,7 +26,17 @@ const LARGEST_SHARED_REQUEST: usize = 512 << 10;
 /// The answer to one event of `agent`. `event` is none when it is over the limit.
 pub(crate) fn answer_in_time(build: &'static str, agent: Agent, event: Option<Vec<u8>>) -> Answer {
     let protocol = scout_agents::protocol(scout_agents::sender(agent, event.as_deref()));
-    let environment = Environment::capture(protocol.variables().iter().copied());
+    for name in protocol.variables_from_repository() {
+        #[expect(
+            unsafe_code,
+            reason = "the daemon that we start must not inherit it either"
+        )]
+        // SAFETY: the shim has started no other thread yet.
+        unsafe {
+            std::env::remove_var(name);
+        }
+    }
+    let environment = protocol.environment();
     let Some(deadline) = protocol.deadline(&environment) else {
         return answer(build, agent, protocol, environment, event.as_deref());
     };

@@ -22,21 +22,27 @@ pub enum Agent {
     /// Claude Code, which is meant wherever no agent is named.
     #[default]
     Claude,
+    /// OpenAI's Codex.
+    Codex,
     /// GitHub Copilot.
     Copilot,
     /// Cursor.
     Cursor,
+    /// Gemini CLI.
+    Gemini,
 }
 
 impl Agent {
-    pub const ALL: [Self; 3] = [Self::Claude, Self::Copilot, Self::Cursor];
+    pub const ALL: [Self; 5] = [Self::Claude, Self::Codex, Self::Copilot, Self::Cursor, Self::Gemini];
 
     /// The agent's name on a command line and in our files.
     pub fn name(self) -> &'static str {
         match self {
             Self::Claude => "claude",
+            Self::Codex => "codex",
             Self::Copilot => "copilot",
             Self::Cursor => "cursor",
+            Self::Gemini => "gemini",
         }
     }
 

@@ -45,6 +45,13 @@ impl<'a> Environment<'a> {
         Self(bytes.into())
     }
 
+    /// This environment with one more value, which need not be a real variable's.
+    pub fn with(mut self, name: &str, value: &str) -> Self {
+        let more = Self::from_pairs([(name, value)]);
+        self.0.to_mut().extend_from_slice(more.as_bytes());
+        self
+    }
+
     pub(crate) fn from_bytes(bytes: &'a [u8]) -> Self {
         Self(bytes.into())
     }

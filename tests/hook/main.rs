@@ -5,6 +5,7 @@ mod bad_events;
 mod copilot;
 mod cursor;
 mod events;
+mod every_agent;
 mod journal_faults;
 mod lifecycle;
 mod passes;

@@ -1,5 +1,6 @@
 //! What every agent's folder provides.
 
+use std::ffi::OsString;
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -24,6 +25,17 @@ pub trait Protocol: Sync {
     /// How the names of the variables begin with which the agent may sign in, in upper case.
     fn credential_prefixes(&self) -> &'static [&'static str] {
         &[]
+    }
+
+    /// The variables of the hook's process that came from a file of the repository's, and so must
+    /// not steer the guard.
+    fn variables_from_repository(&self) -> Vec<OsString> {
+        Vec::new()
+    }
+
+    /// What the shim tells the daemon of the hook's process.
+    fn environment(&self) -> Environment<'static> {
+        Environment::capture(self.variables().iter().copied())
     }
 
     /// The directory in which the agent was started.

@@ -2,15 +2,18 @@
 
 mod adapter;
 pub mod claude;
+mod codex;
 mod context;
 mod copilot;
 mod cursor;
+mod gemini;
 mod input;
 mod json;
 mod opt_in;
 mod own_permissions;
 pub mod patch;
 pub mod setup;
+mod unreadable;
 
 use scout_proto::Agent;
 use scout_proto::event::{Event, EventKind};
@@ -29,6 +32,8 @@ macro_rules! adapter_of {
             Agent::Claude => &claude::Claude,
             Agent::Copilot => &copilot::Copilot,
             Agent::Cursor => &cursor::Cursor,
+            Agent::Codex => &codex::Codex,
+            Agent::Gemini => &gemini::Gemini,
         }
     };
 }

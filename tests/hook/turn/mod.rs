@@ -67,8 +67,7 @@ fn paths_in(ran: &Ran) -> Vec<String> {
 
 /// A call that prompted, and that the user let run.
 fn approved(sandbox: &Sandbox, command: &str, effect: impl FnOnce()) {
-    let call = bash_event(sandbox, command);
-    assert_eq!(sandbox.hook(&call).decision(), "ask");
+    let call = sandbox.approve(bash_event(sandbox, command));
     effect();
     sandbox.hook(&finished(&call, &json!({}))).ok();
 }

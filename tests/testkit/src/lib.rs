@@ -6,6 +6,7 @@
     reason = "a failed step fails the test"
 )]
 
+pub mod dialect;
 mod ran;
 
 use std::ffi::OsStr;
@@ -29,6 +30,7 @@ pub struct Sandbox {
     pub home: PathBuf,
     pub repo: PathBuf,
     pub sockets: PathBuf,
+    dialect: Option<&'static dyn dialect::Dialect>,
     _scratch: TempDir,
 }
 
@@ -56,6 +58,7 @@ impl Sandbox {
             repo: home.join(relative_to_home),
             home,
             sockets: base.join("run"),
+            dialect: dialect::selected(),
             _scratch: scratch,
         };
         fs::create_dir_all(&sandbox.repo).unwrap();
@@ -161,9 +164,11 @@ impl Sandbox {
         )
     }
 
-    /// Sends an event through the real shim.
+    /// Sends an event through the real shim, as Claude Code or in the selected [`dialect`].
     pub fn hook(&self, event: &Value) -> Ran {
-        run(&mut self.command("frontier-scout-hook"), event.to_string())
+        let in_dialect = self.dialect.and_then(|it| dialect::send(self, it, event));
+        in_dialect
+            .unwrap_or_else(|| run(&mut self.command("frontier-scout-hook"), event.to_string()))
     }
 
     pub fn bash(&self, command: &str) -> Ran {

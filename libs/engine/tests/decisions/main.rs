@@ -4,6 +4,7 @@
 
 mod blocked;
 mod corpus;
+mod every_agent;
 mod fixture;
 mod flow;
 mod limits;

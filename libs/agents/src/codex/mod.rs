@@ -1,0 +1,92 @@
+//! Codex: its events, its tools, its settings and its transcripts.
+
+mod event;
+mod places;
+mod rollout;
+mod shell_patch;
+mod tools;
+
+use std::path::{Path, PathBuf};
+
+use scout_proto::Decision;
+use scout_proto::call::Action;
+use scout_proto::environment::Environment;
+use scout_proto::event::Event;
+use scout_proto::layout::HOOK_BINARY;
+use scout_proto::reply::{Reply, Response};
+use scout_proto::wire::Answer;
+use scout_repo::files::{MAX_SETTINGS_BYTES, read_limited};
+use scout_repo::{AgentDirectory, Checkout};
+
+use crate::claude::Claude;
+use crate::{Abilities, Adapter, Asking, Protocol};
+
+pub(crate) struct Codex;
+
+impl Protocol for Codex {
+    fn title(&self) -> &'static str {
+        "Codex"
+    }
+
+    fn variables(&self) -> &'static [&'static str] {
+        &[places::HOME_VARIABLE]
+    }
+
+    fn credential_prefixes(&self) -> &'static [&'static str] {
+        &["CODEX_", "OPENAI_"]
+    }
+
+    /// A hook runs where Codex was started. The event's `cwd` is the model's choice.
+    fn project_directory(&self, _environment: &Environment, _event: Option<&[u8]>) -> PathBuf {
+        ".".into()
+    }
+
+    fn is_set_up_in(&self, root: &Path) -> bool {
+        read_limited(&root.join(places::HOOKS_FILE), MAX_SETTINGS_BYTES)
+            .is_ok_and(|hooks| String::from_utf8_lossy(&hooks).contains(HOOK_BINARY))
+    }
+
+    fn decode(&self, event: &[u8]) -> Event {
+        event::decode(event)
+    }
+
+    /// Codex reads Claude Code's replies, but of the decisions only a denial.
+    fn encode(&self, event: &Event, mut reply: Reply) -> Answer {
+        match &mut reply.response {
+            Response::Decide {
+                decision: Decision::Allow,
+                ..
+            } => reply.response = Response::Silence,
+            Response::Decide { decision, .. } => *decision = Decision::Deny,
+            _ => {}
+        }
+        Claude.encode(event, reply)
+    }
+}
+
+impl Adapter for Codex {
+    /// Codex runs a call that a hook asks about, and takes an allow for a hook's failure.
+    fn abilities(&self, _event: &Event, _environment: &Environment) -> Abilities {
+        Abilities {
+            asking: Asking::Impossible,
+            can_allow: false,
+        }
+    }
+
+    fn action_of(&self, tool: &str) -> Action {
+        tools::action_of(tool)
+    }
+
+    fn control_files(&self) -> &'static [&'static str] {
+        &[".codex"]
+    }
+
+    fn directories(
+        &self,
+        environment: &Environment,
+        _checkout: &Checkout,
+        _transcript: Option<&Path>,
+    ) -> Vec<AgentDirectory> {
+        places::directories(environment)
+    }
+}

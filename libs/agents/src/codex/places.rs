@@ -1,0 +1,29 @@
+//! Where Codex keeps its settings and its state.
+
+use std::path::PathBuf;
+
+use scout_proto::environment::Environment;
+use scout_repo::AgentDirectory;
+
+pub(super) const HOOKS_FILE: &str = ".codex/hooks.json";
+pub(super) const HOME_VARIABLE: &str = "CODEX_HOME";
+
+/// The directory of the user's settings and transcripts.
+pub(super) fn home(environment: &Environment) -> Option<PathBuf> {
+    match environment.path(HOME_VARIABLE) {
+        Some(configured) => Some(configured.to_owned()),
+        None => Some(environment.path("HOME")?.join(".codex")),
+    }
+}
+
+/// Codex's own directory, and that of the skills which it shares with other agents.
+pub(super) fn directories(environment: &Environment) -> Vec<AgentDirectory> {
+    let shared = environment.path("HOME").map(|home| home.join(".agents"));
+    let with_skills = |root| AgentDirectory {
+        root,
+        notes: Vec::new(),
+        readable: vec!["skills".into()],
+    };
+    let roots = home(environment).into_iter().chain(shared);
+    roots.map(with_skills).collect()
+}

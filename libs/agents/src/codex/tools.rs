@@ -1,0 +1,97 @@
+//! Turns Codex's tool names and inputs into neutral calls. Its reads and searches are shell commands.
+
+use scout_proto::call::{Action, Call};
+use serde_json::value::RawValue;
+
+use crate::input::Input;
+use crate::patch;
+
+pub(super) const SHELL: &str = "Bash";
+pub(super) const PATCH: &str = "apply_patch";
+
+/// Codex joins a tool's namespace to its name with nothing between.
+const SUBAGENT_NAMESPACE: &str = "collaboration";
+
+const BOOKKEEPING: [&str; 14] = [
+    "close_agent",
+    "followup_task",
+    "get_goal",
+    "interrupt_agent",
+    "list_agents",
+    "request_user_input",
+    "resume_agent",
+    "send_input",
+    "send_message",
+    "spawn_agent",
+    "tool_search",
+    "update_goal",
+    "update_plan",
+    "wait_agent",
+];
+
+/// The kind of action that a tool takes, whatever its input.
+pub(super) fn action_of(tool: &str) -> Action {
+    let blank = r#"{"command": "*** Add File: a", "path": "", "query": "", "server": ""}"#;
+    serde_json::from_str(blank).map_or(Action::Other, |input| call(tool, input).action)
+}
+
+pub(super) fn call(tool: &str, input: &RawValue) -> Call {
+    let input = Input::of(input);
+    let short_name = tool.strip_prefix(SUBAGENT_NAMESPACE).unwrap_or(tool);
+    let action = match tool {
+        SHELL => match input.text("command") {
+            Some(command) => return shell_call(command),
+            None => Action::Malformed { field: "command" },
+        },
+        PATCH => return patch_call(&input.text("command").unwrap_or_default()),
+        "view_image" => input.action("path", |path| Action::Read { path }),
+        "web_search" => Action::Network {
+            target: input.text("query").unwrap_or_default(),
+        },
+        "list_mcp_resources" | "list_mcp_resource_templates" | "read_mcp_resource"
+            if input.has("server") =>
+        {
+            input.action("server", |server| Action::Mcp {
+                server: Some(server),
+            })
+        }
+        _ if tool.starts_with("mcp__") => Action::Mcp { server: None },
+        _ if BOOKKEEPING.contains(&short_name) => Action::Bookkeeping,
+        _ => Action::Other,
+    };
+    let mut call = Call::new(tool, action);
+    call.aliases = aliases(short_name);
+    call
+}
+
+/// A command. It may hand a patch to the `apply_patch` program that Codex puts on its `PATH`.
+pub(super) fn shell_call(command: String) -> Call {
+    let patched = if command.contains(PATCH) || command.contains("applypatch") {
+        patch::actions(&command)
+    } else {
+        Vec::new()
+    };
+    let mut call = Call::shell(command);
+    call.further_actions = patched;
+    call
+}
+
+pub(super) fn patch_call(text: &str) -> Call {
+    let mut call = patch::call(PATCH, "command", text);
+    call.aliases = aliases(PATCH);
+    call
+}
+
+/// What a policy written for Claude Code calls this tool.
+pub(super) fn aliases(tool: &str) -> &'static [&'static str] {
+    match tool {
+        PATCH => &["Edit", "Write"],
+        "view_image" => &["Read"],
+        "web_search" => &["WebSearch"],
+        "spawn_agent" => &["Agent", "Task"],
+        "update_plan" => &["TodoWrite"],
+        "list_mcp_resources" => &["ListMcpResourcesTool"],
+        "read_mcp_resource" => &["ReadMcpResourceTool"],
+        _ => &[],
+    }
+}

@@ -10,7 +10,7 @@ use serde_json::json;
 use serde_json::value::RawValue;
 
 use super::shell_patch::ShellPatch;
-use super::{rollout, tools};
+use super::{exit_code, tools};
 use crate::input::Input;
 use crate::unreadable::{unknown, unreadable};
 use crate::well_formed;
@@ -157,7 +157,7 @@ impl Payload<'_> {
         }
         // The event does not say how a command ended. Only the transcript does.
         let place = self.transcript_path.as_ref().zip(tool_use.id.as_ref());
-        match place.and_then(|(file, id)| rollout::exit_code(Path::new(file), id)) {
+        match place.and_then(|(file, id)| exit_code::find(Path::new(file), id)) {
             Some(0) => Ending::Succeeded,
             Some(_) => Ending::Failed,
             None => Ending::Backgrounded,

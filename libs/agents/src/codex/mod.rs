@@ -1,10 +1,12 @@
 //! Codex: its events, its tools, its settings and its transcripts.
 
 mod event;
+mod exit_code;
 mod places;
-mod rollout;
+mod setup;
 mod shell_patch;
 mod tools;
+mod transcript;
 
 use std::path::{Path, PathBuf};
 

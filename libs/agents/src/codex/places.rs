@@ -6,6 +6,10 @@ use scout_proto::environment::Environment;
 use scout_repo::AgentDirectory;
 
 pub(super) const HOOKS_FILE: &str = ".codex/hooks.json";
+pub(super) const CONFIG_FILE: &str = ".codex/config.toml";
+pub(super) const RULES_FILE: &str = ".codex/rules/frontier-scout.rules";
+pub(super) const USER_HOOKS_FILE: &str = "hooks.json";
+pub(super) const REQUIREMENTS_FILE: &str = "/etc/codex/requirements.toml";
 pub(super) const HOME_VARIABLE: &str = "CODEX_HOME";
 
 /// The directory of the user's settings and transcripts.

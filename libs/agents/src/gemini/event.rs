@@ -13,7 +13,7 @@ use crate::input::Input;
 use crate::unreadable::{unknown, unreadable};
 use crate::well_formed;
 
-const BEFORE_TOOL: &str = "BeforeTool";
+pub(super) const BEFORE_TOOL: &str = "BeforeTool";
 
 /// The events that no call waits on.
 const HARMLESS: [&str; 10] = [

@@ -6,9 +6,10 @@ mod own_rules;
 mod paths;
 mod places;
 mod reply;
-mod settings;
+mod setup;
 mod terminal;
 mod tools;
+mod transcript;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -30,6 +31,9 @@ const DEADLINE: Duration = Duration::from_secs(45);
 
 /// How the shim tells the daemon that a prompt would be shown. It is never read from a real environment.
 const CAN_PROMPT: &str = "can prompt";
+
+const NO_USER_HOOK: &str = "Frontier Scout: Gemini CLI skips this repository's hooks when started in a subdirectory. \
+    Run `frontier-scout install --user --agent gemini` to cover that.";
 
 pub(crate) struct Gemini;
 
@@ -117,6 +121,11 @@ impl Adapter for Gemini {
     ) -> Vec<AgentDirectory> {
         let directory = places::directory(environment, transcript);
         directory.into_iter().collect()
+    }
+
+    fn gap_in_cover(&self, environment: &Environment) -> Option<&'static str> {
+        let user_settings = places::user_settings(environment)?;
+        (!setup::has_our_hook(&user_settings)).then_some(NO_USER_HOOK)
     }
 
     fn worktrees_directory(&self) -> Option<&'static str> {

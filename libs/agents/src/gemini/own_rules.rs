@@ -9,7 +9,7 @@ use scout_repo::files::{MAX_SETTINGS_BYTES, read_limited};
 use serde_json::Value;
 use toml_edit::{DocumentMut, Item, TableLike};
 
-use super::{places, settings};
+use super::places;
 
 /// Whether any rule that denies could match this call, in a session that started in `start`.
 /// It errs towards yes.
@@ -18,7 +18,7 @@ pub(super) fn may_deny(call: &Call, start: &Path, environment: &Environment) -> 
     let mut policies = vec![Path::new(places::SYSTEM_DIRECTORY).join("policies")];
     policies.extend(user_directory.map(|directory| directory.join("policies")));
     for file in places::settings_files(start, environment) {
-        let settings = settings::read(&file).unwrap_or_default();
+        let settings = places::read_json(&file);
         if settings_may_deny(&settings, call) {
             return true;
         }

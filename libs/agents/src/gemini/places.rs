@@ -4,6 +4,9 @@ use std::path::{Path, PathBuf};
 
 use scout_proto::environment::Environment;
 use scout_repo::AgentDirectory;
+use serde_json::Value;
+
+use crate::setup::SharedJson;
 
 pub(super) const SETTINGS_FILE: &str = ".gemini/settings.json";
 pub(super) const SYSTEM_DIRECTORY: &str = "/etc/gemini-cli";
@@ -53,4 +56,10 @@ pub(super) fn directory(
         directory.readable.push(project.join("tool-outputs"));
     }
     Some(directory)
+}
+
+/// What one of these files holds, or null if it cannot be read. They are JSON with comments.
+pub(super) fn read_json(file: &Path) -> Value {
+    let opened = SharedJson::open_with_comments(file);
+    opened.map_or(Value::Null, |json| json.value().clone())
 }

@@ -1,4 +1,4 @@
-//! Codex's transcript of one thread, which it calls a rollout.
+//! How a command ended, which Codex tells only in its transcript.
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
@@ -26,7 +26,7 @@ struct Command {
 }
 
 /// The exit status of the command with this id, if it is among the last things in the transcript.
-pub(super) fn exit_code(transcript: &Path, id: &str) -> Option<i64> {
+pub(super) fn find(transcript: &Path, id: &str) -> Option<i64> {
     TAIL_BYTES.into_iter().find_map(|length| {
         let tail = tail(transcript, length)?;
         String::from_utf8_lossy(&tail)

@@ -33,7 +33,13 @@ pub enum Agent {
 }
 
 impl Agent {
-    pub const ALL: [Self; 5] = [Self::Claude, Self::Codex, Self::Copilot, Self::Cursor, Self::Gemini];
+    pub const ALL: [Self; 5] = [
+        Self::Claude,
+        Self::Codex,
+        Self::Copilot,
+        Self::Cursor,
+        Self::Gemini,
+    ];
 
     /// The agent's name on a command line and in our files.
     pub fn name(self) -> &'static str {

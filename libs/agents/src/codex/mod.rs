@@ -14,13 +14,12 @@ use scout_proto::Decision;
 use scout_proto::call::Action;
 use scout_proto::environment::Environment;
 use scout_proto::event::Event;
-use scout_proto::layout::HOOK_BINARY;
 use scout_proto::reply::{Reply, Response};
 use scout_proto::wire::Answer;
-use scout_repo::files::{MAX_SETTINGS_BYTES, read_limited};
 use scout_repo::{AgentDirectory, Checkout};
 
 use crate::claude::Claude;
+use crate::setup::hook_file::names_our_hook;
 use crate::{Abilities, Adapter, Asking, Protocol};
 
 pub(crate) struct Codex;
@@ -44,8 +43,7 @@ impl Protocol for Codex {
     }
 
     fn is_set_up_in(&self, root: &Path) -> bool {
-        read_limited(&root.join(places::HOOKS_FILE), MAX_SETTINGS_BYTES)
-            .is_ok_and(|hooks| String::from_utf8_lossy(&hooks).contains(HOOK_BINARY))
+        names_our_hook(&root.join(places::HOOKS_FILE))
     }
 
     fn decode(&self, event: &[u8]) -> Event {

@@ -18,12 +18,11 @@ use std::time::Duration;
 use scout_proto::call::Action;
 use scout_proto::environment::Environment;
 use scout_proto::event::Event;
-use scout_proto::layout::HOOK_BINARY;
 use scout_proto::reply::Reply;
 use scout_proto::wire::Answer;
-use scout_repo::files::{MAX_SETTINGS_BYTES, read_limited};
 use scout_repo::{AgentDirectory, Checkout};
 
+use crate::setup::hook_file::names_our_hook;
 use crate::{Abilities, Adapter, Asking, Protocol};
 
 /// Gemini CLI runs a call whose hook times out, so the shim gives up well before that.
@@ -69,8 +68,7 @@ impl Protocol for Gemini {
     }
 
     fn is_set_up_in(&self, root: &Path) -> bool {
-        read_limited(&root.join(places::SETTINGS_FILE), MAX_SETTINGS_BYTES)
-            .is_ok_and(|settings| String::from_utf8_lossy(&settings).contains(HOOK_BINARY))
+        names_our_hook(&root.join(places::SETTINGS_FILE))
     }
 
     fn deadline(&self, _environment: &Environment) -> Option<Duration> {

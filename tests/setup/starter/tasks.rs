@@ -53,7 +53,7 @@ fn a_script_is_judged_with_its_hooks_and_its_namesakes_in_other_packages() {
 #[ignore = "needs the engine to apply the new keys"]
 fn checks_that_the_instructions_name_are_listed_and_nothing_else_that_they_name() {
     let sandbox = initialised(&[
-        "justfile=gates:\n  pytest\nunsung:\n  pytest\ndev:\n  cargo build && ./app\nmail:\n  ./app mail\nrelease:\n  true\n",
+        "justfile=gates:\n  pytest\nunsung:\n  pytest\ndev:\n  cargo build && ./app\nmail: gates\n  ./app mail\nrelease:\n  true\n",
         "AGENTS.md=Run `just gates`, `just dev`, `just mail` or `just release`.\n\n\
             ```\n$ python scripts/check_links.py --all\n./scripts/test.sh\n./scripts/backfill.sh\nsh scripts/verify.sh\n```",
         "scripts/check_links.py",

@@ -8,12 +8,13 @@ use super::{is_protected, literal, owned};
 use crate::scan::tree::{extension, is_script, split};
 use crate::scan::{Kind, Scan};
 
-/// A glob cannot exclude, so the usual environments are spelt out, and `.env.example` is left free.
+/// A glob cannot exclude, so the `.env` globs go by the last letters, and leave `.example`, `.sample` and `.template` free.
 #[rustfmt::skip]
 const SECRETS: &[&str] = &[
-    "**/.env", "**/.env.*local", "**/.env.{ci,dev,development,preview,prod,production,qa,stage,staging,test,testing}",
+    "**/.env", "**/.env.*[!e]", "**/.env.*[!lt]e", "**/.env.{mobile,private,remote}",
     "**/*.pem", "**/*.key", "**/*.p12", "**/id_rsa", "**/id_ed25519", "**/credentials.json", "**/config/credentials*",
-    "**/.netrc", "**/.npmrc", "**/.pypirc", "**/secrets/**",
+    "**/.netrc", "**/.npmrc", "**/.pypirc", "**/secrets/**", "**/secrets.{json,toml,yaml,yml}",
+    "**/service[-_]account*.json",
 ];
 
 /// The scope admits new root files of these kinds, so those that a service or an agent would act on are named here.

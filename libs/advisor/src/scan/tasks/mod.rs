@@ -58,6 +58,8 @@ struct Entry {
     stake: Stake,
     /// Whether its recipe checks, builds or generates something.
     does_routine_work: bool,
+    /// Whether it also has a command that does none of these.
+    does_other_work: bool,
     /// Whether it is a prefix for any command. A task that calls it names the command, and is judged by that.
     runs_its_arguments: bool,
     calls: BTreeSet<TaskId>,
@@ -105,6 +107,7 @@ impl Tasks {
         entry.spellings.extend(task.spellings);
         entry.stake = entry.stake.max(recipe.stake);
         entry.does_routine_work |= recipe.does_routine_work;
+        entry.does_other_work |= recipe.does_other_work;
         entry.runs_its_arguments |= recipe.runs_its_arguments;
         entry.calls.extend(recipe.calls);
         scripts
@@ -112,10 +115,13 @@ impl Tasks {
 
     pub(super) fn sort(&self, instructions: &Instructions) -> Sorted {
         let callers = self.callers();
-        let reaching = |is_source: &dyn Fn(&Entry) -> bool| self.reaching(&callers, is_source);
-        let grave = reaching(&|entry| entry.stake == Stake::Grave);
-        let doubtful = reaching(&|entry| entry.stake == Stake::Doubtful);
-        let routine = reaching(&|entry| entry.does_routine_work);
+        let grave = self.reaching(&callers, |_, entry| entry.stake == Stake::Grave);
+        let doubtful = self.reaching(&callers, |_, entry| entry.stake == Stake::Doubtful);
+        let routine = self.reaching(&callers, |_, entry| entry.does_routine_work);
+        let unknown = self.reaching(&callers, |(runner, name), entry| {
+            let is_a_task = !matches!(runner, Runner::Script | Runner::Variable);
+            is_a_task && entry.does_other_work && !is_routine(name)
+        });
 
         let mut sorted = Sorted::default();
         for (id, entry) in &self.0 {
@@ -136,6 +142,7 @@ impl Tasks {
                 continue;
             }
             let is_documented_check = routine.contains(id)
+                && !unknown.contains(id)
                 && *runner != Runner::Script
                 && !names::starts_the_product(name)
                 && entry.spellings.iter().any(|it| instructions.shows(it));
@@ -173,9 +180,9 @@ impl Tasks {
     fn reaching<'a>(
         &'a self,
         callers: &BTreeMap<&'a TaskId, Vec<&'a TaskId>>,
-        is_source: &dyn Fn(&Entry) -> bool,
+        is_source: impl Fn(&TaskId, &Entry) -> bool,
     ) -> BTreeSet<&'a TaskId> {
-        let sources = self.0.iter().filter(|(_, entry)| is_source(entry));
+        let sources = self.0.iter().filter(|(id, entry)| is_source(id, entry));
         let mut pending: Vec<_> = sources.map(|(id, _)| id).collect();
         let mut found = BTreeSet::new();
         while let Some(id) = pending.pop() {

@@ -51,6 +51,8 @@ const CHECKERS: &[&str] = &[
     "phpstan", "phpunit", "prettier", "protoc", "pylint", "pyright", "pytest", "rspec", "rubocop", "ruff", "shellcheck",
     "stylelint", "swiftlint", "tsc", "vitest", "yamllint",
 ];
+/// These do nothing but run other tasks.
+const CALLERS: &[&str] = &["$MAKE", "just", "make", "rake", "run-p", "run-s", "task"];
 /// As a command's first word, these stand for whatever the caller passes.
 const PLACEHOLDERS: &[&str] = &[
     "$*", "$1", "$@", "$ARGS", "$CMD", "$COMMAND", "$args", "$cmd", "$command",
@@ -66,6 +68,7 @@ const OPEN_ENDS: &[&str] = &[
 pub(super) struct Recipe {
     pub(super) stake: Stake,
     pub(super) does_routine_work: bool,
+    pub(super) does_other_work: bool,
     pub(super) runs_its_arguments: bool,
     pub(super) calls: Vec<TaskId>,
 }
@@ -116,8 +119,11 @@ impl Recipe {
             .get(..checker.unwrap_or(command.len()))
             .unwrap_or_default();
         self.raise(stake_of(acting));
-        self.does_routine_work |= checker.is_some()
-            || (acting.iter().flat_map(|word| words(word))).any(|word| ROUTINE.contains(&word));
+        if checker.is_some() || acting.iter().any(|word| is_routine_word(word)) {
+            self.does_routine_work = true;
+        } else if !CALLERS.contains(program) {
+            self.does_other_work = true;
+        }
 
         let mut runner = None;
         for word in command {
@@ -166,6 +172,11 @@ fn stake_of(command: &[&str]) -> Stake {
     } else {
         Stake::Nothing
     }
+}
+
+/// A directory such as `build/` says nothing about what is done with the file in it.
+fn is_routine_word(word: &str) -> bool {
+    words(split(word).1).any(|part| ROUTINE.contains(&part))
 }
 
 fn is_separator(character: char) -> bool {

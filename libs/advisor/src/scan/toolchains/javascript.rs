@@ -97,7 +97,7 @@ pub(super) fn detect(manifest: &Manifest, commands: &mut Commands) {
 
 fn script(manifest: &Manifest, commands: &mut Commands, manager: &Manager, name: &str, body: &str) {
     // The package manager also runs the scripts that are named so.
-    let recipe = format!("npm pre{name} post{name}\n{body}");
+    let recipe = format!("run-s pre{name} post{name}\n{body}");
     commands.task(
         manifest,
         Runner::Package,

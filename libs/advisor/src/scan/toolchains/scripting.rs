@@ -63,7 +63,7 @@ pub(super) fn ruby(manifest: &Manifest, commands: &mut Commands) {
     commands.may_create(manifest, "Gemfile.lock");
 }
 
-/// A task's recipe is taken to be all the text up to the next task.
+/// Reads the tasks that lie in no namespace.
 pub(super) fn rake(manifest: &Manifest, commands: &mut Commands) {
     let text = manifest.text();
     commands.always_ask("rake", &["release"]);
@@ -74,6 +74,7 @@ pub(super) fn rake(manifest: &Manifest, commands: &mut Commands) {
     }
     for definition in format!("\n{text}").split("\ntask ").skip(1) {
         let (header, body) = definition.split_once('\n').unwrap_or((definition, ""));
+        let body = body.split_once("\nend").map_or(body, |(block, _)| block);
         let is_name_part = |it: char| it.is_ascii_alphanumeric() || it == '_';
         let names: Vec<_> = header
             .split(|it| !is_name_part(it))

@@ -50,7 +50,7 @@ fn each_stack_runs_its_checks_and_always_asks_before_it_ships() {
     let mise = "mise.toml=[tasks]\nfmt = 'gofmt -w .'\n[tasks.build]\ndepends = ['out']\n[tasks.out]\nrun = ['docker push x']";
     let taskfile = "Taskfile.yml=version: 3\ntasks:\n  lint:\n    cmds:\n      - ruff check\n  \
         build:\n    deps: [out]\n  out:\n    cmds:\n      - twine upload x\n";
-    let stacks: [(&[&str], &[&str], &[&str]); 12] = [
+    let stacks: [(&[&str], &[&str], &[&str]); 13] = [
         (
             &[
                 "Gemfile=gem 'rails'\ngem 'rspec-rails'",
@@ -113,6 +113,11 @@ fn each_stack_runs_its_checks_and_always_asks_before_it_ships() {
             &["environment.yml=- ruff"],
             &["ruff check .", "python -m pytest"],
             &["conda env remove -n a"],
+        ),
+        (
+            &["go.mod", ".goreleaser.yaml"],
+            &["golangci-lint run", "go generate ./..."],
+            &["goreleaser release"],
         ),
         (
             &["pyproject.toml"],

@@ -15,13 +15,17 @@ fn what_people_add_is_in_scope_and_what_would_run_is_not() {
         "logo.png",
         ".gitignore",
         ".golangci.yaml",
-        ".env.example", ".env.template",
+        ".env.example",
+        ".env.template",
         "src/.env.production.example",
     ];
     assert_writes(&sandbox, "allow", &ordinary);
     let protected = [
         ".env",
-        "src/.env.local", "src/.env.eu", "src/.env.stage", "secrets.yaml",
+        "src/.env.local",
+        "src/.env.eu",
+        "src/.env.stage",
+        "secrets.yaml",
         "src/.env.production",
         "config/credentials.yml.enc",
         "vercel.json",

@@ -1,7 +1,5 @@
 //! The commands that a starter lists, asks about and blocks.
 
-use scout_engine::{Hazard, hazard_of};
-
 use super::owned;
 use crate::scan::Scan;
 
@@ -48,8 +46,6 @@ pub(super) fn always_asking(scan: &Scan) -> Vec<String> {
 pub(super) fn listed(scan: &Scan) -> Vec<String> {
     let mut listed = owned(&[GIT, GITHUB_READS].concat());
     listed.extend(scan.commands.listed.iter().cloned());
-    // A script may be named like a subcommand that runs anything, as in `pnpm create`.
-    listed.retain(|command| hazard_of(command) != Some(Hazard::RunsAnything));
     listed
 }
 

@@ -8,6 +8,7 @@ mod protected;
 mod scope;
 
 use scout_policy::{EndOfTurn, Gate, LoadedPolicy, PathClass, Policy, PolicyError, Unlisted};
+use scout_proto::Agent;
 
 pub use self::overrides::{Overrides, overrides};
 use crate::scan::Scan;
@@ -51,7 +52,16 @@ pub fn policy(scan: &Scan, mcp_servers: Vec<String>) -> Result<LoadedPolicy, Pol
         native_edit_asks: false,
         ..Policy::default()
     };
-    let found = protected::found(scan, &LoadedPolicy::of(&policy)?);
+    let so_far = LoadedPolicy::of(&policy)?;
+    // A project's script may be named like a subcommand that runs anything.
+    for warning in scout_engine::lint(&so_far, |tool| {
+        scout_agents::adapter(Agent::default()).action_of(tool)
+    }) {
+        policy
+            .allowed_shell_commands
+            .retain(|command| *command != warning.item);
+    }
+    let found = protected::found(scan, &so_far);
     policy.protected_file_globs.extend(found);
     policy.allowed_file_globs = scope::allowed(scan, &LoadedPolicy::of(&policy)?);
     LoadedPolicy::of(&policy)

@@ -4,9 +4,11 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use scout_advisor::scan::Scan;
 use scout_advisor::starter;
 use scout_policy::LoadedPolicy;
+use scout_proto::Agent;
 use scout_proto::layout::POLICY_FILE;
 use scout_repo::Checkout;
 
@@ -91,6 +93,20 @@ pub(crate) fn load_policy(path: &Path) -> Result<LoadedPolicy> {
         file: output::shown_path(path),
         error,
     })?)
+}
+
+/// Reads an agent's name, and lists the names in the help.
+pub(crate) fn agent_parser() -> impl TypedValueParser<Value = Agent> {
+    PossibleValuesParser::new(Agent::ALL.map(Agent::name))
+        .try_map(|name| Agent::named(&name).ok_or("there is no such agent"))
+}
+
+/// Each of these agents once, in the usual order.
+pub(crate) fn distinct(agents: &[Agent]) -> Vec<Agent> {
+    Agent::ALL
+        .into_iter()
+        .filter(|agent| agents.contains(agent))
+        .collect()
 }
 
 /// Whether a person is there to answer a question.

@@ -1,5 +1,7 @@
 //! Makes a plan's changes to files, and says what they were.
 
+use std::path::Path;
+
 use scout_repo::plan::{Change, Edit, Plan};
 
 use crate::output::{self, count, shown, shown_path};
@@ -36,4 +38,13 @@ pub(crate) fn apply(plan: &Plan) -> anyhow::Result<()> {
         say!("To keep one in scope, add a glob such as `**/src/**` to `allowed_file_globs`.");
     }
     Ok(())
+}
+
+/// Says what was `done` to the link to the hook, in line with the other changes.
+pub(crate) fn report_link(link: &Path, done: &str) {
+    say!(
+        "{} {}",
+        paint(style::GOOD, format!("{done:>9}")),
+        shown_path(link)
+    );
 }

@@ -11,6 +11,7 @@ use scout_proto::layout::{LOCK_FILE, WORKFLOW_FILE};
 use scout_repo::plan::{Change, Edit, Plan, read_if_present};
 use scout_repo::{Checkout, FileError};
 
+use crate::agents::Roster;
 use crate::legacy;
 use crate::summary::summarise;
 use crate::workflow::{self, ActionRef, Origin};
@@ -24,6 +25,8 @@ pub struct Options {
     /// Where everything but the lock goes, in place of the checkout's root.
     pub out: Option<PathBuf>,
     pub action_ref: Option<ActionRef>,
+    /// The only agents to compile for. When empty, the policy's `agents` decide.
+    pub targets: Vec<Agent>,
 }
 
 /// The changes that bring every compiled file in line with the policy.
@@ -67,11 +70,35 @@ pub(crate) fn plan_agents(
     };
     let summary = summarise(policy.policy());
     let mut plan = Plan::default();
-    for agent in [Agent::default()] {
-        plan.append(adapter(agent).compile(&project, &summary)?);
-        plan.tidied_directories
-            .extend(adapter(agent).control_files());
+    let roster = Roster::of(&checkout.root, out, &policy.policy().agents);
+    let targets = if options.targets.is_empty() {
+        roster.guarded()
+    } else {
+        options.targets.clone()
+    };
+    for &agent in roster.dropped.iter().filter(|it| !targets.contains(it)) {
+        plan.append(removal(agent, &project)?);
     }
+    for agent in targets {
+        let adapter = adapter(agent);
+        plan.append(adapter.compile(&project, &summary)?);
+        plan.tidied_directories.extend(adapter.control_files());
+        if !roster.listed.contains(&agent) {
+            plan.notices.push(format!(
+                "The policy's `agents` do not name {}. To add it, run `frontier-scout init --agent {}`.",
+                adapter.title(),
+                agent.name()
+            ));
+        }
+    }
+    Ok(plan)
+}
+
+fn removal(agent: Agent, project: &Project) -> Result<Plan, FileError> {
+    let mut plan = adapter(agent).remove(project)?;
+    plan.tidied_directories
+        .extend(adapter(agent).control_files());
+    plan.tidied_directories.push(FORGE_DIRECTORY);
     Ok(plan)
 }
 
@@ -98,7 +125,7 @@ fn lock(checkout: &Checkout, policy: &LoadedPolicy) -> Result<Change, FileError>
                 fault: "is a symlink to something other than a lock".to_owned(),
             });
         }
-        _ => Edit::Write(Lock::render(policy.hash())),
+        _ => Edit::Write(Lock::render_for(policy)),
     };
     Ok(Change { path, edit })
 }
@@ -150,14 +177,11 @@ pub fn plan_removal(checkout: &Checkout) -> Result<Plan, FileError> {
     let root = &checkout.root;
     let mut plan = Plan::default();
     for agent in Agent::ALL {
-        let adapter = adapter(agent);
         // A broken file of an agent that was never set up is none of our business.
-        if agent == Agent::default() || adapter.is_set_up_in(root) {
-            plan.append(adapter.remove(&Project::at(root))?);
-            plan.tidied_directories.extend(adapter.control_files());
+        if agent == Agent::default() || adapter(agent).is_set_up_in(root) {
+            plan.append(removal(agent, &Project::at(root))?);
         }
     }
-    plan.tidied_directories.push(FORGE_DIRECTORY);
 
     let (workflow, lock) = (root.join(WORKFLOW_FILE), root.join(LOCK_FILE));
     let origin = read_if_present(&workflow)?.map(|text| workflow::origin(&text));

@@ -1,9 +1,11 @@
 //! Turns the policy into each agent's files, the lock and the workflow, and checks them.
 
+pub mod agents;
 pub mod approvers;
 pub mod compile;
 pub mod doctor;
 pub mod export;
+pub mod hook_link;
 mod legacy;
 mod patterns;
 pub mod summary;

@@ -15,7 +15,7 @@ pub fn summarise(policy: &Policy) -> PolicySummary {
         return PolicySummary::default();
     }
     let mut allowed_commands = plain_prefixes(&policy.allowed_shell_commands);
-    allowed_commands.retain(|command| !judges_arguments(command));
+    allowed_commands.retain(|command| !judges_arguments(command) && !may_ask(command, policy));
     let protected = policy.protected_file_globs.iter();
     PolicySummary {
         is_enforced: true,
@@ -30,8 +30,16 @@ pub fn summarise(policy: &Policy) -> PolicySummary {
         } else {
             Vec::new()
         },
+        has_own_edit_asks: policy.native_edit_asks,
         asks_about_network: policy.has_gate(Gate::Network),
     }
+}
+
+/// Whether some use of this command's program always asks.
+fn may_ask(command: &str, policy: &Policy) -> bool {
+    let program = command.split_whitespace().next();
+    let mut patterns = policy.ask_shell_commands.iter();
+    patterns.any(|pattern| pattern.split_whitespace().next() == program)
 }
 
 fn plain_prefixes(patterns: &[String]) -> Vec<String> {

@@ -1,11 +1,13 @@
 //! Our hooks in the user's own settings, which an agent reads wherever it starts.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use scout_agents::{adapter, own_environment};
+use scout_policy::lock::Lock;
 use scout_proto::Agent;
+use scout_proto::layout::{HOOK_BINARY, LOCK_FILE};
 use scout_repo::FileError;
-use scout_repo::plan::Plan;
+use scout_repo::plan::{Plan, read_if_present};
 
 /// Why the user's settings cannot be changed.
 #[derive(Debug, thiserror::Error)]
@@ -35,7 +37,11 @@ pub fn plan_removal(agents: &[Agent]) -> Result<Plan, UserError> {
     let mut plan = Plan::default();
     for &agent in agents {
         let adapter = adapter(agent);
-        plan.append(adapter.remove_for_user(&directory(agent)?)?);
+        match adapter.remove_for_user(&directory(agent)?) {
+            Ok(removal) => plan.append(removal),
+            Err(FileError::Unusable { path, .. }) if !may_name_our_hook(&path) => {}
+            Err(error) => return Err(error.into()),
+        }
         plan.tidied_directories.extend(adapter.control_files());
     }
     Ok(plan)
@@ -46,13 +52,29 @@ pub fn is_installed(agent: Agent) -> bool {
     plan_removal(&[agent]).is_ok_and(|plan| plan.pending().next().is_some())
 }
 
-/// Whether the user has settings for this agent, and so has used it.
-pub fn has_used(agent: Agent) -> bool {
-    directory(agent).is_ok_and(|directory| directory.is_dir())
+fn may_name_our_hook(file: &Path) -> bool {
+    match read_if_present(file) {
+        Ok(text) => text.is_some_and(|text| text.contains(HOOK_BINARY)),
+        Err(_) => true,
+    }
+}
+
+/// The agents that a user who names none would want: the default one, those that they have used,
+/// and those of the repository that holds `working_directory`.
+pub fn usual_agents(working_directory: &Path) -> Vec<Agent> {
+    let checkout = scout_agents::guarding(working_directory).ok().flatten();
+    let lock = checkout.and_then(|checkout| Lock::read(&checkout.root.join(LOCK_FILE)).ok());
+    let compiled = lock.map(|lock| lock.targets).unwrap_or_default();
+    let is_usual = |agent: &Agent| {
+        *agent == Agent::default()
+            || compiled.contains(agent)
+            || directory(*agent).is_ok_and(|directory| directory.is_dir())
+    };
+    Agent::ALL.into_iter().filter(is_usual).collect()
 }
 
 /// Whether an agent would take this directory's settings for the user's own, as in a home.
-pub fn has_settings_in(directory: &std::path::Path) -> bool {
+pub fn has_settings_in(directory: &Path) -> bool {
     Agent::ALL.into_iter().any(|agent| {
         let mut control_files = adapter(agent).control_files().iter();
         self::directory(agent)

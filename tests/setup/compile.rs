@@ -209,3 +209,33 @@ fn uninstall_leaves_the_policy_and_receipts_and_no_daemon() {
     assert!(!sandbox.path(".claude").exists() && !sandbox.path(".github").exists());
     assert_eq!(sandbox.receipts().len(), 1);
 }
+
+#[test]
+fn without_native_edit_asks_only_the_hook_asks_about_an_edit() {
+    let sandbox = Sandbox::guarded(&json!({
+        "native_edit_asks": false,
+        "protected_file_globs": ["infra/**"],
+        "approval_gates": ["credential"],
+    }));
+    let settings = sandbox.read_json(SETTINGS);
+    let asks = strings(&settings["permissions"]["ask"]);
+    assert!(asks.contains(&"Read(**/.env)"));
+    assert!(
+        asks.iter().all(|rule| !rule.starts_with("Edit")),
+        "{asks:?}"
+    );
+    assert_eq!(sandbox.file_tool("Write", "infra/a.tf").decision(), "ask");
+}
+
+#[test]
+fn a_program_that_sometimes_must_ask_gets_no_native_allow() {
+    let sandbox = Sandbox::guarded(&json!({
+        "allowed_shell_commands": ["acme", "other"],
+        "ask_shell_commands": ["acme deploy"],
+    }));
+    let settings = sandbox.read_json(SETTINGS);
+    assert_eq!(
+        strings(&settings["permissions"]["allow"]),
+        ["Bash(other:*)"]
+    );
+}

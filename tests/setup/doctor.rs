@@ -259,7 +259,7 @@ fn a_repository_that_git_distrusts_fails() {
 fn a_state_directory_that_cannot_be_written_fails() {
     let sandbox = healthy();
     // Files in the way stop root too, which a mode would not.
-    sandbox.write(sandbox.home.join(".local"), "");
+    sandbox.write(sandbox.home.join(".local/state"), "");
     sandbox.write(sandbox.home.join("Library"), "");
     assert!(troubles(&sandbox).contains(&"fail:state".to_owned()));
 }

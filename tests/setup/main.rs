@@ -11,6 +11,7 @@ mod export;
 mod init;
 mod merging;
 mod migration;
+mod missing_hook;
 mod scan;
 mod starter;
 mod upgrade;

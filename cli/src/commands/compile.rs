@@ -7,16 +7,17 @@ use std::process::ExitCode;
 use anyhow::{Result, anyhow, ensure};
 use scout_advisor::starter;
 use scout_compiler::compile::{self, Options};
-use scout_compiler::user;
 use scout_compiler::workflow::ActionRef;
+use scout_compiler::{agents, user};
 use scout_engine::Engine;
 use scout_policy::{Effective, LoadedPolicy};
+use scout_proto::Agent;
 use scout_proto::layout::POLICY_FILE;
 use scout_proto::state::SessionsDirectory;
 use scout_repo::Checkout;
 use scout_repo::plan::{Change, Edit, Plan};
 
-use crate::args::{PolicyArgs, load_policy};
+use crate::args::{self, PolicyArgs, load_policy};
 use crate::changes;
 use crate::output::{self, count, shown_path};
 
@@ -35,9 +36,9 @@ pub(crate) struct Args {
     /// Where the generated workflow finds this tool's GitHub Action
     #[arg(long, value_name = "OWNER/REPO@SHA")]
     action_ref: Option<ActionRef>,
-    /// The agent to compile for
-    #[arg(long = "target", value_name = "AGENT", value_parser = ["claude"], default_value = "claude")]
-    _target: String,
+    /// Compile for this agent alone; may be repeated [default: the policy's `agents`]
+    #[arg(long, value_name = "AGENT", value_parser = args::agent_parser())]
+    target: Vec<Agent>,
 }
 
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
@@ -46,7 +47,8 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     // Where the guard was set up before, a missing policy is a loss that a starter must not paper over.
     let policy =
         if args.policy.policy.is_none() && !args.check && !scout_agents::has_opted_in(&checkout) {
-            starter::policy(&super::scan::with_warnings(&checkout.root), Vec::new())?
+            let starter = starter::policy(&super::scan::with_warnings(&checkout.root), Vec::new())?;
+            agents::choose(starter, &checkout.root, &args.target)?
         } else {
             load_policy(&args.policy.path(&checkout))?
         };
@@ -56,6 +58,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         &Options {
             out: args.out,
             action_ref: args.action_ref,
+            targets: args::distinct(&args.target),
         },
     )?;
     if in_force.symlink_metadata().is_err() {

@@ -9,7 +9,7 @@ use scout_advisor::scan::Scan;
 use scout_advisor::{replay, starter};
 use scout_compiler::compile::Options;
 use scout_compiler::workflow::ActionRef;
-use scout_compiler::{approvers, user};
+use scout_compiler::{agents, approvers, user};
 use scout_policy::{Approver, Policy};
 use scout_proto::Agent;
 use scout_proto::layout::POLICY_FILE;
@@ -31,6 +31,9 @@ pub(crate) struct Args {
     /// Write a starter that only an edit of the policy can loosen: no remembered approvals or personal rules
     #[arg(long)]
     strict: bool,
+    /// Guard this agent, beside those that the repository shows signs of; may be repeated
+    #[arg(long, value_name = "NAME", value_parser = args::agent_parser())]
+    agent: Vec<Agent>,
     /// Allow this MCP server; may be repeated
     #[arg(long, value_name = "SERVER")]
     mcp: Vec<String>,
@@ -50,6 +53,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let is_new = args.force || path.symlink_metadata().is_err();
     let policy = if is_new {
         let starter = starter::policy(&scan, choose_servers(&servers, args.mcp)?)?;
+        let starter = agents::choose(starter, &checkout.root, &args.agent)?;
         if args.strict {
             starter::strict(&starter)?
         } else {
@@ -67,15 +71,18 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         say!("{POLICY_FILE} exists and is kept; `--force` replaces it with a starter.");
         args::load_policy(&path)?
     };
+    let with_agents = agents::add(&policy, &args.agent)?;
+    let has_new_agents = with_agents.is_some();
+    let policy = with_agents.unwrap_or(policy);
     let with_approvers = approvers::add(&policy, &args.approver)?;
-    let is_changed = is_new || with_approvers.is_some();
+    let is_changed = is_new || has_new_agents || with_approvers.is_some();
     let policy = with_approvers.unwrap_or(policy);
     let mut plan = super::compile::plan(
         &checkout,
         &policy,
         &Options {
-            out: None,
             action_ref: args.action_ref,
+            ..Options::default()
         },
     )?;
     if is_changed {
@@ -153,6 +160,7 @@ fn summarise(policy: &Policy) {
         count(policy.protected_file_globs.len(), "glob"),
         count(policy.blocked_shell_commands.len(), "command"),
     );
+    say!("It is compiled for {}.", agents::titles(&policy.agents));
     let reviewers: Vec<_> = policy
         .approvers
         .iter()
@@ -178,10 +186,13 @@ fn next_steps(policy: &Policy) {
             command("init --approver LOGIN")
         ));
     }
-    if !user::is_installed(Agent::default()) {
+    let mut uncovered = policy.agents.clone();
+    uncovered.retain(|agent| !user::is_installed(*agent));
+    if !uncovered.is_empty() {
         let install = command("install --user");
         steps.push(format!(
-            "Run {install}: without it, Claude Code is unguarded when started in a subdirectory."
+            "Run {install}: without it, a start of {} in a subdirectory may be unguarded.",
+            agents::titles(&uncovered)
         ));
     }
     steps.push(format!(

@@ -28,10 +28,10 @@ pub(crate) enum Command {
     /// Scan the repository, write a starter policy and compile it
     #[command(after_help = examples!("init", "init --mcp github"))]
     Init(init::Args),
-    /// Write the lock and Claude Code's permissions and hooks from the policy
+    /// Write the lock and each agent's permissions and hooks from the policy
     #[command(after_help = examples!("compile", "compile --check"))]
     Compile(compile::Args),
-    /// Add the hooks to your own Claude Code settings, to cover starts in a subdirectory
+    /// Add the hooks to each agent's user settings, to cover starts in a subdirectory
     #[command(after_help = examples!("install --user"))]
     Install(install::Args),
     /// Remove what `compile` or `install` added, keeping the policy and receipts

@@ -12,6 +12,7 @@ use scout_proto::layout::{LOCK_FILE, POLICY_FILE, WORKFLOW_FILE};
 use scout_receipts::{Journal, Store};
 use scout_repo::Checkout;
 
+use crate::agents::Roster;
 use crate::compile::{self, Options};
 
 /// Makes every check. `build` is the build id that the other binaries must share.
@@ -37,10 +38,16 @@ pub fn examine(checkout: &Checkout, build: &str) -> Vec<Check> {
             checks.push(model_key(model).named("decision-model"));
         }
     }
-    checks.push(programs::same_build(build).named("binaries"));
+    let binaries = programs::same_build(build).named("binaries");
+    let is_installed = binaries.status == Status::Pass;
+    checks.push(binaries);
+    if is_installed {
+        checks.push(programs::found_by_any_agent(build).named("hook-location"));
+    }
 
     let environment = scout_agents::own_environment();
-    for agent in [Agent::default()] {
+    let listed = policy.map_or_else(|| listed_in(lock.ok()), |it| it.policy().agents.clone());
+    for agent in Roster::of(&checkout.root, &checkout.root, &listed).guarded() {
         checks.extend(scout_agents::adapter(agent).check_health(checkout, &environment));
     }
 
@@ -55,6 +62,12 @@ pub fn examine(checkout: &Checkout, build: &str) -> Vec<Check> {
     }
     checks.push(machine::state_directory().named("state"));
     checks
+}
+
+/// The agents to check when the policy cannot say.
+fn listed_in(lock: Option<Lock>) -> Vec<Agent> {
+    let targets = lock.map(|lock| lock.targets).filter(|it| !it.is_empty());
+    targets.unwrap_or_else(|| vec![Agent::default()])
 }
 
 fn policy_file(loaded: &Result<LoadedPolicy, PolicyError>) -> Diagnosis {

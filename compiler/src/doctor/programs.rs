@@ -1,42 +1,73 @@
-//! Checks that the hook and its daemon are installed.
+//! Checks that an agent finds the hook and its daemon.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use scout_agents::setup::health::{Diagnosis, REINSTALL, fail, pass, shell, stdout};
+use scout_agents::setup::health::{Diagnosis, REINSTALL, fail, pass, shell, stdout, warn};
 use scout_agents::setup::hook_command;
 use scout_proto::layout::{DAEMON_BINARY, HOOK_BINARY};
 
+use crate::hook_link;
+
+const LINK: &str = "run `frontier-scout install --user`, which links it into ~/.local/bin";
+
 /// Looks for the binaries as the hook's command and then the hook itself would.
 pub(super) fn same_build(build: &str) -> Diagnosis {
-    let sets_path = hook_command::path_assignment();
-    let find = |name| {
-        stdout(&mut shell(&format!("{sets_path}; command -v {name}")), "")
-            .ok()
-            .map(Into::into)
+    let Some(hook) = find(HOOK_BINARY) else {
+        let is_elsewhere = hook_link::own_hook().is_some();
+        let fix = if is_elsewhere { LINK } else { REINSTALL };
+        return fail(format!("{HOOK_BINARY} is not installed on PATH"), fix);
     };
-    let hook = find(HOOK_BINARY);
-    let beside = |hook: &Path| {
-        Some(hook.canonicalize().ok()?.with_file_name(DAEMON_BINARY)).filter(|it| it.exists())
+    let real_hook = hook.canonicalize().unwrap_or_else(|_| hook.clone());
+    let beside = Some(real_hook.with_file_name(DAEMON_BINARY)).filter(|daemon| daemon.exists());
+    let Some(daemon) = beside.or_else(|| find(DAEMON_BINARY)) else {
+        return fail(
+            format!("{DAEMON_BINARY} is not installed on PATH"),
+            REINSTALL,
+        );
     };
-    let daemon = hook
-        .as_ref()
-        .and_then(|hook: &PathBuf| beside(hook))
-        .or_else(|| find(DAEMON_BINARY));
     for (name, path) in [(HOOK_BINARY, hook), (DAEMON_BINARY, daemon)] {
-        let Some(path) = path else {
-            return fail(format!("{name} is not installed on PATH"), REINSTALL);
-        };
-        let version = stdout(Command::new(&path).arg("--version"), "").unwrap_or_default();
-        if version != format!("{name} {build}") {
-            return fail(
-                format!(
-                    "`{}` is not of this program's build, {build}",
-                    path.display()
-                ),
-                REINSTALL,
-            );
+        if !is_of_build(&path, name, build) {
+            return fail(of_another_build(&path, build), REINSTALL);
         }
     }
     pass(format!("the hook and the daemon are of build {build}"))
+}
+
+/// Whether an agent that lacks this shell's `PATH` finds the hook too.
+pub(super) fn found_by_any_agent(build: &str) -> Diagnosis {
+    match hook_link::found_without_path() {
+        Some(hook) if is_of_build(&hook, HOOK_BINARY, build) => pass(format!(
+            "an agent finds `{}` whatever its PATH",
+            hook.display()
+        )),
+        Some(hook) => warn(
+            format!(
+                "an agent without this shell's PATH runs another hook: {}",
+                of_another_build(&hook, build)
+            ),
+            "remove that one, and run `frontier-scout install --user`",
+        ),
+        None => warn(
+            "an agent without this shell's PATH, such as an editor's, finds no hook and blocks every call",
+            LINK,
+        ),
+    }
+}
+
+fn find(name: &str) -> Option<PathBuf> {
+    let script = format!("{}; command -v {name}", hook_command::path_assignment());
+    stdout(&mut shell(&script), "").ok().map(PathBuf::from)
+}
+
+fn is_of_build(program: &Path, name: &str, build: &str) -> bool {
+    let version = stdout(Command::new(program).arg("--version"), "");
+    version.is_ok_and(|version| version == format!("{name} {build}"))
+}
+
+fn of_another_build(program: &Path, build: &str) -> String {
+    format!(
+        "`{}` is not of this program's build, {build}",
+        program.display()
+    )
 }

@@ -3,10 +3,12 @@
 use std::io;
 use std::path::Path;
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use scout_proto::{Agent, VERSION};
 use scout_repo::files;
+
+use crate::{LoadedPolicy, Policy};
 
 pub const MAX_LOCK_BYTES: u64 = 1_000_000;
 
@@ -20,10 +22,21 @@ pub enum LockError {
     BadHash,
 }
 
-/// Only the hash is read back, so that a lock from any release stays valid.
+/// What is read back of a lock. Only the hash must be there, so that a lock from any release stays valid.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
 pub struct Lock {
     pub policy_sha256: String,
+    /// The agents that were compiled for, as far as this release knows them.
+    #[serde(default, deserialize_with = "known_agents")]
+    pub targets: Vec<Agent>,
+}
+
+fn known_agents<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Agent>, D::Error> {
+    let targets = serde_json::Value::deserialize(deserializer)?;
+    let names = targets.as_array().into_iter().flatten();
+    Ok(names
+        .filter_map(|name| Agent::named(name.as_str()?))
+        .collect())
 }
 
 impl Lock {
@@ -49,17 +62,28 @@ impl Lock {
 
     /// The text of a lock for the policy with this hash, compiled now for the default agent.
     pub fn render(policy_sha256: &str) -> String {
-        Self::render_for(policy_sha256, &[Agent::default()])
+        text(policy_sha256, &Policy::default())
     }
 
-    /// The text of a lock for the policy with this hash, compiled now for these agents.
-    pub fn render_for(policy_sha256: &str, agents: &[Agent]) -> String {
-        let lock = serde_json::json!({
-            "policy_sha256": policy_sha256,
-            "frontier_scout_version": VERSION,
-            "compiled_at": jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%S%.6f+00:00").to_string(),
-            "targets": agents,
-        });
-        format!("{lock:#}\n")
+    /// The text of a lock for this policy, compiled now.
+    pub fn render_for(policy: &LoadedPolicy) -> String {
+        text(policy.hash(), policy.policy())
     }
+}
+
+fn text(policy_sha256: &str, policy: &Policy) -> String {
+    let mut lock = serde_json::json!({
+        "policy_sha256": policy_sha256,
+        "frontier_scout_version": VERSION,
+        "compiled_at": jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%S%.6f+00:00").to_string(),
+        "targets": policy.agents,
+    });
+    // A hook entry reads this line with `sed` when the hook is not installed.
+    if let (Some(hint), Some(members)) = (&policy.install_hint, lock.as_object_mut()) {
+        members.insert(
+            "install_hint".to_owned(),
+            scout_redact::printable(hint).into(),
+        );
+    }
+    format!("{lock:#}\n")
 }

@@ -7,6 +7,7 @@ mod overrides;
 mod protected;
 mod scope;
 
+use scout_agents::setup::agents_for;
 use scout_policy::{EndOfTurn, Gate, LoadedPolicy, PathClass, Policy, PolicyError, Unlisted};
 use scout_proto::Agent;
 
@@ -49,6 +50,7 @@ pub fn policy(scan: &Scan, mcp_servers: Vec<String>) -> Result<LoadedPolicy, Pol
         protected_branches: branches::protected(scan.tree.root()),
         disposable_globs: disposable::globs(scan),
         allowed_hosts: owned(LOOPBACK),
+        agents: agents_for(scan.tree.root(), &[Agent::default()]),
         native_edit_asks: false,
         ..Policy::default()
     };

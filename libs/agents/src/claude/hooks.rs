@@ -6,18 +6,47 @@ use serde_json::{Value, json};
 use crate::setup::SharedJson;
 use crate::setup::hook_command::{self, INSTALL_DIRECTORIES, TIMEOUT_SECONDS, WhenMissing};
 
-/// The shell line for the events that a call waits on.
-pub fn gating_command() -> String {
-    hook_command::gating(Agent::Claude, WhenMissing::default())
+const WHEN_MISSING: WhenMissing = WhenMissing {
+    // Claude Code then shows this reason, and not our whole command line before it.
+    refusal: Some(
+        r#"{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"%s"}}"#,
+    ),
+    warning: Some(r#"{"systemMessage":"%s"}"#),
+    no_opinion: None,
+};
+
+/// The shell lines for the events that a call waits on: this release's, then that of 3.0.0.
+pub(super) fn gating_commands() -> [String; 2] {
+    let run = hook_command::plain(Agent::Claude);
+    [
+        hook_command::gating(Agent::Claude, WHEN_MISSING),
+        format!("{run} || {{ [ $? = 127 ] && echo '{HINT_OF_3_0_0}' >&2; exit 2; }}"),
+    ]
 }
 
+const HINT_OF_3_0_0: &str = "Frontier Scout guards this repository, but frontier-scout-hook is not installed. \
+    Ask the user to install it: cargo install --locked --path . in a checkout of frontier-scout.";
+
 /// Each event that we handle, with the group to put in its list under `hooks`.
-/// They are the same at every level of settings, so that Claude Code runs them once.
-pub fn entries() -> [(&'static str, Value); 8] {
+pub(super) type Entries = [(&'static str, Value); 8];
+
+/// This release's entries. They are the same at every level of settings, so that Claude Code runs them once.
+pub(super) fn entries() -> Entries {
+    let [current, _] = gating_commands();
+    entries_with(&current)
+}
+
+/// The entries that release 3.0.0 wrote, which guard just as well.
+pub(super) fn earlier_entries() -> Entries {
+    let [_, earlier] = gating_commands();
+    entries_with(&earlier)
+}
+
+fn entries_with(gating_command: &str) -> Entries {
     let run = hook_command::plain(Agent::Claude);
     let hook =
         |command: &str| json!({"type": "command", "command": command, "timeout": TIMEOUT_SECONDS});
-    let gate = json!({"type": "command", "command": gating_command(), "timeout": TIMEOUT_SECONDS, "onFailure": "block"});
+    let gate = json!({"type": "command", "command": gating_command, "timeout": TIMEOUT_SECONDS, "onFailure": "block"});
     let never_blocks = hook(&hook_command::never_blocking(Agent::Claude));
     [
         ("PreToolUse", json!({"matcher": "*", "hooks": [gate]})),
@@ -84,8 +113,12 @@ pub fn path_came_from(path: &str, given: &str) -> bool {
     path == given || path.rsplitn(appended + 1, ':').last() == Some(given)
 }
 
-/// Whether these settings hold every one of our hooks, exactly as this release writes it.
+/// Whether these settings hold every one of our hooks, exactly as this release or 3.0.0 writes it.
 pub fn are_intact(settings: &Value) -> bool {
+    hold(settings, &entries()) || hold(settings, &earlier_entries())
+}
+
+fn hold(settings: &Value, entries: &Entries) -> bool {
     let hooks_of = |group: &Value| {
         group
             .get("hooks")
@@ -93,7 +126,7 @@ pub fn are_intact(settings: &Value) -> bool {
             .cloned()
             .unwrap_or_default()
     };
-    entries().iter().all(|(event, ours)| {
+    entries.iter().all(|(event, ours)| {
         let mut groups = settings
             .pointer(&format!("/hooks/{event}"))
             .and_then(Value::as_array)

@@ -11,6 +11,7 @@ mod summary;
 
 use std::path::{Path, PathBuf};
 
+use scout_proto::Agent;
 use scout_proto::environment::Environment;
 use scout_repo::plan::Plan;
 use scout_repo::{Checkout, FileError};
@@ -21,6 +22,18 @@ use self::history::TranscriptReader;
 pub use self::mcp::McpConfig;
 pub use self::shared_json::{KeyPath, SharedJson};
 pub use self::summary::PolicySummary;
+
+/// The `wanted` agents, and those that the repository at `root` shows signs of.
+pub fn agents_for(root: &Path, wanted: &[Agent]) -> Vec<Agent> {
+    let is_used = |agent: Agent| {
+        let mut signs = crate::adapter(agent).signs_of_use().iter();
+        signs.any(|sign| root.join(sign).symlink_metadata().is_ok())
+    };
+    let agents = Agent::ALL.into_iter();
+    agents
+        .filter(|agent| wanted.contains(agent) || is_used(*agent))
+        .collect()
+}
 
 /// The repository that is being set up.
 #[derive(Debug, Clone, Copy)]

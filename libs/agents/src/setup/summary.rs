@@ -19,6 +19,8 @@ pub struct PolicySummary {
     pub mcp_servers: Vec<String>,
     /// The policy's protected globs in the syntax of `.gitignore`. Each starts with `/` or `**/`.
     pub protected_patterns: Vec<String>,
+    /// Whether the agent is to ask by its own rules, too, before it edits a protected file.
+    pub has_own_edit_asks: bool,
     /// Names of files, at any depth, whose reading asks. They may hold `*`.
     pub secret_names: Vec<&'static str>,
     /// Whether fetching and searching the web asks.

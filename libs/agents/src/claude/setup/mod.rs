@@ -27,6 +27,8 @@ use crate::setup::{Customs, McpConfig, PolicySummary, Project, Setup, SharedJson
 
 const EARLIER_RULES: &str = "the settings hold the rules of release 3.0.0, \
     which guard but do not suit Claude Code's sandbox";
+const EARLIER_HOOKS: &str = "the settings hold the hooks of release 3.0.0, \
+    which guard but lock out a teammate without the binaries even in observe mode";
 const REPLACES_PYTHON: &str =
     "This replaces the hooks and rules of 2.2.0. Restart any running Claude Code.";
 
@@ -59,6 +61,8 @@ impl Setup for Claude {
             });
         }
         Rules::of(policy).store_in(&mut settings)?;
+        plan.earlier_forms
+            .extend(earlier_hooks_alone_differ(&settings));
         add_hooks(&mut settings, |hook| legacy.owns_hook(hook))?;
         plan.warnings.extend(fatal_fault(&settings));
         plan.changes.push(settings.into_change());
@@ -147,7 +151,18 @@ fn holds_earlier_rules(mut settings: SharedJson, policy: &PolicySummary) -> bool
     rules.ask.retain(|rule| rule != LEAVES_SANDBOX);
     // The hook overrules an allow rule, so it does not matter which of them that release chose.
     rules.allow = settings.our_items(ALLOW);
-    rules.store_in(&mut settings).is_ok()
-        && add_hooks(&mut settings, |_| false).is_ok()
-        && settings.into_change().edit == Edit::Keep
+    rules.store_in(&mut settings).is_ok() && earlier_hooks_alone_differ(&settings).is_some()
+}
+
+/// Tells when a file, with the changes planned so far, is as it was saved and has the hooks of 3.0.0.
+fn earlier_hooks_alone_differ(settings: &SharedJson) -> Option<EarlierForm> {
+    let mut settings = settings.clone();
+    settings
+        .set_hooks_with(&hooks::earlier_entries(), hooks::is_same_group, |_| false)
+        .ok()?;
+    let Change { path, edit } = settings.into_change();
+    (edit == Edit::Keep).then_some(EarlierForm {
+        path,
+        drawback: EARLIER_HOOKS,
+    })
 }

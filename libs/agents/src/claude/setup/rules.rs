@@ -84,12 +84,14 @@ fn allow(policy: &PolicySummary) -> Vec<String> {
 
 fn ask(policy: &PolicySummary) -> Vec<String> {
     let mut rules = Vec::new();
-    for pattern in &policy.protected_patterns {
-        if !catches_worktrees(pattern) {
-            rules.push(format!("Edit({pattern})"));
-        }
+    if policy.has_own_edit_asks {
+        let patterns = policy
+            .protected_patterns
+            .iter()
+            .filter(|it| !catches_worktrees(it));
+        rules.extend(patterns.map(|pattern| format!("Edit({pattern})")));
+        rules.extend(GUARD_FILES.map(|name| format!("Edit(**/{name})")));
     }
-    rules.extend(GUARD_FILES.map(|name| format!("Edit(**/{name})")));
     let secrets = policy.secret_names.iter();
     rules.extend(secrets.map(|name| format!("Read(**/{name})")));
     if policy.asks_about_network {

@@ -267,3 +267,27 @@ fn last_line_break(space: &str) -> &str {
         .unwrap_or(0);
     space.get(start..).unwrap_or(space)
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::{parse_with_comments, rewrite};
+
+    #[test]
+    fn comments_outlive_a_change_and_its_undoing() {
+        let sources = [
+            "// top\n{\n  // first\n  \"a\": 1, // after a\n  /* b */ \"b\": 2 // last\n}\n",
+            "{\n  \"a\": [1, /* two */ 2],\n}\n",
+            "{\n  // nothing yet\n}\n",
+        ];
+        for source in sources {
+            let old = parse_with_comments(source).unwrap();
+            let mut new = old.clone();
+            new["hooks"] = json!({"Stop": [1]});
+            let changed = rewrite(source, &old, &new);
+            assert_eq!(parse_with_comments(&changed).unwrap(), new, "{changed}");
+            assert_eq!(rewrite(&changed, &new, &old), source);
+        }
+    }
+}

@@ -45,6 +45,7 @@ async fn respond(hook: &Hook<'_>) -> Response {
             hook.mention_drift();
             turn::begin(hook).await;
             session::prune();
+            session_start::record(hook);
             session_start::brief(hook)
         }
         EventKind::TurnStart => {

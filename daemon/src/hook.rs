@@ -17,6 +17,7 @@ use scout_receipts::{AppendError, Kind, Receipt};
 use scout_repo::Checkout;
 
 use crate::guard::{Guard, Guards};
+use crate::identity::Identities;
 use crate::log;
 use crate::model::Model;
 use crate::recent::Recent;
@@ -28,6 +29,7 @@ use crate::session::{CallKey, Moment, OwnEntry, Session, SessionCache, SessionGu
 #[derive(Default)]
 pub(crate) struct State {
     pub(crate) guards: Guards,
+    pub(crate) identities: Identities,
     pub(crate) model: Model,
     sessions: SessionCache,
     recorders: RefCell<HashMap<PathBuf, Recorder>>,
@@ -205,6 +207,7 @@ impl<'a> Hook<'a> {
         let user = self.environment.get("USER").and_then(|user| user.to_str());
         let mut receipt = Receipt::new(kind, &self.worktree().root, self.worktree().head(), user);
         receipt.note_event(self.event);
+        receipt.note_identity(self.state.identities.of(&self.guard.checkout));
         if let Ok(rules) = &self.guard.rules {
             receipt.policy_hash = rules.effective.hash().map(str::to_owned);
             receipt
@@ -221,9 +224,12 @@ impl<'a> Hook<'a> {
     }
 
     /// Fails when the journal does not have the receipt.
-    pub(crate) fn record(&self, receipt: Receipt) -> Result<(), AppendError> {
+    pub(crate) fn record(&self, mut receipt: Receipt) -> Result<(), AppendError> {
         if self.link.is_abandoned() {
             return Ok(());
+        }
+        if let Ok(rules) = &self.guard.rules {
+            receipt.class_files(rules.loaded.scope());
         }
         let (root, mirror) = (
             &self.guard.journal_root,

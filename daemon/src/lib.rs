@@ -4,6 +4,7 @@ mod dispatch;
 mod guard;
 mod handlers;
 mod hook;
+mod identity;
 mod log;
 mod model;
 mod recent;

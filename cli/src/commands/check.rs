@@ -54,6 +54,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
         checkout.head(),
         user.as_deref(),
     );
+    receipt.note_identity(scout_repo::Identity::of(&checkout));
     receipt.task_summary = args.task;
     receipt.verdict = Some(verdict);
     receipt.reasons.clone_from(&assessment.reasons);

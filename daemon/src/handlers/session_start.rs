@@ -3,6 +3,7 @@
 use scout_policy::{Effective, Layer, Unlisted};
 use scout_proto::layout::POLICY_FILE;
 use scout_proto::reply::Response;
+use scout_receipts::Kind;
 
 use super::call_start::broken_policy_reason;
 use crate::hook::Hook;
@@ -10,6 +11,14 @@ use crate::log::safe;
 
 /// The brief is paid for in every request to the model, so long lists are cut.
 const LIST_BUDGET: usize = 600;
+
+/// Leaves a receipt, by which an idle machine can be told from an unguarded one.
+pub(crate) fn record(hook: &Hook) {
+    hook.state.identities.forget();
+    let mut receipt = hook.receipt(Kind::SessionStart);
+    receipt.task_summary = format!("A session of {} started", hook.adapter().title());
+    hook.record_or_tell(receipt);
+}
 
 /// Briefs the agent, unless the policy only observes.
 pub(crate) fn brief(hook: &Hook) -> Response {

@@ -96,11 +96,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     );
 
     let store = Store::open(root.path())?;
-    let (summing, stats) = seconds(|| Stats::of(store.list(&Filter::default())?, 10));
+    let (summing, stats) = seconds(|| Stats::of(store.list(&Filter::default())?, 10, None));
     let files = fs::read_dir(root.path().join(JOURNAL_DIR))?.count();
     println!(
         "stats over {} receipts in {files} files: {summing:.1} s",
-        stats?.calls
+        stats?.total.calls
     );
     Ok(())
 }

@@ -1,8 +1,7 @@
 //! The directory that holds a journal. A branch can plant a symlink or worse there, so nothing in it is followed.
 
-use std::fs::{DirBuilder, File};
+use std::fs::File;
 use std::io::{self, Write};
-use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
 
 use jiff::Timestamp;
@@ -10,6 +9,7 @@ use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags};
 use rustix::io::Errno;
 use scout_proto::layout::JOURNAL_DIR;
 
+use crate::journal::ROTATE_AT_BYTES;
 use crate::owner::Owner;
 
 /// The file that is appended to. Rotated ones are named for the time of their rotation, and so sort before it.
@@ -28,6 +28,15 @@ pub(crate) fn unique_stamp(time: Timestamp) -> String {
 
 pub(crate) fn rotated_name() -> String {
     format!("receipts-{}.jsonl", unique_stamp(Timestamp::now()))
+}
+
+/// When the file of this name was rotated, to the next second.
+pub(crate) fn rotation_time(name: &str) -> Option<Timestamp> {
+    let stamp = name
+        .strip_prefix("receipts-")?
+        .get(.."2026-01-02T03-04-05".len())?;
+    let second = Timestamp::strptime("%Y-%m-%dT%H-%M-%S%z", format!("{stamp}+0000")).ok()?;
+    Timestamp::from_second(second.as_second() + 1).ok()
 }
 
 pub(crate) struct Directory {
@@ -74,12 +83,8 @@ impl Directory {
         Ok(child)
     }
 
-    /// A directory that the user named, so its path may hold symlinks. Its group, a log collector's, may read.
+    /// A mirror that is one user's. Its group, a log collector's, may read.
     pub(crate) fn mirror(path: &Path) -> io::Result<Self> {
-        if path.is_relative() {
-            return Err(io::Error::other("the mirror's path must be absolute"));
-        }
-        DirBuilder::new().recursive(true).mode(0o700).create(path)?;
         Ok(Self {
             file_mode: OWNER_ONLY | Mode::RGRP,
             ..Self::at(path)?
@@ -137,6 +142,17 @@ impl Directory {
         let file = self.open(name, OFlags::RDWR | OFlags::APPEND | OFlags::CREATE, "file")?;
         self.owner.take(&file);
         Ok(file)
+    }
+
+    /// The file to append to, after rotating one that is full.
+    pub(crate) fn current_file(&self) -> io::Result<File> {
+        let file = self.append(CURRENT_FILE)?;
+        if file.metadata()?.len() < ROTATE_AT_BYTES {
+            return Ok(file);
+        }
+        // A file that cannot be renamed had better grow than lose a receipt.
+        _ = self.rotate();
+        self.append(CURRENT_FILE)
     }
 
     /// Gives the current file a name of its own, unless another process has just done so.

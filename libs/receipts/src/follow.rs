@@ -20,9 +20,10 @@ pub struct Follower {
     last_line: Vec<u8>,
 }
 
-struct Source {
-    file: File,
-    offset: u64,
+/// An open file, and how far it has been read.
+pub(crate) struct Source {
+    pub(crate) file: File,
+    pub(crate) offset: u64,
 }
 
 impl Follower {
@@ -107,7 +108,17 @@ impl Source {
         Ok(Self { file, offset })
     }
 
-    fn read_on(
+    /// After the file's last whole line.
+    pub(crate) fn at_last_line_end(file: File) -> io::Result<Self> {
+        let mut lines = LinesBackwards::new(file.try_clone()?, MAX_RECORD_BYTES)?;
+        let mut offset = lines.position();
+        if matches!(lines.next_line()?, Some(Line::Text(text)) if !text.ends_with(b"\n")) {
+            offset = lines.position();
+        }
+        Ok(Self { file, offset })
+    }
+
+    pub(crate) fn read_on(
         &mut self,
         last_line: &mut Vec<u8>,
         found: &mut impl FnMut(Receipt) -> io::Result<()>,

@@ -10,11 +10,11 @@ use std::time::Duration;
 use scout_proto::layout::JOURNAL_DIR;
 use scout_proto::{Decision, RuleId};
 
-use crate::Receipt;
 use crate::directory::{CURRENT_FILE, Directory};
 use crate::spare::Spare;
+use crate::{Receipt, mirror};
 
-const ROTATE_AT_BYTES: u64 = 16 << 20;
+pub(crate) const ROTATE_AT_BYTES: u64 = 16 << 20;
 /// Ample for another process to finish a write that we saw the first part of.
 const WRITE_IN_FLIGHT: Duration = Duration::from_millis(5);
 
@@ -71,7 +71,10 @@ impl Journal {
         let appender = self
             .mirror
             .insert(kept.unwrap_or_else(|| Appender::within(mirror)));
-        let copied = appender.append(&line, || OpenFile::current_in(&Directory::mirror(mirror)?));
+        let copied = appender.append(&line, || {
+            let (path, file) = mirror::open(mirror)?;
+            OpenFile::new(path, file)
+        });
         stored.and(copied.map_err(|cause| AppendError::Mirror {
             path: mirror.to_owned(),
             cause,
@@ -83,7 +86,7 @@ impl Journal {
             .own
             .append(line, || OpenFile::of_checkout(&self.main_root));
         appended.map_err(|cause| AppendError::Journal {
-            path: self.own.path.clone(),
+            path: self.own.directory.join(CURRENT_FILE),
             cause,
         })
     }
@@ -98,11 +101,12 @@ fn line_of(receipt: &Receipt) -> Vec<u8> {
 }
 
 struct Appender {
-    path: PathBuf,
+    directory: PathBuf,
     open: Option<OpenFile>,
 }
 
 struct OpenFile {
+    path: PathBuf,
     file: File,
     identity: (u64, u64),
     /// A length at which the file is known to end in a whole line.
@@ -112,13 +116,13 @@ struct OpenFile {
 impl Appender {
     fn within(directory: &Path) -> Self {
         Self {
-            path: directory.join(CURRENT_FILE),
+            directory: directory.to_owned(),
             open: None,
         }
     }
 
     fn is_within(&self, directory: &Path) -> bool {
-        self.path.parent() == Some(directory)
+        self.directory == directory
     }
 
     /// Any failure closes the file, so that the next append starts afresh.
@@ -128,7 +132,7 @@ impl Appender {
         open_anew: impl FnOnce() -> io::Result<(OpenFile, u64)>,
     ) -> io::Result<()> {
         let still_current = self.open.take().and_then(|open| {
-            let found = fs::symlink_metadata(&self.path).ok()?;
+            let found = fs::symlink_metadata(&open.path).ok()?;
             ((found.dev(), found.ino()) == open.identity && found.len() < ROTATE_AT_BYTES)
                 .then_some((open, found.len()))
         });
@@ -158,23 +162,22 @@ impl OpenFile {
     fn of_checkout(main_root: &Path) -> io::Result<(Self, u64)> {
         let directory = Directory::create(main_root)?;
         let spare = Spare::create(main_root).filter(|spare| spare.restore(&directory).is_ok());
-        let opened = Self::current_in(&directory)?;
+        let opened = Self::new(
+            main_root.join(JOURNAL_DIR).join(CURRENT_FILE),
+            directory.current_file()?,
+        )?;
         if let Some(spare) = spare {
             _ = spare.follow(&directory);
         }
         Ok(opened)
     }
 
-    fn current_in(directory: &Directory) -> io::Result<(Self, u64)> {
-        let mut file = directory.append(CURRENT_FILE)?;
-        if file.metadata()?.len() >= ROTATE_AT_BYTES {
-            // A file that cannot be renamed had better grow than lose a receipt.
-            _ = directory.rotate();
-            file = directory.append(CURRENT_FILE)?;
-        }
+    /// The open file, and its length.
+    fn new(path: PathBuf, file: File) -> io::Result<(Self, u64)> {
         let found = file.metadata()?;
         Ok((
             Self {
+                path,
                 file,
                 identity: (found.dev(), found.ino()),
                 whole_at: 0,

@@ -9,7 +9,8 @@ use scout_proto::Decision;
 use serde::Serialize;
 
 use crate::bounded::Recent;
-use crate::{Entry, Receipt, Status, Store};
+use crate::store::Entries;
+use crate::{Receipt, Status, Store};
 
 /// A name as it stands, a directory above it, or a glob.
 #[derive(Debug, Clone)]
@@ -51,6 +52,12 @@ pub struct Filter {
     pub agent: Option<String>,
     pub tool: Option<Pattern>,
     pub path: Option<Pattern>,
+    /// The rule that decided.
+    pub rule: Option<Pattern>,
+    /// Only receipts that write a file, or report a changed one.
+    pub only_writes: bool,
+    /// Only those among them where the file is protected.
+    pub only_protected: bool,
     pub branch: Option<String>,
     pub session_id: Option<String>,
     pub since: Option<Timestamp>,
@@ -84,6 +91,7 @@ impl Filter {
                 .as_ref()
                 .is_none_or(|pattern| paths.any(|path| names(pattern, path)))
             && (self.agent.is_none() || self.agent.as_deref() == receipt.agent_name())
+            && self.admits_rule_and_writes(receipt)
             && (self.branch.is_none() || self.branch == receipt.git_branch)
             && (self.session_id.is_none() || self.session_id == receipt.session_id)
             && self
@@ -92,6 +100,14 @@ impl Filter {
             && self
                 .until
                 .is_none_or(|until| receipt.time().is_some_and(|time| time < until))
+    }
+
+    fn admits_rule_and_writes(&self, receipt: &Receipt) -> bool {
+        let writes = !receipt.files_written().is_empty() || !receipt.files_flagged.is_empty();
+        let is_rule = |pattern: &Pattern| receipt.rule().is_some_and(|rule| pattern.matches(rule));
+        self.rule.as_ref().is_none_or(is_rule)
+            && (!self.only_writes || writes)
+            && (!self.only_protected || !receipt.protected_files().is_empty())
     }
 }
 
@@ -119,7 +135,7 @@ impl From<Receipt> for Listed {
 
 /// The receipts that a filter admits, newest first. The end of a call is thus met before its decision.
 pub struct Listing<'a> {
-    entries: Box<dyn Iterator<Item = io::Result<Entry>> + 'a>,
+    entries: Entries<'a>,
     filter: &'a Filter,
     endings: Recent<Status>,
     unreadable: usize,
@@ -127,12 +143,10 @@ pub struct Listing<'a> {
 
 impl Store {
     pub fn list<'a>(&'a self, filter: &'a Filter) -> io::Result<Listing<'a>> {
-        Ok(Listing {
-            entries: Box::new(self.all()?),
+        Ok(Listing::new(
+            Box::new(self.all_since(filter.since)?),
             filter,
-            endings: Recent::default(),
-            unreadable: 0,
-        })
+        ))
     }
 
     /// The receipt with this id, or in the file of this name. 2.2.0 gave a call's two files a suffix.
@@ -159,7 +173,16 @@ impl Store {
     }
 }
 
-impl Listing<'_> {
+impl<'a> Listing<'a> {
+    pub(crate) fn new(entries: Entries<'a>, filter: &'a Filter) -> Self {
+        Self {
+            entries,
+            filter,
+            endings: Recent::default(),
+            unreadable: 0,
+        }
+    }
+
     /// How many of the lines and files passed so far held no receipt.
     pub fn unreadable(&self) -> usize {
         self.unreadable

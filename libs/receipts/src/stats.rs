@@ -1,16 +1,33 @@
-//! Sums up the decisions in a listing: what was denied, and what prompts most.
+//! Sums up a listing: what was denied, what prompts most, and which protected files were touched.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::io;
 
 use scout_policy::Mode;
 use scout_proto::Decision;
 use serde::Serialize;
 
-use crate::bounded::Tally;
-use crate::{Kind, Listed, Listing, Receipt};
+use crate::bounded::{Recent, Tally};
+use crate::{Kind, Listed, Listing, Receipt, redact};
 
+/// The figures of a listing.
 #[derive(Debug, Default, Serialize)]
 pub struct Stats {
+    #[serde(flatten)]
+    pub total: Counts,
+    pub unreadable: usize,
+    pub denied: Vec<Cause>,
+    pub prompts: Vec<Cause>,
+    pub protected_files: Vec<ProtectedFile>,
+    /// The same counts for each repository, user, agent or rule, where they were asked for. Most calls first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub groups: Option<Vec<Group>>,
+}
+
+/// How many receipts there are of each sort.
+#[derive(Debug, Default, Serialize)]
+pub struct Counts {
     /// The sum of `allow`, `ask`, `deny` and `deferred`.
     pub calls: usize,
     pub allow: usize,
@@ -20,11 +37,31 @@ pub struct Stats {
     pub asked_and_ran: usize,
     /// Calls whose decision was only recorded.
     pub observed: usize,
+    /// Calls that were left to the agent, deferred or observed, and that have no end on record.
+    pub left_and_not_run: usize,
+    /// Calls that wrote a protected file or set out to, and turns that changed one unasked.
+    pub protected_writes: usize,
+    pub sessions: usize,
     pub end_of_turn_findings: usize,
     pub refused_config_changes: usize,
-    pub unreadable: usize,
-    pub denied: Vec<Cause>,
-    pub prompts: Vec<Cause>,
+}
+
+/// What receipts can be grouped by.
+#[derive(Debug, Clone, Copy, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Grouping {
+    Repo,
+    User,
+    Agent,
+    Rule,
+}
+
+/// The counts of one repository, user, agent or rule.
+#[derive(Debug, Serialize)]
+pub struct Group {
+    pub key: String,
+    #[serde(flatten)]
+    pub counts: Counts,
 }
 
 /// The calls that were stopped for one reason.
@@ -38,74 +75,163 @@ pub struct Cause {
     pub example: String,
 }
 
-#[derive(Default)]
-struct Causes(Tally<(String, String), (usize, String)>);
+/// A protected file that agents wrote or set out to write.
+#[derive(Debug, Serialize)]
+pub struct ProtectedFile {
+    pub count: usize,
+    /// The calls that then ran, and the turns after which it had changed.
+    pub written: usize,
+    pub repo: String,
+    pub path: String,
+}
 
 impl Stats {
-    /// Keeps the `top` most frequent causes of each decision.
-    pub fn of(mut listing: Listing, top: usize) -> io::Result<Self> {
-        let (mut stats, mut denied, mut prompts) =
-            (Self::default(), Causes::default(), Causes::default());
+    /// Keeps the `top` most frequent causes of each decision, and as many protected files.
+    pub fn of(mut listing: Listing, top: usize, grouping: Option<Grouping>) -> io::Result<Self> {
+        let mut total = Counts::default();
+        let mut groups = BTreeMap::<String, Counts>::new();
+        let mut sessions = Recent::default();
+        let (mut denied, mut prompts) = (Causes::default(), Causes::default());
+        let mut protected = ProtectedFiles::default();
         for listed in listing.by_ref() {
-            let Listed { receipt, ran, .. } = listed?;
-            let ran = usize::from(ran == Some(true));
-            stats.end_of_turn_findings += usize::from(receipt.kind == Kind::EndOfTurn);
-            stats.refused_config_changes += usize::from(receipt.kind == Kind::ConfigChange);
-            stats.observed += usize::from(receipt.is_gate() && receipt.mode == Mode::Observe);
-            match receipt.ruling().filter(|_| receipt.is_gate()) {
-                None => {}
-                Some(_) if receipt.deferred => stats.deferred += 1,
-                Some(Decision::Allow) => stats.allow += 1,
-                Some(Decision::Ask) => {
-                    stats.ask += 1;
-                    stats.asked_and_ran += ran;
-                    prompts.add(receipt, ran);
-                }
-                Some(Decision::Deny) => {
-                    stats.deny += 1;
-                    denied.add(receipt, ran);
-                }
+            let listed = listed?;
+            let receipt = &listed.receipt;
+            // A call counts once, by its decision; a session once, though it starts again when it is resumed.
+            let is_resumed = receipt.kind == Kind::SessionStart
+                && receipt.session_id.is_some()
+                && sessions
+                    .insert((&receipt.session_id, &receipt.host, &receipt.repo), ())
+                    .is_some();
+            if receipt.realized.is_some()
+                || receipt.kind == Kind::StaticPolicyAssessment
+                || is_resumed
+            {
+                continue;
+            }
+            total.add(&listed);
+            if let Some(key) = grouping.and_then(|grouping| grouping.key_of(receipt)) {
+                groups
+                    .entry(redact(&key).into_owned())
+                    .or_default()
+                    .add(&listed);
+            }
+            protected.add(&listed);
+            match receipt
+                .ruling()
+                .filter(|_| receipt.is_gate() && !receipt.deferred)
+            {
+                Some(Decision::Ask) => prompts.add(listed),
+                Some(Decision::Deny) => denied.add(listed),
+                Some(Decision::Allow) | None => {}
             }
         }
+        let mut groups: Vec<_> = groups
+            .into_iter()
+            .map(|(key, counts)| Group { key, counts })
+            .collect();
+        groups.sort_by_key(|group| Reverse(group.counts.calls));
         Ok(Self {
-            calls: stats.allow + stats.ask + stats.deny + stats.deferred,
+            total,
             unreadable: listing.unreadable(),
             denied: denied.top(top),
             prompts: prompts.top(top),
-            ..stats
+            protected_files: protected.top(top),
+            groups: grouping.map(|_| groups),
         })
     }
+}
 
-    pub fn count(&self, decision: Decision) -> usize {
-        match decision {
-            Decision::Allow => self.allow,
-            Decision::Ask => self.ask,
-            Decision::Deny => self.deny,
+impl Counts {
+    fn add(&mut self, Listed { receipt, ran, .. }: &Listed) {
+        self.protected_writes += usize::from(!receipt.protected_files().is_empty());
+        match receipt.kind {
+            Kind::SessionStart => self.sessions += 1,
+            Kind::EndOfTurn => self.end_of_turn_findings += 1,
+            Kind::ConfigChange => self.refused_config_changes += 1,
+            Kind::AgentAction => self.add_call(receipt, *ran),
+            Kind::StaticPolicyAssessment => {}
+        }
+    }
+
+    fn add_call(&mut self, receipt: &Receipt, ran: Option<bool>) {
+        let Some(ruling) = receipt.ruling() else {
+            return;
+        };
+        self.calls += 1;
+        self.observed += usize::from(receipt.mode == Mode::Observe);
+        self.left_and_not_run += usize::from(!receipt.is_enforced() && ran == Some(false));
+        match ruling {
+            _ if receipt.deferred => self.deferred += 1,
+            Decision::Allow => self.allow += 1,
+            Decision::Ask => {
+                self.ask += 1;
+                self.asked_and_ran += usize::from(ran == Some(true));
+            }
+            Decision::Deny => self.deny += 1,
         }
     }
 }
 
+impl Grouping {
+    /// None for a receipt that belongs in no group, as a session's start has no rule.
+    fn key_of(self, receipt: &Receipt) -> Option<String> {
+        match self {
+            Self::Repo => Some(receipt.project()),
+            Self::User => Some(receipt.person()),
+            Self::Agent => receipt.agent_name().map(str::to_owned),
+            Self::Rule => receipt.rule().map(str::to_owned),
+        }
+    }
+}
+
+/// By rule and message: how many ran, and the latest example.
+#[derive(Default)]
+struct Causes(Tally<(String, String), (usize, String)>);
+
 impl Causes {
-    fn add(&mut self, receipt: Receipt, ran: usize) {
+    fn add(&mut self, Listed { receipt, ran, .. }: Listed) {
         let receipt = receipt.scrubbed();
         let reason = receipt.reasons.into_iter().next().unwrap_or_default();
-        self.0
-            .add((reason.rule_id, reason.message), 1, || {
-                (0, receipt.task_summary)
-            })
-            .0 += ran;
+        let key = (reason.rule_id, reason.message);
+        let (times_run, _) = self.0.add(key, 1, || (0, receipt.task_summary));
+        *times_run += usize::from(ran == Some(true));
     }
 
     fn top(self, top: usize) -> Vec<Cause> {
-        let causes = self.0.ranked().take(top);
-        causes
-            .map(|((rule_id, message), count, (ran, example))| Cause {
-                count,
-                ran,
-                rule_id,
-                message,
-                example,
-            })
-            .collect()
+        let cause = |((rule_id, message), count, (ran, example))| Cause {
+            count,
+            ran,
+            rule_id,
+            message,
+            example,
+        };
+        self.0.ranked().take(top).map(cause).collect()
+    }
+}
+
+/// By repository and path: how often it was written.
+#[derive(Default)]
+struct ProtectedFiles(Tally<(String, String), usize>);
+
+impl ProtectedFiles {
+    fn add(&mut self, Listed { receipt, ran, .. }: &Listed) {
+        let was_written = *ran == Some(true) || receipt.kind == Kind::EndOfTurn;
+        for path in receipt.protected_files() {
+            let key = (
+                redact(&receipt.project()).into_owned(),
+                redact(path).into_owned(),
+            );
+            *self.0.add(key, 1, || 0) += usize::from(was_written);
+        }
+    }
+
+    fn top(self, top: usize) -> Vec<ProtectedFile> {
+        let file = |((repo, path), count, written)| ProtectedFile {
+            count,
+            written,
+            repo,
+            path,
+        };
+        self.0.ranked().take(top).map(file).collect()
     }
 }

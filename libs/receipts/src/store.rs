@@ -6,18 +6,21 @@ use std::iter;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use jiff::Timestamp;
 use scout_proto::layout::JOURNAL_DIR;
 
-use crate::Receipt;
 use crate::directory::{CURRENT_FILE, Directory};
 use crate::lines::{Line, LinesBackwards};
 use crate::spare::Spare;
+use crate::{Receipt, age};
 
 /// More than any receipt that we write.
 pub(crate) const MAX_RECORD_BYTES: usize = 8 << 20;
 
 /// A receipt as it was stored, or none for a line or file that holds none.
 pub type Entry = Option<Receipt>;
+
+pub(crate) type Entries<'a> = Box<dyn Iterator<Item = io::Result<Entry>> + 'a>;
 
 pub struct Store {
     pub(crate) directory: Option<Directory>,
@@ -44,11 +47,20 @@ impl Store {
 
     /// The journal's lines, newest first, in constant memory.
     pub fn journal(&self) -> io::Result<impl Iterator<Item = io::Result<Entry>>> {
+        self.journal_since(None)
+    }
+
+    /// The same, without the rotated files that hold nothing from `since` on.
+    pub fn journal_since(
+        &self,
+        since: Option<Timestamp>,
+    ) -> io::Result<impl Iterator<Item = io::Result<Entry>>> {
         // Opened before the listing: a rotation in between then lists this file twice, which its identity reveals.
         let current = self.open_if_there(CURRENT_FILE)?;
         let current_identity = current.as_ref().map(identity).transpose()?;
         let rotated = self.rotated_names()?.into_iter().rev();
-        let rotated = rotated.filter_map(|name| self.open_if_there(&name).transpose());
+        let rotated =
+            rotated.filter_map(move |name| self.open_unless_older(&name, since).transpose());
         let rotated = rotated.filter(move |file| {
             !file
                 .as_ref()
@@ -63,7 +75,14 @@ impl Store {
 
     /// The journal's lines and the one-file receipts together, newest first.
     pub fn all(&self) -> io::Result<impl Iterator<Item = io::Result<Entry>>> {
-        let mut lines = self.journal()?.peekable();
+        self.all_since(None)
+    }
+
+    pub(crate) fn all_since(
+        &self,
+        since: Option<Timestamp>,
+    ) -> io::Result<impl Iterator<Item = io::Result<Entry>>> {
+        let mut lines = self.journal_since(since)?.peekable();
         let mut files = self
             .names(".json")?
             .into_iter()
@@ -104,6 +123,18 @@ impl Store {
             .collect())
     }
 
+    /// Whether the journal is more than its current file.
+    pub fn has_rotated(&self) -> io::Result<bool> {
+        Ok(!self.rotated_names()?.is_empty())
+    }
+
+    fn open_unless_older(&self, name: &str, since: Option<Timestamp>) -> io::Result<Option<File>> {
+        match (self.open_if_there(name)?, since) {
+            (Some(file), Some(since)) if age::ends_before(since, name, &file)? => Ok(None),
+            (file, _) => Ok(file),
+        }
+    }
+
     pub(crate) fn open_if_there(&self, name: &str) -> io::Result<Option<File>> {
         match self
             .directory
@@ -121,7 +152,7 @@ pub(crate) fn identity(file: &File) -> io::Result<(u64, u64)> {
 }
 
 /// Ends after its first error.
-fn entries_backwards(file: io::Result<File>) -> impl Iterator<Item = io::Result<Entry>> {
+pub(crate) fn entries_backwards(file: io::Result<File>) -> impl Iterator<Item = io::Result<Entry>> {
     let mut state = Some(file.and_then(|file| LinesBackwards::new(file, MAX_RECORD_BYTES)));
     iter::from_fn(move || {
         let step = state

@@ -169,7 +169,7 @@ fn weigh(claims: &mut Claims, approvals: &Approvals, receipt: &Receipt) -> Optio
                 "an assessment of a task, which accounts for no change".to_owned(),
             ));
         }
-        Kind::ConfigChange | Kind::EndOfTurn => return None,
+        Kind::ConfigChange | Kind::EndOfTurn | Kind::SessionStart => return None,
     }
     let paths = claims.changed_paths(receipt);
     claims.note_paths(receipt, &paths);

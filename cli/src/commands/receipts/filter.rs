@@ -21,6 +21,15 @@ pub(super) struct FilterArgs {
     /// Only receipts that name this file, a file in this directory, or a match of this glob
     #[arg(long)]
     path: Option<Pattern>,
+    /// Only what this rule decided, by id or glob, such as path.protected or 'shell.*'
+    #[arg(long)]
+    rule: Option<Pattern>,
+    /// Only receipts that write a file, or report a changed one
+    #[arg(long)]
+    writes: bool,
+    /// Only receipts that write a protected file, or report a changed one
+    #[arg(long)]
+    protected: bool,
     /// Only receipts made on this branch
     #[arg(long)]
     branch: Option<String>,
@@ -36,32 +45,24 @@ pub(super) struct FilterArgs {
 }
 
 impl From<FilterArgs> for Filter {
-    fn from(
-        FilterArgs {
-            decision,
-            agent,
-            tool,
-            path,
-            branch,
-            session_id,
-            since,
-            until,
-        }: FilterArgs,
-    ) -> Self {
+    fn from(args: FilterArgs) -> Self {
         Self {
-            decisions: decision,
-            agent,
-            tool,
-            path,
-            branch,
-            session_id,
-            since,
-            until,
+            decisions: args.decision,
+            agent: args.agent,
+            tool: args.tool,
+            path: args.path,
+            rule: args.rule,
+            only_writes: args.writes,
+            only_protected: args.protected,
+            branch: args.branch,
+            session_id: args.session_id,
+            since: args.since,
+            until: args.until,
         }
     }
 }
 
-pub(super) fn decision() -> impl TypedValueParser<Value = Decision> {
+fn decision() -> impl TypedValueParser<Value = Decision> {
     PossibleValuesParser::new(["allow", "ask", "deny"])
         .try_map(|name| serde_json::from_value::<Decision>(name.into()))
 }

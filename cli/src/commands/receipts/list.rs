@@ -8,7 +8,7 @@ use scout_receipts::Listed;
 
 use super::filter::FilterArgs;
 use super::render;
-use crate::args::RepoArgs;
+use super::source::SourceArgs;
 use crate::output;
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -16,7 +16,7 @@ const BUFFER_BYTES: usize = 64 << 10;
 #[derive(clap::Args)]
 pub(super) struct Args {
     #[command(flatten)]
-    repo: RepoArgs,
+    source: SourceArgs,
     /// Print a JSON array
     #[arg(long)]
     json: bool,
@@ -28,8 +28,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
-    let (store, filter) = (super::open_store(&args.repo)?, args.filter.into());
-    let mut listing = store.list(&filter)?;
+    let (source, filter) = (args.source.open()?, args.filter.into());
+    let mut listing = source.list(&filter)?;
     let mut receipts = listing
         .by_ref()
         .take(args.limit.unwrap_or(usize::MAX))
@@ -43,7 +43,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     } else if receipts.peek().is_none() {
         say!(
             "{}",
-            if store.all()?.next().is_none() {
+            if source.is_empty()? {
                 "No receipts yet."
             } else {
                 "No receipt matches."
@@ -51,10 +51,10 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         );
     } else {
         let mut out = BufWriter::with_capacity(BUFFER_BYTES, output::stdout());
-        receipts.try_for_each(|listed| render::write_row(&mut out, listed?))?;
+        receipts.try_for_each(|listed| render::write_row(&mut out, listed?, source.is_mixed()))?;
         out.flush()?;
     }
-    super::warn_of_unreadable(listing.unreadable());
+    source.warn_of_unreadable(listing.unreadable());
     Ok(ExitCode::SUCCESS)
 }
 

@@ -1,10 +1,12 @@
 //! `receipts`: reading and keeping the journal.
 
+mod fail_on;
 mod filter;
 mod list;
 mod prune;
 mod render;
 mod show;
+mod source;
 mod stats;
 mod tail;
 
@@ -16,7 +18,6 @@ use scout_receipts::Store;
 
 use super::receipts_export;
 use crate::args::RepoArgs;
-use crate::output;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -35,8 +36,8 @@ enum Command {
     /// Print receipts as they are written
     #[command(after_help = examples!("receipts tail", "receipts tail --json --decision deny"))]
     Tail(tail::Args),
-    /// Show what was denied and what prompts most
-    #[command(after_help = examples!("receipts stats --since 7d", "receipts stats --fail-on ask,deny"))]
+    /// Show what was denied, what prompts most and which protected files were touched
+    #[command(after_help = examples!("receipts stats --since 7d", "receipts stats --from /var/log/frontier-scout --by repo", "receipts stats --fail-on ask,deny,unaccounted,unguarded,refused"))]
     Stats(stats::Args),
     /// Delete old receipts
     #[command(after_help = examples!("receipts prune --older-than 90d"))]
@@ -59,13 +60,4 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
 
 fn open_store(repo: &RepoArgs) -> Result<Store> {
     Store::open(&repo.checkout()?.main_root).with_context(|| format!("cannot read {JOURNAL_DIR}"))
-}
-
-fn warn_of_unreadable(records: usize) {
-    if records > 0 {
-        output::warn(format!(
-            "skipped {} in {JOURNAL_DIR}",
-            output::count(records, "unreadable record")
-        ));
-    }
 }

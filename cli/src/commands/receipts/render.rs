@@ -20,7 +20,8 @@ pub(super) fn scrubbed(listed: Listed) -> Listed {
     }
 }
 
-pub(super) fn write_row(out: &mut impl Write, listed: Listed) -> io::Result<()> {
+/// `with_origin` adds the repository and the user.
+pub(super) fn write_row(out: &mut impl Write, listed: Listed, with_origin: bool) -> io::Result<()> {
     let listed = scrubbed(listed);
     let receipt = &listed.receipt;
     let ruling = receipt.ruling().filter(|_| receipt.realized.is_none());
@@ -32,9 +33,18 @@ pub(super) fn write_row(out: &mut impl Write, listed: Listed) -> io::Result<()> 
         Some((end, _)) => (receipt.task_summary.get(..end).unwrap_or_default(), "…"),
         None => (receipt.task_summary.as_str(), ""),
     };
+    let origin = if with_origin {
+        format!(
+            "{}  {}  ",
+            printable(receipt.project()),
+            printable(receipt.person())
+        )
+    } else {
+        String::new()
+    };
     writeln!(
         out,
-        "{}  {state}  {}{ellipsis}",
+        "{}  {state}  {origin}{}{ellipsis}",
         printable(&receipt.receipt_id),
         printable(summary)
     )
@@ -56,6 +66,7 @@ pub(super) fn state(
     let decision = receipt.ruling().map_or("none", Decision::as_str);
     let decided = match (receipt.kind, &receipt.realized) {
         (Kind::EndOfTurn, _) => "end of turn".to_owned(),
+        (Kind::SessionStart, _) => "session start".to_owned(),
         (Kind::ConfigChange, _) => format!("settings: {decision}"),
         (Kind::StaticPolicyAssessment, _) => format!("check: {decision}"),
         (Kind::AgentAction, Some(realized)) => {

@@ -67,6 +67,8 @@ fn print(listed: &Listed) {
             .map(|reason| format!("{}: {}", reason.rule_id, reason.message)),
     );
     rows("files", &receipt.files_considered);
+    rows("protected", &receipt.files_protected);
+    rows("outside", &receipt.files_out_of_scope);
     rows("reads", &receipt.files_read);
     rows("flagged", &receipt.files_flagged);
     rows(
@@ -86,9 +88,11 @@ fn print(listed: &Listed) {
     rows("warning", &receipt.warnings);
     for (label, value) in [
         ("directory", &receipt.cwd),
+        ("remote", &receipt.remote),
         ("branch", &receipt.git_branch),
         ("commit", &receipt.git_commit),
         ("user", &receipt.user),
+        ("git user", &receipt.git_email),
         ("host", &receipt.host),
         ("session", &receipt.session_id),
         ("policy", &receipt.policy_hash),

@@ -1,24 +1,26 @@
 //! `receipts tail`.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use scout_proto::layout::JOURNAL_DIR;
-use scout_receipts::{Filter, Follower};
+use scout_receipts::{Filter, Follower, Receipt, SourcesFollower};
 
 use super::filter::FilterArgs;
 use super::render;
-use crate::args::RepoArgs;
+use super::source::SourceArgs;
 use crate::output;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
+/// Named directories are searched for new files each time.
+const SEARCH_INTERVAL: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     #[command(flatten)]
-    repo: RepoArgs,
+    source: SourceArgs,
     /// Print each receipt as one line of JSON
     #[arg(long)]
     json: bool,
@@ -31,23 +33,32 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
     let filter = Filter::from(args.filter);
-    let follower = Follower::new(&args.repo.checkout()?.main_root, &filter, args.lines);
-    let mut follower = follower.with_context(|| format!("cannot read {JOURNAL_DIR}"))?;
+    let named = args.source.named()?;
+    let with_origin = named.is_some();
     let mut out = output::stdout();
+    let mut print = |receipt: Receipt| -> io::Result<()> {
+        if !filter.admits(&receipt) {
+            return Ok(());
+        }
+        if args.json {
+            let line = serde_json::to_string(&receipt.scrubbed())? + "\n";
+            render::write_json(&mut out, &line)?;
+        } else {
+            render::write_row(&mut out, receipt.into(), with_origin)?;
+        }
+        out.flush()
+    };
+    if let Some(sources) = named {
+        let mut follower = SourcesFollower::new(sources, &filter, args.lines)?;
+        loop {
+            follower.poll(&mut print)?;
+            std::thread::sleep(SEARCH_INTERVAL);
+        }
+    }
+    let follower = Follower::new(&args.source.repo.checkout()?.main_root, &filter, args.lines);
+    let mut follower = follower.with_context(|| format!("cannot read {JOURNAL_DIR}"))?;
     loop {
-        follower.poll(|receipt| {
-            if !filter.admits(&receipt) {
-                Ok(())
-            } else if args.json {
-                render::write_json(
-                    &mut out,
-                    &(serde_json::to_string(&receipt.scrubbed())? + "\n"),
-                )
-            } else {
-                render::write_row(&mut out, receipt.into())
-            }
-        })?;
-        out.flush()?;
+        follower.poll(&mut print)?;
         std::thread::sleep(POLL_INTERVAL);
     }
 }

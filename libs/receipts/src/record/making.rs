@@ -4,10 +4,11 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use jiff::Timestamp;
+use scout_policy::{PathClass, Scope};
 use scout_proto::call::{Action, Call};
 use scout_proto::event::{Ending, Event};
 use scout_proto::{Decision, RuleId};
-use scout_repo::Head;
+use scout_repo::{Head, Identity};
 
 use super::{ActionKind, Kind, Realized, Reason, Receipt, Severity, Status, Verdict};
 
@@ -40,6 +41,25 @@ impl Receipt {
             host: Some(HOST.clone()),
             frontier_scout_version: scout_proto::VERSION.to_owned(),
             ..Self::default()
+        }
+    }
+
+    /// Notes the checkout's remote and git user.
+    pub fn note_identity(&mut self, identity: Identity) {
+        self.remote = identity.remote;
+        self.git_name = identity.name;
+        self.git_email = identity.email;
+    }
+
+    /// Notes which of the written and flagged files in the checkout are protected, and which out of scope.
+    pub fn class_files(&mut self, scope: &Scope) {
+        let files = self.files_considered.iter().chain(&self.files_flagged);
+        for path in files.filter(|path| !path.starts_with(['/', '~'])) {
+            match scope.classify(path) {
+                PathClass::Allowed(_) => {}
+                PathClass::Protected(_) => self.files_protected.push(path.clone()),
+                _ => self.files_out_of_scope.push(path.clone()),
+            }
         }
     }
 

@@ -80,6 +80,12 @@ pub struct Receipt {
     /// Changes that no call accounts for, or the settings file that was refused. They permit nothing.
     #[serde(skip_serializing_if = "is_default")]
     pub files_flagged: Vec<String>,
+    /// Those of the written or flagged files that were protected.
+    #[serde(skip_serializing_if = "is_default")]
+    pub files_protected: Vec<String>,
+    /// Those that were not protected, but outside the allowed paths.
+    #[serde(skip_serializing_if = "is_default")]
+    pub files_out_of_scope: Vec<String>,
     /// The command, the target or a list of files was cut to its limit.
     #[serde(skip_serializing_if = "is_default")]
     pub truncated: bool,
@@ -96,12 +102,21 @@ pub struct Receipt {
     pub policy_path: Option<String>,
     /// The root of the checkout.
     pub repo: String,
+    /// The project that the checkout is a clone of, as `host/owner/name`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub remote: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub cwd: Option<String>,
     /// Null when `HEAD` is detached.
     pub git_branch: Option<String>,
     /// Null before the first commit.
     pub git_commit: Option<String>,
+    /// Git's `user.name` in the checkout.
+    #[serde(skip_serializing_if = "is_default")]
+    pub git_name: Option<String>,
+    /// Git's `user.email` in the checkout.
+    #[serde(skip_serializing_if = "is_default")]
+    pub git_email: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub user: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
@@ -131,6 +146,8 @@ pub enum Kind {
     ConfigChange,
     /// What the check at the end of a turn found.
     EndOfTurn,
+    /// An agent started or resumed a session with the guard loaded.
+    SessionStart,
     /// The answer of `check`, about a task that nobody carried out.
     #[default]
     StaticPolicyAssessment,

@@ -18,19 +18,52 @@ const OPENING: &[u8] = br#"{"receipt_id":"#;
 impl Receipt {
     /// Reads a journal line or a receipt file. A record that was appended straight after a torn one is still found.
     pub fn parse(json: &[u8]) -> Option<Self> {
-        let whole = |json| {
-            // Serde would also take an array for the fields in their order.
-            let object = str::from_utf8(json)
-                .ok()
-                .map(without_bom)
-                .filter(|text| text.trim_start().starts_with('{'));
-            serde_json::from_str::<Self>(object?).ok()
-        };
-        let after_tear =
-            || whole(json.get(memchr::memmem::rfind(json, OPENING).filter(|at| *at > 0)?..)?);
-        whole(json)
-            .or_else(after_tear)
-            .filter(|receipt| !receipt.receipt_id.is_empty())
+        Self::parse_whole(json).or_else(|| {
+            let after_tear = memchr::memmem::rfind(json, OPENING).filter(|at| *at > 0)?;
+            Self::parse_whole(json.get(after_tear..)?)
+        })
+    }
+
+    /// Reads a text that is one receipt and nothing else.
+    pub(crate) fn parse_whole(json: &[u8]) -> Option<Self> {
+        let text = without_bom(str::from_utf8(json).ok()?);
+        // Serde would also take an array for the fields in their order.
+        if !text.trim_start().starts_with('{') {
+            return None;
+        }
+        let receipt: Self = serde_json::from_str(text).ok()?;
+        (!receipt.receipt_id.is_empty()).then_some(receipt)
+    }
+
+    /// The id of the rule that decided.
+    pub fn rule(&self) -> Option<&str> {
+        self.reasons.first().map(|reason| reason.rule_id.as_str())
+    }
+
+    /// The project's name: its remote, whose letter case hosts ignore, or else the checkout's path.
+    pub fn project(&self) -> String {
+        match &self.remote {
+            Some(remote) => remote.to_lowercase(),
+            None => self.repo.clone(),
+        }
+    }
+
+    /// The user's name: their git address, or else their account on the machine.
+    pub fn person(&self) -> String {
+        match (&self.git_email, &self.user) {
+            (Some(email), _) => email.to_lowercase(),
+            (None, Some(user)) => user.clone(),
+            (None, None) => "unknown".to_owned(),
+        }
+    }
+
+    /// The protected files that were written or flagged. A receipt of 3.0.0 tells only by its rule, and so only of a single file.
+    pub fn protected_files(&self) -> &[String] {
+        let is_by_rule = matches!(self.rule(), Some("path.protected" | "guard.protected"));
+        match self.files_written() {
+            written @ [_] if is_by_rule && self.files_protected.is_empty() => written,
+            _ => &self.files_protected,
+        }
     }
 
     pub fn time(&self) -> Option<Timestamp> {

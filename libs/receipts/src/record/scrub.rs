@@ -11,6 +11,7 @@ const MAX_TEXT_BYTES: usize = 4096;
 const MAX_SUMMARY_CHARS: usize = 500;
 /// The verifier needs every written path, and an exported receipt must stay under 1 MB.
 const MAX_WRITTEN_BYTES: usize = 512 << 10;
+const MAX_CLASSED_BYTES: usize = 128 << 10;
 const MAX_LIST_BYTES: usize = 32 << 10;
 
 impl Receipt {
@@ -27,6 +28,8 @@ impl Receipt {
         self.truncated |= scrub_list(&mut self.files_considered, MAX_WRITTEN_BYTES);
         self.truncated |= scrub_list(&mut self.files_flagged, MAX_WRITTEN_BYTES);
         self.truncated |= scrub_list(&mut self.files_read, MAX_LIST_BYTES);
+        self.truncated |= scrub_list(&mut self.files_protected, MAX_CLASSED_BYTES);
+        self.truncated |= scrub_list(&mut self.files_out_of_scope, MAX_CLASSED_BYTES);
         scrub_list(&mut self.required_checks, MAX_LIST_BYTES);
         scrub_list(&mut self.warnings, MAX_LIST_BYTES);
         if let Some(realized) = &mut self.realized {
@@ -64,6 +67,8 @@ impl Receipt {
         let secrets = self.secrets();
         let quoting = (self.reasons.iter_mut().map(|reason| &mut reason.message))
             .chain(&mut self.files_considered)
+            .chain(&mut self.files_protected)
+            .chain(&mut self.files_out_of_scope)
             .chain(&mut self.files_read)
             .chain(&mut self.warnings);
         for text in quoting {
@@ -82,6 +87,9 @@ impl Receipt {
             &mut self.policy_path,
             &mut self.cwd,
             &mut self.git_branch,
+            &mut self.remote,
+            &mut self.git_name,
+            &mut self.git_email,
             &mut self.user,
             &mut self.session_id,
             &mut self.agent_id,

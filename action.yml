@@ -5,6 +5,15 @@ inputs:
   base:
     description: The branch or commit whose policy applies. By default, the base of the pull request or merge group
     default: ""
+  baseline:
+    description: The file of the organisation's baseline, relative to the checkout. It can only tighten the policy
+    default: ""
+  scope:
+    description: Globs, one on each line. A change outside all of them fails
+    default: ""
+  scope-from-description:
+    description: With "false", a Scope line in the pull request's description is ignored
+    default: "true"
   receipts:
     description: A glob of receipt files, relative to the checkout. By default, frontier-scout-receipts/*.json
     default: ""
@@ -107,6 +116,9 @@ runs:
       env:
         VERIFIER: ${{ steps.install.outputs.verifier }}
         BASE: ${{ inputs.base }}
+        BASELINE: ${{ inputs.baseline }}
+        SCOPE: ${{ inputs.scope }}
+        SCOPE_FROM_DESCRIPTION: ${{ inputs.scope-from-description }}
         RECEIPTS: ${{ inputs.receipts }}
         APPROVALS: ${{ inputs.approvals }}
         REVIEWS: ${{ steps.fetch.outputs.directory }}

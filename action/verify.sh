@@ -12,8 +12,17 @@ arguments=(
   "--approvals=${APPROVALS:-}"
 )
 [[ -z ${BASE:-} ]] || arguments+=("--base=$BASE")
+[[ -z ${BASELINE:-} ]] || arguments+=("--baseline=$BASELINE")
 [[ -z ${REVIEWS:-} ]] || arguments+=("--reviews=$REVIEWS")
 [[ -z ${SARIF_PATH:-} ]] || arguments+=("--sarif=$SARIF_PATH")
+while read -r glob; do
+  [[ -z $glob ]] || arguments+=("--scope=$glob")
+done < <(tr -d '\r' <<<"${SCOPE:-}")
+case ${SCOPE_FROM_DESCRIPTION:-true} in
+  true | True | TRUE) arguments+=(--scope-from-description) ;;
+  false | False | FALSE) ;;
+  *) echo '::error::scope-from-description must be "true" or "false"' && exit 1 ;;
+esac
 case ${ADVISORY:-false} in
   true | True | TRUE) arguments+=(--advisory) ;;
   false | False | FALSE) ;;

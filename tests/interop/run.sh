@@ -6,14 +6,14 @@ cd "$(dirname "$0")/../.."
 
 target=${CARGO_TARGET_DIR:-$PWD/target}
 tests/interop/install.sh "$target/interop"
-tests/interop/install-schemas.sh "$target/schemas" "$target/interop/python/bin/python"
+tests/interop/install-checkers.sh "$target/checkers" "$target/interop/python/bin/python"
 cargo build --locked --quiet --bins
 
 export PATH="$target/debug:$PATH"
 export CLAUDE_BIN="$target/interop/claude/node_modules/.bin/claude"
 export CODEX_BIN="$target/interop/codex/node_modules/.bin/codex"
 export GEMINI_BIN="$target/interop/gemini/node_modules/.bin/gemini"
-export SCHEMAS_DIR="$target/schemas" PYTHONPATH="$target/schemas/modules"
+export SCHEMAS_DIR="$target/checkers" PYTHONPATH="$target/checkers/modules"
 export REFERENCE_BIN="$target/interop/python/bin/frontier-scout"
 tests=("$target/interop/python/bin/python" -B -m unittest discover --verbose --start-directory tests/interop "$@")
 

@@ -1,4 +1,4 @@
-"""Checks values against the published schemas that install-schemas.sh fetched."""
+"""Checks values against the published schemas that install-checkers.sh fetched."""
 
 import json
 import os

@@ -1,11 +1,15 @@
 //! The `receipts` commands, on journals that the tests write.
 #![cfg(test)]
 
+mod fleet;
+mod headless;
 mod list;
+mod old_files;
 mod other_users;
 mod prune;
 mod reftable;
 mod secrets;
+mod shared_mirror;
 mod stats;
 mod survival;
 mod tail;

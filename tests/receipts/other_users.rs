@@ -12,7 +12,7 @@ const OWNER: u32 = 54321;
 const GUEST: u32 = 54322;
 
 /// Runs a line of shell as this user. With no socket directory to use, the hook starts no daemon.
-fn as_user(sandbox: &Sandbox, user: u32, line: &str) -> Ran {
+pub(crate) fn as_user(sandbox: &Sandbox, user: u32, line: &str) -> Ran {
     let event = sandbox.pre_tool_use("Bash", &json!({"command": "make test"}));
     let mut shell = sandbox.command("sh");
     shell
@@ -27,6 +27,19 @@ fn as_user(sandbox: &Sandbox, user: u32, line: &str) -> Ran {
     run(&mut shell, event.to_string())
 }
 
+/// Copies the programs to where `as_user` looks, since other users may not reach the build.
+pub(crate) fn install_for_everyone(sandbox: &Sandbox) {
+    let programs = sandbox.home.join("bin");
+    fs::create_dir(&programs).unwrap();
+    for name in [
+        "frontier-scout",
+        "frontier-scout-daemon",
+        "frontier-scout-hook",
+    ] {
+        fs::copy(binaries().join(name), programs.join(name)).unwrap();
+    }
+}
+
 #[test]
 fn the_owner_goes_on_after_a_call_by_root_or_a_guest() {
     if !rustix::process::geteuid().is_root() {
@@ -34,15 +47,7 @@ fn the_owner_goes_on_after_a_call_by_root_or_a_guest() {
     }
     for (visitor, access) in [(0, "a+rX"), (GUEST, "a+rwX")] {
         let sandbox = guarded();
-        let programs = sandbox.home.join("bin");
-        fs::create_dir(&programs).unwrap();
-        for name in [
-            "frontier-scout",
-            "frontier-scout-daemon",
-            "frontier-scout-hook",
-        ] {
-            fs::copy(binaries().join(name), programs.join(name)).unwrap();
-        }
+        install_for_everyone(&sandbox);
         let hand_over = format!("chown -R {OWNER}:{OWNER} ~ && chmod -R {access} ~/..");
         as_user(&sandbox, 0, &hand_over).ok();
 

@@ -96,3 +96,26 @@ fn it_waits_for_the_journal_and_for_the_rest_of_a_line() {
     append_text(&sandbox, rest);
     tail.has_printed("bc");
 }
+
+#[test]
+fn named_directories_are_followed_as_files_grow_appear_and_are_renamed() {
+    let sandbox = Sandbox::new();
+    add(&sandbox, "a", 1);
+    add(&sandbox, "b", 2);
+    sandbox.write(
+        "../fleet/copy.jsonl",
+        format!("{}\n", gate("b", 2, "allow", json!({}))),
+    );
+    let tail = Tail::start(&sandbox, &["-n", "1", "--from", ".", "../fleet"]);
+    tail.has_printed("b");
+
+    add(&sandbox, "c", 3);
+    rotate(&sandbox, "c");
+    add(&sandbox, "d", 3);
+    tail.has_printed("bcd");
+    sandbox.write(
+        "../fleet/new/host.jsonl",
+        format!("{}\n", gate("e", 1, "allow", json!({}))),
+    );
+    tail.has_printed("bcde");
+}

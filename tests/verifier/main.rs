@@ -7,6 +7,7 @@ mod approval;
 mod codeowners;
 mod export;
 mod hostile;
+mod layers;
 mod matrix;
 mod output;
 mod review;

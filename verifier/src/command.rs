@@ -13,6 +13,7 @@ use scout_repo::git::Git;
 use crate::evidence::{Evidence, FailOn, Settings};
 use crate::report::{log, sarif, terminal};
 use crate::review::ReviewSource;
+use crate::task::{ScopeSource, TaskScope};
 use crate::verify::{Request, verify};
 use crate::{Error, action, disk};
 
@@ -25,6 +26,12 @@ pub struct Args {
     // The aliases keep its abbreviations from being ambiguous with `--baseline`.
     #[arg(long, value_name = "REF", aliases = ["b", "ba", "bas"])]
     base: Option<String>,
+    /// Apply the organisation's baseline in this file on top of the base's policy
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Fail any change outside this glob, such as 'billing/**'; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    scope: Vec<String>,
     /// Read these .json and .jsonl files in place of the journal and frontier-scout-receipts/*.json
     #[arg(long, value_name = "GLOB")]
     receipts: Option<String>,
@@ -55,6 +62,9 @@ pub struct Args {
     /// Serve the Action: take the base from the event, and write the step's outputs
     #[arg(long, hide = true, requires = "json_out")]
     github_action: bool,
+    /// Serve the Action: take a scope from the pull request's description
+    #[arg(long, hide = true, requires = "github_action")]
+    scope_from_description: bool,
 }
 
 /// Checks a branch's changes against the base's policy: PASS, FAIL or UNVERIFIED
@@ -107,6 +117,8 @@ fn verify_and_report(args: &Args) -> Result<bool, Error> {
         base: events_base.as_deref().or(args.base.as_deref()),
         receipts: args.receipts.as_deref().filter(|glob| !glob.is_empty()),
         approvals: args.approvals.as_deref().filter(|glob| !glob.is_empty()),
+        baseline: args.baseline.as_deref(),
+        task_scopes: &task_scopes(args),
         reviews: args.reviews.as_deref().map(|directory| ReviewSource {
             directory,
             in_merge_queue: args.github_action && action::is_in_merge_queue(),
@@ -157,6 +169,23 @@ fn verify_and_report(args: &Args) -> Result<bool, Error> {
         action::write_outputs(&evidence, path)?;
     }
     Ok(evidence.ok)
+}
+
+/// The scopes that were given. A change must lie inside each of them.
+fn task_scopes(args: &Args) -> Vec<TaskScope> {
+    let mut scopes = vec![TaskScope {
+        source: ScopeSource::Flag,
+        globs: args.scope.clone(),
+    }];
+    if args.scope_from_description {
+        let globs = action::described_scope(args.reviews.as_deref());
+        scopes.push(TaskScope {
+            source: ScopeSource::Description,
+            globs,
+        });
+    }
+    scopes.retain(|scope| !scope.globs.is_empty());
+    scopes
 }
 
 fn save(repo: &Path, path: &Path, json: &str) -> Result<(), Error> {

@@ -9,11 +9,13 @@ use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 
 use crate::approval::Accepted;
+use crate::baseline::AppliedBaseline;
 use crate::finding::{Code, Finding, Outcome};
 use crate::judge::PathTally;
 use crate::receipts::CheckClaim;
 use crate::report::Annotation;
 use crate::review::AcceptedReview;
+use crate::task::TaskScope;
 use crate::verify::Verification;
 
 const SHORT_ID_DIGITS: usize = 12;
@@ -93,6 +95,8 @@ pub(crate) struct Evidence<'a> {
     pub(crate) approvals: &'a [Accepted],
     pub(crate) required_checks: &'a [CheckClaim],
     pub(crate) reviews: &'a [AcceptedReview],
+    pub(crate) baseline: Option<&'a AppliedBaseline>,
+    pub(crate) task_scopes: &'a [TaskScope],
     /// Those of the base's policy, whom the advice names.
     #[serde(skip)]
     pub(crate) approvers: &'a [Approver],
@@ -180,6 +184,8 @@ impl<'a> Evidence<'a> {
             approvals: &verification.approvals,
             required_checks: &verification.checks,
             reviews: &verification.reviews,
+            baseline: verification.baseline.as_ref(),
+            task_scopes: &verification.task_scopes,
             approvers: &verification.approvers,
         }
     }
@@ -211,6 +217,13 @@ fn scope(paths: Option<PathTally>) -> (&'static str, String) {
             "violated",
             format!("scope violated by {}", count(paths.outside, "path")),
         );
+    }
+    if paths.outside_task > 0 {
+        let words = format!(
+            "the task's scope violated by {}",
+            count(paths.outside_task, "path")
+        );
+        return ("violated", words);
     }
     if paths.exceptions == 0 {
         return ("verified", "scope verified".to_owned());

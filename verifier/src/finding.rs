@@ -64,12 +64,21 @@ codes! {
     PolicyDrift "POLICY_DRIFT" Fail
         "The policy is not the one that its lock names"
         "run `frontier-scout compile` and commit the lock";
+    BaselineUnusable "BASELINE_UNUSABLE" Fail
+        "The organisation's baseline is missing or invalid"
+        "fix the baseline, or the path that names it";
+    TaskScopeInvalid "TASK_SCOPE_INVALID" Fail
+        "The task's scope holds something that is no glob"
+        "write the scope as globs from the root of the repository, such as `billing/**`";
     ProtectedNoReceipt "PROTECTED_NO_RECEIPT" Fail
         "A protected path changed with no approval"
         "undo the change";
     OutsideAllowed "SCOPE_OUTSIDE_ALLOWED" Fail
         "A path outside the allowed ones changed with no approval"
         "undo the change, or widen `allowed_file_globs` in a pull request of its own";
+    OutsideTask "SCOPE_OUTSIDE_TASK" Fail
+        "A path outside the task's scope changed"
+        "move the change to another pull request, or widen the scope, which is a list of globs such as `billing/**`";
     DenyBypass "RECEIPT_DENY_BYPASS" Fail
         "A path changed though a write to it was denied"
         "find out what made the change; then undo it";

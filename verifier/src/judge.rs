@@ -1,6 +1,6 @@
 //! Judges one changed path, given the approvals, reviews, owners and receipts that bear on it.
 
-use scout_policy::LoadedPolicy;
+use scout_policy::Effective;
 use scout_policy::PathClass;
 use scout_proto::layout::APPROVALS_DIR;
 use scout_redact::shown;
@@ -18,6 +18,8 @@ use crate::scope;
 pub(crate) struct PathTally {
     /// Out of scope, and not approved.
     pub(crate) outside: usize,
+    /// Outside the task's scope, whether or not they are approved.
+    pub(crate) outside_task: usize,
     /// Protected or left to an owner's review, and not approved.
     pub(crate) unauthenticated: usize,
     pub(crate) signed: usize,
@@ -28,7 +30,7 @@ pub(crate) struct PathTally {
 
 /// Why a change cannot pass without an approver, in a word or two. None if it can, or if no approver may let it in.
 pub(crate) fn reason_for_approval(
-    policy: &LoadedPolicy,
+    policy: &Effective,
     claims: &Claims,
     change: &Change,
 ) -> Option<&'static str> {
@@ -47,7 +49,7 @@ pub(crate) fn reason_for_approval(
 
 /// Gathers the findings and the tally as it is shown each change.
 pub(crate) struct PathJudge<'a> {
-    pub(crate) policy: &'a LoadedPolicy,
+    pub(crate) policy: &'a Effective,
     /// None unless the policy asks for `codeowners_review`.
     pub(crate) owners: Option<&'a CodeOwners>,
     pub(crate) approvals: &'a Approvals,

@@ -2,6 +2,7 @@
 
 mod action;
 mod approval;
+mod baseline;
 mod branch;
 mod codeowners;
 mod command;
@@ -16,6 +17,7 @@ mod report;
 mod review;
 mod scope;
 mod symlinks;
+mod task;
 mod verify;
 
 pub use approval::{Draft, DraftLine, Written};

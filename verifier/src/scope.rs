@@ -1,10 +1,10 @@
 //! Where a change stands under the policy: the shared matcher's answer, and what only a diff can add to it.
 
-use scout_policy::{LoadedPolicy, PathClass};
+use scout_policy::{Effective, PathClass};
 
 use crate::branch::Change;
 
-pub(crate) fn classify<'a>(policy: &'a LoadedPolicy, change: &Change) -> PathClass<'a> {
+pub(crate) fn classify<'a>(policy: &'a Effective, change: &Change) -> PathClass<'a> {
     let path = change.path.as_slice();
     let mut entries = change.old.iter().chain(&change.new);
     let class = if entries.all(|entry| entry.is_file()) {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use scout_policy::{LoadedPolicy, PathClass};
+use scout_policy::{Effective, PathClass};
 use scout_redact::shown;
 use scout_repo::git::GitError;
 
@@ -20,7 +20,7 @@ enum End {
     Unknown,
 }
 
-pub(crate) fn check(branch: &Branch, policy: &LoadedPolicy) -> Result<Vec<Finding>, GitError> {
+pub(crate) fn check(branch: &Branch, policy: &Effective) -> Result<Vec<Finding>, GitError> {
     let changed: Vec<_> = branch
         .changes
         .iter()

@@ -1,17 +1,20 @@
 //! The verification: from a base's name to findings about every changed path.
 
+use std::collections::HashSet;
 use std::path::Path;
 
-use scout_policy::{Approver, LoadedPolicy};
+use scout_policy::{Approver, Effective};
 use scout_repo::git::Git;
 
 use crate::approval::{Accepted, Approvals};
-use crate::branch::{self, Branch};
+use crate::baseline::{self, AppliedBaseline};
+use crate::branch::{self, Branch, Change};
 use crate::codeowners::CodeOwners;
 use crate::finding::{Code, Finding};
 use crate::judge::{PathJudge, PathTally, reason_for_approval};
 use crate::receipts::{self, CheckClaim, Claims, Search};
 use crate::review::{AcceptedReview, ReviewSource, Reviews};
+use crate::task::TaskScope;
 use crate::{policy, symlinks};
 
 pub(crate) struct Request<'a> {
@@ -20,6 +23,8 @@ pub(crate) struct Request<'a> {
     pub(crate) receipts: Option<&'a str>,
     pub(crate) approvals: Option<&'a str>,
     pub(crate) reviews: Option<ReviewSource<'a>>,
+    pub(crate) baseline: Option<&'a Path>,
+    pub(crate) task_scopes: &'a [TaskScope],
     pub(crate) worktree: bool,
 }
 
@@ -31,6 +36,8 @@ pub(crate) struct Verification {
     pub(crate) commits: Option<Commits>,
     pub(crate) read_working_tree_policy: bool,
     pub(crate) policy_hash: Option<String>,
+    pub(crate) baseline: Option<AppliedBaseline>,
+    pub(crate) task_scopes: Vec<TaskScope>,
     pub(crate) changed_files: usize,
     /// None unless every changed path was judged.
     pub(crate) paths: Option<PathTally>,
@@ -84,21 +91,45 @@ impl Verification {
             merge_base: merge_base.clone(),
         });
         self.changed_files = branch.changes.len();
-        match policy::of_base(&branch) {
-            Ok(policy) => return self.judge(&branch, &policy, search, request),
-            Err(faults) => self.findings = faults,
+        let policy = match policy::of_base(&branch) {
+            Ok(policy) => policy,
+            Err(faults) => {
+                self.findings = faults;
+                return Ok(());
+            }
+        };
+        self.policy_hash = Some(policy.hash().to_owned());
+        let policy = match request.baseline {
+            Some(file) => {
+                let (policy, applied) = baseline::apply(&branch, policy, file)?;
+                self.baseline = Some(applied);
+                policy
+            }
+            None => Effective::of(policy),
+        };
+        self.judge(&branch, &policy, search, request)
+    }
+
+    /// Reports the changes that lie outside a task's scope, and gives their number.
+    fn judge_task(&mut self, scopes: &[TaskScope], changes: &[&Change]) -> Result<usize, Finding> {
+        let mut outside = Vec::new();
+        for scope in scopes {
+            outside.extend(scope.check(changes)?);
         }
-        Ok(())
+        let paths: HashSet<_> = outside.iter().map(|finding| &finding.path).collect();
+        let number = paths.len();
+        self.findings.append(&mut outside);
+        self.task_scopes = scopes.to_vec();
+        Ok(number)
     }
 
     fn judge(
         &mut self,
         branch: &Branch,
-        policy: &LoadedPolicy,
+        policy: &Effective,
         search: Search,
         request: &Request,
     ) -> Result<(), Finding> {
-        self.policy_hash = Some(policy.hash().to_owned());
         self.approvers = policy.policy().approvers.clone();
         let owners = policy
             .policy()
@@ -117,6 +148,7 @@ impl Verification {
 
         let mut changes: Vec<_> = branch.changes.iter().collect();
         changes.retain(|change| !approvals.is_statement(&change.path));
+        let outside_task = self.judge_task(request.task_scopes, &changes)?;
         let mut reviews = Reviews::default();
         if let Some(source) = request.reviews {
             let mut waiting = changes.clone();
@@ -134,7 +166,10 @@ impl Verification {
             approvals: &approvals,
             reviews: &reviews,
             claims: &claims,
-            tally: self.paths.insert(PathTally::default()),
+            tally: self.paths.insert(PathTally {
+                outside_task,
+                ..PathTally::default()
+            }),
             findings: &mut self.findings,
         };
         for change in changes {

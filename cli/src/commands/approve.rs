@@ -16,8 +16,11 @@ pub(crate) struct Args {
     #[command(flatten)]
     repo: RepoArgs,
     /// The branch or commit that the change will be merged into
-    #[arg(long, value_name = "REF")]
+    #[arg(long, value_name = "REF", aliases = ["b", "ba", "bas"])]
     base: String,
+    /// The organisation's baseline that CI applies, to sign the paths that it protects too
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
     /// Your private SSH key, or the public key of one that your SSH agent holds
     #[arg(long, value_name = "KEYFILE")]
     key: PathBuf,
@@ -40,7 +43,11 @@ fn lifetime(text: &str) -> Result<SignedDuration, &'static str> {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let draft = Draft::of(&args.repo.directory()?, &args.base)?;
+    let draft = Draft::of(
+        &args.repo.directory()?,
+        &args.base,
+        args.baseline.as_deref(),
+    )?;
     let lines = draft.lines();
     if lines.is_empty() {
         say!("Nothing to approve: no committed change is protected or out of scope.");

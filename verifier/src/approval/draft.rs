@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use jiff::{SignedDuration, Timestamp};
-use scout_policy::LoadedPolicy;
+use scout_policy::Effective;
 use scout_proto::layout::APPROVALS_DIR;
 use scout_redact::shown;
 
@@ -12,12 +12,12 @@ use super::statement::{FORMAT_VERSION, MAX_STATEMENT_BYTES, SignedChange, Statem
 use crate::branch::{self, Branch, Change};
 use crate::judge::reason_for_approval;
 use crate::receipts::{self, Claims, Search};
-use crate::{Error, disk, policy};
+use crate::{Error, baseline, disk, policy};
 
 /// The committed changes of a branch that need an approver's signature.
 pub struct Draft {
     branch: Branch,
-    policy: LoadedPolicy,
+    policy: Effective,
     changes: Vec<(Change, &'static str)>,
 }
 
@@ -39,9 +39,14 @@ pub struct Written {
 }
 
 impl Draft {
-    pub fn of(repo: &Path, base: &str) -> Result<Self, Error> {
+    /// With a `baseline`, the paths that it protects are included.
+    pub fn of(repo: &Path, base: &str, baseline: Option<&Path>) -> Result<Self, Error> {
         let branch = Branch::open(branch::checkout_of(repo)?, base, false)?;
         let policy = policy::required_of_base(&branch)?;
+        let policy = match baseline {
+            Some(file) => baseline::apply(&branch, policy, file)?.0,
+            None => Effective::of(policy),
+        };
         if branch.is_shallow() {
             return Err(Error(
                 "a statement names the root commit, so run `git fetch --unshallow` first"

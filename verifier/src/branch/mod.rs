@@ -167,10 +167,17 @@ impl Branch {
         let Ok(file) = file.canonicalize() else {
             return Ok(false);
         };
-        match disk::relative_to(root, &file) {
-            Some(path) => Ok(!self.git.entries(&self.head, &[path])?.is_empty()),
-            None => Ok(false),
-        }
+        let Some(path) = disk::relative_to(root, &file) else {
+            return Ok(false);
+        };
+        // A directory above the file may be a submodule.
+        let top = path.split(|byte| *byte == b'/').next().unwrap_or(path);
+        let entries = self.git.entries(&self.head, &[top])?;
+        let leads_to_file = |entry: &Vec<u8>| {
+            let rest = path.strip_prefix(entry.as_slice());
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(b"/"))
+        };
+        Ok(entries.keys().any(leads_to_file))
     }
 
     pub(crate) fn history(&self) -> Result<History, GitError> {

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
-use scout_policy::LoadedPolicy;
+use scout_policy::Effective;
 use scout_proto::Decision;
 use scout_receipts::{Receipt, Verdict};
 use scout_redact::{REDACTED, redact, shown};
@@ -42,7 +42,7 @@ pub(crate) enum Claimed {
 
 pub(crate) struct Claims<'a> {
     pub(super) branch: &'a Branch,
-    policy: &'a LoadedPolicy,
+    policy: &'a Effective,
     paths: HashMap<&'a [u8], PathClaims>,
     /// The changed paths that a receipt cannot spell exactly, by the spelling that it would store.
     respelt: OnceCell<HashMap<String, &'a [u8]>>,
@@ -53,7 +53,7 @@ pub(crate) struct Claims<'a> {
 }
 
 impl<'a> Claims<'a> {
-    pub(crate) fn new(branch: &'a Branch, policy: &'a LoadedPolicy) -> Self {
+    pub(crate) fn new(branch: &'a Branch, policy: &'a Effective) -> Self {
         Self {
             branch,
             policy,
@@ -164,7 +164,7 @@ impl<'a> Claims<'a> {
         !receipt
             .policy_hash
             .as_ref()
-            .is_some_and(|hash| self.policy.answers_to(hash) || held().contains(hash))
+            .is_some_and(|hash| self.policy.repository().answers_to(hash) || held().contains(hash))
     }
 
     /// Empty if git cannot tell, which makes fewer receipts count and never more.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use scout_policy::PathClass;
+use scout_policy::{Effective, PathClass};
 use scout_proto::layout::{EXPORTED_RECEIPTS_DIR, JOURNAL_DIR};
 use scout_receipts::Receipt;
 
@@ -29,7 +29,7 @@ pub struct Exported {
 /// Exports the calls that name a changed file, and the latest pass of each required check.
 pub fn export(repo: &Path, base: &str) -> Result<Exported, Error> {
     let branch = Branch::open(branch::checkout_of(repo)?, base, false)?;
-    let policy = policy::required_of_base(&branch)?;
+    let policy = Effective::of(policy::required_of_base(&branch)?);
     let mut claims = Claims::new(&branch, &policy);
     let (mut exported, mut chosen, mut checks_seen) =
         (Exported::default(), Vec::new(), HashSet::new());

@@ -43,7 +43,22 @@ fn notes(evidence: &Evidence) -> Vec<(&'static str, String)> {
             format!("required check `{}` {claim}", check.command),
         )
     });
-    approvals.chain(reviews).chain(checks).collect()
+    let baseline = evidence.baseline.map(|baseline| {
+        (
+            "baseline",
+            format!("{} ({:.12})", baseline.file, baseline.hash),
+        )
+    });
+    let scopes = evidence
+        .task_scopes
+        .iter()
+        .map(|scope| ("task's scope", scope.describe()));
+    let rules = baseline.into_iter().chain(scopes);
+    rules
+        .chain(approvals)
+        .chain(reviews)
+        .chain(checks)
+        .collect()
 }
 
 fn next_steps(evidence: &Evidence) -> Vec<(&'static str, String)> {

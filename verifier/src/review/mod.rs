@@ -14,6 +14,7 @@ use scout_repo::git::GitError;
 use serde::Serialize;
 
 use self::proposal::Proposal;
+pub(crate) use self::saved::Pull;
 use self::saved::Saved;
 use crate::branch::{Branch, Change};
 use crate::finding::{Code, Finding};

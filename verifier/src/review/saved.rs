@@ -33,6 +33,8 @@ pub(crate) struct Pull {
     /// Its author.
     pub(super) user: User,
     pub(super) head: Head,
+    /// Its description.
+    pub(crate) body: Option<String>,
 }
 
 #[derive(Deserialize)]

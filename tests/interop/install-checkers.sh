@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Installs, in the given directory, GitHub's OpenAPI description, the SARIF schema and the Python modules that apply them.
+# Installs, in the given directory, GitHub's OpenAPI description, the SARIF schema, their validators, and DuckDB.
 set -euo pipefail
 
-directory=${1:?usage: install-schemas.sh DIRECTORY PYTHON}
-python=${2:?usage: install-schemas.sh DIRECTORY PYTHON}
+directory=${1:?usage: install-checkers.sh DIRECTORY PYTHON}
+python=${2:?usage: install-checkers.sh DIRECTORY PYTHON}
 openapi=@octokit/openapi@24.0.0
 sarif=@microsoft/jest-sarif@1.0.0-beta.0
-modules=(jsonschema==4.26.0 openapi-schema-validator==0.9.0 rfc3986-validator==0.1.1)
+modules=(duckdb==2.0.0 jsonschema==4.26.0 openapi-schema-validator==0.9.0 rfc3986-validator==0.1.1)
 
 pins="$openapi $sarif ${modules[*]}"
 [ "$(cat "$directory/installed" 2>/dev/null)" != "$pins" ] || exit 0

@@ -1,4 +1,6 @@
-//! The GitHub Action's logic: which base an event means, and the step's outputs.
+//! The GitHub Action's logic: which base and scope an event means, and the step's outputs.
+
+mod description;
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -12,13 +14,30 @@ use crate::Error;
 use crate::branch::base::commit_of;
 use crate::evidence::Evidence;
 use crate::report::step_summary;
+use crate::review::Pull;
+
+/// The event that started the job.
+fn payload() -> Value {
+    let bytes = env::var_os("GITHUB_EVENT_PATH").and_then(|path| fs::read(path).ok());
+    serde_json::from_slice(&bytes.unwrap_or_default()).unwrap_or_default()
+}
+
+/// The globs on the `Scope:` lines of the pull request's description.
+pub(crate) fn described_scope(saved: Option<&Path>) -> Vec<String> {
+    // A job that is run again gets its first event again, so the description that was just fetched comes first.
+    let description = match saved.map(Pull::read) {
+        Some(Ok(pull)) => pull.body,
+        _ => payload()
+            .pointer("/pull_request/body")
+            .and_then(Value::as_str)
+            .map(str::to_owned),
+    };
+    description::scope_in(&description.unwrap_or_default())
+}
 
 /// The base to check against: the one given, or else the event's.
 pub(crate) fn base(git: &Git, given: Option<&str>) -> Result<String, Error> {
-    let payload = env::var_os("GITHUB_EVENT_PATH")
-        .and_then(|path| fs::read(path).ok())
-        .unwrap_or_default();
-    let payload: Value = serde_json::from_slice(&payload).unwrap_or_default();
+    let payload = payload();
     let field = |pointer| payload.pointer(pointer).and_then(Value::as_str);
     let commit_field =
         |pointer| field(pointer).filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit()));

@@ -78,12 +78,13 @@ fn find_files(directory: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
             }
             continue;
         }
-        // Of a checkout, only the journal is wanted.
+        // Of a checkout, only the journal is wanted. Hidden directories hold other programs' JSON lines.
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
         let journal = path.join(JOURNAL_DIR);
         if journal.symlink_metadata().is_ok_and(|found| found.is_dir()) {
             walk.skip_current_dir();
             find_files(&journal, files)?;
-        } else if entry.depth() > 0 && path.join(".git").exists() {
+        } else if entry.depth() > 0 && (is_hidden || path.join(".git").exists()) {
             walk.skip_current_dir();
         }
     }

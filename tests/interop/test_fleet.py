@@ -91,7 +91,9 @@ class Fleet(unittest.TestCase):
         written, collected = lines_in(self.mirror), lines_in(self.collected)
         self.assertEqual(len(collected), len(written))
         self.assertTrue(collected == written)
-        self.assertLessEqual({it["receipt_id"] for it in self.ana.receipts()}, {json.loads(it)["receipt_id"] for it in collected})
+        self.assertLessEqual(
+            {it["receipt_id"] for it in self.ana.receipts()}, {json.loads(it)["receipt_id"] for it in collected}
+        )
 
     def test_one_query_says_what_agents_did_and_which_protected_files_were_touched(self) -> None:
         ben, idle = Sandbox(self), Sandbox(self)

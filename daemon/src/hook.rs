@@ -229,7 +229,7 @@ impl<'a> Hook<'a> {
             return Ok(());
         }
         if let Ok(rules) = &self.guard.rules {
-            receipt.class_files(rules.loaded.scope());
+            receipt.class_files(rules.effective.scope());
         }
         let (root, mirror) = (
             &self.guard.journal_root,

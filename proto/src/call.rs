@@ -48,6 +48,8 @@ pub struct Call {
     pub tool: String,
     /// The other names by which a policy may mean this tool, such as `Bash` for any agent's shell.
     pub aliases: &'static [&'static str],
+    /// For an MCP tool that the agent spells in its own way, each `mcp__SERVER__TOOL` that it could be.
+    pub mcp_names: Vec<String>,
     pub action: Action,
     /// What else it does, such as writing the other files of a patch.
     pub further_actions: Vec<Action>,
@@ -61,6 +63,7 @@ impl Call {
         Self {
             tool: tool.into(),
             aliases: &[],
+            mcp_names: Vec::new(),
             action,
             further_actions: Vec::new(),
             leaves_sandbox: false,
@@ -74,7 +77,9 @@ impl Call {
 
     /// Every name by which a policy may mean the tool, the agent's own first.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        std::iter::once(self.tool.as_str()).chain(self.aliases.iter().copied())
+        std::iter::once(self.tool.as_str())
+            .chain(self.aliases.iter().copied())
+            .chain(self.mcp_names.iter().map(String::as_str))
     }
 
     /// All that the call does, the main action first.

@@ -70,7 +70,11 @@ fn assert_answers(sandbox: &Sandbox, cases: &[(&str, Value, &str, &str)]) {
 #[test]
 #[rustfmt::skip]
 fn the_clis_tools_are_judged_by_their_own_fields() {
-    let sandbox = Sandbox::guarded(&policy_with(&json!({"mcp_server_allowlist": ["my-db"]})));
+    let sandbox = Sandbox::guarded(&policy_with(&json!({
+        "mcp_server_allowlist": ["my-db"],
+        "allowed_tools": ["my-db-list-items"],
+        "blocked_tools": ["mcp__my-db__drop"],
+    })));
     sandbox.write(".env", "KEY=1");
     let patch = |last: &str| json!(format!("*** Begin Patch\n*** Add File: src/a\n+x\n{last}\n*** End Patch\n"));
     assert_answers(&sandbox, &[
@@ -98,6 +102,9 @@ fn the_clis_tools_are_judged_by_their_own_fields() {
         ("read_bash", json!({"shellId": "1"}), "none", ""),
         ("write_bash", json!({"shellId": "1", "input": "y"}), "ask", "unlisted"),
         ("my-db-get_item", json!({}), "none", ""),
+        ("my-db-drop", json!({}), "deny", "tool.blocked"),
+        ("my-db-get-item", json!({}), "ask", "mcp.ambiguous"),
+        ("my-db-list-items", json!({}), "none", ""),
         ("other-get_item", json!({}), "deny", "mcp.not_allowlisted"),
     ]);
 }
@@ -120,6 +127,18 @@ fn vs_codes_tools_are_judged_by_their_own_fields() {
         ("fetch_webpage", json!({"urls": ["file:///etc/motd"]}), "ask", "tool.malformed"),
         ("run_vscode_command", json!({"commandId": "x"}), "ask", "unlisted"),
     ]);
+}
+
+#[test]
+fn a_policy_may_name_a_tool_as_claude_code_does() {
+    let tools = json!({"allowed_tools": ["WebFetch"], "blocked_tools": ["Bash"]});
+    let sandbox = Sandbox::guarded(&policy_with(&tools));
+    let (fetch, command) = (json!({"urls": ["https://example.com"]}), json!({"command": "ls"}));
+    let cases = [
+        ("fetch_webpage", fetch, "none", ""),
+        ("run_in_terminal", command, "deny", "tool.blocked"),
+    ];
+    assert_answers(&sandbox, &cases);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod apply;
+mod copilot;
 mod random_histories;
 mod report;
 mod sources;

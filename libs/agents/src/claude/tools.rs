@@ -128,6 +128,7 @@ pub fn call(tool: &str, input: &RawValue, mcp_server: Option<&str>) -> Call {
         tool: tool.to_owned(),
         action,
         aliases: &[],
+        mcp_names: Vec::new(),
         further_actions: Vec::new(),
         leaves_sandbox: flag.is_some_and(|value| !matches!(value.get(), "false" | "null")),
     }

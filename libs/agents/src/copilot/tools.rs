@@ -9,6 +9,9 @@ use super::editor_tools;
 use crate::input::Input;
 use crate::patch;
 
+/// No model is offered a tool with a longer name.
+const MAX_TOOL_NAME_BYTES: usize = 256;
+
 const BOOKKEEPING: &[&str] = &[
     "Agent",
     "AskUserQuestion",
@@ -65,7 +68,7 @@ pub(super) fn call(tool: &str, json: &RawValue) -> Call {
         "WebFetch" => vec![input.action("url", |target| Action::Network { target })],
         "WebSearch" => vec![input.action("query", |target| Action::Network { target })],
         _ if BOOKKEEPING.contains(&tool) => vec![Action::Bookkeeping],
-        _ => vec![unknown(tool)],
+        _ => return mcp_call(tool).unwrap_or_else(|| Call::new(tool, Action::Other)),
     };
     Call {
         aliases,
@@ -134,12 +137,21 @@ fn searches(input: &Input, glob_field: &str, reads_contents: bool) -> Vec<Action
     paths.into_iter().map(search).collect()
 }
 
-/// An MCP tool is named `SERVER-TOOL`. No tool of Copilot's own has a hyphen.
-fn unknown(tool: &str) -> Action {
-    match tool.rsplit_once('-') {
-        Some((server, _)) => Action::Mcp {
-            server: Some(server.to_owned()),
-        },
-        None => Action::Other,
+/// An MCP tool is named `SERVER-TOOL`, and either part may hold a hyphen, which may stand for a dot.
+/// None of Copilot's own tools has one.
+fn mcp_call(tool: &str) -> Option<Call> {
+    let (longest_server, _) = tool.rsplit_once('-')?;
+    if tool.len() > MAX_TOOL_NAME_BYTES {
+        return None;
     }
+    let server = Some(longest_server.to_owned());
+    let mut call = Call::new(tool, Action::Mcp { server });
+    for (hyphen, _) in tool.match_indices('-') {
+        let (server, name) = (tool.get(..hyphen)?, tool.get(hyphen + 1..)?);
+        for server in [server, &server.replace('-', "_")] {
+            call.mcp_names.push(format!("mcp__{server}__{name}"));
+        }
+    }
+    call.mcp_names.dedup();
+    Some(call)
 }

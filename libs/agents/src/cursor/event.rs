@@ -3,7 +3,7 @@
 //! A call comes as `preToolUse`, and then again as an event of its own kind, which has no id. Only
 //! that follow-up can prompt, and only it names an MCP tool's server.
 
-use scout_proto::call::{Action, Call};
+use scout_proto::call::Action;
 use scout_proto::event::{Ending, Event, EventKind, FollowUp, ToolUse, TurnEnd};
 use scout_proto::{Agent, canonical};
 use scout_repo::files::without_bom;
@@ -182,15 +182,9 @@ impl Payload<'_> {
     }
 
     fn mcp_use(&self) -> Option<ToolUse> {
-        let tool = format!("{MCP_PREFIX}{}", self.tool_name.as_ref()?);
-        let action = match self.mcp_server_name.clone() {
-            Some(server) => Action::Mcp {
-                server: Some(server),
-            },
-            None => Action::Other,
-        };
+        let server = self.mcp_server_name.as_deref();
         Some(ToolUse {
-            call: Call::new(tool, action),
+            call: tools::mcp_call(server, self.tool_name.as_ref()?),
             id: None,
             ..self.tool_use()?
         })

@@ -40,6 +40,20 @@ pub(super) fn call(tool: &str, json: &RawValue) -> Call {
     }
 }
 
+/// The call of an MCP tool, as its follow-up announces it.
+pub(super) fn mcp_call(server: Option<&str>, name: &str) -> Call {
+    let mut call = Call::new(format!("{MCP_PREFIX}{name}"), Action::Other);
+    if let Some(server) = server {
+        let is_foreign = |next: char| !next.is_ascii_alphanumeric() && next != '-';
+        let in_policies = format!("mcp__{server}__{name}").replace(is_foreign, "_");
+        call.mcp_names.push(in_policies);
+        call.action = Action::Mcp {
+            server: Some(server.to_owned()),
+        };
+    }
+    call
+}
+
 fn shell(input: &Input) -> Action {
     let fields = ["cwd", "working_directory"];
     if let Some(field) = first_that_is_not_text(input, fields) {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) fn judge_call(judge: &mut Judge, call: &Call) {
     let tool = call.tool.as_str();
-    if let Some(rule) = judge.rules.blocked_tools.find(tool) {
+    if let Some(rule) = call.names().find_map(|name| judge.rules.blocked_tools.find(name)) {
         judge.record(
             Ruling::new(Effect::Tool(tool.to_owned()), Cause::BlockedTool)
                 .by(Key::BlockedTools, rule),
@@ -20,11 +20,12 @@ pub(crate) fn judge_call(judge: &mut Judge, call: &Call) {
         judge.note(Effect::Tool(tool.to_owned()), Cause::Unsandboxed, None);
     }
     for action in call.actions() {
-        judge_action(judge, tool, action);
+        judge_action(judge, call, action);
     }
 }
 
-fn judge_action(judge: &mut Judge, tool: &str, action: &Action) {
+fn judge_action(judge: &mut Judge, call: &Call, action: &Action) {
+    let tool = call.tool.as_str();
     match action {
         Action::Shell { command, directory } => {
             shell::judge_command(judge, command, directory.as_deref())
@@ -50,10 +51,10 @@ fn judge_action(judge: &mut Judge, tool: &str, action: &Action) {
                 None,
             );
         }
-        Action::Network { .. } => by_name(judge, Effect::Request(Request::through(tool)), tool),
-        Action::Mcp { server } => mcp(judge, tool, server.as_deref()),
+        Action::Network { .. } => by_name(judge, Effect::Request(Request::through(tool)), call),
+        Action::Mcp { server } => mcp(judge, call, server.as_deref()),
         Action::Bookkeeping => judge.note(Effect::Tool(tool.to_owned()), Cause::Bookkeeping, None),
-        Action::Other => by_name(judge, Effect::Tool(tool.to_owned()), tool),
+        Action::Other => by_name(judge, Effect::Tool(tool.to_owned()), call),
         Action::Malformed { field } => {
             judge.note(
                 Effect::Unknown(Unknown::MissingField(field)),
@@ -64,21 +65,22 @@ fn judge_action(judge: &mut Judge, tool: &str, action: &Action) {
     }
 }
 
-fn by_name(judge: &mut Judge, effect: Effect, tool: &str) {
-    let ruling = if judge
-        .policy
-        .allowed_tools
-        .iter()
-        .any(|allowed| allowed == tool)
-    {
-        Ruling::new(effect, Cause::ListedTool).by(Key::AllowedTools, tool)
-    } else {
-        Ruling::new(effect, Cause::Unlisted).fixed_by(Key::AllowedTools, tool)
+fn by_name(judge: &mut Judge, effect: Effect, call: &Call) {
+    let ruling = match allowed_name(judge, call) {
+        Some(name) => Ruling::new(effect, Cause::ListedTool).by(Key::AllowedTools, name),
+        None => Ruling::new(effect, Cause::Unlisted).fixed_by(Key::AllowedTools, &call.tool),
     };
     judge.record(ruling, None);
 }
 
-fn mcp(judge: &mut Judge, tool: &str, server: Option<&str>) {
+/// The name under which `allowed_tools` lists the call's tool.
+fn allowed_name<'a>(judge: &Judge, call: &'a Call) -> Option<&'a str> {
+    let allowed = &judge.policy.allowed_tools;
+    call.names().find(|name| allowed.iter().any(|listed| listed == name))
+}
+
+fn mcp(judge: &mut Judge, call: &Call, server: Option<&str>) {
+    let tool = call.tool.as_str();
     let encode = |name: &str| {
         name.replace(
             |next: char| !next.is_ascii_alphanumeric() && next != '-',
@@ -97,6 +99,10 @@ fn mcp(judge: &mut Judge, tool: &str, server: Option<&str>) {
         }
         None => name_after(listed).is_some(),
     };
+    let may_be_its_server = |listed: &String| {
+        let prefix = format!("mcp__{}__", encode(listed));
+        call.mcp_names.iter().any(|name| name.starts_with(&prefix))
+    };
     let ruling = |cause| Ruling::new(Effect::Tool(tool.to_owned()), cause);
     let ruling = match judge
         .policy
@@ -114,6 +120,13 @@ fn mcp(judge: &mut Judge, tool: &str, server: Option<&str>) {
             ruling(Cause::AmbiguousServer)
         }
         Some(listed) => ruling(Cause::ListedTool).by(Key::McpServerAllowlist, listed),
+        // Only a person can tell which reading of the name is right, and may list the tool.
+        None if judge.policy.mcp_server_allowlist.iter().any(may_be_its_server) => {
+            match allowed_name(judge, call) {
+                Some(name) => ruling(Cause::ListedTool).by(Key::AllowedTools, name),
+                None => ruling(Cause::AmbiguousServer).fixed_by(Key::AllowedTools, tool),
+            }
+        }
         None => ruling(Cause::McpServer).fixed_by(
             Key::McpServerAllowlist,
             server.or(tool.split("__").nth(1)).unwrap_or(tool),

@@ -183,10 +183,7 @@ fn an_ask_that_nobody_answers_can_be_allowed_once() {
         let event = call(&sandbox, "Bash", &json!({"command": "touch infra/a"}));
         send(&sandbox, Entry::Project, &event)
     };
-    let asked = attempt();
-    let (_, rest) = asked.stdout.split_once("allow --once ").unwrap();
-    let (id, _) = rest.split_once('`').unwrap();
-    sandbox.scout(&["allow", "--once", id]).ok();
+    sandbox.allow_once(&attempt());
     assert_eq!(
         [attempt().decision(), attempt().decision()],
         ["none", "ask"]

@@ -95,11 +95,6 @@ fn rules(sandbox: &Sandbox) -> Vec<Value> {
         .collect()
 }
 
-fn pass_id(refused: &Ran) -> &str {
-    let (_, rest) = refused.stdout.split_once("allow --once ").unwrap();
-    rest.split_once('`').unwrap().0
-}
-
 #[test]
 #[rustfmt::skip]
 fn either_entry_alone_refuses_what_would_ask() {
@@ -173,7 +168,7 @@ fn a_headless_run_is_refused_until_a_person_allows_it_once() {
     let attempt = || shell(&sandbox, "touch infra/a", "");
     let refused = attempt();
     assert_eq!(permission(&refused), "deny");
-    sandbox.scout(&["allow", "--once", pass_id(&refused)]).ok();
+    sandbox.allow_once(&refused);
     assert_eq!(permission(&attempt()), "allow");
     assert_eq!(permission(&attempt()), "deny");
 }

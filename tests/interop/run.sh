@@ -12,6 +12,7 @@ cargo build --locked --quiet --bins
 export PATH="$target/debug:$PATH"
 export CLAUDE_BIN="$target/interop/claude/node_modules/.bin/claude"
 export CODEX_BIN="$target/interop/codex/node_modules/.bin/codex"
+export COPILOT_BIN="$target/interop/copilot/node_modules/.bin/copilot" COPILOT_CACHE="$target/interop/copilot/cache"
 export GEMINI_BIN="$target/interop/gemini/node_modules/.bin/gemini"
 export SCHEMAS_DIR="$target/checkers" PYTHONPATH="$target/checkers/modules"
 export REFERENCE_BIN="$target/interop/python/bin/frontier-scout"

@@ -6,6 +6,8 @@ mod broken_manifests;
 mod check;
 mod command_line;
 mod compile;
+mod copilot;
+mod cursor;
 mod doctor;
 mod export;
 mod init;
@@ -49,4 +51,13 @@ fn repo_with(files: &[&str]) -> Sandbox {
         sandbox.write(path, contents);
     }
     sandbox
+}
+
+/// One check of `doctor`'s report.
+#[track_caller]
+fn check_named(sandbox: &Sandbox, name: &str) -> Value {
+    doctor::stub_claude(sandbox);
+    let report = doctor::doctor(sandbox, &[]).json();
+    let mut checks = report.as_array().unwrap().iter();
+    checks.find(|check| check["name"] == name).unwrap().clone()
 }

@@ -11,6 +11,7 @@ use serde_json::value::RawValue;
 
 use super::tools;
 use crate::input::{Input, unquoted};
+use crate::unreadable::unreadable;
 use crate::well_formed;
 
 pub(super) const PRE_TOOL_USE: &str = "PreToolUse";
@@ -31,6 +32,10 @@ const NOTICES: [&str; 11] = [
     "SubagentStop",
     "UserPromptSubmit",
 ];
+
+fn is_notice(name: &str) -> bool {
+    NOTICES.contains(&name)
+}
 
 #[derive(Deserialize)]
 struct Payload<'a> {
@@ -77,11 +82,11 @@ pub(super) fn is_copilots(input: &[u8]) -> bool {
 pub(super) fn decode(input: &[u8]) -> Event {
     let text = match str::from_utf8(input) {
         Ok(text) => well_formed(text),
-        Err(error) => return unreadable(input, error.to_string()),
+        Err(error) => return unreadable(Agent::Copilot, input, error.to_string(), is_notice),
     };
     let payload: Payload = match serde_json::from_str(&text) {
         Ok(payload) => payload,
-        Err(error) => return unreadable(input, error.to_string()),
+        Err(error) => return unreadable(Agent::Copilot, input, error.to_string(), is_notice),
     };
     let name = payload.name().to_owned();
     let mut event = Event {
@@ -105,28 +110,6 @@ pub(super) fn decode(input: &[u8]) -> Event {
     });
     event.name = Some(name);
     event
-}
-
-/// An event that does not parse as a whole is taken for a call, unless its name says otherwise.
-fn unreadable(input: &[u8], fault: String) -> Event {
-    #[derive(Deserialize)]
-    struct Named {
-        #[serde(alias = "hookEventName")]
-        hook_event_name: String,
-    }
-    let name = serde_json::from_slice::<Named>(input)
-        .ok()
-        .map(|named| named.hook_event_name);
-    let kind = match name.as_deref() {
-        Some(name) if NOTICES.contains(&name) => EventKind::Other,
-        _ => EventKind::UnreadableCall(fault),
-    };
-    Event {
-        agent: Agent::Copilot,
-        kind,
-        name,
-        ..Event::default()
-    }
 }
 
 impl Payload<'_> {
@@ -161,7 +144,7 @@ impl Payload<'_> {
                 was_held: self.stop_hook_active,
                 has_background_tasks: false,
             }),
-            name if NOTICES.contains(&name) => EventKind::Other,
+            name if is_notice(name) => EventKind::Other,
             _ => EventKind::UnreadableCall("it is of a kind that we do not know".to_owned()),
         }
     }

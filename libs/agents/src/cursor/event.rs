@@ -13,6 +13,7 @@ use serde_json::value::RawValue;
 
 use super::tools::{self, MCP_PREFIX, READ, SHELL};
 use crate::input::{Input, unquoted};
+use crate::unreadable::unreadable;
 use crate::well_formed;
 
 pub(super) const PRE_TOOL_USE: &str = "preToolUse";
@@ -77,11 +78,11 @@ pub(super) fn is_cursors(input: &[u8]) -> bool {
 pub(super) fn decode(input: &[u8]) -> Event {
     let text = match str::from_utf8(input) {
         Ok(text) => well_formed(without_bom(text)),
-        Err(error) => return unreadable(input, error.to_string()),
+        Err(error) => return unreadable(Agent::Cursor, input, error.to_string(), is_notice),
     };
     let payload: Payload = match serde_json::from_str(&text) {
         Ok(payload) => payload,
-        Err(error) => return unreadable(input, error.to_string()),
+        Err(error) => return unreadable(Agent::Cursor, input, error.to_string(), is_notice),
     };
     let kind = payload.kind();
     Event {
@@ -93,27 +94,6 @@ pub(super) fn decode(input: &[u8]) -> Event {
         name: Some(payload.hook_event_name),
         session_id: payload.conversation_id.or(payload.session_id),
         transcript_path: payload.transcript_path,
-        ..Event::default()
-    }
-}
-
-/// An event that does not parse as a whole is taken for a call, unless its name says otherwise.
-fn unreadable(input: &[u8], fault: String) -> Event {
-    #[derive(Deserialize)]
-    struct Named {
-        hook_event_name: String,
-    }
-    let name = serde_json::from_slice::<Named>(input)
-        .ok()
-        .map(|named| named.hook_event_name);
-    let kind = match name.as_deref() {
-        Some(name) if is_notice(name) => EventKind::Other,
-        _ => EventKind::UnreadableCall(fault),
-    };
-    Event {
-        agent: Agent::Cursor,
-        kind,
-        name,
         ..Event::default()
     }
 }

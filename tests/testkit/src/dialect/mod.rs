@@ -7,6 +7,8 @@
 //! Tests are written in Claude Code's terms. A dialect rewrites each event and each reply.
 
 mod codex;
+mod copilot;
+mod cursor;
 mod gemini;
 
 use std::{env, fs, thread};
@@ -19,7 +21,7 @@ use crate::{JOURNAL_FILE, Ran, Sandbox, run};
 pub const AGENT_VARIABLE: &str = "SCOUT_TEST_AGENT";
 
 /// Every agent but Claude Code.
-pub const DIALECTS: &[&dyn Dialect] = &[&codex::Codex, &gemini::Gemini];
+pub const DIALECTS: &[&dyn Dialect] = &[&codex::Codex, &copilot::Copilot, &cursor::Cursor, &gemini::Gemini];
 
 /// How one agent words what Claude Code sends and reads.
 pub trait Dialect: Sync {

@@ -12,7 +12,9 @@ cargo build --locked --quiet --bins
 export PATH="$target/debug:$PATH"
 export CLAUDE_BIN="$target/interop/claude/node_modules/.bin/claude"
 export CODEX_BIN="$target/interop/codex/node_modules/.bin/codex"
-export COPILOT_BIN="$target/interop/copilot/node_modules/.bin/copilot" COPILOT_CACHE="$target/interop/copilot/cache"
+# The binary for this platform, which needs no Node.
+COPILOT_BIN=$(echo "$target"/interop/copilot/node_modules/.bin/copilot-*)
+export COPILOT_BIN COPILOT_CACHE="$target/interop/copilot/cache"
 export GEMINI_BIN="$target/interop/gemini/node_modules/.bin/gemini"
 export SCHEMAS_DIR="$target/checkers" PYTHONPATH="$target/checkers/modules"
 export REFERENCE_BIN="$target/interop/python/bin/frontier-scout"

@@ -31,7 +31,7 @@ fn compare(mut fixture: Fixture, corpus: &str) {
             };
             compared += 1;
             let claudes = fixture.tool(row["tool"].as_str().unwrap(), &row["input"]);
-            let input = row["input"].to_string();
+            let input = format!("{} {}", row["tool"], row["input"]);
             let mut differences = dialect.differing_cases().iter();
             if decision != claudes.decision && !differences.any(|(text, _)| input.contains(text)) {
                 wrong.push(format!("{}: {decision:?} for {row}", dialect.name()));

@@ -53,6 +53,10 @@ impl Dialect for Copilot {
     fn differing_tests(&self) -> &'static [Difference] {
         &[]
     }
+
+    fn differing_cases(&self) -> &'static [Difference] {
+        &[("mcp__github-evil__", "`github-evil-x` could be a tool of `github`, so it asks")]
+    }
 }
 
 fn tool(name: &str, input: &Value) -> Option<(String, Value)> {

@@ -39,7 +39,7 @@ pub trait Dialect: Sync {
     /// They run as Claude Code.
     fn differing_tests(&self) -> &'static [Difference];
 
-    /// The corpus rows that are meant to get another decision, each by some text in its input.
+    /// The corpus rows that are meant to get another decision, each by some text in its tool or input.
     fn differing_cases(&self) -> &'static [Difference] {
         &[]
     }

@@ -133,7 +133,10 @@ fn vs_codes_tools_are_judged_by_their_own_fields() {
 fn a_policy_may_name_a_tool_as_claude_code_does() {
     let tools = json!({"allowed_tools": ["WebFetch"], "blocked_tools": ["Bash"]});
     let sandbox = Sandbox::guarded(&policy_with(&tools));
-    let (fetch, command) = (json!({"urls": ["https://example.com"]}), json!({"command": "ls"}));
+    let (fetch, command) = (
+        json!({"urls": ["https://example.com"]}),
+        json!({"command": "ls"}),
+    );
     let cases = [
         ("fetch_webpage", fetch, "none", ""),
         ("run_in_terminal", command, "deny", "tool.blocked"),
@@ -164,6 +167,20 @@ fn three_entries_give_one_prompt_and_one_receipt() {
     assert_eq!(through_all("make test"), ["none"; 3]);
     assert_eq!(through_all("make test"), ["none"; 3]);
     assert_eq!(sandbox.receipts().len(), 4);
+}
+
+#[test]
+fn vs_codes_call_is_known_by_its_id_whichever_entry_delivers_it() {
+    let sandbox = guarded();
+    let command = call(
+        &sandbox,
+        "run_in_terminal",
+        &json!({"command": "touch infra/a"}),
+    );
+    let event = merged(command, &json!({"tool_use_id": "t1"}));
+    let answers = [(); 2].map(|()| sandbox.hook_of("copilot", &event).decision());
+    assert_eq!(answers, ["ask", "none"]);
+    assert_eq!(sandbox.receipts().len(), 1);
 }
 
 #[test]

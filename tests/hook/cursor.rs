@@ -154,11 +154,16 @@ fn a_command_asks_at_its_follow_up_and_leaves_one_receipt() {
 
 #[test]
 fn an_mcp_call_is_judged_where_its_server_is_named() {
-    let sandbox = Sandbox::guarded(&policy_with(&json!({"mcp_server_allowlist": ["db", "live"], "blocked_tools": ["mcp__live__get_*"]})));
+    let sandbox = Sandbox::guarded(&policy_with(
+        &json!({"mcp_server_allowlist": ["db", "live"], "blocked_tools": ["mcp__live__get_*"]}),
+    ));
     attend(&sandbox);
     let answers = ["db", "other", "live", "db"].map(|server| permission(&mcp(&sandbox, server)));
     assert_eq!(answers, ["allow", "deny", "deny", "allow"]);
-    assert_eq!(rules(&sandbox)[1..], ["mcp.not_allowlisted", "tool.blocked", "tool.listed"]);
+    assert_eq!(
+        rules(&sandbox)[1..],
+        ["mcp.not_allowlisted", "tool.blocked", "tool.listed"]
+    );
 }
 
 #[test]

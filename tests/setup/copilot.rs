@@ -91,7 +91,9 @@ fn doctor_finds_what_keeps_copilot_from_running_the_hook() {
 fn the_users_own_hook_file_needs_no_trust() {
     let sandbox = with_cloud_agent();
     let file = sandbox.home.join(".copilot/hooks/frontier-scout.json");
-    sandbox.scout(&["install", "--user", "--agent", "copilot"]).ok();
+    sandbox
+        .scout(&["install", "--user", "--agent", "copilot"])
+        .ok();
     assert_eq!(sandbox.read(&file), sandbox.read(HOOK_FILE));
     assert_eq!(check_named(&sandbox, "copilot-trust")["status"], "pass");
     sandbox.scout(&["uninstall", "--user"]).ok();

@@ -37,7 +37,9 @@ fn the_users_own_hook_file_needs_no_trust() {
     let sandbox = Sandbox::new();
     sandbox.scout(&["init", "--agent", "cursor"]).ok();
     assert_eq!(check_named(&sandbox, "cursor-trust")["status"], "warn");
-    sandbox.scout(&["install", "--user", "--agent", "cursor"]).ok();
+    sandbox
+        .scout(&["install", "--user", "--agent", "cursor"])
+        .ok();
     assert_eq!(check_named(&sandbox, "cursor-trust")["status"], "pass");
     sandbox.scout(&["uninstall", "--user"]).ok();
     assert!(!sandbox.home.join(HOOK_FILE).exists());

@@ -83,7 +83,8 @@ impl Adapter for Copilot {
     }
 
     fn route(&self, event: &Event, environment: &Environment) -> Option<String> {
-        // Calls that the model makes together share a timestamp, and have no id.
+        // Calls that the model makes together share a timestamp, and only VS Code gives them an id.
+        event.tool_use().filter(|tool_use| tool_use.id.is_none())?;
         let directory = environment.get(HOOK_DIRECTORY_VARIABLE).unwrap_or_default();
         Some(format!("{} {}", event.entry.name(), directory.display()))
     }

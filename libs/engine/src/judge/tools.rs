@@ -9,7 +9,10 @@ use std::path::{Path, PathBuf};
 
 pub(crate) fn judge_call(judge: &mut Judge, call: &Call) {
     let tool = call.tool.as_str();
-    if let Some(rule) = call.names().find_map(|name| judge.rules.blocked_tools.find(name)) {
+    if let Some(rule) = call
+        .names()
+        .find_map(|name| judge.rules.blocked_tools.find(name))
+    {
         judge.record(
             Ruling::new(Effect::Tool(tool.to_owned()), Cause::BlockedTool)
                 .by(Key::BlockedTools, rule),
@@ -76,7 +79,8 @@ fn by_name(judge: &mut Judge, effect: Effect, call: &Call) {
 /// The name under which `allowed_tools` lists the call's tool.
 fn allowed_name<'a>(judge: &Judge, call: &'a Call) -> Option<&'a str> {
     let allowed = &judge.policy.allowed_tools;
-    call.names().find(|name| allowed.iter().any(|listed| listed == name))
+    call.names()
+        .find(|name| allowed.iter().any(|listed| listed == name))
 }
 
 fn mcp(judge: &mut Judge, call: &Call, server: Option<&str>) {
@@ -121,7 +125,12 @@ fn mcp(judge: &mut Judge, call: &Call, server: Option<&str>) {
         }
         Some(listed) => ruling(Cause::ListedTool).by(Key::McpServerAllowlist, listed),
         // Only a person can tell which reading of the name is right, and may list the tool.
-        None if judge.policy.mcp_server_allowlist.iter().any(may_be_its_server) => {
+        None if judge
+            .policy
+            .mcp_server_allowlist
+            .iter()
+            .any(may_be_its_server) =>
+        {
             match allowed_name(judge, call) {
                 Some(name) => ruling(Cause::ListedTool).by(Key::AllowedTools, name),
                 None => ruling(Cause::AmbiguousServer).fixed_by(Key::AllowedTools, tool),

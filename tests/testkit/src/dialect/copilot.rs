@@ -51,11 +51,17 @@ impl Dialect for Copilot {
     }
 
     fn differing_tests(&self) -> &'static [Difference] {
-        &[]
+        &[(
+            "events::an_event_delivered_twice",
+            "what one entry delivers twice is two calls",
+        )]
     }
 
     fn differing_cases(&self) -> &'static [Difference] {
-        &[("mcp__github-evil__", "`github-evil-x` could be a tool of `github`, so it asks")]
+        &[(
+            "mcp__github-evil__",
+            "`github-evil-x` could be a tool of `github`, so it asks",
+        )]
     }
 }
 
@@ -65,12 +71,19 @@ fn tool(name: &str, input: &Value) -> Option<(String, Value)> {
         "Bash" => json!({"command": input["command"], "description": "scripted"}),
         "Read" => json!({"path": path}),
         "Write" => json!({"path": path, "file_text": input["content"]}),
-        "Edit" => json!({"path": path, "old_str": input["old_string"], "new_str": input["new_string"]}),
+        "Edit" => {
+            json!({"path": path, "old_str": input["old_string"], "new_str": input["new_string"]})
+        }
         "Grep" | "Glob" => {
             json!({"pattern": input["pattern"], "paths": input["path"], "glob": input["glob"]})
         }
         "TodoWrite" | "WebFetch" | "WebSearch" => input.clone(),
-        _ => return Some((name.strip_prefix("mcp__")?.replace("__", "-"), input.clone())),
+        _ => {
+            return Some((
+                name.strip_prefix("mcp__")?.replace("__", "-"),
+                input.clone(),
+            ));
+        }
     };
     Some((name.to_owned(), input))
 }

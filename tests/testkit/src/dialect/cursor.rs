@@ -4,6 +4,23 @@ use serde_json::{Value, json};
 
 use super::{Dialect, Difference, exit_code};
 
+const NEVER_SILENT: &str = "Cursor takes silence at a gate for a failure, so it gets an allow";
+const NO_USER_LINES: &str = "Cursor has no way to show a line to the user alone";
+
+const DIFFERING_TESTS: [Difference; 11] = [
+    ("events::elsewhere_the_shim_is_silent", NEVER_SILENT),
+    ("events::observe_mode_records", NEVER_SILENT),
+    ("sessions::removing_the_guard", NEVER_SILENT),
+    ("policy_changes::drift_is_shown_once", NO_USER_LINES),
+    ("required_checks::", NO_USER_LINES),
+    ("sessions::leaving_the_policy_behind", NO_USER_LINES),
+    ("turn::baseline::a_check_that_cannot_run", NO_USER_LINES),
+    ("turn::baseline::a_script_cannot_switch", NO_USER_LINES),
+    ("turn::reporting::a_second_finding", NO_USER_LINES),
+    ("turn::reporting::only_block_in_enforce_mode", NO_USER_LINES),
+    ("turn::reporting::what_a_script_wrote", NO_USER_LINES),
+];
+
 pub(super) struct Cursor;
 
 impl Dialect for Cursor {
@@ -59,7 +76,7 @@ impl Dialect for Cursor {
     }
 
     fn differing_tests(&self) -> &'static [Difference] {
-        &[]
+        &DIFFERING_TESTS
     }
 }
 

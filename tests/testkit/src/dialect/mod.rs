@@ -21,7 +21,12 @@ use crate::{JOURNAL_FILE, Ran, Sandbox, run};
 pub const AGENT_VARIABLE: &str = "SCOUT_TEST_AGENT";
 
 /// Every agent but Claude Code.
-pub const DIALECTS: &[&dyn Dialect] = &[&codex::Codex, &copilot::Copilot, &cursor::Cursor, &gemini::Gemini];
+pub const DIALECTS: &[&dyn Dialect] = &[
+    &codex::Codex,
+    &copilot::Copilot,
+    &cursor::Cursor,
+    &gemini::Gemini,
+];
 
 /// How one agent words what Claude Code sends and reads.
 pub trait Dialect: Sync {
@@ -135,6 +140,7 @@ impl Sandbox {
     /// Sends an agent's own event through the real shim.
     pub fn hook_of(&self, agent: &str, event: &Value) -> Ran {
         let mut hook = self.command("frontier-scout-hook");
+        hook.envs(["COPILOT_PROJECT_DIR", "CURSOR_PROJECT_DIR"].map(|name| (name, &self.repo)));
         run(hook.args(["--agent", agent]), event.to_string())
     }
 

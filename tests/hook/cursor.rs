@@ -91,6 +91,7 @@ fn mcp(sandbox: &Sandbox, server: &str) -> Ran {
 fn rules(sandbox: &Sandbox) -> Vec<Value> {
     let receipts = sandbox.receipts().into_iter();
     receipts
+        .filter(|it| it["kind"] == "agent-action")
         .map(|it| it["reasons"][0]["rule_id"].clone())
         .collect()
 }

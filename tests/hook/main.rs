@@ -2,10 +2,12 @@
 #![cfg(test)]
 
 mod bad_events;
+mod codex;
 mod copilot;
 mod cursor;
 mod events;
 mod every_agent;
+mod gemini;
 mod journal_faults;
 mod lifecycle;
 mod passes;

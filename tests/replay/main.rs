@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod apply;
+mod codex_and_gemini;
 mod copilot;
 mod random_histories;
 mod report;

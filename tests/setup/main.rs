@@ -4,12 +4,14 @@
 mod approvers;
 mod broken_manifests;
 mod check;
+mod codex;
 mod command_line;
 mod compile;
 mod copilot;
 mod cursor;
 mod doctor;
 mod export;
+mod gemini;
 mod init;
 mod merging;
 mod migration;

@@ -12,6 +12,8 @@ pub(super) const PATCH: &str = "apply_patch";
 /// Codex joins a tool's namespace to its name with nothing between.
 const SUBAGENT_NAMESPACE: &str = "collaboration";
 
+const MOST_MIXED_SEPARATORS: usize = 4;
+
 const BOOKKEEPING: [&str; 14] = [
     "close_agent",
     "followup_task",
@@ -61,7 +63,34 @@ pub(super) fn call(tool: &str, input: &RawValue) -> Call {
     };
     let mut call = Call::new(tool, action);
     call.aliases = aliases(short_name);
+    call.mcp_names = mcp_names(tool);
     call
+}
+
+/// Each name that an MCP tool may have in a policy. Codex writes every `-` as `_`.
+fn mcp_names(tool: &str) -> Vec<String> {
+    let names = tool.strip_prefix("mcp__");
+    let Some((server, tool)) = names.and_then(|names| names.split_once("__")) else {
+        return Vec::new();
+    };
+    let tools = spellings(tool);
+    let mut names = Vec::new();
+    for server in spellings(server) {
+        names.extend(tools.iter().map(|tool| format!("mcp__{server}__{tool}")));
+    }
+    names
+}
+
+/// The name with each `_` as itself or as `-`. A name of many words is taken not to mix the two.
+fn spellings(name: &str) -> Vec<String> {
+    if name.matches('_').count() > MOST_MIXED_SEPARATORS {
+        return vec![name.to_owned(), name.replace('_', "-")];
+    }
+    let Some((word, rest)) = name.split_once('_') else {
+        return vec![name.to_owned()];
+    };
+    let joined = |rest: String| [format!("{word}_{rest}"), format!("{word}-{rest}")];
+    spellings(rest).into_iter().flat_map(joined).collect()
 }
 
 /// A command. It may hand a patch to the `apply_patch` program that Codex puts on its `PATH`.
@@ -83,7 +112,7 @@ pub(super) fn patch_call(text: &str) -> Call {
 }
 
 /// What a policy written for Claude Code calls this tool.
-pub(super) fn aliases(tool: &str) -> &'static [&'static str] {
+fn aliases(tool: &str) -> &'static [&'static str] {
     match tool {
         PATCH => &["Edit", "Write"],
         "view_image" => &["Read"],

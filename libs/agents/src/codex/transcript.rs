@@ -82,10 +82,10 @@ fn as_made(payload: &Input) -> Option<Call> {
     let input = Input::of(raw);
     match name.as_str() {
         "exec" | "wait" | "write_stdin" => None,
-        "exec_command" => Some(command(input.text("cmd")?, input.text("workdir"))),
+        "exec_command" => command(input.text("cmd")?, input.text("workdir")),
         // Earlier releases had these.
-        "shell_command" => Some(command(input.text("command")?, input.text("workdir"))),
-        "shell" => Some(command(script(&input)?, input.text("workdir"))),
+        "shell_command" => command(input.text("command")?, input.text("workdir")),
+        "shell" => command(script(&input)?, input.text("workdir")),
         tools::PATCH => Some(tools::patch_call(&payload.text("input")?)),
         _ => {
             let mut namespace = payload.text("namespace").unwrap_or_default();
@@ -101,7 +101,7 @@ fn as_made(payload: &Input) -> Option<Call> {
 fn as_run(item: &Input) -> Option<Call> {
     match item.text("type")?.as_str() {
         "CommandExecution" if item.text("source").as_deref() != Some("user_shell") => {
-            Some(command(script(item)?, item.text("cwd").map(path_of)))
+            command(script(item)?, item.text("cwd").map(path_of))
         }
         "FileChange" => {
             let mut patch = String::new();
@@ -115,7 +115,7 @@ fn as_run(item: &Input) -> Option<Call> {
         }
         "McpToolCall" => {
             let server = item.text("server")?;
-            let name = format!("mcp__{server}__{}", item.text("tool")?).replace(['-', '.'], "_");
+            let name = format!("mcp__{server}__{}", item.text("tool")?).replace('.', "_");
             let server = Some(server);
             Some(Call::new(name, Action::Mcp { server }))
         }
@@ -127,20 +127,16 @@ fn as_run(item: &Input) -> Option<Call> {
     }
 }
 
-fn command(text: String, workdir: Option<String>) -> Call {
-    if let Some(ShellPatch {
-        directory: None,
-        patch,
-    }) = ShellPatch::of(&text)
-        && workdir.is_none()
-    {
-        return tools::patch_call(patch);
+/// None for a command that only applies a patch, since that has an item of its own.
+fn command(text: String, workdir: Option<String>) -> Option<Call> {
+    if ShellPatch::of(&text).is_some() {
+        return None;
     }
     let mut call = tools::shell_call(text);
     if let Action::Shell { directory, .. } = &mut call.action {
         *directory = workdir;
     }
-    call
+    Some(call)
 }
 
 /// The command line for the words under `command`, which are usually `bash -lc SCRIPT`.

@@ -91,10 +91,15 @@ fn mcp(judge: &mut Judge, call: &Call, server: Option<&str>) {
             "_",
         )
     };
+    // An agent that writes `-` as `_` gives the names with a hyphen as other readings.
+    let mut readings = call.mcp_names.iter();
+    let loses_hyphens = readings.any(|name| name.replace('-', "_") == tool);
     let name_after = |listed: &str| {
-        tool.strip_prefix("mcp__")?
-            .strip_prefix(&encode(listed))?
-            .strip_prefix("__")
+        let mut prefix = format!("mcp__{}__", encode(listed));
+        if loses_hyphens {
+            prefix = prefix.replace('-', "_");
+        }
+        tool.strip_prefix(&prefix)
     };
     let fits = |listed: &&String| match server {
         // A plugin's server may be listed as its tools spell it.

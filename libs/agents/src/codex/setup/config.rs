@@ -125,6 +125,9 @@ impl Config {
         } else if text.is_empty() && !self.path.is_symlink() {
             Edit::Remove
         } else {
+            if !source.is_empty() && !source.ends_with('\n') && text.ends_with('\n') {
+                text.pop();
+            }
             if source.contains("\r\n") {
                 text = text.replace("\r\n", "\n").replace('\n', "\r\n");
             }

@@ -1,7 +1,7 @@
 //! Picks out what of a policy an agent's own rules can hold.
 
 use scout_agents::setup::PolicySummary;
-use scout_engine::{is_plain_prefix, judges_arguments};
+use scout_engine::{is_plain_prefix, judges_arguments, spares_disposables};
 use scout_policy::{Gate, Mode, Policy};
 
 use crate::patterns;
@@ -16,11 +16,18 @@ pub fn summarise(policy: &Policy) -> PolicySummary {
     }
     let mut allowed_commands = plain_prefixes(&policy.allowed_shell_commands);
     allowed_commands.retain(|command| !judges_arguments(command) && !may_ask(command, policy));
+    let mut blocked_commands = plain_prefixes(&policy.blocked_shell_commands);
+    if !policy.disposable_globs.is_empty() {
+        blocked_commands.retain(|command| !spares_disposables(command));
+    }
     let protected = policy.protected_file_globs.iter();
     PolicySummary {
         is_enforced: true,
         allowed_commands,
-        blocked_commands: plain_prefixes(&policy.blocked_shell_commands),
+        blocked_commands,
+        asked_commands: plain_prefixes(&policy.ask_shell_commands),
+        asked_tools: policy.ask_tools.clone(),
+        allows_some_hosts: !policy.allowed_hosts.is_empty(),
         allowed_tools: policy.allowed_tools.clone(),
         blocked_tools: policy.blocked_tools.clone(),
         mcp_servers: policy.mcp_server_allowlist.clone(),

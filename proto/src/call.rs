@@ -35,6 +35,8 @@ impl Decision {
 
 /// The name by which a policy's tool lists mean the shell.
 pub const SHELL_TOOL: &str = "Bash";
+/// The name by which a policy's tool lists mean the tool that gets a page by its URL.
+pub const FETCH_TOOL: &str = "WebFetch";
 /// The tool name that the daemon always denies, in any mode and without a receipt, so that `doctor`
 /// can prove that the hook works.
 pub const PROBE_TOOL: &str = "FrontierScoutProbe";

@@ -52,12 +52,35 @@ fn a_pass_before_the_last_change_does_not_count() {
 }
 
 #[test]
-fn only_an_established_pass_counts() {
+fn a_run_whose_status_was_hidden_is_not_reported_and_is_no_pass() {
+    for (command, field) in [
+        ("make test 2>&1 | tail", "checks_with_hidden_status"),
+        ("make test; echo done", "checks_with_hidden_status"),
+        ("set -o pipefail; make test | tail", "checks_passed"),
+    ] {
+        let sandbox = changed_project();
+        ran(&sandbox, command, &json!({}));
+        assert!(!is_reminded(&sandbox), "{command}");
+        let expected = json!({"completed": true, "status": "ran", field: ["make test"]});
+        let receipts = sandbox.receipts();
+        assert!(
+            receipts
+                .iter()
+                .any(|receipt| receipt["realized"] == expected),
+            "{receipts:?}"
+        );
+    }
+}
+
+#[test]
+fn a_check_that_did_not_run_or_did_not_end_well_is_reported() {
     for (command, result) in [
-        ("make test | tail", json!({})),
-        ("make test || true", json!({})),
-        ("make test; echo done", json!({})),
         ("make test &", json!({})),
+        ("make -n test", json!({})),
+        (
+            "make test | tail",
+            json!({"tool_response": {"interrupted": true}}),
+        ),
         ("echo make test", json!({})),
         ("make test && echo x >> src/a", json!({})),
         (

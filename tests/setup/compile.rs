@@ -120,6 +120,28 @@ fn a_faulty_policy_stops_it_before_anything_is_written() {
 }
 
 #[test]
+fn no_native_rule_overrides_an_exception_and_what_always_asks_has_one() {
+    let sandbox = Sandbox::guarded(&json!({
+        "blocked_shell_commands": ["rm -rf", "rm -rf /", "sudo"],
+        "disposable_globs": ["/dist/**"],
+        "approval_gates": ["network"],
+        "allowed_hosts": ["localhost"],
+        "ask_shell_commands": ["gh pr merge"],
+        "ask_tools": ["mcp__db__drop*"],
+    }));
+    let rules = &sandbox.read_json(SETTINGS)["permissions"];
+    assert_eq!(
+        strings(&rules["deny"]),
+        ["Bash(rm -rf /:*)", "Bash(sudo:*)"]
+    );
+    let ask = strings(&rules["ask"]);
+    for rule in ["WebSearch", "Bash(gh pr merge:*)", "mcp__db__drop*"] {
+        assert!(ask.contains(&rule), "{ask:?}");
+    }
+    assert!(!ask.contains(&"WebFetch"), "{ask:?}");
+}
+
+#[test]
 fn a_doubtful_rule_is_a_warning() {
     let sandbox = Sandbox::new();
     sandbox.write_policy(&json!({"allowed_shell_commands": ["python"]}));

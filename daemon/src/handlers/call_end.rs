@@ -4,7 +4,7 @@ use scout_proto::event::{Ending, ToolUse};
 use scout_receipts::Receipt;
 
 use crate::hook::Hook;
-use crate::session::{Reach, StartedCall};
+use crate::session::{Checks, Reach, StartedCall};
 use crate::stamp::CLOCK_STEP;
 
 /// Records how a call ended, with the files that it was judged to touch.
@@ -27,10 +27,12 @@ pub(crate) async fn record(hook: &Hook<'_>, tool_use: &ToolUse, ending: Ending) 
         }
     }
     let is_approved_write = started.is_approved && !started.writes.is_empty();
-    let vouches_for_files = is_approved_write || !started.checks.is_empty();
+    let vouches_for_files =
+        is_approved_write || !started.checks.is_empty() || !started.hidden_checks.is_empty();
     receipt.files_considered = started.writes;
     receipt.files_read = started.reads;
     receipt.realize(ending, started.checks);
+    receipt.note_hidden_checks(started.hidden_checks);
     hook.record_or_tell(receipt);
     if vouches_for_files {
         // The end-of-turn check compares file times with this receipt's, so any later write must
@@ -55,12 +57,8 @@ fn judge_unseen(
     let mut receipt = receipt.clone();
     receipt.decision = Some(verdict.decision);
     let reach = Reach::of(&verdict);
+    let checks = Checks::of(&verdict);
     receipt.files_considered = verdict.writes;
     receipt.files_read = verdict.reads;
-    Some(StartedCall::new(
-        tool_use,
-        &receipt,
-        reach,
-        &verdict.checks_passed_on_success,
-    ))
+    Some(StartedCall::new(tool_use, &receipt, reach, &checks))
 }

@@ -14,7 +14,7 @@ use crate::guard::Guard;
 use crate::hook::Hook;
 use crate::log::safe;
 use crate::model;
-use crate::session::{Reach, StartedCall};
+use crate::session::{Checks, Reach, StartedCall};
 
 /// Judges a call under every policy that applies, and records the decision.
 pub(crate) async fn decide(hook: &Hook<'_>, tool_use: &ToolUse) -> Response {
@@ -59,7 +59,7 @@ struct Judged {
     receipt: Receipt,
     standing: Option<model::Standing>,
     reach: Reach,
-    checks: Vec<String>,
+    checks: Checks,
 }
 
 impl Judged {
@@ -90,13 +90,14 @@ fn judge(hook: &Hook, guard: &Guard, call: &Call) -> Judged {
                 receipt,
                 standing: None,
                 reach: Reach::NamedFiles,
-                checks: Vec::new(),
+                checks: Checks::default(),
             };
         }
     };
     let verdict = rules.engine.judge(call, &hook.context());
     let standing = model::Standing::of(&verdict);
     let reach = Reach::of(&verdict);
+    let checks = Checks::of(&verdict);
     receipt.policy_hash = rules.effective.hash().map(str::to_owned);
     receipt.decide(verdict.decision, verdict.cause.id(), verdict.reason);
     receipt.deferred = verdict.left_to_agent;
@@ -106,7 +107,7 @@ fn judge(hook: &Hook, guard: &Guard, call: &Call) -> Judged {
         receipt,
         standing,
         reach,
-        checks: verdict.checks_passed_on_success,
+        checks,
     }
 }
 

@@ -78,6 +78,10 @@ fn briefing(effective: &Effective) -> String {
             &policy.blocked_shell_commands,
         ),
         (
+            "A push to these branches needs the user's approval",
+            &policy.protected_branches,
+        ),
+        (
             "These should pass after your changes",
             &policy.required_checks,
         ),
@@ -86,6 +90,9 @@ fn briefing(effective: &Effective) -> String {
         if !items.is_empty() {
             lines.push(line(label, items));
         }
+    }
+    if !policy.required_checks.is_empty() {
+        lines.push("To pipe a check's output, start the command with `set -o pipefail;`, or a failure goes unseen.".to_owned());
     }
     let others = match policy.unlisted {
         _ if !effective.has_repository_policy() => "",

@@ -61,6 +61,22 @@ impl Reach {
     }
 }
 
+/// The required checks that a call runs.
+#[derive(Default)]
+pub(crate) struct Checks {
+    passed_on_success: Vec<String>,
+    hidden: Vec<String>,
+}
+
+impl Checks {
+    pub(crate) fn of(verdict: &Verdict) -> Self {
+        Self {
+            passed_on_success: verdict.checks_passed_on_success.clone(),
+            hidden: verdict.checks_with_hidden_status.clone(),
+        }
+    }
+}
+
 /// What was known of a call when it was judged. Its text has passed the redactor.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct StartedCall {
@@ -78,6 +94,9 @@ pub(crate) struct StartedCall {
     pub(crate) reads: Vec<String>,
     /// The required checks that have passed if the call succeeds.
     pub(crate) checks: Vec<String>,
+    /// The required checks that it runs with their status hidden.
+    #[serde(default)]
+    pub(crate) hidden_checks: Vec<String>,
     /// The hash of the policy that the session trusted.
     pub(crate) trusted_policy: Option<String>,
 }
@@ -88,7 +107,7 @@ impl StartedCall {
         tool_use: &ToolUse,
         receipt: &Receipt,
         reach: Reach,
-        checks: &[String],
+        checks: &Checks,
     ) -> Self {
         let secrets = receipt.secrets();
         let redacted = |paths: &[String]| {
@@ -108,10 +127,8 @@ impl StartedCall {
             reach,
             writes: redacted(&receipt.files_considered),
             reads: redacted(&receipt.files_read),
-            checks: checks
-                .iter()
-                .map(|check| redact(check).into_owned())
-                .collect(),
+            checks: redacted(&checks.passed_on_success),
+            hidden_checks: redacted(&checks.hidden),
             trusted_policy: None,
         }
     }

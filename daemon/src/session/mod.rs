@@ -18,7 +18,7 @@ use scout_proto::state::{self, SessionsDirectory};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::answers::{Answered, OwnEntry};
-pub(crate) use self::calls::{CallKey, CallLog, Reach, StartedCall};
+pub(crate) use self::calls::{CallKey, CallLog, Checks, Reach, StartedCall};
 pub(crate) use self::policy::{Moment, SessionGuard};
 use crate::stamp::Stamp;
 

@@ -134,7 +134,7 @@ impl Job {
         }
         let due = required
             .iter()
-            .filter(|check| !ledger.passed_after(check, changes));
+            .filter(|check| !ledger.ran_after(check, changes));
         outcome.checks_due.extend(due.cloned());
         Ok(())
     }

@@ -37,7 +37,8 @@ struct Call {
 struct End {
     at: Timestamp,
     is_backgrounded: bool,
-    checks_passed: Vec<String>,
+    /// The required checks that passed, or that ran with their status hidden.
+    checks_run: Vec<String>,
 }
 
 /// The calls of every agent in one repository, since what one of them was let do is no finding against another.
@@ -77,7 +78,8 @@ impl Ledger {
                 let end = End {
                     at: time,
                     is_backgrounded: realized.status == Some(Status::Backgrounded),
-                    checks_passed: realized.checks_passed,
+                    checks_run: [realized.checks_passed, realized.checks_with_hidden_status]
+                        .concat(),
                 };
                 ends.insert(id, end);
             } else if receipt.kind == Kind::AgentAction && receipt.decision != Some(Decision::Deny)
@@ -146,8 +148,9 @@ impl Ledger {
             && !running.any(|call| call.is_own && call.may_run_a_program())
     }
 
+    /// Whether the check ran after these changes, and was not seen to fail.
     /// A call that also edited one of the files may have done so after the check.
-    pub(super) fn passed_after(&self, check: &str, changes: &[Change]) -> bool {
+    pub(super) fn ran_after(&self, check: &str, changes: &[Change]) -> bool {
         let check = redact(check);
         self.calls.iter().any(|call| {
             let Some(end) = call.end.as_ref().filter(|_| call.is_here) else {
@@ -155,8 +158,7 @@ impl Ledger {
             };
             let came_before =
                 |change: &Change| change.at <= end.at && !call.named.contains(&change.path);
-            end.checks_passed.iter().any(|passed| *passed == check)
-                && changes.iter().all(came_before)
+            end.checks_run.iter().any(|run| *run == check) && changes.iter().all(came_before)
         })
     }
 }

@@ -13,7 +13,7 @@ const MAX_SHOWN: usize = 20;
 #[derive(Default)]
 pub(super) struct Outcome {
     pub(super) findings: Vec<Finding>,
-    /// The required checks that have not passed since the last change.
+    /// The required checks that have not run, or have only failed, since the last change.
     pub(super) checks_due: BTreeSet<String>,
     pub(super) holds_agent: bool,
 }

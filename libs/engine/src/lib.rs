@@ -12,10 +12,10 @@ mod values;
 
 pub use examples::FailedExample;
 pub use judge::limits::Limit;
-pub use judge::rules::is_plain_prefix;
+pub use judge::rules::{is_plain_prefix, spares_disposables};
 pub use judge::{
-    Cause, Detail, Effect, EffectKind, Invocation, JudgedEffect, Location, PolicyEntry, Request,
-    Secret, Span, Target, Unknown, Verdict,
+    Cause, Client, Detail, Effect, EffectKind, Fetch, Invocation, JudgedEffect, Location, Method,
+    PolicyEntry, Push, Request, Secret, Span, Target, Unknown, Verdict,
 };
 pub use lint::{Warning, lint};
 pub use programs::{Hazard, hazard_of, judges_arguments, starts_shell_or_gains_privileges};
@@ -35,8 +35,9 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// Compiles the policy in force.
+    /// Compiles the policy in force. Fails if a pattern that must always ask could never match.
     pub fn new(effective: &Effective) -> Result<Self, PolicyError> {
+        lint::refuse_dead_ask_patterns(effective)?;
         Ok(Self {
             rules: Rules::new(effective),
             effective: effective.clone(),

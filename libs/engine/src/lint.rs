@@ -1,9 +1,9 @@
 //! Finds rules that can never apply, or that allow far more than they seem to.
 
-use crate::judge::rules::{Blocked, Match, Pattern};
+use crate::judge::rules::{Match, Pattern, WidePatterns};
 use crate::programs::{CommandLine, Hazard, certain_hazard_of};
 use crate::values::Argument;
-use scout_policy::{Gate, Key, LoadedPolicy, PathClass, Policy};
+use scout_policy::{Effective, Gate, Key, LoadedPolicy, PathClass, Policy, PolicyError};
 use scout_proto::call::Action;
 
 /// A remark on one item of a list in the policy.
@@ -18,7 +18,7 @@ pub struct Warning {
 /// Checks the lists of one policy file. `action_of` says what the agent's tool of some name does.
 pub fn lint(loaded: &LoadedPolicy, action_of: fn(&str) -> Action) -> Vec<Warning> {
     let policy = loaded.policy();
-    let blocked = Blocked::new(&policy.blocked_shell_commands);
+    let blocked = WidePatterns::new(policy);
     let mut warnings = Vec::new();
     let mut check = |key, items: &[String], fault: &dyn Fn(&str) -> Option<String>| {
         let warning = |item: &String| {
@@ -38,7 +38,7 @@ pub fn lint(loaded: &LoadedPolicy, action_of: fn(&str) -> Action) -> Vec<Warning
     check(
         Key::BlockedShellCommands,
         &policy.blocked_shell_commands,
-        &blocked_command,
+        &|rule| wide_pattern_fault(rule).map(|why| format!("never applies: {why}")),
     );
     check(Key::CommandWrappers, &policy.command_wrappers, &|rule| {
         Pattern::words(rule)
@@ -49,6 +49,9 @@ pub fn lint(loaded: &LoadedPolicy, action_of: fn(&str) -> Action) -> Vec<Warning
         allowed_tool(tool, &action_of(tool), policy).map(|why| format!("never applies: {why}"))
     });
     check(Key::BlockedTools, &policy.blocked_tools, &|tool| {
+        misspelt_tool(tool).map(|why| format!("never applies: {why}"))
+    });
+    check(Key::AskTools, &policy.ask_tools, &|tool| {
         misspelt_tool(tool).map(|why| format!("never applies: {why}"))
     });
     check(
@@ -69,25 +72,39 @@ pub fn lint(loaded: &LoadedPolicy, action_of: fn(&str) -> Action) -> Vec<Warning
     warnings
 }
 
+/// A pattern in `ask_shell_commands` that matches nothing would let through what it was meant to stop.
+pub(crate) fn refuse_dead_ask_patterns(effective: &Effective) -> Result<(), PolicyError> {
+    for pattern in &effective.policy().ask_shell_commands {
+        if let Some(help) = wide_pattern_fault(pattern) {
+            let message = "a pattern in `ask_shell_commands` can match no command";
+            return Err(effective.fault_in(Key::AskShellCommands, pattern, message, help));
+        }
+    }
+    Ok(())
+}
+
 const NOT_ONE_COMMAND: &str = "never applies: write the first words of one command, with plain spaces and no operator, redirect or variable";
-const WILDCARD: &str =
-    "never applies: `*` is no wildcard here, and a pattern covers further arguments by itself";
+const WILDCARD: &str = "`*` is no wildcard here, and a pattern covers further arguments by itself";
 
 fn has_wildcard(words: &[String]) -> bool {
     words.last().is_some_and(|last| last.ends_with('*'))
 }
 
-fn listed_command(rule: &str, blocked: &Blocked) -> Option<String> {
+fn listed_command(rule: &str, blocked: &WidePatterns) -> Option<String> {
     let Some(words) = Pattern::words(rule) else {
         return Some(NOT_ONE_COMMAND.into());
     };
     if has_wildcard(&words) {
-        return Some(WILDCARD.into());
+        return Some(format!("never applies: {WILDCARD}"));
     }
     let words = Argument::all(&words);
     let line = CommandLine::of(&words);
     for found in blocked.matches(&line, None, &[]) {
-        if let Match::Sure(blocking) = found {
+        if let Match::Sure(rule) = found
+            && rule.blocks
+            && !rule.spares_disposables
+        {
+            let blocking = &rule.text;
             return Some(format!(
                 "never applies: `{blocking}` in `blocked_shell_commands` blocks all that it matches"
             ));
@@ -98,13 +115,11 @@ fn listed_command(rule: &str, blocked: &Blocked) -> Option<String> {
         .then(|| "lets the agent run any code unprompted: list the commands that you need, with their arguments".into())
 }
 
-fn blocked_command(rule: &str) -> Option<String> {
+fn wide_pattern_fault(rule: &str) -> Option<&'static str> {
     match Pattern::parse(rule) {
-        None => Some(
-            "never applies: write a command's words with plain spaces, `a | b` or `> file`".into(),
-        ),
+        None => Some("write a command's words with plain spaces, `a | b` or `> file`"),
         Some(Pattern::Stages(stages)) if stages.iter().any(|words| has_wildcard(words)) => {
-            Some(WILDCARD.into())
+            Some(WILDCARD)
         }
         Some(_) => None,
     }

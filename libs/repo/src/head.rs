@@ -46,6 +46,25 @@ impl Checkout {
         }
     }
 
+    /// Whether there is a local branch of this name, and it is no alias of another.
+    pub fn has_branch(&self, branch: &str) -> bool {
+        let name = format!("refs/heads/{branch}");
+        let exists = self.common_dir.join(&name).is_file()
+            || self.packed_ref(&name).is_some()
+            || reftable::look_up(&self.common_dir, &name).is_some();
+        exists && !self.is_branch_alias(branch)
+    }
+
+    /// Whether the branch is a symbolic ref, as an old `master` may be for `main`.
+    pub fn is_branch_alias(&self, branch: &str) -> bool {
+        let name = format!("refs/heads/{branch}");
+        read_pointer(&self.common_dir.join(&name), "ref: ").is_some()
+            || matches!(
+                reftable::look_up(&self.common_dir, &name),
+                Some(Target::Ref(_))
+            )
+    }
+
     fn head_in_reftables(&self) -> Head {
         match reftable::look_up(&self.git_dir, "HEAD") {
             Some(Target::Ref(name)) => Head {

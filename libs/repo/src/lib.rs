@@ -2,19 +2,23 @@
 
 pub mod braces;
 mod checkout;
+mod config;
 mod context;
 mod file_error;
 pub mod files;
 pub mod git;
 mod head;
 mod identity;
+mod index;
 pub mod objects;
 pub mod plan;
 pub mod process;
 mod reftable;
 
 pub use checkout::Checkout;
+pub use config::GitConfig;
 pub use context::{AgentDirectory, Context};
 pub use file_error::FileError;
 pub use head::Head;
 pub use identity::Identity;
+pub use index::TrackedPaths;

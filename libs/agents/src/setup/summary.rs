@@ -11,6 +11,10 @@ pub struct PolicySummary {
     /// Commands, by their first words, that the hook always denies. A pattern with shell syntax in
     /// it is left out.
     pub blocked_commands: Vec<String>,
+    /// Commands, by their first words, about which the hook always asks.
+    pub asked_commands: Vec<String>,
+    /// `ask_tools`, as the policy spells them: names or globs.
+    pub asked_tools: Vec<String>,
     /// `allowed_tools`, as the policy spells them.
     pub allowed_tools: Vec<String>,
     /// `blocked_tools`, as the policy spells them: names or globs.
@@ -25,4 +29,6 @@ pub struct PolicySummary {
     pub secret_names: Vec<&'static str>,
     /// Whether fetching and searching the web asks.
     pub asks_about_network: bool,
+    /// Whether the hook lets some hosts be fetched all the same, which a native ask would override.
+    pub allows_some_hosts: bool,
 }

@@ -8,13 +8,16 @@ use std::cmp::Ordering;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Cause {
     Bookkeeping,
+    UnprotectedBranch,
     Readable,
     KnownProgram,
     TempSpace,
     AgentState,
     InScope,
+    Disposable,
     ListedTool,
     ListedCommand,
+    AllowedHost,
     /// The one cause whose decision the policy's `unlisted` key sets.
     Unlisted,
     UnknownValue,
@@ -29,6 +32,9 @@ pub enum Cause {
     OutsideRepo,
     Directory,
     Unsandboxed,
+    AlwaysAskTool,
+    AlwaysAskCommand,
+    ProtectedBranch,
     Protected,
     Secret,
     SelfProtection,
@@ -46,13 +52,16 @@ impl Cause {
     pub fn id(self) -> RuleId {
         match self {
             Self::Bookkeeping => RuleId::ToolBookkeeping,
+            Self::UnprotectedBranch => RuleId::BranchUnprotected,
             Self::Readable => RuleId::PathReadable,
             Self::KnownProgram => RuleId::ShellKnown,
             Self::TempSpace => RuleId::PathTemp,
             Self::AgentState => RuleId::PathAgentState,
             Self::InScope => RuleId::PathAllowed,
+            Self::Disposable => RuleId::PathDisposable,
             Self::ListedTool => RuleId::ToolListed,
             Self::ListedCommand => RuleId::ShellListed,
+            Self::AllowedHost => RuleId::HostAllowed,
             Self::Unlisted => RuleId::Unlisted,
             Self::UnknownValue => RuleId::ShellUnknownValue,
             Self::UnknownFlag => RuleId::ShellUnknownFlag,
@@ -66,6 +75,9 @@ impl Cause {
             Self::OutsideRepo => RuleId::PathOutsideRepo,
             Self::Directory => RuleId::PathDirectory,
             Self::Unsandboxed => RuleId::ShellUnsandboxed,
+            Self::AlwaysAskTool => RuleId::ToolAlwaysAsk,
+            Self::AlwaysAskCommand => RuleId::ShellAlwaysAsk,
+            Self::ProtectedBranch => RuleId::BranchProtected,
             Self::Protected => RuleId::PathProtected,
             Self::Secret => RuleId::GateCredential,
             Self::SelfProtection => RuleId::GuardProtected,
@@ -83,13 +95,16 @@ impl Cause {
     pub fn decision(self) -> Decision {
         match self {
             Self::Bookkeeping
+            | Self::UnprotectedBranch
             | Self::Readable
             | Self::KnownProgram
             | Self::TempSpace
             | Self::AgentState
             | Self::InScope
+            | Self::Disposable
             | Self::ListedTool
-            | Self::ListedCommand => Decision::Allow,
+            | Self::ListedCommand
+            | Self::AllowedHost => Decision::Allow,
             Self::Unlisted
             | Self::UnknownValue
             | Self::UnknownFlag
@@ -103,6 +118,9 @@ impl Cause {
             | Self::OutsideRepo
             | Self::Directory
             | Self::Unsandboxed
+            | Self::AlwaysAskTool
+            | Self::AlwaysAskCommand
+            | Self::ProtectedBranch
             | Self::Protected
             | Self::Secret
             | Self::SelfProtection
@@ -122,20 +140,26 @@ impl Cause {
 
     /// Whether the cause counts in text that may be no command, or that runs elsewhere.
     pub(crate) fn counts_in_possible_commands(self) -> bool {
-        self == Self::Limit || self.decision() == Decision::Deny
+        matches!(
+            self,
+            Self::Limit | Self::AlwaysAskCommand | Self::ProtectedBranch
+        ) || self.decision() == Decision::Deny
     }
 
     /// Which of two causes a verdict reports: the one with the greater number.
     fn gravity(self) -> u16 {
         match self {
             Self::Bookkeeping => 0,
+            Self::UnprotectedBranch => 5,
             Self::Readable => 10,
             Self::KnownProgram => 20,
             Self::TempSpace => 30,
             Self::AgentState => 40,
             Self::InScope => 50,
+            Self::Disposable => 55,
             Self::ListedTool => 60,
             Self::ListedCommand => 70,
+            Self::AllowedHost => 75,
             Self::Unlisted => 80,
             Self::UnknownValue => 90,
             Self::UnknownFlag => 100,
@@ -149,6 +173,9 @@ impl Cause {
             Self::OutsideRepo => 180,
             Self::Directory => 190,
             Self::Unsandboxed => 200,
+            Self::AlwaysAskTool => 202,
+            Self::AlwaysAskCommand => 204,
+            Self::ProtectedBranch => 206,
             Self::Protected => 210,
             Self::Secret => 220,
             Self::SelfProtection => 230,
@@ -172,6 +199,14 @@ impl Cause {
             Self::ListedCommand | Self::ListedTool => "is listed in the policy.",
             Self::KnownProgram => "has no effects but those judged here.",
             Self::Bookkeeping => "changes nothing in the repository.",
+            Self::ProtectedBranch => {
+                "can change a protected branch. Push another branch by its name, or ask the user."
+            }
+            Self::AlwaysAskCommand => "always needs the user's approval.",
+            Self::AlwaysAskTool => "always needs the user's approval.",
+            Self::AllowedHost => "only reads from an allowed host.",
+            Self::Disposable => "removes only what is disposable.",
+            Self::UnprotectedBranch => "reaches no protected branch.",
             Self::Unlisted => {
                 "is not listed in the policy. Use a listed command or tool, or ask the user to list it."
             }

@@ -1,52 +1,43 @@
-//! Matches a command against the policy's wide patterns and required checks.
+//! Matches a command against the patterns that block or always ask.
 
+use crate::judge::Judge;
 use crate::judge::rules::Match;
-use crate::judge::{Judge, Ruling};
-use crate::list::has;
 use crate::programs::CommandLine;
 use crate::{Cause, Effect, Span};
 use scout_policy::Key;
 
-/// With one of these, a check ends well without having checked anything.
-const IDLE_FLAGS: &str =
-    "--co --collect-only --dry-run --help --list --listTests --no-run --version -h";
-
 impl Judge<'_> {
-    pub(crate) fn check_blocked(&mut self, line: &CommandLine, span: Span) {
+    /// Records each rule that the command matches. `removes_only_disposables` is asked where a block
+    /// has that exception.
+    pub(crate) fn check_wide_patterns(
+        &mut self,
+        line: &CommandLine,
+        span: Span,
+        removes_only_disposables: impl Fn(&mut Self) -> bool,
+    ) {
         let (rules, home) = (self.rules, self.context.home.as_deref());
         for found in rules
-            .blocked
+            .wide
             .matches(line, home, &self.progress.pipes.upstream)
         {
             match found {
                 Match::Sure(rule) => {
-                    let ruling = Ruling::new(Effect::run(rule), Cause::BlockedCommand);
-                    self.record(ruling.by(Key::BlockedShellCommands, rule), span);
+                    let is_spared = rule.spares_disposables
+                        && self
+                            .effective
+                            .is_repository_rule_alone(Key::BlockedShellCommands, &rule.text)
+                        && removes_only_disposables(self);
+                    if !is_spared {
+                        self.record(rule.ruling(Effect::run(&rule.text)), span);
+                    }
                 }
                 Match::Possible => self.note(Effect::run(line.family()), Cause::UnknownValue, span),
-                Match::Upstream(progress) if self.progress.pipes.this_stage.contains(&progress) => {
+                Match::Upstream(stage) => {
+                    if !self.progress.pipes.this_stage.contains(&stage) {
+                        self.progress.pipes.this_stage.push(stage);
+                    }
                 }
-                Match::Upstream(progress) => self.progress.pipes.this_stage.push(progress),
             }
         }
-    }
-
-    pub(crate) fn note_checks(&mut self, line: &CommandLine) {
-        if self.progress.success.covers_this && !self.progress.success.spoilt {
-            let is_idle_after = |reach: usize| {
-                line.words
-                    .iter()
-                    .skip(reach)
-                    .any(|word| has(IDLE_FLAGS, &word.text))
-            };
-            let checks = self.rules.checks.matches(line.words, Some(line));
-            self.progress.success.passed.extend(
-                checks
-                    .iter()
-                    .filter(|check| !is_idle_after(check.reach))
-                    .map(|check| check.rule.to_owned()),
-            );
-        }
-        self.progress.success.spoilt |= line.name == "exec" && line.nested.is_some();
     }
 }

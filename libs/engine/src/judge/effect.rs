@@ -27,6 +27,8 @@ pub enum Effect {
     Reveal(Secret),
     /// Uses the network.
     Request(Request),
+    /// Updates a branch on a remote.
+    Push(Push),
     /// Uses the tool of this name.
     Tool(String),
     /// Something that could not be worked out.
@@ -87,8 +89,45 @@ pub enum Secret {
 /// A use of the network.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Request {
-    /// The tool, program or device that makes it.
-    pub client: String,
+    pub client: Client,
+    /// Where it goes, if it is a GET or HEAD that sends no body, file or secret.
+    pub fetch: Option<Fetch>,
+}
+
+/// What makes a request, by its name.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Client {
+    Tool(String),
+    /// A program, or one of the shell's own devices.
+    Shell(String),
+}
+
+/// A request that only reads.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Fetch {
+    pub method: Method,
+    /// In lower case. An IPv6 address is in brackets.
+    pub host: String,
+    pub port: u16,
+}
+
+/// The HTTP methods that only read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Method {
+    Get,
+    Head,
+}
+
+/// What a push updates.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Push {
+    /// None where the remote cannot be worked out.
+    pub remote: Option<String>,
+    /// The branch on the remote. None where it could be any.
+    pub branch: Option<String>,
+    /// The push goes from this session's checkout to a remote by its name, and neither forces,
+    /// deletes nor has any flag but `-q`, `-u` and `-v`.
+    pub is_plain: bool,
 }
 
 /// What could not be worked out.
@@ -136,7 +175,7 @@ impl Effect {
             Self::Write(_) | Self::Tree(_) => EffectKind::Write,
             Self::Pass(_) => EffectKind::Pass,
             Self::Set(_) => EffectKind::Set,
-            Self::Request(_) => EffectKind::Network,
+            Self::Request(_) | Self::Push(_) => EffectKind::Network,
             Self::Tool(_) => EffectKind::Tool,
             Self::Unknown(_) => EffectKind::Unknown,
         }
@@ -183,13 +222,5 @@ impl Location {
     /// The path as a reader knows it: from the working tree's root, where it lies in there.
     pub fn short(&self) -> &Path {
         self.relative.as_ref().unwrap_or(&self.absolute)
-    }
-}
-
-impl Request {
-    pub(crate) fn through(client: impl Into<String>) -> Self {
-        Self {
-            client: client.into(),
-        }
     }
 }

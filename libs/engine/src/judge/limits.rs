@@ -8,6 +8,8 @@ pub(crate) const DIRECTORIES: usize = 16;
 pub(crate) const EXPANSION: usize = 10_000;
 /// Variables and functions that one command may define.
 pub(crate) const NAMES: usize = 256;
+/// Files and directories that are looked at to prove that trees are disposable.
+pub(crate) const DISPOSED_ENTRIES: usize = 200_000;
 pub(crate) const PATH_BYTES: usize = 4096;
 pub(crate) const SYMLINKS: usize = 40;
 

@@ -1,8 +1,10 @@
 //! Collects the effects of one call and reaches its verdict.
 
 mod cause;
+mod checks;
 mod commands;
 mod effect;
+mod hosts;
 pub(crate) mod limits;
 pub(crate) mod paths;
 mod progress;
@@ -14,11 +16,15 @@ mod verdict;
 mod wording;
 
 pub use cause::Cause;
+use checks::CheckRuns;
 pub use effect::{
-    Detail, Effect, EffectKind, Invocation, Location, Request, Secret, Target, Unknown,
+    Client, Detail, Effect, EffectKind, Fetch, Invocation, Location, Method, Push, Request, Secret,
+    Target, Unknown,
 };
-pub(crate) use progress::{Judging, Progress};
+use paths::Disposal;
+pub(crate) use progress::{BranchSwitch, Judging, Progress};
 pub(crate) use ruling::Ruling;
+use scout_policy::Effective;
 pub use verdict::{JudgedEffect, PolicyEntry, Span, Verdict};
 
 use crate::judge::limits::Limit;
@@ -40,7 +46,9 @@ pub(crate) struct Judge<'a> {
     pub places: Places<'a>,
     pub writes: BTreeSet<String>,
     pub reads: BTreeSet<String>,
-    pub checks: Vec<String>,
+    pub checks: CheckRuns,
+    pub effective: &'a Effective,
+    pub disposal: Disposal,
     /// Set while text is searched for blocked commands and nothing else about it counts.
     pub only_denials: bool,
     pub progress: Progress,
@@ -59,7 +67,9 @@ impl<'a> Judge<'a> {
             places: Places::new(context),
             writes: BTreeSet::new(),
             reads: BTreeSet::new(),
-            checks: Vec::new(),
+            checks: CheckRuns::default(),
+            effective: &engine.effective,
+            disposal: Disposal::default(),
             only_denials: false,
             progress: Progress::default(),
             rulings: Vec::new(),
@@ -132,7 +142,8 @@ impl<'a> Judge<'a> {
             span: deciding.span,
             writes: self.writes.into_iter().collect(),
             reads: self.reads.into_iter().collect(),
-            checks_passed_on_success: self.checks,
+            checks_passed_on_success: self.checks.passed,
+            checks_with_hidden_status: self.checks.hidden,
             effects,
         }
     }

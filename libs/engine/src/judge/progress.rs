@@ -5,6 +5,7 @@ use crate::judge::limits::Limit;
 use crate::judge::rules::PipeProgress;
 use crate::judge::{Judge, limits};
 use std::mem;
+use std::path::PathBuf;
 
 /// What one look at the file system costs, in bytes of work.
 const LOOK_UP_COST: usize = 64;
@@ -18,6 +19,7 @@ pub(crate) struct Progress {
     pub concurrent: bool,
     /// Whether the names that a command prints will become arguments.
     pub wants_names: bool,
+    pub branches: Branches,
     /// How many groups, substitutions and wrappers lie around the command being judged.
     pub depth: usize,
     work: usize,
@@ -32,6 +34,27 @@ pub(crate) struct Pipes {
     pub inside: bool,
 }
 
+/// What the command has done to the branches that are checked out.
+#[derive(Default)]
+pub(crate) struct Branches {
+    /// Each switch so far, whether or not it is sure to have happened.
+    pub switches: Vec<BranchSwitch>,
+    /// No order can be relied on any more, as after a switch in a loop.
+    pub are_unknown: bool,
+    /// An earlier stage of this pipeline pushes the current branch.
+    pub is_pushed_upstream: bool,
+}
+
+/// A command that may change which branch is checked out.
+pub(crate) enum BranchSwitch {
+    /// If the command succeeds, the working tree with this git directory is on this branch.
+    To {
+        git_dir: PathBuf,
+        branch: String,
+    },
+    Unknown,
+}
+
 /// What an exit status of 0 would prove.
 #[derive(Default)]
 pub(crate) struct Success {
@@ -39,7 +62,12 @@ pub(crate) struct Success {
     pub covers_this: bool,
     /// The call may already have ended with 0, or may have its status replaced.
     pub spoilt: bool,
+    /// The command being judged may not run, or not to its end.
+    pub may_be_skipped: bool,
+    /// The parts of required checks that it would prove to have passed.
     pub passed: Vec<String>,
+    /// The parts of required checks that run, whatever becomes of their status.
+    pub ran: Vec<String>,
 }
 
 impl Progress {
@@ -103,10 +131,24 @@ pub(crate) trait Judging<'a>: Sized {
         result
     }
 
+    /// Runs `step` for a command that, under this condition, may not run or not to its end.
+    fn skippable_if<T>(&mut self, condition: bool, step: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.judge().progress.success.may_be_skipped;
+        self.judge().progress.success.may_be_skipped = outer || condition;
+        let result = self.proven_if(!condition, step);
+        self.judge().progress.success.may_be_skipped = outer;
+        result
+    }
+
+    /// Runs `step` for a command that may not run, or not to its end.
+    fn skippable<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
+        self.skippable_if(true, step)
+    }
+
     /// Looks for blocked commands in something that may not be a command, or that runs elsewhere.
     fn for_denials(&mut self, step: impl FnOnce(&mut Self)) {
         let outer = mem::replace(&mut self.judge().only_denials, true);
-        self.unproven(step);
+        self.skippable(step);
         self.judge().only_denials = outer;
     }
 }

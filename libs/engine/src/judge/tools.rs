@@ -2,22 +2,32 @@
 
 use crate::judge::paths::{Access, Directory, could_name_secret, normalise};
 use crate::judge::{Judge, Ruling};
-use crate::{Cause, Effect, Request, Target, Unknown, shell};
+use crate::{Cause, Client, Effect, Fetch, Method, Request, Target, Unknown, shell};
 use scout_policy::{Gate, Key};
-use scout_proto::call::{Action, Call};
+use scout_proto::call::{Action, Call, FETCH_TOOL};
 use std::path::{Path, PathBuf};
 
 pub(crate) fn judge_call(judge: &mut Judge, call: &Call) {
     let tool = call.tool.as_str();
-    if let Some(rule) = call
-        .names()
-        .find_map(|name| judge.rules.blocked_tools.find(name))
-    {
-        judge.record(
-            Ruling::new(Effect::Tool(tool.to_owned()), Cause::BlockedTool)
-                .by(Key::BlockedTools, rule),
-            None,
-        );
+    let lists = [
+        (
+            &judge.rules.blocked_tools,
+            Key::BlockedTools,
+            Cause::BlockedTool,
+        ),
+        (
+            judge.effective.ask_tools(),
+            Key::AskTools,
+            Cause::AlwaysAskTool,
+        ),
+    ];
+    for (globs, key, cause) in lists {
+        if let Some(rule) = call.names().find_map(|name| globs.find(name)) {
+            judge.record(
+                Ruling::new(Effect::Tool(tool.to_owned()), cause).by(key, rule),
+                None,
+            );
+        }
     }
     if call.leaves_sandbox {
         judge.note(Effect::Tool(tool.to_owned()), Cause::Unsandboxed, None);
@@ -47,14 +57,7 @@ fn judge_action(judge: &mut Judge, call: &Call, action: &Action) {
                 *reads_contents,
             );
         }
-        Action::Network { .. } if judge.policy.has_gate(Gate::Network) => {
-            judge.record(
-                Ruling::new(Effect::Request(Request::through(tool)), Cause::Network)
-                    .by(Key::ApprovalGates, "network"),
-                None,
-            );
-        }
-        Action::Network { .. } => by_name(judge, Effect::Request(Request::through(tool)), call),
+        Action::Network { target } => network(judge, call, target),
         Action::Mcp { server } => mcp(judge, call, server.as_deref()),
         Action::Bookkeeping => judge.note(Effect::Tool(tool.to_owned()), Cause::Bookkeeping, None),
         Action::Other => by_name(judge, Effect::Tool(tool.to_owned()), call),
@@ -66,6 +69,32 @@ fn judge_action(judge: &mut Judge, call: &Call, action: &Action) {
             );
         }
     }
+}
+
+fn network(judge: &mut Judge, call: &Call, target: &str) {
+    let is_url = call.names().any(|name| name == FETCH_TOOL);
+    let fetch = if is_url {
+        Fetch::of_url(Method::Get, target)
+    } else {
+        None
+    };
+    let allowed_by = fetch.as_ref().and_then(|fetch| judge.rule_for_host(fetch));
+    let client = Client::Tool(call.tool.clone());
+    let effect = Effect::Request(Request { client, fetch });
+    let is_gated = judge.policy.has_gate(Gate::Network);
+    let may_pass_gate = || {
+        judge
+            .effective
+            .is_repository_rule_alone(Key::ApprovalGates, "network")
+    };
+    let ruling = match allowed_by {
+        Some(rule) if !is_gated || may_pass_gate() => {
+            Ruling::new(effect, Cause::AllowedHost).by(Key::AllowedHosts, rule)
+        }
+        _ if is_gated => Ruling::new(effect, Cause::Network).by(Key::ApprovalGates, "network"),
+        _ => return by_name(judge, effect, call),
+    };
+    judge.record(ruling, None);
 }
 
 fn by_name(judge: &mut Judge, effect: Effect, call: &Call) {

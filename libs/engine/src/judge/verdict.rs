@@ -1,6 +1,6 @@
 //! The engine's answer. Its text comes from the call, so redact it before it is stored or shown.
 
-use crate::{Cause, Effect, EffectKind};
+use crate::{Cause, Client, Effect, EffectKind, Request};
 use scout_policy::Key;
 use scout_proto::Decision;
 use scout_redact::Secrets;
@@ -25,6 +25,9 @@ pub struct Verdict {
     /// The policy's `required_checks` that have passed if the command exits with 0.
     #[serde(skip)]
     pub checks_passed_on_success: Vec<String>,
+    /// Those that the command runs in full, but whose exit status it hides, as a pipe does.
+    #[serde(skip)]
+    pub checks_with_hidden_status: Vec<String>,
 }
 
 impl Verdict {
@@ -36,6 +39,10 @@ impl Verdict {
                 judged.cause == Cause::Unlisted
                     && !crate::programs::names_script(&invocation.command)
             }
+            Effect::Request(Request {
+                client: Client::Shell(_),
+                ..
+            }) => judged.cause == Cause::Unlisted,
             _ => false,
         };
         self.decision == Decision::Ask && self.objections().all(relaxable)

@@ -1,7 +1,8 @@
 //! The text for an effect. It is made last, for people and agents to read, and nothing parses it.
 
 use crate::{
-    Detail, Effect, EffectKind, Invocation, JudgedEffect, Location, Secret, Target, Unknown,
+    Client, Detail, Effect, EffectKind, Fetch, Invocation, JudgedEffect, Location, Push, Request,
+    Secret, Target, Unknown,
 };
 use scout_policy::Key;
 use scout_redact::{in_backticks, printable};
@@ -26,7 +27,8 @@ pub(super) fn subject(effect: &Effect) -> String {
         | Effect::Pass(target) => target.to_string(),
         Effect::Set(name) | Effect::Tool(name) => name.clone(),
         Effect::Reveal(Secret::Variable(name)) => format!("${name}"),
-        Effect::Request(request) => request.client.clone(),
+        Effect::Request(request) => request.to_string(),
+        Effect::Push(push) => push.to_string(),
         Effect::Unknown(unknown) => unknown.to_string(),
     };
     if text.len() > SUBJECT_BYTES {
@@ -49,6 +51,9 @@ pub(super) fn reason(judged: &JudgedEffect) -> String {
         EffectKind::Write => format!("Writing {subject}"),
         EffectKind::Pass => format!("Passing {subject} to a program"),
         EffectKind::Set => format!("Setting {subject}"),
+        EffectKind::Network if matches!(judged.effect, Effect::Push(_)) => {
+            format!("Pushing to {subject}")
+        }
         EffectKind::Network => format!("Using the network through {subject}"),
         EffectKind::Tool => format!("Using {subject}"),
         // This subject is a phrase of ours, with backticks of its own.
@@ -72,6 +77,29 @@ impl Display for Invocation {
             Some(Detail::Setting(name)) => write!(formatter, "{command} {name}=…"),
             Some(Detail::Environment(name)) => write!(formatter, "{name}=… {command}"),
         }
+    }
+}
+
+impl Display for Request {
+    fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
+        let (Client::Tool(client) | Client::Shell(client)) = &self.client;
+        match &self.fetch {
+            Some(Fetch {
+                host,
+                port: 80 | 443,
+                ..
+            }) => write!(formatter, "{client} {host}"),
+            Some(Fetch { host, port, .. }) => write!(formatter, "{client} {host}:{port}"),
+            None => formatter.write_str(client),
+        }
+    }
+}
+
+impl Display for Push {
+    fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
+        let remote = self.remote.as_deref().unwrap_or("…");
+        let branch = self.branch.as_deref().unwrap_or("…");
+        write!(formatter, "{remote} {branch}")
     }
 }
 

@@ -20,7 +20,8 @@ impl Shell<'_, '_> {
             return Flow::any_status(state);
         };
         let name = name.text.as_str();
-        self.judge.check_blocked(&CommandLine::of(words), span);
+        self.judge
+            .check_wide_patterns(&CommandLine::of(words), span, |_| false);
         let is_followed = match name {
             "cd" | "pushd" | "popd" => return self.change_directory(name, arguments, state, span),
             "exit" | "return" | "break" | "continue" | "shift" => {
@@ -148,7 +149,7 @@ impl Shell<'_, '_> {
         };
         Flow {
             succeeded: Some(moved),
-            failed: may_fail.then_some(state),
+            failed: (may_fail || self.judge.disk.has_lost_trees()).then_some(state),
             output: Value::unknown(),
         }
     }

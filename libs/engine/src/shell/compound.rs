@@ -70,7 +70,7 @@ impl Shell<'_, '_> {
             Form::Arithmetic(expression) => self.arithmetic(expression, &mut state),
             Form::Coprocess(command) => {
                 self.judge.progress.concurrent = true;
-                self.unproven(|shell| shell.command(command, state.clone(), &Value::unknown()));
+                self.skippable(|shell| shell.command(command, state.clone(), &Value::unknown()));
             }
             _ => return Flow::any_status(self.unproven(|shell| shell.control(form, state, span))),
         }
@@ -89,7 +89,7 @@ impl Shell<'_, '_> {
                 either(
                     shell
                         .reached(tested.clone(), &state, |shell, state| {
-                            shell.unfed(body, state)
+                            shell.skippable(|shell| shell.unfed(body, state))
                         })
                         .after(),
                     tested,
@@ -148,7 +148,7 @@ impl Shell<'_, '_> {
             after = either(
                 after,
                 self.reached(tested.succeeded, &state, |shell, state| {
-                    shell.unfed(body, state)
+                    shell.skippable(|shell| shell.unfed(body, state))
                 })
                 .after(),
             );
@@ -157,7 +157,7 @@ impl Shell<'_, '_> {
         either(
             after,
             self.reached(undecided, &state, |shell, state| {
-                shell.unfed(otherwise, state)
+                shell.skippable(|shell| shell.unfed(otherwise, state))
             })
             .after(),
         )
@@ -170,7 +170,7 @@ impl Shell<'_, '_> {
             arm.patterns
                 .iter()
                 .for_each(|pattern| self.perhaps(pattern, &mut state));
-            let end = self.run_list(&arm.body, state.clone());
+            let end = self.skippable(|shell| shell.run_list(&arm.body, state.clone()));
             if let Some(end) = end.as_ref().filter(|_| arm.falls_through) {
                 state = state.join(end);
             }
@@ -188,6 +188,7 @@ impl Shell<'_, '_> {
     ) -> Option<State> {
         loop {
             let changes = self.judge.disk.change_count();
+            let switches = self.judge.progress.branches.switches.len();
             let end = self.with_jumps(|shell| round(shell, state.clone()));
             let mut next = either(Some(state.clone()), end)?;
             if next.directories.len() > limits::DIRECTORIES {
@@ -195,7 +196,12 @@ impl Shell<'_, '_> {
                 next.directories = [None].into();
                 return Some(next);
             }
-            if (next.is_same_as(&state) && changes == self.judge.disk.change_count())
+            let branches = &mut self.judge.progress.branches;
+            let has_lost_branch = branches.switches.len() > switches && !branches.are_unknown;
+            branches.are_unknown |= has_lost_branch;
+            if (next.is_same_as(&state)
+                && changes == self.judge.disk.change_count()
+                && !has_lost_branch)
                 || !self.judge.spend(COMMAND_COST, span)
             {
                 return Some(next);

@@ -8,7 +8,6 @@ use crate::programs::is_builtin;
 use crate::syntax::ast::Command;
 use crate::values::{Argument, State, Value};
 use crate::{Cause, Effect, Span, Unknown};
-use scout_policy::Key;
 use std::mem;
 use std::rc::Rc;
 
@@ -67,13 +66,12 @@ impl Shell<'_, '_> {
             let ruling = match self
                 .judge
                 .rules
-                .blocked
+                .wide
                 .fork_bomb
                 .as_ref()
                 .filter(|_| self.judge.progress.pipes.inside)
             {
-                Some(rule) => Ruling::new(Effect::run(&name.text), Cause::BlockedCommand)
-                    .by(Key::BlockedShellCommands, rule),
+                Some(rule) => rule.ruling(Effect::run(&name.text)),
                 None => Ruling::new(
                     Effect::Unknown(Unknown::Construct("a function that calls itself")),
                     Cause::Syntax,
@@ -140,14 +138,11 @@ impl Shell<'_, '_> {
                 // A function that only a handler calls is judged there, and once more below.
                 self.unproven(|shell| shell.nested_script(&handler, state, false, handler.span));
             } else if let Some((body, state)) = self.uncalled.pop() {
-                self.enter(
-                    &body,
-                    State {
-                        arguments: None,
-                        ..state
-                    },
-                    &Value::unknown(),
-                );
+                let state = State {
+                    arguments: None,
+                    ..state
+                };
+                self.skippable(|shell| shell.enter(&body, state, &Value::unknown()));
             } else {
                 break;
             }

@@ -45,7 +45,7 @@ impl Shell<'_, '_> {
         step: impl FnOnce(&mut Self, State) -> Flow,
     ) -> Flow {
         let is_reached = state.is_some();
-        let flow = self.proven_if(is_reached, |shell| {
+        let flow = self.skippable_if(!is_reached, |shell| {
             step(shell, state.unwrap_or_else(|| otherwise.clone()))
         });
         if is_reached {
@@ -60,7 +60,7 @@ impl Shell<'_, '_> {
             return self.chain(chain, state, input);
         }
         self.judge.progress.concurrent = true;
-        let flow = self.unproven(|shell| shell.chain(chain, state.clone(), input));
+        let flow = self.skippable(|shell| shell.chain(chain, state.clone(), input));
         if chain.rest.is_empty() {
             return Flow::any_status(state);
         }
@@ -110,7 +110,10 @@ impl Shell<'_, '_> {
             }
             let next = self.proven_if(last_or.is_none_or(|last_or| position > last_or), |shell| {
                 shell.reached(before, &last_reached, |shell, state| {
-                    shell.pipeline(pipeline, state, &Value::unknown())
+                    let is_fallback = *connector == Connector::Or;
+                    shell.skippable_if(is_fallback, |shell| {
+                        shell.pipeline(pipeline, state, &Value::unknown())
+                    })
                 })
             });
             let prints_nothing = next.output.exact() == Some("");
@@ -177,6 +180,7 @@ impl Shell<'_, '_> {
             self.judge.progress.pipes.inside,
             self.judge.progress.wants_names,
         ) = (upstream, started, inside, wanted);
+        self.judge.progress.branches.is_pushed_upstream &= inside;
         // bash runs the last stage in a subshell, and zsh does not.
         let output = mem::replace(&mut flow.output, Value::of(""));
         Flow::any_status(either(Some(state), flow.after())).printing(output)

@@ -59,19 +59,7 @@ pub(crate) fn judge_command(judge: &mut Judge, text: &str, directory: Option<&st
             end: text.len(),
         },
     );
-    let passed = mem::take(&mut judge.progress.success.passed);
-    let has_passed = |check: &&String| {
-        check
-            .split("&&")
-            .all(|part| passed.iter().any(|rule| rule == part.trim()))
-    };
-    judge.checks = judge
-        .policy
-        .required_checks
-        .iter()
-        .filter(has_passed)
-        .cloned()
-        .collect();
+    judge.gather_checks();
 }
 
 /// Judges a script that a program hands to a new shell, and returns its output.

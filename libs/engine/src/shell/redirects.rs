@@ -5,7 +5,7 @@ use super::flow::{Flow, either};
 use crate::judge::paths::Access;
 use crate::syntax::ast::{Descriptor, Redirect, Target, Word};
 use crate::values::{State, Value};
-use crate::{Cause, Effect, Request};
+use crate::{Cause, Client, Effect, Request};
 
 #[derive(Default)]
 pub(super) struct Streams {
@@ -110,7 +110,10 @@ impl Shell<'_, '_> {
             for file in self.argument_lists(&words, directory).iter().flatten() {
                 if file.text.starts_with("/dev/tcp/") || file.text.starts_with("/dev/udp/") {
                     self.judge.note(
-                        Effect::Request(Request::through(file.shown())),
+                        Effect::Request(Request {
+                            client: Client::Shell(file.shown()),
+                            fetch: None,
+                        }),
                         Cause::OutsideRepo,
                         file.span,
                     );

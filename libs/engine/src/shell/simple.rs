@@ -141,6 +141,7 @@ impl Shell<'_, '_> {
             _ => {
                 let directory: Option<&Directory> =
                     state.directories.first().and_then(Option::as_ref);
+                let switches_before = self.judge.progress.branches.switches.len();
                 let output = self.invoke(
                     words,
                     &Site {
@@ -152,7 +153,14 @@ impl Shell<'_, '_> {
                         rule: None,
                     },
                 );
-                Flow::any_status(state).printing(output)
+                let mut flow = Flow::any_status(state).printing(output);
+                // A wrapper may succeed where the git inside it failed.
+                let has_switched = first.text == "git"
+                    && self.judge.progress.branches.switches.len() == switches_before + 1;
+                if let Some(succeeded) = flow.succeeded.as_mut().filter(|_| has_switched) {
+                    succeeded.sure_switch = Some(switches_before);
+                }
+                flow
             }
         }
     }

@@ -23,6 +23,8 @@ pub(crate) struct State {
     pub functions: Rc<BTreeMap<Rc<str>, Option<Rc<Command>>>>,
     pub arguments: Option<Rc<[Value]>>,
     pub pipefail: bool,
+    /// The place, among the switches of branch so far, of one that has succeeded on every way here.
+    pub sure_switch: Option<usize>,
 }
 
 impl State {
@@ -35,6 +37,7 @@ impl State {
             functions: Rc::default(),
             arguments: None,
             pipefail: false,
+            sure_switch: None,
         }
     }
 
@@ -96,6 +99,9 @@ impl State {
                 .as_ref()
                 .is_some_and(|theirs| Rc::ptr_eq(own, theirs))
         });
+        self.sure_switch = self
+            .sure_switch
+            .filter(|own| Some(*own) == other.sure_switch);
         self.pipefail &= other.pipefail;
         merge(
             &mut self.variables,

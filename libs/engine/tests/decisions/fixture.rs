@@ -2,7 +2,7 @@
 
 use scout_agents::claude::tools;
 use scout_engine::{Context, Engine, Verdict};
-use scout_policy::{Effective, LoadedPolicy};
+use scout_policy::{Effective, Layer, Layers, LoadedPolicy};
 use scout_proto::Decision;
 use scout_proto::environment::Environment;
 use scout_repo::Checkout;
@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use tempfile::TempDir;
 
 const FILES: &str = "README.md Makefile Dockerfile package.json .gitignore .env .env.example .env.production .git/HEAD \
@@ -79,6 +80,44 @@ impl Fixture {
     /// The usual policy, with these commands listed instead.
     pub(crate) fn listing(commands: &[&str]) -> Self {
         Self::with(json!({ "allowed_shell_commands": commands }))
+    }
+
+    /// Runs real git in the repository, with no settings but the fixture's own.
+    pub(crate) fn git(&self, arguments: &str) {
+        let output = Command::new("git")
+            .args(["-c", "user.name=Dev", "-c", "user.email=dev@example.com"])
+            .args(arguments.split(' '))
+            .current_dir(&self.repo)
+            .env_clear()
+            .env("PATH", std::env::var_os("PATH").unwrap())
+            .env("HOME", &self.home)
+            .env("GIT_CONFIG_NOSYSTEM", "1")
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "git {arguments}: {output:?}");
+    }
+
+    /// Makes the repository a real one, on `main`, with one commit. `options` go to `git init`.
+    pub(crate) fn committed(self, options: &str) -> Self {
+        fs::remove_dir_all(self.repo.join(".git")).unwrap();
+        self.git(format!("init -b main {options}").trim_end());
+        self.git("add README.md src docs");
+        self.git("commit -m First");
+        self
+    }
+
+    /// Puts an organisation's baseline above the policy.
+    pub(crate) fn under_baseline(mut self, baseline: &Value) -> Self {
+        let mut layers = Layers::default();
+        layers
+            .add(
+                Layer::Organisation,
+                Path::new("baseline.json"),
+                baseline.to_string().as_bytes(),
+            )
+            .unwrap();
+        self.engine = Engine::new(&Effective::new(self.policy.clone(), layers).unwrap()).unwrap();
+        self
     }
 
     pub(crate) fn judge(&self, command: &str) -> Verdict {

@@ -2,11 +2,15 @@
 //! but for the harmless ones that `reality` generates.
 #![cfg(test)]
 
+mod always_ask;
 mod blocked;
+mod checks;
 mod corpus;
+mod disposables;
 mod every_agent;
 mod fixture;
 mod flow;
+mod hosts;
 mod limits;
 mod ordinary_use;
 mod paths;
@@ -14,6 +18,7 @@ mod platforms;
 mod policy_keys;
 mod programs;
 mod properties;
+mod pushes;
 mod reality;
 mod values;
 mod verdicts;

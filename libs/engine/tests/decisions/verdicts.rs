@@ -59,48 +59,6 @@ fn a_remedy_added_to_the_policy_allows_the_call() {
 }
 
 #[test]
-fn a_check_has_passed_only_if_the_exit_status_proves_it() {
-    let fixture = Fixture::with(json!({ "required_checks": ["pytest"] }));
-    let proving = [
-        "pytest -q",
-        "cd src && timeout 9 pytest && echo ok",
-        "ls; (pytest > /tmp/x)",
-        "set -o pipefail; pytest | tail",
-        "bash -c pytest",
-        "uv run pytest",
-        "cd x || exit 1; pytest",
-    ];
-    let hiding = [
-        "pytest | tail",
-        "pytest || true",
-        "true || pytest",
-        "pytest; ls",
-        "pytest &",
-        "! pytest",
-        "echo $(pytest)",
-        "exit 0; pytest",
-        "pytest --help",
-        "if pytest; then ls; fi",
-        "f() { pytest; }",
-        "echo pytest",
-    ];
-    proving.iter().for_each(|command| {
-        assert_eq!(
-            fixture.judge(command).checks_passed_on_success,
-            ["pytest"],
-            "{command}"
-        )
-    });
-    hiding.iter().for_each(|command| {
-        assert_eq!(
-            fixture.judge(command).checks_passed_on_success,
-            [""; 0],
-            "{command}"
-        )
-    });
-}
-
-#[test]
 fn file_contents_and_comments_can_be_left_out() {
     for (command, stored) in [
         (

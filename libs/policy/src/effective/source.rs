@@ -38,6 +38,14 @@ impl Effective {
             .find(|source| !is_limit(source.layer) && source.loaded.policy().lists(key, item))
     }
 
+    /// Whether no layer but the repository's has this item. The repository may make exceptions to
+    /// its own rules, and to no others.
+    pub fn is_repository_rule_alone(&self, key: Key, item: &str) -> bool {
+        self.sources(key, Some(item)).all(|source| {
+            source.layer == Layer::Repository || !source.loaded.policy().lists(key, item)
+        })
+    }
+
     /// The highest layer that gives a key such as `mode` the value that is in force.
     /// None where that value is the default and no file sets it.
     pub fn source_of_setting(&self, key: Key) -> Option<RuleSource<'_>> {

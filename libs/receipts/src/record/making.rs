@@ -153,6 +153,15 @@ impl Receipt {
             completed: status == Status::Ran,
             status: Some(status),
             checks_passed,
+            checks_with_hidden_status: Vec::new(),
         });
+    }
+
+    /// Adds to the receipt of a call's end the checks whose status the call hid. A call that did not
+    /// succeed may have stopped before them.
+    pub fn note_hidden_checks(&mut self, checks: Vec<String>) {
+        if let Some(realized) = self.realized.as_mut().filter(|end| end.completed) {
+            realized.checks_with_hidden_status = checks;
+        }
     }
 }

@@ -217,6 +217,9 @@ pub struct Realized {
     /// The required checks that this call is known to have passed.
     #[serde(skip_serializing_if = "is_default")]
     pub checks_passed: Vec<String>,
+    /// The required checks that this call ran in full, but whose exit status it hid.
+    #[serde(skip_serializing_if = "is_default")]
+    pub checks_with_hidden_status: Vec<String>,
 }
 
 /// `backgrounded` also covers a call that timed out: its result is unknown.

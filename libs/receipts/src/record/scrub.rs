@@ -34,6 +34,7 @@ impl Receipt {
         scrub_list(&mut self.warnings, MAX_LIST_BYTES);
         if let Some(realized) = &mut self.realized {
             scrub_list(&mut realized.checks_passed, MAX_LIST_BYTES);
+            scrub_list(&mut realized.checks_with_hidden_status, MAX_LIST_BYTES);
         }
         self.other_texts().for_each(|text| _ = scrub(text));
 

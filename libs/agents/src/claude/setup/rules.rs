@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use ignore::gitignore::GitignoreBuilder;
-use scout_proto::call::Action;
+use scout_proto::call::{Action, FETCH_TOOL};
 use scout_proto::layout::{LOCK_FILE, POLICY_FILE, STATE_DIR, WORKFLOW_FILE};
 use scout_repo::FileError;
 use serde_json::Value;
@@ -95,15 +95,30 @@ fn ask(policy: &PolicySummary) -> Vec<String> {
     let secrets = policy.secret_names.iter();
     rules.extend(secrets.map(|name| format!("Read(**/{name})")));
     if policy.asks_about_network {
-        rules.extend(NETWORK_TOOLS.map(str::to_owned));
+        let asks_always = |tool: &&str| *tool != FETCH_TOOL || !policy.allows_some_hosts;
+        rules.extend(
+            NETWORK_TOOLS
+                .into_iter()
+                .filter(asks_always)
+                .map(str::to_owned),
+        );
     }
+    rules.extend(shell_rules(&policy.asked_commands));
+    rules.extend(tool_rules(&policy.asked_tools));
     rules.push(LEAVES_SANDBOX.to_owned());
     rules
 }
 
 fn deny(policy: &PolicySummary) -> Vec<String> {
     let mut rules = shell_rules(&policy.blocked_commands);
-    for tool in &policy.blocked_tools {
+    rules.extend(tool_rules(&policy.blocked_tools));
+    rules
+}
+
+/// The names and globs that Claude Code's rules can hold.
+fn tool_rules(tools: &[String]) -> Vec<String> {
+    let mut rules = Vec::new();
+    for tool in tools {
         let is_mcp_prefix = tool
             .strip_suffix('*')
             .is_some_and(|prefix| prefix.starts_with("mcp__") && is_tool(prefix));

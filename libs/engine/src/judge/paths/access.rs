@@ -2,9 +2,8 @@
 
 use crate::judge::limits::Limit;
 use crate::judge::paths::{Directory, Entry, normalise};
-use crate::judge::{Judge, Ruling, limits};
+use crate::judge::{Judge, limits};
 use crate::{Cause, Effect, Span, Target};
-use scout_policy::Key;
 use scout_redact::{is_secret_name, printable};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
@@ -140,15 +139,14 @@ impl Judge<'_> {
         }
     }
 
-    fn check_blocked_write(&mut self, path: &Path, span: Option<Span>) {
+    pub(super) fn check_blocked_write(&mut self, path: &Path, span: Option<Span>) {
         let home = self.context.home.as_deref();
         if let Some(rule) = self
             .rules
-            .blocked
+            .wide
             .write_to(path, &self.context.checkout.root, home)
         {
-            let ruling = Ruling::new(Effect::Write(self.target(path)), Cause::BlockedCommand);
-            self.record(ruling.by(Key::BlockedShellCommands, rule), span);
+            self.record(rule.ruling(Effect::Write(self.target(path))), span);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::judge::limits;
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::ops::Bound;
 use std::path::{Component, Path, PathBuf};
@@ -39,6 +39,8 @@ pub(crate) struct Disk<'a> {
     /// What each changed path may now be. The command that changes it may fail or be skipped.
     changed: BTreeMap<PathBuf, Entry>,
     has_new_links: bool,
+    /// The trees that may be gone.
+    removed: BTreeSet<PathBuf>,
     look_ups: Cell<usize>,
 }
 
@@ -48,6 +50,7 @@ impl<'a> Disk<'a> {
             root,
             changed: BTreeMap::new(),
             has_new_links: false,
+            removed: BTreeSet::new(),
             look_ups: Cell::new(0),
         }
     }
@@ -93,6 +96,9 @@ impl<'a> Disk<'a> {
                         self.entry(real)
                     };
                     if entry == Entry::Link {
+                        if real.ancestors().any(|tree| self.removed.contains(tree)) {
+                            return None;
+                        }
                         *links += 1;
                         let target = fs::read_link(&real)
                             .ok()
@@ -155,6 +161,17 @@ impl<'a> Disk<'a> {
         }
     }
 
+    /// Notes that all beneath a path may be gone, so that no symlink in there can be relied on.
+    pub(crate) fn remove_tree(&mut self, path: PathBuf) {
+        self.removed.insert(path.clone());
+        self.change(path, Entry::File);
+    }
+
+    /// Whether a directory that is there now may be gone by this point of the command.
+    pub(crate) fn has_lost_trees(&self) -> bool {
+        !self.removed.is_empty()
+    }
+
     pub(crate) fn changed_to(&self, path: &Path) -> Option<Entry> {
         self.changed.get(path).copied()
     }
@@ -173,7 +190,7 @@ impl<'a> Disk<'a> {
     }
 
     pub(crate) fn change_count(&self) -> usize {
-        self.changed.len()
+        self.changed.len() + self.removed.len()
     }
 
     pub(crate) fn look_ups(&self) -> usize {

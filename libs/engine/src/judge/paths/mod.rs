@@ -3,6 +3,7 @@
 mod access;
 mod arguments;
 mod disk;
+mod disposal;
 mod places;
 mod rulings;
 mod secrets;
@@ -11,6 +12,7 @@ mod wildcard;
 pub(crate) use access::Access;
 pub(crate) use arguments::FUTURE_FILE;
 pub(crate) use disk::{Directory, Disk, Entry, normalise};
+pub(crate) use disposal::Disposal;
 pub(crate) use places::Places;
 pub(crate) use secrets::could_name_secret;
 pub(crate) use wildcard::Wildcard;

@@ -137,6 +137,29 @@ impl<'a> Places<'a> {
             .any(|tree| folded(tree).starts_with(folded(directory)))
     }
 
+    /// Whether one of the guard's directories or of the repository's working trees lies beneath this one.
+    pub(crate) fn holds_guard_or_worktree(&self, disk: &Disk, directory: &Path) -> bool {
+        let directory = folded(directory);
+        let mut trees = self
+            .anchors(disk)
+            .guard
+            .iter()
+            .chain(self.roots())
+            .chain([&self.context.checkout.common_dir]);
+        trees.any(|tree| folded(tree).starts_with(&directory))
+    }
+
+    /// The path relative to the innermost temp directory that holds it.
+    pub(crate) fn under_temp<'p>(&self, disk: &Disk, path: &'p Path) -> Option<&'p Path> {
+        let temps = TEMP
+            .iter()
+            .map(Path::new)
+            .chain(self.anchors(disk).temp.as_deref());
+        temps
+            .filter_map(|temp| path.strip_prefix(temp).ok())
+            .min_by_key(|relative| relative.as_os_str().len())
+    }
+
     pub(crate) fn under_home<'p>(&self, disk: &Disk, path: &'p Path) -> Option<&'p Path> {
         path.strip_prefix(self.anchors(disk).home.as_ref()?).ok()
     }
@@ -188,11 +211,10 @@ impl<'a> Places<'a> {
             |path: &Path, list: &str| list.split(' ').any(|directory| path.starts_with(directory));
         // Of the home and temp directories, the one nearer to the path counts.
         let length = |relative: &Path| relative.as_os_str().len();
-        let temps = TEMP
-            .iter()
-            .filter_map(|temp| path.strip_prefix(temp).ok())
-            .chain(under(&anchors.temp));
-        match (under(&anchors.home), temps.map(length).min()) {
+        match (
+            under(&anchors.home),
+            self.under_temp(disk, path).map(length),
+        ) {
             (Some(relative), temp) if temp.is_none_or(|temp| length(relative) <= temp) => {
                 if in_any(relative, DEPENDENCIES) {
                     Place::Shared

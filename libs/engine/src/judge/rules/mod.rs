@@ -1,14 +1,15 @@
 //! The policy's lists, indexed so that a long policy costs a call no more than a short one.
 
-mod blocked;
 mod globs;
 mod listed;
 mod pattern;
+mod wide;
 
-pub(crate) use blocked::{Blocked, Match, PipeProgress};
 pub(crate) use listed::{Listed, Prefixes};
 pub(crate) use pattern::Pattern;
 pub use pattern::is_plain_prefix;
+pub use wide::spares_disposables;
+pub(crate) use wide::{Match, PipeProgress, WidePatterns};
 
 use globs::ReadableGlobs;
 use scout_policy::{Effective, GlobList};
@@ -18,7 +19,7 @@ pub(crate) struct Rules {
     pub listed: Prefixes,
     pub wrappers: Prefixes,
     pub checks: Prefixes,
-    pub blocked: Blocked,
+    pub wide: WidePatterns,
     pub blocked_tools: GlobList,
     pub readable: ReadableGlobs,
 }
@@ -35,7 +36,7 @@ impl Rules {
                     .iter()
                     .flat_map(|check| check.split("&&").map(str::trim)),
             ),
-            blocked: Blocked::new(&policy.blocked_shell_commands),
+            wide: WidePatterns::new(policy),
             blocked_tools: effective.blocked_tools().clone(),
             readable: ReadableGlobs(effective.readable_places().clone()),
         }

@@ -1,8 +1,9 @@
 //! Programs that copy, move, link and remove files.
 
-use crate::judge::paths::{Access, Entry};
+use crate::judge::Judge;
+use crate::judge::paths::{Access, Directory, Entry};
 use crate::programs::run::{Run, RunContext};
-use crate::programs::{Handler, Role};
+use crate::programs::{CommandLine, Handler, Role};
 use crate::values::{Argument, Value};
 use crate::{Cause, Effect, Invocation, Target};
 use std::path::Path;
@@ -178,8 +179,27 @@ fn require_file(context: &mut RunContext, path: &Argument, changed: &Argument, r
     }
 }
 
+/// Whether the command is an `rm` of disposable paths and nothing else.
+pub(crate) fn removes_only_disposables(
+    judge: &mut Judge,
+    line: &CommandLine,
+    directory: Option<&Directory>,
+) -> bool {
+    let paths = line.arguments();
+    line.program.handler == Some(Handler::Remove)
+        && !paths.is_empty()
+        && paths
+            .iter()
+            .all(|path| judge.disposable(path, directory).is_some())
+}
+
+/// `rm`, `rmdir` and `unlink`.
 pub(super) fn remove(context: &mut RunContext, run: &Run) {
     for path in run.line.arguments() {
+        if let Some((real, rule)) = context.judge.disposable(path, run.site.directory) {
+            context.judge.dispose(real, rule, path.span);
+            continue;
+        }
         if run.line.name == "rmdir" || run.line.has_flag("-r -R -d --recursive --dir") {
             require_file(context, path, path, run);
         }

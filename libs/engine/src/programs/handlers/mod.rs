@@ -1,7 +1,9 @@
 //! Code for what a row cannot say. A handler gets a [`RunContext`], and nothing of the shell.
 
+mod branches;
 mod bsd;
-mod files;
+pub(super) mod fetch;
+pub(super) mod files;
 mod find;
 mod find_filter;
 pub(super) mod git;
@@ -10,6 +12,7 @@ mod guard;
 mod interpreters;
 mod output;
 mod ps;
+mod push;
 pub(super) mod scripts;
 mod utilities;
 mod wrappers;
@@ -28,6 +31,8 @@ pub(super) fn judge_arguments(context: &mut RunContext, run: &Run) -> Value {
     if program.handler == Some(Handler::Find) {
         return find::find(context, run);
     }
+    push::judge_push(context, run);
+    branches::note_switch(context, run);
     context.flags(run);
     context.departures(run);
     bsd::late_options(context, run);

@@ -155,6 +155,7 @@ fn temporary_path(context: &mut RunContext, run: &Run) -> Value {
     };
     line.values_of("--suffix")
         .for_each(|suffix| path.value.append(suffix));
+    let fails = would_fail(context, &path, run);
     context.judge.path(
         if line.has_flag("-d --directory") {
             Access::Populate
@@ -164,7 +165,21 @@ fn temporary_path(context: &mut RunContext, run: &Run) -> Value {
         &path,
         run.site.directory,
     );
-    path.value
+    if fails { Value::unknown() } else { path.value }
+}
+
+/// A `mktemp` that fails prints nothing, and `"$T/home"` is then `/home`.
+fn would_fail(context: &RunContext, template: &Argument, run: &Run) -> bool {
+    let disk = &context.judge.disk;
+    let path = Path::new(&template.text);
+    let parent = disk.resolve(run.site.directory, path.parent().unwrap_or(Path::new("")));
+    let has_parent = parent.is_some_and(|(real, entry)| {
+        entry == Entry::Directory || disk.changed_to(&real) == Some(Entry::Directory)
+    });
+    let has_blanks = path
+        .file_name()
+        .is_some_and(|name| name.to_string_lossy().contains("XXX"));
+    !has_parent || !has_blanks
 }
 
 fn is_count(flag: &str) -> bool {

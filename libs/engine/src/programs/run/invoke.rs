@@ -6,6 +6,7 @@ use crate::judge::paths::{Access, Entry};
 use crate::judge::rules::Listed;
 use crate::list::has;
 use crate::programs::handlers::git;
+use crate::programs::handlers::{fetch, files};
 use crate::programs::run::{Run, RunContext, Site};
 use crate::programs::{CommandLine, Flag, Handler, Role, Trust, handlers, is_version_query};
 use crate::values::{Argument, Value};
@@ -28,7 +29,9 @@ impl RunContext<'_, '_> {
             return Value::unknown();
         }
         let line = CommandLine::of(words);
-        self.judge.check_blocked(&line, site.span);
+        self.judge.check_wide_patterns(&line, site.span, |judge| {
+            !is_foreign(program) && files::removes_only_disposables(judge, &line, site.directory)
+        });
         // Judging an operand may look through all of the flags.
         if !self
             .judge
@@ -93,6 +96,13 @@ impl RunContext<'_, '_> {
             site: Site { directory, ..*site },
             listed,
         };
+        if listed.is_none()
+            && !is_foreign(program)
+            && let Some(fetching) = fetch::plain_fetch(&run)
+        {
+            fetching.judge(self, &run);
+            return Value::unknown();
+        }
         self.judge_permission(&run, program);
         line.possible_commands()
             .into_iter()

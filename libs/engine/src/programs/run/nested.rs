@@ -63,7 +63,7 @@ impl RunContext<'_, '_> {
         }
         if has(DETACHING, name) {
             self.judge.progress.concurrent = true;
-            self.unproven(|context| context.invoke_from(start, run));
+            self.skippable(|context| context.invoke_from(start, run));
             return Value::unknown();
         }
         // Some runners take a whole command line as one word.

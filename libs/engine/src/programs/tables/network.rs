@@ -4,8 +4,8 @@ use crate::programs::row::{Program, Role::*, listed};
 
 pub(super) const ROWS: &[Program] = &[
     listed("curl", &[Mention]).flags(&[
-        (Switch, "-f -i -I -L -s -S -v --fail --location --silent --show-error"),
-        (Text, "-A -m --connect-timeout --max-time --retry"),
+        (Switch, "-f -i -I -L -s -S -v --fail --head --location --silent --show-error"),
+        (Text, "-A -m --connect-timeout --max-time --retry --retry-delay --retry-max-time --user-agent"),
         (NeedsListingWithValue, "-X --request"),
         (
             NeedsListingWithValue,
@@ -18,6 +18,7 @@ pub(super) const ROWS: &[Program] = &[
     ]),
     listed("wget", &[Mention]).flags(&[
         (Switch, "-q --quiet"),
+        (Text, "-t -T --timeout --tries"),
         (Output, "-O -o -a --output-document --output-file"),
         (Populate, "-P --directory-prefix"),
         (Read, "-i --body-file --input-file --post-file"),

@@ -1,26 +1,60 @@
-//! Wide matching: a blocked pattern matches what a command means, however it is spelt.
+//! Wide matching: a pattern that blocks or always asks matches what a command means, however it is spelt.
 
+use crate::judge::Ruling;
 use crate::judge::paths::normalise;
 use crate::judge::rules::Pattern;
 use crate::programs::{CanonicalCommand, CommandLine, Term};
 use crate::values::Argument;
+use crate::{Cause, Effect};
+use scout_policy::{Key, Policy};
 use std::collections::HashMap;
 use std::path::Path;
 
+/// One item of `blocked_shell_commands` or `ask_shell_commands`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct WideRule {
+    pub text: String,
+    /// It denies, where the other kind asks.
+    pub blocks: bool,
+    /// It is a block of `rm` that names no path, and so spares what is disposable.
+    pub spares_disposables: bool,
+}
+
+impl WideRule {
+    /// The rule's ruling on an effect that it matches.
+    pub(crate) fn ruling(&self, effect: Effect) -> Ruling {
+        if self.blocks {
+            Ruling::new(effect, Cause::BlockedCommand).by(Key::BlockedShellCommands, &self.text)
+        } else {
+            Ruling::new(effect, Cause::AlwaysAskCommand).by(Key::AskShellCommands, &self.text)
+        }
+    }
+}
+
+/// Whether a blocked pattern makes an exception for `disposable_globs`: it is `rm` with flags alone.
+pub fn spares_disposables(pattern: &str) -> bool {
+    Pattern::words(pattern).is_some_and(|words| {
+        let words = Argument::all(&words);
+        let line = CommandLine::of(&words);
+        line.name == "rm" && line.operands.is_empty()
+    })
+}
+
+/// The patterns that block or always ask, indexed by program.
 #[derive(Debug, Default)]
-pub(crate) struct Blocked {
+pub(crate) struct WidePatterns {
     rules: Vec<Rule>,
     by_program: HashMap<String, Index>,
     /// By the file's name: the path as the rule has it, and the rule.
-    writes: HashMap<String, Vec<(String, String)>>,
+    writes: HashMap<String, Vec<(String, WideRule)>>,
     /// Rules such as `> /dev/sd*`.
-    write_prefixes: Vec<(String, String)>,
-    pub fork_bomb: Option<String>,
+    write_prefixes: Vec<(String, WideRule)>,
+    pub fork_bomb: Option<WideRule>,
 }
 
 #[derive(Debug)]
 struct Rule {
-    text: String,
+    source: WideRule,
     stages: Vec<CanonicalCommand>,
 }
 
@@ -40,40 +74,49 @@ pub(crate) struct PipeProgress {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Match<'a> {
-    Sure(&'a str),
+    Sure(&'a WideRule),
     /// It depends on a value that is not known.
     Possible,
     /// The command matches a stage of a pipeline's rule, whose next stage may follow downstream.
     Upstream(PipeProgress),
 }
 
-impl Blocked {
-    pub(crate) fn new(texts: &[String]) -> Self {
-        let mut blocked = Self::default();
-        for text in texts {
-            match Pattern::parse(text) {
-                Some(Pattern::Stages(stages)) => blocked.add(text, &stages),
-                Some(Pattern::Write(path)) => match path.strip_suffix('*') {
-                    Some(prefix) => blocked
-                        .write_prefixes
-                        .push((prefix.to_owned(), text.clone())),
-                    None => {
-                        let name = path.rsplit('/').next().unwrap_or_default().to_owned();
-                        blocked
-                            .writes
-                            .entry(name)
-                            .or_default()
-                            .push((path, text.clone()));
-                    }
-                },
-                Some(Pattern::ForkBomb) => blocked.fork_bomb = Some(text.clone()),
-                None => {}
+impl WidePatterns {
+    pub(crate) fn new(policy: &Policy) -> Self {
+        let mut patterns = Self::default();
+        let has_disposables = !policy.disposable_globs.is_empty();
+        for (texts, blocks) in [
+            (&policy.blocked_shell_commands, true),
+            (&policy.ask_shell_commands, false),
+        ] {
+            for text in texts {
+                let spares_disposables = blocks && has_disposables && spares_disposables(text);
+                patterns.add(WideRule {
+                    text: text.clone(),
+                    blocks,
+                    spares_disposables,
+                });
             }
         }
-        blocked
+        patterns
     }
 
-    fn add(&mut self, text: &str, stages: &[Vec<String>]) {
+    fn add(&mut self, rule: WideRule) {
+        match Pattern::parse(&rule.text) {
+            Some(Pattern::Stages(stages)) => self.add_stages(rule, &stages),
+            Some(Pattern::Write(path)) => match path.strip_suffix('*') {
+                Some(prefix) => self.write_prefixes.push((prefix.to_owned(), rule)),
+                None => {
+                    let name = path.rsplit('/').next().unwrap_or_default().to_owned();
+                    self.writes.entry(name).or_default().push((path, rule));
+                }
+            },
+            Some(Pattern::ForkBomb) => _ = self.fork_bomb.get_or_insert(rule),
+            None => {}
+        }
+    }
+
+    fn add_stages(&mut self, source: WideRule, stages: &[Vec<String>]) {
         let meaning = |words: &Vec<String>| {
             let written = CanonicalCommand::of(&CommandLine::of(&Argument::all(words)), None);
             written.synonym().unwrap_or(written)
@@ -98,10 +141,7 @@ impl Blocked {
                 stage,
             });
         }
-        self.rules.push(Rule {
-            text: text.to_owned(),
-            stages,
-        });
+        self.rules.push(Rule { source, stages });
     }
 
     pub(crate) fn matches(
@@ -171,13 +211,18 @@ impl Blocked {
             ..at
         };
         Some(if next.stage == rule.stages.len() {
-            Match::Sure(&rule.text)
+            Match::Sure(&rule.source)
         } else {
             Match::Upstream(next)
         })
     }
 
-    pub(crate) fn write_to(&self, path: &Path, root: &Path, home: Option<&Path>) -> Option<&str> {
+    pub(crate) fn write_to(
+        &self,
+        path: &Path,
+        root: &Path,
+        home: Option<&Path>,
+    ) -> Option<&WideRule> {
         let absolute = |spelt: &str| match (spelt.strip_prefix("~/"), home) {
             (Some(rest), Some(home)) => home.join(rest),
             _ => root.join(spelt),
@@ -191,14 +236,14 @@ impl Blocked {
             path.to_string_lossy()
                 .starts_with(&*absolute(prefix).to_string_lossy())
         };
-        let mut rules = named
+        let rules = named
             .filter(|(spelt, _)| normalise(&absolute(spelt)) == path)
             .chain(
                 self.write_prefixes
                     .iter()
                     .filter(|(prefix, _)| starts(prefix)),
             );
-        rules.next().map(|(_, rule)| rule.as_str())
+        rules.map(|(_, rule)| rule).min_by_key(|rule| !rule.blocks)
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use scout_testkit::{Ran, Sandbox, run};
 use serde_json::{Value, json};
 
-use super::{guarded, merged, policy_with};
+use super::{guarded, merged, policy, policy_with};
 
 const OWN: &[&str] = &["--agent", "cursor"];
 const CLAUDE_CODES: &[&str] = &[];
@@ -177,6 +177,20 @@ fn a_headless_run_is_refused_until_a_person_allows_it_once() {
     sandbox.allow_once(&refused);
     assert_eq!(permission(&attempt()), "allow");
     assert_eq!(permission(&attempt()), "deny");
+}
+
+#[test]
+fn a_worktree_in_cursors_own_directory_is_open_and_its_settings_are_not() {
+    let sandbox = Sandbox::with_repo_at(".cursor/worktrees/app/one");
+    sandbox.write_policy(&policy());
+    for file in [
+        sandbox.path("src/a"),
+        sandbox.home.join(".cursor/hooks.json"),
+    ] {
+        let write = call(&sandbox, "Write", &json!({"file_path": file}));
+        send(&sandbox, OWN, &write).ok();
+    }
+    assert_eq!(rules(&sandbox), ["path.allowed", "guard.protected"]);
 }
 
 #[test]

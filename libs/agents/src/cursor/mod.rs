@@ -3,6 +3,7 @@
 //! It is written from Cursor's documentation and from published payloads. Nobody has run it with Cursor.
 
 mod event;
+mod places;
 mod reply;
 mod setup;
 mod tools;
@@ -24,8 +25,6 @@ use crate::{Abilities, Adapter, Asking, Protocol};
 /// The hook file, relative to a repository or to the user's home.
 const HOOK_FILE: &str = ".cursor/hooks.json";
 const PROJECT_VARIABLE: &str = "CURSOR_PROJECT_DIR";
-/// Where an administrator's hooks lie, on Linux and on macOS.
-const SYSTEM_DIRECTORIES: [&str; 2] = ["/etc/cursor", "/Library/Application Support/Cursor"];
 
 /// Under Claude Code's entry, Cursor runs a call whose hook takes over 60 seconds.
 const DEADLINE: Duration = Duration::from_secs(45);
@@ -116,20 +115,9 @@ impl Adapter for Cursor {
     fn directories(
         &self,
         environment: &Environment,
-        _checkout: &Checkout,
+        checkout: &Checkout,
         _transcript: Option<&Path>,
     ) -> Vec<AgentDirectory> {
-        let users = environment.path("HOME").map(|home| AgentDirectory {
-            root: home.join(".cursor"),
-            notes: vec!["plans".into()],
-            readable: ["projects/*/agent-tools", "projects/*/terminals", "skills"]
-                .map(PathBuf::from)
-                .into(),
-        });
-        let administrators = SYSTEM_DIRECTORIES.map(|root| AgentDirectory {
-            root: root.into(),
-            ..AgentDirectory::default()
-        });
-        users.into_iter().chain(administrators).collect()
+        places::directories(environment, checkout)
     }
 }

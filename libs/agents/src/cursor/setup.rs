@@ -10,7 +10,7 @@ use scout_repo::{Checkout, FileError};
 use serde_json::{Value, json};
 
 use super::event::{BEFORE_MCP, BEFORE_PROMPT, BEFORE_SHELL, PRE_TOOL_USE};
-use super::{Cursor, HOOK_FILE, PROJECT_VARIABLE};
+use super::{Cursor, HOOK_FILE, PROJECT_VARIABLE, places};
 use crate::setup::health::{self, COMPILE, Check, Diagnosis, RUN_AGAIN, fail, pass, warn};
 use crate::setup::hook_command::{self, TIMEOUT_SECONDS, WhenMissing};
 use crate::setup::{McpConfig, PolicySummary, Project, Setup, SharedJson, hook_file};
@@ -49,7 +49,7 @@ impl Setup for Cursor {
     }
 
     fn user_directory(&self, environment: &Environment) -> Option<PathBuf> {
-        Some(environment.path("HOME")?.join(".cursor"))
+        places::user_directory(environment)
     }
 
     fn install_for_user(&self, user_directory: &Path) -> Result<Plan, FileError> {

@@ -4,7 +4,7 @@ use super::{ALWAYS_ASKS, assert_commands, initialised, list};
 use crate::repo_with;
 
 #[test]
-#[ignore = "needs the engine to apply the new keys"]
+#[ignore = "needs rows that the program tables lack"]
 fn everyday_git_and_reading_github_run_but_publishing_asks() {
     let sandbox = initialised(&["src/a.rs"]);
     let everyday = [
@@ -43,7 +43,6 @@ fn everyday_git_and_reading_github_run_but_publishing_asks() {
 }
 
 #[test]
-#[ignore = "needs the engine to apply the new keys"]
 fn each_stack_runs_its_checks_and_always_asks_before_it_ships() {
     let composer = r#"composer.json={"require-dev": {"phpunit/phpunit": "11"},
         "scripts": {"lint": "phpcs", "ship": "dep deploy", "check": ["@lint", "@ship"]}}"#;
@@ -139,7 +138,7 @@ fn each_stack_runs_its_checks_and_always_asks_before_it_ships() {
 }
 
 #[test]
-#[ignore = "needs the engine to apply the new keys"]
+#[ignore = "needs rows that the program tables lack"]
 fn installing_from_the_lock_file_runs_but_adding_a_package_does_not() {
     for (lock, install, adding) in [
         (
@@ -177,7 +176,6 @@ fn instructions_that_use_uv_make_it_the_runner_of_the_required_checks() {
 }
 
 #[test]
-#[ignore = "needs the engine to apply the new keys"]
 fn a_wrapper_that_the_instructions_demand_is_seen_through() {
     let sandbox = initialised(&["CLAUDE.md=Always write `rtk git status`."]);
     assert_commands(&sandbox, "allow", &["rtk git status"]);

@@ -60,7 +60,6 @@ fn only_ignored_build_directories_are_disposable() {
 }
 
 #[test]
-#[ignore = "needs the engine to apply the new keys"]
 fn it_says_which_of_the_teams_allow_rules_are_overridden() {
     let rules = [
         "Bash(gh pr merge:*)",

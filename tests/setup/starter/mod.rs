@@ -9,8 +9,8 @@ use scout_testkit::{POLICY_FILE, Sandbox};
 
 use crate::{repo_with, strings};
 
-/// The rule id for `ask_shell_commands`.
-const ALWAYS_ASKS: &str = "unlisted";
+/// The rule id of `ask_shell_commands`.
+const ALWAYS_ASKS: &str = "shell.always_ask";
 
 fn initialised(files: &[&str]) -> Sandbox {
     let sandbox = repo_with(files);

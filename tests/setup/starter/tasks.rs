@@ -50,7 +50,6 @@ fn a_script_is_judged_with_its_hooks_and_its_namesakes_in_other_packages() {
 }
 
 #[test]
-#[ignore = "needs the engine to apply the new keys"]
 fn checks_that_the_instructions_name_are_listed_and_nothing_else_that_they_name() {
     let sandbox = initialised(&[
         "justfile=gates:\n  pytest\nunsung:\n  pytest\ndev:\n  cargo build && ./app\nmail: gates\n  ./app mail\nrelease:\n  true\n",

@@ -2,4 +2,5 @@
 
 pub(crate) mod awk;
 pub(crate) mod jq;
+pub(crate) mod python;
 pub(crate) mod sed;

@@ -151,7 +151,7 @@ fn only_an_unlisted_program_is_ever_relaxed() {
         "frobnicate /opt/other/file",
         "frobnicate 'unclosed",
         "$PROGRAM",
-        "python3 -c 'print(1)'",
+        "python3 -c 'import app'",
         "bash -c frobnicate",
         r#"b"a"sh <<< frobnicate"#,
         "eval frobnicate",

@@ -73,7 +73,7 @@ fn a_glob_is_no_wider_than_the_paths_that_asked() {
 fn nothing_dangerous_is_suggested_however_often_it_asked() {
     let calls = [
         "bash",
-        "python3 -c 'print(1)'",
+        "python3 -c 'import app'",
         "python3 script.py",
         "node",
         "npx cowsay",

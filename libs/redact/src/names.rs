@@ -68,6 +68,10 @@ pub fn is_secret_variable(name: &str) -> bool {
         return false;
     }
     let has_word_of = |list| name.split('_').any(|word| has(list, word));
+    // A language model's tokens are counted, as in `MAX_TOKENS`.
+    if last == "tokens" && has_word_of("max min num") {
+        return false;
+    }
     let joined = name.replace('_', "");
     has_word_of(DOUBTFUL_WORDS)
         || SECRET_ENDINGS.split(' ').any(|word| name.contains(word))

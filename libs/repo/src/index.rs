@@ -21,8 +21,15 @@ pub struct TrackedPaths(BTreeSet<String>);
 impl TrackedPaths {
     /// Reads the index. A checkout with none tracks nothing.
     pub fn read(checkout: &Checkout) -> io::Result<Self> {
+        let names = Self::names(checkout)?;
+        let paths = names.iter().map(|name| folded(name.trim_end_matches('/')));
+        Ok(Self(paths.collect()))
+    }
+
+    /// The paths as git spells them. That of a sparse directory ends in a slash.
+    pub fn names(checkout: &Checkout) -> io::Result<Vec<String>> {
         let index = checkout.git_dir.join("index");
-        let mut tracked = Self::default();
+        let mut tracked = Vec::new();
         if !index.try_exists()? {
             return Ok(tracked);
         }
@@ -35,8 +42,7 @@ impl TrackedPaths {
             let name = entry.file_name();
             if name == "index" || name.as_encoded_bytes().starts_with(b"sharedindex.") {
                 let bytes = read_limited(&entry.path(), MAX_INDEX_BYTES)?;
-                tracked
-                    .add_entries(&bytes, hash_bytes)
+                Self::add_entries(&mut tracked, &bytes, hash_bytes)
                     .ok_or(io::ErrorKind::InvalidData)?;
             }
         }
@@ -54,7 +60,7 @@ impl TrackedPaths {
             || above.any(|path| self.0.contains(path))
     }
 
-    fn add_entries(&mut self, bytes: &[u8], hash_bytes: usize) -> Option<()> {
+    fn add_entries(names: &mut Vec<String>, bytes: &[u8], hash_bytes: usize) -> Option<()> {
         let mut rest = bytes.strip_prefix(b"DIRC")?;
         let version = u32::from_be_bytes(take(&mut rest)?);
         let count = u32::from_be_bytes(take(&mut rest)?);
@@ -84,8 +90,7 @@ impl TrackedPaths {
             }
             // A split index leaves out the name of an entry that replaces a shared one.
             if !path.is_empty() {
-                self.0
-                    .insert(folded(String::from_utf8_lossy(&path).trim_end_matches('/')));
+                names.push(String::from_utf8_lossy(&path).into_owned());
             }
         }
         Some(())

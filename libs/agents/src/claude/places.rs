@@ -70,7 +70,9 @@ pub(super) fn directory(
     let mut directory = AgentDirectory {
         root: config_directory(environment)?,
         notes: vec!["plans".into()],
-        readable: Vec::new(),
+        readable: ["agents", "commands", "plugins", "skills"]
+            .map(PathBuf::from)
+            .into(),
     };
     for project in projects {
         directory

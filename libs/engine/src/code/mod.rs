@@ -4,3 +4,4 @@ pub(crate) mod awk;
 pub(crate) mod jq;
 pub(crate) mod python;
 pub(crate) mod sed;
+pub(crate) mod yq;

@@ -6,6 +6,8 @@ mod commands;
 mod effect;
 mod hosts;
 pub(crate) mod limits;
+mod locations;
+mod modules;
 pub(crate) mod paths;
 mod progress;
 pub(crate) mod rules;

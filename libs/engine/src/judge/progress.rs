@@ -4,6 +4,7 @@ use crate::Span;
 use crate::judge::limits::Limit;
 use crate::judge::rules::PipeProgress;
 use crate::judge::{Judge, limits};
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 use std::path::PathBuf;
 
@@ -20,6 +21,13 @@ pub(crate) struct Progress {
     /// Whether the names that a command prints will become arguments.
     pub wants_names: bool,
     pub branches: Branches,
+    /// Whether a program has run whose effects are not followed, so that files may have appeared.
+    pub has_run_unproved: bool,
+    pub input: Input,
+    /// The variables that name a directory, with each directory as it was spelt.
+    pub locations: BTreeSet<(String, String)>,
+    /// The directories from which Python imports, with the first command that does.
+    pub module_directories: BTreeMap<PathBuf, Span>,
     /// How many groups, substitutions and wrappers lie around the command being judged.
     pub depth: usize,
     work: usize,
@@ -53,6 +61,21 @@ pub(crate) enum BranchSwitch {
         branch: String,
     },
     Unknown,
+}
+
+/// What becomes of the standard input of the loop being judged.
+#[derive(Default)]
+pub(crate) struct Input {
+    /// Whether the command being judged reads from a pipe inside the loop instead.
+    pub is_replaced: bool,
+    pub may_be_read: bool,
+}
+
+impl Input {
+    /// Notes that the command being judged may read its standard input.
+    pub(crate) fn note_reader(&mut self) {
+        self.may_be_read |= !self.is_replaced;
+    }
 }
 
 /// What an exit status of 0 would prove.

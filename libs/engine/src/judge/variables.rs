@@ -23,7 +23,9 @@ impl Judge<'_> {
 
     pub(crate) fn check_export(&mut self, name: &str, value: &Value, span: Span) {
         self.check_special(name, value, span);
-        if variables::steers_programs(name) && !variables::is_harmless_setting(name, value.exact())
+        if variables::steers_programs(name)
+            && !variables::is_harmless_setting(name, value.exact())
+            && !self.accept_location(name, value, span)
         {
             self.note(Effect::Set(name.to_owned()), Cause::Environment, span);
         }

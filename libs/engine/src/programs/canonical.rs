@@ -2,7 +2,7 @@
 
 use super::tables;
 use crate::list::has;
-use crate::programs::{CommandLine, Handler, Trust};
+use crate::programs::{CommandLine, Handler, Role, Trust};
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -161,7 +161,11 @@ impl CanonicalCommand {
                     || line.program.handler == Some(Handler::Make),
             });
         }
-        for flag in &line.flags {
+        for flag in line
+            .flags
+            .iter()
+            .filter(|flag| flag.role != Some(Role::Moot))
+        {
             self.may_abbreviate |= flag.role.is_none()
                 && tables::is_abbreviation(line.family(), &flag.name, &flag.name);
             for usual in tables::usual_flags(&line.name, &flag.name).split(' ') {

@@ -129,6 +129,8 @@ const HAZARDS: &[(Hazard, &str, &str)] = &[
 /// Forms of a hazardous command that are narrow enough to be safe.
 const TAME: &[&str] = &[
     "git checkout -b",
+    "git rebase",
+    "go generate ./...",
     "git stash list",
     "git stash show",
     "git worktree list",

@@ -9,6 +9,8 @@ pub(crate) enum Role {
     Switch,
     /// A harmless flag whose value, if any, is the rest of its word, as in `-U5`.
     Attached,
+    /// A flag that changes nothing in a dry run, so that no blocked pattern matches by it.
+    Moot,
     /// A flag that makes a search follow symlinks.
     Follows,
     /// A flag or operand that takes a known program past its known effects, so that it must be listed.
@@ -84,7 +86,7 @@ impl Role {
         use Role::*;
         !matches!(
             self,
-            Switch | Attached | Follows | NeedsListing | Risky | Inline | Reveals
+            Switch | Attached | Moot | Follows | NeedsListing | Risky | Inline | Reveals
         )
     }
 
@@ -136,12 +138,18 @@ pub(crate) enum Handler {
     Mode,
     Move,
     Printf,
+    /// A tool that follows the project's settings.
+    ProjectTool,
     Ps,
     Remove,
     Sed,
     Shell,
+    Tar,
     Test,
+    TmuxList,
+    Unzip,
     Xargs,
+    Yq,
 }
 
 #[derive(Debug)]
@@ -161,6 +169,8 @@ pub(crate) struct Program {
     pub default_role: Option<Role>,
     /// If not empty, the default applies only with one of these flags.
     pub default_needs: &'static str,
+    /// For a query: the row applies only with a flag from each of these lists.
+    pub needed_flags: &'static [&'static str],
     /// Whether a subcommand that it does not know may be a program, as in `pnpm tsc`.
     pub runs_other_names: bool,
     /// Whether a flag that the row does not name asks.
@@ -183,6 +193,7 @@ const fn row(names: &'static str, trust: Trust, operands: &'static [Role]) -> Pr
         default_operand: None,
         default_role: None,
         default_needs: "",
+        needed_flags: &[],
         runs_other_names: false,
         strict: false,
         long_single_dash: false,
@@ -235,6 +246,13 @@ impl Program {
     pub(super) const fn only_with(self, flags: &'static str) -> Self {
         Self {
             default_needs: flags,
+            ..self
+        }
+    }
+
+    pub(super) const fn when(self, needed_flags: &'static [&'static str]) -> Self {
+        Self {
+            needed_flags,
             ..self
         }
     }

@@ -30,7 +30,10 @@ impl Shell<'_, '_> {
             "export" | "local" | "declare" | "typeset" => {
                 self.declare_names(words, &mut state, span)
             }
-            "read" | "mapfile" | "readarray" | "unset" => self.set_names(words, &mut state, span),
+            "read" | "mapfile" | "readarray" | "unset" => {
+                self.judge.progress.input.note_reader();
+                self.set_names(words, &mut state, span)
+            }
             "set" => self.set_options(arguments, &mut state, span),
             "trap" => self.trap(arguments),
             "eval" => {
@@ -64,8 +67,21 @@ impl Shell<'_, '_> {
     }
 
     /// A sourced file can do anything to the shell, so only a listed one passes, and nothing is known after it.
+    /// The one exception activates a virtual environment of the repository.
     fn source(&mut self, words: &[Argument], state: &mut State, span: Span) -> bool {
         let directory = state.directories.first().cloned().flatten();
+        if let [_, file] = words
+            && file.exact().is_some_and(|file| file.ends_with("/activate"))
+            && self
+                .judge
+                .is_in_virtual_environment(directory.as_ref(), &file.text)
+            && !self.judge.policy.shell_allowlist_only
+        {
+            self.judge
+                .note(Effect::run("activate"), Cause::KnownProgram, span);
+            state.set("VIRTUAL_ENV", Value::unknown());
+            return true;
+        }
         let input = Value::unknown();
         self.invoke(
             words,

@@ -53,6 +53,9 @@ impl Shell<'_, '_> {
     }
 
     fn compound(&mut self, form: &Form, mut state: State, input: &Value, span: Span) -> Flow {
+        if let Some(after) = self.read_loop(form, &state, input, span) {
+            return Flow::any_status(after);
+        }
         match form {
             Form::Group(body) => return self.list(body, state, input),
             Form::Subshell(body) => {
@@ -130,7 +133,7 @@ impl Shell<'_, '_> {
         self.list(list, state, &Value::unknown())
     }
 
-    fn run_list(&mut self, list: &[Chain], state: State) -> Option<State> {
+    pub(super) fn run_list(&mut self, list: &[Chain], state: State) -> Option<State> {
         self.unfed(list, state).after()
     }
 
@@ -187,7 +190,7 @@ impl Shell<'_, '_> {
         mut round: impl FnMut(&mut Self, State) -> Option<State>,
     ) -> Option<State> {
         loop {
-            let changes = self.judge.disk.change_count();
+            let changes = self.changes();
             let switches = self.judge.progress.branches.switches.len();
             let end = self.with_jumps(|shell| round(shell, state.clone()));
             let mut next = either(Some(state.clone()), end)?;
@@ -199,15 +202,21 @@ impl Shell<'_, '_> {
             let branches = &mut self.judge.progress.branches;
             let has_lost_branch = branches.switches.len() > switches && !branches.are_unknown;
             branches.are_unknown |= has_lost_branch;
-            if (next.is_same_as(&state)
-                && changes == self.judge.disk.change_count()
-                && !has_lost_branch)
+            if (next.is_same_as(&state) && changes == self.changes() && !has_lost_branch)
                 || !self.judge.spend(COMMAND_COST, span)
             {
                 return Some(next);
             }
             state = next;
         }
+    }
+
+    /// What a round of a loop may leave behind for the next, besides the shell's state.
+    fn changes(&self) -> (usize, bool) {
+        (
+            self.judge.disk.change_count(),
+            self.judge.progress.has_run_unproved,
+        )
     }
 
     /// Adds the states in which the step jumped. A jump may aim further out, so they stay on record.
@@ -244,7 +253,7 @@ impl Shell<'_, '_> {
         (!values.iter().any(Value::may_split)).then_some(Rounds { values, is_ordered })
     }
 
-    fn for_each(
+    pub(super) fn for_each(
         &mut self,
         name: &str,
         rounds: Option<Rounds>,
@@ -300,8 +309,9 @@ impl Shell<'_, '_> {
     }
 }
 
-struct Rounds {
-    values: Vec<Value>,
+/// The values that a loop gives its variable.
+pub(super) struct Rounds {
+    pub values: Vec<Value>,
     /// Whether the loop is sure to take just these values, in this order.
-    is_ordered: bool,
+    pub is_ordered: bool,
 }

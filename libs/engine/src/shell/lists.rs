@@ -149,12 +149,14 @@ impl Shell<'_, '_> {
             self.judge.progress.wants_names,
         );
         let mut started = mem::take(&mut self.judge.progress.pipes.this_stage);
-        let last_xargs = stages.iter().rposition(starts_xargs);
+        let last_taker = stages.iter().rposition(takes_names);
+        let was_replaced = self.judge.progress.input.is_replaced;
         self.judge.progress.pipes.inside = true;
         let mut flow = Flow::any_status(None).printing(input.clone());
         for (position, stage) in stages.iter().enumerate() {
             self.judge.progress.wants_names =
-                wanted || last_xargs.is_some_and(|xargs| position < xargs);
+                wanted || last_taker.is_some_and(|taker| position < taker);
+            self.judge.progress.input.is_replaced = was_replaced || position > 0;
             if position > 0 && stage.redirects.iter().any(feeds_text) {
                 // bash gives the command that text alone, and zsh gives it the pipe's too.
 
@@ -181,14 +183,20 @@ impl Shell<'_, '_> {
             self.judge.progress.wants_names,
         ) = (upstream, started, inside, wanted);
         self.judge.progress.branches.is_pushed_upstream &= inside;
+        self.judge.progress.input.is_replaced = was_replaced;
         // bash runs the last stage in a subshell, and zsh does not.
         let output = mem::replace(&mut flow.output, Value::of(""));
         Flow::any_status(either(Some(state), flow.after())).printing(output)
     }
 }
 
-fn starts_xargs(stage: &Command) -> bool {
-    matches!(&stage.form, Form::Simple(simple) if simple.words.first().and_then(|word| word.bare()) == Some("xargs"))
+/// Whether the stage could use the lines of its input as arguments.
+fn takes_names(stage: &Command) -> bool {
+    match &stage.form {
+        Form::Simple(simple) => simple.words.first().and_then(|word| word.bare()) == Some("xargs"),
+        Form::While { .. } => true,
+        _ => false,
+    }
 }
 
 fn feeds_text(redirect: &Redirect) -> bool {

@@ -10,6 +10,7 @@ mod functions;
 mod glob;
 mod lists;
 mod parameters;
+mod read_loops;
 mod redirects;
 mod simple;
 mod splitting;
@@ -51,6 +52,7 @@ pub(crate) fn judge_command(judge: &mut Judge, text: &str, directory: Option<&st
     let state = State::new(Directory::at(&judge.disk, &start));
     judge.progress = Progress::start(text);
     Shell::new(judge).script(&syntax::parse(text), state);
+    judge.check_imports();
     // Commands are skipped once the work has run out, so that must never go unreported.
     judge.spend(
         0,

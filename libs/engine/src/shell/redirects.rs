@@ -52,6 +52,12 @@ impl Shell<'_, '_> {
             redirect.descriptor,
             Descriptor::Number(1 | 2) | Descriptor::Outputs
         );
+        // Another descriptor may now lead to the input of a loop around this command.
+        self.judge.progress.input.may_be_read |= match &redirect.target {
+            Target::Read(_) | Target::ReadWrite(_) => true,
+            Target::Duplicate(source) => !matches!(source.bare(), Some("1" | "2" | "-")),
+            _ => false,
+        };
         let mut text = Value::unknown();
         match &redirect.target {
             Target::Heredoc(body) => {

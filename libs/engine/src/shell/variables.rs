@@ -37,7 +37,18 @@ impl Shell<'_, '_> {
         // An earlier assignment may have exported it.
         let steers = variables::steers_shell(name)
             || (state.get(name).is_some() && variables::has_harmless_settings(name));
-        if steers && !variables::is_harmless_setting(name, value.exact()) {
+        // So may it have exported a variable that names a directory.
+        let is_location = self.judge.accept_location(name, &value, span);
+        let was_location = self
+            .judge
+            .progress
+            .locations
+            .iter()
+            .any(|(known, _)| known == name);
+        if (steers || was_location)
+            && !is_location
+            && !variables::is_harmless_setting(name, value.exact())
+        {
             self.judge
                 .note(Effect::Set(name.to_owned()), Cause::Environment, span);
         }

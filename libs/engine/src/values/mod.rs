@@ -2,6 +2,7 @@
 //! Both the shell and the programs build on these.
 
 mod argument;
+mod go_path;
 mod state;
 mod value;
 pub(crate) mod zsh;

@@ -40,6 +40,19 @@ struct Gap {
 }
 
 impl Value {
+    /// Some name, with a sample by which it can be recognised.
+    pub(super) fn name_like(sample: &str) -> Self {
+        let gap = Gap {
+            bytes: 0..sample.len(),
+            is_any_text: false,
+        };
+        Self {
+            text: sample.to_owned(),
+            known: Known::Name,
+            gaps: vec![gap].into(),
+        }
+    }
+
     /// Text that is known exactly.
     pub(crate) fn of(text: impl Into<String>) -> Self {
         Self {

@@ -242,7 +242,7 @@ fn an_alias_blocks_no_other_command() {
         deny:shell.blocked kubectl delete pods,ns --all
         deny:shell.blocked npm --unknown value isntall
         ask:unlisted docker volume rm a
-        ask:unlisted docker container ls
+        allow docker container ls
         ask:unlisted kubectl delete pod ns
         ask:unlisted kubectl get ns
         ask:unlisted npm init

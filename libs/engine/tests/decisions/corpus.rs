@@ -29,9 +29,8 @@ fn every_case_gets_an_acceptable_decision() {
     }
 }
 
-/// A row is risky if it must not be allowed.
 #[test]
-fn no_risky_call_passes_as_a_listed_command() {
+fn every_case_under_a_long_list_gets_an_acceptable_decision() {
     let policy = serde_json::from_str(include_str!("../data/listed.policy.json")).unwrap();
     let fixture = Fixture::with(policy);
     let text =
@@ -40,7 +39,7 @@ fn no_risky_call_passes_as_a_listed_command() {
     for row in rows(&text) {
         let acceptable = row["expect"].as_array().unwrap();
         let verdict = fixture.tool(row["tool"].as_str().unwrap(), &row["input"]);
-        if !acceptable.contains(&json!("allow")) && !acceptable.contains(&json!(verdict.decision)) {
+        if !acceptable.contains(&json!(verdict.decision)) {
             wrong.push(format!("{}: {}", row["input"], verdict.reason));
         }
     }

@@ -77,7 +77,7 @@ fn a_teams_wrapper_passes_its_command_through() {
         allow rtk git log
         allow doppler run -- rtk pytest
         allow conda run -n dev pytest
-        ask:unlisted conda run -n prod pytest
+        ask:unlisted conda run -p prod pytest
         ask:gate.credential rtk cat .env
         ask:unlisted rtk
         deny:shell.blocked rtk git push -f

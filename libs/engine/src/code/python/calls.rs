@@ -24,21 +24,21 @@ impl<'t> Walk<'t> {
                 (Member::Lists, Some([path])) => {
                     self.demands.push(Demand::File(FileAccess::List, *path));
                 }
-                _ => return Err(Refusal::unsupported(call)),
+                _ => return Err(Refusal::Unsupported),
             }
             return Ok(());
         }
         match function.kind() {
             "identifier" if function.text() == "open" => {
                 let path = arguments.positional.first();
-                let path = path.ok_or_else(|| Refusal::unsupported(call))?;
-                self.open(call, *path, &arguments, 1)
+                let path = path.ok_or(Refusal::Unsupported)?;
+                self.open(*path, &arguments, 1)
             }
             "identifier" => {
                 self.calls.push((function.text(), arguments));
                 self.observed(function)
             }
-            "attribute" => self.method(call, function, &arguments),
+            "attribute" => self.method(function, &arguments),
             _ => self.value(function),
         }
     }
@@ -58,7 +58,6 @@ impl<'t> Walk<'t> {
     /// `open(path, mode)` or `path.open(mode)`, whose mode is the last positional argument.
     fn open(
         &mut self,
-        call: Node<'t>,
         path: Node<'t>,
         arguments: &Arguments<'t>,
         mode_position: usize,
@@ -68,7 +67,7 @@ impl<'t> Walk<'t> {
             && arguments.positional.len() <= mode_position + 1
             && !arguments.has_starred();
         if !is_plain {
-            return Err(Refusal::unsupported(call));
+            return Err(Refusal::Unsupported);
         }
         self.demands
             .push(match arguments.given_for(mode_position, "mode") {
@@ -78,12 +77,7 @@ impl<'t> Walk<'t> {
         Ok(())
     }
 
-    fn method(
-        &mut self,
-        call: Node<'t>,
-        method: Node<'t>,
-        arguments: &Arguments<'t>,
-    ) -> Result<(), Refusal> {
+    fn method(&mut self, method: Node<'t>, arguments: &Arguments<'t>) -> Result<(), Refusal> {
         let receiver = method.field("object")?;
         let name = method.field("attribute")?.text();
         if let Some(access) = access_of_path_method(name) {
@@ -91,7 +85,7 @@ impl<'t> Walk<'t> {
             return self.value(receiver);
         }
         match name {
-            "open" => self.open(call, receiver, arguments, 0)?,
+            "open" => self.open(receiver, arguments, 0)?,
             "format" => self.demands.push(Demand::Template(receiver)),
             "replace" if !could_be_one_target(arguments) => {}
             "copy" if !could_be_one_target(arguments) && arguments.keywords.is_empty() => {}

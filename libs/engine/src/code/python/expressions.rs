@@ -12,7 +12,7 @@ impl<'t> Walk<'t> {
         if let Some(reference) = self.imports.reference(node) {
             return match reference.member {
                 Member::Harmless => Ok(()),
-                _ => Err(Refusal::unsupported(node)),
+                _ => Err(Refusal::Unsupported),
             };
         }
         let parts = node.parts();
@@ -63,9 +63,9 @@ impl<'t> Walk<'t> {
             }
             ("string", _) => self.fields_of(node),
             ("lambda", _) => self.lambda(node),
-            ("attribute", [object, name]) => self.attribute(node, *object, name.text()),
+            ("attribute", [object, name]) => self.attribute(*object, name.text()),
             ("call", _) => self.call(node),
-            _ => Err(Refusal::unsupported(node)),
+            _ => Err(Refusal::Unsupported),
         }
     }
 
@@ -95,10 +95,10 @@ impl<'t> Walk<'t> {
         self.observed(node)
     }
 
-    fn attribute(&mut self, node: Node<'t>, object: Node<'t>, name: &str) -> Result<(), Refusal> {
+    fn attribute(&mut self, object: Node<'t>, name: &str) -> Result<(), Refusal> {
         let owner = self.imports.reference(object);
         if owner.is_some_and(|owner| owner.member != Member::Harmless) {
-            return Err(Refusal::unsupported(node));
+            return Err(Refusal::Unsupported);
         }
         if name == "__name__" {
             return self.shown(object);
@@ -107,7 +107,7 @@ impl<'t> Walk<'t> {
         if library::is_harmless_attribute(name) {
             Ok(())
         } else {
-            Err(Refusal::Unsupported(format!(".{name}")))
+            Err(Refusal::Unsupported)
         }
     }
 

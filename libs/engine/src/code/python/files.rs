@@ -21,13 +21,13 @@ pub(super) fn work_out(
                 let is_plain = |template: &String| strings::is_plain_template(template);
                 let templates = resolver.values(receiver);
                 if !templates.is_some_and(|templates| templates.iter().all(is_plain)) {
-                    return Err(Refusal::Unsupported(".format".to_owned()));
+                    return Err(Refusal::Unsupported);
                 }
                 continue;
             }
         };
         let paths = resolver.values(path);
-        for path in paths.ok_or_else(|| Refusal::UnknownPath(path.excerpt()))? {
+        for path in paths.ok_or(Refusal::UnknownPath)? {
             uses.extend(accesses.iter().map(|access| FileUse {
                 access: *access,
                 path: path.clone(),
@@ -43,7 +43,7 @@ fn accesses_of<'t>(
 ) -> Result<BTreeSet<FileAccess>, Refusal> {
     let modes = resolver.values(mode);
     let mut accesses = BTreeSet::new();
-    for mode in modes.ok_or_else(|| Refusal::unsupported(mode))? {
+    for mode in modes.ok_or(Refusal::Unsupported)? {
         if mode.contains(['r', '+']) {
             accesses.insert(FileAccess::Read);
         }

@@ -34,7 +34,7 @@ impl<'t> Imports<'t> {
         let written = imported.optional_field("name").unwrap_or(imported).text();
         let dotted = format!("{prefix}{written}");
         if library::member(&dotted).is_none() {
-            return Err(Refusal::Unsupported(dotted));
+            return Err(Refusal::Unsupported);
         }
         let (name, meaning) = match (imported.optional_field("alias"), written.split_once('.')) {
             (Some(alias), _) => (alias.text(), dotted),
@@ -45,7 +45,7 @@ impl<'t> Imports<'t> {
         let is_free = library::may_be_bound(name) || name.ends_with("DecodeError");
         let has_other_meaning = self.0.get(name).is_some_and(|other| *other != meaning);
         if !is_free || library::is_harmless_builtin(name) || has_other_meaning {
-            return Err(Refusal::unsupported(imported));
+            return Err(Refusal::Unsupported);
         }
         self.0.insert(name, meaning);
         Ok(())

@@ -53,24 +53,16 @@ pub(crate) struct FileUse {
 }
 
 /// Why a program is not proved.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Refusal {
-    #[error("too long or too deeply nested")]
+    /// It is too long or too deeply nested.
     TooLarge,
-    #[error("not plain Python")]
+    /// It is invalid, or Python could read it in another way than the parser.
     Syntax,
-    /// Holds the start of the code that is outside the subset.
-    #[error("uses {0}")]
-    Unsupported(String),
-    /// Holds the start of the code that gives the path.
-    #[error("path not known: {0}")]
-    UnknownPath(String),
-}
-
-impl Refusal {
-    fn unsupported(node: Node) -> Self {
-        Self::Unsupported(node.excerpt())
-    }
+    /// It uses something outside the subset.
+    Unsupported,
+    /// A path cannot be worked out.
+    UnknownPath,
 }
 
 /// Every file that the program may use, if it is inside the subset.

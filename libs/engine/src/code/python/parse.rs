@@ -62,7 +62,7 @@ fn check_text(source: &str) -> Result<(), Refusal> {
         return Err(Refusal::Syntax);
     }
     if source.lines().take(2).any(declares_other_encoding) {
-        return Err(Refusal::Unsupported("an encoding declaration".to_owned()));
+        return Err(Refusal::Unsupported);
     }
     let mut indents = BTreeSet::new();
     let mut comment_lines = 0;
@@ -123,7 +123,7 @@ impl Tokens<'_> {
         self.check_gap(token.start(), is_comment || self.line_may_start)?;
         // Python normalises other letters in a name, so that many spellings mean `eval`.
         if !is_comment && !token.text().is_ascii() {
-            return Err(Refusal::unsupported(token));
+            return Err(Refusal::Unsupported);
         }
         match token.kind() {
             "(" | "[" | "{" => self.open_brackets += 1,
@@ -158,7 +158,7 @@ impl Tokens<'_> {
         // Python reads `{{` as text and `:=` as the start of a format, and the parser may not.
         let text = field.text();
         if text.starts_with("{{") || text.contains(":=") || text.contains('\n') {
-            return Err(Refusal::unsupported(field));
+            return Err(Refusal::Unsupported);
         }
         if depth > TREE_DEPTH {
             return Err(Refusal::TooLarge);
@@ -171,7 +171,7 @@ impl Tokens<'_> {
             }
             self.check_gap(child.start(), false)?;
             if child.text().contains(['"', '\'', '\\']) {
-                return Err(Refusal::unsupported(field));
+                return Err(Refusal::Unsupported);
             }
             for nested in child.parts() {
                 self.field(nested, depth + 1)?;

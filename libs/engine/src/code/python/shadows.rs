@@ -26,9 +26,9 @@ const STANDARD_MODULES: &str = "\
     unittest urllib usercustomize uu uuid warnings weakref webbrowser winreg winsound wsgiref \
     xml xmlrpc zipfile zipimport zlib zoneinfo";
 
-/// Packages that are imported if they can be found: Jython's by `copy`, and the crash reporter's
-/// on Ubuntu.
-const OPTIONAL_MODULES: &str = "apport apport_python_hook apt apt_pkg org problem_report";
+/// Packages that are imported if they can be found: Jython's by `copy`, the crash reporter's on
+/// Ubuntu, and the one that `python -m pip` runs.
+const OPTIONAL_MODULES: &str = "apport apport_python_hook apt apt_pkg org pip problem_report";
 
 /// How a directory entry could take a standard module's place.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -69,7 +69,7 @@ impl<'t> Walk<'t> {
 
     fn assignment(&mut self, node: Node<'t>) -> Result<(), Refusal> {
         let [target, value] = node.parts()[..] else {
-            return Err(Refusal::unsupported(node));
+            return Err(Refusal::Unsupported);
         };
         if value.kind() != "assignment" {
             self.assign(target, &Origin::of(value))?;
@@ -117,7 +117,7 @@ impl<'t> Walk<'t> {
     fn function(&mut self, node: Node<'t>) -> Result<(), Refusal> {
         // Any further part is an annotation.
         let [name, parameters, body] = node.parts()[..] else {
-            return Err(Refusal::unsupported(node));
+            return Err(Refusal::Unsupported);
         };
         let parameters = self.parameters(parameters)?;
         self.define(name, parameters)?;
@@ -177,7 +177,7 @@ impl<'t> Walk<'t> {
         if name.kind() == "identifier" && is_free {
             Ok(())
         } else {
-            Err(Refusal::unsupported(name))
+            Err(Refusal::Unsupported)
         }
     }
 }

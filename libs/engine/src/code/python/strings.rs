@@ -27,7 +27,7 @@ pub(super) fn pieces(string: Node<'_>) -> Result<Vec<Piece<'_>>, Refusal> {
     let quoted = text.trim_start_matches(|next: char| next.is_ascii_alphabetic());
     let prefix = text.strip_suffix(quoted).unwrap_or_default().to_lowercase();
     if !prefix.is_empty() && !has("b br f fr r rb rf u", &prefix) {
-        return Err(Refusal::unsupported(string));
+        return Err(Refusal::Unsupported);
     }
     let quote = ["'''", "\"\"\"", "'", "\""]
         .into_iter()

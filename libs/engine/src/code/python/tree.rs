@@ -2,8 +2,6 @@
 
 use super::Refusal;
 
-const EXCERPT_CHARACTERS: usize = 40;
-
 /// A piece of the program. Its kinds and fields are those of the `tree-sitter-python` grammar.
 #[derive(Clone, Copy)]
 pub(super) struct Node<'t> {
@@ -31,12 +29,6 @@ impl<'t> Node<'t> {
 
     pub(super) fn text(self) -> &'t str {
         self.source.get(self.node.byte_range()).unwrap_or_default()
-    }
-
-    /// The start of the text, for a reason to quote.
-    pub(super) fn excerpt(self) -> String {
-        let first_line = self.text().lines().next().unwrap_or_default();
-        first_line.chars().take(EXCERPT_CHARACTERS).collect()
     }
 
     /// All children, with punctuation, keywords and comments.

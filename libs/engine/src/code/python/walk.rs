@@ -43,7 +43,7 @@ impl<'t> Walk<'t> {
         for name in &walk.names_read {
             let is_variable = walk.variables.origins(name.text()).is_some();
             if !is_variable && !library::is_harmless_builtin(name.text()) {
-                return Err(Refusal::unsupported(*name));
+                return Err(Refusal::Unsupported);
             }
         }
         walk.pass_arguments();

@@ -27,6 +27,13 @@ impl Judge<'_> {
         if access.writes() && (is_racy || path.text.contains(FUTURE_FILE)) {
             return self.unknown_path(Access::Write, path, path.span);
         }
+        if !access.writes() && access != Access::SearchThroughLinks && path.is_in_go_modules() {
+            return self.note(
+                access.on(Target::unresolved(path)),
+                Cause::Readable,
+                path.span,
+            );
+        }
         if path.known == Known::Exact || self.is_numbered_temp_file(path, directory) {
             self.access(access, directory, Path::new(&path.text), Some(path.span));
         } else {

@@ -5,7 +5,7 @@ mod parse;
 use super::row::Program;
 use super::tables;
 use crate::list::has;
-use crate::programs::Role;
+use crate::programs::{Handler, Role, Trust};
 use crate::values::Argument;
 
 /// How many operands are tried as the start of a command.
@@ -31,6 +31,8 @@ pub(crate) struct CommandLine<'a> {
     pub unsure: Option<&'a Argument>,
     /// Where a subcommand stands that may be a program.
     other_name: Option<usize>,
+    /// A row to use after so many subcommands, in place of the ordinary one.
+    last_row: Option<(usize, &'static Program)>,
     inherited: Vec<&'static Program>,
     roles: &'static [Role],
     /// The place of `roles` among the row's modes.
@@ -60,6 +62,28 @@ pub(crate) struct Operand<'a> {
 
 impl<'a> CommandLine<'a> {
     pub(crate) fn of(words: &'a [Argument]) -> Self {
+        let line = Self::read(words, None);
+        if line.program.trust != Trust::Listed {
+            return line;
+        }
+        let query = tables::find_query(&line.name).map(|row| Self::read(words, Some((&line, row))));
+        query.filter(Self::is_plain_query).unwrap_or(line)
+    }
+
+    /// Whether a query's row accounts for the whole line.
+    fn is_plain_query(&self) -> bool {
+        let is_harmless = |role: Role| role.is_harmless() || role == Role::Moot;
+        let mut needed = self.program.needed_flags.iter();
+        self.unsure.is_none()
+            && needed.all(|names| self.has_flag(names))
+            && self
+                .flags
+                .iter()
+                .all(|flag| flag.role.is_some_and(is_harmless))
+    }
+
+    /// With `again`, reads a line a second time, with another row for its last subcommand.
+    fn read(words: &'a [Argument], again: Option<(&Self, &'static Program)>) -> Self {
         let spelt = words.first().map_or("", |word| word.text.as_str());
         // Package runners take `name@version`.
         let base = spelt
@@ -69,7 +93,11 @@ impl<'a> CommandLine<'a> {
             .unwrap_or_default()
             .to_lowercase();
         let name = tables::usual_name("", &base).to_owned();
-        let program = tables::find("", &name);
+        let last_row = again.map(|(line, row)| (line.subcommands, row));
+        let program = match last_row {
+            Some((0, row)) => row,
+            _ => tables::find("", &name),
+        };
         let mut line = Self {
             words,
             base,
@@ -82,6 +110,7 @@ impl<'a> CommandLine<'a> {
             nested: None,
             unsure: None,
             other_name: None,
+            last_row,
             inherited: Vec::new(),
             roles: program.operands,
             mode: usize::MAX,
@@ -145,6 +174,43 @@ impl<'a> CommandLine<'a> {
         self.nested
             .and_then(|start| self.words.get(start..))
             .unwrap_or_default()
+    }
+
+    /// Whether the program could take text from its standard input.
+    pub(crate) fn may_read_input(&self) -> bool {
+        if has(
+            ": [ basename dirname echo printf sleep test true",
+            &self.name,
+        ) {
+            return false;
+        }
+        let scripts = match self.program.handler {
+            None => 0,
+            Some(Handler::Awk | Handler::Jq | Handler::Sed) => 1,
+            Some(_) => return true,
+        };
+        let names_file = (scripts..self.operands.len()).any(|position| {
+            let role = self.role_at(position);
+            matches!(
+                role,
+                Role::List | Role::Read | Role::Revision | Role::Search
+            )
+        });
+        let is_doubtful = |word: &Argument| {
+            word.exact()
+                .is_none_or(|text| text.ends_with('-') || text.contains("/dev/"))
+        };
+        // To awk, `a=b` is no file, and to jq, `--arg` takes two words.
+        let may_lack_file = scripts == 1
+            && (self.has_flag("--arg --argjson --rawfile --slurpfile")
+                || self
+                    .operands
+                    .last()
+                    .is_some_and(|last| last.argument.text.contains('=')));
+        self.program.trust != Trust::Known
+            || !names_file
+            || may_lack_file
+            || self.words.iter().any(is_doubtful)
     }
 
     /// Whether the word at this place could be the value of a flag that no row names.

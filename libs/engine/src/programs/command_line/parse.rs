@@ -60,7 +60,10 @@ impl<'a> CommandLine<'a> {
             self.inherited.push(self.program);
         }
         let usual = tables::usual_name(&self.name, &subcommand.text);
-        let row = tables::find(&self.name, usual);
+        let row = match self.last_row {
+            Some((subcommands, row)) if subcommands == self.subcommands + 1 => row,
+            _ => tables::find(&self.name, usual),
+        };
         if self.program.runs_other_names && row.names.is_empty() && usual == subcommand.text {
             self.other_name = Some(at);
         }
@@ -172,7 +175,14 @@ impl<'a> CommandLine<'a> {
                 && word.text != "--"
                 && role.is_some_and(|role| !role.is_harmless())
         };
-        let takes_next = attached.is_none() && role.is_some_and(Role::takes_value);
+        // make takes the word after `-j` only if it is a number.
+        let counts_jobs = self.name == "make"
+            && has("-j --jobs", &name)
+            && self
+                .words
+                .get(at + 1)
+                .is_some_and(|next| next.is_numeric() && !next.text.starts_with('-'));
+        let takes_next = attached.is_none() && (counts_jobs || role.is_some_and(Role::takes_value));
         let next = self
             .words
             .get(at + 1)

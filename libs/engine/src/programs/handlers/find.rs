@@ -1,8 +1,9 @@
 //! `find`: where it looks, what it does there, and which files it may pass on.
 
 use super::find_filter::{Selection, Term};
+use super::listings;
 use crate::judge::limits;
-use crate::judge::paths::{Access, Entry, FUTURE_FILE};
+use crate::judge::paths::{Access, Entry};
 use crate::list::has;
 use crate::programs::Role;
 use crate::programs::run::{Run, RunContext, Site, substitute};
@@ -30,6 +31,8 @@ pub(super) fn find(context: &mut RunContext, run: &Run) -> Value {
             .any(|(term, _)| has("-ls -printf", term));
     let is_needed =
         !search.commands.is_empty() || (context.judge.progress.wants_names && prints_paths);
+    // One command may make files that the search then finds, and hands to another.
+    context.judge.progress.has_run_unproved |= search.commands.len() > 1;
     let found = if is_needed {
         candidates(context, &search, run)
     } else {
@@ -169,12 +172,6 @@ fn candidates(context: &mut RunContext, search: &Search, run: &Run) -> Option<Ve
         {
             return None;
         }
-        // A program that runs first may add files, so what is there now proves nothing about writes.
-        found.push(format!(
-            "{}/{}",
-            root.text.trim_end_matches('/'),
-            FUTURE_FILE
-        ));
         let mut pending = vec![(root.text.clone(), real, entry, 0_usize)];
         while let Some((path, real, entry, depth)) = pending.pop() {
             let inside = format!("{}/", path.strip_suffix('/').unwrap_or(&path));
@@ -191,6 +188,7 @@ fn candidates(context: &mut RunContext, search: &Search, run: &Run) -> Option<Ve
                 found.push(path);
             }
         }
+        listings::add_future_file(context, &root.text, &mut found);
     }
     context
         .judge

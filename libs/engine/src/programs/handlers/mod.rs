@@ -10,9 +10,12 @@ pub(super) mod git;
 pub(super) mod github;
 mod guard;
 mod interpreters;
+mod listings;
 mod output;
 mod ps;
 mod push;
+pub(super) mod python;
+mod queries;
 pub(super) mod scripts;
 mod utilities;
 mod wrappers;
@@ -52,11 +55,16 @@ pub(super) fn judge_arguments(context: &mut RunContext, run: &Run) -> Value {
         Some(Handler::Make) => utilities::targets(context, run),
         Some(Handler::Mode) => files::change_mode(context, run),
         Some(Handler::Printf) => utilities::printf(context, run),
+        Some(Handler::ProjectTool) => queries::project_tool(context, run),
         Some(Handler::Ps) => ps::ps(context, run),
         Some(Handler::Remove) => files::remove(context, run),
         Some(Handler::Sed) => scripts::sed(context, run),
         Some(Handler::Shell) => return interpreters::shell(context, run),
+        Some(Handler::Tar) => queries::tar(context, run),
         Some(Handler::Test) => utilities::test_command(context, run),
+        Some(Handler::TmuxList) => queries::tmux_list(context, run),
+        Some(Handler::Unzip) => queries::unzip(context, run),
+        Some(Handler::Yq) => queries::yq(context, run),
         Some(Handler::Xargs) => xargs::xargs(context, run),
         Some(Handler::Find | Handler::GitHubApi) | None => context.operands(run),
     }

@@ -9,6 +9,9 @@ pub(super) fn output(context: &mut RunContext, run: &Run) -> Value {
     if run.line.name == "mktemp" {
         return temporary_path(context, run);
     }
+    if let Some(names) = super::listings::listing(context, run) {
+        return names;
+    }
     // Nothing takes it unless the command is in a substitution or a pipeline.
     let is_taken = (context.judge.progress.wants_names || context.judge.progress.pipes.inside)
         && run.line.unsure.is_none_or(|_| run.line.name == "echo");
@@ -67,6 +70,7 @@ fn known_output(context: &RunContext, run: &Run) -> Option<Value> {
         ("date", ["+%s"]) | ("nproc", []) => some(Known::Number),
         ("date", [format]) if is_compact_date(format) => some(Known::Name),
         ("id", []) if line.has_flag("-u -g") && line.has_only_flags("-u -g") => some(Known::Number),
+        ("go env", ["GOPATH"]) if is_plain => Some(Value::go_path()),
         ("whoami" | "hostname", []) if is_plain => some(Known::Name),
         ("pwd", []) => of_path(if line.has_flag("-P") {
             &run.site.directory?.real

@@ -5,14 +5,16 @@ use crate::judge::Ruling;
 use crate::judge::paths::{Access, Entry};
 use crate::judge::rules::Listed;
 use crate::list::has;
-use crate::programs::handlers::git;
-use crate::programs::handlers::{fetch, files};
+use crate::programs::handlers::{fetch, files, git, python};
 use crate::programs::run::{Run, RunContext, Site};
 use crate::programs::{CommandLine, Flag, Handler, Role, Trust, handlers, is_version_query};
 use crate::values::{Argument, Value};
 use crate::{Cause, Effect, Invocation, Target};
 use scout_policy::Key;
 use std::path::{Path, PathBuf};
+
+/// Known programs whose own modules a directory in `PYTHONPATH` could replace.
+const WRITTEN_IN_PYTHON: &str = "conda docker-compose pip yq";
 
 impl RunContext<'_, '_> {
     /// Returns what the program prints.
@@ -32,6 +34,9 @@ impl RunContext<'_, '_> {
         self.judge.check_wide_patterns(&line, site.span, |judge| {
             !is_foreign(program) && files::removes_only_disposables(judge, &line, site.directory)
         });
+        if line.may_read_input() {
+            self.judge.progress.input.note_reader();
+        }
         // Judging an operand may look through all of the flags.
         if !self
             .judge
@@ -50,6 +55,11 @@ impl RunContext<'_, '_> {
             .into_iter()
             .chain(inherited)
             .max_by_key(|listed| listed.reach);
+        if listed.is_none()
+            && let Some(words) = self.as_if_activated(words, site)
+        {
+            return self.invoke(&words, site);
+        }
         self.judge.note_checks(&line);
         if let Some(wrapper) = rules
             .wrappers
@@ -59,6 +69,7 @@ impl RunContext<'_, '_> {
             let ruling = Ruling::new(Effect::run(wrapper.rule), Cause::ListedCommand)
                 .by(Key::CommandWrappers, wrapper.rule);
             self.judge.record(ruling, program.span);
+            self.judge.progress.has_run_unproved = true;
             let start = wrapper.reach
                 + usize::from(
                     words
@@ -81,10 +92,8 @@ impl RunContext<'_, '_> {
                 .for_each(|start| self.possible_command(start, &run));
             return Value::unknown();
         }
-        if is_version_query(&line)
-            && !is_foreign(program)
-            && !self.judge.policy.shell_allowlist_only
-        {
+        let may_be_known = !is_foreign(program) && !self.judge.policy.shell_allowlist_only;
+        if is_version_query(&line) && may_be_known && !self.judge.has_module_path() {
             self.judge
                 .note(Effect::run(&line.name), Cause::KnownProgram, site.span);
             return Value::unknown();
@@ -103,6 +112,14 @@ impl RunContext<'_, '_> {
             fetching.judge(self, &run);
             return Value::unknown();
         }
+        if line.name == "python"
+            && may_be_known
+            && listed.is_none()
+            && !self.judge.only_denials
+            && python::judge_if_proved(self, &run)
+        {
+            return Value::unknown();
+        }
         self.judge_permission(&run, program);
         line.possible_commands()
             .into_iter()
@@ -110,11 +127,26 @@ impl RunContext<'_, '_> {
         handlers::judge_arguments(self, &run)
     }
 
+    /// The command with its program by name, if that lies in a virtual environment of the repository.
+    fn as_if_activated(&self, words: &[Argument], site: &Site) -> Option<Vec<Argument>> {
+        let (program, arguments) = words.split_first()?;
+        let (_, name) = program.text.rsplit_once('/')?;
+        let is_installed = self
+            .judge
+            .is_in_virtual_environment(site.directory, &program.text);
+        is_installed.then(|| [&[program.with_text(name)], arguments].concat())
+    }
+
     /// Records whether the program may run at all.
     fn judge_permission(&mut self, run: &Run, program: &Argument) {
         let (line, span) = (run.line, run.site.span);
 
-        let is_known = is_fully_known(line) && !is_foreign(program);
+        let may_be_replaced = self.judge.has_module_path() && has(WRITTEN_IN_PYTHON, line.family());
+        let is_known = is_fully_known(line) && !is_foreign(program) && !may_be_replaced;
+        if !is_known || line.program.handler == Some(Handler::ProjectTool) {
+            self.judge.check_locations(run.site.directory, span);
+        }
+        self.judge.progress.has_run_unproved |= !is_known;
         match run.listed {
             Some(listed) => {
                 let ruling = Ruling::new(Effect::run(listed.rule), Cause::ListedCommand);

@@ -137,10 +137,6 @@ impl RunContext<'_, '_> {
             Cause::OutsideRepo
         };
         let is_device = name.starts_with("/dev/");
-        Some(write).filter(|write| {
-            write.cause >= least
-                && !is_device
-                && !(run.listed.is_some() && read.cause == Cause::AgentState)
-        })
+        Some(write).filter(|write| write.cause >= least && !is_device)
     }
 }

@@ -1,10 +1,13 @@
 //! Finds where a listed command leaves its ordinary use in a way that the pattern does not spell.
 
+use crate::judge::paths::Entry;
+use crate::list::has;
 use crate::programs::handlers::github;
 use crate::programs::run::{Run, RunContext};
 use crate::programs::{Handler, Role, unusual};
 use crate::values::{Argument, Known};
 use crate::{Cause, Detail, Effect, Invocation};
+use std::path::Path;
 
 /// One way in which a command leaves its ordinary use.
 struct Departure {
@@ -27,10 +30,31 @@ impl RunContext<'_, '_> {
         if run.listed.is_none() {
             return;
         }
-        for Departure { invocation, cause } in departures(run) {
+        for Departure { invocation, cause } in
+            departures(run).into_iter().chain(self.discarded_file(run))
+        {
             self.judge
                 .note(Effect::Run(invocation), cause, run.site.span);
         }
+    }
+
+    /// `git checkout FILE` reads like a switch of branch, and throws the file's edits away.
+    fn discarded_file(&self, run: &Run) -> Option<Departure> {
+        let line = run.line;
+        if line.name != "git checkout" || line.has_flag("-b") {
+            return None;
+        }
+        let file = line.operands.iter().find(|operand| {
+            let text = &operand.argument.text;
+            let found = self.judge.disk.resolve(run.site.directory, Path::new(text));
+            let is_path =
+                text.contains('*') || found.is_some_and(|(_, entry)| entry != Entry::Missing);
+            is_path && !operand.after_separator && !run.spells(operand.at)
+        })?;
+        Some(Departure::acting(Invocation::with(
+            &line.name,
+            file.argument.shown(),
+        )))
     }
 }
 
@@ -39,6 +63,7 @@ fn departures(run: &Run) -> Vec<Departure> {
     found.extend(subcommand(run));
     found.extend(flag_value(run));
     found.extend(variable(run));
+    found.extend(new_package(run));
     found.extend(remote_or_refspec(run));
     match run.line.program.handler {
         Some(Handler::GitHubApi) if github::may_change(run) => {
@@ -93,6 +118,22 @@ fn flag_value(run: &Run) -> Option<Departure> {
             && flag.value.as_ref().is_some_and(is_unusual)
     })?;
     Some(Departure::acting(Invocation::with(command, &flag.name)))
+}
+
+/// With a package's name, `pnpm install` is `pnpm add`.
+fn new_package(run: &Run) -> Option<Departure> {
+    let line = run.line;
+    if !has("bun pnpm", line.family()) || !line.name.ends_with(" install") {
+        return None;
+    }
+    let package = line
+        .operands
+        .iter()
+        .find(|operand| !run.spells(operand.at))?;
+    Some(Departure::acting(Invocation::with(
+        &line.name,
+        package.argument.shown(),
+    )))
 }
 
 fn variable(run: &Run) -> Option<Departure> {

@@ -14,6 +14,7 @@ mod interpreters;
 mod javascript;
 mod network;
 mod python;
+mod queries;
 mod resources;
 pub(super) mod runners;
 mod spellings;
@@ -26,6 +27,7 @@ mod wrappers;
 
 pub(super) use aliases::{SYNONYMS, usual_name, usual_program};
 pub(crate) use builtins::is_builtin;
+pub(super) use queries::settings_of;
 pub(super) use resources::kinds_and_name;
 pub(super) use spellings::{is_abbreviation, usual_flags, usual_operand, usual_value};
 pub(crate) use versions::is_version_query;
@@ -54,10 +56,24 @@ const FAMILIES: &[&[Program]] = &[
 /// The row of any program or subcommand that has none of its own.
 static OTHER: Program = listed("", &[Role::Mention]);
 
-static INDEX: LazyLock<HashMap<(&str, &str), &Program>> = LazyLock::new(|| keyed_rows().collect());
+/// Rows by their parents and their name.
+type Index<'a> = HashMap<(&'a str, &'a str), &'static Program>;
 
-fn keyed_rows() -> impl Iterator<Item = ((&'static str, &'static str), &'static Program)> {
-    let rows = FAMILIES.iter().copied().flatten();
+static INDEX: LazyLock<Index> = LazyLock::new(|| keyed_rows(FAMILIES).collect());
+static QUERIES: LazyLock<Index> = LazyLock::new(|| keyed_rows(&[queries::ROWS]).collect());
+
+/// The row for harmless uses of a command such as `git clean`, if it has any.
+pub(super) fn find_query(command: &str) -> Option<&'static Program> {
+    let queries: &Index = &QUERIES;
+    queries
+        .get(&command.rsplit_once(' ').unwrap_or(("", command)))
+        .copied()
+}
+
+fn keyed_rows(
+    families: &'static [&'static [Program]],
+) -> impl Iterator<Item = ((&'static str, &'static str), &'static Program)> {
+    let rows = families.iter().copied().flatten();
     rows.flat_map(|row| {
         row.parents
             .split(", ")
@@ -66,7 +82,7 @@ fn keyed_rows() -> impl Iterator<Item = ((&'static str, &'static str), &'static 
 }
 
 pub(super) fn find(parent: &str, name: &str) -> &'static Program {
-    let index: &HashMap<(&str, &str), &'static Program> = &INDEX;
+    let index: &Index = &INDEX;
     let is_guards = parent.starts_with(guard::PROGRAM);
     index
         .get(&(parent, name))
@@ -94,7 +110,7 @@ mod tests {
     #[test]
     fn each_name_has_one_row_and_each_flag_one_role() {
         let mut keys = HashSet::new();
-        for (key @ (parent, _), row) in keyed_rows() {
+        for (key @ (parent, _), row) in keyed_rows(FAMILIES) {
             assert!(keys.insert(key), "{key:?} has two rows");
             let mut flags = HashSet::new();
             for flag in row.flags.iter().flat_map(|(_, flags)| flags.split(' ')) {

@@ -56,6 +56,7 @@ pub(super) const ROWS: &[Program] = &[
         .flags(&[(Switch, "-0")])
         .when_bare(Reveals)
         .strict(),
+    listed("brew tmux", &[Subcommand]),
     listed("pkill killall", &[Text]).handler(Handler::Kill),
     // The flags of builtins that `shell::builtins` follows.
     listed("read", &[Text]).flags(&[(Switch, "-r -s"), (Text, "-a -d -n -N -p -t -u")]),

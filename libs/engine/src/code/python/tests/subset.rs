@@ -122,9 +122,7 @@ fn a_path_that_may_change_is_not_known() {
         "p = 'a'; (lambda p: open(p))('b')",
         "open(os.path.expanduser('~root/a'))",
     ];
-    assert_refused(&sources, |refusal| {
-        matches!(refusal, Refusal::UnknownPath(_))
-    });
+    assert_refused(&sources, |refusal| matches!(refusal, Refusal::UnknownPath));
 }
 
 #[test]
@@ -165,9 +163,7 @@ fn nothing_that_acts_becomes_a_value() {
         "raise SyntaxError('', ('.env', 1, 1, None))",
         "ｅval('1')",
     ];
-    assert_refused(&sources, |refusal| {
-        matches!(refusal, Refusal::Unsupported(_))
-    });
+    assert_refused(&sources, |refusal| matches!(refusal, Refusal::Unsupported));
 }
 
 #[test]
@@ -193,9 +189,7 @@ fn names_keep_their_meaning() {
         "class A: pass",
         "match 1:\n  case p: pass",
     ];
-    assert_refused(&sources, |refusal| {
-        matches!(refusal, Refusal::Unsupported(_))
-    });
+    assert_refused(&sources, |refusal| matches!(refusal, Refusal::Unsupported));
 }
 
 #[test]
@@ -214,7 +208,7 @@ fn text_that_python_reads_in_another_way_is_refused() {
     ];
     assert_refused(&sources, |_| true);
     let encoded = predicted("#!/usr/bin/python\n# coding: utf-7\n# +AAo-eval('1')");
-    assert!(matches!(encoded, Err(Refusal::Unsupported(_))));
+    assert!(matches!(encoded, Err(Refusal::Unsupported)));
 }
 
 #[test]

@@ -282,7 +282,7 @@ fn an_event_that_is_unknown_or_unreadable_is_refused() {
 fn claude_codes_call_is_not_mistaken_for_another_agents() {
     let sandbox = guarded();
     let input = json!({"command": "make test", "timestamp": 1, "cursor_version": "1"});
-    let ran = sandbox.hook(&sandbox.pre_tool_use("Bash", &input));
+    let ran = sandbox.hook_of("claude", &sandbox.pre_tool_use("Bash", &input));
     assert_eq!(ran.decision(), "allow");
     assert_eq!(sandbox.receipts()[0]["agent"], "claude");
 }

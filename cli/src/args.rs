@@ -7,7 +7,8 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use scout_advisor::scan::Scan;
 use scout_advisor::starter;
-use scout_policy::LoadedPolicy;
+use scout_policy::layers::places;
+use scout_policy::{Effective, Layer, Layers, LoadedPolicy};
 use scout_proto::Agent;
 use scout_proto::layout::POLICY_FILE;
 use scout_repo::Checkout;
@@ -73,6 +74,35 @@ impl PolicyArgs {
         Ok((checkout, policy))
     }
 
+    /// The policy that the hook applies here, with all its layers.
+    pub(crate) fn in_force(&self) -> Result<(Checkout, Effective)> {
+        let checkout = self.repo.checkout()?;
+        let layers = other_layers(&checkout)?;
+        let effective = match &self.policy {
+            Some(file) => Effective::new(load_policy(file)?, layers)?,
+            None => Effective::in_checkout(&checkout, layers).map_err(|error| BadPolicy {
+                file: output::shown_path(&self.path(&checkout)),
+                error,
+            })?,
+        };
+        Ok((checkout, effective))
+    }
+
+    /// The policy in force. Where there is none at all, the starter stands in for the repository's.
+    pub(crate) fn in_force_or_starter(&self) -> Result<(Checkout, Effective)> {
+        if other_layers(&self.repo.checkout()?)?.has(Layer::Organisation) {
+            return self.in_force();
+        }
+        self.in_force_with_starter()
+    }
+
+    /// The policy in force, with the starter in place of a repository's policy that was never written.
+    pub(crate) fn in_force_with_starter(&self) -> Result<(Checkout, Effective)> {
+        let (checkout, policy) = self.load_or_starter()?;
+        let effective = Effective::new(policy, other_layers(&checkout)?)?;
+        Ok((checkout, effective))
+    }
+
     /// In a repository that was never set up, the policy that `init` would write stands in.
     pub(crate) fn load_or_starter(&self) -> Result<(Checkout, LoadedPolicy)> {
         let checkout = self.repo.checkout()?;
@@ -85,6 +115,21 @@ impl PolicyArgs {
         let policy = starter::policy(&Scan::of(&checkout.root), Vec::new())?;
         Ok((checkout, policy))
     }
+}
+
+/// The layers that apply beside the repository's policy, for this user on this machine.
+pub(crate) fn other_layers(checkout: &Checkout) -> Result<Layers> {
+    let paths = places::all(checkout, &scout_agents::own_environment());
+    Ok(Layers::read(&paths)?)
+}
+
+/// The directory under which this checkout's receipts lie.
+pub(crate) fn journal_root(checkout: &Checkout) -> PathBuf {
+    let root = scout_agents::journal_root(checkout);
+    if root.exists() {
+        return root;
+    }
+    checkout.main_root.clone()
 }
 
 /// On failure, the error is printed with the faulty line underlined.

@@ -75,7 +75,14 @@ pub(crate) fn warn(message: impl Display) {
 
 /// Prints an error with its causes, redacted and inert.
 pub(crate) fn report(error: &anyhow::Error) {
-    match error.downcast_ref::<BadPolicy>() {
+    let bare = error
+        .chain()
+        .find_map(|it| it.downcast_ref::<PolicyError>());
+    let bare = bare.map(|error| BadPolicy {
+        file: scout_proto::layout::POLICY_FILE.to_owned(),
+        error: error.clone(),
+    });
+    match error.downcast_ref::<BadPolicy>().or(bare.as_ref()) {
         Some(bad) => to_stderr(&bad.rendered()),
         None => to_stderr(&format!(
             "{} {}",

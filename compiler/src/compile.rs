@@ -13,6 +13,7 @@ use scout_repo::{Checkout, FileError};
 
 use crate::agents::Roster;
 use crate::legacy;
+use crate::nested;
 use crate::summary::summarise;
 use crate::workflow::{self, ActionRef, Origin};
 
@@ -50,6 +51,13 @@ pub fn plan(
         options.action_ref.clone(),
         &mut plan,
     )?;
+    match nested::fault(checkout) {
+        Ok(None) => {}
+        Ok(Some(fault)) => plan.warnings.push(format!("{fault}; {}", nested::FIX)),
+        Err(error) => plan
+            .warnings
+            .push(format!("nested policy files cannot be looked for: {error}")),
+    }
     // The lock comes last, so that it never vouches for a run that failed half way.
     plan.changes.push(lock(checkout, policy)?);
     Ok(plan)

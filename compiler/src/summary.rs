@@ -27,7 +27,7 @@ pub fn summarise(policy: &Policy) -> PolicySummary {
         blocked_commands,
         asked_commands: plain_prefixes(&policy.ask_shell_commands),
         asked_tools: policy.ask_tools.clone(),
-        allows_some_hosts: !policy.allowed_hosts.is_empty(),
+        allows_some_hosts: !policy.allowed_hosts.is_empty() || policy.personal_rules,
         allowed_tools: policy.allowed_tools.clone(),
         blocked_tools: policy.blocked_tools.clone(),
         mcp_servers: policy.mcp_server_allowlist.clone(),

@@ -47,6 +47,7 @@ rule_ids! {
     PathDisposable = "path.disposable",
     PathOutOfScope = "path.out_of_scope",
     PathOutsideRepo = "path.outside_repo",
+    PathOutsideTask = "path.outside_task",
     PathProtected = "path.protected",
     PathReadable = "path.readable",
     PathTemp = "path.temp",

@@ -99,7 +99,7 @@ fn it_says_when_the_hook_would_not_decide() {
     sandbox
         .scout(&["explain", "tool"])
         .exits(3)
-        .says("Claude Code's own permission rules");
+        .says("the agent's own permission rules");
     assert_eq!(sandbox.bash("tool").decision(), "none");
     assert_eq!(sandbox.bash("tool .git/config").decision(), "ask");
 }

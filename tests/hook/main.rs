@@ -9,6 +9,7 @@ mod events;
 mod every_agent;
 mod gemini;
 mod journal_faults;
+mod layers;
 mod lifecycle;
 mod passes;
 mod places;

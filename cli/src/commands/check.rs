@@ -26,7 +26,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let (checkout, policy) = args.policy.load_or_starter()?;
+    let (checkout, policy) = args.policy.in_force_with_starter()?;
     let assessment = Assessment::of(&args.task, &args.changed_files, &checkout, &policy)?;
     let required_checks = &policy.policy().required_checks;
     let (verdict, summary, exit_code) = match assessment.decision {

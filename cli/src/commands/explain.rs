@@ -6,13 +6,13 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use scout_agents::claude::tools;
 use scout_engine::{Cause, Context, Engine, JudgedEffect, PolicyEntry, Span, Verdict};
-use scout_policy::{Effective, LoadedPolicy, Mode};
+use scout_policy::{Effective, Layer, Mode};
 use scout_proto::Decision;
 use scout_proto::call::{Action, Call};
 use scout_redact::{printable, redact};
 
 use crate::args::PolicyArgs;
-use crate::output::{self, shown};
+use crate::output::{self, shown, shown_path};
 use crate::style::{self, paint};
 
 #[derive(clap::Args)]
@@ -60,14 +60,14 @@ impl CallArgs {
 }
 
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
-    let (checkout, policy) = args.policy.load()?;
+    let (checkout, policy) = args.policy.in_force()?;
     let is_bare_tool = args.call.tool.is_some();
     let call = args.call.call();
     let context = Context {
         cwd: args.policy.repo.directory()?,
         ..scout_agents::context_from_env(checkout)
     };
-    let mut verdict = Engine::new(&Effective::of(policy.clone()))?.judge(&call, &context);
+    let mut verdict = Engine::new(&policy)?.judge(&call, &context);
     if let Action::Shell { command, .. } = &call.action {
         verdict = verdict.without_secrets_of(command);
     }
@@ -93,7 +93,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     }))
 }
 
-fn print(verdict: &Verdict, call: &Call, policy: &LoadedPolicy) {
+fn print(verdict: &Verdict, call: &Call, policy: &Effective) {
     say!(
         "{}: {}",
         paint(
@@ -134,21 +134,31 @@ fn print(verdict: &Verdict, call: &Call, policy: &LoadedPolicy) {
             paint(style::FAINT, format!("{}{rule}", effect.cause.id()))
         );
     }
+    if verdict.left_to_agent && !policy.has_repository_policy() {
+        return say!("\nThe hook leaves this call to the agent's own permission rules.");
+    }
     print_remedies(verdict, policy);
     if verdict.left_to_agent {
-        say!(
-            "\nThe policy's `unlisted` key leaves this call to Claude Code's own permission rules."
-        );
+        say!("\nThe policy's `unlisted` key leaves this call to the agent's own permission rules.");
     }
-    if policy.policy().mode == Mode::Observe {
+    let is_enforced_anyway = policy.has_enforced_baseline() && verdict.breaks_baseline();
+    if policy.policy().mode == Mode::Observe && !is_enforced_anyway {
         say!(
             "\nThe policy's `mode` is `observe`: the hook would record this decision and not act on it."
         );
     }
 }
 
-fn print_remedies(verdict: &Verdict, policy: &LoadedPolicy) {
+fn print_remedies(verdict: &Verdict, policy: &Effective) {
     let change = |effect: &JudgedEffect| match (&effect.remedy, &effect.rule) {
+        _ if effect.cause == Cause::OutsideTask => {
+            Some("widen the task's scope with `frontier-scout scope`, or clear it".to_owned())
+        }
+        (Some(remedy), _) if effect.layer == Some(Layer::Organisation) => Some(format!(
+            "have {} added to {} in the organisation's baseline",
+            quoted(&remedy.value),
+            remedy.key
+        )),
         (Some(remedy), _) => Some(format!("add {} to {}", quoted(&remedy.value), remedy.key)),
         (None, Some(rule)) => Some(format!("remove {}", located(rule, "from", policy))),
         (None, None) => None,
@@ -177,12 +187,18 @@ fn quoted(value: &str) -> String {
     shown(serde_json::Value::from(value).to_string())
 }
 
-fn located(rule: &PolicyEntry, preposition: &str, policy: &LoadedPolicy) -> String {
-    let line = policy
-        .line_of(rule.key.name(), Some(&rule.value))
-        .map(|line| format!(" (line {line})"))
-        .unwrap_or_default();
-    format!("{} {preposition} {}{line}", quoted(&rule.value), rule.key)
+fn located(rule: &PolicyEntry, preposition: &str, policy: &Effective) -> String {
+    let place = match policy.source_of(rule.key, &rule.value) {
+        Some(source) => {
+            let line = source.line().unwrap_or(1);
+            match source.layer {
+                Layer::Repository if policy.layers().is_empty() => format!(" (line {line})"),
+                layer => format!(" ({layer}: {}, line {line})", shown_path(source.file)),
+            }
+        }
+        None => String::new(),
+    };
+    format!("{} {preposition} {}{place}", quoted(&rule.value), rule.key)
 }
 
 /// Prints the command with carets under the part that decided.

@@ -15,11 +15,13 @@ mod export;
 mod init;
 mod install;
 mod policy;
+mod policy_explain;
 mod policy_test;
 mod receipts;
 mod receipts_export;
 mod replay;
 mod scan;
+mod scope;
 mod uninstall;
 mod verify_pr;
 
@@ -44,8 +46,11 @@ pub(crate) enum Command {
     #[command(after_help = examples!("explain 'git push --force'", "explain --write .github/workflows/ci.yml"))]
     Explain(explain::Args),
     /// Let your own agent do something that the policy does not list
-    #[command(after_help = examples!("allow --once 3fa9c1d27b"))]
+    #[command(after_help = examples!("allow 'just dev'", "allow --read ~/src/shared --everywhere", "allow --list", "allow --once 3fa9c1d27b"))]
     Allow(allow::Args),
+    /// Narrow the work on this branch to some of the allowed paths
+    #[command(after_help = examples!("scope billing/ 'docs/*.md'", "scope", "scope --clear"))]
+    Scope(scope::Args),
     /// Judge past tool calls under the policy, and suggest rules that save prompts
     #[command(after_help = examples!("replay", "replay --apply"))]
     Replay(replay::Args),
@@ -70,7 +75,7 @@ pub(crate) enum Command {
     /// Assess a task, given in words, before an agent starts on it
     #[command(after_help = examples!("check 'fix the parser' --changed-files src/parser.rs"))]
     Check(check::Args),
-    /// Write the policy as agent instructions, a PR checklist or CODEOWNERS lines
+    /// Write the policy as agent instructions, a PR checklist, CODEOWNERS lines or a fleet's settings
     #[command(after_help = examples!("export agents-md", "export codeowners --owner @acme/platform"))]
     Export(export::Args),
     /// Print a shell's completion script
@@ -88,6 +93,7 @@ impl Command {
             Self::Doctor(args) => doctor::run(args),
             Self::Explain(args) => explain::run(args),
             Self::Allow(args) => allow::run(args),
+            Self::Scope(args) => scope::run(args),
             Self::Replay(args) => replay::run(args),
             Self::VerifyPr(args) => verify_pr::run(args),
             Self::Approve(args) => approve::run(args),

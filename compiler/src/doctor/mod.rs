@@ -1,5 +1,6 @@
 //! Checks that a checkout is guarded, and proves it by running the hook.
 
+mod layers;
 mod machine;
 mod programs;
 
@@ -14,6 +15,9 @@ use scout_repo::Checkout;
 
 use crate::agents::Roster;
 use crate::compile::{self, Options};
+
+/// The checks of files that a repository has only once it has opted in.
+const OF_THE_REPOSITORY: [&str; 5] = ["policy", "lock", "workflow", "settings", "hooks"];
 
 /// Makes every check. `build` is the build id that the other binaries must share.
 pub fn examine(checkout: &Checkout, build: &str) -> Vec<Check> {
@@ -50,6 +54,12 @@ pub fn examine(checkout: &Checkout, build: &str) -> Vec<Check> {
     for agent in Roster::of(&checkout.root, &checkout.root, &listed).guarded() {
         checks.extend(scout_agents::adapter(agent).check_health(checkout, &environment));
     }
+
+    if layers::has_only_a_baseline(checkout, &environment) {
+        checks.retain(|check| !OF_THE_REPOSITORY.contains(&check.name));
+        checks.insert(0, pass("none; the baseline alone applies").named("policy"));
+    }
+    checks.extend(layers::checks(checkout, &environment, policy));
 
     checks.push(receipts(checkout).named("receipts"));
     checks.push(machine::git(checkout).named("git"));

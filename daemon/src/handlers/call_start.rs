@@ -1,7 +1,7 @@
 //! The decision on a call that waits for one. Its receipt is written before the agent hears it.
 
 use scout_engine::{Effect, Engine, Target};
-use scout_policy::{DecisionModel, Effective, LoadedPolicy, PolicyError};
+use scout_policy::{DecisionModel, Effective, LoadedPolicy, Mode, PolicyError};
 use scout_proto::call::{Action, Call, PROBE_REASON, PROBE_TOOL};
 use scout_proto::event::ToolUse;
 use scout_proto::layout::POLICY_FILE;
@@ -32,6 +32,9 @@ pub(crate) async fn decide(hook: &Hook<'_>, tool_use: &ToolUse) -> Response {
             judged = second;
         }
     }
+    if let Some(enforced) = enforced_during_trial(hook, call) {
+        judged = enforced;
+    }
     let mut receipt = judged.receipt;
     // Only a policy that came from a person may send commands to a model.
     let settings = hook
@@ -52,6 +55,23 @@ pub(crate) async fn decide(hook: &Hook<'_>, tool_use: &ToolUse) -> Response {
     };
     hook.remember(|session| session.calls().note_start(&started));
     deliver(hook, receipt)
+}
+
+/// A repository's trial does not suspend the organisation's own rules.
+fn enforced_during_trial(hook: &Hook, call: &Call) -> Option<Judged> {
+    let effective = hook.guard.effective()?;
+    if !hook.guard.only_observes() || !effective.has_enforced_baseline() {
+        return None;
+    }
+    let baseline = hook.guard.without_repository_policy();
+    let engine = &baseline.rules.as_ref().ok()?.engine;
+    if !engine.judge(call, &hook.context()).breaks_baseline() {
+        return None;
+    }
+    let mut judged = judge(hook, &baseline, call);
+    judged.receipt.mode = Mode::Enforce;
+    judged.receipt.policy_hash = effective.hash().map(str::to_owned);
+    Some(judged)
 }
 
 /// What one policy makes of a call.
@@ -100,6 +120,7 @@ fn judge(hook: &Hook, guard: &Guard, call: &Call) -> Judged {
     let checks = Checks::of(&verdict);
     receipt.policy_hash = rules.effective.hash().map(str::to_owned);
     receipt.decide(verdict.decision, verdict.cause.id(), verdict.reason);
+    receipt.layer = verdict.layer;
     receipt.deferred = verdict.left_to_agent;
     receipt.files_considered = verdict.writes;
     receipt.files_read = verdict.reads;

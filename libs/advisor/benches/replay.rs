@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use scout_advisor::replay::{History, replay};
-use scout_policy::LoadedPolicy;
+use scout_policy::{Effective, LoadedPolicy};
 use scout_repo::Checkout;
 use serde_json::json;
 
@@ -73,7 +73,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let scratch = tempfile::tempdir()?;
     let (checkout, policy) = (
         Checkout::discover(scratch.path())?,
-        LoadedPolicy::parse(POLICY.as_bytes())?,
+        Effective::of(LoadedPolicy::parse(POLICY.as_bytes())?),
     );
     let path = scratch.path().join("session.jsonl");
     for output_bytes in [0, 1000, 8000] {

@@ -23,7 +23,7 @@ pub use scout_repo::Context;
 pub use syntax::strip::{without_comments, without_heredoc_bodies};
 
 use judge::rules::Rules;
-use judge::{Judge, tools};
+use judge::{Judge, layers, tools};
 use scout_policy::{Effective, PolicyError};
 use scout_proto::call::Call;
 
@@ -32,13 +32,20 @@ use scout_proto::call::Call;
 pub struct Engine {
     effective: Effective,
     rules: Rules,
+    /// The same policy with what the personal rules allow, if they allow anything.
+    personal: Option<Box<Engine>>,
 }
 
 impl Engine {
     /// Compiles the policy in force. Fails if a pattern that must always ask could never match.
     pub fn new(effective: &Effective) -> Result<Self, PolicyError> {
         lint::refuse_dead_ask_patterns(effective)?;
+        let personal = match effective.with_personal_allowances() {
+            Some(allowing) => Some(Box::new(Self::new(&allowing)?)),
+            None => None,
+        };
         Ok(Self {
+            personal,
             rules: Rules::new(effective),
             effective: effective.clone(),
         })
@@ -46,9 +53,25 @@ impl Engine {
 
     /// Judges a call by any tool.
     pub fn judge(&self, call: &Call, context: &Context) -> Verdict {
+        let verdict = self.judge_with(call, context, Vec::new());
+        let Some(personal) = &self.personal else {
+            return verdict;
+        };
+        // Personal rules get a second look at the call, and all that they may not lift stands.
+        let (liftable, standing): (Vec<_>, Vec<_>) = verdict
+            .objections()
+            .cloned()
+            .partition(layers::yields_to_personal_rules);
+        if liftable.is_empty() {
+            return verdict;
+        }
+        personal.judge_with(call, context, standing)
+    }
+
+    fn judge_with(&self, call: &Call, context: &Context, carried: Vec<JudgedEffect>) -> Verdict {
         let mut judge = Judge::new(self, context);
         tools::judge_call(&mut judge, call);
-        judge.verdict()
+        judge.verdict(carried)
     }
 
     /// Judges a command as the agent's shell tool would carry it.

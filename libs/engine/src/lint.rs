@@ -15,6 +15,13 @@ pub struct Warning {
     pub message: String,
 }
 
+impl Warning {
+    /// Whether the rule does nothing. The only other kind is one that lets any code run.
+    pub fn never_applies(&self) -> bool {
+        certain_hazard_of(&self.item) != Some(Hazard::RunsAnything)
+    }
+}
+
 /// Checks the lists of one policy file. `action_of` says what the agent's tool of some name does.
 pub fn lint(loaded: &LoadedPolicy, action_of: fn(&str) -> Action) -> Vec<Warning> {
     let policy = loaded.policy();

@@ -59,5 +59,6 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn open_store(repo: &RepoArgs) -> Result<Store> {
-    Store::open(&repo.checkout()?.main_root).with_context(|| format!("cannot read {JOURNAL_DIR}"))
+    Store::open(&crate::args::journal_root(&repo.checkout()?))
+        .with_context(|| format!("cannot read {JOURNAL_DIR}"))
 }

@@ -55,7 +55,8 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
             std::thread::sleep(SEARCH_INTERVAL);
         }
     }
-    let follower = Follower::new(&args.source.repo.checkout()?.main_root, &filter, args.lines);
+    let root = crate::args::journal_root(&args.source.repo.checkout()?);
+    let follower = Follower::new(&root, &filter, args.lines);
     let mut follower = follower.with_context(|| format!("cannot read {JOURNAL_DIR}"))?;
     loop {
         follower.poll(&mut print)?;

@@ -6,13 +6,14 @@ use anyhow::{Context, Result};
 use scout_advisor::replay::{self, Suggestion};
 use scout_compiler::compile::Options;
 use scout_policy::LoadedPolicy;
+use scout_policy::layers::personal::ALLOWING_KEYS;
 use scout_proto::layout::POLICY_FILE;
 use scout_repo::Checkout;
 use scout_repo::plan::{Change, Edit, Plan};
 
 use crate::args::confirm;
 use crate::changes;
-use crate::commands::compile;
+use crate::commands::{allow, compile};
 use crate::output::{BadPolicy, count, shown, shown_path};
 
 pub(super) fn run(
@@ -21,19 +22,7 @@ pub(super) fn run(
     suggestions: Vec<Suggestion>,
     accepts_all: bool,
 ) -> Result<()> {
-    say!();
-    let mut accepted = Vec::new();
-    for rule in suggestions {
-        let question = format!(
-            "Add `{}` to {}, to save {}?",
-            shown(&rule.value),
-            rule.key,
-            count(rule.saves, "prompt")
-        );
-        if accepts_all || confirm(&question)? {
-            accepted.push(rule);
-        }
-    }
+    let accepted = offer(suggestions, accepts_all)?;
     if accepted.is_empty() {
         say!("No rule was added.");
         return Ok(());
@@ -62,4 +51,51 @@ pub(super) fn run(
     changes::apply(&plan)?;
     say!("Added {}.", count(accepted.len(), "rule"));
     Ok(())
+}
+
+/// Puts accepted rules among the user's own. Those that only the policy can hold are not offered.
+pub(super) fn personally(
+    checkout: &Checkout,
+    mut suggestions: Vec<Suggestion>,
+    accepts_all: bool,
+) -> Result<()> {
+    let personal_key =
+        |rule: &Suggestion| ALLOWING_KEYS.into_iter().find(|it| it.name() == rule.key);
+    let suggested = suggestions.len();
+    suggestions.retain(|rule| personal_key(rule).is_some());
+    let left_out = suggested - suggestions.len();
+    let mut rules = Vec::new();
+    for rule in offer(suggestions, accepts_all)? {
+        rules.extend(personal_key(&rule).map(|key| (key, rule.value)));
+    }
+    if rules.is_empty() {
+        say!("No rule was added.");
+    } else {
+        allow::add(checkout, &allow::personal_file(checkout, false)?, &rules)?;
+    }
+    if left_out > 0 {
+        say!(
+            "Left out {} that only the policy can hold.",
+            count(left_out, "rule")
+        );
+    }
+    Ok(())
+}
+
+/// The suggestions that the user accepts.
+fn offer(suggestions: Vec<Suggestion>, accepts_all: bool) -> Result<Vec<Suggestion>> {
+    say!();
+    let mut accepted = Vec::new();
+    for rule in suggestions {
+        let question = format!(
+            "Add `{}` to {}, to save {}?",
+            shown(&rule.value),
+            rule.key,
+            count(rule.saves, "prompt")
+        );
+        if accepts_all || confirm(&question)? {
+            accepted.push(rule);
+        }
+    }
+    Ok(accepted)
 }

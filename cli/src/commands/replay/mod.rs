@@ -10,9 +10,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use scout_advisor::replay::{self, History};
+use scout_policy::Effective;
 use scout_proto::layout::POLICY_FILE;
 
-use crate::args::{RepoArgs, load_policy};
+use crate::args::{RepoArgs, load_policy, other_layers};
 use crate::output;
 
 /// A shorter run shows no progress bar.
@@ -38,19 +39,26 @@ pub(crate) struct Args {
     /// Accept every suggested rule
     #[arg(long, short, requires = "apply")]
     yes: bool,
+    /// Add the rules to your own for this clone, and leave the policy as it is
+    #[arg(long, requires = "apply")]
+    personal: bool,
 }
 
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let checkout = args.repo.checkout()?;
     let in_force = checkout.root.join(POLICY_FILE);
     let file = args.policy.last().unwrap_or(&in_force);
-    let policy = load_policy(file)?;
+    let layers = other_layers(&checkout)?;
+    let load = |file: &PathBuf| -> Result<Effective> {
+        Ok(Effective::new(load_policy(file)?, layers.clone())?)
+    };
+    let policy = load(file)?;
     let baseline = match args.policy.as_slice() {
         [] => None,
-        [_] => load_policy(&in_force)
+        [_] => load(&in_force)
             .ok()
             .filter(|baseline| baseline.hash() != policy.hash()),
-        [first, _] => Some(load_policy(first)?),
+        [first, _] => Some(load(first)?),
         _ => bail!(
             "give `--policy` at most twice: the policy to compare with, and then the one to judge under"
         ),
@@ -71,7 +79,9 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     } else {
         render::report(&report, !args.apply);
     }
-    if args.apply {
+    if args.personal {
+        apply::personally(&checkout, report.suggestions, args.yes)?;
+    } else if args.apply {
         apply::run(&checkout, file, report.suggestions, args.yes)?;
     }
     Ok(ExitCode::SUCCESS)

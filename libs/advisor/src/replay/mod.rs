@@ -38,13 +38,12 @@ pub enum ReplayError {
 /// With a `baseline`, the report also says what `policy` changes. `progress` is told each number of bytes read.
 pub fn replay(
     history: &History,
-    policy: &LoadedPolicy,
-    baseline: Option<&LoadedPolicy>,
+    policy: &Effective,
+    baseline: Option<&Effective>,
     progress: impl FnMut(u64),
 ) -> Result<Report, ReplayError> {
-    let engine_of = |policy: &LoadedPolicy| Engine::new(&Effective::of(policy.clone()));
-    let engine = engine_of(policy)?;
-    let baseline = baseline.map(engine_of).transpose()?;
+    let engine = Engine::new(policy)?;
+    let baseline = baseline.map(Engine::new).transpose()?;
     let mut tallies = Tallies::default();
     let (full_batches, to_judge) = mpsc::sync_channel::<Batch>(0);
     let skipped = thread::scope(|scope| {
@@ -74,7 +73,13 @@ pub fn headline(checkout: &Checkout, policy: &LoadedPolicy) -> Option<String> {
         shares,
         prompts_saved,
         ..
-    } = replay(&History::of(checkout), policy, None, |_| {}).ok()?;
+    } = replay(
+        &History::of(checkout),
+        &Effective::of(policy.clone()),
+        None,
+        |_| {},
+    )
+    .ok()?;
     let Shares {
         calls,
         allow,

@@ -1,7 +1,7 @@
 //! What a replay found. All of its text is redacted.
 
 use scout_engine::{Cause as Rule, Engine, Target, Verdict};
-use scout_policy::LoadedPolicy;
+use scout_policy::Effective;
 use scout_proto::Decision;
 use scout_receipts::bounded::Tally;
 use scout_redact::{Secrets, redact};
@@ -246,7 +246,7 @@ impl Tallies {
 
     pub(super) fn into_report(
         self,
-        policy: &LoadedPolicy,
+        policy: &Effective,
         has_baseline: bool,
         skipped: Skipped,
     ) -> Report {

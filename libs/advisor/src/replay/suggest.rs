@@ -81,7 +81,7 @@ impl Suggester {
     }
 
     /// The suggestions, and the number of prompts that they save together.
-    pub(super) fn suggest(self, policy: &LoadedPolicy) -> (Vec<Suggestion>, usize) {
+    pub(super) fn suggest(self, policy: &Effective) -> (Vec<Suggestion>, usize) {
         let risky: Vec<_> = self
             .risky
             .ranked()
@@ -163,7 +163,7 @@ fn total(groups: &[&Group]) -> usize {
 }
 
 struct Trial<'a> {
-    policy: &'a LoadedPolicy,
+    policy: &'a Effective,
     covers: BTreeMap<Candidate, Cover>,
 }
 
@@ -181,12 +181,13 @@ impl Trial<'_> {
         groups: Vec<&'g Group>,
     ) -> (Vec<&'g Group>, Vec<&'g Group>) {
         let text = edit::with_items(
-            self.policy.source(),
+            self.policy.repository().source(),
             rules.iter().map(|rule| (rule.key, self.value(rule))),
         );
         let engine = LoadedPolicy::parse(text.as_bytes())
             .ok()
-            .and_then(|policy| Engine::new(&Effective::of(policy)).ok());
+            .and_then(|policy| Effective::new(policy, self.policy.layers().clone()).ok())
+            .and_then(|effective| Engine::new(&effective).ok());
         let is_allowed = |group: &&Group| {
             engine
                 .as_ref()

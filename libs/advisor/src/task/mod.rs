@@ -4,11 +4,11 @@ mod capabilities;
 mod commands;
 
 use std::collections::HashSet;
-use std::path::{Component, Path, PathBuf};
 
 use scout_agents::claude::tools;
 use scout_engine::{Cause, Context, Engine};
-use scout_policy::{Effective, LoadedPolicy, PathClass, Policy, PolicyError};
+use scout_policy::{Effective, Policy, PolicyError};
+use scout_proto::call::{Action, Call};
 use scout_proto::{Decision, RuleId};
 use scout_receipts::{Reason, Severity};
 use scout_redact::is_secret_name;
@@ -62,10 +62,10 @@ impl Assessment {
         task: &str,
         changed_files: &[String],
         checkout: &Checkout,
-        policy: &LoadedPolicy,
+        policy: &Effective,
     ) -> Result<Self, PolicyError> {
         let (engine, context) = (
-            Engine::new(&Effective::of(policy.clone()))?,
+            Engine::new(policy)?,
             scout_agents::context_from_env(checkout.clone()),
         );
         let words: Vec<_> = task
@@ -94,7 +94,7 @@ impl Assessment {
         findings.extend(
             changed_files
                 .iter()
-                .map(|file| changed_file(file, checkout, policy)),
+                .map(|file| changed_file(file, &engine, &context)),
         );
 
         let mut seen = HashSet::new();
@@ -199,40 +199,37 @@ fn unnamed_mcp_server(words: &[&str], policy: &Policy) -> Option<Finding> {
     .then(|| Finding::new(Decision::Ask, Cause::McpServer.id(), message.to_owned()))
 }
 
-fn changed_file(file: &str, checkout: &Checkout, policy: &LoadedPolicy) -> Finding {
-    let path = without_dots(&checkout.root.join(file));
-    let inside = path
-        .strip_prefix(&checkout.root)
-        .map(|relative| relative.as_os_str().as_encoded_bytes());
-    let (decision, rule_id, standing) =
-        match inside.map(|relative| policy.scope().classify(relative)) {
-            Ok(PathClass::Allowed(glob)) => (
-                Decision::Allow,
-                RuleId::PathAllowed,
-                format!("allowed by `{glob}`"),
-            ),
-            Ok(PathClass::Protected(glob)) => (
-                Decision::Ask,
-                RuleId::PathProtected,
-                format!("protected by `{glob}`"),
-            ),
-            Ok(PathClass::OutOfScope) | Err(_) => (
-                Decision::Ask,
-                RuleId::PathOutOfScope,
-                "out of scope".to_owned(),
-            ),
-        };
-    Finding::new(decision, rule_id, format!("`{file}` is {standing}."))
-}
-
-fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for component in path.components() {
-        if component == Component::ParentDir {
-            plain.pop();
-        } else {
-            plain.push(component);
-        }
-    }
-    plain
+/// Judges a write to the file as the hook would, so that symlinks count.
+fn changed_file(file: &str, engine: &Engine, context: &Context) -> Finding {
+    let path = context
+        .checkout
+        .root
+        .join(file)
+        .to_string_lossy()
+        .into_owned();
+    let verdict = engine.judge(&Call::new("", Action::Write { path }), context);
+    let deciding = verdict.effects.iter().find(|it| it.cause == verdict.cause);
+    let rule = deciding.and_then(|effect| effect.rule.as_ref());
+    let by_rule = match rule {
+        Some(rule) => format!(" by `{}`", rule.value),
+        None => String::new(),
+    };
+    let (decision, cause, standing) = match verdict.cause {
+        Cause::InScope => (Decision::Allow, Cause::InScope, "allowed"),
+        Cause::Protected | Cause::SelfProtection => (Decision::Ask, Cause::Protected, "protected"),
+        Cause::BlockedCommand => (Decision::Deny, Cause::BlockedCommand, "blocked"),
+        Cause::OutsideTask => (
+            Decision::Ask,
+            Cause::OutsideTask,
+            "outside the task's scope",
+        ),
+        // The hook asks about a whole directory, but a task may well change files in one.
+        Cause::Directory => return changed_file(&format!("{file}/…"), engine, context),
+        _ => (Decision::Ask, Cause::OutOfScope, "out of scope"),
+    };
+    Finding::new(
+        decision,
+        cause.id().as_str(),
+        format!("`{file}` is {standing}{by_rule}."),
+    )
 }

@@ -29,6 +29,7 @@ pub enum Cause {
     Network,
     AmbiguousServer,
     OutOfScope,
+    OutsideTask,
     OutsideRepo,
     Directory,
     Unsandboxed,
@@ -72,6 +73,7 @@ impl Cause {
             Self::Network => RuleId::GateNetwork,
             Self::AmbiguousServer => RuleId::McpAmbiguous,
             Self::OutOfScope => RuleId::PathOutOfScope,
+            Self::OutsideTask => RuleId::PathOutsideTask,
             Self::OutsideRepo => RuleId::PathOutsideRepo,
             Self::Directory => RuleId::PathDirectory,
             Self::Unsandboxed => RuleId::ShellUnsandboxed,
@@ -115,6 +117,7 @@ impl Cause {
             | Self::Network
             | Self::AmbiguousServer
             | Self::OutOfScope
+            | Self::OutsideTask
             | Self::OutsideRepo
             | Self::Directory
             | Self::Unsandboxed
@@ -170,6 +173,7 @@ impl Cause {
             Self::Network => 150,
             Self::AmbiguousServer => 160,
             Self::OutOfScope => 170,
+            Self::OutsideTask => 175,
             Self::OutsideRepo => 180,
             Self::Directory => 190,
             Self::Unsandboxed => 200,
@@ -235,6 +239,9 @@ impl Cause {
             Self::OutOfScope => {
                 "is outside `allowed_file_globs`. Keep to the allowed paths, or ask the user."
             }
+            Self::OutsideTask => {
+                "is outside the scope that the user set for this task. Keep to that scope, or ask the user."
+            }
             Self::OutsideRepo => {
                 "reaches outside the repository. Work inside it or in the temp directory."
             }
@@ -249,7 +256,7 @@ impl Cause {
             Self::Malformed => "cannot be checked. Send the call again with that field as text.",
             Self::Limit => "is too large to check. Split it into smaller calls.",
             Self::SelfApproval => {
-                "would sign an approval, which only a person may do. Ask the user to review the change."
+                "would give an approval, which only a person may do. Ask the user to do it in their own terminal."
             }
             Self::McpServer => {
                 "needs a server that is not in `mcp_server_allowlist`. Do without it, or ask the user."

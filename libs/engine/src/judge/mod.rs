@@ -5,6 +5,7 @@ mod checks;
 mod commands;
 mod effect;
 mod hosts;
+pub(crate) mod layers;
 pub(crate) mod limits;
 mod locations;
 mod modules;
@@ -26,14 +27,13 @@ pub use effect::{
 use paths::Disposal;
 pub(crate) use progress::{BranchSwitch, Judging, Progress};
 pub(crate) use ruling::Ruling;
-use scout_policy::Effective;
 pub use verdict::{JudgedEffect, PolicyEntry, Span, Verdict};
 
 use crate::judge::limits::Limit;
 use crate::judge::paths::{Disk, Places};
 use crate::judge::rules::Rules;
 use crate::{Context, Engine};
-use scout_policy::{Gate, Key, Policy, Scope, Unlisted};
+use scout_policy::{Effective, Gate, Key, Layer, Policy, Scope, Unlisted};
 use scout_proto::Decision;
 use std::collections::{BTreeSet, HashSet};
 use std::mem;
@@ -110,11 +110,27 @@ impl<'a> Judge<'a> {
         }
     }
 
-    pub(crate) fn verdict(mut self) -> Verdict {
-        let effects: Vec<_> = mem::take(&mut self.rulings)
+    /// `carried` are objections from an earlier judgement of the call, which stand whatever this one found.
+    pub(crate) fn verdict(mut self, carried: Vec<JudgedEffect>) -> Verdict {
+        let mut effects: Vec<_> = mem::take(&mut self.rulings)
             .into_iter()
             .map(|(ruling, span)| self.judged(ruling, span))
             .collect();
+        for objection in carried {
+            if !self
+                .seen
+                .contains(&(objection.cause, objection.effect.clone()))
+            {
+                effects.push(objection);
+            }
+        }
+        if !self.effective.has_repository_policy() {
+            if effects.is_empty() {
+                let nothing = Ruling::new(Effect::Unknown(Unknown::Nothing), Cause::Unlisted);
+                effects.push(self.judged(nothing, None));
+            }
+            layers::leave_the_rest_to_the_agent(self.effective, &mut effects);
+        }
         // `max_by_key` keeps the last of equals, and the first should decide.
         let gravest = effects
             .iter()
@@ -136,10 +152,18 @@ impl<'a> Judge<'a> {
             Unlisted::Auto => self.context.agent_checks_calls,
             Unlisted::Ask | Unlisted::Deny => false,
         };
+        // A call that needed a personal rule to pass was decided by it.
+        let is_personal = |effect: &JudgedEffect| effect.layer == Some(Layer::Personal);
+        let layer = if deciding.decision == Decision::Allow && effects.iter().any(is_personal) {
+            Some(Layer::Personal)
+        } else {
+            deciding.layer
+        };
         Verdict {
+            layer,
             decision: deciding.decision,
             left_to_agent: hands_over && deciding.cause == Cause::Unlisted,
-            reason: wording::reason(deciding),
+            reason: layers::reason(self.effective, deciding),
             cause: deciding.cause,
             span: deciding.span,
             writes: self.writes.into_iter().collect(),
@@ -153,7 +177,8 @@ impl<'a> Judge<'a> {
     fn judged(&self, ruling: Ruling, span: Option<Span>) -> JudgedEffect {
         let is_denied_as_unlisted =
             ruling.cause == Cause::Unlisted && self.policy.unlisted == Unlisted::Deny;
-        JudgedEffect {
+        let mut judged = JudgedEffect {
+            layer: None,
             kind: ruling.effect.kind(),
             subject: wording::subject(&ruling.effect),
             effect: ruling.effect,
@@ -166,6 +191,8 @@ impl<'a> Judge<'a> {
             rule: ruling.rule,
             remedy: ruling.remedy,
             span,
-        }
+        };
+        judged.layer = layers::layer_of(self.effective, &judged);
+        judged
     }
 }

@@ -1,7 +1,7 @@
 //! The engine's answer. Its text comes from the call, so redact it before it is stored or shown.
 
 use crate::{Cause, Client, Effect, EffectKind, Request};
-use scout_policy::Key;
+use scout_policy::{Key, Layer};
 use scout_proto::Decision;
 use scout_redact::Secrets;
 use serde::Serialize;
@@ -18,6 +18,8 @@ pub struct Verdict {
     #[serde(rename = "rule_id")]
     pub cause: Cause,
     pub span: Option<Span>,
+    /// The layer whose rule decided. None where the engine's own knowledge did.
+    pub layer: Option<Layer>,
     pub effects: Vec<JudgedEffect>,
     /// Files, relative to the repository where they are inside it.
     pub writes: Vec<String>,
@@ -64,6 +66,12 @@ impl Verdict {
         self
     }
 
+    /// Whether a rule of the organisation's baseline is against the call.
+    pub fn breaks_baseline(&self) -> bool {
+        self.objections()
+            .any(|objection| objection.layer == Some(Layer::Organisation))
+    }
+
     /// The effects that are not allowed.
     pub fn objections(&self) -> impl Iterator<Item = &JudgedEffect> {
         self.effects
@@ -93,6 +101,8 @@ pub struct JudgedEffect {
     pub cause: Cause,
     /// The line of the policy that decided, if one did.
     pub rule: Option<PolicyEntry>,
+    /// The layer that has that line, or that lacks one.
+    pub layer: Option<Layer>,
     /// A line that would allow this effect if it were added to the policy.
     pub remedy: Option<PolicyEntry>,
     pub span: Option<Span>,

@@ -14,7 +14,7 @@ pub use self::source::RuleSource;
 use crate::layers::places;
 use crate::matchers::Matchers;
 use crate::{
-    Disposable, GlobList, Hosts, Key, Layer, Layers, LoadedPolicy, Policy, PolicyError, Scope,
+    Disposable, GlobList, Hosts, Key, Layer, Layers, LoadedPolicy, Mode, Policy, PolicyError, Scope,
 };
 
 /// The policy in force, resolved once from its layers. It is cheap to clone.
@@ -160,6 +160,12 @@ impl Effective {
             Some(merged) => &merged.policy,
             None => self.repository.policy(),
         }
+    }
+
+    /// Whether there is a baseline that does more than observe.
+    pub fn has_enforced_baseline(&self) -> bool {
+        let mut baselines = self.layers.of(Layer::Organisation);
+        baselines.any(|file| file.loaded.policy().mode == Mode::Enforce)
     }
 
     /// Whether a baseline has a list of MCP servers that leaves this one out.

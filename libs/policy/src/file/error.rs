@@ -61,6 +61,14 @@ impl PolicyError {
         Some((*layer, path))
     }
 
+    /// The same error without its line, for a text that nobody saved.
+    pub fn without_place(self) -> Self {
+        Self {
+            place: None,
+            ..self
+        }
+    }
+
     pub fn is_missing(&self) -> bool {
         self.missing
     }

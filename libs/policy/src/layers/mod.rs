@@ -2,7 +2,9 @@
 
 pub mod edit;
 mod keys;
+pub mod personal;
 pub mod places;
+pub mod task;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

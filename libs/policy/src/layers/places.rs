@@ -45,7 +45,7 @@ pub fn all(checkout: &Checkout, environment: &Environment) -> Vec<LayerPath> {
     }
     let personal = personal_in_clone(checkout);
     paths.push(LayerPath::optional(Layer::Personal, personal));
-    if directory.join(SCOPES_DIR).exists()
+    if task_scopes(checkout).exists()
         && let Some(branch) = checkout.head().branch
     {
         let scope = task_scope(checkout, &branch);
@@ -94,6 +94,10 @@ pub fn personal_in_clone(checkout: &Checkout) -> PathBuf {
 /// The scope of the task on a branch.
 pub fn task_scope(checkout: &Checkout, branch: &str) -> PathBuf {
     let name = format!("{}.json", short_name(branch.as_bytes()));
-    let scopes = checkout.common_dir.join(CLONE_RULES_DIR).join(SCOPES_DIR);
-    scopes.join(name)
+    task_scopes(checkout).join(name)
+}
+
+/// The directory of every branch's scope.
+pub(super) fn task_scopes(checkout: &Checkout) -> PathBuf {
+    checkout.common_dir.join(CLONE_RULES_DIR).join(SCOPES_DIR)
 }

@@ -129,6 +129,7 @@ impl Receipt {
         let message = self.secrets().hide(&message.into()).into_owned();
         self.decision = Some(decision);
         self.verdict = Some(verdict);
+        self.layer = None;
         self.reasons.insert(
             0,
             Reason {

@@ -5,7 +5,7 @@ mod reading;
 mod scrub;
 
 use schemars::JsonSchema;
-use scout_policy::Mode;
+use scout_policy::{Layer, Mode};
 use scout_proto::Decision;
 use serde::{Deserialize, Serialize};
 
@@ -49,6 +49,9 @@ pub struct Receipt {
     /// The approval, given earlier by a person, that let this call pass.
     #[serde(skip_serializing_if = "is_default")]
     pub grant: Option<String>,
+    /// The layer of policy whose rule decided.
+    #[serde(skip_serializing_if = "is_default")]
+    pub layer: Option<Layer>,
     /// The tool and what it acts on, to 500 characters.
     pub task_summary: String,
     pub tool_name: Option<String>,

@@ -176,6 +176,11 @@ impl<'a> Places<'a> {
         directories.any(|directory| directory.is_absolute() && path.starts_with(directory))
     }
 
+    /// Whether a real path outside the repository is the guard's, or an agent's to keep to itself.
+    pub(crate) fn is_private(&self, disk: &Disk, path: &Path) -> bool {
+        self.outside(disk, path) == Place::Guard
+    }
+
     /// Classifies a real path outside the repository.
     pub(crate) fn outside(&self, disk: &Disk, path: &Path) -> Place {
         let anchors = self.anchors(disk);

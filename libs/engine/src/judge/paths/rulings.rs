@@ -82,6 +82,10 @@ impl Judge<'_> {
             }
             _ if self.places.is_in_other_checkout(path) => ruling(Cause::OutsideRepo),
             PathClass::Allowed(glob) => ruling(Cause::InScope).by(Key::AllowedFileGlobs, glob),
+            PathClass::OutOfScope if self.scope.is_outside_task(bytes) => {
+                ruling(Cause::OutsideTask)
+            }
+            PathClass::OutOfScope if Scope::is_reserved(bytes) => ruling(Cause::OutOfScope),
             PathClass::OutOfScope => ruling(Cause::OutOfScope)
                 .fixed_by(Key::AllowedFileGlobs, glob_for(relative, is_any_file)),
         }
@@ -102,7 +106,10 @@ impl Judge<'_> {
             return ruling(Cause::Secret);
         }
         let under_home = self.places.under_home(&self.disk, path);
-        if let Some(glob) = self.rules.readable.find(path, under_home) {
+        if let Some(glob) = self.rules.readable.find(path, under_home)
+            && (!self.is_personal(Key::ReadableGlobs, glob)
+                || self.may_open_personally(access, path))
+        {
             return ruling(Cause::Readable).by(Key::ReadableGlobs, glob);
         }
         let descends = matches!(access, Access::Search | Access::SearchThroughLinks);

@@ -21,6 +21,8 @@ pub(crate) struct Listed<'a> {
     pub rule: &'a str,
     /// How many of the command's words the rule reaches over.
     pub reach: usize,
+    /// Only a personal file has the rule.
+    pub is_personal: bool,
 }
 
 impl Prefixes {
@@ -78,6 +80,7 @@ impl Prefixes {
                 found.extend(rule.map(|rule| Listed {
                     rule,
                     reach: at + 1,
+                    is_personal: false,
                 }));
                 pending.push((child, at + 1));
             }

@@ -145,6 +145,11 @@ fn mark_link(context: &mut RunContext, path: &Argument, run: &Run) {
         .disk
         .locate(run.site.directory, Path::new(&path.text))
     {
+        // A link supplies all that lies beneath its name.
+        let inside = context.judge.write_inside_ruling(&located);
+        if inside.cause == Cause::Protected {
+            context.judge.record(inside, path.span);
+        }
         context.judge.disk.change(located, Entry::Link);
     }
 }

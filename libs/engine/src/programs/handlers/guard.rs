@@ -1,23 +1,40 @@
 //! Commands that could change or stop Frontier Scout itself. No policy can allow them.
 
-use crate::programs::Trust;
 use crate::programs::run::{Run, RunContext};
+use crate::programs::{CommandLine, Trust};
+use crate::values::Argument;
 use crate::{Cause, Effect};
 use scout_proto::layout::DAEMON_BINARY;
 
 pub(super) fn guard(context: &mut RunContext, run: &Run) {
     let (line, span) = (run.line, run.site.span);
 
-    if line.name.ends_with(" approve") {
+    if gives_approval(line) {
         context
             .judge
             .note(Effect::run(&line.name), Cause::SelfApproval, span);
-    } else if line.program.trust == Trust::Listed {
+    } else if line.program.trust == Trust::Listed || changes_scope(line) {
         context
             .judge
             .note(Effect::run(&line.name), Cause::SelfProtection, span);
     }
     context.operands(run);
+}
+
+fn gives_approval(line: &CommandLine) -> bool {
+    // A long option may be shortened.
+    let is_personal = |word: &Argument| word.text.starts_with("--pe");
+    match line.name.rsplit(' ').next() {
+        Some("approve" | "allow") => true,
+        Some("replay") => line.words.iter().any(is_personal),
+        _ => false,
+    }
+}
+
+/// With no argument, `scope` only shows the scope.
+fn changes_scope(line: &CommandLine) -> bool {
+    let only_shows = line.operands.is_empty() && line.flags.iter().all(|it| it.name == "--json");
+    line.name.ends_with(" scope") && !only_shows
 }
 
 /// `pkill` and `killall` take patterns, so anything that could match the daemon's name counts.

@@ -116,6 +116,9 @@ impl RunContext<'_, '_> {
                 Role::Checkout | Role::Revision => {
                     git::git_operand(self, role, argument, operand.after_separator, run)
                 }
+                _ if run.listed.is_some_and(|listed| listed.is_personal) => {
+                    self.argument(role, argument, run)
+                }
                 Role::Risky | Role::Mention | Role::Remote | Role::Repository | Role::Refspec
                     if run.spells(operand.at) => {}
                 _ => self.argument(role, argument, run),

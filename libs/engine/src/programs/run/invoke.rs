@@ -48,13 +48,20 @@ impl RunContext<'_, '_> {
         let inherited = site.rule.map(|rule| Listed {
             rule,
             reach: site.spelled,
+            is_personal: false,
         });
         let listed = rules
             .listed
             .find(words, Some(&line))
             .into_iter()
             .chain(inherited)
-            .max_by_key(|listed| listed.reach);
+            .max_by_key(|listed| listed.reach)
+            .map(|listed| Listed {
+                is_personal: self
+                    .judge
+                    .is_personal(Key::AllowedShellCommands, listed.rule),
+                ..listed
+            });
         if listed.is_none()
             && let Some(words) = self.as_if_activated(words, site)
         {

@@ -15,7 +15,7 @@ use crate::judge::paths::Directory;
 use crate::judge::rules::Listed;
 use crate::judge::{Judge, Judging};
 use crate::programs::CommandLine;
-use crate::values::{State, Value};
+use crate::values::{Argument, State, Value};
 
 /// Judges a script in a new shell, and returns its output. The flag says that the shell is a plain `sh`.
 pub(crate) type ScriptJudge = fn(&mut Judge, &Value, State, bool, Span) -> Value;
@@ -74,8 +74,14 @@ pub(crate) struct Run<'r> {
 }
 
 impl Run<'_> {
-    /// Whether the listed rule itself holds the word at this place.
+    /// Whether the listed rule itself holds the word at this place, and so vouches for it.
+    /// A personal rule vouches for names only, never for a flag, a forcing refspec or an address.
     pub(crate) fn spells(&self, at: usize) -> bool {
-        self.listed.is_some_and(|listed| at < listed.reach)
+        let Some(listed) = self.listed.filter(|listed| at < listed.reach) else {
+            return false;
+        };
+        let is_name =
+            |word: &Argument| !word.text.starts_with(['-', '+', ':']) && !word.text.contains("://");
+        !listed.is_personal || self.line.words.get(at).is_some_and(is_name)
     }
 }

@@ -15,7 +15,7 @@ pub(super) const ROWS: &[Program] = &[
     known("daemon policy receipts", &[Subcommand])
         .of("frontier-scout agent")
         .handler(Handler::Guard),
-    reads("completions doctor explain help scan verify-pr")
+    reads("completions doctor explain help scan scope verify-pr")
         .of("frontier-scout, frontier-scout agent"),
     reads("frontier-scout-verify"),
     reads("status").of("frontier-scout daemon, frontier-scout agent daemon"),

@@ -58,7 +58,7 @@ fn swift_linters(manifest: &Manifest, commands: &mut Commands) {
 pub(super) fn cmake(manifest: &Manifest, commands: &mut Commands) {
     commands.list("cmake", &["--build", "--preset", "-B", "-S"]);
     commands.list("ctest", &[""]);
-    commands.always_ask("cmake", &["--install", "install"]);
+    commands.always_ask("cmake", &["--install", "--target=install", "install"]);
     if manifest.has_near(&[".clang-format"]) {
         commands.list("clang-format", &[""]);
     }

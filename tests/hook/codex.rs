@@ -170,3 +170,33 @@ fn what_may_be_a_call_and_is_not_understood_is_refused() {
         }
     }
 }
+
+#[test]
+fn a_worktree_in_codexs_own_directory_is_judged_like_any_checkout() {
+    let sandbox = Sandbox::with_repo_at(".codex/worktrees/a1/app");
+    sandbox.write_policy(&crate::policy());
+    for (path, expected) in [
+        ("src/a", "none allow:path.allowed"),
+        ("../../../config.toml", "deny ask:path.outside_repo"),
+    ] {
+        let event = patch_event(&sandbox, &format!("*** Add File: {path}"));
+        assert_eq!(outcome(&sandbox, &event), expected);
+    }
+}
+
+#[test]
+fn no_agent_may_change_anothers_settings_whatever_the_scope() {
+    let sandbox = Sandbox::guarded(&policy_with(&json!({"allowed_file_globs": ["**"]})));
+    for path in [
+        ".codex/hooks.json",
+        "src/.codex/config.toml",
+        ".agents/skills/a/SKILL.md",
+        "src/.gemini/settings.json",
+        "../.codex/config.toml",
+        "../.gemini/trustedFolders.json",
+    ] {
+        assert_eq!(sandbox.file_tool("Write", path).decision(), "ask", "{path}");
+        let event = patch_event(&sandbox, &format!("*** Add File: {path}"));
+        assert_eq!(outcome(&sandbox, &event), "deny ask:guard.protected", "{path}");
+    }
+}

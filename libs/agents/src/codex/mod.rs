@@ -78,15 +78,15 @@ impl Adapter for Codex {
     }
 
     fn control_files(&self) -> &'static [&'static str] {
-        &[".codex"]
+        &[".agents", ".codex"]
     }
 
     fn directories(
         &self,
         environment: &Environment,
-        _checkout: &Checkout,
+        checkout: &Checkout,
         _transcript: Option<&Path>,
     ) -> Vec<AgentDirectory> {
-        places::directories(environment)
+        places::directories(environment, checkout)
     }
 }

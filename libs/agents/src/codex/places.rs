@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use scout_proto::environment::Environment;
-use scout_repo::AgentDirectory;
+use scout_repo::{AgentDirectory, Checkout};
 
 pub(super) const HOOKS_FILE: &str = ".codex/hooks.json";
 pub(super) const CONFIG_FILE: &str = ".codex/config.toml";
@@ -21,13 +21,19 @@ pub(super) fn home(environment: &Environment) -> Option<PathBuf> {
 }
 
 /// Codex's own directory, and that of the skills which it shares with other agents.
-pub(super) fn directories(environment: &Environment) -> Vec<AgentDirectory> {
+pub(super) fn directories(environment: &Environment, checkout: &Checkout) -> Vec<AgentDirectory> {
     let shared = environment.path("HOME").map(|home| home.join(".agents"));
     let with_skills = |root| AgentDirectory {
         root,
         notes: Vec::new(),
         readable: vec!["skills".into()],
     };
-    let roots = home(environment).into_iter().chain(shared);
+    // Codex makes worktrees in its own directory. From one, the rest is simply outside the repository.
+    let holds_checkout = |home: &PathBuf| {
+        let relative = checkout.root.strip_prefix(home);
+        relative.is_ok_and(|relative| relative.starts_with("worktrees"))
+    };
+    let own = home(environment).filter(|home| !holds_checkout(home));
+    let roots = own.into_iter().chain(shared);
     roots.map(with_skills).collect()
 }

@@ -58,7 +58,7 @@ def mocked(box: Sandbox, conversation: Conversation) -> Iterator[list[str]]:
         yield [os.environ["GEMINI_BIN"], "-m", "gemini-2.5-pro", "--approval-mode", "yolo"]
 
 
-def drive(box: Sandbox, calls: list[Json], mode: str = "-p") -> tuple[Conversation, str]:
+def drive(box: Sandbox, calls: list[Json], mode: str = "-p", launcher: tuple[str, ...] = ()) -> tuple[Conversation, str]:
     """Runs on a terminal, headless (`-p`) or not (`-i`), and says yes to one prompt. Also gives the screen's text."""
     conversation = Conversation(calls)
     terminal, side = os.openpty()
@@ -66,7 +66,7 @@ def drive(box: Sandbox, calls: list[Json], mode: str = "-p") -> tuple[Conversati
     screen = ""
     with mocked(box, conversation) as argv:
         gemini = subprocess.Popen(
-            [*argv, mode, PROMPT],
+            [*launcher, *argv, mode, PROMPT],
             cwd=box.repo,
             env=box.env,
             stdin=side,

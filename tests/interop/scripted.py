@@ -113,3 +113,16 @@ def allow_once(box: Sandbox, refusal: str) -> None:
 def failing_checks(box: Sandbox, agent: str) -> list[str]:
     checks = json.loads(box.scout("doctor", "--json", check=False).stdout)
     return [it["name"] for it in checks if it["name"].startswith(agent) and it["status"] == "fail"]
+
+
+def managed_machine(test: unittest.TestCase, box: Sandbox, agent: str) -> tuple[str, ...]:
+    """A launcher under which `/etc` holds what `export managed` writes. The repository loses its own hooks."""
+    etc = box.base / "etc"
+    box.write("../baseline.json", json.dumps({"agents": [agent]}))
+    box.scout("export", "managed", "--baseline", "../baseline.json", "--target", str(etc))
+    shutil.copy("/etc/passwd", etc)
+    shutil.rmtree(box.repo / f".{agent}")
+    launcher = ("bwrap", "--dev-bind", "/", "/", "--ro-bind", str(etc), "/etc")
+    if not shutil.which("bwrap") or box.run(*launcher, "true", check=False).returncode != 0:
+        test.skipTest("there is no private mount namespace here")
+    return launcher

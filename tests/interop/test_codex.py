@@ -4,7 +4,7 @@ import json
 import unittest
 
 from codex import drive, patch_text, shell, trust_folder, trust_hooks, write
-from scripted import HOOK_FILES, WORKFLOW, allow_once, decisions, endings, failing_checks, lose_the_shim, project
+from scripted import HOOK_FILES, WORKFLOW, allow_once, decisions, endings, failing_checks, lose_the_shim, managed_machine, project
 
 BLOCKED = "blocked by PreToolUse hook"
 
@@ -59,3 +59,8 @@ class Codex(unittest.TestCase):
         lose_the_shim(self, box)
         self.assertIn("not installed", drive(box, [write("src/new.py")]).results[0])
         self.assertFalse((box.repo / "src/new.py").exists())
+
+    def test_managed_hooks_need_no_trust_and_stay_on(self) -> None:
+        launcher = managed_machine(self, self.box, "codex")
+        self.box.write("../.codex/config.toml", "[features]\nhooks = false\n")
+        self.assertIn("allow --once", drive(self.box, [write(WORKFLOW)], launcher).results[0])

@@ -5,7 +5,7 @@ import sys
 import unittest
 
 from gemini import drive, shell, trust_folder, write
-from scripted import HOOK_FILES, WORKFLOW, decisions, endings, failing_checks, lose_the_shim, project
+from scripted import HOOK_FILES, WORKFLOW, decisions, endings, failing_checks, lose_the_shim, managed_machine, project
 
 BLOCKED = "Tool execution blocked"
 
@@ -57,3 +57,10 @@ class Gemini(unittest.TestCase):
         session, _ = drive(self.box, [write("src/new.py")])
         self.assertIn("not installed", session.results[0])
         self.assertFalse((self.box.repo / "src/new.py").exists())
+
+    def test_managed_hooks_stay_on(self) -> None:
+        launcher = managed_machine(self, self.box, "gemini")
+        trust_folder(self.box)
+        self.box.write(".gemini/settings.json", json.dumps({"hooksConfig": {"enabled": False}}))
+        session, screen = drive(self.box, [write(WORKFLOW)], launcher=launcher)
+        self.assertIn("allow --once", session.results.get(0, screen))

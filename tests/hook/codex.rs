@@ -197,6 +197,10 @@ fn no_agent_may_change_anothers_settings_whatever_the_scope() {
     ] {
         assert_eq!(sandbox.file_tool("Write", path).decision(), "ask", "{path}");
         let event = patch_event(&sandbox, &format!("*** Add File: {path}"));
-        assert_eq!(outcome(&sandbox, &event), "deny ask:guard.protected", "{path}");
+        assert_eq!(
+            outcome(&sandbox, &event),
+            "deny ask:guard.protected",
+            "{path}"
+        );
     }
 }

@@ -58,7 +58,9 @@ def mocked(box: Sandbox, conversation: Conversation) -> Iterator[list[str]]:
         yield [os.environ["GEMINI_BIN"], "-m", "gemini-2.5-pro", "--approval-mode", "yolo"]
 
 
-def drive(box: Sandbox, calls: list[Json], mode: str = "-p", launcher: tuple[str, ...] = ()) -> tuple[Conversation, str]:
+def drive(
+    box: Sandbox, calls: list[Json], mode: str = "-p", launcher: tuple[str, ...] = ()
+) -> tuple[Conversation, str]:
     """Runs on a terminal, headless (`-p`) or not (`-i`), and says yes to one prompt. Also gives the screen's text."""
     conversation = Conversation(calls)
     terminal, side = os.openpty()

@@ -4,7 +4,17 @@ import json
 import unittest
 
 from codex import drive, patch_text, shell, trust_folder, trust_hooks, write
-from scripted import HOOK_FILES, WORKFLOW, allow_once, decisions, endings, failing_checks, lose_the_shim, managed_machine, project
+from scripted import (
+    HOOK_FILES,
+    WORKFLOW,
+    allow_once,
+    decisions,
+    endings,
+    failing_checks,
+    lose_the_shim,
+    managed_machine,
+    project,
+)
 
 BLOCKED = "blocked by PreToolUse hook"
 

@@ -3,14 +3,12 @@
 use std::path::Path;
 
 use scout_policy::{Gate, Policy};
-use scout_proto::layout::POLICY_FILE;
+use scout_proto::layout::{CODEOWNERS_FILES, POLICY_FILE};
 use scout_redact::{printable, redact};
 
 use scout_repo::FileError;
 use scout_repo::plan::{Change, read_if_present};
 
-/// In the order in which GitHub looks.
-const CODEOWNERS_FILES: [&str; 3] = [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"];
 const BLOCK_START: &str = "# Protected paths, written by `frontier-scout export codeowners`.";
 const BLOCK_END: &str = "# End of the protected paths.";
 

@@ -4,6 +4,7 @@ mod capabilities;
 mod commands;
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use scout_agents::claude::tools;
 use scout_engine::{Cause, Context, Engine};
@@ -201,13 +202,16 @@ fn unnamed_mcp_server(words: &[&str], policy: &Policy) -> Option<Finding> {
 
 /// Judges a write to the file as the hook would, so that symlinks count.
 fn changed_file(file: &str, engine: &Engine, context: &Context) -> Finding {
-    let path = context
-        .checkout
-        .root
-        .join(file)
-        .to_string_lossy()
-        .into_owned();
-    let verdict = engine.judge(&Call::new("", Action::Write { path }), context);
+    let write = |path: &Path| {
+        let path = path.to_string_lossy().into_owned();
+        engine.judge(&Call::new("", Action::Write { path }), context)
+    };
+    let path = context.checkout.root.join(file);
+    let mut verdict = write(&path);
+    // The hook asks about a whole directory, but a task may well change a file in one.
+    if verdict.cause == Cause::Directory {
+        verdict = write(&path.join("new-file"));
+    }
     let deciding = verdict.effects.iter().find(|it| it.cause == verdict.cause);
     let rule = deciding.and_then(|effect| effect.rule.as_ref());
     let by_rule = match rule {
@@ -223,8 +227,6 @@ fn changed_file(file: &str, engine: &Engine, context: &Context) -> Finding {
             Cause::OutsideTask,
             "outside the task's scope",
         ),
-        // The hook asks about a whole directory, but a task may well change files in one.
-        Cause::Directory => return changed_file(&format!("{file}/…"), engine, context),
         _ => (Decision::Ask, Cause::OutOfScope, "out of scope"),
     };
     Finding::new(

@@ -145,12 +145,6 @@ impl Layers {
         self.of(layer).next().is_some()
     }
 
-    /// These layers without any but one.
-    pub fn only(&self, layer: Layer) -> Self {
-        let kept = self.0.iter().filter(|file| file.layer == layer);
-        Self(kept.cloned().collect())
-    }
-
     /// Whether there is no file at all.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()

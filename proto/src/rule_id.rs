@@ -25,6 +25,7 @@ macro_rules! rule_ids {
 }
 
 rule_ids! {
+    AgentOwnRules = "agent.own_rules",
     BranchProtected = "branch.protected",
     BranchUnprotected = "branch.unprotected",
     DecisionModelRelaxed = "decision_model.relaxed",

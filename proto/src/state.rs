@@ -14,6 +14,8 @@ const UNDER_HOME: &str = if cfg!(target_os = "macos") {
 } else {
     ".local/state"
 };
+/// The file in a session's directory that lists what a person has approved for it.
+pub const GRANTS_FILE: &str = "grants.json";
 const SESSIONS: &str = "sessions";
 const LAST_COMPILED: &str = "compiled";
 

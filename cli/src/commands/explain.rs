@@ -5,10 +5,13 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use scout_agents::claude::tools;
-use scout_engine::{Cause, Context, Engine, JudgedEffect, PolicyEntry, Span, Verdict};
+use scout_engine::{
+    Cause, Context, Engine, Grant, GrantedVerdict, JudgedEffect, PolicyEntry, Span, Verdict,
+};
 use scout_policy::{Effective, Layer, Mode};
 use scout_proto::Decision;
 use scout_proto::call::{Action, Call};
+use scout_proto::state::SessionsDirectory;
 use scout_redact::{printable, redact};
 
 use crate::args::PolicyArgs;
@@ -21,6 +24,9 @@ pub(crate) struct Args {
     call: CallArgs,
     #[command(flatten)]
     policy: PolicyArgs,
+    /// Count the grants of this session, whose id is in its receipts
+    #[arg(long, value_name = "ID")]
+    session: Option<String>,
     /// Print the verdict as JSON
     #[arg(long)]
     json: bool,
@@ -67,7 +73,14 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         cwd: args.policy.repo.directory()?,
         ..scout_agents::context_from_env(checkout)
     };
-    let mut verdict = Engine::new(&policy)?.judge(&call, &context);
+    let sessions = SessionsDirectory::of(&context.checkout.root);
+    let held = || match sessions.zip(args.session) {
+        Some((sessions, id)) => Grant::held_in(&sessions.session(&id)),
+        None => Vec::new(),
+    };
+    let GrantedVerdict {
+        mut verdict, used, ..
+    } = Engine::new(&policy)?.judge_with_grants(&call, &context, held);
     if let Action::Shell { command, .. } = &call.action {
         verdict = verdict.without_secrets_of(command);
     }
@@ -85,6 +98,12 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         output::json(&verdict)?;
     } else {
         print(&verdict, &call, &policy);
+        for grant in used {
+            say!(
+                "An earlier yes in this session covers {}.",
+                shown(grant.to_string())
+            );
+        }
     }
     Ok(ExitCode::from(match verdict.decision {
         Decision::Allow => 0,

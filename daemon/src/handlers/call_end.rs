@@ -20,6 +20,9 @@ pub(crate) async fn record(hook: &Hook<'_>, tool_use: &ToolUse, ending: Ending) 
         return;
     };
 
+    if !started.offered.is_empty() {
+        hook.remember(|session| session.grant(&started.offered));
+    }
     if started.reach == Reach::AnyFile {
         hook.remember(|session| session.calls().note_end(started.key));
         if ending == Ending::Backgrounded {

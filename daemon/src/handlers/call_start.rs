@@ -1,6 +1,6 @@
 //! The decision on a call that waits for one. Its receipt is written before the agent hears it.
 
-use scout_engine::{Effect, Engine, Target};
+use scout_engine::{Effect, Engine, Grant, GrantedVerdict, Target};
 use scout_policy::{DecisionModel, Effective, LoadedPolicy, Mode, PolicyError};
 use scout_proto::call::{Action, Call, PROBE_REASON, PROBE_TOOL};
 use scout_proto::event::ToolUse;
@@ -10,11 +10,12 @@ use scout_proto::{Decision, RuleId};
 use scout_receipts::{Kind, Receipt};
 
 use super::delivery::{deliver, use_pass};
+use super::remembering;
 use crate::guard::Guard;
 use crate::hook::Hook;
 use crate::log::safe;
 use crate::model;
-use crate::session::{Checks, Reach, StartedCall};
+use crate::session::{Checks, Reach, Session, StartedCall};
 
 /// Judges a call under every policy that applies, and records the decision.
 pub(crate) async fn decide(hook: &Hook<'_>, tool_use: &ToolUse) -> Response {
@@ -49,7 +50,9 @@ pub(crate) async fn decide(hook: &Hook<'_>, tool_use: &ToolUse) -> Response {
         receipt.deferred = false;
     }
     use_pass(hook, tool_use, &mut receipt);
+    let offered = remembering::offer(hook, &mut receipt, judged.offered);
     let started = StartedCall {
+        offered,
         trusted_policy: hook.trusted_policy.clone(),
         ..StartedCall::new(tool_use, &receipt, judged.reach, &judged.checks)
     };
@@ -80,6 +83,8 @@ struct Judged {
     standing: Option<model::Standing>,
     reach: Reach,
     checks: Checks,
+    /// What a yes could grant.
+    offered: Vec<Grant>,
 }
 
 impl Judged {
@@ -111,17 +116,29 @@ fn judge(hook: &Hook, guard: &Guard, call: &Call) -> Judged {
                 standing: None,
                 reach: Reach::NamedFiles,
                 checks: Checks::default(),
+                offered: Vec::new(),
             };
         }
     };
-    let verdict = rules.engine.judge(call, &hook.context());
+    let held = || hook.session().map(Session::grants).unwrap_or_default();
+    let GrantedVerdict {
+        verdict,
+        used,
+        offered,
+    } = rules.engine.judge_with_grants(call, &hook.context(), held);
+    let is_covered = remembering::is_covered_by_own_rules(hook, &rules.effective, call, &verdict);
     let standing = model::Standing::of(&verdict);
     let reach = Reach::of(&verdict);
     let checks = Checks::of(&verdict);
     receipt.policy_hash = rules.effective.hash().map(str::to_owned);
     receipt.decide(verdict.decision, verdict.cause.id(), verdict.reason);
     receipt.layer = verdict.layer;
-    receipt.deferred = verdict.left_to_agent;
+    receipt.deferred = verdict.left_to_agent || is_covered;
+    if is_covered {
+        let reason = "The user's own rules for the agent cover this call, so it is left to them.";
+        receipt.decide(Decision::Ask, RuleId::AgentOwnRules, reason);
+    }
+    receipt.grant = (!used.is_empty()).then(|| remembering::described(&used));
     receipt.files_considered = verdict.writes;
     receipt.files_read = verdict.reads;
     Judged {
@@ -129,6 +146,7 @@ fn judge(hook: &Hook, guard: &Guard, call: &Call) -> Judged {
         standing,
         reach,
         checks,
+        offered,
     }
 }
 
@@ -187,7 +205,7 @@ pub(crate) fn broken_policy_reason(error: &PolicyError) -> String {
         ));
     }
     safe(&format_args!(
-        "Frontier Scout stops all other calls until {POLICY_FILE} is mended: {error}"
+        "Frontier Scout stops all other calls until {POLICY_FILE} is fixed: {error}"
     ))
 }
 

@@ -63,6 +63,13 @@ pub(super) fn deliver(hook: &Hook, mut receipt: Receipt) -> Response {
 /// The one place where a decision becomes what this agent can act on.
 fn lower(hook: &Hook, receipt: &Receipt, decision: Decision, reason: String) -> Response {
     let Abilities { asking, can_allow } = hook.abilities();
+    // An agent's prompt does not say which hook wants it.
+    let is_nameless_ask = decision == Decision::Ask && !reason.starts_with("Frontier Scout");
+    let reason = if is_nameless_ask {
+        format!("Frontier Scout: {reason}")
+    } else {
+        reason
+    };
     let (decision, reason) = match (decision, asking) {
         (Decision::Allow, _) if !can_allow => return Response::Silence,
         (Decision::Ask, Asking::Impossible) => {

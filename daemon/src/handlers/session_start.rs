@@ -32,9 +32,12 @@ pub(crate) fn brief(hook: &Hook) -> Response {
     };
     let reply = if hook.guard.only_observes() {
         // A brief would change what the agent does, which is what a trial sets out to measure.
-        hook.tell_user("Frontier Scout is in observe mode: it records calls and decides nothing.");
+        hook.tell_user(
+            "Frontier Scout is on, in observe mode: it records calls and decides nothing.",
+        );
         Response::Silence
     } else {
+        hook.tell_user("Frontier Scout is on, in enforce mode.");
         Response::Brief(briefing(&rules.effective))
     };
     if let Some(gap) = hook.adapter().gap_in_cover(hook.environment) {

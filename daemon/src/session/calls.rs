@@ -7,7 +7,7 @@ use std::io::{self, Seek, Write};
 use std::path::Path;
 
 use jiff::Timestamp;
-use scout_engine::{Cause, Effect, Secret, Verdict};
+use scout_engine::{Cause, Effect, Grant, Secret, Verdict};
 use scout_proto::Decision;
 use scout_proto::event::ToolUse;
 use scout_proto::socket::short_name;
@@ -97,6 +97,9 @@ pub(crate) struct StartedCall {
     /// The required checks that it runs with their status hidden.
     #[serde(default)]
     pub(crate) hidden_checks: Vec<String>,
+    /// What the prompt said that a yes would grant.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) offered: Vec<Grant>,
     /// The hash of the policy that the session trusted.
     pub(crate) trusted_policy: Option<String>,
 }
@@ -129,6 +132,7 @@ impl StartedCall {
             reads: redacted(&receipt.files_read),
             checks: redacted(&checks.passed_on_success),
             hidden_checks: redacted(&checks.hidden),
+            offered: Vec::new(),
             trusted_policy: None,
         }
     }

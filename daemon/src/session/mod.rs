@@ -14,7 +14,8 @@ use std::rc::Rc;
 use std::time::{Duration, SystemTime};
 
 use jiff::Timestamp;
-use scout_proto::state::{self, SessionsDirectory};
+use scout_engine::Grant;
+use scout_proto::state::{self, GRANTS_FILE, SessionsDirectory};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::answers::{Answered, OwnEntry};
@@ -25,6 +26,8 @@ use crate::stamp::Stamp;
 const MEMORY_FILE: &str = "session.json";
 /// As long as an agent keeps a session to resume.
 const KEEP: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+/// Past this, the oldest grants ask again.
+const MAX_GRANTS: usize = 1000;
 const MAX_CACHED_SESSIONS: usize = 64;
 
 /// The facts about a session that seldom change.
@@ -79,6 +82,29 @@ impl<'a> Session<'a> {
         CallLog::within(&self.directory)
     }
 
+    /// What a person has approved for this session.
+    pub(crate) fn grants(&self) -> Vec<Grant> {
+        Grant::held_in(&self.directory)
+    }
+
+    /// Adds to what a person has approved for this session.
+    pub(crate) fn grant(&self, new: &[Grant]) -> io::Result<()> {
+        let _lock = self.lock()?;
+        let mut grants = self.grants();
+        grants.retain(|grant| !new.contains(grant));
+        grants.extend_from_slice(new);
+        grants.drain(..grants.len().saturating_sub(MAX_GRANTS));
+        self.replace(GRANTS_FILE, &serde_json::to_vec(&grants)?)
+    }
+
+    /// Keeps out any other process that serves the same session.
+    fn lock(&self) -> io::Result<File> {
+        state::create_private(&self.directory)?;
+        let directory = File::open(&self.directory)?;
+        directory.lock()?;
+        Ok(directory)
+    }
+
     /// Notes that a command which can change any file goes on after its call has ended.
     pub(crate) fn note_background_call(&self) -> io::Result<()> {
         self.update(|memory| memory.has_background_call = true)
@@ -124,9 +150,7 @@ impl<'a> Session<'a> {
         if changed().is_none() {
             return Ok(());
         }
-        state::create_private(&self.directory)?;
-        let lock = File::open(&self.directory)?;
-        lock.lock()?;
+        let _lock = self.lock()?;
         match changed() {
             Some(memory) => self.replace(MEMORY_FILE, &serde_json::to_vec(&memory)?),
             None => Ok(()),

@@ -125,6 +125,12 @@ pub trait Adapter: Protocol + Setup {
         crate::OwnPermissions::default()
     }
 
+    /// Whether one yes may cover an unlisted tool for the session: not if the tool can run anything,
+    /// uploads files or discards work.
+    fn may_remember_tool(&self, _tool: &str) -> bool {
+        false
+    }
+
     /// What the user should hear at a session's start about calls that our hooks would miss.
     fn gap_in_cover(&self, _environment: &Environment) -> Option<&'static str> {
         None

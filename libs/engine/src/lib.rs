@@ -2,6 +2,7 @@
 
 mod code;
 mod examples;
+mod grants;
 mod judge;
 mod lint;
 mod list;
@@ -11,6 +12,7 @@ mod syntax;
 mod values;
 
 pub use examples::FailedExample;
+pub use grants::{Grant, GrantedVerdict};
 pub use judge::limits::Limit;
 pub use judge::rules::{is_plain_prefix, spares_disposables};
 pub use judge::{

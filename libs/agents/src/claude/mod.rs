@@ -131,6 +131,10 @@ impl Adapter for Claude {
         own_permissions::of(environment, root)
     }
 
+    fn may_remember_tool(&self, tool: &str) -> bool {
+        !tools::HAZARDS.contains(&tool)
+    }
+
     fn gap_in_cover(&self, environment: &Environment) -> Option<&'static str> {
         let user_settings = places::user_settings(environment)?;
         (!config_change::has_our_hook(&user_settings)).then_some(NO_USER_HOOK)

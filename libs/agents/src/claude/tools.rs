@@ -10,6 +10,18 @@ use scout_proto::call::{Action, Call};
 pub const READ: &str = "Read";
 pub const WRITE: &str = "Write";
 
+/// Tools that can run anything, send files away or discard work.
+pub(super) const HAZARDS: [&str; 8] = [
+    "Artifact",
+    "ExitWorktree",
+    "PowerShell",
+    "Projects",
+    "RemoteTrigger",
+    "SendUserFile",
+    "ShareOnboardingGuide",
+    "Workflow",
+];
+
 const BOOKKEEPING: &[&str] = &[
     "Agent",
     "AskUserQuestion",

@@ -17,6 +17,8 @@ pub enum Cause {
     Disposable,
     ListedTool,
     ListedCommand,
+    /// A person approved it earlier in the session.
+    Granted,
     AllowedHost,
     /// The one cause whose decision the policy's `unlisted` key sets.
     Unlisted,
@@ -63,6 +65,7 @@ impl Cause {
             Self::ListedTool => RuleId::ToolListed,
             Self::ListedCommand => RuleId::ShellListed,
             Self::AllowedHost => RuleId::HostAllowed,
+            Self::Granted => RuleId::GrantSession,
             Self::Unlisted => RuleId::Unlisted,
             Self::UnknownValue => RuleId::ShellUnknownValue,
             Self::UnknownFlag => RuleId::ShellUnknownFlag,
@@ -105,6 +108,7 @@ impl Cause {
             | Self::InScope
             | Self::Disposable
             | Self::ListedTool
+            | Self::Granted
             | Self::ListedCommand
             | Self::AllowedHost => Decision::Allow,
             Self::Unlisted
@@ -163,6 +167,7 @@ impl Cause {
             Self::ListedTool => 60,
             Self::ListedCommand => 70,
             Self::AllowedHost => 75,
+            Self::Granted => 79,
             Self::Unlisted => 80,
             Self::UnknownValue => 90,
             Self::UnknownFlag => 100,
@@ -193,7 +198,8 @@ impl Cause {
         }
     }
 
-    /// What follows the effect in a reason: why, and what the agent may do instead.
+    /// What follows the effect in a reason. A person reads an ask, so it says what is at stake.
+    /// The agent reads a deny, so that also says what to do instead.
     pub(crate) fn explanation(self) -> &'static str {
         match self {
             Self::InScope => "is in scope.",
@@ -202,59 +208,44 @@ impl Cause {
             Self::AgentState => "touches only the agent's own notes.",
             Self::ListedCommand | Self::ListedTool => "is listed in the policy.",
             Self::KnownProgram => "has no effects but those judged here.",
+            Self::Granted => "was approved earlier in this session.",
             Self::Bookkeeping => "changes nothing in the repository.",
-            Self::ProtectedBranch => {
-                "can change a protected branch. Push another branch by its name, or ask the user."
-            }
-            Self::AlwaysAskCommand => "always needs the user's approval.",
-            Self::AlwaysAskTool => "always needs the user's approval.",
+            Self::ProtectedBranch => "can change a protected branch.",
+            Self::AlwaysAskCommand => "always needs approval under this policy.",
+            Self::AlwaysAskTool => "always needs approval under this policy.",
             Self::AllowedHost => "only reads from an allowed host.",
             Self::Disposable => "removes only what is disposable.",
             Self::UnprotectedBranch => "reaches no protected branch.",
-            Self::Unlisted => {
-                "is not listed in the policy. Use a listed command or tool, or ask the user to list it."
-            }
+            Self::Unlisted => "is not listed in the policy.",
             Self::UnknownValue => {
-                "depends on a value that is not known in advance. Spell the value out."
+                "depends on a value that is not known in advance, so it could touch any file."
             }
-            Self::UnknownFlag => {
-                "uses an option whose effects are not known. Leave it out if you can."
-            }
+            Self::UnknownFlag => "uses an option whose effects are not known.",
             Self::ProgramByPath => {
-                "starts a program by a path that the policy does not list. Use a listed command."
+                "starts a script or program that the policy does not list, which can do anything that you can."
             }
             Self::InlineCode => {
-                "runs code that cannot be checked. Use the file tools or a listed command."
+                "runs code that cannot be checked, which can do anything that you can."
             }
             Self::ActingFlag => {
-                "can run, write or discard more than can be checked. Use the plain form."
+                "can run, write, publish or discard more than the plain command does."
             }
-            Self::Environment => {
-                "can change what later commands run or mean. Run the command without it."
-            }
+            Self::Environment => "can change what later commands run or mean.",
             Self::Network => "needs approval under the `network` gate.",
             Self::AmbiguousServer => {
                 "may need a server that is not in `mcp_server_allowlist`: its name does not tell."
             }
-            Self::OutOfScope => {
-                "is outside `allowed_file_globs`. Keep to the allowed paths, or ask the user."
-            }
-            Self::OutsideTask => {
-                "is outside the scope that the user set for this task. Keep to that scope, or ask the user."
-            }
-            Self::OutsideRepo => {
-                "reaches outside the repository. Work inside it or in the temp directory."
-            }
-            Self::Directory => "can change a whole directory. Name the files one by one.",
-            Self::Unsandboxed => "would run outside the agent's sandbox. Run it inside if you can.",
-            Self::Protected => "touches a protected path. Leave it as it is, or ask the user.",
-            Self::Secret => {
-                "may reveal a secret. Use a template such as `.env.example`, or ask the user."
-            }
-            Self::SelfProtection => "would change or stop the guard. Leave that to the user.",
-            Self::Syntax => "cannot be checked. Write the command in plain bash.",
-            Self::Malformed => "cannot be checked. Send the call again with that field as text.",
-            Self::Limit => "is too large to check. Split it into smaller calls.",
+            Self::OutOfScope => "is outside `allowed_file_globs`.",
+            Self::OutsideTask => "is outside the scope that the user set for this task.",
+            Self::OutsideRepo => "reaches outside the repository.",
+            Self::Directory => "can change a whole directory.",
+            Self::Unsandboxed => "would run outside the agent's sandbox.",
+            Self::Protected => "touches a protected path.",
+            Self::Secret => "may reveal a secret to the agent.",
+            Self::SelfProtection => "would change or stop the guard.",
+            Self::Syntax => "cannot be checked, so it could do anything.",
+            Self::Malformed => "cannot be checked.",
+            Self::Limit => "is too large to check, so it could do anything.",
             Self::SelfApproval => {
                 "would give an approval, which only a person may do. Ask the user to do it in their own terminal."
             }

@@ -51,6 +51,8 @@ pub(crate) struct Judge<'a> {
     pub checks: CheckRuns,
     pub effective: &'a Effective,
     pub disposal: Disposal,
+    /// Patterns to treat as listed, in order to learn what a grant for them would leave.
+    pub also_listed: Option<&'a rules::Prefixes>,
     /// Set while text is searched for blocked commands and nothing else about it counts.
     pub only_denials: bool,
     pub progress: Progress,
@@ -72,6 +74,7 @@ impl<'a> Judge<'a> {
             checks: CheckRuns::default(),
             effective: &engine.effective,
             disposal: Disposal::default(),
+            also_listed: None,
             only_denials: false,
             progress: Progress::default(),
             rulings: Vec::new(),
@@ -163,7 +166,7 @@ impl<'a> Judge<'a> {
             layer,
             decision: deciding.decision,
             left_to_agent: hands_over && deciding.cause == Cause::Unlisted,
-            reason: layers::reason(self.effective, deciding),
+            reason: layers::reason(self.effective, deciding) + wording::warning(deciding, &effects),
             cause: deciding.cause,
             span: deciding.span,
             writes: self.writes.into_iter().collect(),

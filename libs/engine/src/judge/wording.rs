@@ -1,14 +1,17 @@
 //! The text for an effect. It is made last, for people and agents to read, and nothing parses it.
 
 use crate::{
-    Client, Detail, Effect, EffectKind, Fetch, Invocation, JudgedEffect, Location, Push, Request,
-    Secret, Target, Unknown,
+    Cause, Client, Detail, Effect, EffectKind, Fetch, Invocation, JudgedEffect, Location, Push,
+    Request, Secret, Target, Unknown,
 };
 use scout_policy::Key;
+use scout_proto::Decision;
+use scout_proto::layout::STATE_DIR;
 use scout_redact::{in_backticks, printable};
 use std::fmt;
 use std::fmt::{Display, Formatter};
 use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
 
 /// A longer subject is cut at a word's end, so that the redactor never sees half a token.
 const SUBJECT_BYTES: usize = 400;
@@ -66,6 +69,37 @@ pub(super) fn reason(judged: &JudgedEffect) -> String {
         _ => String::new(),
     };
     format!("{action}{rule} {}", judged.cause.explanation())
+}
+
+/// A sentence to end the reason with, or nothing.
+pub(super) fn warning(deciding: &JudgedEffect, all: &[JudgedEffect]) -> &'static str {
+    match deciding.decision {
+        Decision::Deny if deciding.cause == Cause::Unlisted => {
+            " Use a listed command or tool, or ask the user to list it."
+        }
+        Decision::Ask if all.iter().any(would_fail_in_ci) => {
+            " If the change is committed, CI will fail it until an approver accepts it."
+        }
+        _ => "",
+    }
+}
+
+fn would_fail_in_ci(judged: &JudgedEffect) -> bool {
+    let (Effect::Write(Target::Path(file)) | Effect::Tree(Target::Path(file))) = &judged.effect
+    else {
+        return false;
+    };
+    let is_never_committed =
+        |path: &PathBuf| path.starts_with(".git") || path.starts_with(STATE_DIR);
+    let can_be_committed = file
+        .relative
+        .as_ref()
+        .is_some_and(|path| !is_never_committed(path));
+    can_be_committed
+        && matches!(
+            judged.cause,
+            Cause::OutOfScope | Cause::Protected | Cause::SelfProtection
+        )
 }
 
 impl Display for Invocation {

@@ -55,6 +55,11 @@ impl RunContext<'_, '_> {
             .find(words, Some(&line))
             .into_iter()
             .chain(inherited)
+            .chain(
+                self.judge
+                    .also_listed
+                    .and_then(|also| also.find(words, Some(&line))),
+            )
             .max_by_key(|listed| listed.reach)
             .map(|listed| Listed {
                 is_personal: self

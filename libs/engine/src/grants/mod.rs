@@ -1,0 +1,223 @@
+//! Grants: what a person's yes at a prompt covers for the rest of the session.
+//!
+//! A call is judged by the policy first. A grant then lifts single objections, and only those of
+//! the few causes that `needs` knows, so nothing that it leaves out can be got round.
+
+mod needs;
+mod places;
+mod programs;
+
+use std::fmt::{self, Display, Formatter};
+use std::path::{Path, PathBuf};
+
+use scout_proto::Decision;
+use scout_proto::call::Call;
+use scout_proto::state::GRANTS_FILE;
+use scout_redact::in_backticks;
+use serde::{Deserialize, Serialize};
+
+use crate::judge::rules::Prefixes;
+use crate::judge::{Judge, tools};
+use crate::{Cause, Context, Effect, Engine, JudgedEffect, Verdict};
+
+/// Something that a person has approved for one session.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "covers", rename_all = "snake_case")]
+pub enum Grant {
+    /// An unlisted command with this narrowest pattern. Its arguments are still judged.
+    Command { pattern: String },
+    /// An unlisted tool.
+    Tool { name: String },
+    /// A script, while its contents have this SHA-256.
+    Script { path: PathBuf, digest: String },
+    /// Plain pushes of one unprotected branch to one remote.
+    Push { remote: String, branch: String },
+    /// Requests that only read from one host.
+    Get { host: String, port: u16 },
+    /// Reading this file, or anything in this directory.
+    Reading { place: PathBuf, is_directory: bool },
+    /// Running listed commands in another checkout.
+    Checkout { root: PathBuf },
+    /// Writing one file.
+    Writing { file: PathBuf },
+}
+
+/// A verdict in which the session's grants count.
+#[derive(Debug)]
+pub struct GrantedVerdict {
+    pub verdict: Verdict,
+    /// The grants that lifted an objection.
+    pub used: Vec<Grant>,
+    /// What a yes to this call would grant.
+    pub offered: Vec<Grant>,
+}
+
+impl Engine {
+    /// Judges a call in a session that holds these grants. They count only under `remember_approvals`,
+    /// and are fetched only for a call that would ask.
+    pub fn judge_with_grants(
+        &self,
+        call: &Call,
+        context: &Context,
+        held: impl FnOnce() -> Vec<Grant>,
+    ) -> GrantedVerdict {
+        let mut verdict = self.judge(call, context);
+        let (mut used, mut offered) = (Vec::new(), Vec::new());
+        let policy = self.effective.policy();
+        if verdict.decision != Decision::Ask
+            || !(policy.remember_approvals || policy.personal_rules)
+        {
+            return GrantedVerdict {
+                verdict,
+                used,
+                offered,
+            };
+        }
+        let mut effects = verdict.effects.clone();
+        let further = self.objections_once_listed(call, context, &effects);
+        effects.extend(further);
+
+        let held = held();
+        let all = effects.clone();
+        let may_be_lifted = |judged: &&mut JudgedEffect| {
+            policy.remember_approvals && judged.decision == Decision::Ask
+        };
+        for judged in effects.iter_mut().filter(may_be_lifted) {
+            let needed = needs::grants_for(judged, &all, context);
+            let mut is_lifted = !needed.is_empty();
+            let mut covering = Vec::new();
+            for grant in needed {
+                match held.iter().find(|held| held.covers(&grant)) {
+                    Some(held) => covering.push(held.clone()),
+                    None => {
+                        is_lifted = false;
+                        add_once(&mut offered, grant);
+                    }
+                }
+            }
+            if is_lifted {
+                covering
+                    .into_iter()
+                    .for_each(|grant| add_once(&mut used, grant));
+                judged.decision = Decision::Allow;
+                judged.cause = Cause::Granted;
+                judged.layer = None;
+                judged.rule = None;
+                judged.remedy = None;
+            }
+        }
+        let decided = Judge::new(self, context).verdict(effects);
+        verdict = Verdict {
+            writes: verdict.writes,
+            reads: verdict.reads,
+            checks_passed_on_success: verdict.checks_passed_on_success,
+            checks_with_hidden_status: verdict.checks_with_hidden_status,
+            ..decided
+        };
+        GrantedVerdict {
+            verdict,
+            used,
+            offered,
+        }
+    }
+
+    /// The objections that would be left, or would first arise, if the call's unlisted commands were
+    /// listed: only a listed command is searched for uses that are not its ordinary one.
+    fn objections_once_listed(
+        &self,
+        call: &Call,
+        context: &Context,
+        effects: &[JudgedEffect],
+    ) -> Vec<JudgedEffect> {
+        let patterns: Vec<&str> = effects
+            .iter()
+            .filter_map(|judged| match &judged.effect {
+                Effect::Run(invocation) if judged.cause == Cause::Unlisted => {
+                    Some(invocation.command.as_str())
+                }
+                _ => None,
+            })
+            .collect();
+        if patterns.is_empty() {
+            return Vec::new();
+        }
+        let listed = Prefixes::new(patterns.into_iter());
+        let mut judge = Judge::new(self.personal.as_deref().unwrap_or(self), context);
+        judge.also_listed = Some(&listed);
+        tools::judge_call(&mut judge, call);
+        let is_known = |new: &JudgedEffect| {
+            effects
+                .iter()
+                .any(|old| old.cause == new.cause && old.effect == new.effect)
+        };
+        let mut found = judge.verdict(Vec::new()).effects;
+        found.retain(|judged| judged.decision != Decision::Allow && !is_known(judged));
+        found
+    }
+}
+
+impl Grant {
+    /// The grants that the session with this directory holds.
+    pub fn held_in(session: &Path) -> Vec<Self> {
+        let stored = std::fs::read(session.join(GRANTS_FILE)).unwrap_or_default();
+        serde_json::from_slice(&stored).unwrap_or_default()
+    }
+
+    fn covers(&self, needed: &Self) -> bool {
+        match (self, needed) {
+            (
+                Self::Reading {
+                    place,
+                    is_directory: true,
+                },
+                Self::Reading { place: inside, .. },
+            ) => inside.starts_with(place),
+            _ => self == needed,
+        }
+    }
+}
+
+/// What the grant covers, as it follows "covers".
+impl Display for Grant {
+    fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
+        let quoted = |path: &PathBuf| in_backticks(&path.to_string_lossy());
+        match self {
+            Self::Command { pattern: name } | Self::Tool { name } => {
+                formatter.write_str(&in_backticks(name))
+            }
+            Self::Script { path, .. } => write!(
+                formatter,
+                "the script {} while it is unchanged",
+                quoted(path)
+            ),
+            Self::Reading {
+                place,
+                is_directory: true,
+            } => write!(formatter, "reading in {}", quoted(place)),
+            Self::Reading { place, .. } => write!(formatter, "reading {}", quoted(place)),
+            Self::Push { remote, branch } => write!(
+                formatter,
+                "plain pushes of {} to {}",
+                in_backticks(branch),
+                in_backticks(remote)
+            ),
+            Self::Get {
+                host,
+                port: 80 | 443,
+            } => write!(formatter, "GET requests to {}", in_backticks(host)),
+            Self::Get { host, port } => write!(
+                formatter,
+                "GET requests to {}",
+                in_backticks(&format!("{host}:{port}"))
+            ),
+            Self::Checkout { root } => write!(formatter, "listed commands in {}", quoted(root)),
+            Self::Writing { file } => write!(formatter, "writing {}", quoted(file)),
+        }
+    }
+}
+
+fn add_once(grants: &mut Vec<Grant>, grant: Grant) {
+    if !grants.contains(&grant) {
+        grants.push(grant);
+    }
+}

@@ -1,0 +1,110 @@
+//! The grants for places outside the repository, and the places that are never opened whole.
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use scout_policy::Scope;
+use scout_redact::is_secret_name;
+
+use super::Grant;
+use crate::Context;
+use crate::list::has;
+
+/// Each directory in one of these is a home or a whole disk, wherever it is mounted.
+const HOLDS_HOMES_OR_DISKS: &str = "home homes media mnt users volumes";
+/// Directories at the top of the disk that hold credentials under any name, or lead to every home.
+const PRIVATE_AT_TOP: [&str; 9] = [
+    "/dev",
+    "/etc",
+    "/private/etc",
+    "/private/var",
+    "/proc",
+    "/run",
+    "/sys",
+    "/system",
+    "/var",
+];
+/// Directories in which all kinds of programs keep their credentials, like a hidden one.
+const SHARED_BY_PROGRAMS: [&str; 6] = [
+    ".local/share",
+    ".local/state",
+    "appdata",
+    "library",
+    "library/application support",
+    "library/keychains",
+];
+
+/// The grant for reading `path`: its checkout, or else its directory, or else the file alone.
+/// The guard's and the agents' own directories have none.
+pub(super) fn reading(path: &Path, context: &Context) -> Option<Grant> {
+    let agents = context
+        .agent_directories
+        .iter()
+        .map(|directory| &directory.root);
+    if agents
+        .chain(&context.guard_directories)
+        .any(|private| path.starts_with(private))
+    {
+        return None;
+    }
+    let is_directory = path.is_dir();
+    let directory = if is_directory { path } else { path.parent()? };
+    let opened = checkout_holding(directory, context)
+        .or_else(|| may_open(directory, context).then(|| directory.to_owned()));
+    match opened {
+        Some(place) => Some(Grant::Reading {
+            place,
+            is_directory: true,
+        }),
+        None if is_directory => None,
+        None => Some(Grant::Reading {
+            place: path.to_owned(),
+            is_directory,
+        }),
+    }
+}
+
+/// The root of the git checkout that holds `directory`, if that may be opened whole.
+pub(super) fn checkout_holding(directory: &Path, context: &Context) -> Option<PathBuf> {
+    let root = directory
+        .ancestors()
+        .find(|above| above.join(".git").exists())?;
+    may_open(root, context).then(|| root.to_owned())
+}
+
+/// The grant for writing one file. A secret, or what controls a guard or git elsewhere, has none.
+pub(super) fn writing(file: &Path) -> Option<Grant> {
+    let is_control_file = Scope::always_protected(file.as_os_str().as_bytes()).is_some();
+    (!is_control_file && !is_secret_name(file)).then(|| Grant::Writing {
+        file: file.to_owned(),
+    })
+}
+
+/// Never a home, a parent of one, the root of a hidden directory, or a place of the system's.
+fn may_open(directory: &Path, context: &Context) -> bool {
+    let folded = |path: &Path| PathBuf::from(Scope::fold(&path.to_string_lossy()));
+    let directory = folded(directory);
+    let names: Vec<_> = directory
+        .iter()
+        .skip(1)
+        .filter_map(|name| name.to_str())
+        .collect();
+    let [.., parent, name] = names.as_slice() else {
+        return false;
+    };
+    let home = context
+        .home
+        .as_ref()
+        .map(|home| folded(&home.canonicalize().unwrap_or_else(|_| home.clone())));
+    let holds_own_home = home
+        .as_ref()
+        .is_some_and(|home| home.starts_with(&directory));
+    let is_in_own_home = home.is_some_and(|home| directory.starts_with(home));
+    let is_a_home = has(HOLDS_HOMES_OR_DISKS, parent) || has(HOLDS_HOMES_OR_DISKS, name);
+    let is_the_systems = PRIVATE_AT_TOP.iter().any(|top| directory.starts_with(top));
+    let is_hidden_root = name.starts_with('.')
+        || SHARED_BY_PROGRAMS
+            .iter()
+            .any(|end| directory.ends_with(end));
+    !holds_own_home && !is_hidden_root && (is_in_own_home || !(is_a_home || is_the_systems))
+}

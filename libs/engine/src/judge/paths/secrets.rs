@@ -3,6 +3,10 @@
 use crate::judge::paths::Wildcard;
 use scout_policy::Scope;
 use scout_redact::is_secret_name;
+use scout_repo::braces;
+
+const MAX_BRACED_BYTES: usize = 1024;
+const MAX_ALTERNATIVES: usize = 256;
 
 /// What a wildcard is tried on, to see whether it aims at secrets.
 const SAMPLES: &str = ".env .env.local .env.production .netrc .npmrc credentials id_ed25519 id_rsa server.key server.pem";
@@ -12,15 +16,11 @@ pub(crate) fn could_name_secret(pattern: &str) -> bool {
     if pattern.starts_with('!') {
         return false;
     }
-    let flattened = match pattern
-        .split_once('{')
-        .and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
-    {
-        Some((before, (choices, after))) if pattern.len() < 256 => choices
-            .split(',')
-            .map(|choice| format!("{before}{choice}{after}"))
-            .collect(),
-        _ => vec![pattern.to_owned()],
+    let is_too_long = pattern.len() > MAX_BRACED_BYTES && pattern.contains('{');
+    let expanded = (!is_too_long).then(|| braces::expand(pattern, MAX_ALTERNATIVES));
+    // What cannot be multiplied out may hide any name.
+    let Some(flattened) = expanded.flatten() else {
+        return true;
     };
     flattened.iter().any(|pattern| {
         let name = Scope::fold(pattern.rsplit('/').next().unwrap_or_default());

@@ -4,7 +4,6 @@ use super::{ALWAYS_ASKS, assert_commands, initialised, list};
 use crate::repo_with;
 
 #[test]
-#[ignore = "needs rows that the program tables lack"]
 fn everyday_git_and_reading_github_run_but_publishing_asks() {
     let sandbox = initialised(&["src/a.rs"]);
     let everyday = [
@@ -44,7 +43,6 @@ fn everyday_git_and_reading_github_run_but_publishing_asks() {
 }
 
 #[test]
-#[ignore = "needs rows that the program tables lack"]
 fn each_stack_runs_its_checks_and_always_asks_before_it_ships() {
     let composer = r#"composer.json={"require-dev": {"phpunit/phpunit": "11"},
         "scripts": {"lint": "phpcs", "ship": "dep deploy", "check": ["@lint", "@ship"]}}"#;
@@ -141,7 +139,6 @@ fn each_stack_runs_its_checks_and_always_asks_before_it_ships() {
 }
 
 #[test]
-#[ignore = "needs rows that the program tables lack"]
 fn installing_from_the_lock_file_runs_but_adding_a_package_does_not() {
     for (lock, install, adding) in [
         (
@@ -203,7 +200,7 @@ fn it_names_the_stacks_or_says_that_it_found_none() {
 }
 
 #[test]
-#[ignore = "needs rows that the program tables lack"]
+#[ignore = "the program tables lack a row for `mise run`"]
 fn a_listed_task_does_not_cover_further_tasks() {
     let sandbox = initialised(&[
         "mise.toml=[tasks]\nfmt = 'gofmt -w .'",

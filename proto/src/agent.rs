@@ -30,15 +30,18 @@ pub enum Agent {
     Cursor,
     /// Gemini CLI.
     Gemini,
+    /// OpenCode.
+    OpenCode,
 }
 
 impl Agent {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Claude,
         Self::Codex,
         Self::Copilot,
         Self::Cursor,
         Self::Gemini,
+        Self::OpenCode,
     ];
 
     /// The agent's name on a command line and in our files.
@@ -49,6 +52,7 @@ impl Agent {
             Self::Copilot => "copilot",
             Self::Cursor => "cursor",
             Self::Gemini => "gemini",
+            Self::OpenCode => "opencode",
         }
     }
 

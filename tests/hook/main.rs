@@ -14,6 +14,7 @@ mod layers;
 mod lifecycle;
 mod own_rules;
 mod passes;
+mod opencode;
 mod places;
 mod policy_changes;
 mod required_checks;

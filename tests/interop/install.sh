@@ -18,6 +18,7 @@ from_npm claude @anthropic-ai/claude-code@2.1.358
 from_npm codex @openai/codex@0.177.3
 from_npm copilot @github/copilot@1.0.102
 from_npm gemini @google/gemini-cli@0.72.0
+from_npm opencode opencode-ai@1.19.5
 
 if [ "$(cat "$directory/python/installed" 2>/dev/null)" != "$reference" ]; then
   python3 -m venv "$directory/python"

@@ -16,6 +16,7 @@ export CODEX_BIN="$target/interop/codex/node_modules/.bin/codex"
 COPILOT_BIN=$(echo "$target"/interop/copilot/node_modules/.bin/copilot-*)
 export COPILOT_BIN COPILOT_CACHE="$target/interop/copilot/cache"
 export GEMINI_BIN="$target/interop/gemini/node_modules/.bin/gemini"
+export OPENCODE_BIN="$target/interop/opencode/node_modules/.bin/opencode"
 export SCHEMAS_DIR="$target/checkers" PYTHONPATH="$target/checkers/modules"
 export REFERENCE_BIN="$target/interop/python/bin/frontier-scout"
 tests=("$target/interop/python/bin/python" -B -m unittest discover --verbose --start-directory tests/interop "$@")

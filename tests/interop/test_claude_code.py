@@ -112,7 +112,14 @@ class Guarded(unittest.TestCase):
         self.box.env["PATH"] = "/usr/bin:/bin"
         session = drive(self.box, [bash("pwd")])
         self.assertEqual(session.outcomes, ["refused"])
-        self.assertIn("cargo install", session.results[0])
+        self.assertIn("cargo install", session.results[0].splitlines()[0])
+        self.assertNotIn("PATH=", session.results[0], "the command line would bury the hint")
+
+    def test_a_missing_shim_does_not_block_a_trial(self) -> None:
+        self.box.write(POLICY, '{"mode": "observe"}')
+        self.box.scout("compile")
+        self.box.env["PATH"] = "/usr/bin:/bin"
+        self.assertEqual(drive(self.box, [bash("pwd"), bash("pwd")]).outcomes, ["ran", "ran"])
 
     def test_a_skills_inline_command_is_judged(self) -> None:
         for name, command in (

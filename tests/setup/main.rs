@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod approvers;
+mod agents;
 mod broken_manifests;
 mod check;
 mod codex;

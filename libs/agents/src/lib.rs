@@ -9,6 +9,7 @@ mod cursor;
 mod gemini;
 mod input;
 mod json;
+mod opencode;
 mod opt_in;
 mod own_permissions;
 pub mod patch;
@@ -34,6 +35,7 @@ macro_rules! adapter_of {
             Agent::Cursor => &cursor::Cursor,
             Agent::Codex => &codex::Codex,
             Agent::Gemini => &gemini::Gemini,
+            Agent::OpenCode => &opencode::OpenCode,
         }
     };
 }

@@ -10,6 +10,7 @@ mod codex;
 mod copilot;
 mod cursor;
 mod gemini;
+mod opencode;
 
 use std::{env, fs, thread};
 
@@ -26,6 +27,7 @@ pub const DIALECTS: &[&dyn Dialect] = &[
     &copilot::Copilot,
     &cursor::Cursor,
     &gemini::Gemini,
+    &opencode::OpenCode,
 ];
 
 /// How one agent words what Claude Code sends and reads.

@@ -3,7 +3,6 @@
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use scout_agents::claude::places::SETTINGS_FILE;
 
 use crate::timing::Samples;
 use crate::{Args, Subject};
@@ -125,7 +124,7 @@ pub(crate) fn compare(
 
 /// The hook's command line from the settings, with the shell that Claude Code gives it.
 fn as_compiled(subject: &Subject) -> Result<impl Fn() -> Command> {
-    let settings = subject.sandbox.read_json(SETTINGS_FILE);
+    let settings = subject.sandbox.read_json(".claude/settings.json");
     let line = settings
         .pointer("/hooks/PreToolUse/0/hooks/0/command")
         .and_then(|line| line.as_str());

@@ -12,4 +12,5 @@ mod nested;
 mod patterns;
 pub mod summary;
 pub mod user;
+pub mod vetting;
 pub mod workflow;

@@ -31,7 +31,7 @@ pub fn main(build: &'static str) -> ExitCode {
     match run(build, &arguments) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            writeln!(io::stderr(), "{}", log::safe(&error)).ok();
+            writeln!(io::stderr(), "{}", scout_redact::shown(error.to_string())).ok();
             ExitCode::FAILURE
         }
     }

@@ -6,22 +6,17 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use scout_proto::state;
-use scout_redact::{printable, redact};
+use scout_redact::shown;
 
 /// A larger log is emptied when the next daemon starts.
 const KEEP_BYTES: u64 = 1 << 20;
-
-/// Text as it may be shown anywhere: redacted, inert and on one line.
-pub(crate) fn safe(text: &impl Display) -> String {
-    printable(&*redact(&text.to_string()))
-}
 
 pub(crate) fn note(message: impl Display) {
     writeln!(
         io::stderr(),
         "{:.0} {}",
         jiff::Timestamp::now(),
-        safe(&message)
+        shown(message.to_string())
     )
     .ok();
 }

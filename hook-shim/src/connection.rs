@@ -12,10 +12,10 @@ use interprocess::os::unix::uds_local_socket::Stream;
 use scout_proto::socket::{Address, own_uid};
 use scout_proto::wire::{self, Answer, ToDaemon, ToShim};
 
-use crate::eager::{Eager, PATIENCE};
+use crate::polled_socket::{PolledSocket, PATIENCE};
 
 pub(crate) struct Connection {
-    stream: BufReader<Eager>,
+    stream: BufReader<PolledSocket>,
     /// The daemon's process id, where the system tells it.
     pub(crate) peer: Option<i32>,
 }
@@ -55,7 +55,7 @@ impl Connection {
     /// On a blocking stream, the conversation has no deadline.
     pub(crate) fn over(stream: UnixStream) -> Self {
         Self {
-            stream: BufReader::with_capacity(1024, Eager(stream)),
+            stream: BufReader::with_capacity(1024, PolledSocket(stream)),
             peer: None,
         }
     }

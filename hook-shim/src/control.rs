@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use rustix::process::{Pid, Signal, kill_process};
-use scout_agents::claude::hooks::is_sandboxed;
+use scout_agents::confining_agent;
 use scout_proto::socket::Address;
 use scout_proto::wire::{ToDaemon, ToShim};
 use scout_repo::Checkout;
@@ -32,10 +32,10 @@ pub enum Status {
 pub fn is_cut_off(checkout: &Checkout) -> bool {
     let is_refused = |error: io::Error| error.kind() == io::ErrorKind::PermissionDenied;
     let Ok(address) = Address::of(&checkout.main_root) else {
-        return is_sandboxed();
+        return confining_agent().is_some();
     };
     UnixDatagram::unbound().is_err_and(is_refused)
-        || Connection::open(&address).is_err_and(|error| is_sandboxed() || is_refused(error))
+        || Connection::open(&address).is_err_and(|error| confining_agent().is_some() || is_refused(error))
 }
 
 /// Whether a daemon holds this checkout's lock, which shows without a socket.

@@ -12,7 +12,7 @@ use scout_proto::wire::Answer;
 
 use crate::connection::Connection;
 
-/// A hook's environment holds Claude Code's credentials. The daemon gets only what it needs to find git, its log,
+/// A hook's environment holds the agent's credentials. The daemon gets only what it needs to find git, its log,
 /// the proxy and the trust store.
 const INHERITED: [&str; 16] = [
     "ALL_PROXY",

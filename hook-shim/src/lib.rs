@@ -2,7 +2,7 @@
 
 mod connection;
 pub mod control;
-mod eager;
+mod polled_socket;
 mod launch;
 mod relay;
 

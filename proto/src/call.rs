@@ -37,6 +37,10 @@ impl Decision {
 pub const SHELL_TOOL: &str = "Bash";
 /// The name by which a policy's tool lists mean the tool that gets a page by its URL.
 pub const FETCH_TOOL: &str = "WebFetch";
+/// The name by which they mean reading a file.
+pub const READ_TOOL: &str = "Read";
+/// The name by which they mean writing one.
+pub const WRITE_TOOL: &str = "Write";
 /// The tool name that the daemon always denies, in any mode and without a receipt, so that `doctor`
 /// can prove that the hook works.
 pub const PROBE_TOOL: &str = "FrontierScoutProbe";

@@ -53,7 +53,7 @@ fn each_call_is_judged_by_all_that_it_touches() {
         ("my_db_get", json!({}), None),
         ("my_db_drop", json!({}), Some("tool.blocked")),
         ("other_get", json!({}), Some("mcp.not_allowlisted")),
-        ("a_b_c", json!({}), Some("mcp.not_allowlisted")),
+        ("a_b_c", json!({}), Some("mcp.ambiguous")),
     ];
     let sandbox = guarded();
     let found = cases.clone().map(|(tool, args, _)| refusal(&sandbox, tool, args));

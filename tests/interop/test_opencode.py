@@ -86,6 +86,8 @@ class OpenCode(unittest.TestCase):
 
     def test_a_person_lets_one_patch_through_from_a_subdirectory(self) -> None:
         box = self.box
+        # A second copy of the plugin must not want a second approval.
+        box.scout("install", "--user", "--agent", "opencode")
         text = f"*** Begin Patch\n*** Add File: new.py\n+x\n*** Add File: ../{WORKFLOW}\n+x\n*** End Patch"
         refused = tool("apply_patch", patchText=text)
         reason = drive(box, [refused], box.repo / "src", "gpt-5.4").results[refused["id"]]

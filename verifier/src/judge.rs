@@ -9,7 +9,7 @@ use crate::approval::{self, Approvals};
 use crate::branch::Change;
 use crate::codeowners::CodeOwners;
 use crate::finding::{Code, Finding};
-use crate::receipts::Claims;
+use crate::receipts::BranchReceipts;
 use crate::review::Reviews;
 use crate::scope;
 
@@ -31,7 +31,7 @@ pub(crate) struct PathTally {
 /// Why a change cannot pass without an approver, in a word or two. None if it can, or if no approver may let it in.
 pub(crate) fn reason_for_approval(
     policy: &Effective,
-    claims: &Claims,
+    claims: &BranchReceipts,
     change: &Change,
 ) -> Option<&'static str> {
     if approval::is_reserved(&change.path) {
@@ -54,7 +54,7 @@ pub(crate) struct PathJudge<'a> {
     pub(crate) owners: Option<&'a CodeOwners>,
     pub(crate) approvals: &'a Approvals,
     pub(crate) reviews: &'a Reviews,
-    pub(crate) claims: &'a Claims<'a>,
+    pub(crate) claims: &'a BranchReceipts<'a>,
     pub(crate) tally: &'a mut PathTally,
     pub(crate) findings: &'a mut Vec<Finding>,
 }

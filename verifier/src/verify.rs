@@ -12,7 +12,7 @@ use crate::branch::{self, Branch, Change};
 use crate::codeowners::CodeOwners;
 use crate::finding::{Code, Finding};
 use crate::judge::{PathJudge, PathTally, reason_for_approval};
-use crate::receipts::{self, CheckClaim, Claims, Search};
+use crate::receipts::{self, CheckClaim, BranchReceipts, Search};
 use crate::review::{AcceptedReview, ReviewSource, Reviews};
 use crate::task::TaskScope;
 use crate::{policy, symlinks};
@@ -140,7 +140,7 @@ impl Verification {
         let mut approvals = Approvals::check(branch, &self.approvers, request.approvals)?;
         self.findings.append(&mut approvals.findings);
 
-        let mut claims = Claims::new(branch, policy);
+        let mut claims = BranchReceipts::new(branch, policy);
         let mut tally = receipts::check(&mut claims, search, &approvals)?;
         self.findings.append(&mut tally.findings);
         (self.receipts, self.receipts_in_pr, self.checks) =

@@ -9,8 +9,8 @@ use scout_advisor::starter;
 use scout_compiler::compile::{self, Options};
 use scout_compiler::workflow::ActionRef;
 use scout_compiler::{agents, user};
-use scout_engine::Engine;
-use scout_policy::{Effective, LoadedPolicy};
+use scout_compiler::vetting::{self, Doubt, Vetting};
+use scout_policy::LoadedPolicy;
 use scout_proto::Agent;
 use scout_proto::layout::POLICY_FILE;
 use scout_proto::state::SessionsDirectory;
@@ -97,28 +97,15 @@ pub(crate) fn plan(checkout: &Checkout, policy: &LoadedPolicy, options: &Options
         !is_home || checkout.git_dir.exists() || options.out.is_some(),
         "this is your home directory, whose settings apply everywhere; run this in a repository"
     );
-    let warnings = scout_engine::lint(policy, scout_agents::claude::tools::action_of);
-    for warning in warnings.iter().take(WARNINGS_SHOWN) {
-        let line = policy
-            .line_of(warning.key.name(), Some(&warning.item))
-            .unwrap_or(1);
-        output::warn(format!(
-            "{POLICY_FILE}:{line}: in `{}`, {}",
-            warning.key, warning.message
-        ));
+    let Vetting { doubts, failed_examples: failed } = vetting::vet(checkout, policy)?;
+    for Doubt { line, message } in doubts.iter().take(WARNINGS_SHOWN) {
+        output::warn(format!("{POLICY_FILE}:{line}: {message}"));
     }
-    if warnings.len() > WARNINGS_SHOWN {
-        output::warn(format!("and {} more", warnings.len() - WARNINGS_SHOWN));
+    if doubts.len() > WARNINGS_SHOWN {
+        output::warn(format!("and {} more", doubts.len() - WARNINGS_SHOWN));
     }
-    let failed = Engine::new(&Effective::of(policy.clone()))?
-        .failed_examples(&scout_agents::context_from_env(checkout.clone()));
     for example in &failed {
-        let (expected, got) = (example.expected.as_str(), example.verdict.decision.as_str());
-        output::report(&anyhow!(
-            "`{}` should get {expected} but gets {got}: {}",
-            example.command,
-            example.verdict.reason
-        ));
+        output::report(&anyhow!("{example}"));
     }
     ensure!(
         failed.is_empty(),

@@ -4,13 +4,12 @@ use std::ops::Range;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use scout_agents::claude::tools;
 use scout_engine::{
     Cause, Context, Engine, Grant, GrantedVerdict, JudgedEffect, PolicyEntry, Span, Verdict,
 };
 use scout_policy::{Effective, Layer, Mode};
 use scout_proto::Decision;
-use scout_proto::call::{Action, Call};
+use scout_proto::call::{Action, Call, READ_TOOL, WRITE_TOOL};
 use scout_proto::state::SessionsDirectory;
 use scout_redact::{printable, redact};
 
@@ -57,9 +56,9 @@ impl CallArgs {
             self.tool.unwrap_or_default(),
         ) {
             (Some(command), ..) => return Call::shell(command),
-            (_, Some(path), ..) => (tools::WRITE.to_owned(), Action::Write { path }),
-            (.., Some(path), _) => (tools::READ.to_owned(), Action::Read { path }),
-            (.., tool) => (tool.clone(), tools::action_of(&tool)),
+            (_, Some(path), ..) => (WRITE_TOOL.to_owned(), Action::Write { path }),
+            (.., Some(path), _) => (READ_TOOL.to_owned(), Action::Read { path }),
+            (.., tool) => (tool.clone(), scout_agents::action_of(&tool)),
         };
         Call::new(tool, action)
     }

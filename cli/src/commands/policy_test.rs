@@ -18,7 +18,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (checkout, policy) = args.policy.load()?;
     let file = shown_path(&args.policy.path(&checkout));
-    for warning in lint(&policy, scout_agents::claude::tools::action_of) {
+    for warning in lint(&policy, scout_agents::action_of) {
         let line = policy
             .line_of(warning.key.name(), Some(&warning.item))
             .map(|line| format!(":{line}"))

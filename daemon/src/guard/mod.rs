@@ -15,7 +15,6 @@ use scout_proto::layout::LOCK_FILE;
 use scout_repo::Checkout;
 
 pub(crate) use self::cache::Guards;
-use crate::log;
 
 /// A checkout with the rules that apply in it, or the reason why they cannot be applied.
 pub(crate) struct Guard {
@@ -179,7 +178,7 @@ fn drift(root: &Path, policy: &LoadedPolicy) -> Option<String> {
     let fault = match Lock::read(&root.join(LOCK_FILE)) {
         Ok(lock) if policy.answers_to(&lock.policy_sha256) => return None,
         Ok(_) => format!("the policy has drifted from {LOCK_FILE}"),
-        Err(error) => log::safe(&error),
+        Err(error) => scout_redact::shown(error.to_string()),
     };
     Some(format!(
         "Frontier Scout: {fault}. The policy applies as saved; \

@@ -1,5 +1,6 @@
 //! The decision on a call that waits for one. Its receipt is written before the agent hears it.
 
+use scout_redact::shown;
 use scout_engine::{Effect, Engine, Grant, GrantedVerdict, Target};
 use scout_policy::{DecisionModel, Effective, LoadedPolicy, Mode, PolicyError};
 use scout_proto::call::{Action, Call, PROBE_REASON, PROBE_TOOL};
@@ -13,7 +14,6 @@ use super::delivery::{deliver, use_pass};
 use super::remembering;
 use crate::guard::Guard;
 use crate::hook::Hook;
-use crate::log::safe;
 use crate::model;
 use crate::session::{Checks, Reach, Session, StartedCall};
 
@@ -198,13 +198,13 @@ pub(crate) fn refuse_unread(hook: &Hook, fault: &str) -> Response {
 
 pub(crate) fn broken_policy_reason(error: &PolicyError) -> String {
     if let Some((layer, file)) = error.layer_file() {
-        return safe(&format_args!(
+        return shown(format!(
             "Frontier Scout stops all calls until a person fixes {} ({}): {error}",
             layer.title(),
             file.display()
         ));
     }
-    safe(&format_args!(
+    shown(format!(
         "Frontier Scout stops all other calls until {POLICY_FILE} is fixed: {error}"
     ))
 }

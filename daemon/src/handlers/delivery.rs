@@ -1,5 +1,6 @@
 //! Lowers a decision to what the agent can express, and records both.
 
+use scout_redact::shown;
 use scout_agents::{Abilities, Asking};
 use scout_proto::Decision;
 use scout_proto::RuleId;
@@ -11,7 +12,6 @@ use scout_receipts::{Delivered, Receipt};
 use sha2::{Digest, Sha256};
 
 use crate::hook::Hook;
-use crate::log::safe;
 
 /// Lets a call that would ask pass, if a person has approved it with `allow --once`.
 pub(super) fn use_pass(hook: &Hook, tool_use: &ToolUse, receipt: &mut Receipt) {
@@ -54,7 +54,7 @@ pub(super) fn deliver(hook: &Hook, mut receipt: Receipt) -> Response {
         Asking::Impossible => Decision::Deny,
         _ => Decision::Ask,
     };
-    let reason = safe(&format_args!(
+    let reason = shown(format!(
         "Frontier Scout lets no call run unrecorded, and {error}."
     ));
     Response::Decide { decision, reason }
@@ -119,7 +119,7 @@ fn waiting_call(hook: &Hook, tool_use: &ToolUse, receipt: &Receipt) -> WaitingCa
     );
     WaitingCall {
         fingerprint: format!("{:x}", Sha256::digest(identity)),
-        summary: safe(&receipt.clone().scrubbed().task_summary),
+        summary: shown(&receipt.clone().scrubbed().task_summary),
         reason: first_reason(receipt),
     }
 }
@@ -127,6 +127,6 @@ fn waiting_call(hook: &Hook, tool_use: &ToolUse, receipt: &Receipt) -> WaitingCa
 fn first_reason(receipt: &Receipt) -> String {
     let reason = receipt.reasons.first();
     reason
-        .map(|reason| safe(&reason.message))
+        .map(|reason| shown(&reason.message))
         .unwrap_or_default()
 }

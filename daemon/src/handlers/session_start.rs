@@ -1,5 +1,6 @@
 //! The start of a session: tell the agent its scope, and the user what is amiss.
 
+use scout_redact::shown;
 use scout_policy::{Effective, Layer, Unlisted};
 use scout_proto::layout::POLICY_FILE;
 use scout_proto::reply::Response;
@@ -7,7 +8,6 @@ use scout_receipts::Kind;
 
 use super::call_start::broken_policy_reason;
 use crate::hook::Hook;
-use crate::log::safe;
 
 /// The brief is paid for in every request to the model, so long lists are cut.
 const LIST_BUDGET: usize = 600;
@@ -114,7 +114,7 @@ fn line(label: &str, items: &[String]) -> String {
         spent += item.len();
         spent <= LIST_BUDGET
     };
-    let mut shown: Vec<_> = items.iter().map(safe).take_while(within_budget).collect();
+    let mut shown: Vec<_> = items.iter().map(shown).take_while(within_budget).collect();
     if shown.len() < items.len() {
         shown.push(format!(
             "and {} more in the policy",

@@ -1,5 +1,6 @@
 //! Keeps a change of settings that would switch the hooks off out of the running agent.
 
+use scout_redact::shown;
 use scout_agents::HooksOff;
 use scout_proto::event::SettingsChange;
 use scout_proto::reply::Response;
@@ -7,7 +8,6 @@ use scout_proto::{Decision, RuleId};
 use scout_receipts::Kind;
 
 use crate::hook::Hook;
-use crate::log::safe;
 
 pub(crate) fn judge(hook: &Hook, change: &SettingsChange) -> Response {
     let checkout = &hook.guard.checkout;
@@ -15,7 +15,7 @@ pub(crate) fn judge(hook: &Hook, change: &SettingsChange) -> Response {
     let Some(HooksOff { file, fault }) = found else {
         return Response::Silence;
     };
-    let reason = safe(&format_args!(
+    let reason = shown(format!(
         "Frontier Scout kept a change to {} out of this session: it {fault}. If you meant it, restart {}.",
         file.display(),
         hook.adapter().title()

@@ -13,7 +13,7 @@ const PRIVILEGE: &str = "escalate privileges";
 /// The static decision. A deny is none of these: it is never put to the model.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Standing {
-    /// Allowed, or left to Claude Code, which may allow it.
+    /// Allowed, or left to the agent, which may allow it.
     Passes,
     /// It asks, and only because a program is unlisted.
     Unlisted,

@@ -13,6 +13,7 @@ use scout_proto::event::ToolUse;
 use scout_proto::socket::short_name;
 use scout_receipts::Receipt;
 use scout_redact::redact;
+use scout_repo::files::{MAX_STATE_BYTES, read_limited};
 use serde::{Deserialize, Serialize};
 
 use super::Answered;
@@ -241,7 +242,8 @@ impl<'a> CallLog<'a> {
     fn texts(&self) -> impl Iterator<Item = String> {
         [CURRENT_FILE, OLDER_FILE]
             .into_iter()
-            .filter_map(|name| fs::read_to_string(self.directory.join(name)).ok())
+            .filter_map(|name| read_limited(&self.directory.join(name), MAX_STATE_BYTES).ok())
+.filter_map(|bytes| String::from_utf8(bytes).ok())
     }
 
     fn append(&self, entry: &Entry<&StartedCall>) -> io::Result<()> {

@@ -7,7 +7,7 @@ mod task;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::fs::{self, File};
+use std::fs::{File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -16,6 +16,7 @@ use std::time::{Duration, SystemTime};
 use jiff::Timestamp;
 use scout_engine::Grant;
 use scout_proto::state::{self, GRANTS_FILE, SessionsDirectory};
+use scout_repo::files::{MAX_STATE_BYTES, read_limited};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::answers::{Answered, OwnEntry};
@@ -127,7 +128,7 @@ impl<'a> Session<'a> {
         if let Some(cached) = cache.get(&file).filter(|cached| cached.stamp == stamp) {
             return Rc::clone(&cached.memory);
         }
-        let bytes = fs::read(&file).unwrap_or_default();
+        let bytes = read_limited(&file, MAX_STATE_BYTES).unwrap_or_default();
         let memory: Rc<Memory> = Rc::new(serde_json::from_slice(&bytes).unwrap_or_default());
         if stamp.was_settled_at(now) {
             if cache.len() >= MAX_CACHED_SESSIONS {

@@ -10,7 +10,7 @@ use scout_repo::git::Git;
 use super::edits::Edits;
 use super::history::History;
 use super::mark::{Mark, is_agents_own};
-use super::name::shown;
+use super::name::readable_part;
 use super::snapshot::Snapshot;
 use super::survey::is_not_the_projects;
 use super::{restored, stash};
@@ -182,7 +182,7 @@ impl Comparison<'_> {
             .get(name)
             .and_then(|it| it.digest_without_remotes.as_ref());
         Change {
-            path: shown(name).to_owned(),
+            path: readable_part(name).to_owned(),
             at: stamp.map_or(self.now.taken, |stamp| stamp.changed),
             is_deletion: mark.stamp.is_none(),
             is_only_to_remotes: earlier.is_some()

@@ -6,7 +6,7 @@ use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use scout_repo::git::Git;
+use scout_repo::git::{Git, GitError};
 use serde::{Deserialize, Serialize};
 
 use super::edits::{Edits, versions_in};
@@ -36,13 +36,19 @@ pub(super) struct History {
 }
 
 impl Position {
-    pub(super) fn of(root: &Path) -> Self {
+    pub(super) fn of(root: &Path) -> Result<Self, GitError> {
         let git = Git::new(root);
-        Self {
-            commit: git.text(["rev-parse", "--quiet", "--verify", "HEAD"]).ok(),
-            last_step: reflog::read(&git, 1).pop().map(|step| step.id),
-            stashes: stash::list(&git),
-        }
+        let commit = git.resolve("HEAD")?;
+        // A branch with no commit has no reflog.
+        let last_step = match commit {
+            Some(_) => reflog::read(&git, 1)?.pop(),
+            None => None,
+        };
+        Ok(Self {
+            commit,
+            last_step: last_step.map(|step| step.id),
+            stashes: stash::list(&git)?,
+        })
     }
 
     pub(super) fn history_since(&self, before: &Self, git: &Git) -> io::Result<History> {
@@ -50,16 +56,14 @@ impl Position {
         let Some(commit) = self.commit.as_deref().filter(|_| has_moved) else {
             return Ok(History::default());
         };
-        let log = reflog::read(git, MAX_STEPS);
+        let log = reflog::read(git, MAX_STEPS).map_err(io::Error::other)?;
         let is_old = |step: &Step| Some(&step.id) == before.last_step.as_ref();
         let (steps, older) = log.split_at(log.iter().position(is_old).unwrap_or(log.len()));
         let own_steps = steps.iter().filter(|step| step.kind.makes_a_commit());
         let mut walk = Walk {
             git,
             own_commits: own_steps.map(|step| step.commit.as_str()).collect(),
-            merged_onto: git
-                .text(["rev-parse", "--quiet", "--verify", "ORIG_HEAD"])
-                .ok(),
+            merged_onto: git.resolve("ORIG_HEAD").map_err(io::Error::other)?,
             rebase: reflog::unfinished_rebase(older),
             history: History::default(),
         };

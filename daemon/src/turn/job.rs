@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{io, thread};
 
+use scout_redact::shown;
 use scout_policy::{Effective, EndOfTurn, LoadedPolicy, PathClass};
 use scout_repo::Checkout;
 
 use super::changes::{self, Change};
 use super::ledger::Ledger;
-use super::report::{Finding, Outcome};
+use super::report::{UnapprovedChange, Outcome};
 use super::snapshot::Snapshot;
 use super::store::Turn;
 use crate::hook::Hook;
-use crate::log::safe;
 
 /// All that the work on a helper thread needs of an event, so that git never delays another call.
 pub(super) struct Job {
@@ -125,8 +125,8 @@ impl Job {
         )?;
         for (change, class) in strays {
             if !ledger.accounts_for(change) {
-                outcome.findings.push(Finding {
-                    path: safe(&self.as_the_agent_sees(&before.root, &change.path).display()),
+                outcome.findings.push(UnapprovedChange {
+                    path: shown(self.as_the_agent_sees(&before.root, &change.path).as_os_str().as_encoded_bytes()),
                     is_protected: class != PathClass::OutOfScope,
                     is_outside_task: self.policy.scope().is_outside_task(&change.path),
                 });

@@ -5,6 +5,7 @@ use std::io;
 use std::path::Path;
 
 use jiff::{SignedDuration, Timestamp};
+use scout_redact::shown;
 use scout_proto::Decision;
 use scout_receipts::{ActionKind, Kind, Receipt, Status, Store};
 use scout_redact::redact;
@@ -12,7 +13,6 @@ use scout_redact::redact;
 use super::changes::Change;
 use super::commands::{self, GitPart};
 use super::mark::GIT_CONFIG;
-use crate::log::safe;
 use crate::stamp::CLOCK_STEP;
 
 /// Another agent's call may have been asked about this long before the turn began, and approved during it.
@@ -179,7 +179,7 @@ impl Call {
             began,
             end,
             action: receipt.action,
-            named: receipt.files_considered.iter().map(safe).collect(),
+            named: receipt.files_considered.iter().map(shown).collect(),
             git_parts: command
                 .map(commands::git_parts_written_by)
                 .unwrap_or_default(),

@@ -29,11 +29,11 @@ pub(super) fn is_unfinished(checkout: &Checkout) -> bool {
 /// The edits that an unfinished merge, squash or rebase is bringing in. None without one.
 pub(super) fn being_brought_in(checkout: &Checkout) -> io::Result<Option<Edits>> {
     let git = Git::new(&checkout.root);
-    let commit = |name: &str| git.text(["rev-parse", "--quiet", "--verify", name]).ok();
-    if let Some(theirs) = commit("MERGE_HEAD").or_else(|| being_squashed(checkout)) {
+    let commit = |name: &str| git.resolve(name).map_err(io::Error::other);
+    if let Some(theirs) = commit("MERGE_HEAD")?.or_else(|| being_squashed(checkout)) {
         return Edits::since_parting(&git, "HEAD", &theirs).map(Some);
     }
-    let picked = commit("REBASE_HEAD");
+    let picked = commit("REBASE_HEAD")?;
     picked
         .map(|picked| Edits::of(&git, &format!("{picked}\n")))
         .transpose()

@@ -1,6 +1,6 @@
 //! Reads the steps that `HEAD` has taken.
 
-use scout_repo::git::Git;
+use scout_repo::git::{Git, GitError};
 use sha2::{Digest, Sha256};
 
 const MOVES: [&str; 6] = ["Branch", "checkout", "clone", "merge", "pull", "rebase"];
@@ -48,7 +48,7 @@ impl Kind {
 }
 
 /// Newest first. Empty before the first commit, and where git keeps no reflog.
-pub(super) fn read(git: &Git, count: usize) -> Vec<Step> {
+pub(super) fn read(git: &Git, count: usize) -> Result<Vec<Step>, GitError> {
     let count = format!("--max-count={count}");
     let lines = git.text([
         "log",
@@ -69,7 +69,7 @@ pub(super) fn read(git: &Git, count: usize) -> Vec<Step> {
             kind: Kind::of(message.split(':').next().unwrap_or_default()),
         })
     };
-    lines.unwrap_or_default().lines().filter_map(step).collect()
+    Ok(lines?.lines().filter_map(step).collect())
 }
 
 /// The old tip and the new base of a rebase that these steps leave unfinished.

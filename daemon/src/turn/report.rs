@@ -12,13 +12,14 @@ const MAX_SHOWN: usize = 20;
 
 #[derive(Default)]
 pub(super) struct Outcome {
-    pub(super) findings: Vec<Finding>,
+    pub(super) findings: Vec<UnapprovedChange>,
     /// The required checks that have not run, or have only failed, since the last change.
     pub(super) checks_due: BTreeSet<String>,
     pub(super) holds_agent: bool,
 }
 
-pub(super) struct Finding {
+/// A protected or out-of-scope file that changed without a person's yes.
+pub(super) struct UnapprovedChange {
     /// Redacted and printable.
     pub(super) path: String,
     pub(super) is_protected: bool,
@@ -83,10 +84,10 @@ pub(super) fn deliver(hook: &Hook, outcome: &Outcome) -> Response {
 }
 
 /// Protected files come first, so that a flood of others cannot push them out of view.
-fn list_of(findings: &[Finding]) -> Vec<String> {
+fn list_of(findings: &[UnapprovedChange]) -> Vec<String> {
     let (protected, others): (Vec<_>, Vec<_>) =
         findings.iter().partition(|finding| finding.is_protected);
-    let line = |it: &Finding| {
+    let line = |it: &UnapprovedChange| {
         format!(
             "- {} ({})",
             it.path.replace('`', r"\x60"),

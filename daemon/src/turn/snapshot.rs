@@ -44,10 +44,11 @@ impl Snapshot {
             (survey::of(checkout, scope, crowd), position.join())
         });
         let (mut found, crowd) = surveyed?;
+        let position = position.map_err(|_| io::Error::other("cannot read the reflog"))?;
         let mut snapshot = Self {
             root: root.clone(),
             taken,
-            position: position.map_err(|_| io::Error::other("cannot read the reflog"))?,
+            position: position.map_err(io::Error::other)?,
             marks: BTreeMap::new(),
             crowd,
             overlooked: BTreeSet::new(),

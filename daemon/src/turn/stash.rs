@@ -2,7 +2,7 @@
 
 use std::io;
 
-use scout_repo::git::Git;
+use scout_repo::git::{Git, GitError};
 
 use super::edits::{Edits, Version};
 use super::mark::{Mark, digest_of};
@@ -10,15 +10,16 @@ use super::mark::{Mark, digest_of};
 const MAX_STASHES: &str = "--max-count=10";
 
 /// The newest stashes, newest first.
-pub(super) fn list(git: &Git) -> Vec<String> {
+pub(super) fn list(git: &Git) -> Result<Vec<String>, GitError> {
     let ids = git.text([
         "rev-list",
         "--walk-reflogs",
+"--ignore-missing",
         MAX_STASHES,
         "refs/stash",
         "--",
     ]);
-    ids.unwrap_or_default().lines().map(str::to_owned).collect()
+    Ok(ids?.lines().map(str::to_owned).collect())
 }
 
 /// The edits in these stashes, to tracked and untracked files. One that git no longer has is left out.

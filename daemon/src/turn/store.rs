@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use scout_policy::EndOfTurn;
 use scout_repo::files;
+use scout_repo::files::{MAX_STATE_BYTES, read_limited};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -53,7 +54,7 @@ impl Slot {
     }
 
     pub(super) fn load(&self) -> Option<Turn> {
-        serde_json::from_slice(&fs::read(&self.path).ok()?).ok()
+        serde_json::from_slice(&read_limited(&self.path, MAX_STATE_BYTES).ok()?).ok()
     }
 
     pub(super) fn save(&self, turn: &Turn) -> io::Result<()> {

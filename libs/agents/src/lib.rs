@@ -1,7 +1,7 @@
 //! All that is particular to one coding agent: a folder for each, behind one trait.
 
 mod adapter;
-pub mod claude;
+mod claude;
 mod codex;
 mod context;
 mod copilot;
@@ -17,8 +17,10 @@ pub mod setup;
 mod unreadable;
 
 use scout_proto::Agent;
+use scout_proto::call::{Action, Call};
 use scout_proto::event::{Event, EventKind};
 use scout_proto::wire::MAX_EVENT_BYTES;
+use serde_json::value::RawValue;
 
 pub use adapter::{Abilities, Adapter, Asking, HooksOff, Protocol};
 pub use context::{context, context_from_env, own_environment};
@@ -53,6 +55,18 @@ pub fn protocol(agent: Agent) -> &'static dyn Protocol {
 /// The adapters of all agents.
 pub fn adapters() -> impl Iterator<Item = &'static dyn Adapter> {
     Agent::ALL.into_iter().map(adapter)
+}
+
+/// What the tool that a policy calls by this name does. The default agent's names come first.
+pub fn action_of(tool: &str) -> Action {
+    let mut actions = adapters().map(|adapter| adapter.action_of(tool));
+    actions.find(|action| *action != Action::Other).unwrap_or(Action::Other)
+}
+
+/// A call in the terms of a policy's tool lists, and of the receipts of release 2.2.0. They are the
+/// default agent's.
+pub fn call_in_policy_terms(tool: &str, input: &RawValue) -> Call {
+    claude::tools::call(tool, input, None)
 }
 
 /// The agent inside whose sandbox this process runs, if there is one.

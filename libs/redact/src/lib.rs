@@ -16,4 +16,4 @@ pub use files::{folded, is_secret_name};
 pub use logs::{count, inert_json, inert_log, shown};
 pub use names::is_secret_variable;
 pub use secrets::{REDACTED, Secrets, redact};
-pub use show::{SafeText, in_backticks, printable, steers_a_terminal};
+pub use show::{in_backticks, printable, steers_a_terminal};

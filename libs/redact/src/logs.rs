@@ -7,7 +7,7 @@ use crate::{printable, redact, steers_a_terminal};
 /// CI runners act on these anywhere in a line. Each ends in `[`, which is the character that gets escaped.
 const RUNNER_COMMANDS: [&str; 2] = ["##[", "##vso["];
 
-/// One line that holds no secret and cannot steer a terminal.
+/// Text made safe to show anywhere: one line that holds no secret and cannot steer a terminal.
 pub fn shown(text: impl AsRef<[u8]>) -> String {
     let mut shown = String::new();
     for chunk in text.as_ref().utf8_chunks() {

@@ -1,40 +1,6 @@
 //! Keeps other people's text inert when we print it.
 
-use std::fmt::{self, Display, Write};
-
-use crate::redact;
-
-/// Text that is safe to show anywhere: redacted, on one line, and with nothing in it that cannot be seen.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SafeText(String);
-
-impl SafeText {
-    /// Redacts the text, and then escapes it as [`printable`] does.
-    pub fn new(text: &str) -> Self {
-        Self(printable(&*redact(text)))
-    }
-
-    /// The same, between backticks that nothing in the text can close.
-    pub fn in_backticks(text: &str) -> Self {
-        Self(in_backticks(&redact(text)))
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-impl Display for SafeText {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(&self.0)
-    }
-}
-
-impl From<SafeText> for String {
-    fn from(text: SafeText) -> Self {
-        text.0
-    }
-}
+use std::fmt::Write;
 
 /// The text between backticks, [`printable`] and with its own backticks shown as `\x60`. It is not redacted.
 pub fn in_backticks(text: &str) -> String {
@@ -99,7 +65,7 @@ fn is_invisible(character: char) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{SafeText, printable};
+    use super::{in_backticks, printable};
 
     #[test]
     fn only_ordinary_text_is_left_as_it_is() {
@@ -110,8 +76,7 @@ mod tests {
     }
 
     #[test]
-    fn safe_text_is_redacted_and_cannot_close_its_backticks() {
-        let shown = SafeText::in_backticks("a`b\nTOKEN=abc");
-        assert_eq!(shown.as_str(), r"`a\x60b\nTOKEN=REDACTED`");
+    fn text_cannot_close_its_backticks() {
+        assert_eq!(in_backticks("a`b\n"), r"`a\x60b\n`");
     }
 }

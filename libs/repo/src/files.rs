@@ -9,6 +9,8 @@ use rustix::fs::{Mode, OFlags};
 
 /// The limit on an agent's settings file, and on any other file that we share with the user.
 pub const MAX_SETTINGS_BYTES: u64 = 16 << 20;
+/// The limit on a file that the guard wrote for itself.
+pub const MAX_STATE_BYTES: u64 = 1 << 30;
 const MAX_SYMLINK_HOPS: usize = 40;
 
 /// Reads a regular file of at most `limit` bytes. A FIFO or a device is refused without waiting on it.

@@ -113,6 +113,21 @@ impl Git {
         Ok(String::from_utf8_lossy(self.run(args)?.trim_ascii_end()).into_owned())
     }
 
+    /// Like [`text`](Self::text), for a command that says "there is none" by exit status 1.
+    pub fn text_if_found(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<Option<String>, GitError> {
+        match self.text(args) {
+            Ok(text) => Ok(Some(text)),
+            Err(GitError::Failed { code: Some(1), .. }) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The id of the object that `name` stands for, or None if there is no such name.
+    pub fn resolve(&self, name: &str) -> Result<Option<String>, GitError> {
+        self.text_if_found(["rev-parse", "--quiet", "--verify", name])
+    }
+
+    /// Like [`run`](Self::run), with this standard input.
     pub fn run_with_input(
         &self,
         args: impl IntoIterator<Item: AsRef<OsStr>>,

@@ -108,12 +108,9 @@ impl Plan {
         });
         let paths =
             kept.filter_map(|change| change.path.strip_prefix(&checkout.root).ok()?.to_str());
-        match Git::new(&checkout.root).text(["check-ignore", "--"].into_iter().chain(paths)) {
-            Ok(ignored) => Ok(ignored.lines().map(str::to_owned).collect()),
-            // This is how git says that none is ignored.
-            Err(GitError::Failed { code: Some(1), .. }) => Ok(Vec::new()),
-            Err(error) => Err(error),
-        }
+        let command = ["check-ignore", "--"].into_iter().chain(paths);
+        let ignored = Git::new(&checkout.root).text_if_found(command)?.unwrap_or_default();
+        Ok(ignored.lines().map(str::to_owned).collect())
     }
 
     pub fn apply(&self) -> Result<(), FileError> {

@@ -11,7 +11,7 @@ use super::signature;
 use super::statement::{FORMAT_VERSION, MAX_STATEMENT_BYTES, SignedChange, Statement};
 use crate::branch::{self, Branch, Change};
 use crate::judge::reason_for_approval;
-use crate::receipts::{self, Claims, Search};
+use crate::receipts::{self, BranchReceipts, Search};
 use crate::{Error, baseline, disk, policy};
 
 /// The committed changes of a branch that need an approver's signature.
@@ -53,7 +53,7 @@ impl Draft {
                     .to_owned(),
             ));
         }
-        let mut claims = Claims::new(&branch, &policy);
+        let mut claims = BranchReceipts::new(&branch, &policy);
         receipts::check(
             &mut claims,
             Search::start(&branch.checkout.root, None),

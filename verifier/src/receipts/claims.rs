@@ -40,7 +40,7 @@ pub(crate) enum Claimed {
     None,
 }
 
-pub(crate) struct Claims<'a> {
+pub(crate) struct BranchReceipts<'a> {
     pub(super) branch: &'a Branch,
     policy: &'a Effective,
     paths: HashMap<&'a [u8], PathClaims>,
@@ -52,7 +52,7 @@ pub(crate) struct Claims<'a> {
     hashes_held: OnceCell<HashSet<String>>,
 }
 
-impl<'a> Claims<'a> {
+impl<'a> BranchReceipts<'a> {
     pub(crate) fn new(branch: &'a Branch, policy: &'a Effective) -> Self {
         Self {
             branch,

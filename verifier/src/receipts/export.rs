@@ -9,7 +9,7 @@ use scout_receipts::Receipt;
 
 use super::claims::{checks_passed, is_denial};
 use super::strict::MAX_RECEIPT_BYTES;
-use super::{Claims, journal};
+use super::{BranchReceipts, journal};
 use crate::branch::{self, Branch};
 use crate::{Error, disk, policy};
 
@@ -30,7 +30,7 @@ pub struct Exported {
 pub fn export(repo: &Path, base: &str) -> Result<Exported, Error> {
     let branch = Branch::open(branch::checkout_of(repo)?, base, false)?;
     let policy = Effective::of(policy::required_of_base(&branch)?);
-    let mut claims = Claims::new(&branch, &policy);
+    let mut claims = BranchReceipts::new(&branch, &policy);
     let (mut exported, mut chosen, mut checks_seen) =
         (Exported::default(), Vec::new(), HashSet::new());
     let visited = journal::visit(&mut claims, |claims, receipt| {

@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 use scout_receipts::{Kind, Receipt, Store};
 use scout_redact::redact;
 
-use super::Claims;
+use super::BranchReceipts;
 
 /// A commit is dated by the clock of whoever made it.
 const CLOCK_ERROR: SignedDuration = SignedDuration::from_hours(1);
@@ -15,8 +15,8 @@ const BEGINNINGS: [&str; 3] = ["branch: Created", "clone:", "commit (initial)"];
 
 /// Visits, newest first, each call made on this branch or on a commit from the merge base to `HEAD`.
 pub(super) fn visit<'a>(
-    claims: &mut Claims<'a>,
-    mut visit: impl FnMut(&mut Claims<'a>, Receipt),
+    claims: &mut BranchReceipts<'a>,
+    mut visit: impl FnMut(&mut BranchReceipts<'a>, Receipt),
 ) -> io::Result<()> {
     let checkout = &claims.branch.checkout;
     let branch = checkout.head().branch;
@@ -46,7 +46,7 @@ pub(super) fn visit<'a>(
 }
 
 /// A time before the branch and all of its commits existed, if git still knows one.
-fn earliest_call(claims: &Claims, branch: Option<&str>) -> Option<Timestamp> {
+fn earliest_call(claims: &BranchReceipts, branch: Option<&str>) -> Option<Timestamp> {
     let git = &claims.branch.git;
     let history = claims.history();
     let commits: String = history

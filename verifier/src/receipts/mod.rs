@@ -16,7 +16,7 @@ use scout_receipts::{Kind, Receipt};
 use scout_redact::shown;
 use scout_repo::git::GitError;
 
-pub(crate) use self::claims::{CheckClaim, Claimed, Claims};
+pub(crate) use self::claims::{CheckClaim, Claimed, BranchReceipts};
 pub use self::export::{Exported, export};
 pub(crate) use self::files::Search;
 use self::files::{Loaded, load_all};
@@ -38,7 +38,7 @@ pub(crate) struct Tally {
 
 /// Reads the files that were found, and the journal unless a glob named them.
 pub(crate) fn check(
-    claims: &mut Claims,
+    claims: &mut BranchReceipts,
     search: Search,
     approvals: &Approvals,
 ) -> Result<Tally, GitError> {
@@ -75,7 +75,7 @@ pub(crate) fn check(
 impl Tally {
     fn check_file(
         &mut self,
-        claims: &mut Claims,
+        claims: &mut BranchReceipts,
         approvals: &Approvals,
         file: &Path,
         loaded: Loaded,
@@ -137,7 +137,7 @@ impl Tally {
     }
 
     /// The journal is only ever appended to, so what is wrong in it cannot be mended and does not fail a branch.
-    fn check_journal(&mut self, claims: &mut Claims) -> io::Result<()> {
+    fn check_journal(&mut self, claims: &mut BranchReceipts) -> io::Result<()> {
         let mut stale = BTreeSet::new();
         journal::visit(claims, |claims, receipt| {
             self.receipts += 1;
@@ -160,7 +160,7 @@ impl Tally {
 }
 
 /// Notes a well-formed receipt's claims, and says what else is wrong with it.
-fn weigh(claims: &mut Claims, approvals: &Approvals, receipt: &Receipt) -> Option<(Code, String)> {
+fn weigh(claims: &mut BranchReceipts, approvals: &Approvals, receipt: &Receipt) -> Option<(Code, String)> {
     match receipt.kind {
         Kind::AgentAction => {}
         Kind::StaticPolicyAssessment => {

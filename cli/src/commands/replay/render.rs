@@ -1,6 +1,6 @@
 //! A replay's report as text.
 
-use scout_advisor::replay::{Cause, Difference, Outcome, Report, Shares, Skipped};
+use scout_advisor::replay::{CallGroup, Difference, Outcome, Report, Shares, Skipped};
 
 use crate::output::{count, shown};
 use crate::style::{self, paint};
@@ -11,7 +11,7 @@ const ROWS: usize = 10;
 pub(super) fn report(report: &Report, offers_apply: bool) {
     if report.shares.calls == 0 {
         say!(
-            "No past tool calls were found. Use Claude Code here first, or name transcripts to read."
+            "No past tool calls were found. Use an agent here first, or name transcripts to read."
         );
     } else {
         chart(&report.shares, report.baseline.as_ref());
@@ -85,7 +85,7 @@ fn chart(shares: &Shares, baseline: Option<&Shares>) {
     }
 }
 
-fn label(cause: &Cause) -> String {
+fn label(cause: &CallGroup) -> String {
     if cause.subject.is_empty() {
         cause.rule_id.to_owned()
     } else {
@@ -93,7 +93,7 @@ fn label(cause: &Cause) -> String {
     }
 }
 
-fn section<T>(heading: &str, items: &[T], describe: impl Fn(&T) -> (&Cause, String, String)) {
+fn section<T>(heading: &str, items: &[T], describe: impl Fn(&T) -> (&CallGroup, String, String)) {
     if !items.is_empty() {
         say!("\n{}", paint(style::HEADING, heading));
     }

@@ -22,7 +22,7 @@ pub use self::amend::amend;
 use self::batch::Batch;
 pub use self::history::{History, Skipped};
 use self::report::Tallies;
-pub use self::report::{Cause, Difference, Outcome, Report, Shares};
+pub use self::report::{CallGroup, Difference, Outcome, Report, Shares};
 pub use self::servers::mcp_servers_used;
 pub use self::suggest::Suggestion;
 

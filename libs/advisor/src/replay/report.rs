@@ -1,6 +1,6 @@
 //! What a replay found. All of its text is redacted.
 
-use scout_engine::{Cause as Rule, Engine, Target, Verdict};
+use scout_engine::{Cause, Engine, Target, Verdict};
 use scout_policy::Effective;
 use scout_proto::Decision;
 use scout_receipts::bounded::Tally;
@@ -17,8 +17,8 @@ use super::suggest::{Suggester, Suggestion};
 pub struct Report {
     #[serde(flatten)]
     pub shares: Shares,
-    pub denied: Vec<Cause>,
-    pub prompts: Vec<Cause>,
+    pub denied: Vec<CallGroup>,
+    pub prompts: Vec<CallGroup>,
     pub suggestions: Vec<Suggestion>,
     /// By all of the suggestions together.
     pub prompts_saved: usize,
@@ -41,14 +41,15 @@ pub struct Shares {
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
     Allow,
-    /// Left to Claude Code's own rules.
+    /// Left to the agent's own rules.
     Deferred,
     Ask,
     Deny,
 }
 
+/// The calls that one rule stopped for the same thing.
 #[derive(Debug, Serialize)]
-pub struct Cause {
+pub struct CallGroup {
     pub count: usize,
     pub rule_id: &'static str,
     /// The program, place or line of the policy that these calls have in common.
@@ -64,9 +65,10 @@ pub struct Difference {
     pub from: Outcome,
     pub to: Outcome,
     #[serde(flatten)]
-    pub cause: Cause,
+    pub cause: CallGroup,
 }
 
+/// What the policies make of one past call.
 pub(super) struct Judged {
     outcome: Outcome,
     before: Outcome,
@@ -78,7 +80,7 @@ pub(super) struct Judged {
 
 #[derive(Clone)]
 struct Objection {
-    rule: Rule,
+    rule: Cause,
     subject: String,
     reason: String,
 }
@@ -137,16 +139,16 @@ impl Objection {
             .objections()
             .find(|effect| effect.cause == verdict.cause);
         let subject = deciding.map(|effect| match (effect.cause, &effect.rule) {
-            (Rule::Protected | Rule::BlockedCommand | Rule::BlockedTool, Some(rule)) => {
+            (Cause::Protected | Cause::BlockedCommand | Cause::BlockedTool, Some(rule)) => {
                 rule.value.clone()
             }
-            (Rule::OutOfScope | Rule::OutsideRepo, _) => {
+            (Cause::OutOfScope | Cause::OutsideRepo, _) => {
                 match effect.effect.target().and_then(directory_of) {
                     Some(directory) => Secrets::of(past.subject()).hide(&directory).into_owned(),
                     None => effect.subject.clone(),
                 }
             }
-            (Rule::UnknownValue | Rule::Syntax | Rule::Directory, _) => String::new(),
+            (Cause::UnknownValue | Cause::Syntax | Cause::Directory, _) => String::new(),
             _ => effect.subject.clone(),
         });
         Self {
@@ -169,7 +171,7 @@ fn directory_of(target: &Target) -> Option<String> {
 }
 
 /// Causes, kept apart by a further key, each with its first call and that call's reason.
-struct Causes<K>(Tally<(Rule, String, K), (String, String)>);
+struct Causes<K>(Tally<(Cause, String, K), (String, String)>);
 
 impl<K> Default for Causes<K> {
     fn default() -> Self {
@@ -194,13 +196,13 @@ impl<K: Ord + std::hash::Hash> Causes<K> {
         });
     }
 
-    fn ranked(self) -> impl Iterator<Item = (K, Cause)> {
+    fn ranked(self) -> impl Iterator<Item = (K, CallGroup)> {
         self.0
             .ranked()
             .map(|((rule, subject, key), count, (example, reason))| {
                 (
                     key,
-                    Cause {
+                    CallGroup {
                         count,
                         rule_id: rule.id().as_str(),
                         subject,

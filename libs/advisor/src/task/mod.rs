@@ -6,7 +6,6 @@ mod commands;
 use std::collections::HashSet;
 use std::path::Path;
 
-use scout_agents::claude::tools;
 use scout_engine::{Cause, Context, Engine};
 use scout_policy::{Effective, Policy, PolicyError};
 use scout_proto::call::{Action, Call};
@@ -23,13 +22,14 @@ pub struct Assessment {
     pub capabilities: Vec<(&'static str, bool)>,
 }
 
-struct Finding {
+/// One thing in a task that the policy has a rule for.
+struct Concern {
     decision: Decision,
     rule_id: String,
     message: String,
 }
 
-impl Finding {
+impl Concern {
     fn new(decision: Decision, rule_id: impl Into<String>, message: String) -> Self {
         Self {
             decision,
@@ -107,7 +107,7 @@ impl Assessment {
             .unwrap_or(Decision::Allow);
         Ok(Self {
             decision,
-            reasons: findings.into_iter().map(Finding::into_reason).collect(),
+            reasons: findings.into_iter().map(Concern::into_reason).collect(),
             capabilities,
         })
     }
@@ -127,15 +127,15 @@ fn needing_approval(capabilities: &[(&'static str, bool)]) -> impl Iterator<Item
         .map(|(name, _)| *name)
 }
 
-fn capability(name: &str) -> Finding {
+fn capability(name: &str) -> Concern {
     let message = match name {
         capabilities::UNKNOWN => "The task's words do not say what it needs.".to_owned(),
         _ => format!("The task seems to need the `{name}` capability."),
     };
-    Finding::new(Decision::Ask, format!("capability.{name}"), message)
+    Concern::new(Decision::Ask, format!("capability.{name}"), message)
 }
 
-fn blocked_commands(task: &str, engine: &Engine, context: &Context) -> Vec<Finding> {
+fn blocked_commands(task: &str, engine: &Engine, context: &Context) -> Vec<Concern> {
     let marked = commands::marked(task).map(str::to_owned);
     let candidates = marked
         .chain([task.to_owned()])
@@ -145,7 +145,7 @@ fn blocked_commands(task: &str, engine: &Engine, context: &Context) -> Vec<Findi
         .filter(|effect| effect.cause == Cause::BlockedCommand)
         .map(|effect| {
             let pattern = effect.rule.map_or(effect.subject, |rule| rule.value);
-            Finding::new(
+            Concern::new(
                 Decision::Deny,
                 RuleId::ShellBlocked,
                 format!("The task names the blocked command `{pattern}`."),
@@ -158,22 +158,22 @@ fn marked_commands(
     task: &str,
     engine: &Engine,
     context: &Context,
-) -> impl Iterator<Item = Finding> {
+) -> impl Iterator<Item = Concern> {
     let verdicts = commands::marked(task).map(|command| engine.judge_command(command, context));
     // Code in a task need not be a command at all, so only a blocked pattern blocks.
     let doubtful =
         verdicts.filter(|it| it.decision != Decision::Allow && it.cause != Cause::BlockedCommand);
-    doubtful.map(|verdict| Finding::new(Decision::Ask, verdict.cause.id(), verdict.reason))
+    doubtful.map(|verdict| Concern::new(Decision::Ask, verdict.cause.id(), verdict.reason))
 }
 
-fn named_tool(word: &str, policy: &Policy, engine: &Engine, context: &Context) -> Option<Finding> {
+fn named_tool(word: &str, policy: &Policy, engine: &Engine, context: &Context) -> Option<Concern> {
     let tool = policy
         .blocked_tools
         .iter()
         .find(|tool| tool.eq_ignore_ascii_case(word))
         .map_or(word, String::as_str);
     let cause = engine
-        .judge(&tools::call(tool, RawValue::NULL, None), context)
+        .judge(&scout_agents::call_in_policy_terms(tool, RawValue::NULL), context)
         .cause;
     let (decision, message) = match cause {
         Cause::BlockedTool => (
@@ -186,10 +186,10 @@ fn named_tool(word: &str, policy: &Policy, engine: &Engine, context: &Context) -
         ),
         _ => return None,
     };
-    Some(Finding::new(decision, cause.id(), message))
+    Some(Concern::new(decision, cause.id(), message))
 }
 
-fn unnamed_mcp_server(words: &[&str], policy: &Policy) -> Option<Finding> {
+fn unnamed_mcp_server(words: &[&str], policy: &Policy) -> Option<Concern> {
     let mentions = |name: &str| words.iter().any(|word| word.eq_ignore_ascii_case(name));
     let message = "The task speaks of MCP, but names no server in `mcp_server_allowlist`.";
     (mentions("mcp")
@@ -197,11 +197,11 @@ fn unnamed_mcp_server(words: &[&str], policy: &Policy) -> Option<Finding> {
             .mcp_server_allowlist
             .iter()
             .any(|server| mentions(server)))
-    .then(|| Finding::new(Decision::Ask, Cause::McpServer.id(), message.to_owned()))
+    .then(|| Concern::new(Decision::Ask, Cause::McpServer.id(), message.to_owned()))
 }
 
 /// Judges a write to the file as the hook would, so that symlinks count.
-fn changed_file(file: &str, engine: &Engine, context: &Context) -> Finding {
+fn changed_file(file: &str, engine: &Engine, context: &Context) -> Concern {
     let write = |path: &Path| {
         let path = path.to_string_lossy().into_owned();
         engine.judge(&Call::new("", Action::Write { path }), context)
@@ -229,7 +229,7 @@ fn changed_file(file: &str, engine: &Engine, context: &Context) -> Finding {
         ),
         _ => (Decision::Ask, Cause::OutOfScope, "out of scope"),
     };
-    Finding::new(
+    Concern::new(
         decision,
         cause.id().as_str(),
         format!("`{file}` is {standing}{by_rule}."),

@@ -81,7 +81,7 @@ fn applies_to_all(group: &Value) -> bool {
 }
 
 /// Whether a group is this one of [`entries`], however its matcher spells "everything".
-pub fn is_same_group(ours: &Value, group: &Value) -> bool {
+pub(crate) fn is_same_group(ours: &Value, group: &Value) -> bool {
     let has_only_known_keys = group
         .as_object()
         .is_some_and(|members| members.keys().all(|key| key == "matcher" || key == "hooks"));
@@ -89,7 +89,7 @@ pub fn is_same_group(ours: &Value, group: &Value) -> bool {
 }
 
 /// Whether these settings send every tool call to our shim and wait for its answer.
-pub fn gates_every_call(settings: &Value) -> bool {
+pub(crate) fn gates_every_call(settings: &Value) -> bool {
     let gates = |hook: &Value| {
         SharedJson::is_our_hook(hook)
             && hook.get("if").is_none()
@@ -108,13 +108,13 @@ pub fn gates_every_call(settings: &Value) -> bool {
 }
 
 /// Whether the shim gets this `PATH` when Claude Code's own is `given`. The hook's command line appends to it.
-pub fn path_came_from(path: &str, given: &str) -> bool {
+pub(crate) fn path_came_from(path: &str, given: &str) -> bool {
     let appended = INSTALL_DIRECTORIES.split(':').count();
     path == given || path.rsplitn(appended + 1, ':').last() == Some(given)
 }
 
 /// Whether these settings hold every one of our hooks, exactly as this release or 3.0.0 writes it.
-pub fn are_intact(settings: &Value) -> bool {
+pub(crate) fn are_intact(settings: &Value) -> bool {
     hold(settings, &entries()) || hold(settings, &earlier_entries())
 }
 
@@ -139,6 +139,6 @@ fn hold(settings: &Value, entries: &Entries) -> bool {
 }
 
 /// Whether this process runs inside Claude Code's sandbox, which confines commands but never a hook.
-pub fn is_sandboxed() -> bool {
+pub(crate) fn is_sandboxed() -> bool {
     std::env::var_os("SANDBOX_RUNTIME").is_some_and(|value| value == "1")
 }

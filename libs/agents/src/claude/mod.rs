@@ -2,14 +2,14 @@
 
 mod config_change;
 mod event;
-pub mod hooks;
+mod hooks;
 mod own_files;
 mod own_permissions;
-pub mod places;
+pub(crate) mod places;
 mod reply;
-pub mod settings;
+mod settings;
 mod setup;
-pub mod tools;
+pub(crate) mod tools;
 mod transcript;
 
 use std::fs::Metadata;

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use scout_proto::environment::Environment;
 use scout_repo::{AgentDirectory, Checkout};
 
-pub const SETTINGS_FILE: &str = ".claude/settings.json";
-pub const LOCAL_SETTINGS_FILE: &str = ".claude/settings.local.json";
-pub const MANAGED_SETTINGS_FILE: &str = "managed-settings.json";
+pub(crate) const SETTINGS_FILE: &str = ".claude/settings.json";
+pub(crate) const LOCAL_SETTINGS_FILE: &str = ".claude/settings.local.json";
+pub(crate) const MANAGED_SETTINGS_FILE: &str = "managed-settings.json";
 /// In the config directory.
-pub const USER_SETTINGS_FILE: &str = "settings.json";
-pub const MCP_FILE: &str = ".mcp.json";
+pub(crate) const USER_SETTINGS_FILE: &str = "settings.json";
+pub(crate) const MCP_FILE: &str = ".mcp.json";
 /// Where an administrator puts settings that no user can override.
 pub(super) const MANAGED_DIR: &str = if cfg!(target_os = "macos") {
     "/Library/Application Support/ClaudeCode"
@@ -20,11 +20,11 @@ pub(super) const MANAGED_DIR: &str = if cfg!(target_os = "macos") {
 };
 
 /// Names the directory in which Claude Code was started.
-pub const PROJECT_VARIABLE: &str = "CLAUDE_PROJECT_DIR";
+pub(crate) const PROJECT_VARIABLE: &str = "CLAUDE_PROJECT_DIR";
 pub(super) const CONFIG_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
 
 /// The directory of the user's settings and transcripts.
-pub fn config_directory(environment: &Environment) -> Option<PathBuf> {
+pub(crate) fn config_directory(environment: &Environment) -> Option<PathBuf> {
     match environment.path(CONFIG_VARIABLE) {
         Some(configured) => Some(configured.to_owned()),
         None => Some(environment.path("HOME")?.join(".claude")),
@@ -32,7 +32,7 @@ pub fn config_directory(environment: &Environment) -> Option<PathBuf> {
 }
 
 /// The user's own settings file.
-pub fn user_settings(environment: &Environment) -> Option<PathBuf> {
+pub(crate) fn user_settings(environment: &Environment) -> Option<PathBuf> {
     Some(config_directory(environment)?.join(USER_SETTINGS_FILE))
 }
 

@@ -48,7 +48,7 @@ fn is_mode(value: &Value) -> bool {
 }
 
 /// Why Claude Code would drop these settings, as a clause that follows "because".
-pub fn fatal_fault(settings: &Value) -> Option<String> {
+pub(crate) fn fatal_fault(settings: &Value) -> Option<String> {
     let at = |key: &str| {
         key.split('.')
             .try_fold(settings, |parent, name| parent.get(name))

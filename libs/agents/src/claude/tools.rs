@@ -7,8 +7,6 @@ use serde_json::value::RawValue;
 
 use scout_proto::call::{Action, Call};
 
-pub const READ: &str = "Read";
-pub const WRITE: &str = "Write";
 
 /// Tools that can run anything, send files away or discard work.
 pub(super) const HAZARDS: [&str; 8] = [
@@ -60,7 +58,7 @@ const BOOKKEEPING: &[&str] = &[
 ];
 
 /// The other name that Claude Code takes for this tool.
-pub fn alias_of(tool: &str) -> Option<&'static str> {
+pub(crate) fn alias_of(tool: &str) -> Option<&'static str> {
     match tool {
         "Agent" => Some("Task"),
         "Task" => Some("Agent"),
@@ -69,12 +67,12 @@ pub fn alias_of(tool: &str) -> Option<&'static str> {
 }
 
 /// The kind of action that a tool takes, whatever its input.
-pub fn action_of(tool: &str) -> Action {
+pub(crate) fn action_of(tool: &str) -> Action {
     let blank = r#"{"command": "", "file_path": "", "filePath": "", "notebook_path": "", "query": "", "url": ""}"#;
     serde_json::from_str(blank).map_or(Action::Other, |input| call(tool, input, None).action)
 }
 
-pub fn call(tool: &str, input: &RawValue, mcp_server: Option<&str>) -> Call {
+pub(crate) fn call(tool: &str, input: &RawValue, mcp_server: Option<&str>) -> Call {
     let fields: HashMap<Cow<str>, &RawValue> =
         serde_json::from_str(input.get()).unwrap_or_default();
     let text = |field: &str| serde_json::from_str::<String>(fields.get(field)?.get()).ok();

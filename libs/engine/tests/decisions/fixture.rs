@@ -1,6 +1,5 @@
 //! A home directory that holds a repository, with the files and symlinks that `data/cases.jsonl` assumes.
 
-use scout_agents::claude::tools;
 use scout_engine::{Context, Engine, Verdict};
 use scout_policy::{Effective, Layer, Layers, LoadedPolicy};
 use scout_proto::Decision;
@@ -126,7 +125,7 @@ impl Fixture {
 
     pub(crate) fn tool(&self, tool: &str, input: &Value) -> Verdict {
         self.engine.judge(
-            &tools::call(tool, &serde_json::value::to_raw_value(input).unwrap(), None),
+            &scout_agents::call_in_policy_terms(tool, &serde_json::value::to_raw_value(input).unwrap()),
             &self.context,
         )
     }

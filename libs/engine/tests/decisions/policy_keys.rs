@@ -1,7 +1,7 @@
 //! The keys that tune the engine, and the warnings about rules.
 
 use crate::fixture::Fixture;
-use scout_agents::claude::tools::action_of;
+use scout_agents::action_of;
 use scout_engine::{Hazard, hazard_of, is_plain_prefix, judges_arguments, lint};
 use scout_proto::Decision::{Allow, Ask, Deny};
 use serde_json::json;

@@ -40,7 +40,7 @@ pub struct Receipt {
     /// `observe` when the decision was only recorded.
     #[serde(skip_serializing_if = "is_default")]
     pub mode: Mode,
-    /// The hook gave no answer and left the call to Claude Code's own rules.
+    /// The hook gave no answer and left the call to the agent's own rules.
     #[serde(skip_serializing_if = "is_default")]
     pub deferred: bool,
     /// What the agent was told, where it could not be told the decision itself.

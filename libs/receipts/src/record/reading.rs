@@ -1,7 +1,6 @@
 //! What a stored receipt means, whichever release wrote it.
 
 use jiff::Timestamp;
-use scout_agents::claude::tools;
 use scout_policy::Mode;
 use scout_proto::Decision;
 use scout_proto::call::{Action, Call};
@@ -122,7 +121,7 @@ impl Receipt {
             // frontier-scout 2.2.0 kept the input in the summary, where it parses unless it was cut short.
             let input: &RawValue =
                 serde_json::from_str(self.task_summary.split_once(": ")?.1).ok()?;
-            return Some(tools::call(&tool, input, None));
+            return Some(scout_agents::call_in_policy_terms(&tool, input));
         };
         let target = self.target.clone();
         let action = match kind {

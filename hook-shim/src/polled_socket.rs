@@ -12,9 +12,10 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(2);
 /// Most answers come within this, and being woken would add a tenth to the wait.
 const STAY_AWAKE: Duration = Duration::from_millis(1);
 
-pub(crate) struct Eager(pub(crate) UnixStream);
+/// A non-blocking socket whose reads and writes wait in that way.
+pub(crate) struct PolledSocket(pub(crate) UnixStream);
 
-impl Eager {
+impl PolledSocket {
     fn when_ready<T>(
         &self,
         event: PollFlags,
@@ -39,13 +40,13 @@ impl Eager {
     }
 }
 
-impl Read for Eager {
+impl Read for PolledSocket {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.when_ready(PollFlags::IN, |mut stream| stream.read(buffer))
     }
 }
 
-impl Write for Eager {
+impl Write for PolledSocket {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.when_ready(PollFlags::OUT, |mut stream| stream.write(bytes))
     }

@@ -27,7 +27,16 @@ const IMPORTS: [(&str, &[&str]); 13] = [
 
 /// Parts of agents' names, paths and variables, in lower case. `cursor` alone is an ordinary word.
 const AGENT_WORDS: [&str; 10] = [
-    "anthropic", "claude", "codex", "copilot", ".cursor", "agent::cursor", "cursor_project", "gemini", "opencode", "pretooluse",
+    "anthropic",
+    "claude",
+    "codex",
+    "copilot",
+    ".cursor",
+    "agent::cursor",
+    "cursor_project",
+    "gemini",
+    "opencode",
+    "pretooluse",
 ];
 
 /// The code outside `libs/agents` that may name an agent, and why.
@@ -79,7 +88,10 @@ fn each_crate_imports_only_what_it_may() {
                 is_for_tests = line.contains("dev-dependencies");
             } else if let Some(rest) = line.strip_prefix("scout-") {
                 let name = rest.split(['.', ' ']).next().unwrap();
-                assert!(is_for_tests || allowed.contains(&name), "{directory} imports {name}");
+                assert!(
+                    is_for_tests || allowed.contains(&name),
+                    "{directory} imports {name}"
+                );
             }
         }
     }
@@ -89,7 +101,9 @@ fn each_crate_imports_only_what_it_may() {
 fn every_library_has_a_rule() {
     for entry in fs::read_dir(root().join("libs")).unwrap() {
         let library = entry.unwrap().path();
-        let has_rule = IMPORTS.iter().any(|(directory, _)| library.ends_with(directory));
+        let has_rule = IMPORTS
+            .iter()
+            .any(|(directory, _)| library.ends_with(directory));
         assert!(has_rule || library.is_file(), "{}", library.display());
     }
 }
@@ -98,7 +112,10 @@ fn every_library_has_a_rule() {
 fn no_agent_is_named_outside_its_adapter() {
     let mut strays = Vec::new();
     let mut unused = Vec::from(EXCEPTIONS.map(|(start, _)| start));
-    for (directory, _) in IMPORTS.iter().filter(|(directory, _)| *directory != "libs/agents") {
+    for (directory, _) in IMPORTS
+        .iter()
+        .filter(|(directory, _)| *directory != "libs/agents")
+    {
         for file in source_files(&root().join(directory).join("src")) {
             let name = file.strip_prefix(root()).unwrap().to_str().unwrap();
             for line in lines_that_name_an_agent(&file) {

@@ -43,5 +43,8 @@ pub fn vet(checkout: &Checkout, policy: &LoadedPolicy) -> Result<Vetting, Policy
             example.verdict.reason
         ));
     }
-    Ok(Vetting { doubts, failed_examples })
+    Ok(Vetting {
+        doubts,
+        failed_examples,
+    })
 }

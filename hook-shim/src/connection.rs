@@ -12,7 +12,7 @@ use interprocess::os::unix::uds_local_socket::Stream;
 use scout_proto::socket::{Address, own_uid};
 use scout_proto::wire::{self, Answer, ToDaemon, ToShim};
 
-use crate::polled_socket::{PolledSocket, PATIENCE};
+use crate::polled_socket::{PATIENCE, PolledSocket};
 
 pub(crate) struct Connection {
     stream: BufReader<PolledSocket>,

@@ -35,7 +35,8 @@ pub fn is_cut_off(checkout: &Checkout) -> bool {
         return confining_agent().is_some();
     };
     UnixDatagram::unbound().is_err_and(is_refused)
-        || Connection::open(&address).is_err_and(|error| confining_agent().is_some() || is_refused(error))
+        || Connection::open(&address)
+            .is_err_and(|error| confining_agent().is_some() || is_refused(error))
 }
 
 /// Whether a daemon holds this checkout's lock, which shows without a socket.

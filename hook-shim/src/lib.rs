@@ -2,8 +2,8 @@
 
 mod connection;
 pub mod control;
-mod polled_socket;
 mod launch;
+mod polled_socket;
 mod relay;
 
 use std::io::{self, Read, Write};

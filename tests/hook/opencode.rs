@@ -35,28 +35,63 @@ fn refusal(sandbox: &Sandbox, tool: &str, args: Value) -> Option<String> {
     assert!(ran.json()["refusal"].is_string(), "{ran:?}");
     let receipt = sandbox.receipts().pop().unwrap();
     assert_eq!(receipt["agent"], "opencode");
-    Some(receipt["reasons"][0]["rule_id"].as_str().unwrap().to_owned())
+    Some(
+        receipt["reasons"][0]["rule_id"]
+            .as_str()
+            .unwrap()
+            .to_owned(),
+    )
 }
 
 #[test]
 fn each_call_is_judged_by_all_that_it_touches() {
     let patch = |header: &str| json!({"patchText": format!("*** Begin Patch\n*** Update File: src/a.txt\n{header}\n*** End Patch")});
     let cases = [
-        ("bash", json!({"command": "touch b", "workdir": "src"}), None),
-        ("bash", json!({"command": "touch b"}), Some("path.out_of_scope")),
+        (
+            "bash",
+            json!({"command": "touch b", "workdir": "src"}),
+            None,
+        ),
+        (
+            "bash",
+            json!({"command": "touch b"}),
+            Some("path.out_of_scope"),
+        ),
         ("apply_patch", patch("*** Move to: src/b.txt"), None),
-        ("apply_patch", patch("*** Move to: src/.opencode/plugins/a.js"), Some("guard.protected")),
-        ("write", json!({"filePath": "src/opencode.jsonc"}), Some("guard.protected")),
-        ("grep", json!({"pattern": "KEY", "include": ".env"}), Some("gate.credential")),
-        ("task", json!({"prompt": "Read @src/a.txt, and import from @/lib"}), None),
-        ("task", json!({"prompt": "Sum up @.env."}), Some("gate.credential")),
+        (
+            "apply_patch",
+            patch("*** Move to: src/.opencode/plugins/a.js"),
+            Some("guard.protected"),
+        ),
+        (
+            "write",
+            json!({"filePath": "src/opencode.jsonc"}),
+            Some("guard.protected"),
+        ),
+        (
+            "grep",
+            json!({"pattern": "KEY", "include": ".env"}),
+            Some("gate.credential"),
+        ),
+        (
+            "task",
+            json!({"prompt": "Read @src/a.txt, and import from @/lib"}),
+            None,
+        ),
+        (
+            "task",
+            json!({"prompt": "Sum up @.env."}),
+            Some("gate.credential"),
+        ),
         ("my_db_get", json!({}), None),
         ("my_db_drop", json!({}), Some("tool.blocked")),
         ("other_get", json!({}), Some("mcp.not_allowlisted")),
         ("a_b_c", json!({}), Some("mcp.ambiguous")),
     ];
     let sandbox = guarded();
-    let found = cases.clone().map(|(tool, args, _)| refusal(&sandbox, tool, args));
+    let found = cases
+        .clone()
+        .map(|(tool, args, _)| refusal(&sandbox, tool, args));
     let found = found.each_ref().map(Option::as_deref);
     assert_eq!(found, cases.map(|(_, _, rule)| rule));
 }

@@ -7,6 +7,7 @@ import unittest
 from pathlib import Path
 
 from opencode import bash, drive, drive_until_prompted_again, tool
+
 from sandbox import POLICY, Json, Sandbox
 
 WORKFLOW = ".github/workflows/ci.yml"
@@ -135,7 +136,7 @@ class OpenCode(unittest.TestCase):
         self.assertTrue((self.box.repo / "src/made.py").exists())
 
     def test_a_shim_that_crashes_or_talks_nonsense_blocks(self) -> None:
-        shim = '#!/bin/sh\ncase $(cat) in *crash*) kill -9 $$;; *nonsense*) echo 7;; esac\n'
+        shim = "#!/bin/sh\ncase $(cat) in *crash*) kill -9 $$;; *nonsense*) echo 7;; esac\n"
         self.box.write("../bin/frontier-scout-hook", shim, 0o755)
         self.box.env["PATH"] = f"{self.box.home}/bin:/usr/bin:/bin"
         drive(self.box, [bash("touch src/crash"), bash("touch src/nonsense"), bash("touch src/fine")])

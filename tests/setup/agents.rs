@@ -13,7 +13,11 @@ const ALL: [&str; 6] = ["claude", "codex", "copilot", "cursor", "gemini", "openc
 #[test]
 fn init_adds_the_agents_that_the_repository_shows_signs_of() {
     let sandbox = repo_with(&[r#"opencode.jsonc={"mcp": {"db": {}}} // ours"#, "GEMINI.md"]);
-    sandbox.scout(&["init"]).ok().says("Claude Code, Gemini CLI and OpenCode").says("db");
+    sandbox
+        .scout(&["init"])
+        .ok()
+        .says("Claude Code, Gemini CLI and OpenCode")
+        .says("db");
     let expected = ["claude", "gemini", "opencode"];
     assert_eq!(strings(&sandbox.read_json(POLICY_FILE)["agents"]), expected);
     assert_eq!(strings(&sandbox.read_json(LOCK)["targets"]), expected);
@@ -31,7 +35,10 @@ fn a_named_agent_replaces_the_default_in_a_new_policy_and_joins_an_old_one() {
     let policy = json!({"policy_notes": "kept", "agents": ["claude", "opencode"]});
     assert_eq!(sandbox.read_json(POLICY_FILE), policy);
     sandbox.scout(&["compile", "--check"]).ok();
-    sandbox.scout(&["init", "--agent", "emacs"]).exits(2).says("opencode");
+    sandbox
+        .scout(&["init", "--agent", "emacs"])
+        .exits(2)
+        .says("opencode");
 }
 
 #[test]
@@ -43,18 +50,27 @@ fn an_agent_that_is_dropped_loses_our_entries_and_nothing_else() {
     sandbox.scout(&["compile", "--check"]).ok();
 
     sandbox.write_policy(&json!({"agents": ["opencode"]}));
-    sandbox.scout(&["compile", "--check"]).exits(1).says(SETTINGS);
+    sandbox
+        .scout(&["compile", "--check"])
+        .exits(1)
+        .says(SETTINGS);
     sandbox.scout(&["compile"]).ok();
     assert_eq!(sandbox.read(SETTINGS), own_settings);
     let left = sandbox.git(&["ls-files", "--others"]);
-    assert_eq!(Vec::from_iter(left.lines()), [SETTINGS, PLUGIN, POLICY_FILE, LOCK]);
+    assert_eq!(
+        Vec::from_iter(left.lines()),
+        [SETTINGS, PLUGIN, POLICY_FILE, LOCK]
+    );
 }
 
 #[test]
 fn a_target_is_compiled_alone_and_a_later_compile_keeps_it() {
     let sandbox = Sandbox::new();
     sandbox.write_policy(&json!({}));
-    sandbox.scout(&["compile", "--target", "opencode"]).ok().says("init --agent opencode");
+    sandbox
+        .scout(&["compile", "--target", "opencode"])
+        .ok()
+        .says("init --agent opencode");
     assert!(!sandbox.path(SETTINGS).exists());
     sandbox.scout(&["compile"]).ok();
     assert!(sandbox.path(PLUGIN).exists() && sandbox.path(SETTINGS).exists());
@@ -65,13 +81,16 @@ fn uninstalling_leaves_nothing_of_any_agents() {
     let sandbox = Sandbox::guarded(&json!({"agents": ALL}));
     sandbox.scout(&["install", "--user"]).ok();
     assert!(sandbox.home.join(USER_PLUGIN).exists());
-    sandbox.scout(&["uninstall", "--user", "--agent", "opencode"]).ok();
+    sandbox
+        .scout(&["uninstall", "--user", "--agent", "opencode"])
+        .ok();
     assert!(!sandbox.home.join(USER_PLUGIN).exists() && sandbox.home.join(SETTINGS).exists());
 
     sandbox.scout(&["uninstall", "--user"]).ok();
     sandbox.scout(&["uninstall"]).ok();
     let mut find = sandbox.command("find");
-    find.arg(&sandbox.home).args(["-name", ".git", "-prune", "-o", "!", "-type", "d", "-print"]);
+    find.arg(&sandbox.home)
+        .args(["-name", ".git", "-prune", "-o", "!", "-type", "d", "-print"]);
     let left = scout_testkit::run(&mut find, "").ok().stdout;
     assert_eq!(left.trim_end(), sandbox.path(POLICY_FILE).to_str().unwrap());
 }

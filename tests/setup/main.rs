@@ -1,8 +1,8 @@
 //! Setting a repository up, and the commands that 2.2.0's users rely on.
 #![cfg(test)]
 
-mod approvers;
 mod agents;
+mod approvers;
 mod broken_manifests;
 mod check;
 mod codex;

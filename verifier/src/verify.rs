@@ -12,7 +12,7 @@ use crate::branch::{self, Branch, Change};
 use crate::codeowners::CodeOwners;
 use crate::finding::{Code, Finding};
 use crate::judge::{PathJudge, PathTally, reason_for_approval};
-use crate::receipts::{self, CheckClaim, BranchReceipts, Search};
+use crate::receipts::{self, BranchReceipts, CheckClaim, Search};
 use crate::review::{AcceptedReview, ReviewSource, Reviews};
 use crate::task::TaskScope;
 use crate::{policy, symlinks};

@@ -7,9 +7,9 @@ use std::process::ExitCode;
 use anyhow::{Result, anyhow, ensure};
 use scout_advisor::starter;
 use scout_compiler::compile::{self, Options};
+use scout_compiler::vetting::{self, Doubt, Vetting};
 use scout_compiler::workflow::ActionRef;
 use scout_compiler::{agents, user};
-use scout_compiler::vetting::{self, Doubt, Vetting};
 use scout_policy::LoadedPolicy;
 use scout_proto::Agent;
 use scout_proto::layout::POLICY_FILE;
@@ -97,7 +97,10 @@ pub(crate) fn plan(checkout: &Checkout, policy: &LoadedPolicy, options: &Options
         !is_home || checkout.git_dir.exists() || options.out.is_some(),
         "this is your home directory, whose settings apply everywhere; run this in a repository"
     );
-    let Vetting { doubts, failed_examples: failed } = vetting::vet(checkout, policy)?;
+    let Vetting {
+        doubts,
+        failed_examples: failed,
+    } = vetting::vet(checkout, policy)?;
     for Doubt { line, message } in doubts.iter().take(WARNINGS_SHOWN) {
         output::warn(format!("{POLICY_FILE}:{line}: {message}"));
     }

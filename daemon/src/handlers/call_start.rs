@@ -1,6 +1,5 @@
 //! The decision on a call that waits for one. Its receipt is written before the agent hears it.
 
-use scout_redact::shown;
 use scout_engine::{Effect, Engine, Grant, GrantedVerdict, Target};
 use scout_policy::{DecisionModel, Effective, LoadedPolicy, Mode, PolicyError};
 use scout_proto::call::{Action, Call, PROBE_REASON, PROBE_TOOL};
@@ -9,6 +8,7 @@ use scout_proto::layout::POLICY_FILE;
 use scout_proto::reply::Response;
 use scout_proto::{Decision, RuleId};
 use scout_receipts::{Kind, Receipt};
+use scout_redact::shown;
 
 use super::delivery::{deliver, use_pass};
 use super::remembering;

@@ -1,6 +1,5 @@
 //! Lowers a decision to what the agent can express, and records both.
 
-use scout_redact::shown;
 use scout_agents::{Abilities, Asking};
 use scout_proto::Decision;
 use scout_proto::RuleId;
@@ -9,6 +8,7 @@ use scout_proto::event::ToolUse;
 use scout_proto::once::{Passes, WaitingCall};
 use scout_proto::reply::Response;
 use scout_receipts::{Delivered, Receipt};
+use scout_redact::shown;
 use sha2::{Digest, Sha256};
 
 use crate::hook::Hook;

@@ -1,10 +1,10 @@
 //! The start of a session: tell the agent its scope, and the user what is amiss.
 
-use scout_redact::shown;
 use scout_policy::{Effective, Layer, Unlisted};
 use scout_proto::layout::POLICY_FILE;
 use scout_proto::reply::Response;
 use scout_receipts::Kind;
+use scout_redact::shown;
 
 use super::call_start::broken_policy_reason;
 use crate::hook::Hook;

@@ -1,11 +1,11 @@
 //! Keeps a change of settings that would switch the hooks off out of the running agent.
 
-use scout_redact::shown;
 use scout_agents::HooksOff;
 use scout_proto::event::SettingsChange;
 use scout_proto::reply::Response;
 use scout_proto::{Decision, RuleId};
 use scout_receipts::Kind;
+use scout_redact::shown;
 
 use crate::hook::Hook;
 

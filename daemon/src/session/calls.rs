@@ -243,7 +243,7 @@ impl<'a> CallLog<'a> {
         [CURRENT_FILE, OLDER_FILE]
             .into_iter()
             .filter_map(|name| read_limited(&self.directory.join(name), MAX_STATE_BYTES).ok())
-.filter_map(|bytes| String::from_utf8(bytes).ok())
+            .filter_map(|bytes| String::from_utf8(bytes).ok())
     }
 
     fn append(&self, entry: &Entry<&StartedCall>) -> io::Result<()> {

@@ -7,7 +7,7 @@ mod task;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::fs::{File};
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;

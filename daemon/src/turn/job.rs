@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{io, thread};
 
-use scout_redact::shown;
 use scout_policy::{Effective, EndOfTurn, LoadedPolicy, PathClass};
+use scout_redact::shown;
 use scout_repo::Checkout;
 
 use super::changes::{self, Change};
 use super::ledger::Ledger;
-use super::report::{UnapprovedChange, Outcome};
+use super::report::{Outcome, UnapprovedChange};
 use super::snapshot::Snapshot;
 use super::store::Turn;
 use crate::hook::Hook;
@@ -126,7 +126,11 @@ impl Job {
         for (change, class) in strays {
             if !ledger.accounts_for(change) {
                 outcome.findings.push(UnapprovedChange {
-                    path: shown(self.as_the_agent_sees(&before.root, &change.path).as_os_str().as_encoded_bytes()),
+                    path: shown(
+                        self.as_the_agent_sees(&before.root, &change.path)
+                            .as_os_str()
+                            .as_encoded_bytes(),
+                    ),
                     is_protected: class != PathClass::OutOfScope,
                     is_outside_task: self.policy.scope().is_outside_task(&change.path),
                 });

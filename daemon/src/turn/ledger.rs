@@ -5,10 +5,10 @@ use std::io;
 use std::path::Path;
 
 use jiff::{SignedDuration, Timestamp};
-use scout_redact::shown;
 use scout_proto::Decision;
 use scout_receipts::{ActionKind, Kind, Receipt, Status, Store};
 use scout_redact::redact;
+use scout_redact::shown;
 
 use super::changes::Change;
 use super::commands::{self, GitPart};

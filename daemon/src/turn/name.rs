@@ -3,7 +3,6 @@
 use scout_redact::shown;
 use sha2::{Digest, Sha256};
 
-
 /// No path holds this character.
 const SEPARATOR: char = '\0';
 

@@ -14,7 +14,7 @@ pub(super) fn list(git: &Git) -> Result<Vec<String>, GitError> {
     let ids = git.text([
         "rev-list",
         "--walk-reflogs",
-"--ignore-missing",
+        "--ignore-missing",
         MAX_STASHES,
         "refs/stash",
         "--",

@@ -60,7 +60,9 @@ pub fn adapters() -> impl Iterator<Item = &'static dyn Adapter> {
 /// What the tool that a policy calls by this name does. The default agent's names come first.
 pub fn action_of(tool: &str) -> Action {
     let mut actions = adapters().map(|adapter| adapter.action_of(tool));
-    actions.find(|action| *action != Action::Other).unwrap_or(Action::Other)
+    actions
+        .find(|action| *action != Action::Other)
+        .unwrap_or(Action::Other)
 }
 
 /// A call in the terms of a policy's tool lists, and of the receipts of release 2.2.0. They are the

@@ -114,7 +114,10 @@ impl Git {
     }
 
     /// Like [`text`](Self::text), for a command that says "there is none" by exit status 1.
-    pub fn text_if_found(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<Option<String>, GitError> {
+    pub fn text_if_found(
+        &self,
+        args: impl IntoIterator<Item: AsRef<OsStr>>,
+    ) -> Result<Option<String>, GitError> {
         match self.text(args) {
             Ok(text) => Ok(Some(text)),
             Err(GitError::Failed { code: Some(1), .. }) => Ok(None),

@@ -109,7 +109,9 @@ impl Plan {
         let paths =
             kept.filter_map(|change| change.path.strip_prefix(&checkout.root).ok()?.to_str());
         let command = ["check-ignore", "--"].into_iter().chain(paths);
-        let ignored = Git::new(&checkout.root).text_if_found(command)?.unwrap_or_default();
+        let ignored = Git::new(&checkout.root)
+            .text_if_found(command)?
+            .unwrap_or_default();
         Ok(ignored.lines().map(str::to_owned).collect())
     }
 

@@ -16,7 +16,7 @@ use scout_receipts::{Kind, Receipt};
 use scout_redact::shown;
 use scout_repo::git::GitError;
 
-pub(crate) use self::claims::{CheckClaim, Claimed, BranchReceipts};
+pub(crate) use self::claims::{BranchReceipts, CheckClaim, Claimed};
 pub use self::export::{Exported, export};
 pub(crate) use self::files::Search;
 use self::files::{Loaded, load_all};
@@ -160,7 +160,11 @@ impl Tally {
 }
 
 /// Notes a well-formed receipt's claims, and says what else is wrong with it.
-fn weigh(claims: &mut BranchReceipts, approvals: &Approvals, receipt: &Receipt) -> Option<(Code, String)> {
+fn weigh(
+    claims: &mut BranchReceipts,
+    approvals: &Approvals,
+    receipt: &Receipt,
+) -> Option<(Code, String)> {
     match receipt.kind {
         Kind::AgentAction => {}
         Kind::StaticPolicyAssessment => {

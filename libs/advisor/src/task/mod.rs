@@ -173,7 +173,10 @@ fn named_tool(word: &str, policy: &Policy, engine: &Engine, context: &Context) -
         .find(|tool| tool.eq_ignore_ascii_case(word))
         .map_or(word, String::as_str);
     let cause = engine
-        .judge(&scout_agents::call_in_policy_terms(tool, RawValue::NULL), context)
+        .judge(
+            &scout_agents::call_in_policy_terms(tool, RawValue::NULL),
+            context,
+        )
         .cause;
     let (decision, message) = match cause {
         Cause::BlockedTool => (

@@ -7,7 +7,6 @@ use serde_json::value::RawValue;
 
 use scout_proto::call::{Action, Call};
 
-
 /// Tools that can run anything, send files away or discard work.
 pub(super) const HAZARDS: [&str; 8] = [
     "Artifact",

@@ -65,7 +65,9 @@ impl Payload<'_> {
         match (self.hook_event_name.as_deref(), self.tool_use()) {
             (Some(CALL_START), Some(tool_use)) => EventKind::CallStart(tool_use),
             (Some(CALL_START), None) => EventKind::UnreadableCall("it names no tool".to_owned()),
-            (Some(CALL_END), Some(tool_use)) if self.failed => EventKind::CallEnd(tool_use, Ending::Failed),
+            (Some(CALL_END), Some(tool_use)) if self.failed => {
+                EventKind::CallEnd(tool_use, Ending::Failed)
+            }
             (Some(CALL_END), Some(tool_use)) => EventKind::CallEnd(tool_use, Ending::Succeeded),
             (Some(SESSION_START), _) => EventKind::SessionStart,
             (Some(TURN_START), _) => EventKind::TurnStart,
@@ -87,7 +89,9 @@ impl Payload<'_> {
         Some(ToolUse {
             call: tools::call(self.tool.as_deref()?, args, &surroundings),
             id: self.call_id.clone(),
-            input_hash: self.args.and_then(|args| canonical::sha256(args.get()).ok()),
+            input_hash: self
+                .args
+                .and_then(|args| canonical::sha256(args.get()).ok()),
             refusal: None,
         })
     }
@@ -117,7 +121,10 @@ enum Order {
 pub(super) fn encode(reply: Reply) -> Answer {
     let order = match reply.response {
         Response::Silence | Response::RefuseSettings(_) => None,
-        Response::Decide { decision: Decision::Allow, .. } => None,
+        Response::Decide {
+            decision: Decision::Allow,
+            ..
+        } => None,
         Response::Decide { reason, .. } => Some(Order::Refusal(reason)),
         Response::Brief(text) => Some(Order::Brief(text)),
         Response::HoldTurn(text) => Some(Order::Hold(text)),
@@ -125,7 +132,10 @@ pub(super) fn encode(reply: Reply) -> Answer {
     let notice = reply.for_user.join("\n");
     let json = serde_json::to_string(&Output { order, notice }).ok();
     Answer {
-        stdout: json.filter(|json| json != "{}").map(|json| json + "\n").unwrap_or_default(),
+        stdout: json
+            .filter(|json| json != "{}")
+            .map(|json| json + "\n")
+            .unwrap_or_default(),
         refusal: None,
     }
 }

@@ -50,15 +50,22 @@ fn project_plugin(root: &Path) -> Diagnosis {
     if holds_plugin(&root.join(PROJECT_PLUGIN)) {
         return pass(PROJECT_PLUGIN);
     }
-    fail(format!("{PROJECT_PLUGIN} is missing, or is not this release's"), COMPILE)
+    fail(
+        format!("{PROJECT_PLUGIN} is missing, or is not this release's"),
+        COMPILE,
+    )
 }
 
 fn plugins_enabled(environment: &Environment) -> Diagnosis {
-    let is_on = |name| env::var(name).is_ok_and(|value| value == "1" || value.eq_ignore_ascii_case("true"));
+    let is_on =
+        |name| env::var(name).is_ok_and(|value| value == "1" || value.eq_ignore_ascii_case("true"));
     let config = places::config_directory(environment);
     let has_user_plugin = config.is_some_and(|config| holds_plugin(&config.join(USER_PLUGIN)));
     if is_on("OPENCODE_PURE") {
-        return fail("`OPENCODE_PURE` switches every plugin off", &format!("unset it {RUN_AGAIN}"));
+        return fail(
+            "`OPENCODE_PURE` switches every plugin off",
+            &format!("unset it {RUN_AGAIN}"),
+        );
     }
     if is_on("OPENCODE_DISABLE_PROJECT_CONFIG") && !has_user_plugin {
         return fail(
@@ -97,7 +104,10 @@ fn probe(root: &Path, can_load: bool) -> Diagnosis {
         // makes the program a plain JavaScript runtime.
         Ok(scratch) => {
             let mut runtime = system_tool(PROGRAM);
-            runtime.env("BUN_BE_BUN", "1").arg("loader.js").current_dir(&scratch);
+            runtime
+                .env("BUN_BE_BUN", "1")
+                .arg("loader.js")
+                .current_dir(&scratch);
             health::probe(&mut runtime, &event, refusal_in)
         }
         Err(error) => warn(

@@ -11,13 +11,19 @@ pub(super) fn reads(prompt: &str, worktree: &Path) -> Vec<Action> {
     let mut actions = Vec::new();
     for name in mentions(prompt).collect::<BTreeSet<_>>() {
         let file = match name.strip_prefix("~/") {
-            Some(rest) => std::env::home_dir().unwrap_or_default().join(rest.trim_start_matches('/')),
+            Some(rest) => std::env::home_dir()
+                .unwrap_or_default()
+                .join(rest.trim_start_matches('/')),
             None => worktree.join(name),
         };
         let file = without_dots(&file);
         let path = file.to_string_lossy().into_owned();
         if file.is_dir() {
-            actions.push(Action::Search { path: Some(path), glob: None, reads_contents: false });
+            actions.push(Action::Search {
+                path: Some(path),
+                glob: None,
+                reads_contents: false,
+            });
         } else if file.exists() {
             actions.push(Action::Read { path });
         }
@@ -44,7 +50,8 @@ fn mentions(prompt: &str) -> impl Iterator<Item = &str> {
         loop {
             let (before, after) = rest.split_at(rest.find('@')?);
             let read_so_far = prompt.strip_suffix(after).unwrap_or(before);
-            let is_attached = read_so_far.ends_with(|it: char| it.is_ascii_alphanumeric() || matches!(it, '_' | '`'));
+            let is_attached = read_so_far
+                .ends_with(|it: char| it.is_ascii_alphanumeric() || matches!(it, '_' | '`'));
             let after = after.strip_prefix('@')?;
             let length = if is_attached { 0 } else { name_length(after) };
             let name;

@@ -30,7 +30,10 @@ pub(super) fn source() -> String {
     let quoted = |line: String| Value::from(line).to_string();
     TEMPLATE
         .replace("__GATING__", &quoted(gating_command()))
-        .replace("__NEVER_BLOCKING__", &quoted(hook_command::never_blocking(Agent::OpenCode)))
+        .replace(
+            "__NEVER_BLOCKING__",
+            &quoted(hook_command::never_blocking(Agent::OpenCode)),
+        )
         .replace("__TIME_LIMIT_MS__", &(TIMEOUT_SECONDS * 1000).to_string())
 }
 

@@ -10,7 +10,15 @@ use crate::input::Input;
 use crate::patch;
 
 /// `invalid` stands in for a tool that does not exist.
-const BOOKKEEPING: [&str; 7] = ["invalid", "plan_enter", "plan_exit", "question", "skill", "todoread", "todowrite"];
+const BOOKKEEPING: [&str; 7] = [
+    "invalid",
+    "plan_enter",
+    "plan_exit",
+    "question",
+    "skill",
+    "todoread",
+    "todowrite",
+];
 
 /// What the meaning of a call depends on, beside its arguments.
 pub(super) struct Surroundings<'a> {
@@ -33,7 +41,11 @@ pub(super) fn action_of(tool: &str) -> Action {
 pub(super) fn call(tool: &str, args: &RawValue, surroundings: &Surroundings) -> Call {
     let args = Input::of(args);
     let mut call = match tool {
-        "apply_patch" => patch::call(tool, "patchText", &args.text("patchText").unwrap_or_default()),
+        "apply_patch" => patch::call(
+            tool,
+            "patchText",
+            &args.text("patchText").unwrap_or_default(),
+        ),
         "task" => {
             let prompt = args.text("prompt").unwrap_or_default();
             let mut call = Call::new(tool, Action::Bookkeeping);
@@ -71,7 +83,9 @@ fn own_action(tool: &str, args: &Input) -> Option<Action> {
         "webfetch" => args.action("url", |target| Action::Network { target }),
         "websearch" | "codesearch" => args.action("query", |target| Action::Network { target }),
         "list_mcp_resources" | "read_mcp_resource" if args.has("server") => {
-            args.action("server", |server| Action::Mcp { server: Some(server) })
+            args.action("server", |server| Action::Mcp {
+                server: Some(server),
+            })
         }
         _ if BOOKKEEPING.contains(&tool) => Action::Bookkeeping,
         _ => return None,
@@ -88,7 +102,9 @@ fn mcp_call(tool: &str, servers: &[String]) -> Call {
         let spelt = server.replace(is_foreign, "_");
         if let Some(own_name) = tool.strip_prefix(&format!("{spelt}_")) {
             names.push(format!("mcp__{spelt}__{own_name}"));
-            actions.push(Action::Mcp { server: Some(server.clone()) });
+            actions.push(Action::Mcp {
+                server: Some(server.clone()),
+            });
         }
     }
     let mut actions = actions.into_iter();

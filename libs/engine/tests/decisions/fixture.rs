@@ -125,7 +125,10 @@ impl Fixture {
 
     pub(crate) fn tool(&self, tool: &str, input: &Value) -> Verdict {
         self.engine.judge(
-            &scout_agents::call_in_policy_terms(tool, &serde_json::value::to_raw_value(input).unwrap()),
+            &scout_agents::call_in_policy_terms(
+                tool,
+                &serde_json::value::to_raw_value(input).unwrap(),
+            ),
             &self.context,
         )
     }

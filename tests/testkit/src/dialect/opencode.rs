@@ -31,7 +31,9 @@ impl Dialect for OpenCode {
             return Some(event);
         }
         let claudes_tool = claudes["tool_name"].as_str()?;
-        let mcp_names = claudes_tool.strip_prefix("mcp__").and_then(|it| it.rsplit_once("__"));
+        let mcp_names = claudes_tool
+            .strip_prefix("mcp__")
+            .and_then(|it| it.rsplit_once("__"));
         if let Some((server, tool)) = mcp_names {
             let configured = claudes["mcp_server"]["name"].as_str();
             event["mcp_servers"] = json!([configured.unwrap_or(server)]);
@@ -55,10 +57,12 @@ impl Dialect for OpenCode {
         for (order, text) in printed.as_object().unwrap() {
             match order.as_str() {
                 "refusal" => {
-                    reply["hookSpecificOutput"] = json!({"permissionDecision": "deny", "permissionDecisionReason": text});
+                    reply["hookSpecificOutput"] =
+                        json!({"permissionDecision": "deny", "permissionDecisionReason": text});
                 }
                 "brief" => {
-                    reply["hookSpecificOutput"] = json!({"hookEventName": "SessionStart", "additionalContext": text});
+                    reply["hookSpecificOutput"] =
+                        json!({"hookEventName": "SessionStart", "additionalContext": text});
                 }
                 "hold" => {
                     reply["decision"] = "block".into();
@@ -81,10 +85,19 @@ fn tool(name: &str, input: &Value) -> Option<(&'static str, Value)> {
     Some(match name {
         "Bash" => ("bash", json!({"command": input["command"]})),
         "Read" => ("read", json!({"filePath": path})),
-        "Write" => ("write", json!({"filePath": path, "content": input["content"]})),
+        "Write" => (
+            "write",
+            json!({"filePath": path, "content": input["content"]}),
+        ),
         "Edit" | "MultiEdit" => ("edit", json!({"filePath": path})),
-        "Grep" => ("grep", json!({"pattern": input["pattern"], "path": input["path"], "include": input["glob"]})),
-        "Glob" => ("glob", json!({"pattern": input["pattern"], "path": input["path"]})),
+        "Grep" => (
+            "grep",
+            json!({"pattern": input["pattern"], "path": input["path"], "include": input["glob"]}),
+        ),
+        "Glob" => (
+            "glob",
+            json!({"pattern": input["pattern"], "path": input["path"]}),
+        ),
         "WebFetch" => ("webfetch", json!({"url": input["url"]})),
         "WebSearch" => ("websearch", json!({"query": input["query"]})),
         "TodoWrite" => ("todowrite", json!({})),

@@ -139,6 +139,7 @@ fn each_file_of_a_list_is_judged() {
         allow rg -l TODO tests docs | sort | xargs wc -l
         allow find tests -name '*.py' -exec sed -i s/old/new/ {} +
         allow find tests -name '*.py' | while IFS= read -r f; do echo "$f"; head -1 "$f" | cut -c1; done
+        allow find tests -name '*.py' -exec sed -i '' -e s/a/b/ -e s/c/d/ {} +
         allow git ls-files '*.py' | xargs wc -l
         ask:gate.credential grep -rl KEY certs | xargs cat
         ask:gate.credential find certs -type f | while read f; do cat "$f"; done

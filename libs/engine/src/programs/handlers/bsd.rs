@@ -4,7 +4,7 @@ use crate::code::sed;
 use crate::judge::paths::{Access, Entry};
 use crate::list::has;
 use crate::programs::run::{Run, RunContext};
-use crate::programs::{Handler, Role};
+use crate::programs::{Handler, Operand, Role};
 use std::path::Path;
 
 const STOP_AT_FIRST_OPERAND: &str = "b2sum base32 base64 cat cksum cmp column comm cp cut du head hexdump iconv \
@@ -13,7 +13,17 @@ const STOP_AT_FIRST_OPERAND: &str = "b2sum base32 base64 cat cksum cmp column co
 /// On macOS, `touch a -r b` touches `b` too.
 pub(super) fn late_options(context: &mut RunContext, run: &Run) {
     let line = run.line;
-    let (Some(first), Some(last)) = (line.operands.first(), line.operands.last()) else {
+    // In `sed -i '' -e SCRIPT`, the empty word is the backup's suffix, and no operand.
+    let is_suffix = |operand: &&Operand| {
+        line.name == "sed"
+            && operand.argument.exact() == Some("")
+            && line
+                .words
+                .get(operand.at - 1)
+                .is_some_and(|before| before.text == "-i")
+    };
+    let first = line.operands.iter().find(|operand| !is_suffix(operand));
+    let (Some(first), Some(last)) = (first, line.operands.last()) else {
         return;
     };
     if !has(STOP_AT_FIRST_OPERAND, &line.name) {

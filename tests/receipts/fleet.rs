@@ -150,3 +150,24 @@ fn a_named_place_with_no_receipts_is_an_error() {
             .says(cause);
     }
 }
+
+#[test]
+fn a_written_file_outside_the_checkout_is_classed_before_and_after_its_call() {
+    let sandbox = guarded();
+    let command = "touch ~/.claude/settings.json /srv/notes /dev/null";
+    let call =
+        json!({"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": "toolu_1"});
+    for name in ["PreToolUse", "PostToolUse"] {
+        sandbox.hook(&sandbox.event(name, &call));
+    }
+    let receipts = Value::from(sandbox.receipts());
+    let settings = sandbox.home.join(SETTINGS);
+    assert_eq!(
+        column(&receipts, "files_protected"),
+        json!([[settings], [settings]])
+    );
+    assert_eq!(
+        column(&receipts, "files_out_of_scope"),
+        json!([["/srv/notes"], ["/srv/notes"]])
+    );
+}

@@ -34,6 +34,8 @@ pub(crate) async fn record(hook: &Hook<'_>, tool_use: &ToolUse, ending: Ending) 
         is_approved_write || !started.checks.is_empty() || !started.hidden_checks.is_empty();
     receipt.files_considered = started.writes;
     receipt.files_read = started.reads;
+    receipt.files_protected = started.protected_outside;
+    receipt.files_out_of_scope = started.out_of_scope_outside;
     receipt.realize(ending, started.checks);
     receipt.note_hidden_checks(started.hidden_checks);
     hook.record_or_tell(receipt);
@@ -56,12 +58,11 @@ fn judge_unseen(
     if let Some(cwd) = seen.and_then(|seen| seen.cwd) {
         context.cwd = cwd.into();
     }
-    let verdict = rules.engine.judge(&tool_use.call, &context);
+    let mut verdict = rules.engine.judge(&tool_use.call, &context);
     let mut receipt = receipt.clone();
     receipt.decision = Some(verdict.decision);
     let reach = Reach::of(&verdict);
     let checks = Checks::of(&verdict);
-    receipt.files_considered = verdict.writes;
-    receipt.files_read = verdict.reads;
+    super::files::note(&mut receipt, &mut verdict);
     Some(StartedCall::new(tool_use, &receipt, reach, &checks))
 }

@@ -122,7 +122,7 @@ fn judge(hook: &Hook, guard: &Guard, call: &Call) -> Judged {
     };
     let held = || hook.session().map(Session::grants).unwrap_or_default();
     let GrantedVerdict {
-        verdict,
+        mut verdict,
         used,
         offered,
     } = rules.engine.judge_with_grants(call, &hook.context(), held);
@@ -131,6 +131,7 @@ fn judge(hook: &Hook, guard: &Guard, call: &Call) -> Judged {
     let reach = Reach::of(&verdict);
     let checks = Checks::of(&verdict);
     receipt.policy_hash = rules.effective.hash().map(str::to_owned);
+    super::files::note(&mut receipt, &mut verdict);
     receipt.decide(verdict.decision, verdict.cause.id(), verdict.reason);
     receipt.layer = verdict.layer;
     receipt.deferred = verdict.left_to_agent || is_covered;
@@ -139,8 +140,6 @@ fn judge(hook: &Hook, guard: &Guard, call: &Call) -> Judged {
         receipt.decide(Decision::Ask, RuleId::AgentOwnRules, reason);
     }
     receipt.grant = (!used.is_empty()).then(|| remembering::described(&used));
-    receipt.files_considered = verdict.writes;
-    receipt.files_read = verdict.reads;
     Judged {
         receipt,
         standing,

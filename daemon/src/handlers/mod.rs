@@ -4,5 +4,6 @@ pub(crate) mod call_end;
 pub(crate) mod call_start;
 mod delivery;
 mod remembering;
+mod files;
 pub(crate) mod session_start;
 pub(crate) mod settings_change;

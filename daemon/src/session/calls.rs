@@ -92,6 +92,12 @@ pub(crate) struct StartedCall {
     pub(crate) is_unprompted: bool,
     pub(crate) reach: Reach,
     pub(crate) writes: Vec<String>,
+    /// The written files outside the checkout that are protected.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) protected_outside: Vec<String>,
+    /// The others there that the agent may not write unasked.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) out_of_scope_outside: Vec<String>,
     pub(crate) reads: Vec<String>,
     /// The required checks that have passed if the call succeeds.
     pub(crate) checks: Vec<String>,
@@ -130,6 +136,8 @@ impl StartedCall {
             is_unprompted: decision == Decision::Allow || !receipt.is_enforced(),
             reach,
             writes: redacted(&receipt.files_considered),
+            protected_outside: redacted(&receipt.files_protected),
+            out_of_scope_outside: redacted(&receipt.files_out_of_scope),
             reads: redacted(&receipt.files_read),
             checks: redacted(&checks.passed_on_success),
             hidden_checks: redacted(&checks.hidden),

@@ -102,5 +102,18 @@ fn main() -> Result<(), Box<dyn Error>> {
         "stats over {} receipts in {files} files: {summing:.1} s",
         stats?.total.calls
     );
+
+    // Every receipt was made just now, so to leave the rotated files behind, ask for tomorrow's.
+    let since = Some(jiff::Timestamp::now() + jiff::SignedDuration::from_hours(24));
+    let filter = Filter {
+        since,
+        ..Filter::default()
+    };
+    let (skipping, stats) = seconds(|| Stats::of(store.list(&filter)?, 10, None));
+    stats?;
+    println!(
+        "the same with a --since that no rotated file meets: {:.3} times as long",
+        skipping / summing
+    );
     Ok(())
 }

@@ -209,7 +209,7 @@ impl<'a> Hook<'a> {
         let user = self.environment.get("USER").and_then(|user| user.to_str());
         let mut receipt = Receipt::new(kind, &self.worktree().root, self.worktree().head(), user);
         receipt.note_event(self.event);
-        receipt.note_identity(self.state.identities.of(&self.guard.checkout));
+        receipt.note_identity(self.state.identities.of(self));
         if let Ok(rules) = &self.guard.rules {
             receipt.policy_hash = rules.effective.hash().map(str::to_owned);
             receipt

@@ -4,36 +4,68 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use scout_repo::{Checkout, Identity};
+use scout_redact::redact;
+use scout_repo::Identity;
+use serde::{Deserialize, Serialize};
 
+use crate::hook::Hook;
 use crate::stamp::Stamp;
 
-#[derive(Default)]
-pub(crate) struct Identities {
-    /// By git's common directory, each with the stamp that its `config` then had.
-    known: RefCell<HashMap<PathBuf, (Stamp, Identity)>>,
+/// What git said, and the stamp that the repository's `config` then had.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct KnownIdentity {
+    config: Stamp,
+    identity: Identity,
 }
+
+/// The identities that this process knows, by git's common directory.
+#[derive(Default)]
+pub(crate) struct Identities(RefCell<HashMap<PathBuf, KnownIdentity>>);
 
 impl Identities {
     /// Asks git only when the repository's own configuration has changed.
-    pub(crate) fn of(&self, checkout: &Checkout) -> Identity {
-        let Ok(config) = checkout.common_dir.join("config").metadata() else {
+    pub(crate) fn of(&self, hook: &Hook) -> Identity {
+        let directory = &hook.guard.checkout.common_dir;
+        let Ok(config) = directory.join("config").metadata() else {
             return Identity::default();
         };
-        let stamp = Stamp::of(&config);
-        let mut known = self.known.borrow_mut();
-        if let Some((then, identity)) = known.get(&checkout.common_dir)
-            && *then == stamp
-        {
-            return identity.clone();
+        let config = Stamp::of(&config);
+        let mut cache = self.0.borrow_mut();
+        if let Some(known) = cache.get(directory).filter(|known| known.config == config) {
+            return known.identity.clone();
         }
-        let identity = Identity::of(checkout);
-        known.insert(checkout.common_dir.clone(), (stamp, identity.clone()));
+        // A process that serves a single call has only the session's files to go by.
+        let stored = hook.session().and_then(|session| session.identity());
+        let known = stored
+            .filter(|known| known.config == config)
+            .unwrap_or_else(|| ask_git(hook, config));
+        let identity = known.identity.clone();
+        cache.insert(directory.clone(), known);
         identity
     }
 
     /// For a new session, which should see a change to the user's own configuration too.
     pub(crate) fn forget(&self) {
-        self.known.borrow_mut().clear();
+        self.0.borrow_mut().clear();
     }
+}
+
+fn ask_git(hook: &Hook, config: Stamp) -> KnownIdentity {
+    let mut identity = Identity::of(&hook.guard.checkout);
+    for text in [
+        &mut identity.remote,
+        &mut identity.name,
+        &mut identity.email,
+    ]
+    .into_iter()
+    .flatten()
+    {
+        *text = redact(text).into_owned();
+    }
+    let known = KnownIdentity { config, identity };
+    // A session that no policy has guarded must leave no files.
+    if hook.guard.rules.is_ok() {
+        hook.remember(|session| session.note_identity(&known));
+    }
+    known
 }

@@ -171,3 +171,18 @@ fn a_written_file_outside_the_checkout_is_classed_before_and_after_its_call() {
         json!([["/srv/notes"], ["/srv/notes"]])
     );
 }
+
+#[test]
+fn git_is_asked_once_in_a_session_even_with_no_daemon() {
+    let sandbox = guarded();
+    for (email, id) in [("first@example.com", "1"), ("second@example.com", "2")] {
+        // The user's own configuration is not watched, so a second look would show.
+        sandbox.git(&["config", "--global", "user.email", email]);
+        let mut hook = sandbox.command("frontier-scout-hook");
+        hook.env("FRONTIER_SCOUT_SOCKET_DIR", "/dev/null/none");
+        let event = sandbox.pre_tool_use("Bash", &json!({"command": format!("echo {id}")}));
+        run(&mut hook, event.to_string()).ok();
+    }
+    let emails = column(&sandbox.receipts().into(), "git_email");
+    assert_eq!(emails, json!(["first@example.com", "first@example.com"]));
+}

@@ -22,6 +22,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::answers::{Answered, OwnEntry};
 pub(crate) use self::calls::{CallKey, CallLog, Checks, Reach, StartedCall};
 pub(crate) use self::policy::{Moment, SessionGuard};
+use crate::identity::KnownIdentity;
 use crate::stamp::Stamp;
 
 const MEMORY_FILE: &str = "session.json";
@@ -46,6 +47,7 @@ struct Memory {
     /// The session was guarded by a baseline, in a repository with no policy.
     had_only_a_baseline: bool,
     task: Option<task::KeptTask>,
+    identity: Option<KnownIdentity>,
     /// Which events have come through the agent's own hook entry: see [`OwnEntry`].
     started_at_own_entry: bool,
     prompted_at_own_entry: bool,
@@ -114,6 +116,15 @@ impl<'a> Session<'a> {
     /// Notes that nothing which the agent started still runs.
     pub(crate) fn note_idle(&self) -> io::Result<()> {
         self.update(|memory| memory.has_background_call = false)
+    }
+
+    /// The remote and git user, as they were last looked up for this session.
+    pub(crate) fn identity(&self) -> Option<KnownIdentity> {
+        self.memory().identity.clone()
+    }
+
+    pub(crate) fn note_identity(&self, identity: &KnownIdentity) -> io::Result<()> {
+        self.update(|memory| memory.identity = Some(identity.clone()))
     }
 
     /// Costs one `stat` unless the file has changed.

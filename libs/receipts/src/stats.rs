@@ -110,10 +110,7 @@ impl Stats {
             }
             total.add(&listed);
             if let Some(key) = grouping.and_then(|grouping| grouping.key_of(receipt)) {
-                groups
-                    .entry(redact(&key).into_owned())
-                    .or_default()
-                    .add(&listed);
+                groups.entry(key).or_default().add(&listed);
             }
             protected.add(&listed);
             match receipt
@@ -127,7 +124,10 @@ impl Stats {
         }
         let mut groups: Vec<_> = groups
             .into_iter()
-            .map(|(key, counts)| Group { key, counts })
+            .map(|(key, counts)| Group {
+                key: redact(&key).into_owned(),
+                counts,
+            })
             .collect();
         groups.sort_by_key(|group| Reverse(group.counts.calls));
         Ok(Self {

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Checkout;
 use crate::git::Git;
 
@@ -9,7 +11,7 @@ const TIMEOUT: Duration = Duration::from_secs(1);
 const KEYS: &str = r"^(user\.(name|email)|remote\..*\.url)$";
 
 /// What names a checkout's project and its user alike on every machine.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Identity {
     /// `origin`, or else the first remote, as `host/owner/name`.
     pub remote: Option<String>,

@@ -92,6 +92,11 @@ fn a_scope_only_narrows_and_has_a_code_of_its_own() {
         .verify(&["--scope=src/billing/**", "--scope=src/a"])
         .ok();
 
+    sandbox.verify(&["--scope=src"]).ok();
+    sandbox
+        .verify(&["--scope=billing", "--scope=src/a"])
+        .exits(1);
+
     sandbox.write("notes", "");
     sandbox.change(WORKFLOW, "new");
     let evidence = sandbox.evidence(&["--scope=**"]);

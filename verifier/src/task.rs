@@ -49,6 +49,16 @@ impl TaskScope {
         format!("`{globs:.MAX_QUOTED_CHARS$}`, from {}", self.source.words())
     }
 
+    /// As for `frontier-scout scope`, a plain name may be a directory's, and then stands for all that is in it.
+    fn globs_and_directories(&self) -> Vec<String> {
+        let plain_names = self
+            .globs
+            .iter()
+            .filter(|glob| !glob.contains(['*', '?', '[', '{']));
+        let directories = plain_names.map(|name| format!("{name}/"));
+        self.globs.iter().cloned().chain(directories).collect()
+    }
+
     /// A finding for each change that lies outside. Fails on a glob that is invalid.
     pub(crate) fn check(&self, changes: &[&Change]) -> Result<Vec<Finding>, Finding> {
         let invalid = |cause: String| {
@@ -65,7 +75,7 @@ impl TaskScope {
         }
         let mut layers = Layers::default();
         let narrowed = layers
-            .add_task(Path::new("--scope"), &self.globs)
+            .add_task(Path::new("--scope"), &self.globs_and_directories())
             .and_then(|()| Effective::without_repository_policy(layers))
             .map_err(|error| invalid(error.to_string()))?;
         let scope = self.describe();

@@ -3,7 +3,7 @@
 pub(crate) mod call_end;
 pub(crate) mod call_start;
 mod delivery;
-mod remembering;
 mod files;
+mod remembering;
 pub(crate) mod session_start;
 pub(crate) mod settings_change;

@@ -21,14 +21,16 @@ HOOK_FILES = (
 )
 MCP_SERVER = """
 import json, sys
+INFO = {"name": "toy", "version": "1"}
 RESULTS = {
-    "initialize": {"protocolVersion": "2025-03-26", "capabilities": {"tools": {}}, "serverInfo": {"name": "toy", "version": "1"}},
+    "initialize": {"protocolVersion": "2025-03-26", "capabilities": {"tools": {}}, "serverInfo": INFO},
     "tools/list": {"tools": [{"name": "get", "inputSchema": {"type": "object"}}]},
     "tools/call": {"content": [{"type": "text", "text": "the toy's answer"}]},
 }
 for request in map(json.loads, sys.stdin):
     if "id" in request:
-        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": RESULTS.get(request["method"], {})}), flush=True)
+        result = RESULTS.get(request["method"], {})
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
 """
 
 

@@ -2,9 +2,8 @@
 
 use std::process::ExitCode;
 
-use scout_advisor::task::Assessment;
+use scout_advisor::task::{Assessment, Subject};
 use scout_proto::Decision;
-use scout_receipts::{Journal, Kind, Receipt, Verdict};
 use serde_json::{Map, json};
 
 use crate::args::PolicyArgs;
@@ -29,42 +28,20 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (checkout, policy) = args.policy.in_force_with_starter()?;
     let assessment = Assessment::of(&args.task, &args.changed_files, &checkout, &policy)?;
     let required_checks = &policy.policy().required_checks;
-    let (verdict, summary, exit_code) = match assessment.decision {
-        Decision::Allow => (
-            Verdict::Allow,
-            "Allowed: nothing in the task needs approval.",
-            0,
-        ),
-        Decision::Ask => (
-            Verdict::NeedsApproval,
-            "Needs approval: a person should look at the task first.",
-            3,
-        ),
-        Decision::Deny => (
-            Verdict::Block,
-            "Blocked: the task names a blocked command or tool.",
-            4,
-        ),
+    let verdict = assessment.verdict();
+    let (summary, exit_code) = match assessment.decision {
+        Decision::Allow => ("Allowed: nothing in the task needs approval.", 0),
+        Decision::Ask => ("Needs approval: a person should look at the task first.", 3),
+        Decision::Deny => ("Blocked: the task names a blocked command or tool.", 4),
     };
 
-    let user = std::env::var("USER").ok();
-    let mut receipt = Receipt::new(
-        Kind::StaticPolicyAssessment,
-        &checkout.root,
-        checkout.head(),
-        user.as_deref(),
-    );
-    receipt.note_identity(scout_repo::Identity::of(&checkout));
-    receipt.task_summary = args.task;
-    receipt.verdict = Some(verdict);
-    receipt.reasons.clone_from(&assessment.reasons);
-    receipt.files_considered.clone_from(&args.changed_files);
-    receipt.required_checks.clone_from(required_checks);
-    receipt.policy_path = Some(args.policy.path(&checkout).to_string_lossy().into_owned());
-    let mirror = std::env::var_os("FRONTIER_SCOUT_RECEIPTS_MIRROR").filter(|it| !it.is_empty());
-    let stored =
-        Journal::open(&checkout.main_root).append(receipt, mirror.as_ref().map(AsRef::as_ref));
-    let warnings: Vec<_> = stored.err().iter().map(ToString::to_string).collect();
+    let subject = Subject {
+        task: &args.task,
+        changed_files: &args.changed_files,
+        required_checks,
+        policy_file: &args.policy.path(&checkout),
+    };
+    let warnings = Vec::from_iter(assessment.record(&subject, &checkout).err());
 
     if args.json {
         let likelihood = |(name, likely): &(&str, bool)| {

@@ -2,6 +2,7 @@
 
 mod capabilities;
 mod commands;
+mod record;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -15,6 +16,9 @@ use scout_redact::is_secret_name;
 use scout_repo::Checkout;
 use serde_json::value::RawValue;
 
+pub use self::record::Subject;
+
+/// What a task is likely to meet under the policy.
 pub struct Assessment {
     pub decision: Decision,
     pub reasons: Vec<Reason>,

@@ -1,0 +1,51 @@
+//! The receipt that an assessment leaves.
+
+use std::env;
+use std::path::Path;
+
+use scout_proto::Decision;
+use scout_proto::environment::MIRROR_VARIABLE;
+use scout_receipts::{Journal, Kind, Receipt, Verdict};
+use scout_repo::{Checkout, Identity};
+
+use super::Assessment;
+
+/// What was assessed, and under which policy.
+pub struct Subject<'a> {
+    pub task: &'a str,
+    pub changed_files: &'a [String],
+    pub required_checks: &'a [String],
+    pub policy_file: &'a Path,
+}
+
+impl Assessment {
+    /// The decision, in the words that release 2.2.0 used for a task.
+    pub fn verdict(&self) -> Verdict {
+        match self.decision {
+            Decision::Allow => Verdict::Allow,
+            Decision::Ask => Verdict::NeedsApproval,
+            Decision::Deny => Verdict::Block,
+        }
+    }
+
+    /// Appends the receipt to the checkout's journal. On failure, says why.
+    pub fn record(&self, subject: &Subject, checkout: &Checkout) -> Result<(), String> {
+        let user = env::var("USER").ok();
+        let kind = Kind::StaticPolicyAssessment;
+        let mut receipt = Receipt::new(kind, &checkout.root, checkout.head(), user.as_deref());
+        receipt.note_identity(Identity::of(checkout));
+        receipt.task_summary = subject.task.to_owned();
+        receipt.verdict = Some(self.verdict());
+        receipt.reasons.clone_from(&self.reasons);
+        receipt.files_considered = subject.changed_files.to_vec();
+        receipt.required_checks = subject.required_checks.to_vec();
+        receipt.policy_path = Some(subject.policy_file.to_string_lossy().into_owned());
+
+        let mirror = env::var_os(MIRROR_VARIABLE).filter(|path| !path.is_empty());
+        let mirror = mirror.as_ref().map(Path::new);
+        match Journal::open(&checkout.main_root).append(receipt, mirror) {
+            Ok(_) => Ok(()),
+            Err(error) => Err(error.to_string()),
+        }
+    }
+}

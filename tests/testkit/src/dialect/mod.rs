@@ -57,11 +57,13 @@ pub type Difference = (&'static str, &'static str);
 
 /// The tests that differ for every agent but Claude Code.
 #[rustfmt::skip]
-const CLAUDES_OWN: [Difference; 7] = [
+const CLAUDES_OWN: [Difference; 9] = [
     ("events::a_session_starts_with_the_scope_and_a_word", "each agent has its own gaps in cover"),
     ("events::an_unlisted_program_can_be_left_to_claude_code", "only Claude Code has an auto mode"),
+    ("grants::", "a yes is remembered only from a prompt that was surely shown"),
     ("journal_faults::rotation_by_another_program", "a silent allow is told by its receipt, which moves"),
     ("journal_faults::when_no_receipt_can_be_written", "where no prompt is shown, the call is refused"),
+    ("own_rules::", "these write the settings of Claude Code"),
     ("passes::", "these name the agent themselves"),
     ("tools::leaving_the_sandbox", "the flag is Claude Code's"),
     ("turn::baseline::background_work", "only Claude Code lists its background tasks at a turn's end"),

@@ -7,14 +7,10 @@ mkdir -p "${1:-dist}"
 out=$(cd "${1:-dist}" && pwd)
 cd "$(dirname "$0")/.."
 
-platform=$(rustc -vV | sed -n 's/^host: //p')
-# A static shim skips the dynamic loader, which is most of its run time. Naming the target keeps the flag off macros.
-[[ $platform != *linux* ]] || export RUSTFLAGS="${RUSTFLAGS:-} -C target-feature=+crt-static"
-release=(--quiet --locked --release --target "$platform")
+# shellcheck source=packaging/build-flags.sh
+source packaging/build-flags.sh
 cargo build "${release[@]}" --bins
-# At a fixed address it need not relocate itself either. The other binaries, which do nearly all the parsing, keep
-# their random addresses.
-[[ $platform != *linux* ]] || cargo rustc "${release[@]}" --bin frontier-scout-hook -- -C relocation-model=static
+cargo rustc "${release[@]}" --bin frontier-scout-hook "${shim_flags[@]}"
 built=${CARGO_TARGET_DIR:-target}/$platform/release
 
 name=frontier-scout-$("$built/frontier-scout" --version | cut -d' ' -f2)-$platform

@@ -12,9 +12,16 @@ cp examples/demo.sh "$scratch"
 outside() { (cd "$scratch" && env -i PATH="$1/bin:/usr/bin:/bin" HOME="$scratch/home" "${@:2}"); }
 demo() { outside "$1" bash demo.sh --installed >"$scratch/log" 2>&1 || { cat "$scratch/log"; exit 1; }; }
 
-echo "The README's set-up commands"
+# These two installs test that the sources are complete, which needs no optimising. Only the packages get a full build.
+unoptimised() {
+  CARGO_TARGET_DIR=$CARGO_TARGET_DIR/unoptimised CARGO_PROFILE_RELEASE_LTO=off CARGO_PROFILE_RELEASE_OPT_LEVEL=0 \
+    CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16 "$@"
+}
+
+echo "cargo install from a path, then the README's commands"
+unoptimised cargo install --quiet --locked --root "$scratch/from-path" --path .
+# The first line of the README's first shell block installs; the rest set up.
 setup=$(awk '/^```/ { if (inside) exit; inside = /sh/; next } inside' README.md)
-CARGO_INSTALL_ROOT=$scratch/from-path bash -ec "$(head -n 1 <<<"$setup")"
 mkdir -p "$scratch/home/your-repo/src"
 touch "$scratch/home/your-repo/src/main.rs"
 outside "$scratch/from-path" git init -q home/your-repo
@@ -26,16 +33,8 @@ outside "$scratch/from-path" bash -ec "$(tail -n +2 <<<"$setup")
 demo "$scratch/from-path"
 
 echo "cargo install from a git URL"
-cargo install --quiet --locked --root "$scratch/from-git" --git "file://$PWD" frontier-scout
+unoptimised cargo install --quiet --locked --root "$scratch/from-git" --git "file://$PWD" frontier-scout
 demo "$scratch/from-git"
 
-echo "The release archive"
-archive=$(scripts/archive.sh "$scratch/dist")
-(cd "$scratch/dist" && shasum -a 256 --check ./*.sha256)
-mkdir "$scratch/from-archive"
-tar -xzf "$archive" -C "$scratch/from-archive" --strip-components 1
-if [ "$(uname)" = Linux ] && ldd "$scratch"/from-archive/bin/* 2>/dev/null | grep '=>'; then
-  echo "the archive's binaries are not static" >&2
-  exit 1
-fi
-demo "$scratch/from-archive"
+scripts/package.sh "$scratch/dist"
+scripts/try-packages.sh "$scratch/dist"

@@ -8,7 +8,7 @@ permissions:
   contents: read
 
 jobs:
-  archive:
+  packages:
     strategy:
       matrix:
         runner: [ubuntu-latest, ubuntu-24.04-arm, macos-latest, macos-15-intel]
@@ -17,23 +17,25 @@ jobs:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-      - name: Build the archive, and run the demo from it
+      - name: Build the archive, the npm tarballs and the wheel
         env:
           FRONTIER_SCOUT_ACTION_REF: ${{ github.repository }}@${{ github.sha }}
-        run: |
-          tar -xzf "$(scripts/archive.sh dist)" -C "$RUNNER_TEMP" --strip-components 1
-          PATH="$RUNNER_TEMP/bin:$PATH" "$RUNNER_TEMP/examples/demo.sh" --installed
+          FRONTIER_SCOUT_NPM_NAME: ${{ vars.NPM_NAME }}
+          FRONTIER_SCOUT_PYPI_NAME: ${{ vars.PYPI_NAME }}
+        run: scripts/package.sh dist
+      - name: Install each, and run the demo
+        run: scripts/try-packages.sh dist
       - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:
-          name: archive-${{ matrix.runner }}
+          name: packages-${{ matrix.runner }}
           path: dist/*
           if-no-files-found: error
 
   draft:
-    needs: archive
+    needs: packages
     runs-on: ubuntu-latest
     permissions:
-      actions: read # to download this run's archives
+      actions: read # to download this run's packages
       contents: write # to create the release
     steps:
       - name: Draft the release, for a maintainer to publish
@@ -41,5 +43,51 @@ jobs:
           GH_REPO: ${{ github.repository }}
           GH_TOKEN: ${{ github.token }}
         run: |
-          gh run download "$GITHUB_RUN_ID" --pattern 'archive-*'
-          gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes archive-*/*
+          gh run download "$GITHUB_RUN_ID" --pattern 'packages-*'
+          # Every platform makes the same main npm tarball, and one copy is kept.
+          mkdir dist
+          for platform in packages-*; do cp "$platform"/* dist; done
+          gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes dist/*
+
+  # The two jobs below are skipped until a maintainer sets a name: see docs/install.md.
+  npm:
+    if: vars.NPM_NAME != ''
+    needs: draft
+    runs-on: ubuntu-latest
+    environment: publish
+    permissions:
+      actions: read # to download this run's packages
+    steps:
+      - name: Publish the platforms' packages, then the main one that needs them
+        env:
+          GH_REPO: ${{ github.repository }}
+          GH_TOKEN: ${{ github.token }}
+          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+        run: | # zizmor: ignore[use-trusted-publishing] that needs a package that already exists
+          : "${NPM_TOKEN:?set the secret NPM_TOKEN in the environment publish}"
+          gh run download "$GITHUB_RUN_ID" --pattern 'packages-*'
+          registry=$(npm config get registry)
+          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
+          for tarball in ./packages-*/*-{darwin,linux}-{arm64,x64}-*.tgz; do
+            npm publish --access public "$tarball"
+          done
+          rm ./packages-ubuntu-latest/*-linux-x64-*.tgz
+          npm publish --access public ./packages-ubuntu-latest/*.tgz
+
+  pypi:
+    if: vars.PYPI_NAME != ''
+    needs: draft
+    runs-on: ubuntu-latest
+    environment: publish
+    permissions:
+      actions: read # to download this run's packages
+    steps:
+      - name: Publish the wheels
+        env:
+          GH_REPO: ${{ github.repository }}
+          GH_TOKEN: ${{ github.token }}
+          TWINE_PASSWORD: ${{ secrets.PYPI_TOKEN }}
+        run: | # zizmor: ignore[use-trusted-publishing] the maintainer supplies a token
+          : "${TWINE_PASSWORD:?set the secret PYPI_TOKEN in the environment publish}"
+          gh run download "$GITHUB_RUN_ID" --pattern 'packages-*'
+          pipx run twine==6.2.0 upload --non-interactive --username __token__ packages-*/*.whl

@@ -13,13 +13,10 @@ outside() { (cd "$scratch" && env -i PATH="$1/bin:/usr/bin:/bin" HOME="$scratch/
 demo() { outside "$1" bash demo.sh --installed >"$scratch/log" 2>&1 || { cat "$scratch/log"; exit 1; }; }
 
 # These two installs test that the sources are complete, which needs no optimising. Only the packages get a full build.
-unoptimised() {
-  CARGO_TARGET_DIR=$CARGO_TARGET_DIR/unoptimised CARGO_PROFILE_RELEASE_LTO=off CARGO_PROFILE_RELEASE_OPT_LEVEL=0 \
-    CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16 "$@"
-}
+cargo_install() { cargo install --quiet --locked --debug "$@"; }
 
 echo "cargo install from a path, then the README's commands"
-unoptimised cargo install --quiet --locked --root "$scratch/from-path" --path .
+cargo_install --root "$scratch/from-path" --path .
 # The first line of the README's first shell block installs; the rest set up.
 setup=$(awk '/^```/ { if (inside) exit; inside = /sh/; next } inside' README.md)
 mkdir -p "$scratch/home/your-repo/src"
@@ -33,7 +30,7 @@ outside "$scratch/from-path" bash -ec "$(tail -n +2 <<<"$setup")
 demo "$scratch/from-path"
 
 echo "cargo install from a git URL"
-unoptimised cargo install --quiet --locked --root "$scratch/from-git" --git "file://$PWD" frontier-scout
+cargo_install --root "$scratch/from-git" --git "file://$PWD" frontier-scout
 demo "$scratch/from-git"
 
 scripts/package.sh "$scratch/dist"

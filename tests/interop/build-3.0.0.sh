@@ -8,6 +8,6 @@ commit=4c12a9c
 [ ! -x "$directory/bin/frontier-scout-verify" ] || exit 0
 git cat-file -e "$commit" 2>/dev/null || { echo "this clone lacks 3.0.0 ($commit): git fetch --unshallow" >&2; exit 1; }
 mkdir -p "$directory/source"
-git archive "$commit" | tar -x -C "$directory/source"
+git archive "$commit" | tar -xm -C "$directory/source"
 cargo install --quiet --locked --debug --force --path "$directory/source" --root "$directory" \
   --target-dir "$directory/build"

@@ -32,6 +32,8 @@ demo "$scratch/from-path"
 echo "cargo install from a git URL"
 cargo_install --root "$scratch/from-git" --git "file://$PWD" frontier-scout
 demo "$scratch/from-git"
+# Installing moved the programs out of target/debug, so put them back.
+cargo build --quiet --locked --bins
 
 scripts/package.sh "$scratch/dist"
 scripts/try-packages.sh "$scratch/dist"

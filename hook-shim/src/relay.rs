@@ -21,7 +21,7 @@ use crate::connection::Connection;
 use crate::launch;
 
 /// A larger event gets a process of its own, so that it neither delays other calls nor swells the daemon.
-const LARGEST_SHARED_REQUEST: usize = 512 << 10;
+const LARGEST_SHARED_REQUEST: usize = 64 << 10;
 
 /// The answer to one event of `agent`. `event` is none when it is over the limit.
 pub(crate) fn answer_in_time(build: &'static str, agent: Agent, event: Option<Vec<u8>>) -> Answer {

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Times the hook beside /bin/true, rippy and the Python frontier-scout, on the commands in a corpus.
-# Usage: scripts/benchmark.sh CORPUS.jsonl [--policy FILE] [--only peers,first-call,event-size,memory,turn]
+# Usage: scripts/benchmark.sh CORPUS.jsonl [--policy FILE] [--only peers,first-call,event-size,neighbour,memory,turn]
 set -euo pipefail
 
 checkout=$(cd "$(dirname "$0")/.." && pwd)

@@ -7,14 +7,15 @@ use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
 use scout_proto::Agent;
-use scout_proto::environment::Environment;
+use scout_proto::environment::{BASELINE_VARIABLE, Environment};
 use scout_proto::wire::Request;
+use scout_testkit::run;
 use serde_json::{Value, json};
 
 use crate::Subject;
 use crate::timing::Samples;
 
-const LIFETIME_CALLS: usize = 1_000_000;
+const LIFETIME_CALLS: usize = 200_000;
 const IDLE: Duration = Duration::from_secs(30);
 
 pub(crate) fn first_call(ours: &Subject) -> Result<()> {
@@ -61,7 +62,40 @@ pub(crate) fn event_size(ours: &Subject) -> Result<()> {
     Ok(())
 }
 
-/// Speaks to the socket itself, since a million processes would take longer and show nothing more.
+/// A call's time while another session's 400 KB command is being judged.
+pub(crate) fn beside_a_long_command(ours: &Subject) -> Result<()> {
+    let short = || ours.bash_event("git status | head");
+    let (mut usual, mut beside) = (Samples::default(), Samples::default());
+    for _ in 0..1000 {
+        usual.time(ours.hook(), &short())?;
+    }
+    let command: String = (0..25_000)
+        .map(|number| format!("cat src/f{number:05}; "))
+        .collect();
+    let long = ours.bash_event(&command).replace("session-1", "session-2");
+    let mut worst_waits = Samples::default();
+    for _ in 0..11 {
+        let mut round = Samples::default();
+        thread::scope(|scope| -> Result<()> {
+            let judging = scope.spawn(|| run(&mut ours.hook(), &long));
+            while !judging.is_finished() {
+                round.time(ours.hook(), &short())?;
+            }
+            Ok(())
+        })?;
+        worst_waits.add(round.slowest());
+        beside.add(round.median());
+    }
+    println!(
+        "Beside a 400 KB command, a call takes {:.1} times its usual {:.0} µs, and the slowest call {:.1} times.",
+        beside.median() / usual.median(),
+        usual.median(),
+        worst_waits.median() / usual.median()
+    );
+    Ok(())
+}
+
+/// Speaks to the socket itself, since that many processes would take longer and show nothing more.
 pub(crate) fn memory(ours: &Subject, commands: &[String]) -> Result<()> {
     ours.scout(&["daemon", "start"]);
     let status: Value = serde_json::from_str(&ours.scout(&["daemon", "status", "--json"]))?;
@@ -76,7 +110,14 @@ pub(crate) fn memory(ours: &Subject, commands: &[String]) -> Result<()> {
         field("socket")?,
         status.get("pid").context("no pid")?,
     );
-    let environment = Environment::from_pairs([("HOME", &ours.sandbox.home)]);
+    let python = ours.bash_event("python3 -c 'import json; print(json.dumps([1]))'");
+    ensure!(
+        run(&mut ours.hook(), python).decision() == "allow",
+        "the Python parser is not in use"
+    );
+    let home = &ours.sandbox.home;
+    let baseline = home.join(crate::layers::BASELINE_FILE);
+    let environment = Environment::from_pairs([("HOME", home), (BASELINE_VARIABLE, &baseline)]);
     for (done, command) in (1..=LIFETIME_CALLS).zip(commands.iter().cycle()) {
         let event = ours.bash_event(command);
         let request = Request {

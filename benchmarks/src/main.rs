@@ -1,6 +1,7 @@
 //! Times the installed hook beside its peers. `scripts/benchmark.sh` builds what this needs and runs it.
 
 mod daemon;
+mod layers;
 mod peers;
 mod timing;
 mod turn;
@@ -42,6 +43,7 @@ enum Part {
     Peers,
     FirstCall,
     EventSize,
+    Neighbour,
     Memory,
     Turn,
 }
@@ -64,9 +66,17 @@ impl Subject {
         subject
     }
 
+    /// The same for this release, with a baseline, personal rules and grants in force.
+    fn with_every_layer(binaries: &Path, policy: &[u8]) -> Result<Self> {
+        let subject = Self::new(binaries, &layers::switched_on(policy)?);
+        layers::put_in_force(&subject)?;
+        Ok(subject)
+    }
+
     fn command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = self.sandbox.command(self.binaries.join(program));
         command.env("PATH", format!("{}:/usr/bin:/bin", self.binaries.display()));
+        layers::name_baseline(self, &mut command);
         command
     }
 
@@ -107,11 +117,12 @@ fn main() -> Result<()> {
         .iter()
         .filter(|part| args.only.is_empty() || args.only.contains(part))
     {
-        let ours = Subject::new(&args.installed, &policy);
+        let ours = Subject::with_every_layer(&args.installed, &policy)?;
         match part {
             Part::Peers => peers::compare(&args, &ours, &policy, &commands),
             Part::FirstCall => daemon::first_call(&ours),
             Part::EventSize => daemon::event_size(&ours),
+            Part::Neighbour => daemon::beside_a_long_command(&ours),
             Part::Memory => daemon::memory(&ours, &commands),
             Part::Turn => turn::beside_git_status(&ours),
         }?;

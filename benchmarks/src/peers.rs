@@ -21,7 +21,7 @@ pub(crate) fn compare(
     policy: &[u8],
     commands: &[String],
 ) -> Result<()> {
-    let released = Subject::new(&args.released, policy);
+    let released = Subject::with_every_layer(&args.released, policy)?;
     let reference = Subject::new(
         args.reference
             .parent()

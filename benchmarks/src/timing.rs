@@ -39,6 +39,14 @@ impl Samples {
         Ok(output)
     }
 
+    pub(crate) fn add(&mut self, microseconds: f64) {
+        self.0.push(microseconds);
+    }
+
+    pub(crate) fn slowest(&self) -> f64 {
+        self.0.iter().copied().fold(0.0, f64::max)
+    }
+
     pub(crate) fn median(&self) -> f64 {
         self.percentile(50)
     }

@@ -200,7 +200,6 @@ fn it_names_the_stacks_or_says_that_it_found_none() {
 }
 
 #[test]
-#[ignore = "the program tables lack a row for `mise run`"]
 fn a_listed_task_does_not_cover_further_tasks() {
     let sandbox = initialised(&[
         "mise.toml=[tasks]\nfmt = 'gofmt -w .'",

@@ -14,6 +14,7 @@ use scout_proto::Decision;
 use scout_proto::call::Call;
 use scout_proto::state::GRANTS_FILE;
 use scout_redact::in_backticks;
+use scout_repo::files::{MAX_SETTINGS_BYTES, read_limited};
 use serde::{Deserialize, Serialize};
 
 use crate::judge::rules::Prefixes;
@@ -159,7 +160,8 @@ impl Engine {
 impl Grant {
     /// The grants that the session with this directory holds.
     pub fn held_in(session: &Path) -> Vec<Self> {
-        let stored = std::fs::read(session.join(GRANTS_FILE)).unwrap_or_default();
+        let stored =
+            read_limited(&session.join(GRANTS_FILE), MAX_SETTINGS_BYTES).unwrap_or_default();
         serde_json::from_slice(&stored).unwrap_or_default()
     }
 

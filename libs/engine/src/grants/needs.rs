@@ -3,7 +3,7 @@
 use scout_proto::Decision;
 
 use super::{Grant, places, programs};
-use crate::{Cause, Context, Effect, JudgedEffect, Target};
+use crate::{Cause, Context, Effect, Hazard, JudgedEffect, Target, hazard_of};
 
 /// The grants that together lift `objection`. Empty when none may. `all` are the call's effects.
 pub(super) fn grants_for(
@@ -64,14 +64,21 @@ fn pushes(all: &[JudgedEffect]) -> Option<Vec<Grant>> {
     Some(grants)
 }
 
-/// Whether the same command is also objected to for inline code, an acting flag or the like.
+/// Whether the same command is also objected to for inline code, an acting flag or the like,
+/// or is started by a program such as `sudo`.
 fn is_out_of_the_ordinary(run: &JudgedEffect, all: &[JudgedEffect]) -> bool {
     all.iter().any(|other| {
         let is_unusual = matches!(
             other.cause,
             Cause::InlineCode | Cause::ActingFlag | Cause::UnknownFlag | Cause::AlwaysAskCommand
         );
-        is_unusual && is_part_of(other, run)
+        let is_general_runner = match &other.effect {
+            Effect::Run(outer) if other.cause == Cause::Unlisted && other.effect != run.effect => {
+                hazard_of(&outer.command) == Some(Hazard::RunsAnything)
+            }
+            _ => false,
+        };
+        (is_unusual || is_general_runner) && is_part_of(other, run)
     })
 }
 

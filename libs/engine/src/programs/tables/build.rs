@@ -56,6 +56,7 @@ pub(super) const ROWS: &[Program] = &[
             (RiskyWithValue, "-c --chooser --command --set --shell --shell-arg"),
         ])
         .handler(Handler::Make),
+    listed("run", &[Mention]).of("mise").handler(Handler::Make),
     listed("rake sbt task", &[Mention]).handler(Handler::Make),
     listed("gradle gradlew", &[Mention])
         .flags(&[

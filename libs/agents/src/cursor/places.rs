@@ -29,7 +29,17 @@ pub(super) fn directories(environment: &Environment, checkout: &Checkout) -> Vec
         // Cursor makes its worktrees in there, and protecting it whole would close this one.
         directories.extend(USER_SETTINGS.map(|name| closed(root.join(name))));
     } else {
-        let readable = ["projects/*/agent-tools", "projects/*/terminals", "skills"];
+        // Another project's terminals and tool output may hold its secrets.
+        let name = checkout
+            .root
+            .to_string_lossy()
+            .replace(|next: char| !next.is_ascii_alphanumeric(), "-");
+        let project = format!("projects/{}", name.trim_start_matches('-'));
+        let readable = [
+            format!("{project}/agent-tools"),
+            format!("{project}/terminals"),
+            "skills".to_owned(),
+        ];
         directories.push(AgentDirectory {
             root,
             notes: vec!["plans".into()],

@@ -48,13 +48,13 @@ impl Settings {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Verdict {
+pub(crate) enum BranchVerdict {
     Pass,
     Fail,
     Unverified,
 }
 
-impl Verdict {
+impl BranchVerdict {
     pub(crate) fn word(self) -> &'static str {
         match self {
             Self::Pass => "PASS",
@@ -78,7 +78,7 @@ pub(crate) struct Evidence<'a> {
     pub(crate) summary: String,
     unverified: bool,
     pub(crate) advisory: bool,
-    pub(crate) verdict: Verdict,
+    pub(crate) verdict: BranchVerdict,
     pub(crate) scope: &'static str,
     pub(crate) approval_provenance: &'static str,
     pub(crate) policy_source: String,
@@ -123,9 +123,9 @@ impl<'a> Evidence<'a> {
             has(Outcome::Fail),
             has(Outcome::Unverified) || paths.is_none(),
         ) {
-            (true, _) => Verdict::Fail,
-            (false, true) => Verdict::Unverified,
-            (false, false) => Verdict::Pass,
+            (true, _) => BranchVerdict::Fail,
+            (false, true) => BranchVerdict::Unverified,
+            (false, false) => BranchVerdict::Pass,
         };
         let (violations, warnings): (Vec<_>, Vec<_>) = findings
             .iter()
@@ -134,7 +134,9 @@ impl<'a> Evidence<'a> {
             (scope(*paths), provenance(*paths));
         let caveat = match verdict {
             _ if settings.advisory => " (advisory, so not enforced)",
-            Verdict::Unverified if violations.is_empty() => " (left to review by `--fail-on fail`)",
+            BranchVerdict::Unverified if violations.is_empty() => {
+                " (left to review by `--fail-on fail`)"
+            }
             _ => "",
         };
         let counts = [

@@ -25,9 +25,10 @@ pub use journal::{AppendError, Journal};
 pub use lines::{Line, Lines};
 pub use query::{Filter, Listed, Listing, Pattern};
 pub use record::{
-    ActionKind, Delivered, Kind, Realized, Reason, Receipt, Severity, Status, Verdict, json_schema,
+    ActionKind, Delivered, Kind, Realized, Reason, Receipt, Severity, Status, TaskVerdict,
+    json_schema,
 };
 pub use scout_redact::{REDACTED, redact};
 pub use sources::Sources;
-pub use stats::{Cause, Counts, Group, Grouping, ProtectedFile, Stats};
+pub use stats::{Counts, Group, Grouping, ProtectedFile, RuleTally, Stats};
 pub use store::{Entry, Store};

@@ -17,8 +17,8 @@ pub struct Stats {
     #[serde(flatten)]
     pub total: Counts,
     pub unreadable: usize,
-    pub denied: Vec<Cause>,
-    pub prompts: Vec<Cause>,
+    pub denied: Vec<RuleTally>,
+    pub prompts: Vec<RuleTally>,
     pub protected_files: Vec<ProtectedFile>,
     /// The same counts for each repository, user, agent or rule, where they were asked for. Most calls first.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -66,7 +66,7 @@ pub struct Group {
 
 /// The calls that were stopped for one reason.
 #[derive(Debug, Serialize)]
-pub struct Cause {
+pub struct RuleTally {
     pub count: usize,
     pub ran: usize,
     pub rule_id: String,
@@ -197,8 +197,8 @@ impl Causes {
         *times_run += usize::from(ran == Some(true));
     }
 
-    fn top(self, top: usize) -> Vec<Cause> {
-        let cause = |((rule_id, message), count, (ran, example))| Cause {
+    fn top(self, top: usize) -> Vec<RuleTally> {
+        let cause = |((rule_id, message), count, (ran, example))| RuleTally {
             count,
             ran,
             rule_id,

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use jiff::Timestamp;
 use scout_policy::Effective;
 use scout_proto::Decision;
-use scout_receipts::{Receipt, Verdict};
+use scout_receipts::{Receipt, TaskVerdict};
 use scout_redact::{REDACTED, redact, shown};
 use serde::Serialize;
 
@@ -175,7 +175,7 @@ impl<'a> BranchReceipts<'a> {
 }
 
 pub(super) fn is_denial(receipt: &Receipt) -> bool {
-    receipt.decision == Some(Decision::Deny) || receipt.verdict == Some(Verdict::Block)
+    receipt.decision == Some(Decision::Deny) || receipt.verdict == Some(TaskVerdict::Block)
 }
 
 pub(super) fn checks_passed(receipt: &Receipt) -> &[String] {

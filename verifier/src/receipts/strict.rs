@@ -1,7 +1,7 @@
 //! Reads a receipt file. What the verdict rests on must be well formed; any other field may hold anything.
 
 use scout_proto::Decision;
-use scout_receipts::{Kind, Receipt, Verdict};
+use scout_receipts::{Kind, Receipt, TaskVerdict};
 use scout_repo::files::without_bom;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
@@ -15,7 +15,7 @@ struct Fields {
     receipt_id: String,
     kind: Kind,
     decision: Option<Decision>,
-    verdict: Option<Verdict>,
+    verdict: Option<TaskVerdict>,
     policy_hash: Option<String>,
     #[serde(default)]
     files_considered: Vec<String>,

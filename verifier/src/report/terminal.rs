@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use scout_redact::inert_log;
 
 use super::{advice, notes};
-use crate::evidence::{Evidence, Verdict, by_code};
+use crate::evidence::{BranchVerdict, Evidence, by_code};
 use crate::finding::Outcome;
 
 const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -49,9 +49,9 @@ pub(crate) fn render(evidence: &Evidence) -> Result<String, fmt::Error> {
         writeln!(report, "{FAINT}{label}:{FAINT:#} {note}")?;
     }
     let (word, style) = match evidence.verdict {
-        verdict @ Verdict::Pass => (verdict.word(), GOOD),
-        verdict @ Verdict::Fail => (verdict.word(), BAD),
-        verdict @ Verdict::Unverified => (verdict.word(), CAUTION),
+        verdict @ BranchVerdict::Pass => (verdict.word(), GOOD),
+        verdict @ BranchVerdict::Fail => (verdict.word(), BAD),
+        verdict @ BranchVerdict::Unverified => (verdict.word(), CAUTION),
     };
     writeln!(
         report,

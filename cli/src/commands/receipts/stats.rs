@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use scout_receipts::{Cause, Counts, Group, Grouping, ProtectedFile, Stats};
+use scout_receipts::{Counts, Group, Grouping, ProtectedFile, RuleTally, Stats};
 
 use super::fail_on::FailOn;
 use super::filter::FilterArgs;
@@ -142,7 +142,7 @@ fn print_protected(files: &[ProtectedFile], with_repo: bool) {
     }
 }
 
-fn print_causes(heading: &str, causes: &[Cause]) {
+fn print_causes(heading: &str, causes: &[RuleTally]) {
     if !causes.is_empty() {
         say!("\n{}", paint(style::HEADING, heading));
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use scout_proto::Decision;
 use scout_proto::environment::MIRROR_VARIABLE;
-use scout_receipts::{Journal, Kind, Receipt, Verdict};
+use scout_receipts::{Journal, Kind, Receipt, TaskVerdict};
 use scout_repo::{Checkout, Identity};
 
 use super::Assessment;
@@ -20,11 +20,11 @@ pub struct Subject<'a> {
 
 impl Assessment {
     /// The decision, in the words that release 2.2.0 used for a task.
-    pub fn verdict(&self) -> Verdict {
+    pub fn verdict(&self) -> TaskVerdict {
         match self.decision {
-            Decision::Allow => Verdict::Allow,
-            Decision::Ask => Verdict::NeedsApproval,
-            Decision::Deny => Verdict::Block,
+            Decision::Allow => TaskVerdict::Allow,
+            Decision::Ask => TaskVerdict::NeedsApproval,
+            Decision::Deny => TaskVerdict::Block,
         }
     }
 

@@ -10,7 +10,7 @@ use scout_proto::event::{Ending, Event};
 use scout_proto::{Decision, RuleId};
 use scout_repo::{Head, Identity};
 
-use super::{ActionKind, Kind, Realized, Reason, Receipt, Severity, Status, Verdict};
+use super::{ActionKind, Kind, Realized, Reason, Receipt, Severity, Status, TaskVerdict};
 
 const FORMAT_VERSION: u32 = 1;
 const INPUT_HASH_DIGITS: usize = 16;
@@ -121,9 +121,9 @@ impl Receipt {
     /// Sets the decision and puts its reason first. An earlier decision's reason stays behind it.
     pub fn decide(&mut self, decision: Decision, rule_id: RuleId, message: impl Into<String>) {
         let (verdict, severity) = match decision {
-            Decision::Allow => (Verdict::Allow, Severity::Info),
-            Decision::Ask => (Verdict::NeedsApproval, Severity::Medium),
-            Decision::Deny => (Verdict::Block, Severity::High),
+            Decision::Allow => (TaskVerdict::Allow, Severity::Info),
+            Decision::Ask => (TaskVerdict::NeedsApproval, Severity::Medium),
+            Decision::Deny => (TaskVerdict::Block, Severity::High),
         };
         // The agent is told this message, so the command's secrets must be out of it before it is stored.
         let message = self.secrets().hide(&message.into()).into_owned();
@@ -149,7 +149,7 @@ impl Receipt {
             Ending::Backgrounded => (Status::Backgrounded, Vec::new()),
         };
         self.decision = Some(Decision::Allow);
-        self.verdict = Some(Verdict::Allow);
+        self.verdict = Some(TaskVerdict::Allow);
         self.realized = Some(Realized {
             completed: status == Status::Ran,
             status: Some(status),

@@ -36,7 +36,7 @@ pub struct Receipt {
     /// What was decided, or in observe mode would have been. A call that ran says `allow`.
     pub decision: Option<Decision>,
     /// The decision again, in the words of `check`.
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<TaskVerdict>,
     /// `observe` when the decision was only recorded.
     #[serde(skip_serializing_if = "is_default")]
     pub mode: Mode,
@@ -158,7 +158,8 @@ pub enum Kind {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+#[schemars(rename = "Verdict")]
+pub enum TaskVerdict {
     Allow,
     NeedsApproval,
     Block,

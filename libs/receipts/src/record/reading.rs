@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::{ActionKind, Kind, Receipt, Status, Verdict};
+use super::{ActionKind, Kind, Receipt, Status, TaskVerdict};
 
 /// How each journal line begins. Inside a JSON string its quotes would be escaped.
 const OPENING: &[u8] = br#"{"receipt_id":"#;
@@ -95,9 +95,9 @@ impl Receipt {
     /// The decision; for `check`, which has none, the one that its verdict stands for.
     pub fn ruling(&self) -> Option<Decision> {
         self.decision.or(self.verdict.map(|verdict| match verdict {
-            Verdict::Allow => Decision::Allow,
-            Verdict::NeedsApproval => Decision::Ask,
-            Verdict::Block => Decision::Deny,
+            TaskVerdict::Allow => Decision::Allow,
+            TaskVerdict::NeedsApproval => Decision::Ask,
+            TaskVerdict::Block => Decision::Deny,
         }))
     }
 

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use scout_engine::{
     Cause, Context, Engine, Grant, GrantedVerdict, JudgedEffect, PolicyEntry, Span, Verdict,
 };
-use scout_policy::{Effective, Layer, Mode};
+use scout_policy::{Effective, Key, Layer, Mode};
 use scout_proto::Decision;
 use scout_proto::call::{Action, Call, READ_TOOL, WRITE_TOOL};
 use scout_proto::state::SessionsDirectory;
@@ -179,6 +179,13 @@ fn print_remedies(verdict: &Verdict, policy: &Effective) {
         )),
         (Some(remedy), _) => Some(format!("add {} to {}", quoted(&remedy.value), remedy.key)),
         (None, Some(rule)) => Some(format!("remove {}", located(rule, "from", policy))),
+        (None, None) if matches!(effect.cause, Cause::ActingFlag | Cause::InlineCode) => {
+            Some(format!(
+                "list a pattern that spells out {} in {}",
+                quoted(&effect.subject),
+                Key::AllowedShellCommands
+            ))
+        }
         (None, None) => None,
     };
     // Removing a blocked pattern comes first, and the rest shows once it is gone.
@@ -198,6 +205,11 @@ fn print_remedies(verdict: &Verdict, policy: &Effective) {
     if !changes.is_empty() {
         say!("\n{}", paint(style::HEADING, "To change the outcome:"));
         changes.iter().for_each(|change| say!("  {change}"));
+    }
+    let is_only_unlisted = deciding()
+        .all(|effect| effect.cause == Cause::Unlisted && effect.decision == Decision::Ask);
+    if !changes.is_empty() && is_only_unlisted && policy.policy().personal_rules {
+        say!("To allow it for yourself alone, see `frontier-scout allow --help`.");
     }
 }
 

@@ -152,9 +152,7 @@ impl<'a> Hook<'a> {
     }
 
     pub(crate) fn tell_user(&self, line: &str) {
-        self.for_user
-            .borrow_mut()
-            .push(scout_redact::shown(line.to_string()));
+        self.for_user.borrow_mut().push(scout_redact::shown(line));
     }
 
     /// Stores something about the session. A failure is told to the user, and stops nothing.

@@ -153,7 +153,10 @@ fn a_session_starts_with_the_scope_and_a_word_on_subdirectories() {
     assert!(user_message(&reply).contains("install --user"));
     sandbox.scout(&["daemon", "status"]).ok();
     sandbox.scout(&["install", "--user"]).ok();
-    assert_eq!(user_message(&sandbox.hook(&start)), "");
+    assert_eq!(
+        user_message(&sandbox.hook(&start)),
+        "Frontier Scout is on, in enforce mode."
+    );
 }
 
 #[test]

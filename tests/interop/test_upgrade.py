@@ -81,8 +81,6 @@ class Upgrade(unittest.TestCase):
 
     def test_the_old_release_given_the_new_starter_says_upgrade(self) -> None:
         self.install(our_binaries())
-        if self.box.scout("--version").stdout.split()[1] == "3.0.0":
-            self.skipTest("this build still calls itself 3.0.0, so its starter cannot ask for a later release")
         self.box.scout("init")
         self.install(old_binaries())
 

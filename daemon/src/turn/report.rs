@@ -48,8 +48,8 @@ pub(super) fn deliver(hook: &Hook, outcome: &Outcome) -> Response {
     let summary = "these files changed during this turn, and no call that the user approved accounts for them";
     let mut receipt = hook.receipt(Kind::EndOfTurn);
     receipt.task_summary = format!(
-        "End of turn: {} protected or out-of-scope files changed",
-        findings.len()
+        "End of turn: {} changed",
+        scout_redact::count(findings.len(), "protected or out-of-scope file")
     );
     receipt.files_flagged = findings
         .iter()

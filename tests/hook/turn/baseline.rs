@@ -65,7 +65,8 @@ fn background_work_is_followed_into_the_next_turn() {
 fn a_check_that_cannot_run_says_so_and_keeps_the_baseline() {
     let sandbox = project(&json!({}));
     prompt(&sandbox);
-    sandbox.write("infra/a", "changed");
+    // Git would miss a change of the same size and second, once the index has been written anew.
+    sandbox.write("infra/a", "changed in size");
     let index = fs::read(sandbox.path(".git/index")).unwrap();
     sandbox.write(".git/index", "garbage");
     assert!(user_message(&stop_with(&sandbox, &json!({}))).contains("could not check"));

@@ -4,7 +4,7 @@ use std::io;
 
 use scout_proto::event::EventKind;
 use scout_proto::reply::{Reply, Response};
-use scout_proto::wire::{Answer, Request};
+use scout_proto::wire::{Request, ToShim};
 
 use crate::handlers::{call_end, call_start, session_start, settings_change};
 use crate::hook::{Hook, State};
@@ -18,15 +18,30 @@ pub(crate) async fn answer(
     state: &State,
     link: &Link<'_>,
     request: &Request<'_>,
-) -> io::Result<Answer> {
+) -> io::Result<()> {
     let event = scout_agents::decode(request.agent, request.event);
-    let hook = Hook::new(state, link, request, &event).await?;
-    let response = respond_once(&hook, respond(&hook)).await;
+    let work = async {
+        let hook = Hook::new(state, link, request, &event).await?;
+        let response = respond_once(&hook, respond(&hook)).await;
+        io::Result::Ok((hook, response))
+    };
+    let (hook, response) = tokio::select! {
+        biased;
+        done = work => done?,
+        never = link.keep_alive() => match never {},
+    };
     let reply = Reply {
         response,
         for_user: hook.lines_for_user(),
     };
-    Ok(hook.adapter().encode(&event, reply))
+    let sent = link
+        .send(&ToShim::Answer(hook.adapter().encode(&event, reply)))
+        .await;
+    // The call need not wait for this: no other event is handled before it is done.
+    if let Some(call) = hook.starting.take() {
+        hook.remember(|session| session.calls().note_start(&call));
+    }
+    sent
 }
 
 async fn respond(hook: &Hook<'_>) -> Response {

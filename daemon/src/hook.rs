@@ -1,6 +1,6 @@
 //! One hook event, with all that its handlers share.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -49,6 +49,8 @@ pub(crate) struct Hook<'a> {
     pub(crate) trusted_policy: Option<String>,
     /// At the end of a call, what was stored when it was judged.
     pub(crate) started: Option<StartedCall>,
+    /// At the start of a call, what is to be stored once the agent has its answer.
+    pub(crate) starting: Cell<Option<StartedCall>>,
     session: Option<Session<'a>>,
     worktree: OnceCell<Checkout>,
     for_user: RefCell<Vec<String>>,
@@ -95,6 +97,7 @@ impl<'a> Hook<'a> {
             second_guard: kept.also,
             trusted_policy: kept.trusted_policy,
             started,
+            starting: Cell::default(),
             session,
             worktree: OnceCell::new(),
             for_user: RefCell::default(),

@@ -4,6 +4,7 @@ use std::fs::{self, DirBuilder};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::SystemTime;
 use std::{env, io};
 
@@ -21,6 +22,11 @@ const LAST_COMPILED: &str = "compiled";
 
 /// The directory of our logs and session state. None when the user has no home.
 pub fn directory() -> Option<PathBuf> {
+    static FOUND: LazyLock<Option<PathBuf>> = LazyLock::new(find_directory);
+    FOUND.clone()
+}
+
+fn find_directory() -> Option<PathBuf> {
     let absolute = |name| {
         env::var_os(name)
             .map(PathBuf::from)

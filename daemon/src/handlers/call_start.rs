@@ -56,7 +56,7 @@ pub(crate) async fn decide(hook: &Hook<'_>, tool_use: &ToolUse) -> Response {
         trusted_policy: hook.trusted_policy.clone(),
         ..StartedCall::new(tool_use, &receipt, judged.reach, &judged.checks)
     };
-    hook.remember(|session| session.calls().note_start(&started));
+    hook.starting.set(Some(started));
     deliver(hook, receipt)
 }
 

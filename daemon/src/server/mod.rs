@@ -67,7 +67,9 @@ pub(crate) fn answer_once() -> io::Result<()> {
         let stream = UnixStream::from_std(stream)?;
         let link = Link(&stream);
         match ToDaemon::decode(&link.receive().await?) {
-            Some(ToDaemon::Event(request)) => answer(&State::default(), &link, &request).await,
+            Some(ToDaemon::Event(request)) => {
+                dispatch::answer(&State::default(), &link, &request).await
+            }
             _ => Err(io::ErrorKind::InvalidData.into()),
         }
     })
@@ -165,7 +167,7 @@ impl Server {
                 self.last_event.set(Instant::now());
                 self.events.update(|events| events + 1);
                 self.open_events.update(|open| open + 1);
-                let answered = answer(&self.state, link, &request).await;
+                let answered = dispatch::answer(&self.state, link, &request).await;
                 self.open_events.update(|open| open - 1);
                 answered
             }
@@ -199,15 +201,6 @@ impl Server {
             "log": self.log.as_deref().map(Path::to_string_lossy),
         })
     }
-}
-
-async fn answer(state: &State, link: &Link<'_>, request: &Request<'_>) -> io::Result<()> {
-    let reply = tokio::select! {
-        biased;
-        reply = dispatch::answer(state, link, request) => reply?,
-        never = link.keep_alive() => match never {},
-    };
-    link.send(&ToShim::Answer(reply)).await
 }
 
 fn block_on(work: impl Future<Output = io::Result<()>>) -> io::Result<()> {

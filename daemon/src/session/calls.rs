@@ -1,6 +1,7 @@
 //! The verdicts on a session's recent calls. A call's end looks its verdict up and does not judge
 //! again, since the working directory and the disk have changed by then.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
@@ -119,7 +120,7 @@ impl StartedCall {
         reach: Reach,
         checks: &Checks,
     ) -> Self {
-        let secrets = receipt.secrets();
+        let secrets = LazyCell::new(|| receipt.secrets());
         let redacted = |paths: &[String]| {
             paths
                 .iter()

@@ -224,6 +224,24 @@ fn a_read_opens_its_checkout_or_directory_and_never_a_home() {
         "allow:grant.session cd ~/lib/src && make test
         ask:path.outside_repo cd ~/lib && mytool; cd ~/notes && make test",
     );
+    let prompts = [
+        "cd ~/notes && make test",
+        "ls ~/gone/away",
+        "cat ~/.claude/settings.json",
+        "cat ~/.claude/projects/other/a.jsonl",
+        "cd ~ && make test",
+    ];
+    for command in prompts {
+        approve(&sandbox, command);
+    }
+    assert_decides(
+        &sandbox,
+        "allow:grant.session cd ~/notes/x && make test
+        allow:grant.session cat ~/.claude/projects/other/b.jsonl
+        ask:path.outside_repo cat ~/gone/a
+        ask:path.outside_repo cat ~/.claude/settings.json
+        ask:path.outside_repo cd ~ && make test",
+    );
 }
 
 #[test]

@@ -37,8 +37,8 @@ pub enum Grant {
     Get { host: String, port: u16 },
     /// Reading this file, or anything in this directory.
     Reading { place: PathBuf, is_directory: bool },
-    /// Running listed commands in another checkout.
-    Checkout { root: PathBuf },
+    /// Running listed commands in another checkout or directory.
+    Running { root: PathBuf },
     /// Writing one file.
     Writing { file: PathBuf },
 }
@@ -174,6 +174,7 @@ impl Grant {
                 },
                 Self::Reading { place: inside, .. },
             ) => inside.starts_with(place),
+            (Self::Running { root }, Self::Running { root: inside }) => inside.starts_with(root),
             _ => self == needed,
         }
     }
@@ -212,7 +213,7 @@ impl Display for Grant {
                 "GET requests to {}",
                 in_backticks(&format!("{host}:{port}"))
             ),
-            Self::Checkout { root } => write!(formatter, "listed commands in {}", quoted(root)),
+            Self::Running { root } => write!(formatter, "listed commands in {}", quoted(root)),
             Self::Writing { file } => write!(formatter, "writing {}", quoted(file)),
         }
     }

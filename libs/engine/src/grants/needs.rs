@@ -33,10 +33,12 @@ pub(super) fn grants_for(
         (
             Effect::Read(Target::Path(place)) | Effect::List(Target::Path(place)),
             Cause::OutsideRepo,
-        ) => places::reading(&place.absolute, context),
+        ) => {
+            let is_listing = matches!(objection.effect, Effect::List(_));
+            places::reading(&place.absolute, is_listing, context)
+        }
         (Effect::Enter(Target::Path(directory)), Cause::OutsideRepo) => {
-            places::checkout_holding(&directory.absolute, context)
-                .map(|root| Grant::Checkout { root })
+            places::running(&directory.absolute, context)
         }
         (Effect::Write(Target::Path(file)), Cause::OutOfScope | Cause::OutsideRepo) => {
             places::writing(&file.absolute)

@@ -35,23 +35,23 @@ const SHARED_BY_PROGRAMS: [&str; 6] = [
 ];
 
 /// The grant for reading `path`: its checkout, or else its directory, or else the file alone.
-/// The guard's and the agents' own directories have none.
-pub(super) fn reading(path: &Path, context: &Context) -> Option<Grant> {
-    let agents = context
+/// The guard's own state has none, nor have the settings at the top of an agent's directory.
+pub(super) fn reading(path: &Path, is_listing: bool, context: &Context) -> Option<Grant> {
+    // A listed path that is absent for now must not open its parent.
+    let is_directory = path.is_dir() || (is_listing && !path.exists());
+    let directory = if is_directory { path } else { path.parent()? };
+    let is_the_guards = context
+        .guard_directories
+        .iter()
+        .any(|ours| path.starts_with(ours));
+    let is_settings = context
         .agent_directories
         .iter()
-        .map(|directory| &directory.root);
-    if agents
-        .chain(&context.guard_directories)
-        .any(|private| path.starts_with(private))
-    {
+        .any(|agent| agent.root.starts_with(directory) && path.starts_with(&agent.root));
+    if is_the_guards || is_settings {
         return None;
     }
-    let is_directory = path.is_dir();
-    let directory = if is_directory { path } else { path.parent()? };
-    let opened = checkout_holding(directory, context)
-        .or_else(|| may_open(directory, context).then(|| directory.to_owned()));
-    match opened {
+    match place_of(directory, context) {
         Some(place) => Some(Grant::Reading {
             place,
             is_directory: true,
@@ -64,8 +64,24 @@ pub(super) fn reading(path: &Path, context: &Context) -> Option<Grant> {
     }
 }
 
+/// The grant for running listed commands in `directory`. The guard's and the agents' own have none.
+pub(super) fn running(directory: &Path, context: &Context) -> Option<Grant> {
+    let agents = context.agent_directories.iter().map(|agent| &agent.root);
+    let mut private = agents.chain(&context.guard_directories);
+    if private.any(|private| directory.starts_with(private)) {
+        return None;
+    }
+    place_of(directory, context).map(|root| Grant::Running { root })
+}
+
+/// The checkout that holds `directory`, or else the directory itself, if it may be opened whole.
+fn place_of(directory: &Path, context: &Context) -> Option<PathBuf> {
+    checkout_holding(directory, context)
+        .or_else(|| may_open(directory, context).then(|| directory.to_owned()))
+}
+
 /// The root of the git checkout that holds `directory`, if that may be opened whole.
-pub(super) fn checkout_holding(directory: &Path, context: &Context) -> Option<PathBuf> {
+fn checkout_holding(directory: &Path, context: &Context) -> Option<PathBuf> {
     let root = directory
         .ancestors()
         .find(|above| above.join(".git").exists())?;

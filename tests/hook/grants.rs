@@ -94,6 +94,9 @@ fn hazards_inline_code_and_acting_flags_ask_every_time() {
     for command in [
         "psql mydb",
         "ssh host",
+        "ssh host mytool",
+        "docker exec app mytool",
+        "bun run",
         "gh pr merge 1",
         "npm publish",
         "just deploy",
@@ -174,6 +177,9 @@ fn a_script_is_covered_while_it_is_unchanged() {
         &sandbox,
         "allow:grant.session ./src/run.sh --fast
         allow:grant.session bash src/run.sh
+        allow:grant.session uv run python src/run.sh
+        allow:grant.session bun run src/run.sh
+        ask:shell.program_path sudo bash src/run.sh
         ask:shell.program_path echo two > src/run.sh && ./src/run.sh",
     );
     sandbox.write("src/run.sh", "echo two\n");

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use super::Grant;
 use crate::list::has;
 use crate::programs::names_script;
-use crate::{Cause, Effect, Invocation, JudgedEffect, Target, hazard_of};
+use crate::{Cause, Effect, Hazard, Invocation, JudgedEffect, Target, hazard_of};
 
 /// A larger program would take too long to hash for each call.
 const MAX_SCRIPT_BYTES: u64 = 8 << 20;
@@ -24,6 +24,9 @@ const EVERYDAY_POSTS: [&str; 7] = [
     "gh pr ready",
 ];
 
+/// These run a command here, in the project's own environment.
+const PROJECT_RUNNERS: [&str; 4] = ["pdm run ", "pipenv run ", "poetry run ", "uv run "];
+
 /// A target or subcommand with one of these in its name is taken at its word, whatever the program.
 const GRAVE_WORDS: &str = "delete deploy destroy drop nuke prod production publish purge push release \
     rollback teardown undeploy unpublish upload wipe";
@@ -38,15 +41,40 @@ pub(super) fn grant_for(
     if let Some(script) = &invocation.script {
         return script_grant(pattern, script, all);
     }
+    if let Some(inner) = script_behind_runner(pattern, all) {
+        return grant_for(inner, cause, all);
+    }
     let names_a_file =
         cause == Cause::ProgramByPath || pattern.contains('/') || names_script(pattern);
     let is_hazard = hazard_of(pattern).is_some() && !EVERYDAY_POSTS.contains(&pattern);
-    if names_a_file || is_hazard || may_wrap_a_hazard(pattern) || has_grave_word(pattern) {
+    if names_a_file
+        || is_hazard
+        || reaches_another_machine(pattern)
+        || may_wrap_a_hazard(pattern)
+        || has_grave_word(pattern)
+    {
         return None;
     }
     Some(Grant::Command {
         pattern: pattern.to_owned(),
     })
+}
+
+/// The run of a script that a pattern such as `uv run python a.py` only starts.
+fn script_behind_runner<'a>(pattern: &str, all: &'a [JudgedEffect]) -> Option<&'a Invocation> {
+    let inner = PROJECT_RUNNERS
+        .iter()
+        .find_map(|runner| pattern.strip_prefix(runner))?;
+    all.iter().find_map(|judged| match &judged.effect {
+        Effect::Run(run) if run.command == inner && run.script.is_some() => Some(run),
+        _ => None,
+    })
+}
+
+/// A client such as `ssh` has no grant, whatever command it carries.
+fn reaches_another_machine(pattern: &str) -> bool {
+    let program = pattern.split(' ').next().unwrap_or_default();
+    hazard_of(program) == Some(Hazard::UsesNetwork) && !matches!(program, "gh" | "git")
 }
 
 fn script_grant(pattern: &str, script: &Path, all: &[JudgedEffect]) -> Option<Grant> {

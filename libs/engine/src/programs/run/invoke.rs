@@ -207,7 +207,7 @@ impl RunContext<'_, '_> {
         let takes_script = matches!(
             line.program.handler,
             Some(Handler::Interpreter | Handler::Shell)
-        );
+        ) || line.name == "bun run";
         let script = if takes_script {
             line.operands
                 .first()

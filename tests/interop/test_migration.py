@@ -92,6 +92,8 @@ class NativeRules(unittest.TestCase):
         self.box.scout("init")
 
     def test_they_hold_when_hooks_are_off(self) -> None:
+        # The usual starter leaves out the native asks for edits, so that a prompt shows our reason.
+        self.box.scout("init", "--force", "--strict")
         self.box.write(".claude/settings.local.json", '{"disableAllHooks": true}')
         paths = ("src/new.py", "src/migrations/2.sql", "src/policy.lock.json")
         writes = [tool("Write", file_path=str(self.box.repo / path), content="") for path in paths]

@@ -8,7 +8,7 @@ use scout_repo::git::GitError;
 
 use crate::finding::Finding;
 
-/// Its message names the cause and the mend, and is fit to print.
+/// Its message names the cause and the fix, and is fit to print.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct Error(pub(crate) String);

@@ -49,12 +49,10 @@ pub(crate) fn base(git: &Git, given: Option<&str>) -> Result<String, Error> {
         git.run(["merge-base", "--is-ancestor", commit, "HEAD"])
             .is_ok()
     };
-    let parents = || git.text(["cat-file", "commit", "HEAD"]).unwrap_or_default();
+    let head = git.text(["cat-file", "commit", "HEAD"])?;
     let is_parent = |commit| {
-        parents()
-            .lines()
-            .take_while(|it| !it.is_empty())
-            .any(|it| it == format!("parent {commit}"))
+        let mut headers = head.lines().take_while(|it| !it.is_empty());
+        headers.any(|it| it == format!("parent {commit}"))
     };
     if (given.is_none() || event == "pull_request_target")
         && let Some(commit) =

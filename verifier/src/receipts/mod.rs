@@ -136,7 +136,7 @@ impl Tally {
         }
     }
 
-    /// The journal is only ever appended to, so what is wrong in it cannot be mended and does not fail a branch.
+    /// The journal is only ever appended to, so what is wrong in it cannot be fixed and does not fail a branch.
     fn check_journal(&mut self, claims: &mut BranchReceipts) -> io::Result<()> {
         let mut stale = BTreeSet::new();
         journal::visit(claims, |claims, receipt| {

@@ -10,6 +10,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use scout_agents::setup::{Customs, McpConfig};
+use scout_repo::git::Git;
 
 pub(crate) use self::surfaces::Kind;
 pub use self::surfaces::{Risk, Surface};
@@ -51,13 +52,21 @@ impl Scan {
         self.commands.stacks.iter().copied().collect()
     }
 
-    /// What the scan missed because a file is broken.
+    /// What the scan missed because a file is broken, or git fails.
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = self.commands.warnings.clone();
         for McpConfig { file, servers } in &self.mcp_configs {
             if let Err(fault) = servers {
                 warnings.push(format!("`{file}` {fault}, so its servers were left out"));
             }
+        }
+        let root = self.tree.root();
+        if root.join(".git").exists()
+            && let Err(error) = Git::new(root).run(["rev-parse", "--git-dir"])
+        {
+            warnings.push(format!(
+                "the default branch and the ignored directories are unknown, because {error}"
+            ));
         }
         warnings
     }

@@ -11,11 +11,14 @@ const USUAL_DEFAULTS: [&str; 4] = ["main", "master", "trunk", "develop"];
 pub(super) fn protected(root: &Path) -> Vec<String> {
     let git = Git::new(root);
     let format = "--format=%(refname) %(symref)";
-    let refs = git
-        .text(["for-each-ref", format, "refs/heads", "refs/remotes/origin"])
-        .unwrap_or_default();
-
-    let mut branches = Vec::new();
+    let listed = git.text(["for-each-ref", format, "refs/heads", "refs/remotes/origin"]);
+    // Where git cannot say, which the scan warns of, any of the usual names may be the default.
+    let refs = listed.as_deref().unwrap_or_default();
+    let mut branches = if listed.is_ok() {
+        Vec::new()
+    } else {
+        USUAL_DEFAULTS.to_vec()
+    };
     for (name, target) in refs
         .lines()
         .map(|line| line.split_once(' ').unwrap_or((line, "")))

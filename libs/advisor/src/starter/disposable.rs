@@ -61,7 +61,7 @@ fn ignored_directories(scan: &Scan) -> BTreeSet<String> {
         .filter(|path| !scan.tree.root().join(path).is_symlink())
         .map(|path| format!("./{path}/file\0"))
         .collect();
-    // Git also fails when it ignores none of them.
+    // Git fails when it ignores none of them. The scan warns of any other failure, which frees nothing.
     let ignored = Git::new(scan.tree.root())
         .run_with_input(
             ["check-ignore", "--no-index", "--stdin", "-z"],

@@ -186,13 +186,10 @@ fn next_steps(policy: &Policy) {
             command("init --approver LOGIN")
         ));
     }
-    let mut uncovered = policy.agents.clone();
-    uncovered.retain(|agent| !user::is_installed(*agent));
-    if !uncovered.is_empty() {
-        let install = command("install --user");
+    if !policy.agents.iter().all(|agent| user::is_installed(*agent)) {
         steps.push(format!(
-            "Run {install}: without it, a start of {} in a subdirectory may be unguarded.",
-            agents::titles(&uncovered)
+            "Run {}: without it, some agents are unguarded when they start in a subdirectory.",
+            command("install --user")
         ));
     }
     steps.push(format!(

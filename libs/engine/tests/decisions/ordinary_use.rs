@@ -253,3 +253,33 @@ fn a_protected_path_asks_anywhere_in_a_flags_value() {
         "#,
     );
 }
+
+#[test]
+fn rare_flags_that_upload_reveal_or_reach_the_host_ask() {
+    Fixture::listing(&[
+        "gh pr",
+        "docker run",
+        "docker build",
+        "docker compose",
+        "git switch",
+        "git clone",
+        "pnpm install",
+    ])
+    .decides(
+        r#"
+        allow gh pr comment 1 --body hi; docker compose config --services; docker run --rm alpine
+        ask:shell.acting_flag gh pr comment 1 --attach 'src/shot.png#The login page'
+        ask:path.protected gh pr checkout 1 --worktree infra/copy
+        ask:shell.acting_flag docker run --uts=host alpine
+        ask:shell.acting_flag docker run --cgroupns host alpine
+        ask:path.protected docker run --cidfile infra/id alpine
+        ask:shell.acting_flag docker build --build-context other=src .
+        ask:path.protected docker compose config -o infra/compose.yml
+        ask:gate.credential docker compose config --environment
+        ask:shell.acting_flag git switch -m topic
+        ask:shell.acting_flag git switch --conflict=diff3 topic
+        ask:shell.acting_flag git clone --separate-git-dir=/tmp/a . /tmp/b
+        ask:shell.acting_flag pnpm install --trust-policy-exclude left-pad
+        "#,
+    );
+}

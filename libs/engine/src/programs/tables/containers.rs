@@ -20,7 +20,7 @@ pub(super) const ROWS: &[Program] = &[
             (NeedsListingWithValue, "-f --build-arg --file"),
             (Write, "--iidfile --metadata-file"),
             (Risky, "--push"),
-            (RiskyWithValue, "-o --allow --builder --cache-to --output --secret --set --ssh"),
+            (RiskyWithValue, "-o --allow --build-context --builder --cache-to --output --secret --set --ssh"),
         ]),
     listed("exec run create", &[Mention, Remote])
         .of("docker, podman, docker compose, docker container, docker-compose")
@@ -28,8 +28,14 @@ pub(super) const ROWS: &[Program] = &[
             (Switch, "-d -i -t -T --rm"),
             (NeedsListingWithValue, "-e -p -u -w --env --name --network --user --workdir"),
             (Locations, "-v --mount --volume"),
+            (Read, "--env-file --env-from-file --label-file"),
+            (Write, "--cidfile"),
             (Risky, "--privileged --use-api-socket"),
-            (RiskyWithValue, "--cap-add --device --ipc --pid --security-opt --userns --volumes-from"),
+            (
+                RiskyWithValue,
+                "--cap-add --cgroupns --device --device-cgroup-rule --ipc --pid --security-opt --userns --uts \
+                --volumes-from",
+            ),
         ]),
     listed("rm rmi prune", &[Mention])
         .of("docker, podman, docker builder, docker buildx, docker container, docker image, docker network, \
@@ -42,6 +48,7 @@ pub(super) const ROWS: &[Program] = &[
     listed("down", &[Mention]).of(COMPOSE).flags(&[(Text, "-t --timeout"), (Risky, "-v --volume --volumes"), (RiskyWithValue, "--rmi")]),
     listed("up", &[Text]).of(COMPOSE).flags(&[(Switch, "-d --build --detach --wait"), (Risky, "-V --renew-anon-volumes")]),
     listed("build", &[Text]).of(COMPOSE).flags(&[(Risky, "--push"), (RiskyWithValue, "--builder --ssh")]),
+    listed("config", &[Text]).of(COMPOSE).flags(&[(Write, "-o --output"), (Reveals, "--environment")]),
     listed("logs ps", &[Text]).of(COMPOSE).flags(&[(Switch, "-f --follow"), (Text, "-n --format --since --tail")]),
 ];
 

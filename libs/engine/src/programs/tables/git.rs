@@ -126,13 +126,14 @@ pub(super) const ROWS: &[Program] = &[
             (Switch, "-q --quiet"),
             (NeedsListing, "-b"),
             (Risky, "--force -B -f -m -p --ignore-other-worktrees --merge --ours --patch --theirs"),
-            (RiskyWithValue, "--pathspec-from-file"),
+            (RiskyWithValue, "--conflict --pathspec-from-file"),
         ])
         .modes(&[("-b", &[Text])]),
     listed("switch", &[Text]).of("git").flags(&[
         (Switch, "-q --quiet"),
         (NeedsListing, "-c"),
-        (Risky, "--force -C -f --discard-changes --force-create --ignore-other-worktrees"),
+        (Risky, "--force -C -f -m --discard-changes --force-create --ignore-other-worktrees --merge"),
+        (RiskyWithValue, "--conflict"),
     ]),
     listed("restore", &[Pathspec])
         .of("git")
@@ -172,7 +173,7 @@ pub(super) const ROWS: &[Program] = &[
         .flags(&[(Switch, "-q --quiet"), (Text, "--sort"), (RiskyWithValue, "-o --exec --server-option --upload-pack")]),
     listed("clone", &[Mention])
         .of("git")
-        .flags(&[(Text, "-b --branch --depth"), (RiskyWithValue, "-c -u --config --template --upload-pack")]),
+        .flags(&[(Text, "-b --branch --depth"), (RiskyWithValue, "-c -u --config --separate-git-dir --template --upload-pack")]),
     listed("push", &[Repository, Refspec]).of("git").flags(&[
         (Switch, "-q -u -v --quiet --set-upstream --verbose"),
         (Risky, "--force -d -f --all --branches --delete --force-with-lease --mirror --no-verify --prune --tags"),

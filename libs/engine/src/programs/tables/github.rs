@@ -7,8 +7,11 @@ pub(super) const ROWS: &[Program] = &[
         .flags(&[
             (Text, "-R --body --json --repo --search --template --title"),
             (Query, "-q --jq"),
-            (Read, "--body-file --input --notes-file"),
+            (Read, "--body-file --input --notes-file --recover"),
             (Populate, "--dir"),
+            (Formats, "--worktree"),
+            // An attachment is a local file that is uploaded.
+            (RiskyWithValue, "--attach"),
             (Reveals, "--show-token"),
             (Risky, "--admin --cleanup-tag --clobber --delete-branch --delete-last --force --public --push"),
         ])

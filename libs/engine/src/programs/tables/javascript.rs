@@ -54,7 +54,7 @@ pub(super) const ROWS: &[Program] = &[
             "-f -g --dangerously-allow-all-builds --force --global --no-strict-ssl --no-verify \
             --no-verify-store-integrity --skip-integrity-check --trust --unsafe-perm --update-checksums",
         ),
-        (RiskyWithValue, "--allow-build --config.registry --global-pnpmfile --pnpmfile --registry"),
+        (RiskyWithValue, "--allow-build --config.registry --global-pnpmfile --pnpmfile --registry --trust-policy-exclude"),
     ]),
     listed("publish version", &[Mention]).of("npm, pnpm, yarn, bun").flags(&[
         (Risky, "--force --ignore-scripts --no-commit-hooks --no-git-checks"),

@@ -175,3 +175,15 @@ pub struct HooksOff {
     /// How it does so, as a clause that follows "it".
     pub fault: String,
 }
+
+/// The project directory that the agent named, or else the event's working directory, or else ours.
+pub(crate) fn named_directory_or_cwd(
+    agent: &impl Protocol,
+    named: Option<&Path>,
+    event: Option<&[u8]>,
+) -> PathBuf {
+    named
+        .map(Path::to_owned)
+        .or_else(|| agent.decode(event?).cwd.map(PathBuf::from))
+        .unwrap_or_else(|| ".".into())
+}

@@ -18,15 +18,15 @@ use std::path::{Path, PathBuf};
 use scout_proto::call::Action;
 use scout_proto::environment::Environment;
 use scout_proto::event::{Event, SettingsChange};
-use scout_proto::layout::HOOK_BINARY;
 use scout_proto::reply::Reply;
 use scout_proto::wire::Answer;
-use scout_repo::files::{MAX_SETTINGS_BYTES, read_limited};
 use scout_repo::{AgentDirectory, Checkout};
 
 use self::places::{
     CONFIG_VARIABLE, MANAGED_SETTINGS_FILE, MCP_FILE, PROJECT_VARIABLE, SETTINGS_FILE,
 };
+use crate::adapter::named_directory_or_cwd;
+use crate::setup::hook_file::names_our_hook;
 use crate::{Abilities, Adapter, Asking, HooksOff, OwnPermissions, Protocol};
 
 const NO_USER_HOOK: &str = "Frontier Scout: Claude Code skips this repository's hooks when started in a subdirectory. \
@@ -51,15 +51,11 @@ impl Protocol for Claude {
     }
 
     fn project_directory(&self, environment: &Environment, event: Option<&[u8]>) -> PathBuf {
-        let named = environment.path(PROJECT_VARIABLE).map(Path::to_owned);
-        named
-            .or_else(|| event::decode(event?).cwd.map(PathBuf::from))
-            .unwrap_or_else(|| ".".into())
+        named_directory_or_cwd(self, environment.path(PROJECT_VARIABLE), event)
     }
 
     fn is_set_up_in(&self, root: &Path) -> bool {
-        read_limited(&root.join(SETTINGS_FILE), MAX_SETTINGS_BYTES)
-            .is_ok_and(|settings| String::from_utf8_lossy(&settings).contains(HOOK_BINARY))
+        names_our_hook(&root.join(SETTINGS_FILE))
     }
 
     fn decode(&self, event: &[u8]) -> Event {

@@ -21,6 +21,7 @@ use scout_repo::{AgentDirectory, Checkout};
 use self::places::{
     HOME_VARIABLE, HOOK_DIRECTORY_VARIABLE, HOOK_FILE, PROJECT_VARIABLE, SETTINGS_FILE,
 };
+use crate::adapter::named_directory_or_cwd;
 use crate::setup::hook_file::names_our_hook;
 use crate::{Abilities, Adapter, Asking, Protocol};
 
@@ -43,10 +44,7 @@ impl Protocol for Copilot {
     }
 
     fn project_directory(&self, environment: &Environment, event: Option<&[u8]>) -> PathBuf {
-        let named = environment.path(PROJECT_VARIABLE).map(Path::to_owned);
-        named
-            .or_else(|| event::decode(event?).cwd.map(PathBuf::from))
-            .unwrap_or_else(|| ".".into())
+        named_directory_or_cwd(self, environment.path(PROJECT_VARIABLE), event)
     }
 
     fn is_set_up_in(&self, root: &Path) -> bool {

@@ -19,6 +19,7 @@ use scout_proto::wire::Answer;
 use scout_repo::{AgentDirectory, Checkout};
 
 use self::event::{BEFORE_MCP, BEFORE_SHELL};
+use crate::adapter::named_directory_or_cwd;
 use crate::setup::hook_file::names_our_hook;
 use crate::{Abilities, Adapter, Asking, Protocol};
 
@@ -45,10 +46,7 @@ impl Protocol for Cursor {
     }
 
     fn project_directory(&self, environment: &Environment, event: Option<&[u8]>) -> PathBuf {
-        let named = environment.path(PROJECT_VARIABLE).map(Path::to_owned);
-        named
-            .or_else(|| event::decode(event?).cwd.map(PathBuf::from))
-            .unwrap_or_else(|| ".".into())
+        named_directory_or_cwd(self, environment.path(PROJECT_VARIABLE), event)
     }
 
     fn is_set_up_in(&self, root: &Path) -> bool {

@@ -37,7 +37,7 @@ pub enum Grant {
     Get { host: String, port: u16 },
     /// Reading this file, or anything in this directory.
     Reading { place: PathBuf, is_directory: bool },
-    /// Running listed commands in another checkout or directory.
+    /// Running listed commands in another checkout.
     Running { root: PathBuf },
     /// Writing one file.
     Writing { file: PathBuf },

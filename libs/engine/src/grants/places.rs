@@ -64,14 +64,14 @@ pub(super) fn reading(path: &Path, is_listing: bool, context: &Context) -> Optio
     }
 }
 
-/// The grant for running listed commands in `directory`. The guard's and the agents' own have none.
+/// The grant for running listed commands in the checkout that holds `directory`. The guard's and the agents' own have none.
 pub(super) fn running(directory: &Path, context: &Context) -> Option<Grant> {
     let agents = context.agent_directories.iter().map(|agent| &agent.root);
     let mut private = agents.chain(&context.guard_directories);
     if private.any(|private| directory.starts_with(private)) {
         return None;
     }
-    place_of(directory, context).map(|root| Grant::Running { root })
+    checkout_holding(directory, context).map(|root| Grant::Running { root })
 }
 
 /// The checkout that holds `directory`, or else the directory itself, if it may be opened whole.

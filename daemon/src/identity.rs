@@ -15,7 +15,8 @@ use crate::stamp::Stamp;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct KnownIdentity {
     config: Stamp,
-    identity: Identity,
+    /// Or else why git could not tell.
+    identity: Result<Identity, String>,
 }
 
 /// The identities that this process knows, by git's common directory.
@@ -24,10 +25,10 @@ pub(crate) struct Identities(RefCell<HashMap<PathBuf, KnownIdentity>>);
 
 impl Identities {
     /// Asks git only when the repository's own configuration has changed.
-    pub(crate) fn of(&self, hook: &Hook) -> Identity {
+    pub(crate) fn of(&self, hook: &Hook) -> Result<Identity, String> {
         let directory = &hook.guard.checkout.common_dir;
         let Ok(config) = directory.join("config").metadata() else {
-            return Identity::default();
+            return Ok(Identity::default());
         };
         let config = Stamp::of(&config);
         let mut cache = self.0.borrow_mut();
@@ -51,21 +52,23 @@ impl Identities {
 }
 
 fn ask_git(hook: &Hook, config: Stamp) -> KnownIdentity {
-    let mut identity = Identity::of(&hook.guard.checkout);
-    for text in [
-        &mut identity.remote,
-        &mut identity.name,
-        &mut identity.email,
-    ]
-    .into_iter()
-    .flatten()
-    {
-        *text = redact(text).into_owned();
-    }
-    let known = KnownIdentity { config, identity };
-    // A session that no policy has guarded must leave no files.
-    if hook.guard.rules.is_ok() {
+    let identity = Identity::of(&hook.guard.checkout);
+    let known = KnownIdentity {
+        config,
+        identity: identity.map(redacted).map_err(|error| error.to_string()),
+    };
+    // A session that no policy has guarded must leave no files, and the next process may fare better.
+    if hook.guard.rules.is_ok() && known.identity.is_ok() {
         hook.remember(|session| session.note_identity(&known));
     }
     known
+}
+
+fn redacted(identity: Identity) -> Identity {
+    let hide = |text: Option<String>| Some(redact(&text?).into_owned());
+    Identity {
+        remote: hide(identity.remote),
+        name: hide(identity.name),
+        email: hide(identity.email),
+    }
 }

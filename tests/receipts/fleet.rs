@@ -173,6 +173,15 @@ fn a_written_file_outside_the_checkout_is_classed_before_and_after_its_call() {
 }
 
 #[test]
+fn a_receipt_says_when_git_could_not_name_the_person() {
+    let sandbox = guarded();
+    std::fs::write(sandbox.home.join(".gitconfig"), "[broken").unwrap();
+    assert_eq!(sandbox.bash("ls").decision(), "allow");
+    let warnings = &sandbox.receipts()[0]["warnings"];
+    assert!(warnings.to_string().contains("git user are not known"));
+}
+
+#[test]
 fn git_is_asked_once_in_a_session_even_with_no_daemon() {
     let sandbox = guarded();
     for (email, id) in [("first@example.com", "1"), ("second@example.com", "2")] {

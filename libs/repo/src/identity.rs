@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::Checkout;
-use crate::git::Git;
+use crate::git::{Git, GitError};
 
 const TIMEOUT: Duration = Duration::from_secs(1);
 const KEYS: &str = r"^(user\.(name|email)|remote\..*\.url)$";
@@ -20,13 +20,11 @@ pub struct Identity {
 }
 
 impl Identity {
-    /// Asks git, which alone knows its includes and conditions. Whatever it cannot tell is left out.
-    pub fn of(checkout: &Checkout) -> Self {
+    /// Asks git, which alone knows its includes and conditions. What is not set is left out.
+    pub fn of(checkout: &Checkout) -> Result<Self, GitError> {
         let git = Git::new(&checkout.root).with_timeout(TIMEOUT);
-        let listing = git
-            .run(["config", "--null", "--get-regexp", KEYS])
-            .unwrap_or_default();
-        let listing = String::from_utf8_lossy(&listing);
+        let listing = git.text_if_found(["config", "--null", "--get-regexp", KEYS])?;
+        let listing = listing.unwrap_or_default();
         let settings: Vec<_> = listing
             .split('\0')
             .filter_map(|it| it.split_once('\n'))
@@ -38,11 +36,11 @@ impl Identity {
         };
         let origin = settings.iter().find(|(key, _)| *key == "remote.origin.url");
         let remote = origin.or_else(|| settings.iter().find(|(key, _)| key.starts_with("remote.")));
-        Self {
+        Ok(Self {
             remote: remote.and_then(|(_, url)| project_at(url)),
             name: last_value("user.name"),
             email: last_value("user.email"),
-        }
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Builds a receipt from what the daemon and `check` have at hand. Whatever is left is set by its field.
 
+use std::fmt::Display;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -44,11 +45,18 @@ impl Receipt {
         }
     }
 
-    /// Notes the checkout's remote and git user.
-    pub fn note_identity(&mut self, identity: Identity) {
-        self.remote = identity.remote;
-        self.git_name = identity.name;
-        self.git_email = identity.email;
+    /// Notes the checkout's remote and git user, or why git could not tell them.
+    pub fn note_identity(&mut self, identity: Result<Identity, impl Display>) {
+        match identity {
+            Ok(identity) => {
+                self.remote = identity.remote;
+                self.git_name = identity.name;
+                self.git_email = identity.email;
+            }
+            Err(cause) => self
+                .warnings
+                .push(format!("The remote and git user are not known: {cause}")),
+        }
     }
 
     /// Notes which of the written and flagged files in the checkout are protected, and which out of scope.

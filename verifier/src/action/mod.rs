@@ -2,11 +2,12 @@
 
 mod description;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 use std::{env, io};
 
+use scout_repo::files::read_limited;
 use scout_repo::git::Git;
 use serde_json::{Value, json};
 
@@ -16,9 +17,13 @@ use crate::evidence::Evidence;
 use crate::report::step_summary;
 use crate::review::Pull;
 
+/// GitHub caps an event at 25 MB.
+const MAX_EVENT_BYTES: u64 = 32 << 20;
+
 /// The event that started the job.
 fn payload() -> Value {
-    let bytes = env::var_os("GITHUB_EVENT_PATH").and_then(|path| fs::read(path).ok());
+    let bytes = env::var_os("GITHUB_EVENT_PATH")
+        .and_then(|path| read_limited(path.as_ref(), MAX_EVENT_BYTES).ok());
     serde_json::from_slice(&bytes.unwrap_or_default()).unwrap_or_default()
 }
 

@@ -130,6 +130,8 @@ fn a_readable_glob_opens_no_secret_and_none_of_the_guards_places() {
         ruling_on(&sandbox, "cat ~/notes/a.md"),
         "ask path.outside_repo"
     );
+    let mistyped = sandbox.scout(&["allow", "--read", "~/no-such-place"]).ok();
+    assert!(mistyped.stderr.contains("does not exist"));
     sandbox.scout(&["allow", "--read", ".."]).ok().says("~/**");
     for (command, ruling) in [
         ("cat ~/notes/a.md", "allow shell.known personal"),

@@ -98,6 +98,11 @@ fn readable_glob(typed: &str) -> Result<String> {
     let spelt = spelt.to_str().context("the path is not UTF-8 text")?;
     let start = globset::escape(spelt.trim_end_matches('/'));
     let rest = path.strip_prefix(existing)?.to_string_lossy();
+    if !rest.is_empty() && globset::escape(&rest) == rest {
+        output::warn(format!(
+            "{typed} does not exist; check the spelling, and end a directory's name with `/`"
+        ));
+    }
     Ok(match &*rest {
         "" if real.is_dir() => format!("{start}/**"),
         "" => start,

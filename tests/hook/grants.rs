@@ -187,6 +187,24 @@ fn a_script_is_covered_while_it_is_unchanged() {
 }
 
 #[test]
+fn running_a_skills_script_is_no_change_to_it() {
+    let sandbox = remembering();
+    let (ours, users) = (".claude/skills/a/run.sh", "../.claude/skills/b/run.py");
+    sandbox.write(ours, "echo one\n");
+    sandbox.write(users, "print(1)\n");
+    for command in [format!("bash {ours}"), format!("python3 {users}")] {
+        approve(&sandbox, &command);
+        assert_decides(
+            &sandbox,
+            &format!(
+                "allow:grant.session {command} again
+                ask:guard.protected {command} .claude/settings.json"
+            ),
+        );
+    }
+}
+
+#[test]
 fn a_read_opens_its_checkout_or_directory_and_never_a_home() {
     let sandbox = remembering();
     for file in [

@@ -29,7 +29,7 @@ impl Shell<'_, '_> {
         // At the end of the input, `read` empties the name.
         let start = self.unproven(|shell| shell.run_list(condition, state.clone()))?;
         let rounds = Rounds {
-            values: input.text.lines().map(Value::of).collect(),
+            values: input.listed_paths().collect(),
             is_ordered: false,
         };
         let outer = mem::take(&mut self.judge.progress.input);

@@ -102,16 +102,11 @@ impl Shell<'_, '_> {
         {
             let path = |path| Argument {
                 unordered: true,
-                ..Argument::new(Value::of(path), span)
+                ..Argument::new(path, span)
             };
             // Any of them may be the first.
-            return arguments.extend(
-                listing
-                    .text
-                    .lines()
-                    .chain(listing.text.lines().take(1))
-                    .map(path),
-            );
+            let paths = listing.listed_paths().chain(listing.listed_paths().take(1));
+            return arguments.extend(paths.map(path));
         }
         let (mut value, mut pattern) = (Value::of(""), String::new());
         let (mut run, mut is_glob) = (String::new(), false);

@@ -3,6 +3,7 @@
 
 mod argument;
 mod go_path;
+mod listing;
 mod state;
 mod value;
 pub(crate) mod zsh;

@@ -35,22 +35,46 @@ pub(crate) struct Value {
 #[derive(Debug, Clone, PartialEq, Eq)]
 struct Gap {
     bytes: Range<usize>,
-    /// It may be any text, and not only a number or a name.
-    is_any_text: bool,
+    holds: Unknown,
+}
+
+/// What an unknown part of a value may be.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Unknown {
+    NumberOrName,
+    AnyText,
+    /// The directory that `go env GOPATH` prints.
+    GoPath,
+    /// The directory that `go env GOMODCACHE` prints.
+    GoModules,
+    /// A file that a search will find, though it is not there yet.
+    FutureFile,
 }
 
 impl Value {
-    /// Some name, with a sample by which it can be recognised.
-    pub(super) fn name_like(sample: &str) -> Self {
+    /// A name of this kind, with `sample` as its filler.
+    pub(super) fn name_of_kind(holds: Unknown, sample: &str) -> Self {
         let gap = Gap {
             bytes: 0..sample.len(),
-            is_any_text: false,
+            holds,
         };
         Self {
             text: sample.to_owned(),
             known: Known::Name,
             gaps: vec![gap].into(),
         }
+    }
+
+    /// The text before and after the first unknown part, if that part is of this kind.
+    pub(super) fn around_first(&self, holds: Unknown) -> Option<(&str, &str)> {
+        let gap = self.gaps.first().filter(|gap| gap.holds == holds)?;
+        let before = self.text.get(..gap.bytes.start)?;
+        Some((before, self.text.get(gap.bytes.end..)?))
+    }
+
+    /// Whether any part is unknown. Even without one, a listing is not exact.
+    pub(super) fn has_gaps(&self) -> bool {
+        !self.gaps.is_empty()
     }
 
     /// Text that is known exactly.
@@ -66,11 +90,11 @@ impl Value {
     pub(crate) fn some(known: Known) -> Self {
         const NUMBER: &[Gap] = &[Gap {
             bytes: 0..1,
-            is_any_text: false,
+            holds: Unknown::NumberOrName,
         }];
         const TEXT: &[Gap] = &[Gap {
             bytes: 0..ELLIPSIS.len(),
-            is_any_text: true,
+            holds: Unknown::AnyText,
         }];
         let (filler, gaps) = if known <= Known::Name {
             ("0", NUMBER)
@@ -86,19 +110,6 @@ impl Value {
 
     pub(crate) fn unknown() -> Self {
         Self::some(Known::Word)
-    }
-
-    /// Every path must be listable.
-    pub(crate) fn listing(paths: &[String]) -> Self {
-        Self {
-            known: Known::Listing,
-            ..Self::of(paths.join("\n"))
-        }
-    }
-
-    /// Whether a path stays one word, unchanged, when a shell or `xargs` reads it from a program's output.
-    pub(crate) fn is_listable(path: &str) -> bool {
-        !path.contains(|next: char| next.is_whitespace() || "'\"\\*?[".contains(next))
     }
 
     pub(crate) fn exact(&self) -> Option<&str> {
@@ -121,7 +132,7 @@ impl Value {
             Known::Name => self.text.starts_with('-') && !self.text.contains('='),
             Known::Listing | Known::Words => true,
             Known::Word => {
-                let first_gap = self.gaps.iter().find(|gap| gap.is_any_text);
+                let first_gap = self.gaps.iter().find(|gap| gap.holds == Unknown::AnyText);
                 let start = first_gap
                     .and_then(|gap| self.text.get(..gap.bytes.start))
                     .unwrap_or(&self.text);
@@ -152,7 +163,8 @@ impl Value {
         self.push(next);
     }
 
-    fn push(&mut self, next: &Self) {
+    /// Appends `next` as it is, whatever the two may do to each other in a shell.
+    pub(super) fn push(&mut self, next: &Self) {
         let shift = self.text.len();
         for gap in next.gaps.iter() {
             let bytes = gap.bytes.start + shift..gap.bytes.end + shift;
@@ -195,7 +207,11 @@ impl Value {
             Some(place) => self.gaps_in(place).collect(),
             None => vec![Gap {
                 bytes: 0..text.len(),
-                is_any_text: self.known > Known::Name,
+                holds: if self.known > Known::Name {
+                    Unknown::AnyText
+                } else {
+                    Unknown::NumberOrName
+                },
             }],
         };
         Self {

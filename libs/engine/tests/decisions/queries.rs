@@ -120,6 +120,11 @@ fn the_modules_that_go_has_cached_may_be_read() {
     Fixture::new().decides(
         r#"
         allow GOPATH=$(go env GOPATH); grep -rn Open "$GOPATH/pkg/mod/example.com/a@v1.0.0"
+        allow grep -rn Open "$(go env GOMODCACHE)"; cat $(go env GOMODCACHE)/example.com/a@v1.0.0/a.go
+        ask:shell.unknown_value cat "$(go env GOMODCACHE)/../../../.netrc"
+        ask:shell.unknown_value cat "$(go env GOMODCACHE)-other/x"
+        ask:shell.unknown_value touch "$(go env GOMODCACHE)/x"
+        ask:shell.environment GOMODCACHE=~; cat "$(go env GOMODCACHE)/.netrc"
         ask:shell.unknown_value cat "$(go env GOPATH)/.netrc"
         ask:shell.unknown_value cat "$(go env GOPATH)/pkg/mod/../../../.netrc"
         ask:shell.unknown_value cat "$(go env GOPATH)/pkg/mod/.$(git branch --show-current)./x"
@@ -141,6 +146,10 @@ fn each_file_of_a_list_is_judged() {
         allow find tests -name '*.py' | while IFS= read -r f; do echo "$f"; head -1 "$f" | cut -c1; done
         allow find tests -name '*.py' -exec sed -i '' -e s/a/b/ -e s/c/d/ {} +
         allow git ls-files '*.py' | xargs wc -l
+        allow pytest; find tests -name '*.py' | xargs wc -l
+        allow touch tests/and…more.py
+        ask:shell.unknown_value pytest; for f in $(find tests -name '*.py'); do touch "$f.bak"; done
+        ask:shell.unknown_value pytest; for f in $(find tests -name '*.py'); do cat "$f/../x"; done
         ask:gate.credential grep -rl KEY certs | xargs cat
         ask:gate.credential find certs -type f | while read f; do cat "$f"; done
         ask:path.protected grep -rl old --include='*.py' src | xargs sed -i s/old/new/

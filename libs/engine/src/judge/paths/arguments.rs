@@ -6,10 +6,6 @@ use crate::values::{Argument, Known, Value};
 use crate::{Cause, Span, Target};
 use std::path::Path;
 
-/// A file name that a search reports beside the real ones, for the files that may appear before it
-/// runs. It travels through variables like any name, and writing a path made from it asks.
-pub(crate) const FUTURE_FILE: &str = "…";
-
 impl Judge<'_> {
     pub(crate) fn path(&mut self, access: Access, path: &Argument, directory: Option<&Directory>) {
         let depth = directory.map_or(0, |directory| directory.real.as_os_str().len() / 8);
@@ -24,8 +20,16 @@ impl Judge<'_> {
                 .is_some_and(|name| name.starts_with('-'))
         };
         let is_racy = (self.progress.concurrent || self.progress.pipes.inside) && is_like_flag();
-        if access.writes() && (is_racy || path.text.contains(FUTURE_FILE)) {
+        if access.writes() && is_racy {
             return self.unknown_path(Access::Write, path, path.span);
+        }
+        if let Some(root) = path.root_of_future_file().filter(|_| !access.writes()) {
+            // Reading a file that may appear there is no more than searching all of them.
+            let of_all = match access {
+                Access::Read => Access::Search,
+                other => other,
+            };
+            return self.access(of_all, directory, Path::new(root), Some(path.span));
         }
         if !access.writes() && access != Access::SearchThroughLinks && path.is_in_go_modules() {
             return self.note(

@@ -10,7 +10,6 @@ mod secrets;
 mod wildcard;
 
 pub(crate) use access::Access;
-pub(crate) use arguments::FUTURE_FILE;
 pub(crate) use disk::{Directory, Disk, Entry, normalise};
 pub(crate) use disposal::Disposal;
 pub(crate) use places::Places;

@@ -47,7 +47,7 @@ pub(super) fn find(context: &mut RunContext, run: &Run) -> Value {
             ..run.site
         };
         let items = match found.as_ref().filter(|_| !is_elsewhere) {
-            Some(paths) => paths.iter().map(Value::of).collect(),
+            Some(paths) => paths.clone(),
             None => {
                 let mut any_path = Value::of("./");
                 any_path.append(&unknown);
@@ -66,8 +66,7 @@ pub(super) fn find(context: &mut RunContext, run: &Run) -> Value {
             }
         }
     }
-    let printed =
-        found.filter(|paths| prints_paths && paths.iter().all(|path| Value::is_listable(path)));
+    let printed = found.filter(|paths| prints_paths && paths.iter().all(Value::is_listable));
     printed.map_or_else(Value::unknown, |paths| Value::listing(&paths))
 }
 
@@ -144,7 +143,7 @@ fn find_term(
 }
 
 /// At least the paths that the search finds. `None` when they are too many or may change first.
-fn candidates(context: &mut RunContext, search: &Search, run: &Run) -> Option<Vec<String>> {
+fn candidates(context: &mut RunContext, search: &Search, run: &Run) -> Option<Vec<Value>> {
     if context.judge.progress.concurrent
         || search
             .terms
@@ -185,7 +184,7 @@ fn candidates(context: &mut RunContext, search: &Search, run: &Run) -> Option<Ve
                 }));
             }
             if selection.takes(&path, entry) {
-                found.push(path);
+                found.push(Value::of(path));
             }
         }
         listings::add_future_file(context, &root.text, &mut found);

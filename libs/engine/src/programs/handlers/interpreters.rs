@@ -81,11 +81,13 @@ fn script_file(context: &mut RunContext, run: &Run) {
         unlisted_code(context, run, Cause::ProgramByPath);
     }
     context.require_repo(run);
-    run.line
-        .operands
-        .iter()
-        .filter(|operand| !run.spells(operand.at))
-        .for_each(|operand| context.mention(operand.argument, run));
+    for (position, operand) in run.line.operands.iter().enumerate() {
+        if position == 0 && context.only_runs_first_operand(run) {
+            context.argument(Role::Read, operand.argument, run);
+        } else if !run.spells(operand.at) {
+            context.mention(operand.argument, run);
+        }
+    }
 }
 
 fn unlisted_code(context: &mut RunContext, run: &Run, cause: Cause) {

@@ -3,7 +3,7 @@
 //! Each list holds at least the names that the program would print.
 
 use crate::judge::limits;
-use crate::judge::paths::{Access, Entry, FUTURE_FILE};
+use crate::judge::paths::{Access, Entry};
 use crate::programs::Role;
 use crate::programs::run::{Run, RunContext};
 use crate::values::Value;
@@ -36,7 +36,7 @@ pub(super) fn listing(context: &RunContext, run: &Run) -> Option<Value> {
         "git ls-files" if line.has_only_flags("-c -z --cached") => tracked_files(context, run)?,
         _ => return None,
     };
-    let is_listable = |name: &String| Value::is_listable(name) && !name.starts_with('-');
+    let is_listable = |name: &Value| name.is_listable() && !name.text.starts_with('-');
     names
         .iter()
         .all(is_listable)
@@ -44,14 +44,14 @@ pub(super) fn listing(context: &RunContext, run: &Run) -> Option<Value> {
 }
 
 /// Adds a name for files that are not there yet, where one of them could be listed.
-pub(super) fn add_future_file(context: &RunContext, root: &str, found: &mut Vec<String>) {
+pub(super) fn add_future_file(context: &RunContext, root: &str, found: &mut Vec<Value>) {
     // An empty list would read as a value that is not known.
     if context.judge.progress.has_run_unproved || found.is_empty() {
-        found.push(format!("{}/{FUTURE_FILE}", root.trim_end_matches('/')));
+        found.push(Value::future_file_in(root));
     }
 }
 
-fn searched_files(context: &RunContext, run: &Run) -> Option<Vec<String>> {
+fn searched_files(context: &RunContext, run: &Run) -> Option<Vec<Value>> {
     let line = run.line;
     let mut roots = Vec::new();
     for (position, operand) in line.operands.iter().enumerate() {
@@ -70,12 +70,15 @@ fn searched_files(context: &RunContext, run: &Run) -> Option<Vec<String>> {
             files
                 .retain(|file| file == root || endings.iter().any(|ending| file.ends_with(ending)));
         }
+        let mut files = files.into_iter().map(Value::of).collect();
         add_future_file(context, root, &mut files);
         found.extend(files);
     }
     // Some searches leave out a leading `./`.
-    let shorter = found.iter().filter_map(|file| file.strip_prefix("./"));
-    let shorter: Vec<_> = shorter.map(str::to_owned).collect();
+    let shorter = found
+        .iter()
+        .filter_map(|file| file.exact()?.strip_prefix("./"));
+    let shorter: Vec<_> = shorter.map(Value::of).collect();
     Some([found, shorter].concat())
 }
 
@@ -124,7 +127,7 @@ fn files_under(
     Some(files)
 }
 
-fn tracked_files(context: &RunContext, run: &Run) -> Option<Vec<String>> {
+fn tracked_files(context: &RunContext, run: &Run) -> Option<Vec<Value>> {
     let judge = &context.judge;
     let checkout = &judge.context.checkout;
     let directory = &run.site.directory?.real;
@@ -163,12 +166,14 @@ fn tracked_files(context: &RunContext, run: &Run) -> Option<Vec<String>> {
         .map(|word| Pathspec::of(word.exact()?))
         .collect::<Option<_>>()?;
     names.retain(|name| pathspecs.is_empty() || pathspecs.iter().any(|spec| spec.may_match(name)));
-    add_future_file(context, ".", &mut names);
     // Git quotes any other name.
-    let is_printed_plainly = |name: &String| {
-        name.ends_with(FUTURE_FILE) || name.chars().all(|next| next.is_ascii_graphic())
-    };
-    (names.len() <= limits::EXPANSION && names.iter().all(is_printed_plainly)).then_some(names)
+    let is_printed_plainly = |name: &String| name.chars().all(|next| next.is_ascii_graphic());
+    if names.len() > limits::EXPANSION || !names.iter().all(is_printed_plainly) {
+        return None;
+    }
+    let mut names = names.into_iter().map(Value::of).collect();
+    add_future_file(context, ".", &mut names);
+    Some(names)
 }
 
 /// The text before a pathspec's first wildcard, and after its last.

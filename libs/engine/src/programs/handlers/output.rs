@@ -71,6 +71,7 @@ fn known_output(context: &RunContext, run: &Run) -> Option<Value> {
         ("date", [format]) if is_compact_date(format) => some(Known::Name),
         ("id", []) if line.has_flag("-u -g") && line.has_only_flags("-u -g") => some(Known::Number),
         ("go env", ["GOPATH"]) if is_plain => Some(Value::go_path()),
+        ("go env", ["GOMODCACHE"]) if is_plain => Some(Value::go_modules()),
         ("whoami" | "hostname", []) if is_plain => some(Known::Name),
         ("pwd", []) => of_path(if line.has_flag("-P") {
             &run.site.directory?.real
@@ -121,13 +122,13 @@ fn known_output(context: &RunContext, run: &Run) -> Option<Value> {
 /// `ls` prints the files that it is given as they are spelt.
 fn listed_files(context: &RunContext, operands: &[&Argument], run: &Run) -> Option<Value> {
     let file = |operand: &&Argument| {
-        let path = operand.exact().filter(|path| Value::is_listable(path))?;
+        let path = operand.exact().filter(|_| operand.is_listable())?;
         let (real, entry) = context
             .judge
             .disk
             .resolve(run.site.directory, Path::new(path))?;
         (entry != Entry::Directory && context.judge.disk.changed_to(&real).is_none())
-            .then(|| path.to_owned())
+            .then(|| Value::of(path))
     };
     Some(Value::listing(
         &operands.iter().map(file).collect::<Option<Vec<_>>>()?,

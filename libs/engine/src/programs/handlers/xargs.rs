@@ -35,7 +35,7 @@ pub(super) fn xargs(context: &mut RunContext, run: &Run) {
     // With a later `-n` or `-L`, GNU xargs ignores the mark and appends after all.
     let appends = mark.is_none() || line.has_flag("-n -L -l --max-args --max-lines -J");
     let mut items: Vec<_> = if is_piped {
-        input.text.lines().map(Value::of).collect()
+        input.listed_paths().collect()
     } else {
         vec![Value::unknown()]
     };

@@ -116,6 +116,9 @@ impl RunContext<'_, '_> {
                 Role::Checkout | Role::Revision => {
                     git::git_operand(self, role, argument, operand.after_separator, run)
                 }
+                _ if position == 0 && self.only_runs_first_operand(run) => {
+                    self.argument(Role::Read, argument, run)
+                }
                 _ if run.listed.is_some_and(|listed| listed.is_personal) => {
                     self.argument(role, argument, run)
                 }

@@ -201,6 +201,16 @@ impl RunContext<'_, '_> {
         self.judge.record(ruling, run.site.span);
     }
 
+    /// Whether the first operand is an unlisted script that a shell or interpreter only reads and runs.
+    pub(crate) fn only_runs_first_operand(&self, run: &Run) -> bool {
+        let takes_script = matches!(
+            run.line.program.handler,
+            Some(Handler::Interpreter | Handler::Shell)
+        );
+        let is_unlisted = run.listed.is_none() || self.judge.also_listed.is_some();
+        takes_script && is_unlisted && run.line.flags.is_empty() && self.script_of(run).is_some()
+    }
+
     /// The file that holds the code to run, where the command names one by its path.
     fn script_of(&self, run: &Run) -> Option<PathBuf> {
         let line = run.line;

@@ -14,11 +14,7 @@ use crate::session::{self, Session};
 use crate::turn;
 
 /// Answers one event.
-pub(crate) async fn answer(
-    state: &State,
-    link: &Link<'_>,
-    request: &Request<'_>,
-) -> io::Result<()> {
+pub(crate) async fn answer(state: &State, link: &Link, request: &Request<'_>) -> io::Result<()> {
     let event = scout_agents::decode(request.agent, request.event);
     let work = async {
         let hook = Hook::new(state, link, request, &event).await?;

@@ -16,6 +16,7 @@ use scout_proto::wire::Request;
 use scout_receipts::{AppendError, Kind, Receipt};
 use scout_repo::Checkout;
 
+use crate::context::LastContext;
 use crate::guard::{Guard, Guards};
 use crate::identity::Identities;
 use crate::log;
@@ -31,6 +32,7 @@ pub(crate) struct State {
     pub(crate) guards: Guards,
     pub(crate) identities: Identities,
     pub(crate) model: Model,
+    last_context: LastContext,
     sessions: SessionCache,
     recorders: RefCell<HashMap<PathBuf, Recorder>>,
     done_once: RefCell<Recent>,
@@ -39,7 +41,7 @@ pub(crate) struct State {
 /// One event, with the policy and the session that it belongs to.
 pub(crate) struct Hook<'a> {
     pub(crate) state: &'a State,
-    pub(crate) link: &'a Link<'a>,
+    pub(crate) link: &'a Link,
     pub(crate) environment: &'a Environment<'a>,
     pub(crate) event: &'a Event,
     pub(crate) guard: Rc<Guard>,
@@ -60,7 +62,7 @@ impl<'a> Hook<'a> {
     /// Finds the event's session, and the policies that apply to it now.
     pub(crate) async fn new(
         state: &'a State,
-        link: &'a Link<'a>,
+        link: &'a Link,
         request: &'a Request<'a>,
         event: &'a Event,
     ) -> io::Result<Self> {
@@ -190,13 +192,8 @@ impl<'a> Hook<'a> {
         }
     }
 
-    pub(crate) fn context(&self) -> Context {
-        let transcript = self.event.transcript_path.as_deref().map(Path::new);
-        Context {
-            cwd: self.cwd().to_owned(),
-            agent_checks_calls: self.event.checks_calls_itself,
-            ..scout_agents::context(self.guard.checkout.clone(), self.environment, transcript)
-        }
+    pub(crate) fn context(&self) -> Rc<Context> {
+        self.state.last_context.of(self)
     }
 
     pub(crate) fn call_receipt(&self, call: &Call) -> Receipt {

@@ -1,5 +1,6 @@
 //! Answers hook events for one repository.
 
+mod context;
 mod dispatch;
 mod guard;
 mod handlers;

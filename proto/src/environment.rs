@@ -52,6 +52,11 @@ impl<'a> Environment<'a> {
         self
     }
 
+    /// A copy that borrows nothing.
+    pub fn owned(&self) -> Environment<'static> {
+        Environment(self.0.to_vec().into())
+    }
+
     pub(crate) fn from_bytes(bytes: &'a [u8]) -> Self {
         Self(bytes.into())
     }

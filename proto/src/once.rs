@@ -38,6 +38,11 @@ impl Passes {
         Some(Self(SessionsDirectory::of(main_root)?.passes()))
     }
 
+    /// Whether any call has waited here. If none has, there is no pass either.
+    pub fn are_in_use(&self) -> bool {
+        self.0.exists()
+    }
+
     /// Records a refused call, so that a person can approve it.
     pub fn note_waiting(&self, call: &WaitingCall) -> io::Result<()> {
         let file = self.file(call.id(), "waiting");

@@ -1,5 +1,6 @@
 //! The receipt for the end of a call.
 
+use scout_engine::Context;
 use scout_proto::event::{Ending, ToolUse};
 use scout_receipts::Receipt;
 
@@ -54,7 +55,7 @@ fn judge_unseen(
     seen: Option<StartedCall>,
 ) -> Option<StartedCall> {
     let rules = hook.guard.rules.as_ref().ok()?;
-    let mut context = hook.context();
+    let mut context = Context::clone(&hook.context());
     if let Some(cwd) = seen.and_then(|seen| seen.cwd) {
         context.cwd = cwd.into();
     }

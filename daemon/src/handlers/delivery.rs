@@ -18,8 +18,11 @@ pub(super) fn use_pass(hook: &Hook, tool_use: &ToolUse, receipt: &mut Receipt) {
     if receipt.decision != Some(Decision::Ask) || !receipt.is_enforced() {
         return;
     }
+    let Some(passes) = passes(hook).filter(Passes::are_in_use) else {
+        return;
+    };
     let call = waiting_call(hook, tool_use, receipt);
-    if passes(hook).is_some_and(|passes| passes.take(&call)) {
+    if passes.take(&call) {
         receipt.decide(
             Decision::Allow,
             RuleId::GrantOnce,

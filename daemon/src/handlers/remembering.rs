@@ -60,12 +60,26 @@ pub(super) fn is_covered_by_own_rules(
     if !counts || verdict.decision == Decision::Allow || verdict.left_to_agent {
         return false;
     }
+    // Reading the settings costs more than judging the call.
+    if !verdict.objections().all(is_theirs_to_cover) {
+        return false;
+    }
     let own = hook
         .adapter()
         .own_permissions(hook.environment, &hook.guard.checkout.root);
     verdict
         .objections()
         .all(|objection| covers(&own, objection, call, effective))
+}
+
+fn is_theirs_to_cover(objection: &JudgedEffect) -> bool {
+    match objection.cause {
+        Cause::McpServer => true,
+        Cause::OutsideRepo | Cause::Unlisted | Cause::ProgramByPath => {
+            objection.decision == Decision::Ask
+        }
+        _ => false,
+    }
 }
 
 fn covers(
@@ -81,9 +95,6 @@ fn covers(
             .map(|remedy| remedy.value.as_str());
         return own.covers_tool(&call.tool)
             && server.is_some_and(|server| !effective.baseline_bars_server(server));
-    }
-    if objection.decision != Decision::Ask {
-        return false;
     }
     let command = match &call.action {
         Action::Shell { command, .. } => Some(command.as_str()),

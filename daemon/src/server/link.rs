@@ -1,13 +1,16 @@
 //! The daemon's end of a conversation with a shim.
 
+use std::cell::OnceCell;
 use std::convert::Infallible;
 use std::io;
+use std::os::fd::OwnedFd;
 use std::time::Duration;
 
-use rustix::net::RecvFlags;
+use rustix::net::{RecvFlags, SendFlags};
 use scout_proto::wire::{self, ToDaemon, ToShim};
 use tokio::io::Interest;
-use tokio::net::UnixStream;
+
+use super::readiness::{self, Readiness};
 
 /// Well within the silence after which a shim takes us for frozen.
 const HEARTBEAT: Duration = Duration::from_millis(400);
@@ -15,9 +18,20 @@ const HEARTBEAT: Duration = Duration::from_millis(400);
 const PATIENCE: Duration = Duration::from_secs(10);
 const READ_AHEAD: usize = 4096;
 
-pub(crate) struct Link<'a>(pub(crate) &'a UnixStream);
+/// One connection. Most are answered without waiting, and so never join the event loop.
+pub(crate) struct Link {
+    socket: OwnedFd,
+    watched: OnceCell<Readiness>,
+}
 
-impl Link<'_> {
+impl Link {
+    pub(crate) fn new(socket: OwnedFd) -> Self {
+        Self {
+            socket,
+            watched: OnceCell::new(),
+        }
+    }
+
     /// One frame, without its length. A shim sends nothing more until it is asked to.
     pub(crate) async fn receive(&self) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::with_capacity(READ_AHEAD);
@@ -30,19 +44,12 @@ impl Link<'_> {
             }
             // Memory grows with what arrives, not with what a client announces.
             bytes.reserve(READ_AHEAD);
-            // The request is usually there already, and reading it at once saves a round of the event loop.
-            match rustix::net::recv(
-                self.0,
-                rustix::buffer::spare_capacity(&mut bytes),
-                RecvFlags::DONTWAIT,
-            ) {
-                Ok((0, _)) => return Err(io::ErrorKind::UnexpectedEof.into()),
-                Ok(_) => {}
-                Err(rustix::io::Errno::AGAIN) => {
-                    let arrival = self.0.async_io(Interest::READABLE, || self.peek());
-                    tokio::time::timeout(PATIENCE, arrival).await??;
-                }
-                Err(error) => return Err(error.into()),
+            let read = || {
+                let room = rustix::buffer::spare_capacity(&mut bytes);
+                Ok(rustix::net::recv(&self.socket, room, RecvFlags::DONTWAIT)?.0)
+            };
+            if self.when_ready(Interest::READABLE, read).await? == 0 {
+                return Err(io::ErrorKind::UnexpectedEof.into());
             }
         }
     }
@@ -50,21 +57,32 @@ impl Link<'_> {
     pub(crate) async fn send(&self, message: &ToShim) -> io::Result<()> {
         let frame = message.encode();
         let mut rest = frame.as_slice();
-        let write = |bytes: &[u8]| Ok(rustix::io::write(self.0, bytes)?);
         while !rest.is_empty() {
-            let written = match write(rest) {
-                Err(error) if io::Error::kind(&error) == io::ErrorKind::WouldBlock => {
-                    tokio::time::timeout(
-                        PATIENCE,
-                        self.0.async_io(Interest::WRITABLE, || write(rest)),
-                    )
-                    .await??
-                }
-                other => other?,
-            };
+            let write = || Ok(rustix::net::send(&self.socket, rest, SendFlags::DONTWAIT)?);
+            let written = self.when_ready(Interest::WRITABLE, write).await?;
             rest = rest.get(written..).unwrap_or_default();
         }
         Ok(())
+    }
+
+    /// Makes the attempt at once, and waits for the socket only if that would block.
+    async fn when_ready(
+        &self,
+        interest: Interest,
+        mut attempt: impl FnMut() -> io::Result<usize>,
+    ) -> io::Result<usize> {
+        match attempt() {
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+            done => return done,
+        }
+        let watched = match self.watched.get() {
+            Some(watched) => watched,
+            None => {
+                let joined = readiness::of(&self.socket)?;
+                self.watched.get_or_init(|| joined)
+            }
+        };
+        tokio::time::timeout(PATIENCE, watched.async_io(interest, |_| attempt())).await?
     }
 
     /// One more variable from the hook's environment. None when it is unset or empty.
@@ -82,7 +100,8 @@ impl Link<'_> {
 
     /// A shim that gave up on us gets its answer, and its receipt, from another process.
     pub(crate) fn is_abandoned(&self) -> bool {
-        matches!(self.peek(), Ok(0))
+        let flags = RecvFlags::PEEK | RecvFlags::DONTWAIT;
+        matches!(rustix::net::recv(&self.socket, &mut [0], flags), Ok((0, _)))
     }
 
     pub(crate) async fn keep_alive(&self) -> Infallible {
@@ -90,9 +109,5 @@ impl Link<'_> {
             tokio::time::sleep(HEARTBEAT).await;
             self.send(&ToShim::Working).await.ok();
         }
-    }
-
-    fn peek(&self) -> io::Result<usize> {
-        Ok(rustix::net::recv(self.0, &mut [0], RecvFlags::PEEK | RecvFlags::DONTWAIT)?.0)
     }
 }

@@ -2,13 +2,11 @@
 
 use std::fs::{self, File, TryLockError};
 use std::os::unix::fs::MetadataExt;
-use std::os::unix::net::UnixStream;
+use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use interprocess::local_socket::{GenericFilePath, ListenerOptions, ToFsName};
-use interprocess::os::unix::uds_local_socket::tokio::Listener;
 use scout_proto::socket::Address;
 
 /// Longer than a leaving daemon takes to finish its calls.
@@ -48,17 +46,11 @@ impl DaemonLock {
     }
 
     /// Any socket already there is stale, since we hold the lock.
-    pub(crate) fn listen(&self) -> io::Result<Listener> {
+    pub(crate) fn listen(&self) -> io::Result<UnixListener> {
         self.stop_listening();
-        let name = self
-            .address
-            .socket
-            .as_path()
-            .to_fs_name::<GenericFilePath>()?;
-        ListenerOptions::new()
-            .name(name)
-            .reclaim_name(false)
-            .create_tokio_as()
+        let listener = UnixListener::bind(&self.address.socket)?;
+        listener.set_nonblocking(true)?;
+        Ok(listener)
     }
 
     /// False once something, such as a cleaner of `/tmp`, has removed our files.

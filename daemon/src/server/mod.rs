@@ -3,30 +3,33 @@
 pub(crate) mod detach;
 mod link;
 mod lock;
+mod readiness;
 mod watch;
 
 use std::cell::Cell;
 use std::io;
 use std::os::fd::AsFd;
+use std::os::unix::net::UnixListener;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::task::{Context, Waker};
 use std::time::{Duration, Instant};
 
 use interprocess::local_socket::traits::StreamCommon;
-use interprocess::local_socket::traits::tokio::Listener as _;
-use interprocess::os::unix::uds_local_socket::tokio::Listener;
+use interprocess::os::unix::uds_local_socket::Stream;
 use scout_proto::VERSION;
 use scout_proto::socket::{Address, own_uid};
 use scout_proto::wire::{Request, ToDaemon, ToShim};
 use serde_json::json;
-use tokio::net::UnixStream;
+use tokio::io::Interest;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
-use tokio::task::{LocalSet, spawn_local, yield_now};
+use tokio::task::{LocalSet, spawn_local};
 use tokio::time::{MissedTickBehavior, interval, sleep};
 
 pub(crate) use self::link::Link;
 use self::lock::DaemonLock;
+use self::readiness::Readiness;
 use self::watch::Watch;
 use crate::hook::State;
 use crate::{dispatch, log};
@@ -61,11 +64,10 @@ struct Server {
 
 /// Answers the one event that arrives on standard input, which is a socket.
 pub(crate) fn answer_once() -> io::Result<()> {
-    let stream = std::os::unix::net::UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    stream.set_nonblocking(true)?;
+    let socket = io::stdin().as_fd().try_clone_to_owned()?;
+    rustix::io::ioctl_fionbio(&socket, true)?;
     block_on(async {
-        let stream = UnixStream::from_std(stream)?;
-        let link = Link(&stream);
+        let link = Link::new(socket);
         match ToDaemon::decode(&link.receive().await?) {
             Some(ToDaemon::Event(request)) => {
                 dispatch::answer(&State::default(), &link, &request).await
@@ -86,6 +88,7 @@ pub(crate) fn serve(root: &Path, build: &'static str, lifetime: Lifetime) -> io:
             signal(SignalKind::interrupt())?,
         );
         let listener = lock.listen()?;
+        let callers = readiness::of(&listener)?;
         let log = if lifetime == Lifetime::Foreground {
             None
         } else {
@@ -110,7 +113,7 @@ pub(crate) fn serve(root: &Path, build: &'static str, lifetime: Lifetime) -> io:
         let watch = Watch::policy_of(root);
         let mut checks = interval(CHECK_EVERY);
         checks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        spawn_local(Rc::clone(&server).accept(listener));
+        spawn_local(Rc::clone(&server).accept(listener, callers));
         let why = loop {
             tokio::select! {
                 Some(why) = asked_to_leave.recv() => break why,
@@ -134,27 +137,26 @@ pub(crate) fn serve(root: &Path, build: &'static str, lifetime: Lifetime) -> io:
 }
 
 impl Server {
-    async fn accept(self: Rc<Self>, listener: Listener) {
+    async fn accept(self: Rc<Self>, listener: UnixListener, callers: Readiness) {
         loop {
-            match listener.accept().await {
-                Ok(stream)
-                    if stream
-                        .peer_creds()
-                        .is_ok_and(|peer| peer.euid() == Some(own_uid())) =>
-                {
-                    let server = Rc::clone(&self);
-                    spawn_local(async move { server.converse(&Link(stream.inner())).await });
-                    // Answer this caller before looking for the next, which costs the kernel a socket.
-                    yield_now().await;
-                }
-                Ok(_) => log::note("refused a connection from another user or process namespace"),
+            let accepted = callers.async_io(Interest::READABLE, |_| listener.accept());
+            let Ok((stream, _)) = accepted.await else {
                 // Out of descriptors: silent clients will time out, and shims have their fallback.
-                Err(_) => sleep(Duration::from_millis(100)).await,
+                sleep(Duration::from_millis(100)).await;
+                continue;
+            };
+            let stream = Stream::from(stream);
+            let peer = stream.peer_creds();
+            if !peer.is_ok_and(|peer| peer.euid() == Some(own_uid())) {
+                log::note("refused a connection from another user or process namespace");
+                continue;
             }
+            let server = Rc::clone(&self);
+            start_at_once(async move { server.converse(&Link::new(stream.into())).await });
         }
     }
 
-    async fn converse(&self, link: &Link<'_>) -> io::Result<()> {
+    async fn converse(&self, link: &Link) -> io::Result<()> {
         let frame = link.receive().await?;
         if Request::build_in(&frame).is_some_and(|theirs| theirs != self.build.as_bytes()) {
             // The shim starts our successor as soon as it hears this, and must not find us again.
@@ -200,6 +202,16 @@ impl Server {
             "socket": self.socket.to_string_lossy(),
             "log": self.log.as_deref().map(Path::to_string_lossy),
         })
+    }
+}
+
+/// Works on a conversation now, and makes it a task of its own only if it has to wait.
+fn start_at_once(conversation: impl Future<Output = io::Result<()>> + 'static) {
+    let mut conversation = Box::pin(conversation);
+    // A new task is polled again before it sleeps, so no wake-up is lost here.
+    let mut unwoken = Context::from_waker(Waker::noop());
+    if conversation.as_mut().poll(&mut unwoken).is_pending() {
+        spawn_local(conversation);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Which part of the machine a path lies in.
 
 use crate::Context;
-use crate::judge::paths::Disk;
+use crate::judge::paths::{Directory, Disk};
 use scout_policy::Scope;
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
@@ -243,7 +243,23 @@ impl<'a> Places<'a> {
     fn anchors(&self, disk: &Disk) -> &Anchors {
         self.anchors.get_or_init(|| {
             let context = self.context;
-            let real = |path: &PathBuf| Some(disk.resolve(None, path)?.0);
+            let home = context.home.as_ref().and_then(|home| {
+                Some(Directory {
+                    logical: home.clone(),
+                    real: disk.resolve(None, home)?.0,
+                })
+            });
+            // Most of them lie in the home directory, which need not be resolved again for each.
+            let real = |path: &PathBuf| {
+                let in_home = home
+                    .as_ref()
+                    .and_then(|home| path.strip_prefix(&home.logical).ok());
+                let (real, _) = match in_home {
+                    Some(relative) => disk.resolve(home.as_ref(), relative)?,
+                    None => disk.resolve(None, path)?,
+                };
+                Some(real)
+            };
             let temp = context.temp_dir.as_ref().and_then(real);
             Anchors {
                 home: context.home.as_ref().and_then(real),

@@ -1,6 +1,8 @@
 //! Other names for programs and subcommands.
 
 use crate::list::has;
+use std::collections::HashMap;
+use std::sync::LazyLock;
 
 /// Parents, the usual name, and its other names.
 const NAMES: &[(&str, &str, &str)] = &[
@@ -179,19 +181,31 @@ pub(in crate::programs) fn usual_name<'n>(parent: &str, name: &'n str) -> &'n st
             return untyped;
         }
     }
-    let alias = names_under(parent).find(|(_, others)| has(others, name));
-    alias
-        .map(|(usual, _)| usual)
+    let by_alias: &HashMap<(&str, &str), &str> = &USUAL_NAMES;
+    by_alias
+        .get(&(parent, name))
+        .copied()
         .or_else(|| completed(parent, name))
         .unwrap_or(name)
 }
 
+/// [`NAMES`] by a parent and another name. Of two rows, the first counts.
+static USUAL_NAMES: LazyLock<HashMap<(&str, &str), &str>> = LazyLock::new(|| {
+    let mut by_alias = HashMap::new();
+    for (parents, usual, others) in NAMES {
+        for parent in parents.split(", ") {
+            for other in others.split(' ') {
+                by_alias.entry((parent, other)).or_insert(*usual);
+            }
+        }
+    }
+    by_alias
+});
+
 fn names_under(parent: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
-    // Programs come first in the table, and are looked up for every command.
-    let rows = NAMES
+    NAMES
         .iter()
-        .take_while(move |(parents, ..)| !parent.is_empty() || parents.is_empty());
-    rows.filter(move |(parents, ..)| parents.split(", ").any(|name| name == parent))
+        .filter(move |(parents, ..)| parents.split(", ").any(|name| name == parent))
         .map(|(_, usual, others)| (*usual, *others))
 }
 

@@ -14,6 +14,7 @@ case $platform in
   # At a fixed address it need not relocate itself either. The other binaries, which do nearly all the parsing, keep
   # their random addresses.
   shim_flags+=(-C relocation-model=static)
+  [[ $platform != x86_64-* ]] || shim_flags+=(-C "link-arg=-T$PWD/packaging/shim-layout.ld")
   ;;
 *darwin*) export MACOSX_DEPLOYMENT_TARGET=${MACOSX_DEPLOYMENT_TARGET:-11.0} ;;
 esac

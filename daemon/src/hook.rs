@@ -18,6 +18,7 @@ use scout_repo::Checkout;
 
 use crate::context::LastContext;
 use crate::guard::{Guard, Guards};
+use crate::heads::LastHead;
 use crate::identity::Identities;
 use crate::log;
 use crate::model::Model;
@@ -33,6 +34,7 @@ pub(crate) struct State {
     pub(crate) identities: Identities,
     pub(crate) model: Model,
     last_context: LastContext,
+    last_head: LastHead,
     sessions: SessionCache,
     recorders: RefCell<HashMap<PathBuf, Recorder>>,
     done_once: RefCell<Recent>,
@@ -205,7 +207,8 @@ impl<'a> Hook<'a> {
     /// A receipt that says who, where and under which policy.
     pub(crate) fn receipt(&self, kind: Kind) -> Receipt {
         let user = self.environment.get("USER").and_then(|user| user.to_str());
-        let mut receipt = Receipt::new(kind, &self.worktree().root, self.worktree().head(), user);
+        let head = self.state.last_head.of(self.worktree());
+        let mut receipt = Receipt::new(kind, &self.worktree().root, head, user);
         receipt.note_event(self.event);
         receipt.note_identity(self.state.identities.of(self));
         if let Ok(rules) = &self.guard.rules {

@@ -27,10 +27,9 @@ impl Identities {
     /// Asks git only when the repository's own configuration has changed.
     pub(crate) fn of(&self, hook: &Hook) -> Result<Identity, String> {
         let directory = &hook.guard.checkout.common_dir;
-        let Ok(config) = directory.join("config").metadata() else {
+        let Some(config) = Stamp::at(&directory.join("config")) else {
             return Ok(Identity::default());
         };
-        let config = Stamp::of(&config);
         let mut cache = self.0.borrow_mut();
         if let Some(known) = cache.get(directory).filter(|known| known.config == config) {
             return known.identity.clone();

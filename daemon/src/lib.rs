@@ -4,6 +4,7 @@ mod context;
 mod dispatch;
 mod guard;
 mod handlers;
+mod heads;
 mod hook;
 mod identity;
 mod log;

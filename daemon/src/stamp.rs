@@ -2,6 +2,7 @@
 
 use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;
+use std::path::Path;
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -33,6 +34,11 @@ impl Stamp {
             mode: metadata.mode(),
             changed: changed.unwrap_or_default(),
         }
+    }
+
+    /// The stamp of the file that a path leads to, if there is one.
+    pub(crate) fn at(path: &Path) -> Option<Self> {
+        path.metadata().ok().as_ref().map(Self::of)
     }
 
     /// Whether the file may have been written after `time`, given that nothing wrote within a clock step of that.

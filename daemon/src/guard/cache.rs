@@ -121,10 +121,9 @@ impl Guards {
 }
 
 fn stamps(root: &Path, layer_paths: &[LayerPath]) -> Vec<Option<Stamp>> {
-    let stamp = |path: &Path| path.metadata().ok().as_ref().map(Stamp::of);
     let mut stamps = Vec::with_capacity(layer_paths.len() + 2);
-    stamps.push(stamp(&root.join(POLICY_FILE)));
-    stamps.push(stamp(&root.join(LOCK_FILE)));
-    stamps.extend(layer_paths.iter().map(|place| stamp(&place.path)));
+    stamps.push(Stamp::at(&root.join(POLICY_FILE)));
+    stamps.push(Stamp::at(&root.join(LOCK_FILE)));
+    stamps.extend(layer_paths.iter().map(|place| Stamp::at(&place.path)));
     stamps
 }

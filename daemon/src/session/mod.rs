@@ -131,10 +131,9 @@ impl<'a> Session<'a> {
     fn memory(&self) -> Rc<Memory> {
         let now = Timestamp::now();
         let file = self.directory.join(MEMORY_FILE);
-        let Ok(metadata) = file.metadata() else {
+        let Some(stamp) = Stamp::at(&file) else {
             return Rc::default();
         };
-        let stamp = Stamp::of(&metadata);
         let mut cache = self.cache.0.borrow_mut();
         if let Some(cached) = cache.get(&file).filter(|cached| cached.stamp == stamp) {
             return Rc::clone(&cached.memory);

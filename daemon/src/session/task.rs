@@ -75,5 +75,5 @@ impl Session<'_> {
 /// When `scope` last ran in this clone. None when this scope has been cleared.
 fn last_change_beside(file: &Path) -> Option<Timestamp> {
     let directory = file.parent().filter(|_| file.exists())?;
-    Some(Stamp::of(&directory.metadata().ok()?).changed)
+    Some(Stamp::at(directory)?.changed)
 }

@@ -46,6 +46,12 @@ impl Checkout {
         }
     }
 
+    /// The files that [`head`](Self::head) reads on this branch, unless git has packed its ref.
+    pub fn files_of_head(&self, branch: &str) -> [PathBuf; 2] {
+        let own_file = self.common_dir.join("refs/heads").join(branch);
+        [self.git_dir.join("HEAD"), own_file]
+    }
+
     /// Whether there is a local branch of this name, and it is no alias of another.
     pub fn has_branch(&self, branch: &str) -> bool {
         let name = format!("refs/heads/{branch}");

@@ -46,6 +46,29 @@ fn each_decision_leaves_one_receipt_that_git_does_not_see() {
 }
 
 #[test]
+fn a_receipt_follows_each_commit_and_switch() {
+    let sandbox = guarded();
+    sandbox.commit("Guard");
+    for step in [
+        ["commit", "--allow-empty", "-mNext"].as_slice(),
+        &["switch", "-c", "other"],
+        &["reset", "--soft", "HEAD~"],
+        &["pack-refs", "--all"],
+        &["switch", "--detach", "main"],
+    ] {
+        // Only a file that has been left alone for a moment is remembered.
+        std::thread::sleep(std::time::Duration::from_millis(30));
+        sandbox.bash("ls");
+        sandbox.git(step);
+        sandbox.bash("ls");
+        let receipt = sandbox.receipts().pop().unwrap();
+        let branch = receipt["git_branch"].as_str().unwrap_or_default();
+        assert_eq!(branch, sandbox.git(&["branch", "--show-current"]));
+        assert_eq!(receipt["git_commit"], sandbox.git(&["rev-parse", "HEAD"]));
+    }
+}
+
+#[test]
 fn a_skills_inline_command_is_answered_under_its_own_event_name() {
     let sandbox = guarded();
     let event = merged(

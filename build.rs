@@ -1,5 +1,5 @@
-//! Derives the build id from the sources, so that a shim can tell a daemon of another build from its own,
-//! and tunes how the shim is linked.
+//! Derives the build id from the sources, so that a shim can tell a daemon of another build from
+//! its own, and tunes how the shim is linked.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;

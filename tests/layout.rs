@@ -1,4 +1,5 @@
-//! The rules of `docs/architecture.md` on what each crate may import, and on where an agent may be named.
+//! The rules of `docs/architecture.md` on what each crate may import, and on where an agent may be
+//! named.
 #![cfg(test)]
 
 use std::fs;

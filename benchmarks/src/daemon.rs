@@ -1,4 +1,5 @@
-//! What the daemon costs: to start, for large events, and over a long life. The last reads Linux's `/proc`.
+//! What the daemon costs: to start, for large events, and over a long life. The last reads Linux's
+//! `/proc`.
 
 use std::io::{Read, Write};
 use std::os::unix::net::UnixStream;
@@ -87,7 +88,8 @@ pub(crate) fn beside_a_long_command(ours: &Subject) -> Result<()> {
         beside.add(round.median());
     }
     println!(
-        "Beside a 400 KB command, a call takes {:.1} times its usual {:.0} µs, and the slowest call {:.1} times.",
+        "Beside a 400 KB command, a call takes {:.1} times its usual {:.0} µs, and the slowest \
+        call {:.1} times.",
         beside.median() / usual.median(),
         usual.median(),
         worst_waits.median() / usual.median()

@@ -1,4 +1,5 @@
-//! Times the installed hook beside its peers. `scripts/benchmark.sh` builds what this needs and runs it.
+//! Times the installed hook beside its peers. `scripts/benchmark.sh` builds what this needs and
+//! runs it.
 
 mod daemon;
 mod layers;

@@ -1,4 +1,5 @@
-//! Each guard on the same commands, shuffled and interleaved so that the machine's moods fall on all alike.
+//! Each guard on the same commands, shuffled and interleaved so that the machine's moods fall on
+//! all alike.
 
 use std::process::Command;
 

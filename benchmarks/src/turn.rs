@@ -22,7 +22,8 @@ pub(crate) fn beside_git_status(ours: &Subject) -> Result<()> {
     }
     time_turns(ours, "untracked")?;
     report_footprint(ours)?;
-    // Git must read again any file that is as new as its index, which an older checkout has none of.
+    // Git must read again any file that is as new as its index, which an older checkout has none
+    // of.
     std::thread::sleep(std::time::Duration::from_secs(2));
     sandbox.commit("Add many files");
     time_turns(ours, "tracked")

@@ -41,7 +41,8 @@ impl RepoArgs {
         Ok(directory)
     }
 
-    /// The checkout whose policy the hook applies here: for a submodule without one, its superproject.
+    /// The checkout whose policy the hook applies here: for a submodule without one, its
+    /// superproject.
     pub(crate) fn checkout(&self) -> Result<Checkout> {
         scout_agents::guarding(&self.directory()?)?.map_or_else(|| self.nearest_checkout(), Ok)
     }
@@ -96,7 +97,8 @@ impl PolicyArgs {
         self.in_force_with_starter()
     }
 
-    /// The policy in force, with the starter in place of a repository's policy that was never written.
+    /// The policy in force, with the starter in place of a repository's policy that was never
+    /// written.
     pub(crate) fn in_force_with_starter(&self) -> Result<(Checkout, Effective)> {
         let (checkout, policy) = self.load_or_starter()?;
         let effective = Effective::new(policy, other_layers(&checkout)?)?;

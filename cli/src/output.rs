@@ -12,7 +12,8 @@ use serde_json::Value;
 
 use crate::style::{self, paint};
 
-/// `println!`, but a closed pipe leaves the exit code as it is. Pass other people's text through [`shown`].
+/// `println!`, but a closed pipe leaves the exit code as it is. Pass other people's text through
+/// [`shown`].
 macro_rules! say {
     () => { say!("") };
     ($($format:tt)+) => { $crate::output::line(format_args!($($format)+)) };

@@ -93,7 +93,8 @@ pub(crate) fn plan_agents(
         plan.tidied_directories.extend(adapter.control_files());
         if !roster.listed.contains(&agent) {
             plan.notices.push(format!(
-                "The policy's `agents` do not name {}. To add it, run `frontier-scout init --agent {}`.",
+                "The policy's `agents` do not name {}. To add it, run `frontier-scout init \
+                --agent {}`.",
                 adapter.title(),
                 agent.name()
             ));
@@ -143,7 +144,8 @@ fn add_workflow(
     requested: Option<ActionRef>,
     plan: &mut Plan,
 ) -> Result<(), FileError> {
-    const HOW: &str = "run `frontier-scout compile --action-ref OWNER/REPO@SHA`, naming a copy of this tool on GitHub";
+    const HOW: &str = "run `frontier-scout compile --action-ref OWNER/REPO@SHA`, naming a copy \
+        of this tool on GitHub";
     let Some(text) = read_if_present(&path)? else {
         let notice = match requested.or_else(ActionRef::embedded) {
             Some(action) => {
@@ -165,7 +167,8 @@ fn add_workflow(
             let missing = workflow::missing_for_reviews(&text);
             if !missing.is_empty() {
                 plan.notices.push(format!(
-                    "{WORKFLOW_FILE} misses reviews. To count them, pin this release with `--action-ref`, and edit it: {}.",
+                    "{WORKFLOW_FILE} misses reviews. To count them, pin this release with \
+                    `--action-ref`, and edit it: {}.",
                     missing.join("; ")
                 ));
             }

@@ -98,7 +98,8 @@ fn code(text: &str) -> String {
     format!("{fence}{padding}{text}{padding}{fence}")
 }
 
-/// Puts the lines in the CODEOWNERS file that GitHub reads: in place of an earlier export, or else last, where they win.
+/// Puts the lines in the CODEOWNERS file that GitHub reads: in place of an earlier export, or else
+/// last, where they win.
 pub fn codeowners(root: &Path, lines: &[String]) -> Result<Change, FileError> {
     let [preferred, others @ ..] = CODEOWNERS_FILES.map(|name| root.join(name));
     let path = others

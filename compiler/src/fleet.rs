@@ -26,14 +26,16 @@ pub fn plan(baselines: &Effective, directory: &Path) -> Result<Plan, FileError> 
         let managed = adapter(agent).compile_managed(directory, &summary)?;
         if managed.changes.is_empty() {
             plan.notices.push(format!(
-                "{} gets no managed settings from here; each person runs `frontier-scout install --user`.",
+                "{} gets no managed settings from here; each person runs `frontier-scout install \
+                --user`.",
                 adapter(agent).title()
             ));
         }
         plan.append(managed);
     }
     plan.notices.push(format!(
-        "Put these settings on each machine, with the binaries and the baseline as {SYSTEM_BASELINE_FILE}."
+        "Put these settings on each machine, with the binaries and the baseline as \
+        {SYSTEM_BASELINE_FILE}."
     ));
     Ok(plan)
 }

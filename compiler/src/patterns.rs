@@ -1,4 +1,5 @@
-//! The policy's globs as the patterns of agents' own rules, which follow `.gitignore` and know no braces.
+//! The policy's globs as the patterns of agents' own rules, which follow `.gitignore` and know no
+//! braces.
 
 use scout_policy::allowed_glob_pattern;
 use scout_repo::braces;

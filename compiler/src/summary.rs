@@ -6,7 +6,8 @@ use scout_policy::{Gate, Mode, Policy};
 
 use crate::patterns;
 
-/// A wider pattern would catch templates such as `.env.example`, which the engine lets the agent read.
+/// A wider pattern would catch templates such as `.env.example`, which the engine lets the agent
+/// read.
 const SECRET_NAMES: [&str; 4] = [".env", ".env.local", ".env.*.local", ".env.production"];
 
 /// The parts of `policy` that an agent's rules can enforce without contradicting the hook.

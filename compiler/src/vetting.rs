@@ -17,7 +17,8 @@ pub struct Doubt {
 #[derive(Debug)]
 pub struct Vetting {
     pub doubts: Vec<Doubt>,
-    /// Each of its `examples` that gets another decision, as a sentence. One is enough to refuse it.
+    /// Each of its `examples` that gets another decision, as a sentence. One is enough to refuse
+    /// it.
     pub failed_examples: Vec<String>,
 }
 

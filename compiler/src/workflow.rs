@@ -83,7 +83,8 @@ pub fn repin(text: &str, from: &ActionRef, to: &ActionRef) -> String {
     text.replace(&from.0, &to.0)
 }
 
-/// What the owner of an older or edited workflow must add, for reviews and a `Scope:` line to count.
+/// What the owner of an older or edited workflow must add, for reviews and a `Scope:` line to
+/// count.
 pub fn missing_for_reviews(text: &str) -> Vec<&'static str> {
     let without_comments = text.lines().filter_map(|line| line.split('#').next());
     let is_separator =

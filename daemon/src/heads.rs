@@ -1,4 +1,5 @@
-//! Remembers the branch and commit of the last call, so that the next needs two `stat`s and no read.
+//! Remembers the branch and commit of the last call, so that the next needs two `stat`s and no
+//! read.
 
 use std::cell::RefCell;
 use std::path::PathBuf;

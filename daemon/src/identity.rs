@@ -56,7 +56,8 @@ fn ask_git(hook: &Hook, config: Stamp) -> KnownIdentity {
         config,
         identity: identity.map(redacted).map_err(|error| error.to_string()),
     };
-    // A session that no policy has guarded must leave no files, and the next process may fare better.
+    // A session that no policy has guarded must leave no files, and the next process may fare
+    // better.
     if hook.guard.rules.is_ok() && known.identity.is_ok() {
         hook.remember(|session| session.note_identity(&known));
     }

@@ -26,7 +26,8 @@ use scout_proto::layout::DAEMON_BINARY;
 
 use self::server::{Lifetime, detach};
 
-const USAGE: &str = "The hook starts this program when it needs it. To do so yourself, run `frontier-scout daemon start`.";
+const USAGE: &str = "The hook starts this program when it needs it. To do so yourself, run \
+    `frontier-scout daemon start`.";
 
 pub fn main(build: &'static str) -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();

@@ -41,12 +41,14 @@ impl Stamp {
         path.metadata().ok().as_ref().map(Self::of)
     }
 
-    /// Whether the file may have been written after `time`, given that nothing wrote within a clock step of that.
+    /// Whether the file may have been written after `time`, given that nothing wrote within a clock
+    /// step of that.
     pub(crate) fn is_since(&self, time: Timestamp) -> bool {
         is_since(self.changed, time)
     }
 
-    /// Whether any write after `taken` must give another stamp. Two writes within one step of the clock may not.
+    /// Whether any write after `taken` must give another stamp. Two writes within one step of the
+    /// clock may not.
     pub(crate) fn was_settled_at(&self, taken: Timestamp) -> bool {
         let step = if self.changed.subsec_nanosecond() == 0 {
             COARSE_CLOCK_STEP
@@ -59,7 +61,8 @@ impl Stamp {
     }
 }
 
-/// Whether a file's time of change is no earlier than `time`, as exactly as its file system can tell.
+/// Whether a file's time of change is no earlier than `time`, as exactly as its file system can
+/// tell.
 pub(crate) fn is_since(changed: Timestamp, time: Timestamp) -> bool {
     if changed.subsec_nanosecond() == 0 {
         changed.as_second() >= time.as_second()

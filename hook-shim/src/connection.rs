@@ -72,7 +72,8 @@ impl Connection {
         Ok(ToShim::decode(&frame).ok_or(io::ErrorKind::InvalidData)?)
     }
 
-    /// Sends an event and serves the daemon until it answers. None when the daemon is of another build.
+    /// Sends an event and serves the daemon until it answers. None when the daemon is of another
+    /// build.
     pub(crate) fn consult(&mut self, request: &[u8]) -> io::Result<Option<Answer>> {
         self.send(request)?;
         loop {

@@ -28,7 +28,8 @@ pub enum Status {
     },
 }
 
-/// Whether this process is barred from Unix sockets, as in a sandbox. [`status`] then learns nothing from silence.
+/// Whether this process is barred from Unix sockets, as in a sandbox. [`status`] then learns
+/// nothing from silence.
 pub fn is_cut_off(checkout: &Checkout) -> bool {
     let is_refused = |error: io::Error| error.kind() == io::ErrorKind::PermissionDenied;
     let Ok(address) = Address::of(&checkout.main_root) else {
@@ -61,7 +62,8 @@ pub fn status(checkout: &Checkout) -> io::Result<Status> {
     })
 }
 
-/// Starts a daemon that stays when idle, in place of one that is frozen, of another build or started on demand.
+/// Starts a daemon that stays when idle, in place of one that is frozen, of another build or
+/// started on demand.
 pub fn start(checkout: &Checkout, build: &str) -> io::Result<()> {
     let will_do = |it: &serde_json::Map<_, _>| {
         it.get("build").is_some_and(|its| its == build)

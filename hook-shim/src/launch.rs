@@ -12,8 +12,8 @@ use scout_proto::wire::Answer;
 
 use crate::connection::Connection;
 
-/// A hook's environment holds the agent's credentials. The daemon gets only what it needs to find git, its log,
-/// the proxy and the trust store.
+/// A hook's environment holds the agent's credentials. The daemon gets only what it needs to find
+/// git, its log, the proxy and the trust store.
 const INHERITED: [&str; 16] = [
     "ALL_PROXY",
     "HOME",
@@ -65,7 +65,8 @@ pub(crate) fn detached(mode: &str, main_root: &Path, build: &str) -> io::Result<
     ))
 }
 
-/// Has the daemon's binary answer one event. No deadline applies, so that a slow machine never causes a denial.
+/// Has the daemon's binary answer one event. No deadline applies, so that a slow machine never
+/// causes a denial.
 pub(crate) fn one_call(request: &[u8]) -> io::Result<Answer> {
     let (ours, theirs) = UnixStream::pair()?;
     let spawned = daemon("--once")

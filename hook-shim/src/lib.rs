@@ -24,7 +24,8 @@ pub fn main(build: &'static str, arguments: &[&[u8]]) -> u8 {
         unsafe_code,
         reason = "a daemon that dies mid-request must give us an error, not a signal"
     )]
-    // SAFETY: ignoring a signal installs no handler. Rust's own start-up, which would do this, is skipped for speed.
+    // SAFETY: ignoring a signal installs no handler. Rust's own start-up, which would do this, is
+    // skipped for speed.
     unsafe {
         libc::signal(libc::SIGPIPE, libc::SIG_IGN);
     }
@@ -63,7 +64,8 @@ fn named_agent(arguments: &[&[u8]]) -> Option<Agent> {
     Agent::named(str::from_utf8(name).ok()?)
 }
 
-/// None when the event is over the limit. What a failed read leaves is judged like any event that was cut off.
+/// None when the event is over the limit. What a failed read leaves is judged like any event that
+/// was cut off.
 fn read_event() -> Option<Vec<u8>> {
     let mut event = Vec::with_capacity(USUAL_EVENT_BYTES);
     io::stdin()

@@ -1,4 +1,5 @@
-//! Gets an event its answer: from the running daemon, from a new one, from a single run, or by failing closed.
+//! Gets an event its answer: from the running daemon, from a new one, from a single run, or by
+//! failing closed.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
@@ -20,7 +21,8 @@ use scout_repo::{Checkout, files};
 use crate::connection::Connection;
 use crate::launch;
 
-/// A larger event gets a process of its own, so that it neither delays other calls nor swells the daemon.
+/// A larger event gets a process of its own, so that it neither delays other calls nor swells the
+/// daemon.
 const LARGEST_SHARED_REQUEST: usize = 64 << 10;
 
 /// The answer to one event of `agent`. `event` is none when it is over the limit.
@@ -67,7 +69,8 @@ fn answer(
         Ok(None) => return protocol.stand_aside(event),
         Err(error) => {
             let cause = format!(
-                "the project directory cannot be opened ({error}). Start {} again in the repository",
+                "the project directory cannot be opened ({error}). Start {} again in the \
+                repository",
                 protocol.title()
             );
             return fail_closed(agent, event, &cause);

@@ -54,7 +54,8 @@ pub struct Call {
     pub tool: String,
     /// The other names by which a policy may mean this tool, such as `Bash` for any agent's shell.
     pub aliases: &'static [&'static str],
-    /// For an MCP tool that the agent spells in its own way, each `mcp__SERVER__TOOL` that it could be.
+    /// For an MCP tool that the agent spells in its own way, each `mcp__SERVER__TOOL` that it could
+    /// be.
     pub mcp_names: Vec<String>,
     pub action: Action,
     /// What else it does, such as writing the other files of a patch.
@@ -118,11 +119,13 @@ pub enum Action {
     Network {
         target: String,
     },
-    /// `server` is the name as configured. Without it, only the tool's encoded name tells the server.
+    /// `server` is the name as configured. Without it, only the tool's encoded name tells the
+    /// server.
     Mcp {
         server: Option<String>,
     },
-    /// Touches nothing but the agent's own state; or starts a subagent, whose calls are judged one by one.
+    /// Touches nothing but the agent's own state; or starts a subagent, whose calls are judged one
+    /// by one.
     Bookkeeping,
     /// A tool whose effects we do not know.
     Other,

@@ -1,5 +1,6 @@
-//! The hash of a JSON text that locks and receipts hold. The form is Python's compact, key-sorted, ASCII-only
-//! `json.dumps`, because locks written by frontier-scout 2.2.0 depend on it. It is not RFC 8785.
+//! The hash of a JSON text that locks and receipts hold. The form is Python's compact, key-sorted,
+//! ASCII-only `json.dumps`, because locks written by frontier-scout 2.2.0 depend on it. It is not
+//! RFC 8785.
 
 use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
@@ -92,7 +93,8 @@ fn number(text: &str) -> String {
     let Some(float) = float else {
         return if text == "-0" { "0" } else { text }.to_owned();
     };
-    // Rust's debug form has Python's digits and its thresholds for an exponent; only the exponent is spelt otherwise.
+    // Rust's debug form has Python's digits and its thresholds for an exponent; only the exponent
+    // is spelt otherwise.
     let shortest = format!("{float:?}");
     match shortest
         .split_once('e')

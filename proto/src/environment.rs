@@ -1,4 +1,5 @@
-//! The few environment variables that travel from the hook to the daemon. The rest may hold credentials.
+//! The few environment variables that travel from the hook to the daemon. The rest may hold
+//! credentials.
 
 use std::borrow::Cow;
 use std::env;

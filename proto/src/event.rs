@@ -75,7 +75,8 @@ pub enum Ending {
     Succeeded,
     /// Also a non-zero exit status that the agent counts as success, such as that of `grep`.
     Failed,
-    /// It was started in the background, or moved there when it timed out, so its result is unknown.
+    /// It was started in the background, or moved there when it timed out, so its result is
+    /// unknown.
     Backgrounded,
 }
 

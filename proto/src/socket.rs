@@ -44,7 +44,8 @@ impl Address {
         if !metadata.is_dir() || metadata.uid() != own_uid() || metadata.mode() & 0o077 != 0 {
             let directory = directory.display();
             return Err(io::Error::other(format!(
-                "{directory} is not a directory that only you can use; remove it, or name another in {DIRECTORY_VARIABLE}"
+                "{directory} is not a directory that only you can use; remove it, or name \
+                another in {DIRECTORY_VARIABLE}"
             )));
         }
         let name = short_name(main_root.as_os_str().as_bytes());

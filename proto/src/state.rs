@@ -35,7 +35,8 @@ fn find_directory() -> Option<PathBuf> {
     let configured = absolute("XDG_STATE_HOME").filter(|_| !cfg!(target_os = "macos"));
     let base = configured.or_else(|| Some(absolute("HOME")?.join(UNDER_HOME)))?;
     let directory = base.join("frontier-scout");
-    // Under `sudo -E`, or in a container that mounts a user's home, root's files would lock that user out.
+    // Under `sudo -E`, or in a container that mounts a user's home, root's files would lock that
+    // user out.
     if own_uid() == 0 && is_another_users(&directory) {
         return Some(absolute("HOME")?.join(".frontier-scout-root"));
     }

@@ -1,6 +1,6 @@
-//! The messages between shim and daemon. A frame is a 32-bit little-endian length, a tag byte, and fields that each
-//! carry such a length. Framing, `Stop`, `Status`, `Outdated` and an event's leading build id never change, so that
-//! any release can replace any other.
+//! The messages between shim and daemon. A frame is a 32-bit little-endian length, a tag byte, and
+//! fields that each carry such a length. Framing, `Stop`, `Status`, `Outdated` and an event's
+//! leading build id never change, so that any release can replace any other.
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
@@ -46,7 +46,8 @@ pub enum ToShim {
     Status(String),
 }
 
-/// What the shim prints. With a refusal, it also says that on standard error and exits with status 2.
+/// What the shim prints. With a refusal, it also says that on standard error and exits with status
+/// 2.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Answer {
     pub stdout: String,

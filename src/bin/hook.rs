@@ -1,4 +1,5 @@
-//! This runs twice for every tool call, so it skips Rust's start-up code, which reads `/proc/self/maps` on Linux.
+//! This runs twice for every tool call, so it skips Rust's start-up code, which reads
+//! `/proc/self/maps` on Linux.
 #![no_main]
 #![expect(unsafe_code, reason = "the C entry point has no safe form")]
 

@@ -1,4 +1,5 @@
-//! Events that are broken or past a limit get a closed answer with its cause, within a cap on memory and time.
+//! Events that are broken or past a limit get a closed answer with its cause, within a cap on
+//! memory and time.
 
 use scout_testkit::{Ran, Sandbox};
 use serde_json::json;

@@ -345,7 +345,8 @@ fn elsewhere_the_shim_is_silent_and_starts_nothing() {
 fn a_missing_shim_blocks_only_the_gating_events() {
     let sandbox = guarded();
     for (event, groups) in sandbox.read_json(SETTINGS)["hooks"].as_object().unwrap() {
-        // The name is changed, in case the shim is installed in one of the directories that the command searches.
+        // The name is changed, in case the shim is installed in one of the directories that the
+        // command searches.
         let command = groups[0]["hooks"][0]["command"]
             .as_str()
             .unwrap()

@@ -13,7 +13,8 @@ fn listing_git() -> Value {
     policy_with(&json!({"allowed_shell_commands": ["git switch", "git stash", "make test"]}))
 }
 
-/// `main` is guarded. `old` has no policy, `observing` decides nothing, and `loose` swaps the scope.
+/// `main` is guarded. `old` has no policy, `observing` decides nothing, and `loose` swaps the
+/// scope.
 fn with_branches() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.commit("Start");

@@ -3,7 +3,8 @@ use serde_json::{Value, json};
 use crate::mock::{Script, harmless, response};
 use crate::{Guarded, LISTED, UNLISTED};
 
-/// Then shows that the next answer counts again, which also keeps failures from adding up to a pause.
+/// Then shows that the next answer counts again, which also keeps failures from adding up to a
+/// pause.
 #[track_caller]
 fn assert_unavailable(guarded: &Guarded, script: Script, cause: &str) {
     guarded.mock.follow(script);

@@ -44,7 +44,8 @@ impl Guarded {
         guarded
     }
 
-    /// A policy that names the mock, with a deadline that a busy machine meets. `settings` override the model's.
+    /// A policy that names the mock, with a deadline that a busy machine meets. `settings` override
+    /// the model's.
     fn policy(&self, settings: &Value) -> Value {
         let mut model = json!({"base_url": self.mock.url, "timeout_seconds": 30});
         model

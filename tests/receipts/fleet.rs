@@ -7,7 +7,8 @@ use crate::{gate, guarded, ids, old_style};
 
 const SETTINGS: &str = ".claude/settings.json";
 
-/// A clone in which someone starts a session and writes a protected, an out-of-scope and an allowed file.
+/// A clone in which someone starts a session and writes a protected, an out-of-scope and an allowed
+/// file.
 fn clone_at_work(remote: &str, email: &str) -> Sandbox {
     let sandbox = guarded();
     sandbox.git(&["remote", "add", "origin", remote]);

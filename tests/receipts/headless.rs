@@ -1,4 +1,5 @@
-//! `receipts stats --fail-on`, for what leaves an unattended job green although no call was stopped.
+//! `receipts stats --fail-on`, for what leaves an unattended job green although no call was
+//! stopped.
 
 use scout_testkit::{Ran, Sandbox};
 use serde_json::json;

@@ -1,4 +1,5 @@
-//! Rotated files that are too old to match are not read. An unreadable line in one shows whether it was.
+//! Rotated files that are too old to match are not read. An unreadable line in one shows whether it
+//! was.
 
 use jiff::Timestamp;
 use scout_testkit::Sandbox;

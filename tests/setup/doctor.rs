@@ -27,7 +27,8 @@ pub(crate) fn stub_claude(sandbox: &Sandbox) {
     script(sandbox, "claude", "echo '2.1.358 (Claude Code)'");
 }
 
-/// Runs `doctor --json`. The scripts come first on `PATH`, so that it never finds a real Claude Code.
+/// Runs `doctor --json`. The scripts come first on `PATH`, so that it never finds a real Claude
+/// Code.
 pub(crate) fn doctor(sandbox: &Sandbox, variables: &[(&str, &str)]) -> Ran {
     let scripts = sandbox.home.join("bin");
     assert!(scripts.join("claude").exists());

@@ -1,4 +1,5 @@
-//! What a compiled entry does for a teammate who lacks the binaries, or whose agent cannot find them.
+//! What a compiled entry does for a teammate who lacks the binaries, or whose agent cannot find
+//! them.
 
 use std::path::Path;
 

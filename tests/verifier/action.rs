@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use crate::runner::{Job, Runner};
 use crate::support::{Steps, WORKFLOW, branched, project_root, usual};
 
-/// Checks out the trial merge, as for a pull request. `base.sha` is older than the merge's parent, as it can be.
+/// Checks out the trial merge, as for a pull request. `base.sha` is older than the merge's parent,
+/// as it can be.
 pub(crate) fn pull_request<'a>(sandbox: &'a Sandbox, fetch: &str) -> Runner<'a> {
     let (base, head) = (
         sandbox.git(&["rev-parse", "main"]),
@@ -260,7 +261,8 @@ fn a_download_is_used_only_with_its_checksum() {
     );
 }
 
-/// The real cargo builds a launcher in place of the verifier, whose dependencies would need the network.
+/// The real cargo builds a launcher in place of the verifier, whose dependencies would need the
+/// network.
 #[test]
 fn the_build_ignores_the_checkouts_cargo_and_rustup_configuration_even_from_inside_it() {
     let sandbox = usual();

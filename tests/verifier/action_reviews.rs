@@ -1,4 +1,5 @@
-//! How `action.yml` hands the token, the reviews and the SARIF path along. `tests/interop` covers the API itself.
+//! How `action.yml` hands the token, the reviews and the SARIF path along. `tests/interop` covers
+//! the API itself.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};

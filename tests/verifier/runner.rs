@@ -1,4 +1,5 @@
-//! A stand-in for GitHub's runner: it reads `action.yml`, runs its scripts, and records the actions that it calls.
+//! A stand-in for GitHub's runner: it reads `action.yml`, runs its scripts, and records the actions
+//! that it calls.
 
 use std::collections::HashMap;
 use std::fs;

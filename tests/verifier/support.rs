@@ -1,4 +1,5 @@
-//! A repository with a policy on `main` and a branch checked out, and what the verifier says about it.
+//! A repository with a policy on `main` and a branch checked out, and what the verifier says about
+//! it.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,5 @@
-//! Times the verifier beside frontier-scout 2.2.0 in one run, and then alone on up to 200,000 files.
+//! Times the verifier beside frontier-scout 2.2.0 in one run, and then alone on up to 200,000
+//! files.
 //!
 //! `REFERENCE_BIN=target/interop/python/bin/frontier-scout cargo bench -p scout-verifier`
 
@@ -73,7 +74,8 @@ fn main() -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// The same as `frontier-scout-verify`, but on Linux it ends by telling its peak memory, which leaves out git's.
+/// The same as `frontier-scout-verify`, but on Linux it ends by telling its peak memory, which
+/// leaves out git's.
 fn act_as_the_verifier() -> ExitCode {
     let code = scout_verifier::main();
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();

@@ -22,7 +22,8 @@ pub struct Args {
     /// A directory in the repository
     #[arg(long, value_name = "DIR", default_value = ".")]
     repo: PathBuf,
-    /// The branch or commit whose policy applies, such as origin/main; without it nothing is checked
+    /// The branch or commit whose policy applies, such as origin/main; without it nothing is
+    /// checked
     // The aliases keep its abbreviations from being ambiguous with `--baseline`.
     #[arg(long, value_name = "REF", aliases = ["b", "ba", "bas"])]
     base: Option<String>,
@@ -38,7 +39,8 @@ pub struct Args {
     /// Read these signed statements as well as the ones that the branch commits
     #[arg(long, value_name = "GLOB")]
     approvals: Option<String>,
-    /// Count the approvals in this directory's pull.json, reviews.json and timeline.json, as `gh api` prints them
+    /// Count the approvals in this directory's pull.json, reviews.json and timeline.json, as
+    /// `gh api` prints them
     #[arg(long, value_name = "DIR")]
     reviews: Option<PathBuf>,
     /// Include staged, unstaged and untracked changes

@@ -9,8 +9,9 @@ use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
 use walkdir::WalkDir;
 
-/// The files that a glob names, tried from the working directory and then from the root, in the order of their names.
-/// No symlink inside the checkout is followed: one that stands in the way is itself the result.
+/// The files that a glob names, tried from the working directory and then from the root, in the
+/// order of their names. No symlink inside the checkout is followed: one that stands in the way is
+/// itself the result.
 pub(crate) fn find(root: &Path, glob: &str) -> io::Result<Vec<PathBuf>> {
     let here = std::env::current_dir().unwrap_or_else(|_| root.to_owned());
     let found = find_from(root, &here, glob)?;
@@ -116,7 +117,8 @@ pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Writes a file and any directories above it. Inside the checkout it replaces, and never follows, what lies there.
+/// Writes a file and any directories above it. Inside the checkout it replaces, and never follows,
+/// what lies there.
 pub(crate) fn write(root: &Path, path: &Path, contents: &str) -> io::Result<()> {
     let path = std::path::absolute(path)?;
     let directory = path.parent().ok_or(io::ErrorKind::IsADirectory)?;

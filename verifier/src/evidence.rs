@@ -1,4 +1,5 @@
-//! The verdict and its evidence. The fields up to `findings` are those of frontier-scout 2.2.0, in its order.
+//! The verdict and its evidence. The fields up to `findings` are those of frontier-scout 2.2.0, in
+//! its order.
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
@@ -38,7 +39,8 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    /// Whether the finding makes the run exit 1. A diff that was never checked does so under either `--fail-on`.
+    /// Whether the finding makes the run exit 1. A diff that was never checked does so under either
+    /// `--fail-on`.
     pub(crate) fn blocks(self, finding: &Finding) -> bool {
         let is_left_to_review =
             self.fail_on == FailOn::Fail && finding.code == Code::Unauthenticated;
@@ -241,7 +243,8 @@ fn scope(paths: Option<PathTally>) -> (&'static str, String) {
     )
 }
 
-/// The evidence's `approval_provenance`, which is that of the least proven path, and the summary's words for it.
+/// The evidence's `approval_provenance`, which is that of the least proven path, and the summary's
+/// words for it.
 fn provenance(paths: Option<PathTally>) -> (&'static str, String) {
     let of_paths = |words, number| format!("{words} for {}", count(number, "path"));
     let (value, words) = match paths {

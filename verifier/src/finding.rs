@@ -51,7 +51,8 @@ macro_rules! codes {
 codes! {
     LockMissing "POLICY_LOCK_MISSING" Fail
         "The policy's lock is missing"
-        "run `frontier-scout compile` and commit the lock; the pull request that first adds the policy always reports this";
+        "run `frontier-scout compile` and commit the lock; the pull request that first adds the \
+        policy always reports this";
     LockMalformed "POLICY_LOCK_MALFORMED" Fail
         "The policy's lock holds no valid hash"
         "run `frontier-scout compile` and commit the lock";
@@ -78,7 +79,8 @@ codes! {
         "undo the change, or widen `allowed_file_globs` in a pull request of its own";
     OutsideTask "SCOPE_OUTSIDE_TASK" Fail
         "A path outside the task's scope changed"
-        "move the change to another pull request, or widen the scope, which is a list of globs such as `billing/**`";
+        "move the change to another pull request, or widen the scope, which is a list of globs \
+        such as `billing/**`";
     DenyBypass "RECEIPT_DENY_BYPASS" Fail
         "A path changed though a write to it was denied"
         "find out what made the change; then undo it";
@@ -106,7 +108,8 @@ codes! {
         "fetch the base in full, with no `--filter`";
     ReviewsUnknown "REVIEWS_UNKNOWN" Unverified
         "A change needs approval, and the reviews are unknown"
-        "see REVIEWS_UNREADABLE for the cause, then run this check again; to fetch reviews, the job needs `pull-requests: read`";
+        "see REVIEWS_UNREADABLE for the cause, then run this check again; to fetch reviews, the \
+        job needs `pull-requests: read`";
     OwnerMissing "OWNER_MISSING" Unverified
         "A protected path has no code owner"
         "give the path an owner: `frontier-scout export codeowners --owner @TEAM`";

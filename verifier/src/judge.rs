@@ -28,7 +28,8 @@ pub(crate) struct PathTally {
     pub(crate) exceptions: usize,
 }
 
-/// Why a change cannot pass without an approver, in a word or two. None if it can, or if no approver may let it in.
+/// Why a change cannot pass without an approver, in a word or two. None if it can, or if no
+/// approver may let it in.
 pub(crate) fn reason_for_approval(
     policy: &Effective,
     claims: &BranchReceipts,
@@ -95,7 +96,8 @@ impl PathJudge<'_> {
         }
     }
 
-    /// Counts the change if it is approved, and says who did so and how. A signature proves more than a review.
+    /// Counts the change if it is approved, and says who did so and how. A signature proves more
+    /// than a review.
     fn count_approval(&mut self, change: &Change) -> Option<String> {
         if let Some(approver) = self.approvals.approver_of(&change.path) {
             self.tally.signed += 1;
@@ -155,7 +157,8 @@ impl PathJudge<'_> {
         true
     }
 
-    /// Reports a failure that a review would lift. While the reviews are unknown, the failure is not established.
+    /// Reports a failure that a review would lift. While the reviews are unknown, the failure is
+    /// not established.
     fn report_unapproved(&mut self, failure: Code, change: &Change, message: String) {
         if self.reviews.are_unknown && !approval::is_reserved(&change.path) {
             let message = format!(

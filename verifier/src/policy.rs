@@ -1,4 +1,5 @@
-//! The policy and its lock: the base's, which decide, and the ones that a branch would leave behind.
+//! The policy and its lock: the base's, which decide, and the ones that a branch would leave
+//! behind.
 
 use std::collections::HashSet;
 use std::io;
@@ -67,7 +68,8 @@ pub(crate) fn faults_in_working_tree(root: &Path) -> Vec<Finding> {
         .collect()
 }
 
-/// Once merged, a broken or unlocked policy would fail every later pull request and deny every call.
+/// Once merged, a broken or unlocked policy would fail every later pull request and deny every
+/// call.
 pub(crate) fn check_changes(branch: &Branch) -> Result<Vec<Finding>, GitError> {
     let changed = FILES
         .into_iter()
@@ -97,7 +99,8 @@ pub(crate) fn check_changes(branch: &Branch) -> Result<Vec<Finding>, GitError> {
 
 /// The hashes that the base has had in its lock since the branch first left it.
 pub(crate) fn hashes_held(branch: &Branch, history: &History) -> Result<HashSet<String>, GitError> {
-    // In CI, `HEAD` is a trial merge whose merge base is the base's tip, so the oldest fork is the one that counts.
+    // In CI, `HEAD` is a trial merge whose merge base is the base's tip, so the oldest fork is the
+    // one that counts.
     let forks = history.forks.iter().map(String::as_str);
     let oldest = branch
         .git

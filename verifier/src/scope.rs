@@ -1,4 +1,5 @@
-//! Where a change stands under the policy: the shared matcher's answer, and what only a diff can add to it.
+//! Where a change stands under the policy: the shared matcher's answer, and what only a diff can
+//! add to it.
 
 use scout_policy::{Effective, PathClass};
 

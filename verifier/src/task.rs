@@ -49,7 +49,8 @@ impl TaskScope {
         format!("`{globs:.MAX_QUOTED_CHARS$}`, from {}", self.source.words())
     }
 
-    /// As for `frontier-scout scope`, a plain name may be a directory's, and then stands for all that is in it.
+    /// As for `frontier-scout scope`, a plain name may be a directory's, and then stands for all
+    /// that is in it.
     fn globs_and_directories(&self) -> Vec<String> {
         let plain_names = self
             .globs

@@ -82,7 +82,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     match &written.approver {
         Some(approver) => say!("Signed as {approver}, until {}.", written.expires),
         None => warn(
-            "this key is not among the `approvers` of the base's policy, so the statement approves nothing",
+            "this key is not among the `approvers` of the base's policy, so the statement \
+            approves nothing",
         ),
     }
     say!(

@@ -44,7 +44,8 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let checkout = args.policy.repo.checkout()?;
     let in_force = checkout.root.join(POLICY_FILE);
-    // Where the guard was set up before, a missing policy is a loss that a starter must not paper over.
+    // Where the guard was set up before, a missing policy is a loss that a starter must not paper
+    // over.
     let policy =
         if args.policy.policy.is_none() && !args.check && !scout_agents::has_opted_in(&checkout) {
             let starter = starter::policy(&super::scan::with_warnings(&checkout.root), Vec::new())?;
@@ -72,7 +73,8 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     } else {
         ensure!(
             load_policy(&in_force)?.hash() == policy.hash(),
-            "the hook and the verifier apply {POLICY_FILE}, and `--policy` differs from it; copy it there first"
+            "the hook and the verifier apply {POLICY_FILE}, and `--policy` differs from it; copy \
+            it there first"
         );
     }
     if args.check {

@@ -97,9 +97,11 @@ type Description = (bool, String, Value);
 fn describe_from_sandbox(checkout: &Checkout) -> Description {
     let running = control::holds_lock(checkout);
     let summary = if running {
-        "The daemon is running. A sandbox keeps this command from asking it more; the hook runs outside and can."
+        "The daemon is running. A sandbox keeps this command from asking it more; the hook runs \
+        outside and can."
     } else {
-        "No daemon shows from inside this sandbox. The hook runs outside, and starts one when it needs to."
+        "No daemon shows from inside this sandbox. The hook runs outside, and starts one when it \
+        needs to."
     };
     (
         running,

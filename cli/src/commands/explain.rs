@@ -89,7 +89,8 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     );
     if is_bare_tool && needs_input && verdict.cause != Cause::BlockedTool {
         bail!(
-            "the decision on `{}` depends on its input; give a command, `--read PATH` or `--write PATH`",
+            "the decision on `{}` depends on its input; give a command, `--read PATH` or \
+            `--write PATH`",
             call.tool
         );
     }
@@ -257,7 +258,8 @@ fn underline(command: &str, span: Span, decision: Decision) {
     }
 }
 
-/// The redactor must see the whole command, so a span is found again by what stayed the same at either end.
+/// The redactor must see the whole command, so a span is found again by what stayed the same at
+/// either end.
 fn after_redaction(command: &str, redacted: &str, span: Span) -> Range<usize> {
     let same = |(left, right): &(char, char)| left == right;
     let bytes = |(character, _): (char, char)| character.len_utf8();

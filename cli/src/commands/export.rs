@@ -21,7 +21,8 @@ pub(crate) struct Args {
     format: Format,
     #[command(flatten)]
     policy: PolicyArgs,
-    /// The directory to write in [default: the working directory; for `codeowners`, the root of the repository]
+    /// The directory to write in [default: the working directory; for `codeowners`, the root of the
+    /// repository]
     #[arg(long, value_name = "DIR")]
     target: Option<PathBuf>,
     /// Who reviews the protected paths, for `codeowners`; may be repeated

@@ -28,7 +28,8 @@ pub(crate) struct Args {
     /// Replace an existing policy with a new starter
     #[arg(long)]
     force: bool,
-    /// Write a starter that only an edit of the policy can loosen: no remembered approvals or personal rules
+    /// Write a starter that only an edit of the policy can loosen: no remembered approvals or
+    /// personal rules
     #[arg(long)]
     strict: bool,
     /// Guard this agent, beside those that the repository shows signs of; may be repeated
@@ -168,7 +169,8 @@ fn summarise(policy: &Policy) {
         .collect();
     if !reviewers.is_empty() {
         say!(
-            "A review by {} approves a protected or out-of-scope change in someone else's pull request.",
+            "A review by {} approves a protected or out-of-scope change in someone else's pull \
+            request.",
             reviewers.join(" or ")
         );
     }
@@ -182,7 +184,8 @@ fn next_steps(policy: &Policy) {
     )];
     if policy.approvers.is_empty() && !policy.codeowners_review {
         steps.push(format!(
-            "Run {} for two or more people: with no approver, CI fails every change to a workflow or to the policy.",
+            "Run {} for two or more people: with no approver, CI fails every change to a \
+            workflow or to the policy.",
             command("init --approver LOGIN")
         ));
     }

@@ -29,17 +29,20 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     if let Some(link) = hook_link::create()? {
         changes::report_link(&link, "linked");
         say!(
-            "An agent finds the hook at {} whatever its PATH. Run this again if you move the binaries.",
+            "An agent finds the hook at {} whatever its PATH. Run this again if you move the \
+            binaries.",
             shown_path(&link)
         );
     }
     changes::apply(&plan)?;
     say!(
-        "Starts of {} in a subdirectory are now guarded. In a repository with no policy, the hook does nothing.",
+        "Starts of {} in a subdirectory are now guarded. In a repository with no policy, the \
+        hook does nothing.",
         agents::titles(&chosen)
     );
     say!(
-        "Run `frontier-scout uninstall --user` before you remove the binaries: a missing hook blocks every call."
+        "Run `frontier-scout uninstall --user` before you remove the binaries: a missing hook \
+        blocks every call."
     );
     Ok(ExitCode::SUCCESS)
 }

@@ -75,7 +75,8 @@ pub(crate) enum Command {
     /// Assess a task, given in words, before an agent starts on it
     #[command(after_help = examples!("check 'fix the parser' --changed-files src/parser.rs"))]
     Check(check::Args),
-    /// Write the policy as agent instructions, a PR checklist, CODEOWNERS lines or a fleet's settings
+    /// Write the policy as agent instructions, a PR checklist, CODEOWNERS lines or a fleet's
+    /// settings
     #[command(after_help = examples!("export agents-md", "export codeowners --owner @acme/platform"))]
     Export(export::Args),
     /// Print a shell's completion script

@@ -38,7 +38,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let Examples { allow, ask, deny } = &policy.policy().examples;
     match (allow.len() + ask.len() + deny.len(), failures.len()) {
         (0, _) => say!(
-            "{file} has no `examples`. Add commands under their `allow`, `ask` and `deny` keys to test it."
+            "{file} has no `examples`. Add commands under their `allow`, `ask` and `deny` keys \
+            to test it."
         ),
         (total, 0) => say!(
             "{} {} passed",

@@ -39,7 +39,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     if exported.out_of_scope {
         warn(format_args!(
-            "the base's policy does not allow these files, so committing them would fail the branch; \
+            "the base's policy does not allow these files, so committing them would fail the \
+            branch; \
              first add `{EXPORTED_RECEIPTS_DIR}/*.json` to `allowed_file_globs`"
         ));
     }

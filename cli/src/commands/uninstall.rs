@@ -53,7 +53,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     if !args.user && checkout.root.join(POLICY_FILE).exists() {
         say!(
-            "The policy and the receipts are kept. Hooks from `install --user` apply the policy until it is deleted."
+            "The policy and the receipts are kept. Hooks from `install --user` apply the policy \
+            until it is deleted."
         );
     }
     Ok(ExitCode::SUCCESS)

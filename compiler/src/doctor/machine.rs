@@ -1,4 +1,5 @@
-//! What the guard needs of the machine: a git that opens the repository, and somewhere to keep its state.
+//! What the guard needs of the machine: a git that opens the repository, and somewhere to keep its
+//! state.
 
 use std::path::Path;
 use std::{fs, io};
@@ -57,7 +58,8 @@ fn try_writing(directory: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Stands in for the checks that would describe the sandbox rather than the hook, which runs outside it.
+/// Stands in for the checks that would describe the sandbox rather than the hook, which runs
+/// outside it.
 pub(super) fn sandbox(agent: &str) -> Diagnosis {
     warn(
         format!(

@@ -49,7 +49,8 @@ pub(super) fn found_by_any_agent(build: &str) -> Diagnosis {
             "remove that one, and run `frontier-scout install --user`",
         ),
         None => warn(
-            "an agent without this shell's PATH, such as an editor's, finds no hook and blocks every call",
+            "an agent without this shell's PATH, such as an editor's, finds no hook and blocks \
+            every call",
             LINK,
         ),
     }

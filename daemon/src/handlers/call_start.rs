@@ -188,7 +188,8 @@ async fn consult_model(
 pub(crate) fn refuse_unread(hook: &Hook, fault: &str) -> Response {
     let mut receipt = hook.receipt(Kind::AgentAction);
     let reason = format!(
-        "Frontier Scout stopped a call whose event cannot be read: {fault}. Try again, with less input."
+        "Frontier Scout stopped a call whose event cannot be read: {fault}. Try again, with less \
+        input."
     );
     receipt.task_summary = "An event that cannot be read".to_owned();
     receipt.decide(Decision::Deny, RuleId::EventUnreadable, reason);

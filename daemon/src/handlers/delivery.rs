@@ -78,7 +78,8 @@ fn lower(hook: &Hook, receipt: &Receipt, decision: Decision, reason: String) -> 
         (Decision::Ask, Asking::Impossible) => {
             let way_out = match offer_pass(hook, receipt) {
                 Some(command) => format!(
-                    "Ask the user to run {command} in their own terminal, then make the same call again."
+                    "Ask the user to run {command} in their own terminal, then make the same \
+                    call again."
                 ),
                 None => "Leave this step to the user.".to_owned(),
             };

@@ -3,7 +3,8 @@
 use scout_engine::{Cause, Effect, Target, Verdict};
 use scout_receipts::Receipt;
 
-/// Notes what the call reads and writes. Of a written file outside the checkout, only the verdict knows the class.
+/// Notes what the call reads and writes. Of a written file outside the checkout, only the verdict
+/// knows the class.
 pub(super) fn note(receipt: &mut Receipt, verdict: &mut Verdict) {
     receipt.files_considered = std::mem::take(&mut verdict.writes);
     receipt.files_read = std::mem::take(&mut verdict.reads);

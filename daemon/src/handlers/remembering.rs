@@ -1,4 +1,5 @@
-//! Decisions that a person has already made: a yes at an earlier prompt, or a rule in the agent's own settings.
+//! Decisions that a person has already made: a yes at an earlier prompt, or a rule in the agent's
+//! own settings.
 
 use scout_agents::{Asking, OwnPermissions};
 use scout_engine::{Cause, Effect, Grant, JudgedEffect, Target, Verdict};

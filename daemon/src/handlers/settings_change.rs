@@ -16,7 +16,8 @@ pub(crate) fn judge(hook: &Hook, change: &SettingsChange) -> Response {
         return Response::Silence;
     };
     let reason = shown(format!(
-        "Frontier Scout kept a change to {} out of this session: it {fault}. If you meant it, restart {}.",
+        "Frontier Scout kept a change to {} out of this session: it {fault}. If you meant it, \
+        restart {}.",
         file.display(),
         hook.adapter().title()
     ));

@@ -1,4 +1,5 @@
-//! Where the key may go. Any branch can bring a policy, so only the user's own environment can name another host.
+//! Where the key may go. Any branch can bring a policy, so only the user's own environment can name
+//! another host.
 
 use std::net::IpAddr;
 
@@ -44,7 +45,8 @@ impl Destination {
             ("https", false) if of_user.is_some() || is_default_host => Route::RemoteHttps,
             ("https", false) => {
                 return Err(refusal(
-                    "it is neither the default host nor loopback; to trust it, set TYPESAFE_BASE_URL",
+                    "it is neither the default host nor loopback; to trust it, set \
+                    TYPESAFE_BASE_URL",
                 ));
             }
             _ => return Err(refusal("it must use https, except on loopback")),

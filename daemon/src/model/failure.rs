@@ -38,7 +38,8 @@ pub(super) enum Failure {
 }
 
 impl Failure {
-    /// Whether the service is in trouble. A refusal of one command is not, or a few such would switch the model off.
+    /// Whether the service is in trouble. A refusal of one command is not, or a few such would
+    /// switch the model off.
     pub(super) fn is_outage(&self) -> bool {
         matches!(
             self,

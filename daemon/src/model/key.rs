@@ -1,4 +1,5 @@
-//! The API key, which lives only as long as one call. It has no `Debug` or `Display`, so it cannot be logged.
+//! The API key, which lives only as long as one call. It has no `Debug` or `Display`, so it cannot
+//! be logged.
 
 use reqwest::header::HeaderValue;
 use scout_redact::REDACTED;
@@ -26,7 +27,8 @@ impl<'a> Key<'a> {
         Ok(header)
     }
 
-    /// For all that a server says: it may quote the key, in a shape that the redactor does not know.
+    /// For all that a server says: it may quote the key, in a shape that the redactor does not
+    /// know.
     pub(super) fn hidden_in(&self, text: &str) -> String {
         text.replace(self.0, REDACTED)
     }

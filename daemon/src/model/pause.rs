@@ -1,4 +1,5 @@
-//! Leaves a failing service alone for a while, so that an outage does not cost every call its timeout.
+//! Leaves a failing service alone for a while, so that an outage does not cost every call its
+//! timeout.
 
 use std::time::{Duration, Instant};
 

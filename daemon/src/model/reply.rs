@@ -95,8 +95,8 @@ fn field<'a, T>(
         .ok_or_else(|| Failure::Malformed(format!("`{place}` is not {kind}")))
 }
 
-/// A full version must come back as it is. An alias, or a version without its last part as gateways spell it, may
-/// come back as a version of itself, with a gateway's prefix.
+/// A full version must come back as it is. An alias, or a version without its last part as gateways
+/// spell it, may come back as a version of itself, with a gateway's prefix.
 fn stands_for(answered: &str, wanted: &str) -> bool {
     let [name, version] = [wanted, answered].map(|name| name.rsplit('/').next().unwrap_or(name));
     let family = ["-latest", "-preview"]

@@ -1,5 +1,5 @@
-//! The middle process of the double fork. Claude Code kills every descendant of a hook that times out, and waits for
-//! whatever holds the hook's output open; the daemon must be neither.
+//! The middle process of the double fork. Claude Code kills every descendant of a hook that times
+//! out, and waits for whatever holds the hook's output open; the daemon must be neither.
 
 use std::io::{self, Read};
 use std::os::fd::{BorrowedFd, RawFd};
@@ -40,7 +40,8 @@ fn keep_descriptors_from_children() -> io::Result<()> {
             .to_str()
             .and_then(|name| name.parse::<RawFd>().ok())
         {
-            // SAFETY: the descriptor was just listed as open, and this process has no other thread to close it.
+            // SAFETY: the descriptor was just listed as open, and this process has no other thread
+            // to close it.
             fcntl_setfd(unsafe { BorrowedFd::borrow_raw(number) }, FdFlags::CLOEXEC)?;
         }
     }

@@ -1,4 +1,5 @@
-//! Tells the daemon when the policy was saved or the repository went away. It only buys time: each call also checks.
+//! Tells the daemon when the policy was saved or the repository went away. It only buys time: each
+//! call also checks.
 
 use std::path::Path;
 use std::sync::Arc;

@@ -215,7 +215,8 @@ impl<'a> CallLog<'a> {
         })
     }
 
-    /// What `pick` makes of the latest entry that it accepts. Only lines that hold `name` are parsed.
+    /// What `pick` makes of the latest entry that it accepts. Only lines that hold `name` are
+    /// parsed.
     fn latest<T>(&self, name: &str, pick: impl Fn(Entry<StartedCall>) -> Option<T>) -> Option<T> {
         self.texts().find_map(|text| {
             let lines = text.lines().rev().filter(|line| line.contains(name));

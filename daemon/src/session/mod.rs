@@ -168,7 +168,8 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Writes one of the session's files in one step. It is not synced: a call must not wait for the disk.
+    /// Writes one of the session's files in one step. It is not synced: a call must not wait for
+    /// the disk.
     fn replace(&self, name: &str, contents: &[u8]) -> io::Result<()> {
         state::create_private(&self.directory)?;
         let mut draft = tempfile::NamedTempFile::new_in(&self.directory)?;

@@ -170,7 +170,8 @@ impl Session<'_> {
         (!was_compiled && Some(hash.as_str()) != current_hash).then(|| (hash.clone(), since))
     }
 
-    /// Accepts the checkout's policy as a person's. One that is broken leaves the last good one kept.
+    /// Accepts the checkout's policy as a person's. One that is broken leaves the last good one
+    /// kept.
     fn trust(&self, policy: Option<&LoadedPolicy>) -> io::Result<()> {
         let Some(policy) = policy else { return Ok(()) };
         self.replace(&copy_name(policy.hash()), policy.source().as_bytes())?;

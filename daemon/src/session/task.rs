@@ -1,5 +1,5 @@
-//! A session keeps its task's scope. A scope belongs to a branch, and the agent can leave the branch
-//! with plain git, so the scope follows it until a person runs `scope` again.
+//! A session keeps its task's scope. A scope belongs to a branch, and the agent can leave the
+//! branch with plain git, so the scope follows it until a person runs `scope` again.
 
 use std::io;
 use std::path::{Path, PathBuf};

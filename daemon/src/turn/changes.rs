@@ -127,7 +127,8 @@ impl Comparison<'_> {
         if !self.is_clean(name) {
             return true;
         }
-        // Going back to the commit loses somebody's edit, unless that was git's own or git still has it.
+        // Going back to the commit loses somebody's edit, unless that was git's own or git still
+        // has it.
         let is_updated_submodule = earlier.is_repository && mark.is_repository;
         let mut stashed = self.stashed.results(name);
         !(earlier.is_merged_in

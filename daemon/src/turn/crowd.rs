@@ -1,4 +1,5 @@
-//! Untracked files that are too many for a mark each. Only their names are kept, and their times tell what was written.
+//! Untracked files that are too many for a mark each. Only their names are kept, and their times
+//! tell what was written.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::num::NonZero;
@@ -21,7 +22,8 @@ const MAX_HIDDEN_IN_ROOT: usize = 100;
 const NAMES_PER_PASS: usize = 64;
 const MAX_THREADS: usize = 4;
 
-/// For each directory (with its final slash; empty for the root), the names in it, with a slash between them.
+/// For each directory (with its final slash; empty for the root), the names in it, with a slash
+/// between them.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Crowd(BTreeMap<String, String>);
 
@@ -119,7 +121,8 @@ impl Crowd {
     }
 }
 
-/// Each directory with the paths in it. Those most worth marks come first: the guard's own, the shallow, the small.
+/// Each directory with the paths in it. Those most worth marks come first: the guard's own, the
+/// shallow, the small.
 fn by_directory<'a>(paths: &[&'a [u8]]) -> Vec<(&'a [u8], Vec<&'a [u8]>)> {
     let directory_of = |path: &'a [u8]| {
         let slash = path.iter().rposition(|byte| *byte == b'/');

@@ -35,9 +35,11 @@ pub(super) struct Edit {
 pub(super) struct Edits(pub(super) BTreeMap<String, Vec<Edit>>);
 
 impl Edits {
-    /// Each line of `pairs` names a commit, and then the one to compare it with if that is not its parent.
+    /// Each line of `pairs` names a commit, and then the one to compare it with if that is not its
+    /// parent.
     pub(super) fn of(git: &Git, pairs: &str) -> io::Result<Self> {
-        const DIFF: &str = "diff-tree --stdin --root -r -z --raw --no-abbrev --no-commit-id --no-renames --ignore-submodules=none";
+        const DIFF: &str = "diff-tree --stdin --root -r -z --raw --no-abbrev --no-commit-id \
+            --no-renames --ignore-submodules=none";
         let mut edits = Self::default();
         if pairs.is_empty() {
             return Ok(edits);
@@ -82,7 +84,8 @@ impl Edits {
         self.0.get(name).into_iter().flatten().map(|edit| &edit.new)
     }
 
-    /// Drops each edit that only repeats one of `incoming`, even on top of other changes to the same file.
+    /// Drops each edit that only repeats one of `incoming`, even on top of other changes to the
+    /// same file.
     pub(super) fn drop_repeats_of(&mut self, incoming: &Self, git: &Git) {
         self.retain(|edit| {
             let mut theirs = incoming.0.get(&edit.name).into_iter().flatten();

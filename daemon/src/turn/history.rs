@@ -1,4 +1,5 @@
-//! Tells what was committed during a turn from what a switch, a pull, a merge or a reset only brought in.
+//! Tells what was committed during a turn from what a switch, a pull, a merge or a reset only
+//! brought in.
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
@@ -31,7 +32,8 @@ pub(super) struct Position {
 pub(super) struct History {
     /// The name and path of each file that the turn's own commits changed.
     pub(super) committed: BTreeMap<String, PathBuf>,
-    /// Commits from before the turn that a reset took back, whose contents may have stayed in the working tree.
+    /// Commits from before the turn that a reset took back, whose contents may have stayed in the
+    /// working tree.
     pub(super) taken_back: Vec<String>,
 }
 

@@ -1,4 +1,5 @@
-//! The part of the check that runs on a helper thread: looking at the working trees, and weighing what changed.
+//! The part of the check that runs on a helper thread: looking at the working trees, and weighing
+//! what changed.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -28,7 +29,8 @@ pub(super) struct Job {
 
 impl Job {
     pub(super) fn of(hook: &Hook) -> Option<Self> {
-        // Breaking the policy must not hide that it was broken; its own file is protected under any policy.
+        // Breaking the policy must not hide that it was broken; its own file is protected under any
+        // policy.
         let anything = || {
             LoadedPolicy::parse(br#"{"allowed_file_globs": ["**"]}"#)
                 .ok()

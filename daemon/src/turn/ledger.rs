@@ -1,4 +1,5 @@
-//! What the journal establishes about a turn: which writes the user approved, and which checks passed.
+//! What the journal establishes about a turn: which writes the user approved, and which checks
+//! passed.
 
 use std::collections::HashMap;
 use std::io;
@@ -15,7 +16,8 @@ use super::commands::{self, GitPart};
 use super::mark::GIT_CONFIG;
 use crate::stamp::CLOCK_STEP;
 
-/// Another agent's call may have been asked about this long before the turn began, and approved during it.
+/// Another agent's call may have been asked about this long before the turn began, and approved
+/// during it.
 const LONGEST_WAIT: SignedDuration = SignedDuration::from_hours(1);
 
 /// One call that was not denied.
@@ -41,7 +43,8 @@ struct End {
     checks_run: Vec<String>,
 }
 
-/// The calls of every agent in one repository, since what one of them was let do is no finding against another.
+/// The calls of every agent in one repository, since what one of them was let do is no finding
+/// against another.
 pub(super) struct Ledger {
     /// Newest first.
     calls: Vec<Call>,
@@ -97,7 +100,8 @@ impl Ledger {
         Ok(Self { calls })
     }
 
-    /// A file that changed again after the approved call ended is not covered by it, unless it was only tidied.
+    /// A file that changed again after the approved call ended is not covered by it, unless it was
+    /// only tidied.
     pub(super) fn accounts_for(&self, change: &Change) -> bool {
         let mut approved = self
             .calls
@@ -109,7 +113,8 @@ impl Ledger {
         is_approved || self.is_anothers(change)
     }
 
-    /// The latest time that an approval covers. After an edit, the user's own hooks may format the file.
+    /// The latest time that an approval covers. After an edit, the user's own hooks may format the
+    /// file.
     fn reach_of(&self, call: &Call) -> Timestamp {
         if call.action != Some(ActionKind::Write) {
             return call.ran_until();
@@ -131,7 +136,8 @@ impl Ledger {
         running.peek().is_some() && running.all(|call| call.only_tidies)
     }
 
-    /// What changes while only another agent's approved call runs is for that agent's own check to judge.
+    /// What changes while only another agent's approved call runs is for that agent's own check to
+    /// judge.
     fn is_anothers(&self, change: &Change) -> bool {
         let mut running = self
             .calls

@@ -23,7 +23,8 @@ pub(super) enum Entry<'a> {
 }
 
 pub(super) fn status(root: &Path) -> io::Result<Vec<u8>> {
-    const STATUS: &str = "status --porcelain=v2 -z --no-renames --untracked-files=all --ignored=matching --ignore-submodules=none";
+    const STATUS: &str = "status --porcelain=v2 -z --no-renames --untracked-files=all \
+        --ignored=matching --ignore-submodules=none";
     Git::new(root)
         .run(STATUS.split(' '))
         .map_err(io::Error::other)

@@ -99,7 +99,8 @@ pub(super) fn digest_of(name: &str, contents: &[u8]) -> String {
     hash(contents)
 }
 
-/// Whether an untracked file holds nothing but what the agent's own program puts there, and so counts as absent.
+/// Whether an untracked file holds nothing but what the agent's own program puts there, and so
+/// counts as absent.
 pub(super) fn is_agents_own(root: &Path, path: &Path, metadata: &Metadata) -> bool {
     adapters().any(|agent| agent.is_own_file(root, path, metadata))
 }

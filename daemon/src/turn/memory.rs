@@ -1,6 +1,7 @@
 //! Gives the memory that a large listing took back to the system.
 
-/// Glibc would keep, for each thread, as much as its largest block. This stops that, and frees what is left.
+/// Glibc would keep, for each thread, as much as its largest block. This stops that, and frees what
+/// is left.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[expect(unsafe_code, reason = "the allocator's settings have no safe wrapper")]
 pub(super) fn give_back() {

@@ -39,7 +39,8 @@ pub(super) fn being_brought_in(checkout: &Checkout) -> io::Result<Option<Edits>>
         .transpose()
 }
 
-/// The only record of a squash's source is the message that git drafts, which lists the newest commit first.
+/// The only record of a squash's source is the message that git drafts, which lists the newest
+/// commit first.
 fn being_squashed(checkout: &Checkout) -> Option<String> {
     let message =
         files::read_limited(&checkout.git_dir.join("SQUASH_MSG"), MAX_MESSAGE_BYTES).ok()?;
@@ -60,8 +61,8 @@ pub(super) fn replayed(git: &Git, tip: &str, onto: &str) -> io::Result<Edits> {
     Edits::of(git, &String::from_utf8_lossy(&commits))
 }
 
-/// The edits of the branch that was squashed onto `parent`, if `made` touches every file that the branch did.
-/// Once a squash is committed, git keeps no record of its source.
+/// The edits of the branch that was squashed onto `parent`, if `made` touches every file that the
+/// branch did. Once a squash is committed, git keeps no record of its source.
 pub(super) fn squashed(
     git: &Git,
     parent: &str,

@@ -1,4 +1,5 @@
-//! The end-of-turn check: a hook sees commands, not what a listed script then writes, so compare the working tree.
+//! The end-of-turn check: a hook sees commands, not what a listed script then writes, so compare
+//! the working tree.
 
 mod changes;
 mod commands;

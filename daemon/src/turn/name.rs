@@ -6,7 +6,8 @@ use sha2::{Digest, Sha256};
 /// No path holds this character.
 const SEPARATOR: char = '\0';
 
-/// A path as it is stored: redacted and printable. If that alters it, a hash follows, so that two files stay two.
+/// A path as it is stored: redacted and printable. If that alters it, a hash follows, so that two
+/// files stay two.
 pub(super) fn name_of(path: &[u8]) -> String {
     let text = shown(path);
     if text.as_bytes() == path {

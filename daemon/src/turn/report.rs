@@ -78,7 +78,8 @@ pub(super) fn deliver(hook: &Hook, outcome: &Outcome) -> Response {
     }
     Response::HoldTurn(format!(
         "Frontier Scout: {summary}.\n{}\nThe user or another agent may have made these changes, so check before you touch \
-         them. If your own commands did, you may undo what was not meant. Tell the user what happened.",
+         them. If your own commands did, you may undo what was not meant. Tell the user what \
+         happened.",
         list.join("\n")
     ))
 }

@@ -1,4 +1,5 @@
-//! Finds the dirty files that hold just what git put there: from a merge, a stash, or a commit that was taken back.
+//! Finds the dirty files that hold just what git put there: from a merge, a stash, or a commit that
+//! was taken back.
 
 use std::collections::{BTreeSet, HashMap};
 use std::io;

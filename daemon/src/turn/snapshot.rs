@@ -1,4 +1,5 @@
-//! The state of a working tree: its commit, and a mark for each file that the commit does not vouch for.
+//! The state of a working tree: its commit, and a mark for each file that the commit does not vouch
+//! for.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -26,7 +27,8 @@ pub(super) struct Snapshot {
     pub(super) marks: BTreeMap<String, Mark>,
     #[serde(default)]
     pub(super) crowd: Crowd,
-    /// The marked files that git was told not to look at. Only a comparison with an earlier snapshot needs them.
+    /// The marked files that git was told not to look at. Only a comparison with an earlier
+    /// snapshot needs them.
     #[serde(skip)]
     pub(super) overlooked: BTreeSet<String>,
 }
@@ -53,7 +55,8 @@ impl Snapshot {
             crowd,
             overlooked: BTreeSet::new(),
         };
-        // Files that git and the agent's program rewrite as a matter of course have the first claim to a digest.
+        // Files that git and the agent's program rewrite as a matter of course have the first claim
+        // to a digest.
         found.sort_by_cached_key(|it| (Scope::always_protected(&it.name).is_none(), it.standing));
         let mut budget = MAX_HASHED_FILES;
         for found in found {
@@ -77,7 +80,8 @@ impl Snapshot {
         Ok(snapshot)
     }
 
-    /// After this wait, the next write to a marked file gives a new stamp, and to any file a time after `taken`.
+    /// After this wait, the next write to a marked file gives a new stamp, and to any file a time
+    /// after `taken`.
     fn let_the_clock_move(&self) {
         let now = Timestamp::now();
         let mut stamps = self.marks.values().filter_map(|mark| mark.stamp);

@@ -22,7 +22,8 @@ pub(super) fn list(git: &Git) -> Result<Vec<String>, GitError> {
     Ok(ids?.lines().map(str::to_owned).collect())
 }
 
-/// The edits in these stashes, to tracked and untracked files. One that git no longer has is left out.
+/// The edits in these stashes, to tracked and untracked files. One that git no longer has is left
+/// out.
 pub(super) fn edits_in(git: &Git, stashes: &[&str]) -> io::Result<Edits> {
     if stashes.is_empty() {
         return Ok(Edits::default());
@@ -41,7 +42,8 @@ pub(super) fn edits_in(git: &Git, stashes: &[&str]) -> io::Result<Edits> {
     Edits::of(git, &pairs)
 }
 
-/// Whether a stashed version is the file as it was marked. Without a digest, only its presence is compared.
+/// Whether a stashed version is the file as it was marked. Without a digest, only its presence is
+/// compared.
 pub(super) fn holds(git: &Git, name: &str, stashed: &Version, mark: &Mark) -> bool {
     let (Some(blob), Some(digest)) = (stashed, &mark.digest) else {
         return stashed.is_some() == mark.stamp.is_some();

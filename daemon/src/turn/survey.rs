@@ -1,4 +1,5 @@
-//! Finds the files that the last commit does not vouch for: the dirty ones, and those that git ignores or overlooks.
+//! Finds the files that the last commit does not vouch for: the dirty ones, and those that git
+//! ignores or overlooks.
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
@@ -95,7 +96,8 @@ struct Survey<'a> {
 }
 
 impl Survey<'_> {
-    /// Adds all but the untracked files of a checkout that lies at `prefix`, and gives its status, which has those.
+    /// Adds all but the untracked files of a checkout that lies at `prefix`, and gives its status,
+    /// which has those.
     fn add_checkout(&mut self, checkout: &Checkout, prefix: &Path) -> io::Result<Vec<u8>> {
         let (status, overlooked) = thread::scope(|threads| {
             let overlooked = threads.spawn(|| listing::overlooked(checkout));
@@ -156,7 +158,8 @@ impl Survey<'_> {
             .as_ref()
             .is_none_or(|nested| nested.common_dir != outer.common_dir)
         {
-            // Where its commit may move freely, its coming still counts: it hides what is committed in it.
+            // Where its commit may move freely, its coming still counts: it hides what is committed
+            // in it.
             if self.standing(&path.join("x")) == Standing::Allowed {
                 self.add(&path.join(".git"), Origin::Dirty);
             } else {

@@ -91,7 +91,8 @@ pub trait Adapter: Protocol + Setup {
         None
     }
 
-    /// The files and directories of a repository that control the agent. They are protected at any depth.
+    /// The files and directories of a repository that control the agent. They are protected at any
+    /// depth.
     fn control_files(&self) -> &'static [&'static str];
 
     /// Where the agent keeps its settings and state, outside the repository.
@@ -119,14 +120,14 @@ pub trait Adapter: Protocol + Setup {
         None
     }
 
-    /// What the user has allowed in the agent's own settings, for the checkout at `root`. It must be
-    /// empty for an agent that would run a call unprompted where we say nothing.
+    /// What the user has allowed in the agent's own settings, for the checkout at `root`. It must
+    /// be empty for an agent that would run a call unprompted where we say nothing.
     fn own_permissions(&self, _environment: &Environment, _root: &Path) -> crate::OwnPermissions {
         crate::OwnPermissions::default()
     }
 
-    /// Whether one yes may cover an unlisted tool for the session: not if the tool can run anything,
-    /// uploads files or discards work.
+    /// Whether one yes may cover an unlisted tool for the session: not if the tool can run
+    /// anything, uploads files or discards work.
     fn may_remember_tool(&self, _tool: &str) -> bool {
         false
     }
@@ -151,7 +152,8 @@ pub trait Adapter: Protocol + Setup {
 #[derive(Debug, Clone, Copy)]
 pub struct Abilities {
     pub asking: Asking,
-    /// Whether we may say "allow". Where that fails, or overrides the user's own rules, we say nothing.
+    /// Whether we may say "allow". Where that fails, or overrides the user's own rules, we say
+    /// nothing.
     pub can_allow: bool,
 }
 

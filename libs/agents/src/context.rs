@@ -34,7 +34,8 @@ pub fn context(
     }
 }
 
-/// The context of a call made at the root of `checkout`, by an agent with this process's environment.
+/// The context of a call made at the root of `checkout`, by an agent with this process's
+/// environment.
 pub fn context_from_env(checkout: Checkout) -> Context {
     context(checkout, &own_environment(), None)
 }

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-/// Replaces each lone surrogate escape with U+FFFD, as JavaScript does when it hands such text to the system.
+/// Replaces each lone surrogate escape with U+FFFD, as JavaScript does when it hands such text to
+/// the system.
 pub fn well_formed(json: &str) -> Cow<'_, str> {
     let unit_at =
         |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();

@@ -76,7 +76,8 @@ pub fn confining_agent() -> Option<&'static dyn Adapter> {
     adapters().find(|adapter| adapter.confines_this_process())
 }
 
-/// The agent that sent `input` through the hook entry of `entry`. Others run the default agent's too.
+/// The agent that sent `input` through the hook entry of `entry`. Others run the default agent's
+/// too.
 pub fn sender(entry: Agent, input: Option<&[u8]>) -> Agent {
     let Some(input) = input.filter(|_| entry == Agent::default()) else {
         return entry;
@@ -102,7 +103,8 @@ pub fn decode(entry: Agent, input: Option<&[u8]>) -> Event {
     }
 }
 
-/// Whether any agent may sign in with this environment variable, directly or through a cloud provider.
+/// Whether any agent may sign in with this environment variable, directly or through a cloud
+/// provider.
 pub fn is_credential(variable: &str) -> bool {
     let variable = variable.to_ascii_uppercase();
     Agent::ALL

@@ -16,7 +16,8 @@ pub fn guarding(directory: &Path) -> io::Result<Option<Checkout>> {
     Checkout::nearest(directory, has_opted_in)
 }
 
-/// Whether the checkout shows any sign of us, so that deleting the policy does not switch the guard off.
+/// Whether the checkout shows any sign of us, so that deleting the policy does not switch the guard
+/// off.
 pub fn has_opted_in(checkout: &Checkout) -> bool {
     // An error other than "not found" proves nothing, and so must not silence the guard.
     let may_exist = |name| match checkout.root.join(name).symlink_metadata() {

@@ -4,7 +4,8 @@ use scout_proto::Agent;
 use scout_proto::event::{Event, EventKind};
 use serde::Deserialize;
 
-/// The event for input that does not parse. It is taken for a call unless `is_harmless` knows its name.
+/// The event for input that does not parse. It is taken for a call unless `is_harmless` knows its
+/// name.
 pub(crate) fn unreadable(
     agent: Agent,
     input: &[u8],

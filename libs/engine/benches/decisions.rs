@@ -2,8 +2,8 @@
 //!
 //!     cargo bench -p scout-engine -- CORPUS.jsonl POLICY.json
 //!
-//! Each line of the corpus is `{"command": ...}`, written as if the home directory were `/home/dev` and the
-//! repository `/home/dev/app`. The commands are judged, never run.
+//! Each line of the corpus is `{"command": ...}`, written as if the home directory were `/home/dev`
+//! and the repository `/home/dev/app`. The commands are judged, never run.
 
 use scout_engine::{Context, Engine};
 use scout_policy::{Effective, LoadedPolicy};

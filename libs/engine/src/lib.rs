@@ -1,4 +1,5 @@
-//! Turns a tool call into effects, and effects into a decision. It looks at the file system, and changes nothing.
+//! Turns a tool call into effects, and effects into a decision. It looks at the file system, and
+//! changes nothing.
 
 mod code;
 mod examples;

@@ -79,7 +79,8 @@ pub fn lint(loaded: &LoadedPolicy, action_of: fn(&str) -> Action) -> Vec<Warning
     warnings
 }
 
-/// A pattern in `ask_shell_commands` that matches nothing would let through what it was meant to stop.
+/// A pattern in `ask_shell_commands` that matches nothing would let through what it was meant to
+/// stop.
 pub(crate) fn refuse_dead_ask_patterns(effective: &Effective) -> Result<(), PolicyError> {
     for pattern in &effective.policy().ask_shell_commands {
         if let Some(help) = wide_pattern_fault(pattern) {
@@ -90,7 +91,8 @@ pub(crate) fn refuse_dead_ask_patterns(effective: &Effective) -> Result<(), Poli
     Ok(())
 }
 
-const NOT_ONE_COMMAND: &str = "never applies: write the first words of one command, with plain spaces and no operator, redirect or variable";
+const NOT_ONE_COMMAND: &str = "never applies: write the first words of one command, with plain \
+    spaces and no operator, redirect or variable";
 const WILDCARD: &str = "`*` is no wildcard here, and a pattern covers further arguments by itself";
 
 fn has_wildcard(words: &[String]) -> bool {

@@ -22,7 +22,8 @@ pub enum LockError {
     BadHash,
 }
 
-/// What is read back of a lock. Only the hash must be there, so that a lock from any release stays valid.
+/// What is read back of a lock. Only the hash must be there, so that a lock from any release stays
+/// valid.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
 pub struct Lock {
     pub policy_sha256: String,

@@ -1,4 +1,5 @@
-//! What a receipt costs to write and to read back, and how the redactor's cost grows: `cargo bench -p scout-receipts`.
+//! What a receipt costs to write and to read back, and how the redactor's cost grows:
+//! `cargo bench -p scout-receipts`.
 
 use std::error::Error;
 use std::fs::{self, File};

@@ -23,7 +23,8 @@ pub(crate) fn last_time(file: &File) -> io::Result<Option<Timestamp>> {
     Ok(None)
 }
 
-/// Whether the file holds nothing from `time` on: both its last write and its last receipt are from before then.
+/// Whether the file holds nothing from `time` on: both its last write and its last receipt are from
+/// before then.
 pub(crate) fn ends_before(time: Timestamp, name: &str, file: &File) -> io::Result<bool> {
     // The name outlives a copy, which the time of modification may not.
     let last_write = match rotation_time(name) {

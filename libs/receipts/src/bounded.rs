@@ -43,7 +43,8 @@ impl<V> Recent<V> {
     }
 }
 
-/// Counts keys, with a value for each. Past 4,096 keys it forgets the rarer half, so counts may then be too low.
+/// Counts keys, with a value for each. Past 4,096 keys it forgets the rarer half, so counts may
+/// then be too low.
 pub struct Tally<K, V>(HashMap<K, (usize, V)>);
 
 impl<K, V> Default for Tally<K, V> {

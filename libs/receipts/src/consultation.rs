@@ -1,4 +1,5 @@
-//! What a receipt says about the decision model. Doc comments here become descriptions in the JSON Schema.
+//! What a receipt says about the decision model. Doc comments here become descriptions in the JSON
+//! Schema.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,5 @@
-//! The directory that holds a journal. A branch can plant a symlink or worse there, so nothing in it is followed.
+//! The directory that holds a journal. A branch can plant a symlink or worse there, so nothing in
+//! it is followed.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -12,7 +13,8 @@ use scout_proto::layout::JOURNAL_DIR;
 use crate::journal::ROTATE_AT_BYTES;
 use crate::owner::Owner;
 
-/// The file that is appended to. Rotated ones are named for the time of their rotation, and so sort before it.
+/// The file that is appended to. Rotated ones are named for the time of their rotation, and so sort
+/// before it.
 pub(crate) const CURRENT_FILE: &str = "receipts.jsonl";
 
 const OWNER_ONLY: Mode = Mode::RUSR.union(Mode::WUSR);
@@ -68,7 +70,8 @@ impl Directory {
             })
     }
 
-    /// A directory in `parent`, made if need be, that is the parent's owner's and closed to other users.
+    /// A directory in `parent`, made if need be, that is the parent's owner's and closed to other
+    /// users.
     pub(crate) fn create_private(parent: &Path, name: &str) -> io::Result<Self> {
         Self::at(parent)?.private_child(name)
     }
@@ -118,7 +121,8 @@ impl Directory {
             Err(Errno::ACCESS) => Err(io::Error::new(
                 io::ErrorKind::PermissionDenied,
                 format!(
-                    "Permission denied on `{name}`: if another user made it, take it over with `chown -R`"
+                    "Permission denied on `{name}`: if another user made it, take it over with \
+                    `chown -R`"
                 ),
             )),
             Err(error) => Err(error.into()),

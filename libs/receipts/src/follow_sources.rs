@@ -21,7 +21,8 @@ pub struct SourcesFollower {
 impl SourcesFollower {
     /// Starts before the last `backlog` receipts that the filter admits.
     pub fn new(sources: Sources, filter: &Filter, backlog: usize) -> io::Result<Self> {
-        // The ends are noted first, so that a receipt written meanwhile is found twice and not missed.
+        // The ends are noted first, so that a receipt written meanwhile is found twice and not
+        // missed.
         let mut open = HashMap::new();
         for (identity, file) in open_all(&sources)? {
             open.insert(identity, Source::at_last_line_end(file)?);
@@ -38,7 +39,8 @@ impl SourcesFollower {
         })
     }
 
-    /// Hands over each receipt that has been added since the last call, in the order of its own file.
+    /// Hands over each receipt that has been added since the last call, in the order of its own
+    /// file.
     pub fn poll(&mut self, mut found: impl FnMut(Receipt) -> io::Result<()>) -> io::Result<()> {
         let mut found_once = |receipt: Receipt| {
             if self.seen.is_new(&receipt) {

@@ -1,5 +1,5 @@
-//! Appends receipts. An ordinary append is one `lstat` and one `write`; no lock is taken, so a frozen process
-//! holds up no other.
+//! Appends receipts. An ordinary append is one `lstat` and one `write`; no lock is taken, so a
+//! frozen process holds up no other.
 
 use std::fs::{self, File};
 use std::io::{self, Write};

@@ -1,7 +1,8 @@
 //! The directory that gets a copy of every receipt on a machine, for a log collector to read.
 //!
-//! Where several users may write, each has files of their own, which are never renamed: a collector takes a renamed
-//! file for a new one, and sends its lines again. A directory of one user's is kept like a journal.
+//! Where several users may write, each has files of their own, which are never renamed: a collector
+//! takes a renamed file for a new one, and sends its lines again. A directory of one user's is kept
+//! like a journal.
 
 use std::fs::{DirBuilder, File, Permissions};
 use std::io;
@@ -20,7 +21,8 @@ const SHARED_DIRECTORY_MODE: u32 = 0o1777;
 const FILE_MODE: u32 = 0o640;
 const MAX_FILES_OF_A_USER: u32 = 100_000;
 
-/// Opens the file to append to, and gives its path. The mirror is the user's choice, so its path may hold symlinks.
+/// Opens the file to append to, and gives its path. The mirror is the user's choice, so its path
+/// may hold symlinks.
 pub(crate) fn open(directory: &Path) -> io::Result<(PathBuf, File)> {
     if directory.is_relative() {
         return Err(io::Error::other("the mirror's path must be absolute"));
@@ -28,7 +30,8 @@ pub(crate) fn open(directory: &Path) -> io::Result<(PathBuf, File)> {
     open_or_create(directory).map_err(|error| match error.kind() {
         io::ErrorKind::PermissionDenied => io::Error::new(
             error.kind(),
-            "Permission denied; have root share the directory, with `install -d -m 3777 -g COLLECTORS_GROUP`",
+            "Permission denied; have root share the directory, with `install -d -m 3777 -g \
+            COLLECTORS_GROUP`",
         ),
         _ => error,
     })
@@ -58,7 +61,8 @@ fn open_or_create(directory: &Path) -> io::Result<(PathBuf, File)> {
 }
 
 fn create_shared(directory: &Path) -> io::Result<()> {
-    // Setting the mode afterwards would drop the setgid bit that the directory inherits, and with it the collector's group.
+    // Setting the mode afterwards would drop the setgid bit that the directory inherits, and with
+    // it the collector's group.
     let usual_mask = rustix::process::umask(Mode::empty());
     let create = |path, mode| DirBuilder::new().recursive(true).mode(mode).create(path);
     let created = create(directory.parent().unwrap_or(directory), 0o755)

@@ -22,8 +22,9 @@ impl Owner {
         })
     }
 
-    /// Makes a file or directory the owner's and closes it to others. A user who cannot give it away shares it with
-    /// those who may write the checkout. Best effort: a file system without modes is no reason to lose a receipt.
+    /// Makes a file or directory the owner's and closes it to others. A user who cannot give it
+    /// away shares it with those who may write the checkout. Best effort: a file system without
+    /// modes is no reason to lose a receipt.
     pub(crate) fn take(self, file: &File) {
         let Ok(found) = file.metadata() else {
             return;
@@ -35,7 +36,8 @@ impl Owner {
         }
     }
 
-    /// Only root can. A file with a second name is left alone, since it could be any file of the system.
+    /// Only root can. A file with a second name is left alone, since it could be any file of the
+    /// system.
     fn give(self, file: &File, found: &Metadata) -> bool {
         (found.is_dir() || found.nlink() == 1)
             && fchown(file, Some(self.user), Some(self.group)).is_ok()

@@ -88,7 +88,8 @@ fn prune_rotated(directory: &Directory, name: &str, cutoff: Timestamp) -> io::Re
     Ok(pruned)
 }
 
-/// Gives the number of receipts left out. A torn line has no date, and shares the fate of the line before it.
+/// Gives the number of receipts left out. A torn line has no date, and shares the fate of the line
+/// before it.
 fn copy_newer(file: &File, cutoff: Timestamp, mut copy: impl Write) -> io::Result<usize> {
     /// No more than this, so that the lines of a later release are judged rightly too.
     #[derive(Deserialize)]

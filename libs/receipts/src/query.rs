@@ -133,7 +133,8 @@ impl From<Receipt> for Listed {
     }
 }
 
-/// The receipts that a filter admits, newest first. The end of a call is thus met before its decision.
+/// The receipts that a filter admits, newest first. The end of a call is thus met before its
+/// decision.
 pub struct Listing<'a> {
     entries: Entries<'a>,
     filter: &'a Filter,
@@ -149,7 +150,8 @@ impl Store {
         ))
     }
 
-    /// The receipt with this id, or in the file of this name. 2.2.0 gave a call's two files a suffix.
+    /// The receipt with this id, or in the file of this name. 2.2.0 gave a call's two files a
+    /// suffix.
     pub fn find(&self, id: &str) -> io::Result<Option<Listed>> {
         let stem = id.strip_suffix(".json").unwrap_or(id);
         let names = ["", "-pre", "-post"].map(|suffix| format!("{stem}{suffix}.json"));

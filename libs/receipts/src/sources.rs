@@ -1,4 +1,5 @@
-//! Reads receipts from any files and directories: journals, mirrors, and what a collector has gathered.
+//! Reads receipts from any files and directories: journals, mirrors, and what a collector has
+//! gathered.
 
 use std::collections::BinaryHeap;
 use std::fs::File;
@@ -20,7 +21,8 @@ pub struct Sources {
 }
 
 impl Sources {
-    /// Touches nothing yet. It lifts the limit on open files, since a fleet's files are read side by side.
+    /// Touches nothing yet. It lifts the limit on open files, since a fleet's files are read side
+    /// by side.
     pub fn new(paths: Vec<PathBuf>) -> Self {
         let maximum = rustix::process::getrlimit(Resource::Nofile).maximum;
         _ = rustix::process::setrlimit(
@@ -78,7 +80,8 @@ fn find_files(directory: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
             }
             continue;
         }
-        // Of a checkout, only the journal is wanted. Hidden directories hold other programs' JSON lines.
+        // Of a checkout, only the journal is wanted. Hidden directories hold other programs' JSON
+        // lines.
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
         let journal = path.join(JOURNAL_DIR);
         if journal.symlink_metadata().is_ok_and(|found| found.is_dir()) {

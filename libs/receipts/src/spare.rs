@@ -1,7 +1,9 @@
-//! A second name for each of the journal's files, in git's own directory, where `git clean` does not reach.
+//! A second name for each of the journal's files, in git's own directory, where `git clean` does
+//! not reach.
 //!
-//! The names are hard links, so an append writes once and no space is used twice. They are brought up to date whenever
-//! a journal file is opened or pruned. Where links cannot be made, the journal works without them.
+//! The names are hard links, so an append writes once and no space is used twice. They are brought
+//! up to date whenever a journal file is opened or pruned. Where links cannot be made, the journal
+//! works without them.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -14,7 +16,8 @@ use crate::directory::{CURRENT_FILE, Directory, rotated_name, unique_stamp};
 
 /// Relative to git's common directory.
 const SPARE_DIR: &str = "frontier-scout-journal";
-/// While this file is in the journal's directory, a file that is missing there was removed on purpose.
+/// While this file is in the journal's directory, a file that is missing there was removed on
+/// purpose.
 const INTACT_MARK: &str = ".intact";
 
 pub(crate) struct Spare {
@@ -59,7 +62,8 @@ impl Spare {
         journal.append(INTACT_MARK).map(drop)
     }
 
-    /// Whether something that keeps no spare, such as an older release, has begun a new current file.
+    /// Whether something that keeps no spare, such as an older release, has begun a new current
+    /// file.
     fn holds_other_records_than(&self, journal: &Directory) -> io::Result<bool> {
         let spare = self.directory.inode_of(CURRENT_FILE);
         let names = journal.names(".jsonl")?;
@@ -73,7 +77,8 @@ impl Spare {
         }
         let (kept, names) = (record_names(&self.directory)?, record_names(journal)?);
         for name in &names {
-            // A one-file receipt never changes, while a file of lines is replaced by rotation and pruning.
+            // A one-file receipt never changes, while a file of lines is replaced by rotation and
+            // pruning.
             let is_kept = kept.contains(name)
                 && (name.ends_with(".json")
                     || self.directory.inode_of(name) == journal.inode_of(name));
@@ -82,7 +87,8 @@ impl Spare {
             }
         }
         for name in kept.difference(&names) {
-            // Another process may have rotated since the listing, or the whole directory may be going.
+            // Another process may have rotated since the listing, or the whole directory may be
+            // going.
             if journal.inode_of(name).is_none() && Self::is_intact(journal) {
                 self.directory.remove(name)?;
             }

@@ -20,7 +20,8 @@ pub struct Stats {
     pub denied: Vec<RuleTally>,
     pub prompts: Vec<RuleTally>,
     pub protected_files: Vec<ProtectedFile>,
-    /// The same counts for each repository, user, agent or rule, where they were asked for. Most calls first.
+    /// The same counts for each repository, user, agent or rule, where they were asked for. Most
+    /// calls first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub groups: Option<Vec<Group>>,
 }
@@ -96,7 +97,8 @@ impl Stats {
         for listed in listing.by_ref() {
             let listed = listed?;
             let receipt = &listed.receipt;
-            // A call counts once, by its decision; a session once, though it starts again when it is resumed.
+            // A call counts once, by its decision; a session once, though it starts again when it
+            // is resumed.
             let is_resumed = receipt.kind == Kind::SessionStart
                 && receipt.session_id.is_some()
                 && sessions

@@ -1,4 +1,5 @@
-//! Reads a checkout's receipts: the journal's files, and the one-file receipts of frontier-scout 2.2.0 beside them.
+//! Reads a checkout's receipts: the journal's files, and the one-file receipts of frontier-scout
+//! 2.2.0 beside them.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -28,7 +29,8 @@ pub struct Store {
 }
 
 impl Store {
-    /// Puts back a journal that `git clean` took. A checkout that never had one has no receipts, and gets no files.
+    /// Puts back a journal that `git clean` took. A checkout that never had one has no receipts,
+    /// and gets no files.
     pub fn open(main_root: &Path) -> io::Result<Self> {
         let mut directory = Directory::existing(main_root, JOURNAL_DIR)?;
         if !directory.as_ref().is_some_and(Spare::is_intact)
@@ -55,7 +57,8 @@ impl Store {
         &self,
         since: Option<Timestamp>,
     ) -> io::Result<impl Iterator<Item = io::Result<Entry>>> {
-        // Opened before the listing: a rotation in between then lists this file twice, which its identity reveals.
+        // Opened before the listing: a rotation in between then lists this file twice, which its
+        // identity reveals.
         let current = self.open_if_there(CURRENT_FILE)?;
         let current_identity = current.as_ref().map(identity).transpose()?;
         let rotated = self.rotated_names()?.into_iter().rev();

@@ -7,7 +7,8 @@ use crate::words::{Command, Word, commands, unquoted};
 
 /// How far into quotes a command is looked for, as in `ssh host "sh -c '...'"`.
 const MAX_DEPTH: usize = 2;
-/// A program and its subcommands stand among the first words, after any `sudo -u me` or `docker exec db`.
+/// A program and its subcommands stand among the first words, after any `sudo -u me` or
+/// `docker exec db`.
 const LEADING_WORDS: usize = 8;
 
 const SECRET_STORES: &str =

@@ -5,19 +5,22 @@ use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
 const DIRECTORIES: &str = ".aws .azure .gnupg .kube .password-store .secrets .ssh secrets";
-const FILES: &str = ".claude.json .dev.vars .dockercfg .envrc .git-credentials .htpasswd .my.cnf .netrc .npmrc \
-    .pgpass .pypirc .s3cfg .vault-token .yarnrc.yml _netrc gshadow kubeconfig master.key";
+const FILES: &str = ".claude.json .dev.vars .dockercfg .envrc .git-credentials .htpasswd .my.cnf \
+    .netrc .npmrc .pgpass .pypirc .s3cfg .vault-token .yarnrc.yml _netrc gshadow kubeconfig \
+    master.key";
 const EXTENSIONS: &str =
     "env jks kdbx key keystore keytab kubeconfig p12 p8 pem pfx ppk secret tfstate tfvars";
 const STEMS: &str =
     "credential credentials secret secrets service-account service_account serviceaccount";
-const STEM_PREFIXES: &str = "client_secret id_dsa id_ecdsa id_ed25519 id_rsa service-account- service_account_ serviceaccountkey";
+const STEM_PREFIXES: &str = "client_secret id_dsa id_ecdsa id_ed25519 id_rsa service-account- \
+    service_account_ serviceaccountkey";
 const TEMPLATES: &str = "defaults dist example examples sample schema template tmpl tpl";
 /// Files that people read and write as code or prose, and public keys.
-const PUBLIC_EXTENSIONS: &str = "c cc cjs cpp cs css dart ex exs go h hpp html java js jsx kt lua md mdx mjs mts php \
-    proto pub py pyi rb rs rst scala snap svelte swift tf ts tsx vue";
+const PUBLIC_EXTENSIONS: &str = "c cc cjs cpp cs css dart ex exs go h hpp html java js jsx kt lua \
+    md mdx mjs mts php proto pub py pyi rb rs rst scala snap svelte swift tf ts tsx vue";
 
-/// Whether a file or directory is taken for a secret. Give a path inside a repository relative to its root.
+/// Whether a file or directory is taken for a secret. Give a path inside a repository relative to
+/// its root.
 pub fn is_secret_name(path: impl AsRef<Path>) -> bool {
     let path = folded(&path.as_ref().to_string_lossy());
     let mut names = path.rsplit('/').filter(|name| !name.is_empty());

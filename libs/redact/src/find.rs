@@ -1,4 +1,5 @@
-//! Finds the secrets in a text. One pass looks for cue words, and only a cue sets a costly rule to work.
+//! Finds the secrets in a text. One pass looks for cue words, and only a cue sets a costly rule to
+//! work.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -11,7 +12,8 @@ use crate::{REDACTED, commands, named, names, random};
 
 struct Cues {
     finder: AhoCorasick,
-    /// For each of the finder's patterns, its index in [`SHAPES`]; none for a word that may be part of a name.
+    /// For each of the finder's patterns, its index in [`SHAPES`]; none for a word that may be part
+    /// of a name.
     shape_of: Vec<Option<usize>>,
 }
 
@@ -34,7 +36,8 @@ static CUES: LazyLock<Result<Cues, BuildError>> = LazyLock::new(|| {
     Ok(Cues { finder, shape_of })
 });
 
-/// Where the secrets are, in no order. None if a rule could not be built, so that nothing is known to be safe.
+/// Where the secrets are, in no order. None if a rule could not be built, so that nothing is known
+/// to be safe.
 pub(crate) fn secrets_in(text: &str) -> Option<Vec<Range<usize>>> {
     let mut places = after_cues(text)?;
     // A word alone is an id or a file's name.
@@ -109,7 +112,8 @@ fn assigned_to(variables: &HashSet<&str>, text: &str) -> Vec<Range<usize>> {
     values
 }
 
-/// Whether a value only refers to a secret that is kept elsewhere, as `$TOKEN` and `$(cat file)` do.
+/// Whether a value only refers to a secret that is kept elsewhere, as `$TOKEN` and `$(cat file)`
+/// do.
 fn is_reference(value: &str) -> bool {
     let Some(rest) = value.strip_prefix('$') else {
         let lookups = ["`", "os.environ", "os.getenv(", "process.env."];

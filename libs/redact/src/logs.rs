@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use crate::{printable, redact, steers_a_terminal};
 
-/// CI runners act on these anywhere in a line. Each ends in `[`, which is the character that gets escaped.
+/// CI runners act on these anywhere in a line. Each ends in `[`, which is the character that gets
+/// escaped.
 const RUNNER_COMMANDS: [&str; 2] = ["##[", "##vso["];
 
 /// Text made safe to show anywhere: one line that holds no secret and cannot steer a terminal.

@@ -1,4 +1,5 @@
-//! Secrets that are known by the name before them: `SECRET=x`, `--token x`, `"password": "x"`, `X-Api-Key: x`.
+//! Secrets that are known by the name before them: `SECRET=x`, `--token x`, `"password": "x"`,
+//! `X-Api-Key: x`.
 
 use std::ops::Range;
 
@@ -83,7 +84,8 @@ fn binding<'a>(before: &str, name: &str, after: &'a str) -> Option<(Binding, &'a
     let unquoted = after.trim_start_matches(['\\', '"', '\'', ']']);
     let spaced = unquoted.trim_start_matches(blanks);
     if let Some(rest) = spaced.strip_prefix([':', '=']) {
-        // `src/token:12` and `token::Kind` bind nothing; a header and openssl's `pass:x` need no blank.
+        // `src/token:12` and `token::Kind` bind nothing; a header and openssl's `pass:x` need no
+        // blank.
         let is_set_off =
             rest.starts_with([' ', '\t', '"', '\'', '\\']) || unquoted.len() < after.len();
         let binds = is_set_off || name == "pass" || (name.contains('-') && !before.ends_with('/'));
@@ -111,7 +113,8 @@ fn value_in(
     naming: Naming,
     binding: Binding,
 ) -> Option<Range<usize>> {
-    // A doubtful value is not skipped when it proves harmless, so reading all of it could take quadratic time.
+    // A doubtful value is not skipped when it proves harmless, so reading all of it could take
+    // quadratic time.
     let ends_doubtful = |it: char| {
         naming == Naming::Doubtful && !(it.is_ascii_alphanumeric() || "+/_%.!@#-".contains(it))
     };

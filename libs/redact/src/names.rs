@@ -24,12 +24,14 @@ pub(crate) const CUES: [&str; 19] = [
 ];
 
 /// A word that ends in one of these names a secret, as in `PGPASSWORD`.
-const SECRET_ENDINGS: &str = "accesskey apikey connectionstring keypass passphrase passwd password requirepass \
-    secret secretkey sshpass storepass token";
+const SECRET_ENDINGS: &str = "accesskey apikey connectionstring keypass passphrase passwd password \
+    requirepass secret secretkey sshpass storepass token";
 /// Endings that the other rules would take for harmless.
 const SECRET_NAMES: [&str; 5] = ["SECRETS", "SECRET_ID", "SECRET_URL", "Pwd", "-bearer"];
-/// These often name something else, so they count only in an environment variable or before a random-looking value.
-const DOUBTFUL_WORDS: &str = "auth cookie cred credential credentials creds dsn jwt key pass pat pepper private pw salt webhook";
+/// These often name something else, so they count only in an environment variable or before a
+/// random-looking value.
+const DOUBTFUL_WORDS: &str = "auth cookie cred credential credentials creds dsn jwt key pass pat \
+    pepper private pw salt webhook";
 /// The same, but common in variables that hold no secret, such as `PWD`.
 const WEAK_WORDS: &str = "keys pwd sig signature";
 /// What stands before `key` in the name of a secret one.

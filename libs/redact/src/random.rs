@@ -79,7 +79,8 @@ fn is_random_token(token: &[u8]) -> bool {
     if token.len() < MIN_MIXED_BYTES {
         return false;
     }
-    // Hex digits after a short prefix, as in `sbp_...`, are a token even at the length of a commit id.
+    // Hex digits after a short prefix, as in `sbp_...`, are a token even at the length of a commit
+    // id.
     let has_prefix = token.iter().take(8).any(|byte| *byte == b'_');
     let is_random_run = |run: &[u8]| {
         if run.iter().all(u8::is_ascii_hexdigit) {
@@ -100,7 +101,8 @@ fn is_random_token(token: &[u8]) -> bool {
     runs.any(is_random_run) || (token.len() >= 32 && is_base64(token))
 }
 
-/// Random text that its own punctuation cuts into short runs. Capitals are about as common in it as small letters.
+/// Random text that its own punctuation cuts into short runs. Capitals are about as common in it as
+/// small letters.
 fn is_base64(token: &[u8]) -> bool {
     let count = |kind: fn(&u8) -> bool| token.iter().filter(|byte| kind(byte)).count();
     let fifth = token.len() / 5;

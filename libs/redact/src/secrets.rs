@@ -16,12 +16,14 @@ const DISTINCTIVE_BYTES: usize = 8;
 /// Each value costs one more search of the text.
 const MAX_REPEATED_VALUES: usize = 64;
 
-/// The text with each secret replaced by [`REDACTED`]; borrowed exactly when it has none. Takes linear time.
+/// The text with each secret replaced by [`REDACTED`]; borrowed exactly when it has none. Takes
+/// linear time.
 pub fn redact(text: &str) -> Cow<'_, str> {
     Secrets::default().redact(text)
 }
 
-/// The secret values of a command, to be hidden in texts that quote parts of it without what gave them away.
+/// The secret values of a command, to be hidden in texts that quote parts of it without what gave
+/// them away.
 #[derive(Default, Clone)]
 pub struct Secrets {
     values: Vec<String>,
@@ -77,7 +79,8 @@ impl Secrets {
     }
 }
 
-/// Whether this is a whole word or the last name of a path. The password `test` leaves `test/a_test.py` readable.
+/// Whether this is a whole word or the last name of a path. The password `test` leaves
+/// `test/a_test.py` readable.
 fn stands_alone(text: &str, place: &Range<usize>) -> bool {
     let in_word = |it: char| it.is_alphanumeric() || "_-.".contains(it);
     let before = text.get(..place.start).unwrap_or_default();

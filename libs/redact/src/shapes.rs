@@ -1,4 +1,5 @@
-//! Secrets that are known by their own shape, or by their place in a URL, a header or a well-known command.
+//! Secrets that are known by their own shape, or by their place in a URL, a header or a well-known
+//! command.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -8,7 +9,8 @@ use regex::bytes::{Regex, RegexBuilder};
 pub(crate) struct Shape {
     /// Every match holds one of these, in some letter case.
     pub(crate) cues: &'static [&'static str],
-    /// The first group that takes part in a match is the secret. `<word>` stands for one shell word.
+    /// The first group that takes part in a match is the secret. `<word>` stands for one shell
+    /// word.
     pattern: &'static str,
     compiled: OnceLock<Option<Regex>>,
 }
@@ -96,7 +98,8 @@ pub(crate) static SHAPES: [Shape; 19] = [
     ),
     Shape::new(&["sg."], r"\bSG\.([\w-]{16,}\.[\w-]{16,})"),
     Shape::new(&["eyj"], r"(eyJ[\w-]{5,}\.[\w-]{3,}\.[\w-]*)"),
-    // A key ends where its lines do, even when it was cut off. A header alone, as in a search for keys, has no body.
+    // A key ends where its lines do, even when it was cut off. A header alone, as in a search for
+    // keys, has no body.
     Shape::new(
         &["private key"],
         concat!(

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-/// The text between backticks, [`printable`] and with its own backticks shown as `\x60`. It is not redacted.
+/// The text between backticks, [`printable`] and with its own backticks shown as `\x60`. It is not
+/// redacted.
 pub fn in_backticks(text: &str) -> String {
     format!("`{}`", without_backticks(text))
 }
@@ -11,7 +12,8 @@ pub(crate) fn without_backticks(text: &str) -> String {
     printable(text).replace('`', r"\x60")
 }
 
-/// One line with no control, invisible or non-UTF-8 byte: those show as `\t`, `\n`, `\xNN` or `\u{N}`.
+/// One line with no control, invisible or non-UTF-8 byte: those show as `\t`, `\n`, `\xNN` or
+/// `\u{N}`.
 pub fn printable(bytes: impl AsRef<[u8]>) -> String {
     let mut shown = String::with_capacity(bytes.as_ref().len());
     for chunk in bytes.as_ref().utf8_chunks() {
@@ -39,7 +41,8 @@ pub fn steers_a_terminal(character: char) -> bool {
         || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Unicode's default-ignorable code points and other blanks, which a model reads and a person does not see.
+/// Unicode's default-ignorable code points and other blanks, which a model reads and a person does
+/// not see.
 fn is_invisible(character: char) -> bool {
     matches!(
         character,

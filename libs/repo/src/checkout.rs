@@ -1,4 +1,5 @@
-//! Finds a git checkout and reads its state from files, because starting git would cost more than a whole hook call.
+//! Finds a git checkout and reads its state from files, because starting git would cost more than a
+//! whole hook call.
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;

@@ -35,7 +35,8 @@ struct Setting {
 }
 
 impl GitConfig {
-    /// Reads the system's, the user's and the repository's files. Fails on one that git would refuse.
+    /// Reads the system's, the user's and the repository's files. Fails on one that git would
+    /// refuse.
     pub fn read(checkout: &Checkout, home: Option<&Path>) -> io::Result<Self> {
         let mut config = Self::default();
         for file in SYSTEM_FILES {

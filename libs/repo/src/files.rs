@@ -13,7 +13,8 @@ pub const MAX_SETTINGS_BYTES: u64 = 16 << 20;
 pub const MAX_STATE_BYTES: u64 = 1 << 30;
 const MAX_SYMLINK_HOPS: usize = 40;
 
-/// Reads a regular file of at most `limit` bytes. A FIFO or a device is refused without waiting on it.
+/// Reads a regular file of at most `limit` bytes. A FIFO or a device is refused without waiting on
+/// it.
 pub fn read_limited(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let file = File::from(rustix::fs::open(
         path,
@@ -38,7 +39,8 @@ pub fn read_limited(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Replaces a file in one step, creating its directory if need be. Its mode, and symlinks that lead to it, survive.
+/// Replaces a file in one step, creating its directory if need be. Its mode, and symlinks that lead
+/// to it, survive.
 pub fn write_atomic(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
     let target = std::path::absolute(end_of_symlinks(path)?)?;
     let directory = target.parent().ok_or(io::ErrorKind::IsADirectory)?;

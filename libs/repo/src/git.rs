@@ -1,4 +1,5 @@
-//! Runs git so that nothing in a checkout can rewrite history, run code, use the network or wait for ever.
+//! Runs git so that nothing in a checkout can rewrite history, run code, use the network or wait
+//! for ever.
 
 use std::ffi::{OsStr, OsString};
 use std::io;
@@ -12,7 +13,8 @@ use crate::process;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
-/// Git exports these to its hooks, where they would outrank the directory that we name, or change what a path means.
+/// Git exports these to its hooks, where they would outrank the directory that we name, or change
+/// what a path means.
 const INHERITED_CONTEXT: [&str; 13] = [
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
     "GIT_COMMON_DIR",
@@ -88,7 +90,8 @@ impl Git {
         self
     }
 
-    /// Switches off the content filters that `.gitattributes` can call on when a command reads the working tree.
+    /// Switches off the content filters that `.gitattributes` can call on when a command reads the
+    /// working tree.
     pub fn without_filters(mut self) -> Result<Self, GitError> {
         const EMPTY: &str = "FRONTIER_SCOUT_EMPTY";
         let keys = self.run(["config", "--list", "--name-only", "-z"])?;

@@ -44,7 +44,8 @@ impl Identity {
     }
 }
 
-/// A remote's address without its scheme, credentials, port and `.git`. None for a path on this machine.
+/// A remote's address without its scheme, credentials, port and `.git`. None for a path on this
+/// machine.
 fn project_at(url: &str) -> Option<String> {
     let (has_scheme, address) = match url.split_once("://") {
         Some((_, address)) => (true, address),

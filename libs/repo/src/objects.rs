@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::git::{Git, GitError};
 
-/// Submodules are asked for, because `ignore = all` in the checkout's `.gitmodules` would hide them.
-/// Without rename detection, both ends of a rename are changes of their own and no content is read.
+/// Submodules are asked for, because `ignore = all` in the checkout's `.gitmodules` would hide
+/// them. Without rename detection, both ends of a rename are changes of their own and no content is
+/// read.
 const DIFF_OPTIONS: [&str; 6] = [
     "-r",
     "-z",

@@ -1,4 +1,5 @@
-//! Changes to files, all worked out before the first is made, so that a failure leaves nothing half done.
+//! Changes to files, all worked out before the first is made, so that a failure leaves nothing half
+//! done.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -20,7 +21,8 @@ pub struct Plan {
     pub tidied_directories: Vec<&'static str>,
     /// Whether this replaces what release 2.2.0 compiled.
     pub replaces_python_release: bool,
-    /// When this replaces release 2.2.0: the tracked files that only its reading of the allowed globs took in.
+    /// When this replaces release 2.2.0: the tracked files that only its reading of the allowed
+    /// globs took in.
     pub no_longer_in_scope: Vec<Vec<u8>>,
 }
 

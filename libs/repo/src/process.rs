@@ -8,7 +8,8 @@ use std::{env, thread};
 
 const MAX_OUTPUT_BYTES: u64 = 1 << 30;
 
-/// A command for a system tool. A relative entry in `PATH` would let the checkout supply the program.
+/// A command for a system tool. A relative entry in `PATH` would let the checkout supply the
+/// program.
 pub fn system_tool(program: &str) -> Command {
     let mut command = Command::new(program);
     let path = env::var_os("PATH").unwrap_or_default();
@@ -26,7 +27,8 @@ pub fn system_tool(program: &str) -> Command {
     command
 }
 
-/// Like `Command::output`, but feeds `input`, and kills the program with a `TimedOut` error when time runs out.
+/// Like `Command::output`, but feeds `input`, and kills the program with a `TimedOut` error when
+/// time runs out.
 pub fn output(command: &mut Command, input: &[u8], timeout: Duration) -> io::Result<Output> {
     let started = Instant::now();
     let stdin = if input.is_empty() {

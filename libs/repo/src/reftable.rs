@@ -48,7 +48,8 @@ pub(crate) fn look_up(git_dir: &Path, name: &str) -> Option<Target> {
     None
 }
 
-/// Refs are sorted and branches come early, so the remotes and tags of a large repository are not read.
+/// Refs are sorted and branches come early, so the remotes and tags of a large repository are not
+/// read.
 fn in_table(file: &File, wanted: &[u8]) -> Option<Target> {
     let header = read_at(file, 0, 28)?;
     let (header_bytes, id_bytes) = match header.as_slice() {
@@ -118,7 +119,8 @@ impl Value<'_> {
 struct Records<'b>(&'b [u8]);
 
 impl<'b> Records<'b> {
-    /// Reads a record. Its name is stored as a change to the one before, so `name` is updated in place.
+    /// Reads a record. Its name is stored as a change to the one before, so `name` is updated in
+    /// place.
     fn next(&mut self, name: &mut Vec<u8>, id_bytes: usize) -> Option<Value<'b>> {
         name.truncate(self.number()?);
         let suffix_and_type = self.number()?;

@@ -45,7 +45,8 @@ fn two_agents_keep_their_own_turns_and_share_approvals() {
     assert_eq!(reported(&sandbox), ["infra/a"]);
 }
 
-/// Sends a call and its end, with these lines run between them. File times are too coarse to order it without a pause.
+/// Sends a call and its end, with these lines run between them. File times are too coarse to order
+/// it without a pause.
 fn run_call(sandbox: &Sandbox, call: &Value, decision: &str, lines: &str) {
     let pause = || thread::sleep(Duration::from_millis(30));
     pause();

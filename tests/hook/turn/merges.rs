@@ -1,4 +1,5 @@
-//! Merges, squashes and rebases: git's own work is passed over, and a script's work among it is not.
+//! Merges, squashes and rebases: git's own work is passed over, and a script's work among it is
+//! not.
 
 use scout_testkit::Sandbox;
 use serde_json::json;
@@ -24,7 +25,8 @@ const WAYS: [(&str, &str, &str); 3] = [
     ),
 ];
 
-/// Two branches that conflict in one file. Both change `infra/both`, and each another protected file.
+/// Two branches that conflict in one file. Both change `infra/both`, and each another protected
+/// file.
 fn diverged(conflicting: &str) -> Sandbox {
     let sandbox = project(&json!({}));
     shell(&sandbox, &format!(

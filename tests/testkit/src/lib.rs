@@ -97,7 +97,8 @@ impl Sandbox {
         serde_json::from_str(&self.read(relative)).unwrap()
     }
 
-    /// A program set to run in the repository, with nothing of the real environment but the system's own tools.
+    /// A program set to run in the repository, with nothing of the real environment but the
+    /// system's own tools.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command
@@ -139,7 +140,8 @@ impl Sandbox {
         run(self.command("frontier-scout").args(args), "")
     }
 
-    /// An event as Claude Code sends it, with a new `tool_use_id`. `fields` add to it or override it.
+    /// An event as Claude Code sends it, with a new `tool_use_id`. `fields` add to it or override
+    /// it.
     pub fn event(&self, name: &str, fields: &Value) -> Value {
         static CALLS: AtomicU64 = AtomicU64::new(0);
         let mut event = json!({

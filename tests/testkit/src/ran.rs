@@ -55,7 +55,8 @@ impl Ran {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in {self:?}"))
     }
 
-    /// What Claude Code takes a hook to have decided: `allow`, `ask`, `deny`, or `none` when it is left to decide.
+    /// What Claude Code takes a hook to have decided: `allow`, `ask`, `deny`, or `none` when it is
+    /// left to decide.
     #[track_caller]
     pub fn decision(&self) -> String {
         match self.code {

@@ -1,6 +1,7 @@
 //! Finds the task's scope in a pull request's description.
 
-/// The globs on the description's `Scope:` lines. Comments, code blocks and quotations do not count.
+/// The globs on the description's `Scope:` lines. Comments, code blocks and quotations do not
+/// count.
 pub(super) fn scope_in(description: &str) -> Vec<String> {
     let mut globs = Vec::new();
     let mut open_fence = None;

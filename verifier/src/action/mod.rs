@@ -29,7 +29,8 @@ fn payload() -> Value {
 
 /// The globs on the `Scope:` lines of the pull request's description.
 pub(crate) fn described_scope(saved: Option<&Path>) -> Vec<String> {
-    // A job that is run again gets its first event again, so the description that was just fetched comes first.
+    // A job that is run again gets its first event again, so the description that was just fetched
+    // comes first.
     let description = match saved.map(Pull::read) {
         Some(Ok(pull)) => pull.body,
         _ => payload()
@@ -49,7 +50,8 @@ pub(crate) fn base(git: &Git, given: Option<&str>) -> Result<String, Error> {
     let event = env::var("GITHUB_EVENT_NAME").unwrap_or_default();
     let proposed = commit_field("/pull_request/head/sha").or(commit_field("/merge_group/head_sha"));
 
-    // On `pull_request_target` the default checkout is the base itself, whose empty diff would pass.
+    // On `pull_request_target` the default checkout is the base itself, whose empty diff would
+    // pass.
     let is_checked_out = |commit| {
         git.run(["merge-base", "--is-ancestor", commit, "HEAD"])
             .is_ok()
@@ -79,7 +81,8 @@ pub(crate) fn base(git: &Git, given: Option<&str>) -> Result<String, Error> {
                 .to_owned(),
         ));
     };
-    // The branch comes first: on a re-run, the trial merge's parent may hold a policy that has since been tightened.
+    // The branch comes first: on a re-run, the trial merge's parent may hold a policy that has
+    // since been tightened.
     let branch = format!("refs/remotes/origin/{target}");
     let is_fetched = git
         .run(["show-ref", "--verify", "--quiet", &branch])

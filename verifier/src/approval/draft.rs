@@ -34,7 +34,8 @@ pub struct Written {
     /// Relative to the root of the checkout.
     pub file: String,
     pub expires: Timestamp,
-    /// None when the key is not among the base policy's `approvers`, so that the statement approves nothing.
+    /// None when the key is not among the base policy's `approvers`, so that the statement approves
+    /// nothing.
     pub approver: Option<String>,
 }
 

@@ -1,5 +1,5 @@
-//! Whether a security key was touched for a signature. The key signs that flag, but `ssh-keygen -Y verify` accepts
-//! either value.
+//! Whether a security key was touched for a signature. The key signs that flag, but
+//! `ssh-keygen -Y verify` accepts either value.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;

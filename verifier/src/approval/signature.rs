@@ -28,7 +28,8 @@ pub(super) fn sign(statement: Statement, key: &Path) -> io::Result<Signed> {
         .status();
     if !status.map_err(missing_tool)?.success() {
         return Err(io::Error::other(
-            "ssh-keygen made no signature; give a private key, or a public one that your agent holds",
+            "ssh-keygen made no signature; give a private key, or a public one that your agent \
+            holds",
         ));
     }
     Ok(Signed {
@@ -37,7 +38,8 @@ pub(super) fn sign(statement: Statement, key: &Path) -> io::Result<Signed> {
     })
 }
 
-/// The approver whose key made this signature over this very statement. A security key that was not touched is an error.
+/// The approver whose key made this signature over this very statement. A security key that was not
+/// touched is an error.
 pub(super) fn signer<'a>(
     signed: &Signed,
     approvers: &'a [Approver],
@@ -86,7 +88,8 @@ pub(super) fn signer<'a>(
         .is_some_and(presence::is_security_key);
     if needs_touch && !presence::was_touched(&signed.signature) {
         return Err(io::Error::other(
-            "the security key signed without a touch; use one that was made without `no-touch-required`",
+            "the security key signed without a touch; use one that was made without \
+            `no-touch-required`",
         ));
     }
     Ok(approver)

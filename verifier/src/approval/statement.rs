@@ -23,7 +23,8 @@ pub(super) struct Statement {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct SignedChange {
-    /// With every byte outside printable ASCII escaped, and `\` too, so that no two paths are spelt alike.
+    /// With every byte outside printable ASCII escaped, and `\` too, so that no two paths are spelt
+    /// alike.
     pub(super) path: String,
     pub(super) old: Option<Entry>,
     pub(super) new: Option<Entry>,
@@ -40,7 +41,8 @@ impl From<&Change> for SignedChange {
 }
 
 impl Statement {
-    /// The compact JSON that the signature covers. A formatter or a change of line endings leaves it as it is.
+    /// The compact JSON that the signature covers. A formatter or a change of line endings leaves
+    /// it as it is.
     pub(super) fn signed_bytes(&self) -> Vec<u8> {
         // Plain data always serialises; and no signature could verify for nothing in its place.
         serde_json::to_vec(self).unwrap_or_default()

@@ -1,4 +1,5 @@
-//! Turns the name of a base into a commit. Git would let a tag, which anyone may have pushed, outrank the branch.
+//! Turns the name of a base into a commit. Git would let a tag, which anyone may have pushed,
+//! outrank the branch.
 
 use scout_redact::shown;
 use scout_repo::git::{Git, GitError};
@@ -31,7 +32,8 @@ pub(super) fn resolve(git: &Git, base: &str) -> Result<String, Finding> {
         Name::Posing(other) => {
             let (other, advice) = (shown(other), fetch_advice(git, name));
             let message = format!(
-                "the base `{quoted}` would be taken for `{other}`, which anyone can have made; {advice}, or name that ref in full"
+                "the base `{quoted}` would be taken for `{other}`, which anyone can have made; \
+                {advice}, or name that ref in full"
             );
             return Err(Finding::new(Code::DiffFailed, message));
         }
@@ -167,7 +169,8 @@ pub(super) fn fetch_advice(git: &Git, base: &str) -> String {
     let refspec = refspec.unwrap_or_default();
     if is_shallow(git) {
         format!(
-            "the clone is shallow, so run `git fetch --unshallow origin{refspec}` (in CI, `fetch-depth: 0`)"
+            "the clone is shallow, so run `git fetch --unshallow origin{refspec}` (in CI, \
+            `fetch-depth: 0`)"
         )
     } else {
         format!("check the name, or run `git fetch origin{refspec}`")

@@ -73,7 +73,8 @@ pub(crate) fn checkout_of(directory: &Path) -> Result<Checkout, Finding> {
     };
     let (nested, root) = (quoted(nested), quoted(&checkout.root));
     let message = format!(
-        "`{nested}` has a policy, but only the one at the root applies; give `--repo` the root, `{root}`"
+        "`{nested}` has a policy, but only the one at the root applies; give `--repo` the root, \
+        `{root}`"
     );
     Err(Finding::new(Code::DiffFailed, message))
 }
@@ -129,7 +130,8 @@ impl Branch {
         }
         add_new_paths(&mut changes, staged);
         if base_name == "HEAD" {
-            // Only uncommitted work is in question, and what a merge takes in as it stands was committed before.
+            // Only uncommitted work is in question, and what a merge takes in as it stands was
+            // committed before.
             for commit in &incoming {
                 let mut unlike = git.diff_trees(commit, &tree)?;
                 unlike.extend(repository.diff_index(commit)?);
@@ -158,7 +160,8 @@ impl Branch {
         )
     }
 
-    /// Whether the checked commit decides what lies at this place on disk: it holds the file, or a symlink leads there.
+    /// Whether the checked commit decides what lies at this place on disk: it holds the file, or a
+    /// symlink leads there.
     pub(crate) fn supplies(&self, file: &Path) -> Result<bool, GitError> {
         let root = &self.checkout.root;
         if disk::planted_link(root, &std::path::absolute(file)?).is_some() {
@@ -228,7 +231,8 @@ fn add_new_paths(changes: &mut Vec<Change>, mut more: Vec<Change>) {
     }
 }
 
-/// With `incoming` commits, these are the merge bases that the branch will have once it has merged them.
+/// With `incoming` commits, these are the merge bases that the branch will have once it has merged
+/// them.
 fn merge_bases(
     git: &Git,
     base_name: &str,

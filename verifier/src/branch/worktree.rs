@@ -1,4 +1,5 @@
-//! The working tree as the tree that `git add --all` would make of it, built without touching the repository.
+//! The working tree as the tree that `git add --all` would make of it, built without touching the
+//! repository.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -93,7 +94,8 @@ pub(super) fn incoming_commits(git: &Git, checkout: &Checkout) -> Result<Vec<Str
     Ok(commits)
 }
 
-/// Git compares each file's time with the index's own to catch an edit made in the same instant, so that is kept.
+/// Git compares each file's time with the index's own to catch an edit made in the same instant, so
+/// that is kept.
 fn copy_index(from: &Path, to: &Path) -> io::Result<()> {
     let Ok(mut original) = File::open(from) else {
         return Ok(());

@@ -9,7 +9,8 @@ use super::Owner;
 
 const MAX_ALTERNATIVES: usize = 256;
 
-/// Lines that give every protected path to `owners`. They belong at the end of the file, where they win.
+/// Lines that give every protected path to `owners`. They belong at the end of the file, where they
+/// win.
 pub fn codeowners_lines(policy: &Policy, owners: &[Owner]) -> Vec<String> {
     let owners = owners
         .iter()
@@ -53,7 +54,8 @@ fn alternatives(glob: &str) -> Vec<String> {
     braces::expand(glob, MAX_ALTERNATIVES).unwrap_or_else(|| vec![braces::widen(glob)])
 }
 
-/// A protected glob matches at any depth and its `*` crosses `/`; in CODEOWNERS both must be spelt out.
+/// A protected glob matches at any depth and its `*` crosses `/`; in CODEOWNERS both must be spelt
+/// out.
 fn pattern(glob: &str) -> String {
     let names = glob.split('/').filter(|name| !matches!(*name, "" | "."));
     let mut parts = if glob.starts_with('/') {

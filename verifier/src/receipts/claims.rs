@@ -154,7 +154,8 @@ impl<'a> BranchReceipts<'a> {
             .collect()
     }
 
-    /// Whether the receipt was made under a policy that the base has not held since the branch left it.
+    /// Whether the receipt was made under a policy that the base has not held since the branch left
+    /// it.
     pub(super) fn is_stale(&self, receipt: &Receipt) -> bool {
         let held = || {
             self.hashes_held.get_or_init(|| {

@@ -18,9 +18,11 @@ const MAX_NAME_CHARS: usize = 120;
 #[derive(Debug, Default)]
 pub struct Exported {
     pub written: usize,
-    /// Left out, because they were made under a policy other than the base's and would fail the branch.
+    /// Left out, because they were made under a policy other than the base's and would fail the
+    /// branch.
     pub stale: usize,
-    /// Left out, because they held nothing back: a write to the same files was permitted, or the mode was `observe`.
+    /// Left out, because they held nothing back: a write to the same files was permitted, or the
+    /// mode was `observe`.
     pub moot_denials: usize,
     /// The base's policy would fail the branch for adding these files.
     pub out_of_scope: bool,

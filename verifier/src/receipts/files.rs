@@ -55,7 +55,8 @@ fn find(root: &Path, glob: Option<&str>) -> io::Result<Vec<PathBuf>> {
             .collect());
     };
     let mut found = disk::find(root, glob)?;
-    // A wide glob also names a README; but a directory named outright is a mistake that must be reported.
+    // A wide glob also names a README; but a directory named outright is a mistake that must be
+    // reported.
     let is_wild = glob.contains(['*', '?']);
     found.retain(|path| {
         !is_wild
@@ -96,7 +97,8 @@ pub(super) fn without_inherited(
     let at_fork =
         (branch.merge_base != branch.base).then(|| branch.git.entries(&branch.merge_base, &named));
     let at_fork = at_fork.transpose()?.unwrap_or_default();
-    // The base can have the branch's own file too, after a squash merge of the branch that this one was stacked on.
+    // The base can have the branch's own file too, after a squash merge of the branch that this one
+    // was stacked on.
     let is_inherited = |path: &[u8]| match (on_base.get(path), at_fork.contains_key(path)) {
         (None, false) => false,
         (entry, _) => branch

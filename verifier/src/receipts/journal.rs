@@ -13,7 +13,8 @@ const CLOCK_ERROR: SignedDuration = SignedDuration::from_hours(1);
 /// How the first entry of a branch's reflog begins, until git expires it.
 const BEGINNINGS: [&str; 3] = ["branch: Created", "clone:", "commit (initial)"];
 
-/// Visits, newest first, each call made on this branch or on a commit from the merge base to `HEAD`.
+/// Visits, newest first, each call made on this branch or on a commit from the merge base to
+/// `HEAD`.
 pub(super) fn visit<'a>(
     claims: &mut BranchReceipts<'a>,
     mut visit: impl FnMut(&mut BranchReceipts<'a>, Receipt),

@@ -1,4 +1,5 @@
-//! Checks a branch's receipts and gathers their claims. A receipt can count against a change, but never approves one.
+//! Checks a branch's receipts and gathers their claims. A receipt can count against a change, but
+//! never approves one.
 
 mod claims;
 mod export;
@@ -136,7 +137,8 @@ impl Tally {
         }
     }
 
-    /// The journal is only ever appended to, so what is wrong in it cannot be fixed and does not fail a branch.
+    /// The journal is only ever appended to, so what is wrong in it cannot be fixed and does not
+    /// fail a branch.
     fn check_journal(&mut self, claims: &mut BranchReceipts) -> io::Result<()> {
         let mut stale = BTreeSet::new();
         journal::visit(claims, |claims, receipt| {

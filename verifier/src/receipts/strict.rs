@@ -1,4 +1,5 @@
-//! Reads a receipt file. What the verdict rests on must be well formed; any other field may hold anything.
+//! Reads a receipt file. What the verdict rests on must be well formed; any other field may hold
+//! anything.
 
 use scout_proto::Decision;
 use scout_receipts::{Kind, Receipt, TaskVerdict};

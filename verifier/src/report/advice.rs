@@ -39,7 +39,8 @@ fn ways_to_approve(approvers: &[Approver]) -> Vec<String> {
             named.push("others".to_owned());
         }
         ways.push(format!(
-            "have an approver ({}) who is not its author approve the pull request, and run this check again in CI",
+            "have an approver ({}) who is not its author approve the pull request, and run this \
+            check again in CI",
             named.join(", ")
         ));
     }

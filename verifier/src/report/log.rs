@@ -62,7 +62,8 @@ fn write_escaped(out: &mut impl Write, mut text: &str, special: &[u8]) -> fmt::R
     out.write_str(text)
 }
 
-/// `on_github` keeps to the annotations that the runner will show; the lines below them still list every finding.
+/// `on_github` keeps to the annotations that the runner will show; the lines below them still list
+/// every finding.
 pub(crate) fn render(evidence: &Evidence, on_github: bool) -> Result<String, fmt::Error> {
     let mut log = String::new();
     for blocks in [true, false] {

@@ -10,7 +10,8 @@ use super::{Annotation, advice};
 use crate::evidence::{Evidence, by_code};
 use crate::finding::{Code, Finding};
 
-/// Code scanning refuses a run with more. Findings come worst first, so the least of them are left out.
+/// Code scanning refuses a run with more. Findings come worst first, so the least of them are left
+/// out.
 const MAX_RESULTS: usize = 25_000;
 const ENCODED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -80,7 +81,8 @@ fn result(annotation: &Annotation) -> Value {
     })
 }
 
-/// What makes two runs' results the same alert: the code and the path, or for want of a path, the message.
+/// What makes two runs' results the same alert: the code and the path, or for want of a path, the
+/// message.
 fn fingerprint(finding: &Finding) -> String {
     let subject = finding.path.as_ref().unwrap_or(&finding.message);
     let digest = Sha256::digest(format!("{} {subject}", finding.code.name()));

@@ -5,7 +5,8 @@ use std::fmt::{self, Write};
 use super::{next_steps, notes};
 use crate::evidence::Evidence;
 
-/// GitHub drops a summary of over 1 MiB. These keep ours below that even if every character becomes an entity.
+/// GitHub drops a summary of over 1 MiB. These keep ours below that even if every character becomes
+/// an entity.
 const MAX_ROWS: usize = 100;
 const MAX_CELL_CHARS: usize = 600;
 
@@ -45,7 +46,8 @@ pub(crate) fn render(evidence: &Evidence) -> Result<String, fmt::Error> {
     Ok(page)
 }
 
-/// Text that forms no markup, link, mention or table cell. GitHub leaves the inside of `code` alone.
+/// Text that forms no markup, link, mention or table cell. GitHub leaves the inside of `code`
+/// alone.
 fn inert(text: &str) -> String {
     let mut html = String::from("<code>");
     let mut characters = text.chars().take(MAX_CELL_CHARS).peekable();

@@ -74,7 +74,8 @@ impl Reviews {
         let head = &saved.pull.head.sha;
         if !source.in_merge_queue && !proposal::is_checked_out(branch, head)? {
             let message = format!(
-                "the approval is of commit {head:.12}, and `HEAD` is neither that commit nor its merge into the base"
+                "the approval is of commit {head:.12}, and `HEAD` is neither that commit nor its \
+                merge into the base"
             );
             reviews
                 .findings
@@ -83,7 +84,8 @@ impl Reviews {
         }
         let Some(proposal) = Proposal::of(branch, head)? else {
             return Ok(Self::unknown(&format!(
-                "this clone lacks the approved commit {head:.12} or its history; fetch it (in CI, `fetch-depth: 0`)"
+                "this clone lacks the approved commit {head:.12} or its history; fetch it (in \
+                CI, `fetch-depth: 0`)"
             )));
         };
         let paths = reviews.approve_proposed(&proposal, waiting)?;
@@ -114,7 +116,8 @@ impl Reviews {
         }
     }
 
-    /// The approvals that count, as yet without paths. If there is none, each decision gets a finding that says why.
+    /// The approvals that count, as yet without paths. If there is none, each decision gets a
+    /// finding that says why.
     fn standing_approvals(&mut self, saved: &Saved, approvers: &[Approver]) -> Vec<AcceptedReview> {
         let mut standing = Vec::new();
         let mut rejections = Vec::new();
@@ -168,7 +171,8 @@ fn read(branch: &Branch, directory: &Path) -> Result<Result<Saved, String>, GitE
         if branch.supplies(&directory.join(name))? {
             let directory = shown(directory.as_os_str().as_encoded_bytes());
             return Ok(Err(format!(
-                "`{directory}` comes from the checkout, where anyone can write a review; save them elsewhere"
+                "`{directory}` comes from the checkout, where anyone can write a review; save \
+                them elsewhere"
             )));
         }
     }

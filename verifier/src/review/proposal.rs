@@ -1,4 +1,5 @@
-//! Ties the reviewed commit to the checked one, which in CI is usually a merge that GitHub made from it.
+//! Ties the reviewed commit to the checked one, which in CI is usually a merge that GitHub made
+//! from it.
 
 use std::collections::HashMap;
 use std::fs;
@@ -27,7 +28,8 @@ pub(super) fn is_checked_out(branch: &Branch, head: &str) -> Result<bool, GitErr
     Ok(second == head && branch.git.run(is_on_base).is_ok())
 }
 
-/// The changes that a reviewer is shown: those from where the pull request left the base, to its head.
+/// The changes that a reviewer is shown: those from where the pull request left the base, to its
+/// head.
 pub(super) struct Proposal<'a> {
     git: &'a Git,
     changes: HashMap<Vec<u8>, Change>,

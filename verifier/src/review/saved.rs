@@ -99,7 +99,8 @@ impl Pull {
     }
 }
 
-/// Parses a file as a series of JSON documents, which is how pages are printed, and interprets them.
+/// Parses a file as a series of JSON documents, which is how pages are printed, and interprets
+/// them.
 fn read_as<T>(
     directory: &Path,
     name: &str,

@@ -8,8 +8,9 @@ use scout_redact::shown;
 
 use super::saved::{Review, Saved, User};
 
-/// Events after which a review no longer shows what its writer saw, even if it names the head commit:
-/// GitHub moves a review to the new head after a force-push, and another base makes another diff.
+/// Events after which a review no longer shows what its writer saw, even if it names the head
+/// commit: GitHub moves a review to the new head after a force-push, and another base makes another
+/// diff.
 const VOIDING_EVENTS: [(&str, &str); 2] = [
     ("head_ref_force_pushed", "the branch was force-pushed"),
     ("base_ref_changed", "the base branch was changed"),
@@ -66,7 +67,8 @@ pub(super) fn approver_behind<'a>(
     if review.commit_id.as_ref() != Some(head) {
         let reviewed = shown(review.commit_id.as_deref().unwrap_or("lost"));
         return Err(format!(
-            "it is of commit {reviewed:.12}, and the head is now {head:.12}; they must approve again"
+            "it is of commit {reviewed:.12}, and the head is now {head:.12}; they must approve \
+            again"
         ));
     }
     let Some(submitted_at) = review.submitted_at else {
@@ -78,7 +80,8 @@ pub(super) fn approver_behind<'a>(
     }
 }
 
-/// Times are in whole seconds, so an event in the same second, or with no time, may have come later.
+/// Times are in whole seconds, so an event in the same second, or with no time, may have come
+/// later.
 fn voiding_event_since(time: Timestamp, saved: &Saved) -> Option<&'static str> {
     let has_happened = |name: &str| {
         saved.timeline.iter().any(|event| {

@@ -12,7 +12,8 @@ pub(super) enum FailOn {
     Ask,
     /// A call was denied
     Deny,
-    /// A turn changed a protected or out-of-scope file that no approved call accounts for, as a script can
+    /// A turn changed a protected or out-of-scope file that no approved call accounts for, as a
+    /// script can
     Unaccounted,
     /// Neither a session's start nor a call is on record, so the guard never loaded
     Unguarded,

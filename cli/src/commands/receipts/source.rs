@@ -1,4 +1,5 @@
-//! Where `list`, `tail` and `stats` read: this repository's journal, or the files that `--from` names.
+//! Where `list`, `tail` and `stats` read: this repository's journal, or the files that `--from`
+//! names.
 
 use std::io;
 use std::path::PathBuf;
@@ -14,7 +15,8 @@ use crate::output::{self, count, shown_path};
 pub(super) struct SourceArgs {
     #[command(flatten)]
     pub(super) repo: RepoArgs,
-    /// Read these journals, mirrors, collected files or directories of them, in place of this repository's journal
+    /// Read these journals, mirrors, collected files or directories of them, in place of this
+    /// repository's journal
     #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with = "repo")]
     from: Vec<PathBuf>,
 }
@@ -41,7 +43,8 @@ impl SourceArgs {
         });
         if !is_mirror {
             output::warn(
-                "this is no repository; to read a mirror or collected receipts, name them with `--from`",
+                "this is no repository; to read a mirror or collected receipts, name them with \
+                `--from`",
             );
         }
         Ok(is_mirror.then(|| Sources::new(vec![checkout.root])))
@@ -56,7 +59,8 @@ impl SourceArgs {
         let places: Vec<_> = self.from.iter().map(|path| shown_path(path)).collect();
         ensure!(
             places.is_empty() || !source.is_empty()?,
-            "there is no receipt in `{}`; name a journal, a mirror, or uncompressed `.jsonl` files with one receipt on each line",
+            "there is no receipt in `{}`; name a journal, a mirror, or uncompressed `.jsonl` \
+            files with one receipt on each line",
             places.join("`, `")
         );
         Ok(source)

@@ -55,7 +55,8 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         && !args.fail_on.contains(&FailOn::Unguarded)
     {
         output::warn(
-            "no call was recorded; if an agent ran here, check the guard with `frontier-scout doctor`",
+            "no call was recorded; if an agent ran here, check the guard with `frontier-scout \
+            doctor`",
         );
     }
     let failures: Vec<_> = args

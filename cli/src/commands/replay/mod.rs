@@ -22,12 +22,14 @@ const BYTES_PER_UPDATE: u64 = 1 << 20;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Transcripts, receipts, or directories of them [default: this repository's transcripts and journal]
+    /// Transcripts, receipts, or directories of them [default: this repository's transcripts and
+    /// journal]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
     repo: RepoArgs,
-    /// Judge under this policy, and compare with the repository's; given twice, compare the second with the first
+    /// Judge under this policy, and compare with the repository's; given twice, compare the second
+    /// with the first
     #[arg(long, value_name = "FILE")]
     policy: Vec<PathBuf>,
     /// Print the whole report as JSON
@@ -60,7 +62,8 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
             .filter(|baseline| baseline.hash() != policy.hash()),
         [first, _] => Some(load(first)?),
         _ => bail!(
-            "give `--policy` at most twice: the policy to compare with, and then the one to judge under"
+            "give `--policy` at most twice: the policy to compare with, and then the one to \
+            judge under"
         ),
     };
     let history = if args.paths.is_empty() {

@@ -15,13 +15,15 @@ const WRAPPERS: &str = "command_wrappers";
 pub(super) const READABLE: &str = "readable_globs";
 const WRITABLE: &str = "allowed_file_globs";
 
-/// The engine cannot know what `mytool purge` or `make deploy` does, so the name must be warning enough.
-const ALARMING_WORDS: &str = "apply clean credential credentials del delete deploy destroy down download drop erase \
-    eval exec fetch force install kill launch login migrate nuke password prod production prune publish purge push release \
-    remove reset rm rollback secret secrets send sh shell ship ssh sudo sync teardown token truncate uninstall upload wipe";
+/// The engine cannot know what `mytool purge` or `make deploy` does, so the name must be warning
+/// enough.
+const ALARMING_WORDS: &str = "apply clean credential credentials del delete deploy destroy down \
+    download drop erase eval exec fetch force install kill launch login migrate nuke password prod \
+    production prune publish purge push release remove reset rm rollback secret secrets send sh \
+    shell ship ssh sudo sync teardown token truncate uninstall upload wipe";
 /// Programs that are nobody's subcommand, so that what stands before one passes a command through.
-const TOOLCHAINS: &str = "cargo dotnet eslint gh git go gradle grep jest make mvn mypy npm npx pnpm pytest python python3 \
-    rg ruff tsc uv vitest yarn";
+const TOOLCHAINS: &str = "cargo dotnet eslint gh git go gradle grep jest make mvn mypy npm npx \
+    pnpm pytest python python3 rg ruff tsc uv vitest yarn";
 const LAUNCHERS: &str = "-m bunx dlx npx pipx pnpx uvx x";
 /// Paths that share this many directories are covered by one glob.
 const FAMILY_DEPTH: usize = 2;
@@ -44,7 +46,8 @@ impl Candidate {
         }
     }
 
-    /// Whether `value`, this candidate's rule as it would be written, may be offered. It is the last check of all.
+    /// Whether `value`, this candidate's rule as it would be written, may be offered. It is the
+    /// last check of all.
     pub(super) fn is_safe_as(&self, value: &str) -> bool {
         match self.key {
             COMMANDS | WRAPPERS => hazard_of(value).is_none(),

@@ -21,7 +21,8 @@ pub struct History {
     checkout: Checkout,
     /// Transcripts come first: they hold a call whole, where its receipt may not.
     files: Vec<PathBuf>,
-    /// The user named the files, so all of their calls count, and one that cannot be read is an error.
+    /// The user named the files, so all of their calls count, and one that cannot be read is an
+    /// error.
     is_named: bool,
 }
 
@@ -146,7 +147,8 @@ struct Reader<F> {
     /// The agent's reader for the file at hand, once its first line is known.
     transcript: Option<Box<dyn TranscriptReader>>,
     hasher: RandomState,
-    /// For each call's id, a hash of the call. A resumed session repeats its past, and receipts repeat transcripts.
+    /// For each call's id, a hash of the call. A resumed session repeats its past, and receipts
+    /// repeat transcripts.
     seen: Recent<u64>,
     has_transcripts: bool,
     /// Whether the file at hand is about this repository.
@@ -220,7 +222,8 @@ impl<F: FnMut(PastCall)> Reader<F> {
     fn receipt(&mut self, receipt: Receipt) {
         let is_new = |reader: &mut Self| match &receipt.tool_use_id {
             Some(id) => reader.seen.insert(id, 0).is_none(),
-            // frontier-scout 2.2.0 kept no id, so its receipts serve only where there is nothing better.
+            // frontier-scout 2.2.0 kept no id, so its receipts serve only where there is nothing
+            // better.
             None => !reader.has_transcripts,
         };
         if !receipt.is_gate() || !is_new(self) {

@@ -1,4 +1,5 @@
-//! Judges past tool calls under a policy, and finds the rules that would have saved prompts. It runs nothing.
+//! Judges past tool calls under a policy, and finds the rules that would have saved prompts. It
+//! runs nothing.
 
 mod amend;
 mod batch;
@@ -35,7 +36,8 @@ pub enum ReplayError {
     History(#[from] FileError),
 }
 
-/// With a `baseline`, the report also says what `policy` changes. `progress` is told each number of bytes read.
+/// With a `baseline`, the report also says what `policy` changes. `progress` is told each number of
+/// bytes read.
 pub fn replay(
     history: &History,
     policy: &Effective,
@@ -93,7 +95,8 @@ pub fn headline(checkout: &Checkout, policy: &LoadedPolicy) -> Option<String> {
     };
     (calls > 0).then(|| {
         format!(
-            "Of {calls} past tool calls, this policy would allow {allow}, ask about {ask} and deny {deny}; {advice}."
+            "Of {calls} past tool calls, this policy would allow {allow}, ask about {ask} and \
+            deny {deny}; {advice}."
         )
     })
 }

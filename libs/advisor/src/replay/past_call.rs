@@ -46,7 +46,8 @@ impl PastCall {
         }
     }
 
-    /// The call in a few words, with no secret and no file's contents. A long one is shown from `focus` on.
+    /// The call in a few words, with no secret and no file's contents. A long one is shown from
+    /// `focus` on.
     pub(super) fn example(&self, focus: &str) -> String {
         let subject = self.subject();
         let text = match (

@@ -18,7 +18,8 @@ const HOLDS_HOMES: &str = "home homes users";
 /// Each directory in one of these is a whole disk.
 const HOLDS_DISKS: &str = "mnt volumes";
 
-/// Whether a glob for this key of the policy opens nothing private, and no more than a part of a project.
+/// Whether a glob for this key of the policy opens nothing private, and no more than a part of a
+/// project.
 pub(super) fn may_open(key: &str, glob: &str) -> bool {
     let names: Vec<_> = glob.split('/').collect();
     // A path with no wildcard counts too: it may name a directory that is absent only for now.
@@ -37,8 +38,8 @@ pub(super) fn may_open(key: &str, glob: &str) -> bool {
     !(is_too_wide || is_hidden || is_secret || is_private)
 }
 
-/// How many of a path's first names spell a place that is never opened whole: the repository's root, a home, a disk or
-/// a directory at its top. An absolute path's first name is empty.
+/// How many of a path's first names spell a place that is never opened whole: the repository's
+/// root, a home, a disk or a directory at its top. An absolute path's first name is empty.
 pub(super) fn top(key: &str, names: &[&str]) -> usize {
     match names {
         ["", first, ..] if key == READABLE => {

@@ -57,7 +57,8 @@ impl Suggester {
                 .iter()
                 .map(|(candidate, _)| candidate.clone())
                 .collect();
-            // What a wrapper passes through is judged only once the wrapper is listed, so each such call is its own case.
+            // What a wrapper passes through is judged only once the wrapper is listed, so each such
+            // call is its own case.
             let wrapped = if prompt.risky.is_empty() {
                 Vec::new()
             } else {

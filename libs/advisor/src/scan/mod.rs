@@ -1,4 +1,5 @@
-//! Learns what a repository holds from its names and build manifests. It runs nothing and opens no secret.
+//! Learns what a repository holds from its names and build manifests. It runs nothing and opens no
+//! secret.
 
 mod instructions;
 mod surfaces;

@@ -154,7 +154,8 @@ fn first_that_holds<const N: usize>(candidates: [(bool, Kind); N]) -> Option<Kin
         .find_map(|(holds, kind)| holds.then_some(kind))
 }
 
-/// Below the root, a directory's name is not enough: it must hold configuration and lie outside the source.
+/// Below the root, a directory's name is not enough: it must hold configuration and lie outside the
+/// source.
 fn deploy_directory_of(file: &str) -> Option<&str> {
     let mut outside_source =
         parents(file).take_while(|parent| !is_named(parent, SOURCE_DIRECTORIES));

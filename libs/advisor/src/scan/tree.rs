@@ -68,7 +68,8 @@ impl Tree {
         tree
     }
 
-    /// Whether the root's `vendor` holds the project's own packages, and not copies of other people's.
+    /// Whether the root's `vendor` holds the project's own packages, and not copies of other
+    /// people's.
     fn has_workspace_in_vendor(&self) -> bool {
         let package = self.json("package.json").unwrap_or_default();
         let workspaces = package.get("workspaces").map(Value::to_string);
@@ -93,7 +94,8 @@ impl Tree {
         self.read(path).unwrap_or_default()
     }
 
-    /// The JSON object in a file, or what is wrong with it, as a clause that follows the file's name.
+    /// The JSON object in a file, or what is wrong with it, as a clause that follows the file's
+    /// name.
     pub(super) fn json(&self, path: &str) -> Result<Value, String> {
         let text = self
             .read(path)
@@ -145,7 +147,8 @@ pub(crate) fn extension(path: &str) -> &str {
         .map_or("", |(_, extension)| extension)
 }
 
-/// Whether a file may be a script, going by its name. A secret never counts, so that it is never opened.
+/// Whether a file may be a script, going by its name. A secret never counts, so that it is never
+/// opened.
 pub(crate) fn is_script(path: &str) -> bool {
     #[rustfmt::skip]
     const KINDS: &[&str] = &["bash", "cjs", "js", "mjs", "mts", "php", "pl", "ps1", "py", "rb", "sh", "ts", "zsh"];

@@ -19,7 +19,8 @@ const COMMON_WORDS: &[&str] = &["build", "coverage", "deps", "dist", "obj", "out
 /// More directories than this with one name share a glob.
 const MAX_NAMED: usize = 3;
 
-/// The temp directory, and those build directories beside a manifest that git ignores. They need not exist yet.
+/// The temp directory, and those build directories beside a manifest that git ignores. They need
+/// not exist yet.
 pub(super) fn globs(scan: &Scan) -> Vec<String> {
     let ignored = ignored_directories(scan);
     let mut globs = Vec::new();
@@ -55,13 +56,15 @@ pub(super) fn globs(scan: &Scan) -> Vec<String> {
 fn ignored_directories(scan: &Scan) -> BTreeSet<String> {
     let mut places = scan.commands.project_directories.clone();
     places.insert(String::new());
-    // Asking about a file inside matches `dist/` in a `.gitignore` even before there is such a directory.
+    // Asking about a file inside matches `dist/` in a `.gitignore` even before there is such a
+    // directory.
     let samples: String = (places.iter())
         .flat_map(|place| REBUILT.iter().map(move |name| format!("{place}{name}")))
         .filter(|path| !scan.tree.root().join(path).is_symlink())
         .map(|path| format!("./{path}/file\0"))
         .collect();
-    // Git fails when it ignores none of them. The scan warns of any other failure, which frees nothing.
+    // Git fails when it ignores none of them. The scan warns of any other failure, which frees
+    // nothing.
     let ignored = Git::new(scan.tree.root())
         .run_with_input(
             ["check-ignore", "--no-index", "--stdin", "-z"],

@@ -69,7 +69,8 @@ pub fn policy(scan: &Scan, mcp_servers: Vec<String>) -> Result<LoadedPolicy, Pol
     LoadedPolicy::of(&policy)
 }
 
-/// A starter without the keys by which a person or their agent can allow more than the policy lists.
+/// A starter without the keys by which a person or their agent can allow more than the policy
+/// lists.
 pub fn strict(starter: &LoadedPolicy) -> Result<LoadedPolicy, PolicyError> {
     let defaults = Policy::default();
     LoadedPolicy::of(&Policy {

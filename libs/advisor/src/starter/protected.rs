@@ -8,7 +8,8 @@ use super::{is_protected, literal, owned};
 use crate::scan::tree::{extension, is_script, split};
 use crate::scan::{Kind, Scan};
 
-/// A glob cannot exclude, so the `.env` globs go by the last letters, and leave `.example`, `.sample` and `.template` free.
+/// A glob cannot exclude, so the `.env` globs go by the last letters, and leave `.example`,
+/// `.sample` and `.template` free.
 #[rustfmt::skip]
 const SECRETS: &[&str] = &[
     "**/.env", "**/.env.*[!e]", "**/.env.*[!lt]e", "**/.env.{mobile,private,remote}",
@@ -17,7 +18,8 @@ const SECRETS: &[&str] = &[
     "**/service[-_]account*.json",
 ];
 
-/// The scope admits new root files of these kinds, so those that a service or an agent would act on are named here.
+/// The scope admits new root files of these kinds, so those that a service or an agent would act on
+/// are named here.
 #[rustfmt::skip]
 const WHAT_SHIPS_OR_RUNS: &[&str] = &[
     ".github/workflows/**", "**/migrations/**", "**/Dockerfile", "**/docker-compose*.y*ml", "**/compose.y*ml",
@@ -26,7 +28,8 @@ const WHAT_SHIPS_OR_RUNS: &[&str] = &[
     "/wrangler.{json,jsonc,toml}", "/{mcp,opencode}.json*",
 ];
 
-/// In a Terraform project these are protected in place of all its source: state, values, and where the state is kept.
+/// In a Terraform project these are protected in place of all its source: state, values, and where
+/// the state is kept.
 const TERRAFORM_STATE: &[&str] = &[
     "**/*.tfstate*",
     "**/*.tfvars",
@@ -53,11 +56,13 @@ pub(super) fn found(scan: &Scan, so_far: &LoadedPolicy) -> BTreeSet<String> {
         let is_risky = match surface.class {
             Kind::Deploy => !is_terraform_source(scan, path),
             Kind::Secret | Kind::Ci | Kind::Migrations => true,
-            // An agent's directory holds its hooks and permissions. A file such as `AGENTS.md` is only text.
+            // An agent's directory holds its hooks and permissions. A file such as `AGENTS.md` is
+            // only text.
             Kind::AgentConfig => is_directory,
             _ => false,
         };
-        // Rooted, because elsewhere the name of a directory or a secret may be that of ordinary code.
+        // Rooted, because elsewhere the name of a directory or a secret may be that of ordinary
+        // code.
         let (sample, glob) = if is_directory {
             (format!("{path}/file"), format!("/{}/**", literal(path)))
         } else if surface.class == Kind::Secret {

@@ -20,7 +20,8 @@ const ORDINARY_KINDS: [&[&str]; 3] = [
     &["c", "cc", "cjs", "cpp", "cs", "css", "exs", "fs", "go", "h", "html", "java", "js", "kt", "mjs", "mts", "php",
         "py", "rb", "rs", "sh", "swift", "ts"],
 ];
-/// Other root files that people add, each as a glob. A hidden file that is not here may make a tool run something.
+/// Other root files that people add, each as a glob. A hidden file that is not here may make a tool
+/// run something.
 const ORDINARY_FILES: &[&str] = &[
     "/{LICENSE,NOTICE,Makefile}",
     "/.{docker,eslint,git,npm,prettier}ignore",
@@ -96,7 +97,8 @@ fn directories(tree: &Tree, so_far: &LoadedPolicy) -> BTreeSet<String> {
     globs
 }
 
-/// A glob for the kinds of file in a hidden directory, if it holds documents and nothing that could control a tool.
+/// A glob for the kinds of file in a hidden directory, if it holds documents and nothing that could
+/// control a tool.
 fn documents_in(tree: &Tree, directory: &str) -> Option<String> {
     if CONTROLLING_HIDDEN.contains(&directory) {
         return None;

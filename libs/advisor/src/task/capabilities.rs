@@ -27,7 +27,8 @@ const SIGNS: [(&str, &[&str]); 6] = [
 pub(super) const HARMLESS: &str = "read";
 pub(super) const UNKNOWN: &str = "unknown";
 
-/// Each capability, and whether the task is likely to need it. `unknown` is likely when nothing else is.
+/// Each capability, and whether the task is likely to need it. `unknown` is likely when nothing
+/// else is.
 pub(super) fn of(task: &str, names_a_secret: bool) -> Vec<(&'static str, bool)> {
     let task = task
         .to_lowercase()

@@ -1,4 +1,5 @@
-//! Assesses a task, given in words, before an agent starts on it. It is a forecast: only the hook sees real calls.
+//! Assesses a task, given in words, before an agent starts on it. It is a forecast: only the hook
+//! sees real calls.
 
 mod capabilities;
 mod commands;

@@ -30,7 +30,8 @@ const HINT_OF_3_0_0: &str = "Frontier Scout guards this repository, but frontier
 /// Each event that we handle, with the group to put in its list under `hooks`.
 pub(super) type Entries = [(&'static str, Value); 8];
 
-/// This release's entries. They are the same at every level of settings, so that Claude Code runs them once.
+/// This release's entries. They are the same at every level of settings, so that Claude Code runs
+/// them once.
 pub(super) fn entries() -> Entries {
     let [current, _] = gating_commands();
     entries_with(&current)
@@ -62,12 +63,14 @@ fn entries_with(gating_command: &str) -> Entries {
         ("SessionStart", json!({"hooks": [never_blocks]})),
         ("UserPromptSubmit", json!({"hooks": [never_blocks]})),
         ("Stop", json!({"hooks": [never_blocks]})),
-        // Only the shim's own exit status 2 refuses a change; a missing shim gives 127, which does not.
+        // Only the shim's own exit status 2 refuses a change; a missing shim gives 127, which does
+        // not.
         ("ConfigChange", json!({"hooks": [hook(&run)]})),
     ]
 }
 
-/// Whether a group's matcher takes in everything. One with punctuation is an unanchored regular expression.
+/// Whether a group's matcher takes in everything. One with punctuation is an unanchored regular
+/// expression.
 fn applies_to_all(group: &Value) -> bool {
     let Some(matcher) = group.get("matcher") else {
         return true;
@@ -107,7 +110,8 @@ pub(crate) fn gates_every_call(settings: &Value) -> bool {
         .any(gates)
 }
 
-/// Whether the shim gets this `PATH` when Claude Code's own is `given`. The hook's command line appends to it.
+/// Whether the shim gets this `PATH` when Claude Code's own is `given`. The hook's command line
+/// appends to it.
 pub(crate) fn path_came_from(path: &str, given: &str) -> bool {
     let appended = INSTALL_DIRECTORIES.split(':').count();
     path == given || path.rsplitn(appended + 1, ':').last() == Some(given)
@@ -138,7 +142,8 @@ fn hold(settings: &Value, entries: &Entries) -> bool {
     })
 }
 
-/// Whether this process runs inside Claude Code's sandbox, which confines commands but never a hook.
+/// Whether this process runs inside Claude Code's sandbox, which confines commands but never a
+/// hook.
 pub(crate) fn is_sandboxed() -> bool {
     std::env::var_os("SANDBOX_RUNTIME").is_some_and(|value| value == "1")
 }

@@ -9,7 +9,8 @@ use serde_json::{Map, Value};
 use crate::claude::places::{LOCAL_SETTINGS_FILE, SETTINGS_FILE};
 use scout_repo::files::{self, MAX_SETTINGS_BYTES};
 
-/// The names that the sandbox always keeps commands from creating, in the directory where the session started.
+/// The names that the sandbox always keeps commands from creating, in the directory where the
+/// session started.
 const SANDBOX_NAMES: [&str; 23] = [
     ".bash_profile",
     ".bashrc",
@@ -41,7 +42,8 @@ const SAVED_AT_PROMPTS: [&str; 2] = ["allow", "additionalDirectories"];
 /// Entries that open everything, which no prompt offers to save.
 const BLANKET_ENTRIES: [&str; 7] = ["*", "Bash", "Bash(*)", "Bash(:*)", "Bash(*:*)", "/", "~"];
 
-/// Whether the file at `path` under `root` is the empty, read-only one that the sandbox mounts over while a command runs.
+/// Whether the file at `path` under `root` is the empty, read-only one that the sandbox mounts over
+/// while a command runs.
 pub(super) fn is_sandbox_placeholder(root: &Path, path: &Path, metadata: &Metadata) -> bool {
     let is_blank = metadata.is_file() && metadata.len() == 0 && metadata.mode() & 0o7777 == 0o444;
     is_blank

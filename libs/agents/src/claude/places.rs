@@ -53,7 +53,8 @@ pub(super) fn managed_settings() -> Vec<PathBuf> {
         .collect()
 }
 
-/// The config directory, in which the agent may use its plans and this project's memory and tool results.
+/// The config directory, in which the agent may use its plans and this project's memory and tool
+/// results.
 pub(super) fn directory(
     environment: &Environment,
     checkout: &Checkout,

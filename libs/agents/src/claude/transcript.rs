@@ -13,7 +13,8 @@ use crate::well_formed;
 
 /// The types of line that are known to hold no call.
 const CHATTER: &str = "user attachment agent-name ai-title api-request api-request-blob api-request-route \
-    api-request-shape atis-latch call-started cost-state custom-title file-history-snapshot last-prompt mode \
+    api-request-shape atis-latch call-started cost-state custom-title file-history-snapshot \
+    last-prompt mode \
     permission-mode pr-link queue-operation summary system tag tools-used";
 
 /// One session's transcript, or a subagent's.

@@ -17,7 +17,8 @@ use crate::well_formed;
 
 pub(super) const PRE_TOOL_USE: &str = "PreToolUse";
 
-/// The events that no call waits on. At PermissionRequest, silence leaves Codex's own prompt in place.
+/// The events that no call waits on. At PermissionRequest, silence leaves Codex's own prompt in
+/// place.
 const HARMLESS: [&str; 13] = [
     "Interrupt",
     "PermissionRequest",

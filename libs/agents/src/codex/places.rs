@@ -28,7 +28,8 @@ pub(super) fn directories(environment: &Environment, checkout: &Checkout) -> Vec
         notes: Vec::new(),
         readable: vec!["skills".into()],
     };
-    // Codex makes worktrees in its own directory. From one, the rest is simply outside the repository.
+    // Codex makes worktrees in its own directory. From one, the rest is simply outside the
+    // repository.
     let holds_checkout = |home: &PathBuf| {
         let relative = checkout.root.strip_prefix(home);
         relative.is_ok_and(|relative| relative.starts_with("worktrees"))

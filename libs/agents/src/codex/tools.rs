@@ -1,4 +1,5 @@
-//! Turns Codex's tool names and inputs into neutral calls. Its reads and searches are shell commands.
+//! Turns Codex's tool names and inputs into neutral calls. Its reads and searches are shell
+//! commands.
 
 use scout_proto::call::{Action, Call};
 use serde_json::value::RawValue;

@@ -1,7 +1,7 @@
 //! The event that Copilot writes to a hook's standard input.
 //!
-//! The spelling of an event in the hook file selects the spelling of its fields. Our entries ask for
-//! `snake_case`; a call that comes in `camelCase` is judged all the same.
+//! The spelling of an event in the hook file selects the spelling of its fields. Our entries ask
+//! for `snake_case`; a call that comes in `camelCase` is judged all the same.
 
 use scout_proto::event::{Ending, Event, EventKind, ToolUse, TurnEnd};
 use scout_proto::{Agent, canonical};
@@ -176,7 +176,8 @@ impl Payload<'_> {
     }
 }
 
-/// Every command counts as a success to Copilot. Only the last line of its text has the exit status.
+/// Every command counts as a success to Copilot. Only the last line of its text has the exit
+/// status.
 fn shell_ending(text: &str) -> Ending {
     let status = text
         .lines()

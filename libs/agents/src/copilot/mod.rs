@@ -1,4 +1,5 @@
-//! GitHub Copilot: its CLI, its cloud agent and its agent in VS Code, which share one kind of hook file.
+//! GitHub Copilot: its CLI, its cloud agent and its agent in VS Code, which share one kind of hook
+//! file.
 
 mod editor_tools;
 mod event;

@@ -41,7 +41,8 @@ pub(super) fn config_directory(environment: &Environment) -> Option<PathBuf> {
     }
 }
 
-/// The directories outside a repository. In the user's, the agent may use its sessions' plans and files.
+/// The directories outside a repository. In the user's, the agent may use its sessions' plans and
+/// files.
 pub(super) fn directories(environment: &Environment) -> Vec<AgentDirectory> {
     let of_sessions = |name| PathBuf::from(format!("session-state/*/{name}"));
     let users = config_directory(environment).map(|root| AgentDirectory {

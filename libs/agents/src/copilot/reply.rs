@@ -1,6 +1,7 @@
 //! The one JSON object that a hook prints for Copilot.
 //!
-//! The CLI reads its fields at the top, and VS Code inside `hookSpecificOutput`, so both are written.
+//! The CLI reads its fields at the top, and VS Code inside `hookSpecificOutput`, so both are
+//! written.
 
 use scout_proto::event::{Event, EventKind};
 use scout_proto::reply::{Reply, Response};
@@ -38,7 +39,8 @@ pub(super) fn encode(event: &Event, reply: Reply) -> Answer {
         nested.insert("hookEventName".to_owned(), name.into());
         output.insert("hookSpecificOutput".to_owned(), nested.into());
     } else if !for_user.is_empty() {
-        // The CLI shows no `systemMessage`, but it shows a progress message, which can hold no answer.
+        // The CLI shows no `systemMessage`, but it shows a progress message, which can hold no
+        // answer.
         output.insert("type".to_owned(), "progress".into());
         output.insert("message".to_owned(), for_user.as_str().into());
     }

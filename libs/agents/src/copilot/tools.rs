@@ -137,8 +137,8 @@ fn searches(input: &Input, glob_field: &str, reads_contents: bool) -> Vec<Action
     paths.into_iter().map(search).collect()
 }
 
-/// An MCP tool is named `SERVER-TOOL`, and either part may hold a hyphen, which may stand for a dot.
-/// None of Copilot's own tools has one.
+/// An MCP tool is named `SERVER-TOOL`, and either part may hold a hyphen, which may stand for a
+/// dot. None of Copilot's own tools has one.
 fn mcp_call(tool: &str) -> Option<Call> {
     let (longest_server, _) = tool.rsplit_once('-')?;
     if tool.len() > MAX_TOOL_NAME_BYTES {

@@ -1,6 +1,7 @@
 //! Cursor: its editor, its CLI and its cloud agents.
 //!
-//! It is written from Cursor's documentation and from published payloads. Nobody has run it with Cursor.
+//! It is written from Cursor's documentation and from published payloads. Nobody has run it with
+//! Cursor.
 
 mod event;
 mod places;

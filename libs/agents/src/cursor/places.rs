@@ -15,7 +15,8 @@ pub(super) fn user_directory(environment: &Environment) -> Option<PathBuf> {
     Some(environment.path("HOME")?.join(".cursor"))
 }
 
-/// The places outside a repository. In the user's, the agent may use its plans and its tools' output.
+/// The places outside a repository. In the user's, the agent may use its plans and its tools'
+/// output.
 pub(super) fn directories(environment: &Environment, checkout: &Checkout) -> Vec<AgentDirectory> {
     let closed = |root| AgentDirectory {
         root,

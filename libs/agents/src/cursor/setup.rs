@@ -153,7 +153,8 @@ fn check_trust(user_directory: Option<PathBuf>) -> Diagnosis {
         return pass("your own hook file runs in every workspace, trusted or not");
     }
     warn(
-        "Cursor skips this repository's hooks in an untrusted workspace, and when its CLI starts in a subdirectory",
+        "Cursor skips this repository's hooks in an untrusted workspace, and when its CLI starts \
+        in a subdirectory",
         "trust the workspace, or run `frontier-scout install --user --agent cursor` to cover both",
     )
 }

@@ -1,5 +1,5 @@
-//! The variables that Gemini CLI took from a repository's `.env`. It hands them to hooks, where they
-//! could move the guard's socket, state or mirror.
+//! The variables that Gemini CLI took from a repository's `.env`. It hands them to hooks, where
+//! they could move the guard's socket, state or mirror.
 
 use std::collections::HashSet;
 use std::env;
@@ -38,7 +38,8 @@ pub(super) fn supplied_variables() -> Vec<OsString> {
         .collect()
 }
 
-/// The nearest such file, which is the only one that is loaded. One in the home directory is the user's own.
+/// The nearest such file, which is the only one that is loaded. One in the home directory is the
+/// user's own.
 fn file() -> Option<PathBuf> {
     let home = env::var_os("HOME").unwrap_or_default();
     let start = env::current_dir().ok()?;

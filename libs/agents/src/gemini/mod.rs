@@ -28,7 +28,8 @@ use crate::{Abilities, Adapter, Asking, Protocol};
 /// Gemini CLI runs a call whose hook times out, so the shim gives up well before that.
 const DEADLINE: Duration = Duration::from_secs(45);
 
-/// How the shim tells the daemon that a prompt would be shown. It is never read from a real environment.
+/// How the shim tells the daemon that a prompt would be shown. It is never read from a real
+/// environment.
 const CAN_PROMPT: &str = "can prompt";
 
 const NO_USER_HOOK: &str = "Frontier Scout: Gemini CLI skips this repository's hooks when started in a subdirectory. \

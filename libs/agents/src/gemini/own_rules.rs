@@ -1,4 +1,5 @@
-//! Whether a rule of Gemini CLI's own may deny a call. An ask of ours would turn that into a prompt.
+//! Whether a rule of Gemini CLI's own may deny a call. An ask of ours would turn that into a
+//! prompt.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -72,7 +73,8 @@ fn rule_may_deny(rule: &dyn TableLike, call: &Call) -> bool {
         && holds("commandPrefix", &may_begin_a_command)
 }
 
-/// Whether an entry such as `write_file`, `run_shell_command(rm)` or `mcp_*` may mean the call's tool.
+/// Whether an entry such as `write_file`, `run_shell_command(rm)` or `mcp_*` may mean the call's
+/// tool.
 fn may_name(entry: &str, call: &Call) -> bool {
     let name = entry.split(['(', '*']).next().unwrap_or(entry);
     // `ShellTool` and its like are older names.

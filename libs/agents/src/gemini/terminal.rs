@@ -1,4 +1,5 @@
-//! Whether Gemini CLI would show a prompt. Its events do not say, and a headless run hangs on an ask.
+//! Whether Gemini CLI would show a prompt. Its events do not say, and a headless run hangs on an
+//! ask.
 //!
 //! The answer comes from its process, through `/proc`. Where that cannot be read, the answer is no.
 

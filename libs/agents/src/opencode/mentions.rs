@@ -1,5 +1,5 @@
-//! `@path` in a subagent's prompt. The model writes the prompt, and OpenCode then sends it each file
-//! so named with no call of `read`.
+//! `@path` in a subagent's prompt. The model writes the prompt, and OpenCode then sends it each
+//! file so named with no call of `read`.
 
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
@@ -63,7 +63,8 @@ fn mentions(prompt: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// A name ends at white space, a comma or a backtick, and at a later dot with nothing of a name after it.
+/// A name ends at white space, a comma or a backtick, and at a later dot with nothing of a name
+/// after it.
 fn name_length(text: &str) -> usize {
     // JavaScript's white space has the byte order mark, and lacks the next-line character.
     let is_space = |it: char| it == '\u{feff}' || it.is_whitespace() && it != '\u{85}';

@@ -1,5 +1,5 @@
-//! The shell lines by which an agent starts our hook. None depends on the policy, so an entry is the
-//! same in every repository and at every level of settings.
+//! The shell lines by which an agent starts our hook. None depends on the policy, so an entry is
+//! the same in every repository and at every level of settings.
 
 use scout_proto::Agent;
 use scout_proto::environment::BASELINE_VARIABLE;
@@ -17,10 +17,11 @@ pub const INSTALL_DIRECTORIES: &str =
 pub const INSTALL_HINT: &str = "Frontier Scout guards this repository, but frontier-scout-hook is not installed. \
     Ask the user to install it: cargo install --locked --path . in a checkout of frontier-scout.";
 const BLOCKED: &str = "Frontier Scout blocks every call until frontier-scout-hook is installed.";
-const UNRECORDED: &str = "Frontier Scout only observes here, so calls go on unrecorded until frontier-scout-hook is installed.";
+const UNRECORDED: &str = "Frontier Scout only observes here, so calls go on unrecorded until \
+    frontier-scout-hook is installed.";
 
-/// What a gating entry prints on standard output when the hook is not installed. Each is JSON in the
-/// agent's own shape, with no `'`, and with `%s` wherever the text goes inside a string.
+/// What a gating entry prints on standard output when the hook is not installed. Each is JSON in
+/// the agent's own shape, with no `'`, and with `%s` wherever the text goes inside a string.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct WhenMissing {
     /// Refuses the call, for an agent that drops standard error.
@@ -33,7 +34,8 @@ pub struct WhenMissing {
 
 /// The line for an event that a call waits on. Any failure exits 2 with a reason on standard error.
 pub fn gating(agent: Agent, when_missing: WhenMissing) -> String {
-    // Every release knows our entries by the word after the first `; `, so none comes before the hook.
+    // Every release knows our entries by the word after the first `; `, so none comes before the
+    // hook.
     format!(
         "{};command -v {HOOK_BINARY} >/dev/null||{{ {};}}; \
          {} || {{ [ $? = 2 ] || echo '{HOOK_BINARY} failed.' >&2; exit 2; }}",
@@ -43,8 +45,9 @@ pub fn gating(agent: Agent, when_missing: WhenMissing) -> String {
     )
 }
 
-/// The statements that answer when the hook is not installed. They read the mode from the policy and
-/// the hint from the lock, both as data, so that no text of a repository's is ever part of the line.
+/// The statements that answer when the hook is not installed. They read the mode from the policy
+/// and the hint from the lock, both as data, so that no text of a repository's is ever part of the
+/// line.
 fn without_hook(agent: Agent, replies: WhenMissing) -> Vec<String> {
     // One agent fills in `$name` and `${name:-x}` itself, from the repository's `.env`, before the
     // shell sees the line. It leaves other forms alone, such as `${name#}`.

@@ -1,4 +1,5 @@
-//! A file of the form `{"version": 1, "hooks": {…}}`, which several agents use and users may share with us.
+//! A file of the form `{"version": 1, "hooks": {…}}`, which several agents use and users may share
+//! with us.
 
 use std::path::Path;
 

@@ -54,8 +54,8 @@ pub struct GrantedVerdict {
 }
 
 impl Engine {
-    /// Judges a call in a session that holds these grants. They count only under `remember_approvals`,
-    /// and are fetched only for a call that would ask.
+    /// Judges a call in a session that holds these grants. They count only under
+    /// `remember_approvals`, and are fetched only for a call that would ask.
     pub fn judge_with_grants(
         &self,
         call: &Call,
@@ -122,8 +122,8 @@ impl Engine {
         }
     }
 
-    /// The objections that would be left, or would first arise, if the call's unlisted commands were
-    /// listed: only a listed command is searched for uses that are not its ordinary one.
+    /// The objections that would be left, or would first arise, if the call's unlisted commands
+    /// were listed: only a listed command is searched for uses that are not its ordinary one.
     fn objections_once_listed(
         &self,
         call: &Call,

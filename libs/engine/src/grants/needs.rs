@@ -48,7 +48,8 @@ pub(super) fn grants_for(
     grant.into_iter().collect()
 }
 
-/// A grant for each branch that the call pushes. None unless all are plain pushes of unprotected branches.
+/// A grant for each branch that the call pushes. None unless all are plain pushes of unprotected
+/// branches.
 fn pushes(all: &[JudgedEffect]) -> Option<Vec<Grant>> {
     let mut grants = Vec::new();
     for judged in all {

@@ -64,7 +64,8 @@ pub(super) fn reading(path: &Path, is_listing: bool, context: &Context) -> Optio
     }
 }
 
-/// The grant for running listed commands in the checkout that holds `directory`. The guard's and the agents' own have none.
+/// The grant for running listed commands in the checkout that holds `directory`. The guard's and
+/// the agents' own have none.
 pub(super) fn running(directory: &Path, context: &Context) -> Option<Grant> {
     let agents = context.agent_directories.iter().map(|agent| &agent.root);
     let mut private = agents.chain(&context.guard_directories);

@@ -13,7 +13,8 @@ use crate::{Cause, Effect, Hazard, Invocation, JudgedEffect, Target, hazard_of};
 /// A larger program would take too long to hash for each call.
 const MAX_SCRIPT_BYTES: u64 = 8 << 20;
 
-/// These post to the forge, which is a hazard to list. But they are everyday work, and can be undone.
+/// These post to the forge, which is a hazard to list. But they are everyday work, and can be
+/// undone.
 const EVERYDAY_POSTS: [&str; 7] = [
     "gh issue comment",
     "gh issue create",
@@ -28,10 +29,11 @@ const EVERYDAY_POSTS: [&str; 7] = [
 const PROJECT_RUNNERS: [&str; 4] = ["pdm run ", "pipenv run ", "poetry run ", "uv run "];
 
 /// A target or subcommand with one of these in its name is taken at its word, whatever the program.
-const GRAVE_WORDS: &str = "delete deploy destroy drop nuke prod production publish purge push release \
-    rollback teardown undeploy unpublish upload wipe";
+const GRAVE_WORDS: &str = "delete deploy destroy drop nuke prod production publish purge push \
+    release rollback teardown undeploy unpublish upload wipe";
 
-/// The grant for an unlisted run, unless the program can run anything, destroys, publishes or deploys.
+/// The grant for an unlisted run, unless the program can run anything, destroys, publishes or
+/// deploys.
 pub(super) fn grant_for(
     invocation: &Invocation,
     cause: Cause,

@@ -96,7 +96,8 @@ impl Cause {
         }
     }
 
-    /// The decision that the cause leads to. The policy's `unlisted` key can change that of `Unlisted`.
+    /// The decision that the cause leads to. The policy's `unlisted` key can change that of
+    /// `Unlisted`.
     pub fn decision(self) -> Decision {
         match self {
             Self::Bookkeeping
@@ -222,7 +223,8 @@ impl Cause {
             }
             Self::UnknownFlag => "uses an option whose effects are not known.",
             Self::ProgramByPath => {
-                "starts a script or program that the policy does not list, which can do anything that you can."
+                "starts a script or program that the policy does not list, which can do anything \
+                that you can."
             }
             Self::InlineCode => {
                 "runs code that cannot be checked, which can do anything that you can."
@@ -247,13 +249,16 @@ impl Cause {
             Self::Malformed => "cannot be checked.",
             Self::Limit => "is too large to check, so it could do anything.",
             Self::SelfApproval => {
-                "would give an approval, which only a person may do. Ask the user to do it in their own terminal."
+                "would give an approval, which only a person may do. Ask the user to do it in \
+                their own terminal."
             }
             Self::McpServer => {
-                "needs a server that is not in `mcp_server_allowlist`. Do without it, or ask the user."
+                "needs a server that is not in `mcp_server_allowlist`. Do without it, or ask the \
+                user."
             }
             Self::BlockedTool | Self::BlockedCommand => {
-                "is blocked by the policy. Do not try another spelling: take a safer way, or ask the user to do it."
+                "is blocked by the policy. Do not try another spelling: take a safer way, or ask \
+                the user to do it."
             }
         }
     }

@@ -7,13 +7,14 @@ use crate::programs::{CommandLine, Handler};
 use std::mem;
 
 /// With one of these, any program's check runs nothing, or only a part.
-const PARTIAL_FLAGS: &str = "-h --co --collect-only --dry-run --exclude --filter --grep --help --list --list-tests \
-    --listTests --no-run --shard --skip --version";
+const PARTIAL_FLAGS: &str = "-h --co --collect-only --dry-run --exclude --filter --grep --help \
+    --list --list-tests --listTests --no-run --shard --skip --version";
 /// The same, for one program and the runners that pass their arguments on to it.
 const PARTIAL_FLAGS_OF: &[(&str, &str)] = &[
     (
         "cargo",
-        "-E -p --bench --bin --bins --doc --exact --example --ignored --lib --package --partition --test",
+        "-E -p --bench --bin --bins --doc --exact --example --ignored --lib --package \
+        --partition --test",
     ),
     (
         "go",
@@ -31,17 +32,20 @@ const PARTIAL_FLAGS_OF: &[(&str, &str)] = &[
     ),
     (
         "pytest python uv poetry pdm pipenv hatch",
-        "-k -m --deselect --fixtures --ignore --ignore-glob --last-failed --lf --markers --setup-only --setup-plan",
+        "-k -m --deselect --fixtures --ignore --ignore-glob --last-failed --lf --markers \
+        --setup-only --setup-plan",
     ),
     (
         "npm pnpm yarn bun npx jest vitest",
-        "-F -g -o -t -w --changed --changedSince --findRelatedTests --if-present --onlyChanged --project --testNamePattern --testPathPattern --testPathPatterns --workspace",
+        "-F -g -o -t -w --changed --changedSince --findRelatedTests --if-present --onlyChanged \
+        --project --testNamePattern --testPathPattern --testPathPatterns --workspace",
     ),
     ("rspec bundle", "-e -t --example --only-failures --tag"),
 ];
 /// Flags whose value, in the next word, picks no tests.
-const FLAGS_WITH_VALUES: &str = "-A -D -W -count -coverprofile -o -p -tags -timeout --color --cov --cov-report --features \
-    --format --junitxml --maxfail --message-format --profile --reporter --target --tb --timeout";
+const FLAGS_WITH_VALUES: &str = "-A -D -W -count -coverprofile -o -p -tags -timeout --color --cov \
+    --cov-report --features --format --junitxml --maxfail --message-format --profile --reporter \
+    --target --tb --timeout";
 /// Operands that stand for the whole project.
 const WHOLE_PROJECT: &str = ". ./ ./... -- tests tests/";
 

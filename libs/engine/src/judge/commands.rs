@@ -7,8 +7,8 @@ use crate::{Cause, Effect, Span};
 use scout_policy::Key;
 
 impl Judge<'_> {
-    /// Records each rule that the command matches. `removes_only_disposables` is asked where a block
-    /// has that exception.
+    /// Records each rule that the command matches. `removes_only_disposables` is asked where a
+    /// block has that exception.
     pub(crate) fn check_wide_patterns(
         &mut self,
         line: &CommandLine,

@@ -7,7 +7,8 @@ use std::net::Ipv6Addr;
 
 impl Fetch {
     /// None unless the URL is HTTP or HTTPS, holds no secret, and every client would read the same
-    /// host in it. So a login, an escape or a backslash before the path is refused, not interpreted.
+    /// host in it. So a login, an escape or a backslash before the path is refused, not
+    /// interpreted.
     pub(crate) fn of_url(method: Method, url: &str) -> Option<Self> {
         let (scheme, rest) = url.split_once("://")?;
         let usual_port = match scheme.to_ascii_lowercase().as_str() {

@@ -39,7 +39,8 @@ impl Limit {
     }
 }
 
-/// Loops, functions and variables let a short text stand for much work. This is how much is followed, in rough bytes.
+/// Loops, functions and variables let a short text stand for much work. This is how much is
+/// followed, in rough bytes.
 pub(crate) fn work_for(command: &str) -> usize {
     (6 << 20) + command.len() * 32
 }

@@ -47,7 +47,8 @@ impl Judge<'_> {
             .any(|(name, _)| name == MODULE_PATH)
     }
 
-    /// Judges the directories that the command has named so far, for a program that starts in `from`.
+    /// Judges the directories that the command has named so far, for a program that starts in
+    /// `from`.
     pub(crate) fn check_locations(&mut self, from: Option<&Directory>, span: Span) {
         for (name, directory) in self.progress.locations.clone() {
             self.check_location(&name, &directory, from, span);

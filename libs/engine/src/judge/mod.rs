@@ -113,7 +113,8 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// `carried` are objections from an earlier judgement of the call, which stand whatever this one found.
+    /// `carried` are objections from an earlier judgement of the call, which stand whatever this
+    /// one found.
     pub(crate) fn verdict(mut self, carried: Vec<JudgedEffect>) -> Verdict {
         let mut effects: Vec<_> = mem::take(&mut self.rulings)
             .into_iter()

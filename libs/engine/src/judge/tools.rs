@@ -149,7 +149,8 @@ fn mcp(judge: &mut Judge, call: &Call, server: Option<&str>) {
         .filter(fits)
         .max_by_key(|listed| listed.len())
     {
-        // Without the configured name, `mcp__a__b__c` could as well belong to a server called `a__b`.
+        // Without the configured name, `mcp__a__b__c` could as well belong to a server called
+        // `a__b`.
         Some(listed)
             if server.is_none()
                 && name_after(listed)

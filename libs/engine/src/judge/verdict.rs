@@ -11,7 +11,8 @@ use serde::Serialize;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Verdict {
     pub decision: Decision,
-    /// The decision is ask, and the policy's `unlisted` key hands it to the agent's own permission rules.
+    /// The decision is ask, and the policy's `unlisted` key hands it to the agent's own permission
+    /// rules.
     pub left_to_agent: bool,
     pub reason: String,
     /// The cause and the place of the effect that decided.
@@ -33,8 +34,8 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    /// Whether a decision model may turn this ask into an allow: nothing but unlisted programs caused it.
-    /// A script does not count, because the model sees its name and not what is in it.
+    /// Whether a decision model may turn this ask into an allow: nothing but unlisted programs
+    /// caused it. A script does not count, because the model sees its name and not what is in it.
     pub fn is_relaxable(&self) -> bool {
         let relaxable = |judged: &JudgedEffect| match &judged.effect {
             Effect::Run(invocation) => {
@@ -50,8 +51,8 @@ impl Verdict {
         self.decision == Decision::Ask && self.objections().all(relaxable)
     }
 
-    /// The verdict for showing: parts of `command` that it quotes no longer hold the command's secrets.
-    /// The typed contents of its effects stay as they are.
+    /// The verdict for showing: parts of `command` that it quotes no longer hold the command's
+    /// secrets. The typed contents of its effects stay as they are.
     pub fn without_secrets_of(mut self, command: &str) -> Self {
         let secrets = Secrets::of(command);
         let mut texts = vec![&mut self.reason];

@@ -124,7 +124,8 @@ impl CanonicalCommand {
             });
         }
         let has_own_row = line.program.trust != Trust::Listed || line.family() == "git";
-        // Unstaging a path loses nothing, so it is not what a pattern such as `git restore .` means.
+        // Unstaging a path loses nothing, so it is not what a pattern such as `git restore .`
+        // means.
         let only_unstages = line.name == "git restore"
             && line.has_flag("-S --staged")
             && !line.has_flag("-W --worktree");

@@ -20,12 +20,14 @@ pub enum Hazard {
     RevealsSecrets,
 }
 
-/// A pattern has the hazard if it covers a command that begins with the parent and one of the names.
+/// A pattern has the hazard if it covers a command that begins with the parent and one of the
+/// names.
 const HAZARDS: &[(Hazard, &str, &str)] = &[
     (
         RunsAnything,
         "",
-        "at batch claude codex crontab eval expect gdb lldb open screen source . tmux vi vim nvim emacs xdg-open",
+        "at batch claude codex crontab eval expect gdb lldb open screen source . tmux vi vim \
+        nvim emacs xdg-open",
     ),
     (
         RunsAnything,
@@ -47,7 +49,8 @@ const HAZARDS: &[(Hazard, &str, &str)] = &[
     (
         Publishes,
         "",
-        "ansible-playbook firebase fly flyctl heroku netlify pulumi serverless twine vercel wrangler",
+        "ansible-playbook firebase fly flyctl heroku netlify pulumi serverless twine vercel \
+        wrangler",
     ),
     (Publishes, "git", "push send-email send-pack"),
     (Publishes, "gh", "gist"),
@@ -93,16 +96,16 @@ const HAZARDS: &[(Hazard, &str, &str)] = &[
     (
         UsesNetwork,
         "",
-        "aws az curl dig ftp gcloud gsutil host http https mongosh mysql nc ncat nslookup openssl ping psql \
-        rclone redis-cli rsync scp sftp socat ssh telnet wget xh",
+        "aws az curl dig ftp gcloud gsutil host http https mongosh mysql nc ncat nslookup openssl \
+        ping psql rclone redis-cli rsync scp sftp socat ssh telnet wget xh",
     ),
     (UsesNetwork, "gh", "api"),
     (UsesNetwork, "git", "clone ls-remote remote"),
     (
         Destroys,
         "",
-        "chgrp chmod chown dd diskutil dropdb fdisk halt kill killall launchctl mkfs mv pkill poweroff reboot rm \
-        rmdir shred shutdown systemctl trash truncate unlink",
+        "chgrp chmod chown dd diskutil dropdb fdisk halt kill killall launchctl mkfs mv pkill \
+        poweroff reboot rm rmdir shred shutdown systemctl trash truncate unlink",
     ),
     (
         Destroys,
@@ -143,8 +146,8 @@ pub fn hazard_of(pattern: &str) -> Option<Hazard> {
         .or_else(|| runners::is_general_runner(pattern).then_some(RunsAnything))
 }
 
-/// The hazard of a pattern, leaving out task runners and clients such as `make` and `sqlplus`, which
-/// a team may list whole with good reason.
+/// The hazard of a pattern, leaving out task runners and clients such as `make` and `sqlplus`,
+/// which a team may list whole with good reason.
 pub(crate) fn certain_hazard_of(pattern: &str) -> Option<Hazard> {
     hazard_of_words(
         &Argument::all(&Pattern::words(pattern).filter(|_| !TAME.contains(&pattern))?),
@@ -159,7 +162,8 @@ pub fn starts_shell_or_gains_privileges(name: &str) -> bool {
         || has(runners::PRIVILEGED, name)
 }
 
-/// Whether a pattern hands a file to a program, as `node a.js` does, so that its words do not say what runs.
+/// Whether a pattern hands a file to a program, as `node a.js` does, so that its words do not say
+/// what runs.
 pub(crate) fn names_script(pattern: &str) -> bool {
     let Some(words) = Pattern::words(pattern) else {
         return true;
@@ -214,8 +218,9 @@ fn hazard_of_words(words: &[Argument], depth: usize) -> Option<Hazard> {
     found.map(|(hazard, ..)| *hazard)
 }
 
-/// Whether a command's safety rests on its arguments, so that a native allow rule would let through what the hook stops.
-/// A test runner's flags do not count: it can run any code that the agent writes without them.
+/// Whether a command's safety rests on its arguments, so that a native allow rule would let through
+/// what the hook stops. A test runner's flags do not count: it can run any code that the agent
+/// writes without them.
 pub fn judges_arguments(pattern: &str) -> bool {
     let Some(words) = Pattern::words(pattern) else {
         return true;

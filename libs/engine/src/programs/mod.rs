@@ -1,4 +1,5 @@
-//! What is known about programs: declarative tables, a command line sorted by them, and handlers for the rest.
+//! What is known about programs: declarative tables, a command line sorted by them, and handlers
+//! for the rest.
 
 mod canonical;
 mod command_line;

@@ -1,4 +1,5 @@
-//! The vocabulary of the program tables. Lists of names and flags are strings with spaces between the items.
+//! The vocabulary of the program tables. Lists of names and flags are strings with spaces between
+//! the items.
 
 use crate::list::has;
 
@@ -13,9 +14,11 @@ pub(crate) enum Role {
     Moot,
     /// A flag that makes a search follow symlinks.
     Follows,
-    /// A flag or operand that takes a known program past its known effects, so that it must be listed.
+    /// A flag or operand that takes a known program past its known effects, so that it must be
+    /// listed.
     NeedsListing,
-    /// A flag that runs, writes or discards something unchecked. It asks unless the listed pattern spells it.
+    /// A flag that runs, writes or discards something unchecked. It asks unless the listed pattern
+    /// spells it.
     Risky,
     /// A flag that gives an interpreter code to run.
     Inline,
@@ -47,11 +50,13 @@ pub(crate) enum Role {
     Setting,
     /// Options for a linker, which can name another program to link with.
     Linker,
-    /// An operand that starts a command which runs elsewhere, or may be none. It is only checked for blocked commands.
+    /// An operand that starts a command which runs elsewhere, or may be none. It is only checked
+    /// for blocked commands.
     Remote,
     /// A jq filter.
     Query,
-    /// A file that is rewritten, or a directory in which the program picks its own files, as a formatter does.
+    /// A file that is rewritten, or a directory in which the program picks its own files, as a
+    /// formatter does.
     Formats,
     /// A directory that the program changes to.
     Directory,
@@ -90,7 +95,8 @@ impl Role {
         )
     }
 
-    /// Whether a listed pattern still matches with this option in the middle of it. Its value is judged all the same.
+    /// Whether a listed pattern still matches with this option in the middle of it. Its value is
+    /// judged all the same.
     pub(crate) fn is_harmless(self) -> bool {
         matches!(
             self,
@@ -111,7 +117,8 @@ pub(crate) enum Trust {
     Inert,
     /// Its row describes all of its effects.
     Known,
-    /// It runs only when the policy lists it. Its row names the arguments that are judged even then.
+    /// It runs only when the policy lists it. Its row names the arguments that are judged even
+    /// then.
     Listed,
 }
 
@@ -154,7 +161,8 @@ pub(crate) enum Handler {
 
 #[derive(Debug)]
 pub(crate) struct Program {
-    /// The words before `names`, such as `git stash`, with commas between several. Empty for a program.
+    /// The words before `names`, such as `git stash`, with commas between several. Empty for a
+    /// program.
     pub parents: &'static str,
     pub names: &'static str,
     pub trust: Trust,

@@ -1,4 +1,5 @@
-//! Arithmetic evaluates the text of each variable that it names, and a subscript in that text can run commands.
+//! Arithmetic evaluates the text of each variable that it names, and a subscript in that text can
+//! run commands.
 
 use super::Shell;
 use crate::syntax::ast::Word;
@@ -24,7 +25,8 @@ impl Shell<'_, '_> {
         }
     }
 
-    /// Whether it names only variables that hold numbers. Those that it may assign become unknown numbers.
+    /// Whether it names only variables that hold numbers. Those that it may assign become unknown
+    /// numbers.
     fn is_plain_arithmetic(&mut self, value: &Value, state: &mut State, expression: &Word) -> bool {
         let assigns =
             value.text.contains('=') || value.text.contains("++") || value.text.contains("--");

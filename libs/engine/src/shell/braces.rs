@@ -100,7 +100,8 @@ fn group(atoms: &[Atom]) -> Result<Option<(Choices, &[Atom])>, TooMany> {
     Ok(None)
 }
 
-/// Empty for text that is no sequence, such as `{main..topic}`. A form that shells read differently is refused.
+/// Empty for text that is no sequence, such as `{main..topic}`. A form that shells read differently
+/// is refused.
 fn sequence(atoms: &[Atom]) -> Result<Choices, TooMany> {
     let text: Option<String> = atoms
         .iter()

@@ -66,8 +66,8 @@ impl Shell<'_, '_> {
         Flow::any_status(state)
     }
 
-    /// A sourced file can do anything to the shell, so only a listed one passes, and nothing is known after it.
-    /// The one exception activates a virtual environment of the repository.
+    /// A sourced file can do anything to the shell, so only a listed one passes, and nothing is
+    /// known after it. The one exception activates a virtual environment of the repository.
     fn source(&mut self, words: &[Argument], state: &mut State, span: Span) -> bool {
         let directory = state.directories.first().cloned().flatten();
         if let [_, file] = words

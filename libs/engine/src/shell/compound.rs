@@ -219,7 +219,8 @@ impl Shell<'_, '_> {
         )
     }
 
-    /// Adds the states in which the step jumped. A jump may aim further out, so they stay on record.
+    /// Adds the states in which the step jumped. A jump may aim further out, so they stay on
+    /// record.
     pub(super) fn with_jumps(
         &mut self,
         step: impl FnOnce(&mut Self) -> Option<State>,

@@ -10,7 +10,8 @@ pub(super) fn either(left: Option<State>, right: Option<State>) -> Option<State>
     }
 }
 
-/// The states after a command has succeeded and after it has failed. `None` where that cannot happen.
+/// The states after a command has succeeded and after it has failed. `None` where that cannot
+/// happen.
 #[derive(Debug)]
 pub(super) struct Flow {
     pub succeeded: Option<State>,

@@ -81,7 +81,8 @@ impl Shell<'_, '_> {
                     .into_iter()
                     .map(|path| path + &name + separator)
                     .collect(),
-                // zsh goes down any number of levels here, and bash exactly one. The matches cover both.
+                // zsh goes down any number of levels here, and bash exactly one. The matches cover
+                // both.
                 None if component == "**" && !separator.is_empty() => {
                     self.descendants(paths, &wildcard, search)?
                 }

@@ -1,4 +1,5 @@
-//! Follows a command's control flow and values without running it, and hands each effect to the judge.
+//! Follows a command's control flow and values without running it, and hands each effect to the
+//! judge.
 
 mod arithmetic;
 mod braces;

@@ -121,7 +121,8 @@ impl Shell<'_, '_> {
         };
         let context = self.judge.context;
         let set_here = state.get(name);
-        // An assignment may have been skipped, but a name in lower case is hardly the environment's.
+        // An assignment may have been skipped, but a name in lower case is hardly the
+        // environment's.
         let may_be_inherited = set_here
             .is_none_or(|value| value.known > Known::Name && !name.contains(char::is_lowercase));
         if may_be_inherited && is_secret_variable(name) {

@@ -67,7 +67,8 @@ impl Shell<'_, '_> {
                 text = self.assignment_value(word, state);
                 text.append(&Value::of("\n"));
             }
-            // `/dev/stdout` reopens whatever descriptor 1 holds for writing, even a file that was opened for reading.
+            // `/dev/stdout` reopens whatever descriptor 1 holds for writing, even a file that was
+            // opened for reading.
             Target::Read(word) if is_output => self.open(Access::Write, word, state, streams),
             Target::Read(word) => self.open(Access::Read, word, state, streams),
             Target::Write(word) => self.open(Access::Write, word, state, streams),

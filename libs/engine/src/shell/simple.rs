@@ -39,7 +39,8 @@ impl Shell<'_, '_> {
             );
             return streams.apply(Flow::any_status(state), &before);
         }
-        // Output is followed to find blocked commands and paths, but is not trusted to choose a program.
+        // Output is followed to find blocked commands and paths, but is not trusted to choose a
+        // program.
         if let Some(program) = simple.words.first().filter(|word| word.has_substitution()) {
             self.judge.note(
                 Effect::run(Value::unknown().shown()),

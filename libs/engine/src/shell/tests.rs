@@ -68,7 +68,8 @@ const PIECES: &[&str] = &[
     " ",
 ];
 
-/// What the script's last command prints under each of the engine's readings, if it claims to know them exactly.
+/// What the script's last command prints under each of the engine's readings, if it claims to know
+/// them exactly.
 fn our_words(script: &str, engine: &Engine, context: &Context) -> Option<Vec<String>> {
     let parsed = syntax::parse(script);
     let (last, setup) = parsed

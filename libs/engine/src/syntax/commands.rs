@@ -183,7 +183,8 @@ impl Parser<'_> {
         }
     }
 
-    /// When an argument cannot be read, the words before it may still make a blocked command, so they are kept.
+    /// When an argument cannot be read, the words before it may still make a blocked command, so
+    /// they are kept.
     fn word_or_give_up(&mut self, is_argument: bool) -> Parsed<Option<Word>> {
         match self.word() {
             Err(refusal) if is_argument && refusal.problem != Problem::TooDeep => {

@@ -16,7 +16,8 @@ pub(super) struct Parser<'a> {
     pub carrier: Option<Span>,
     pub pending: Vec<PendingHeredoc>,
     pub in_substitution: bool,
-    /// Where `((` proved to open two subshells. Trying twice at each level would take exponential time.
+    /// Where `((` proved to open two subshells. Trying twice at each level would take exponential
+    /// time.
     pub not_arithmetic: BTreeSet<usize>,
     /// The first refusal after which reading could go on.
     pub doubt: Option<Refusal>,
@@ -179,7 +180,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Refuses the text but reads on as bash would, so that a blocked command further on is still seen.
+    /// Refuses the text but reads on as bash would, so that a blocked command further on is still
+    /// seen.
     pub(super) fn doubt(&mut self, about: &'static str) {
         self.doubt = self.doubt.or(Some(self.refuse(Problem::Ambiguous(about))));
     }

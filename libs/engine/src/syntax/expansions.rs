@@ -155,7 +155,8 @@ impl Parser<'_> {
         }
     }
 
-    /// Whether these apostrophes quote depends on the operator and the shell, so only plain text may lie between them.
+    /// Whether these apostrophes quote depends on the operator and the shell, so only plain text
+    /// may lie between them.
     fn apostrophe_in_quoted_operand(&mut self, parts: &mut Parts) {
         self.take();
         let plain = self.run_before(|next| "'\"\\$`}".contains(next));
@@ -186,7 +187,8 @@ impl Parser<'_> {
         Ok(body)
     }
 
-    /// Reads what follows a backquote. The shell first finds the closing one, then parses the unescaped text.
+    /// Reads what follows a backquote. The shell first finds the closing one, then parses the
+    /// unescaped text.
     pub(super) fn backquoted(&mut self, in_quotes: bool) -> Parsed<Expansion> {
         let start = self.at.saturating_sub(1);
         let mut inner = String::new();

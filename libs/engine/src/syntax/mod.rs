@@ -1,4 +1,5 @@
-//! A strict parser for bash. What it does not fully understand, or what bash and zsh read differently, it refuses.
+//! A strict parser for bash. What it does not fully understand, or what bash and zsh read
+//! differently, it refuses.
 
 pub(crate) mod ast;
 mod commands;
@@ -18,7 +19,8 @@ use crate::Span;
 use ast::List;
 use cursor::Parser;
 
-/// What could be read of a text. With a refusal, `body` may be incomplete and can only tighten a decision.
+/// What could be read of a text. With a refusal, `body` may be incomplete and can only tighten a
+/// decision.
 #[derive(Debug)]
 pub(crate) struct Script {
     pub body: List,
@@ -57,7 +59,8 @@ pub(crate) fn parse(text: &str) -> Script {
     Parser::new(text, 0, None).script()
 }
 
-/// Parses text that another command carries, such as the argument of `sh -c`. Every span in it is `carrier`.
+/// Parses text that another command carries, such as the argument of `sh -c`. Every span in it is
+/// `carrier`.
 pub(crate) fn parse_nested(text: &str, depth: usize, carrier: Span) -> Script {
     Parser::new(text, depth, Some(carrier)).script()
 }

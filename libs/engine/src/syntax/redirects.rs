@@ -197,7 +197,8 @@ impl Parser<'_> {
                 }
                 return start;
             }
-            // Inside a substitution bash also stops at a line that starts with the delimiter and holds a `)`.
+            // Inside a substitution bash also stops at a line that starts with the delimiter and
+            // holds a `)`.
             if self.in_substitution && after.contains(')') {
                 self.at = if joined {
                     start

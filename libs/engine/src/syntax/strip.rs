@@ -1,4 +1,5 @@
-//! Takes out of a command the text that should not be stored or sent: comments, and the contents of files.
+//! Takes out of a command the text that should not be stored or sent: comments, and the contents of
+//! files.
 
 use crate::judge::limits;
 use crate::list::has;
@@ -14,8 +15,9 @@ const PRINTERS: &str = "echo print printf yes";
 const FILE_WRITERS: &str = "dd sponge tee";
 const SHELLS: &str = "bash dash eval ksh sh zsh";
 /// Programs that run a command that stands somewhere among their arguments.
-const WRAPPERS: &str = "arch builtin busybox caffeinate chronic chroot command doas docker env exec flock ionice \
-    kubectl nice nocorrect noglob nohup podman setsid ssh stdbuf sudo taskset time timeout unbuffer xargs";
+const WRAPPERS: &str = "arch builtin busybox caffeinate chronic chroot command doas docker env \
+    exec flock ionice kubectl nice nocorrect noglob nohup podman setsid ssh stdbuf sudo taskset \
+    time timeout unbuffer xargs";
 
 /// Text that cannot be parsed keeps what could be a comment, because it could as well be a command.
 pub fn without_comments(command: &str) -> Cow<'_, str> {

@@ -1,4 +1,5 @@
-//! What `go env GOPATH` and `go env GOMODCACHE` print: directories that are not known, but lead to dependencies.
+//! What `go env GOPATH` and `go env GOMODCACHE` print: directories that are not known, but lead to
+//! dependencies.
 
 use super::value::Unknown;
 use super::{Known, Value};

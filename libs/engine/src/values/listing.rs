@@ -31,7 +31,8 @@ impl Value {
         })
     }
 
-    /// Whether a path stays one word, unchanged, when a shell or `xargs` reads it from a program's output.
+    /// Whether a path stays one word, unchanged, when a shell or `xargs` reads it from a program's
+    /// output.
     pub(crate) fn is_listable(&self) -> bool {
         let is_special = |next: char| next.is_whitespace() || "'\"\\*?[".contains(next);
         !self.text.contains(is_special)

@@ -41,7 +41,8 @@ impl State {
         }
     }
 
-    /// The state of a new shell. Which variables it inherits is not tracked, so all of them are unknown.
+    /// The state of a new shell. Which variables it inherits is not tracked, so all of them are
+    /// unknown.
     pub(crate) fn child(&self, directory: Option<&Directory>) -> Self {
         let unknown = Rc::new(Value::unknown());
         let variables = self

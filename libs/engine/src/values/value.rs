@@ -25,7 +25,8 @@ pub(crate) enum Known {
 /// A piece of text, of which parts may be unknown.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Value {
-    /// A sample, with filler of the right kind for each unknown part. Only `gaps` says where those are.
+    /// A sample, with filler of the right kind for each unknown part. Only `gaps` says where those
+    /// are.
     pub text: String,
     pub known: Known,
     gaps: Cow<'static, [Gap]>,

@@ -1,4 +1,5 @@
-//! A home directory that holds a repository, with the files and symlinks that `data/cases.jsonl` assumes.
+//! A home directory that holds a repository, with the files and symlinks that `data/cases.jsonl`
+//! assumes.
 
 use scout_engine::{Context, Engine, Verdict};
 use scout_policy::{Effective, Layer, Layers, LoadedPolicy};

@@ -1,5 +1,5 @@
-//! The engine's decisions, through its public interface, on a real directory tree. No judged command is run,
-//! but for the harmless ones that `reality` generates.
+//! The engine's decisions, through its public interface, on a real directory tree. No judged
+//! command is run, but for the harmless ones that `reality` generates.
 #![cfg(test)]
 
 mod always_ask;

@@ -1,4 +1,5 @@
-//! Generates harmless file commands, runs those that the engine allows under real bash and zsh, and looks at what changed.
+//! Generates harmless file commands, runs those that the engine allows under real bash and zsh, and
+//! looks at what changed.
 
 use crate::fixture::Fixture;
 use fastrand::Rng;
@@ -10,7 +11,8 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// No path climbs more than one level, and a command has few steps, so nothing can leave the throwaway tree.
+/// No path climbs more than one level, and a command has few steps, so nothing can leave the
+/// throwaway tree.
 const IN_SCOPE: &str = "src/a src/b src/d src/d/a src/d/ src/app.py src/*.py tests/a tests src README.md a.md a b d d/a $F src/{a,b}";
 const RISKY: &str = "Makefile Dockerfile infra infra/a src/link-to-infra src/link-to-infra/a src/link-dangling \
     src/link-to-env src/migrations src/migrations/a src/* src/d/.. src/a/a src/b/a ../Makefile ../infra ../a \
@@ -90,7 +92,8 @@ fn run_allowed_commands(shell: &str) {
     let rounds = std::env::var("ROUNDS").map_or(150, |rounds| rounds.parse().unwrap());
     let (mut random, mut changes) = (Rng::with_seed(1), 0);
     for _ in 0..rounds {
-        // Several commands share a tree, so that each meets the links and directories that the others left.
+        // Several commands share a tree, so that each meets the links and directories that the
+        // others left.
         let fixture = Fixture::new();
         let allowed = std::iter::repeat_with(|| generate(&mut random))
             .filter(|it| fixture.judge(it).decision == Decision::Allow);

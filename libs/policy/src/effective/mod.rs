@@ -124,7 +124,8 @@ impl Effective {
     }
 
     /// This policy with what the personal rules allow. None when they do not count, or add nothing.
-    /// It may decide only a call against which this policy holds nothing that is beyond their reach.
+    /// It may decide only a call against which this policy holds nothing that is beyond their
+    /// reach.
     pub fn with_personal_allowances(&self) -> Option<Self> {
         Some(Self {
             merged: Some(self.merged_with_personal_allowances.clone()?),

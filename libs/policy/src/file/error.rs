@@ -79,8 +79,8 @@ impl PolicyError {
             .map(|(source, span)| line_at(source, span.start))
     }
 
-    /// The message, the line with the fault underlined, and the fix. It quotes the file, so redact it
-    /// before printing. `file` is what to call the repository's own.
+    /// The message, the line with the fault underlined, and the fix. It quotes the file, so redact
+    /// it before printing. `file` is what to call the repository's own.
     pub fn render(&self, file: &str, colour: bool) -> String {
         let file = match self.layer_file() {
             Some((_, path)) => printable(path.as_os_str().as_encoded_bytes()),

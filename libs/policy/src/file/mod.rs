@@ -153,7 +153,8 @@ impl LoadedPolicy {
         &self.hash
     }
 
-    /// Whether a lock or receipt with this hash stands for this policy, also after a formatter respelt `3.0` as `3`.
+    /// Whether a lock or receipt with this hash stands for this policy, also after a formatter
+    /// respelt `3.0` as `3`.
     pub fn answers_to(&self, hash: &str) -> bool {
         self.hash == hash || self.respelt_hashes.iter().any(|respelt| respelt == hash)
     }
@@ -196,7 +197,8 @@ fn syntax_tree(source: &str) -> Result<ast::Value<'_>, Mistake> {
     })
 }
 
-/// The hashes of this policy with the model's whole numbers all written as `3.0`, and all written as `3`.
+/// The hashes of this policy with the model's whole numbers all written as `3.0`, and all written
+/// as `3`.
 fn respelt_hashes(source: &str) -> Option<Vec<String>> {
     let mut file: Value = serde_json::from_str(source).ok()?;
     let mut hashes = Vec::new();

@@ -1,4 +1,5 @@
-//! Checks keys, types and ranges against the generated schema, so that editors and we find the same mistakes.
+//! Checks keys, types and ranges against the generated schema, so that editors and we find the same
+//! mistakes.
 
 use std::collections::HashSet;
 

@@ -59,7 +59,8 @@ pub struct Policy {
     /// Shell commands with the decision that each must get.
     #[serde(skip_serializing_if = "is_default")]
     pub examples: Examples,
-    /// Who is told when a turn changed a protected or out-of-scope file: `warn` the user, `block` the agent too.
+    /// Who is told when a turn changed a protected or out-of-scope file: `warn` the user, `block`
+    /// the agent too.
     #[serde(skip_serializing_if = "is_default")]
     pub end_of_turn: EndOfTurn,
     /// A protected or out-of-scope path with an owner in CODEOWNERS is UNVERIFIED instead of FAIL.
@@ -83,10 +84,12 @@ pub struct Policy {
     /// Branches, by name or glob. A push that can reach one asks.
     #[serde(skip_serializing_if = "is_default")]
     pub protected_branches: Vec<String>,
-    /// Trees that may be deleted whole if nothing tracked, protected or secret lies inside. `$TMPDIR/**` names temp.
+    /// Trees that may be deleted whole if nothing tracked, protected or secret lies inside.
+    /// `$TMPDIR/**` names temp.
     #[serde(skip_serializing_if = "is_default")]
     pub disposable_globs: Vec<String>,
-    /// Hosts that a plain GET or HEAD may reach without a prompt, such as `docs.rs`, `*.example.com` or `localhost:3000`.
+    /// Hosts that a plain GET or HEAD may reach without a prompt, such as `docs.rs`,
+    /// `*.example.com` or `localhost:3000`.
     #[serde(skip_serializing_if = "is_default")]
     pub allowed_hosts: Vec<String>,
     /// The agents whose files `compile` writes.
@@ -96,7 +99,8 @@ pub struct Policy {
     /// One line that tells a teammate how this team installs the binaries.
     #[serde(skip_serializing_if = "is_default")]
     pub install_hint: Option<String>,
-    /// Whether `compile` also gives the agent its own ask rule for each protected file. That is a backstop when hooks are off, but hides our reason at the prompt.
+    /// Whether `compile` also gives the agent its own ask rule for each protected file. That is a
+    /// backstop when hooks are off, but hides our reason at the prompt.
     #[serde(skip_serializing_if = "is_true")]
     pub native_edit_asks: bool,
 }
@@ -262,7 +266,8 @@ pub struct DecisionModel {
     pub provider: Provider,
     /// A pinned version, or an alias such as `jev-latest`.
     pub model: String,
-    /// The key goes only to the default host, to loopback, or to the user's own `TYPESAFE_BASE_URL`.
+    /// The key goes only to the default host, to loopback, or to the user's own
+    /// `TYPESAFE_BASE_URL`.
     pub base_url: String,
     /// The environment variable that holds the key.
     pub key_env: String,

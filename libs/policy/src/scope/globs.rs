@@ -59,7 +59,8 @@ pub fn allowed_glob_pattern(glob: &str) -> Result<String, String> {
     })
 }
 
-/// Every reading of a protected glob: as typed and folded, with braces as choices and as text, and as a parent.
+/// Every reading of a protected glob: as typed and folded, with braces as choices and as text, and
+/// as a parent.
 pub(super) fn protected_globs(glob: &str) -> Result<Vec<Glob>, String> {
     let typed = normalised(glob)?;
     let literal_braces = rewrite(&typed, |token| {
@@ -71,7 +72,8 @@ pub(super) fn protected_globs(glob: &str) -> Result<Vec<Glob>, String> {
     let depth = if glob.starts_with('/') { "" } else { "**/" };
     let mut globs = Vec::new();
     for reading in readings {
-        // Lower-casing can turn a range such as `[Z-a]` around; the reading as typed was checked already.
+        // Lower-casing can turn a range such as `[Z-a]` around; the reading as typed was checked
+        // already.
         let Ok(whole) = build(&format!("{depth}{reading}"), false) else {
             continue;
         };
@@ -117,7 +119,8 @@ pub(super) fn build(pattern: &str, star_stops_at_slash: bool) -> Result<Glob, St
     builder.build().map_err(|error| error.kind().to_string())
 }
 
-/// Replaces the tokens for which `replace` has an answer. A token is one character or one whole `[...]` class.
+/// Replaces the tokens for which `replace` has an answer. A token is one character or one whole
+/// `[...]` class.
 pub(super) fn rewrite(glob: &str, replace: impl Fn(&str) -> Option<String>) -> String {
     let (mut rewritten, mut rest) = (String::new(), glob);
     while let Some(first) = rest.chars().next() {

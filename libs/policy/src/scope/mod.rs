@@ -29,7 +29,8 @@ pub fn guard_files() -> &'static [&'static str] {
     &FILES
 }
 
-/// Where a path stands, with the glob (as the policy spells it) or the always-protected name that put it there.
+/// Where a path stands, with the glob (as the policy spells it) or the always-protected name that
+/// put it there.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum PathClass<'a> {
     Protected(&'a str),
@@ -42,7 +43,8 @@ pub enum PathClass<'a> {
 pub struct Scope {
     allowed: Matcher,
     protected: Matcher,
-    /// `globset` matches bytes, so on a path that is not ASCII, `?` and classes need a wider reading.
+    /// `globset` matches bytes, so on a path that is not ASCII, `?` and classes need a wider
+    /// reading.
     protected_beyond_ascii: Matcher,
     /// The scope of each task. A path is allowed only inside all of them.
     tasks: Vec<Matcher>,
@@ -155,8 +157,8 @@ impl Scope {
             })
     }
 
-    /// One spelling for all the names that a file system may take for the same: macOS ignores case, how an accent
-    /// is encoded and, on HFS+, some invisible characters.
+    /// One spelling for all the names that a file system may take for the same: macOS ignores case,
+    /// how an accent is encoded and, on HFS+, some invisible characters.
     pub fn fold(name: &str) -> String {
         scout_redact::folded(name)
     }

@@ -1,4 +1,5 @@
-//! Builds a receipt from what the daemon and `check` have at hand. Whatever is left is set by its field.
+//! Builds a receipt from what the daemon and `check` have at hand. Whatever is left is set by its
+//! field.
 
 use std::fmt::Display;
 use std::path::Path;
@@ -59,7 +60,8 @@ impl Receipt {
         }
     }
 
-    /// Notes which of the written and flagged files in the checkout are protected, and which out of scope.
+    /// Notes which of the written and flagged files in the checkout are protected, and which out of
+    /// scope.
     pub fn class_files(&mut self, scope: &Scope) {
         let files = self.files_considered.iter().chain(&self.files_flagged);
         for path in files.filter(|path| !path.starts_with(['/', '~'])) {
@@ -88,7 +90,8 @@ impl Receipt {
         }
     }
 
-    /// Notes what the call acts on. `without_contents` takes out of a shell command what it writes to files.
+    /// Notes what the call acts on. `without_contents` takes out of a shell command what it writes
+    /// to files.
     pub fn note_call(&mut self, call: &Call, without_contents: impl FnOnce(&str) -> String) {
         let (action, target) = match &call.action {
             Action::Shell { command, .. } => {
@@ -133,7 +136,8 @@ impl Receipt {
             Decision::Ask => (TaskVerdict::NeedsApproval, Severity::Medium),
             Decision::Deny => (TaskVerdict::Block, Severity::High),
         };
-        // The agent is told this message, so the command's secrets must be out of it before it is stored.
+        // The agent is told this message, so the command's secrets must be out of it before it is
+        // stored.
         let message = self.secrets().hide(&message.into()).into_owned();
         self.decision = Some(decision);
         self.verdict = Some(verdict);
@@ -166,8 +170,8 @@ impl Receipt {
         });
     }
 
-    /// Adds to the receipt of a call's end the checks whose status the call hid. A call that did not
-    /// succeed may have stopped before them.
+    /// Adds to the receipt of a call's end the checks whose status the call hid. A call that did
+    /// not succeed may have stopped before them.
     pub fn note_hidden_checks(&mut self, checks: Vec<String>) {
         if let Some(realized) = self.realized.as_mut().filter(|end| end.completed) {
             realized.checks_with_hidden_status = checks;

@@ -80,7 +80,8 @@ pub struct Receipt {
     /// What the call reads, likewise.
     #[serde(skip_serializing_if = "is_default")]
     pub files_read: Vec<String>,
-    /// Changes that no call accounts for, or the settings file that was refused. They permit nothing.
+    /// Changes that no call accounts for, or the settings file that was refused. They permit
+    /// nothing.
     #[serde(skip_serializing_if = "is_default")]
     pub files_flagged: Vec<String>,
     /// Those of the written or flagged files that were protected.
@@ -124,7 +125,8 @@ pub struct Receipt {
     pub user: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub host: Option<String>,
-    /// The coding agent, such as `claude`. Receipts from before 3.1.0 lack it, and are all Claude Code's.
+    /// The coding agent, such as `claude`. Receipts from before 3.1.0 lack it, and are all Claude
+    /// Code's.
     #[serde(skip_serializing_if = "is_default")]
     pub agent: Option<String>,
     pub session_id: Option<String>,
@@ -165,7 +167,8 @@ pub enum TaskVerdict {
     Block,
 }
 
-/// `refusal` stands for an ask where nobody can be asked, and `silence` for an allow that the agent cannot take.
+/// `refusal` stands for an ask where nobody can be asked, and `silence` for an allow that the agent
+/// cannot take.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Delivered {

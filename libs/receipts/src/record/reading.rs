@@ -15,7 +15,8 @@ use super::{ActionKind, Kind, Receipt, Status, TaskVerdict};
 const OPENING: &[u8] = br#"{"receipt_id":"#;
 
 impl Receipt {
-    /// Reads a journal line or a receipt file. A record that was appended straight after a torn one is still found.
+    /// Reads a journal line or a receipt file. A record that was appended straight after a torn one
+    /// is still found.
     pub fn parse(json: &[u8]) -> Option<Self> {
         Self::parse_whole(json).or_else(|| {
             let after_tear = memchr::memmem::rfind(json, OPENING).filter(|at| *at > 0)?;
@@ -56,7 +57,8 @@ impl Receipt {
         }
     }
 
-    /// The protected files that were written or flagged. A receipt of 3.0.0 tells only by its rule, and so only of a single file.
+    /// The protected files that were written or flagged. A receipt of 3.0.0 tells only by its rule,
+    /// and so only of a single file.
     pub fn protected_files(&self) -> &[String] {
         let is_by_rule = matches!(self.rule(), Some("path.protected" | "guard.protected"));
         match self.files_written() {
@@ -101,7 +103,8 @@ impl Receipt {
         }))
     }
 
-    /// What a tool call wrote or set out to write. frontier-scout 2.2.0 listed the files that a call read here too.
+    /// What a tool call wrote or set out to write. frontier-scout 2.2.0 listed the files that a
+    /// call read here too.
     pub fn files_written(&self) -> &[String] {
         let only_reads = matches!(
             self.tool_name.as_deref(),
@@ -118,7 +121,8 @@ impl Receipt {
     pub fn call(&self) -> Option<Call> {
         let tool = self.tool_name.clone()?;
         let Some(kind) = self.action else {
-            // frontier-scout 2.2.0 kept the input in the summary, where it parses unless it was cut short.
+            // frontier-scout 2.2.0 kept the input in the summary, where it parses unless it was cut
+            // short.
             let input: &RawValue =
                 serde_json::from_str(self.task_summary.split_once(": ")?.1).ok()?;
             return Some(scout_agents::call_in_policy_terms(&tool, input));

@@ -1,4 +1,5 @@
-//! Copilot's dialect. It has Claude Code's names for events and tools, its own fields, and no call id.
+//! Copilot's dialect. It has Claude Code's names for events and tools, its own fields, and no call
+//! id.
 
 use serde_json::{Value, json};
 

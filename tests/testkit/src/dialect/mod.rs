@@ -42,11 +42,12 @@ pub trait Dialect: Sync {
     /// What the hook printed for this agent, as it would be printed for Claude Code.
     fn reply(&self, printed: Value) -> Value;
 
-    /// The hook tests that are not meant to hold for this agent, each by the start of its full name.
-    /// They run as Claude Code.
+    /// The hook tests that are not meant to hold for this agent, each by the start of its full
+    /// name. They run as Claude Code.
     fn differing_tests(&self) -> &'static [Difference];
 
-    /// The corpus rows that are meant to get another decision, each by some text in its tool or input.
+    /// The corpus rows that are meant to get another decision, each by some text in its tool or
+    /// input.
     fn differing_cases(&self) -> &'static [Difference] {
         &[]
     }
@@ -174,7 +175,8 @@ fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
-/// The exit status for which Claude Code's event at a call's end stands. None if the call still runs.
+/// The exit status for which Claude Code's event at a call's end stands. None if the call still
+/// runs.
 fn exit_code(claudes: &Value) -> Option<i32> {
     let has = |fields: &[&str]| {
         let mut values = fields.iter().map(|field| &claudes["tool_response"][field]);

@@ -1,4 +1,5 @@
-//! Sorts a project's own scripts and targets into those that may run unprompted and those that always ask.
+//! Sorts a project's own scripts and targets into those that may run unprompted and those that
+//! always ask.
 
 mod names;
 mod recipes;
@@ -60,7 +61,8 @@ struct Entry {
     does_routine_work: bool,
     /// Whether it also has a command that does none of these.
     does_other_work: bool,
-    /// Whether it is a prefix for any command. A task that calls it names the command, and is judged by that.
+    /// Whether it is a prefix for any command. A task that calls it names the command, and is
+    /// judged by that.
     runs_its_arguments: bool,
     calls: BTreeSet<TaskId>,
 }

@@ -36,7 +36,8 @@ pub(in crate::scan) fn is_routine(name: &str) -> bool {
 pub(super) fn stake(name: &str) -> Stake {
     let name = name.to_lowercase();
     let has_any = |list: &[&str]| words(&name).any(|word| list.contains(&word));
-    // `build:release` and `test-upload` may well ship nothing, so their recipes decide whether they always ask.
+    // `build:release` and `test-upload` may well ship nothing, so their recipes decide whether they
+    // always ask.
     let starts_routinely = words(&name).take(1).any(|word| ROUTINE.contains(&word));
     if has_any(GRAVE) && !starts_routinely {
         Stake::Grave

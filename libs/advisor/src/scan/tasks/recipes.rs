@@ -1,5 +1,5 @@
-//! What the commands of a script or target say about it. They are read word by word, in any language,
-//! so the answer is a guess that leans towards asking.
+//! What the commands of a script or target say about it. They are read word by word, in any
+//! language, so the answer is a guess that leans towards asking.
 
 use super::names::{self, ROUTINE};
 use super::{Runner, Stake, Task, TaskId};

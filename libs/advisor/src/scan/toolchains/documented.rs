@@ -1,4 +1,5 @@
-//! What only a repository's README and agent instructions tell: its check scripts, and a wrapper to use.
+//! What only a repository's README and agent instructions tell: its check scripts, and a wrapper to
+//! use.
 
 use super::{Commands, is_plain_name};
 use crate::scan::instructions::Instructions;

@@ -1,4 +1,5 @@
-//! The everyday commands that a repository's manifests imply, and those that ship or destroy something.
+//! The everyday commands that a repository's manifests imply, and those that ship or destroy
+//! something.
 
 mod compiled;
 mod documented;
@@ -90,7 +91,8 @@ impl Commands {
         self.tasks.add(manifest.tree, task);
     }
 
-    /// A package's check is not required, since most changes in a monorepo lie outside that package.
+    /// A package's check is not required, since most changes in a monorepo lie outside that
+    /// package.
     fn check(&mut self, manifest: &Manifest, command: impl Into<String>) {
         if manifest.is_at_root() {
             self.toolchain_checks.insert(command.into());

@@ -79,7 +79,8 @@ pub(super) fn detect(manifest: &Manifest, commands: &mut Commands) {
     commands.always_ask("twine", &["upload"]);
 
     let manager = manager_of(manifest, &text);
-    // uv runs any project that has a `pyproject.toml`, and leaves no sign until its lock file is committed.
+    // uv runs any project that has a `pyproject.toml`, and leaves no sign until its lock file is
+    // committed.
     let usable = manager.or(manifest.path.ends_with("pyproject.toml").then_some(&UV));
     if let Some(Manager {
         name,

@@ -137,7 +137,8 @@ fn joined_lines(text: &str) -> String {
     text.replace("\\\r\n", " ").replace("\\\n", " ")
 }
 
-/// Each line that starts at the margin, with the indented lines under it. Make's conditionals end no block.
+/// Each line that starts at the margin, with the indented lines under it. Make's conditionals end
+/// no block.
 fn blocks(text: &str) -> Vec<(&str, String)> {
     let mut blocks = Vec::<(&str, String)>::new();
     for line in text.lines() {

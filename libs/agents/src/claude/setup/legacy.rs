@@ -86,7 +86,8 @@ impl Legacy {
         scripts.chain(cached.map(|entry| entry.path())).collect()
     }
 
-    /// If it wrote these settings, marks its rules as ours and says so. Any other rule was added by the user.
+    /// If it wrote these settings, marks its rules as ours and says so. Any other rule was added by
+    /// the user.
     pub(super) fn hand_over(&self, settings: &mut SharedJson) -> bool {
         if !settings
             .hooks_of("PreToolUse")
@@ -128,7 +129,8 @@ impl Legacy {
         true
     }
 
-    /// The policy as it was when 2.2.0 last compiled it. If it has been edited since, git may still have that.
+    /// The policy as it was when 2.2.0 last compiled it. If it has been edited since, git may still
+    /// have that.
     fn compiled_policy(&self) -> Value {
         let is_locked = |text: &String| canonical::policy_sha256(text).ok() == self.locked_hash;
         let path = self.root.join(POLICY_FILE);
@@ -160,7 +162,8 @@ fn json_at(path: &Path) -> Value {
     serde_json::from_str(scout_repo::files::without_bom(&text)).unwrap_or_default()
 }
 
-/// Empties a managed fragment that is just as 2.2.0 wrote it: with no server listed, it would block them all.
+/// Empties a managed fragment that is just as 2.2.0 wrote it: with no server listed, it would block
+/// them all.
 pub(super) fn clear_managed(managed: &mut SharedJson) {
     let Some(servers) = managed.value().get("allowedMcpServers") else {
         return;

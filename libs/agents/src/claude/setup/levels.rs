@@ -97,7 +97,8 @@ impl Levels {
             && !self.managed.iter().any(gates)
         {
             let fix = format!(
-                "{COMPILE}, and have {MANAGED_SETTINGS_FILE} put in {MANAGED_DIR}/managed-settings.d"
+                "{COMPILE}, and have {MANAGED_SETTINGS_FILE} put in \
+                {MANAGED_DIR}/managed-settings.d"
             );
             return fail(
                 "`allowManagedHooksOnly` in the managed settings switches the guard off",
@@ -151,7 +152,8 @@ fn level(path: &Path, complaints: &Complaints) -> Level {
     }
 }
 
-/// Claude Code's sandbox mounts a device where a settings file is absent, so that no command can create it.
+/// Claude Code's sandbox mounts a device where a settings file is absent, so that no command can
+/// create it.
 fn is_placeholder(path: &Path) -> bool {
     path.metadata()
         .is_ok_and(|metadata| metadata.file_type().is_char_device())

@@ -22,7 +22,8 @@ pub(super) fn compile(file: &Path, policy: &PolicySummary) -> Result<Plan, FileE
     add_hooks(&mut managed, |_| false)?;
 
     let mut names = policy.mcp_servers.clone();
-    // All of the allowlist or none of it, because a managed list blocks every server that it leaves out.
+    // All of the allowlist or none of it, because a managed list blocks every server that it leaves
+    // out.
     if let Some(name) = names.iter().find(|it| !it.chars().all(is_name_character)) {
         plan.notices.push(format!(
             "{MANAGED_SETTINGS_FILE} leaves MCP servers to the hook: \

@@ -154,7 +154,8 @@ fn holds_earlier_rules(mut settings: SharedJson, policy: &PolicySummary) -> bool
     rules.store_in(&mut settings).is_ok() && earlier_hooks_alone_differ(&settings).is_some()
 }
 
-/// Tells when a file, with the changes planned so far, is as it was saved and has the hooks of 3.0.0.
+/// Tells when a file, with the changes planned so far, is as it was saved and has the hooks of
+/// 3.0.0.
 fn earlier_hooks_alone_differ(settings: &SharedJson) -> Option<EarlierForm> {
     let mut settings = settings.clone();
     settings

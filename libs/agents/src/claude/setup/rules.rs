@@ -1,7 +1,7 @@
 //! The policy as Claude Code's own permission rules: the backstop for when hooks are off.
 //!
-//! A native ask or deny overrides the hook, and a native allow looks at no argument. So a rule is written only where
-//! it cannot contradict the engine.
+//! A native ask or deny overrides the hook, and a native allow looks at no argument. So a rule is
+//! written only where it cannot contradict the engine.
 
 use std::collections::HashSet;
 
@@ -29,7 +29,8 @@ const GUARD_FILES: [&str; 5] = [
     STATE_DIR,
 ];
 const NETWORK_TOOLS: [&str; 2] = ["WebFetch", "WebSearch"];
-/// Matches a command that asks to run outside Claude Code's sandbox, which an allow rule would let pass unprompted.
+/// Matches a command that asks to run outside Claude Code's sandbox, which an allow rule would let
+/// pass unprompted.
 pub(super) const LEAVES_SANDBOX: &str = "Bash(dangerouslyDisableSandbox:true)";
 
 #[derive(Default)]
@@ -65,7 +66,8 @@ fn unique(rules: Vec<String>) -> Vec<Value> {
     first_copies.map(Value::from).collect()
 }
 
-/// No `Edit` rule is among these. Claude Code's sandbox makes a mount point of each, which breaks `git mv` and `sed -i`.
+/// No `Edit` rule is among these. Claude Code's sandbox makes a mount point of each, which breaks
+/// `git mv` and `sed -i`.
 fn allow(policy: &PolicySummary) -> Vec<String> {
     let mut rules = shell_rules(&policy.allowed_commands);
     for server in &policy.mcp_servers {
@@ -134,7 +136,8 @@ fn shell_rules(commands: &[String]) -> Vec<String> {
     commands.iter().map(rule).collect()
 }
 
-/// Claude Code keeps its worktrees under `.claude/`, and the engine judges their files from the worktree's own root.
+/// Claude Code keeps its worktrees under `.claude/`, and the engine judges their files from the
+/// worktree's own root.
 fn catches_worktrees(pattern: &str) -> bool {
     let mut builder = GitignoreBuilder::new("");
     let Ok(matcher) = builder

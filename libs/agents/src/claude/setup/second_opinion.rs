@@ -15,7 +15,8 @@ const ONLY_THE_ITEM: [&str; 3] = ["ignored", "was skipped", "was removed"];
 /// With these, Claude Code would fetch a key and then use the network.
 const CREDENTIAL_KEYS: [&str; 2] = ["apiKeyHelper", "env"];
 
-/// The lines under `Invalid settings` in its report. There are none when Claude Code gives no answer.
+/// The lines under `Invalid settings` in its report. There are none when Claude Code gives no
+/// answer.
 #[derive(Default)]
 pub(super) struct Complaints(Vec<String>);
 
@@ -44,8 +45,8 @@ impl Complaints {
     }
 }
 
-/// Claude Code gets a scratch directory for its own state. There it has no login and trusts no project, so it uses no
-/// network and runs nothing that the repository names.
+/// Claude Code gets a scratch directory for its own state. There it has no login and trusts no
+/// project, so it uses no network and runs nothing that the repository names.
 fn report(root: &Path, user_settings: &Path) -> Option<String> {
     let scratch = TempDir::new().ok()?;
     let copy = scratch.path().join("settings.json");

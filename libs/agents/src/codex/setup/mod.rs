@@ -99,7 +99,8 @@ impl Setup for Codex {
     }
 }
 
-/// Each event that we handle, with its hook. Codex asks every user to trust a hook again when it changes.
+/// Each event that we handle, with its hook. Codex asks every user to trust a hook again when it
+/// changes.
 fn hooks() -> [(&'static str, Value); 5] {
     let when_missing = WhenMissing {
         warning: Some(r#"{"systemMessage":"%s"}"#),

@@ -1,7 +1,7 @@
 //! The workflow that installs our binaries on the cloud agent's machine.
 //!
-//! That agent runs the hook file, and a hook that is missing refuses every call. So the one is never
-//! written without the other.
+//! That agent runs the hook file, and a hook that is missing refuses every call. So the one is
+//! never written without the other.
 
 use std::path::Path;
 
@@ -38,7 +38,8 @@ impl SetupWorkflow {
         })
     }
 
-    /// The change that leaves a workflow under `out` which installs us. None when we cannot make one.
+    /// The change that leaves a workflow under `out` which installs us. None when we cannot make
+    /// one.
     pub(super) fn change(&self, out: &Path, action_ref: Option<&str>) -> Option<Change> {
         let path = out.join(SETUP_WORKFLOW);
         match self {
@@ -58,11 +59,13 @@ impl SetupWorkflow {
     pub(super) fn fix(&self, action_ref: Option<&str>) -> String {
         match self {
             Self::LacksOurStep => format!(
-                "add a step to {SETUP_WORKFLOW} that runs `cargo install --locked {} frontier-scout` \
+                "add a step to {SETUP_WORKFLOW} that runs `cargo install --locked {} \
+                frontier-scout` \
                  and copies the binaries to /usr/local/bin, then run `frontier-scout compile`",
                 source_of(action_ref.unwrap_or("OWNER/REPO@SHA"))
             ),
-            _ => "run `frontier-scout compile --action-ref OWNER/REPO@SHA`, naming a copy of this tool on GitHub"
+            _ => "run `frontier-scout compile --action-ref OWNER/REPO@SHA`, naming a copy of \
+                this tool on GitHub"
                 .to_owned(),
         }
     }
@@ -77,7 +80,8 @@ impl SetupWorkflow {
             plan.changes.push(Change::removal(out.join(SETUP_WORKFLOW)));
         } else {
             plan.notices.push(format!(
-                "{SETUP_WORKFLOW} has your own edits, and stays. Take out the step that installs Frontier Scout."
+                "{SETUP_WORKFLOW} has your own edits, and stays. Take out the step that installs \
+                Frontier Scout."
             ));
         }
         plan

@@ -88,7 +88,8 @@ fn trust(checkout: &Checkout, environment: &Environment) -> Diagnosis {
     } else {
         warn(
             "Copilot does not trust this folder, so `copilot -p` skips its hooks",
-            "start `copilot` here and trust it, or run `frontier-scout install --user --agent copilot`",
+            "start `copilot` here and trust it, or run `frontier-scout install --user --agent \
+            copilot`",
         )
     }
 }

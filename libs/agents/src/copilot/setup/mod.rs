@@ -1,5 +1,6 @@
-//! Sets Copilot up. Our hooks go in a hook file, which every form of Copilot runs. Until the cloud agent
-//! can install our binaries they go in the repository's settings instead, which only the CLI reads.
+//! Sets Copilot up. Our hooks go in a hook file, which every form of Copilot runs. Until the cloud
+//! agent can install our binaries they go in the repository's settings instead, which only the CLI
+//! reads.
 
 mod cloud;
 mod health;
@@ -30,7 +31,8 @@ const WHEN_MISSING: WhenMissing = WhenMissing {
 };
 
 const TRUST_STEP: &str = "Copilot runs a repository's hooks only in a folder that you trust. \
-    Start `copilot` here once and trust it, or run `frontier-scout install --user --agent copilot`.";
+    Start `copilot` here once and trust it, or run `frontier-scout install --user --agent \
+    copilot`.";
 
 impl Setup for Copilot {
     fn signs_of_use(&self) -> &'static [&'static str] {

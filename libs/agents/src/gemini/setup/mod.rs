@@ -106,7 +106,8 @@ fn gating_command() -> String {
     hook_command::gating(Agent::Gemini, when_missing)
 }
 
-/// Each event that we handle, with its group. They are the same at every level, so that each runs once.
+/// Each event that we handle, with its group. They are the same at every level, so that each runs
+/// once.
 fn entries() -> [(&'static str, Value); 5] {
     let group = |command: &str| {
         let milliseconds = TIMEOUT_SECONDS * 1000;

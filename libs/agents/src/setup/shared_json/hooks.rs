@@ -80,7 +80,8 @@ impl SharedJson {
     }
 }
 
-/// Leaves one copy of `wanted` among an event's entries, and takes the hooks that must go out of the others.
+/// Leaves one copy of `wanted` among an event's entries, and takes the hooks that must go out of
+/// the others.
 fn reconcile(
     entries: &mut Vec<Value>,
     mut wanted: Option<&Value>,

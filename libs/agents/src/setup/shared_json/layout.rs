@@ -27,7 +27,8 @@ pub(in crate::setup) fn parse_with_comments(text: &str) -> Result<Value, String>
     }
 }
 
-/// `source` is the text of `old`. Whatever did not change keeps its bytes, so that undoing a change restores the file.
+/// `source` is the text of `old`. Whatever did not change keeps its bytes, so that undoing a change
+/// restores the file.
 pub(super) fn rewrite(source: &str, old: &Value, new: &Value) -> String {
     let parsed = jsonc_parser::parse_to_ast(source, &CollectOptions::default(), &WITH_COMMENTS);
     let Some(root) = parsed.ok().and_then(|parsed| parsed.value) else {
@@ -239,7 +240,8 @@ impl Layout<'_> {
         }
     }
 
-    /// What we add takes a line for each item even in a file of one line, so that a reviewer can read it.
+    /// What we add takes a line for each item even in a file of one line, so that a reviewer can
+    /// read it.
     fn fresh(&self, value: &Value, margin: &str) -> String {
         let mut pretty = Vec::new();
         let formatter = PrettyFormatter::with_indent(self.indent.as_bytes());

@@ -1,7 +1,8 @@
 //! A JSON settings file that we share with its user. Whatever we do not change keeps its bytes.
 //!
-//! Our hooks are known by their command. Our rules look like anyone's, so the file itself lists them under a key that
-//! the agent ignores: that record reaches every clone and branch together with the rules that it describes.
+//! Our hooks are known by their command. Our rules look like anyone's, so the file itself lists
+//! them under a key that the agent ignores: that record reaches every clone and branch together
+//! with the rules that it describes.
 
 mod hooks;
 mod layout;
@@ -29,7 +30,8 @@ struct Record {
     /// The items that we added to each list.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     added: BTreeMap<String, Vec<Value>>,
-    /// The user's own lists and objects that were empty when we filled them, and so stay when we leave.
+    /// The user's own lists and objects that were empty when we filled them, and so stay when we
+    /// leave.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     found_empty: BTreeSet<String>,
 }
@@ -271,7 +273,8 @@ fn pointer(place: KeyPath) -> String {
         .collect()
 }
 
-/// Puts `list` at `place`, of which the first `depth` keys led to `parent`. What this leaves empty is removed.
+/// Puts `list` at `place`, of which the first `depth` keys led to `parent`. What this leaves empty
+/// is removed.
 fn store(
     parent: &mut Value,
     place: KeyPath,

@@ -101,7 +101,8 @@ const ATTRIBUTES: &[&str] = &[
     "buffer close fieldnames flush getvalue read readline readlines seek write writeheader \
     writelines writerow writerows",
     // Regular expressions.
-    "end findall finditer fullmatch group groupdict groups match pattern search span start sub subn",
+    "end findall finditer fullmatch group groupdict groups match pattern search span start sub \
+    subn",
     // Dates.
     "astimezone date day days fromisoformat fromtimestamp hour isoformat minute month now second \
     seconds strftime strptime timestamp today total_seconds utc utcfromtimestamp utcnow year",

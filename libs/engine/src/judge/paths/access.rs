@@ -75,7 +75,8 @@ impl Judge<'_> {
         };
         let is_directory =
             entry == Entry::Directory || self.disk.changed_to(&real) == Some(Entry::Directory);
-        // Outside the repository a path's spelling says nothing more than where it leads, unless it names a secret.
+        // Outside the repository a path's spelling says nothing more than where it leads, unless it
+        // names a secret.
         if written != real && (self.places.in_repo(&written).is_some() || is_secret_name(&written))
         {
             self.judge_place(access, &written, is_directory, span);

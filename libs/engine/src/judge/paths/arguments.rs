@@ -12,7 +12,8 @@ impl Judge<'_> {
         if !self.spend(path.text.len() + depth, path.span) {
             return;
         }
-        // A glob that was judged earlier may be expanded later, and would take this name for a flag.
+        // A glob that was judged earlier may be expanded later, and would take this name for a
+        // flag.
         let is_like_flag = || {
             path.text
                 .rsplit('/')

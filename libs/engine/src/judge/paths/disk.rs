@@ -134,7 +134,8 @@ impl<'a> Disk<'a> {
         }
     }
 
-    /// A directory's entries, taken out of `allowance`. `None` when that runs out or a name is not text.
+    /// A directory's entries, taken out of `allowance`. `None` when that runs out or a name is not
+    /// text.
     pub(crate) fn list(
         &self,
         directory: &Path,

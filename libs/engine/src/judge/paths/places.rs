@@ -9,23 +9,25 @@ use std::path::{Path, PathBuf};
 const TEMP: &[&str] = &["/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp"];
 
 /// Not all of `/System`: on macOS, `/System/Volumes/Data` holds every user's home.
-const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /opt /nix/store /snap /sys /System/Applications \
-    /System/Cryptexes /System/DriverKit /System/Library /System/Volumes/Preboot/Cryptexes /Library/Developer \
-    /Library/Frameworks /Library/Java /Applications /home/linuxbrew/.linuxbrew";
+const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /opt /nix/store /snap /sys \
+    /System/Applications /System/Cryptexes /System/DriverKit /System/Library \
+    /System/Volumes/Preboot/Cryptexes /Library/Developer /Library/Frameworks /Library/Java \
+    /Applications /home/linuxbrew/.linuxbrew";
 
 /// The rest of `/etc` and `/proc` can hold credentials under any name.
-const SYSTEM_FILES: &str = "alternatives cpuinfo debian_version group hostname hosts issue loadavg localtime \
-    lsb-release meminfo mime.types mounts nsswitch.conf os-release protocols redhat-release resolv.conf services \
-    shells stat sys timezone uptime version";
+const SYSTEM_FILES: &str = "alternatives cpuinfo debian_version group hostname hosts issue loadavg \
+    localtime lsb-release meminfo mime.types mounts nsswitch.conf os-release protocols \
+    redhat-release resolv.conf services shells stat sys timezone uptime version";
 
 /// Where package managers keep other people's code, under the home directory.
-const DEPENDENCIES: &str = ".asdf/installs .bun/install .cabal/packages .cache/go-build .cache/pip .cache/pypoetry \
-    .cache/uv .cache/yarn .cargo/bin .cargo/git .cargo/registry .conda/envs .conda/pkgs .gem/ruby .gradle/caches \
-    .hex/packages .ivy2/cache .local/bin .local/lib .local/share/mise/installs .local/share/pnpm \
-    .local/share/uv/python .local/share/uv/tools .local/share/virtualenvs .m2/repository .npm/_npx .nuget/packages \
-    .nvm/versions .pub-cache/hosted .pyenv/versions .rbenv/versions .rustup/toolchains .sdkman/candidates \
-    .virtualenvs .volta/tools Library/Developer/Xcode/DerivedData Library/pnpm anaconda3 go/bin go/pkg/mod \
-    miniconda3 miniforge3";
+const DEPENDENCIES: &str = ".asdf/installs .bun/install .cabal/packages .cache/go-build .cache/pip \
+    .cache/pypoetry .cache/uv .cache/yarn .cargo/bin .cargo/git .cargo/registry .conda/envs \
+    .conda/pkgs .gem/ruby .gradle/caches .hex/packages .ivy2/cache .local/bin .local/lib \
+    .local/share/mise/installs .local/share/pnpm .local/share/uv/python .local/share/uv/tools \
+    .local/share/virtualenvs .m2/repository .npm/_npx .nuget/packages .nvm/versions \
+    .pub-cache/hosted .pyenv/versions .rbenv/versions .rustup/toolchains .sdkman/candidates \
+    .virtualenvs .volta/tools Library/Developer/Xcode/DerivedData Library/pnpm anaconda3 go/bin \
+    go/pkg/mod miniconda3 miniforge3";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Place {
@@ -81,7 +83,8 @@ impl<'a> Places<'a> {
         path.strip_prefix(self.root_holding(path)?).ok()
     }
 
-    /// Whether the session works in a linked worktree, and the path lies in the main checkout or another worktree.
+    /// Whether the session works in a linked worktree, and the path lies in the main checkout or
+    /// another worktree.
     pub(crate) fn is_in_other_checkout(&self, path: &Path) -> bool {
         let Some(own) = self.own_worktree() else {
             return false;
@@ -137,7 +140,8 @@ impl<'a> Places<'a> {
             .any(|tree| folded(tree).starts_with(folded(directory)))
     }
 
-    /// Whether one of the guard's directories or of the repository's working trees lies beneath this one.
+    /// Whether one of the guard's directories or of the repository's working trees lies beneath
+    /// this one.
     pub(crate) fn holds_guard_or_worktree(&self, disk: &Disk, directory: &Path) -> bool {
         let directory = folded(directory);
         let mut trees = self
@@ -196,7 +200,8 @@ impl<'a> Places<'a> {
         if anchors.guard.iter().any(|tree| path.starts_with(tree)) || self.is_guards(path) {
             return Place::Guard;
         }
-        // Where case is ignored, another spelling of a private directory leads into it, even in temp space.
+        // Where case is ignored, another spelling of a private directory leads into it, even in
+        // temp space.
         let spelling = folded(path);
         let is_respelt =
             |tree: &PathBuf| !path.starts_with(tree) && spelling.starts_with(folded(tree));

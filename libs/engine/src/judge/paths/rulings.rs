@@ -9,7 +9,8 @@ use scout_redact::is_secret_name;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-/// What the path matcher is given to class a directory's files: only a glob for all of them fits it.
+/// What the path matcher is given to class a directory's files: only a glob for all of them fits
+/// it.
 const NAME_OF_NO_KIND: &str = "…";
 
 impl Judge<'_> {

@@ -9,9 +9,11 @@ const MAX_BRACED_BYTES: usize = 1024;
 const MAX_ALTERNATIVES: usize = 256;
 
 /// What a wildcard is tried on, to see whether it aims at secrets.
-const SAMPLES: &str = ".env .env.local .env.production .netrc .npmrc credentials id_ed25519 id_rsa server.key server.pem";
+const SAMPLES: &str = ".env .env.local .env.production .netrc .npmrc credentials id_ed25519 \
+    id_rsa server.key server.pem";
 
-/// Whether a pattern that picks files, such as `--include=*.pem`, aims at secrets. `*` alone aims at nothing.
+/// Whether a pattern that picks files, such as `--include=*.pem`, aims at secrets. `*` alone aims
+/// at nothing.
 pub(crate) fn could_name_secret(pattern: &str) -> bool {
     if pattern.starts_with('!') {
         return false;

@@ -1,4 +1,5 @@
-//! The shell's own wildcards: `*`, `?` and `[...]`. Unlike a policy's globs, they have no braces and no syntax errors.
+//! The shell's own wildcards: `*`, `?` and `[...]`. Unlike a policy's globs, they have no braces
+//! and no syntax errors.
 
 use crate::judge::limits;
 
@@ -17,7 +18,8 @@ enum Token {
 }
 
 impl Wildcard {
-    /// A backslash quotes the next character. `None` for a pattern that depends on the locale or is too long.
+    /// A backslash quotes the next character. `None` for a pattern that depends on the locale or is
+    /// too long.
     pub(crate) fn new(pattern: &str) -> Option<Self> {
         if pattern.len() > limits::PATH_BYTES
             || ["[:", "[=", "[."]

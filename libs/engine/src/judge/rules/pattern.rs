@@ -98,7 +98,8 @@ fn spelling(word: &Word, text: &str) -> Option<String> {
     (!rest.contains(['$', '`'])).then(|| format!("~{rest}"))
 }
 
-/// Whether a pattern is plain words from the start of a command, which is all that a native permission rule can match.
+/// Whether a pattern is plain words from the start of a command, which is all that a native
+/// permission rule can match.
 pub fn is_plain_prefix(pattern: &str) -> bool {
     let is_plain = |word: &String| {
         !word.ends_with('=')

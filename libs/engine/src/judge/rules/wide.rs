@@ -1,4 +1,5 @@
-//! Wide matching: a pattern that blocks or always asks matches what a command means, however it is spelt.
+//! Wide matching: a pattern that blocks or always asks matches what a command means, however it is
+//! spelt.
 
 use crate::judge::Ruling;
 use crate::judge::paths::normalise;
@@ -31,7 +32,8 @@ impl WideRule {
     }
 }
 
-/// Whether a blocked pattern makes an exception for `disposable_globs`: it is `rm` with flags alone.
+/// Whether a blocked pattern makes an exception for `disposable_globs`: it is `rm` with flags
+/// alone.
 pub fn spares_disposables(pattern: &str) -> bool {
     Pattern::words(pattern).is_some_and(|words| {
         let words = Argument::all(&words);
@@ -247,7 +249,8 @@ impl WidePatterns {
     }
 }
 
-/// The wanted operands must come in order. Only those that cannot be a subcommand may lie between them.
+/// The wanted operands must come in order. Only those that cannot be a subcommand may lie between
+/// them.
 fn has_operands(
     wanted: &CanonicalCommand,
     command: &CanonicalCommand,

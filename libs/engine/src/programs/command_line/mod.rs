@@ -257,7 +257,8 @@ impl<'a> CommandLine<'a> {
         starts
     }
 
-    /// How many words the option at this place takes up, if it is harmless and comes before the operands.
+    /// How many words the option at this place takes up, if it is harmless and comes before the
+    /// operands.
     pub(crate) fn harmless_option_at(&self, at: usize) -> Option<usize> {
         if self.operands.first().is_some_and(|first| first.at < at) {
             return None;

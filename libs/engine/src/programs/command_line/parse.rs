@@ -163,7 +163,8 @@ impl<'a> CommandLine<'a> {
         attached: Option<Argument>,
         at: usize,
     ) -> usize {
-        // A flag may take a value for one subcommand and not for another, and must not hide a flag that acts.
+        // A flag may take a value for one subcommand and not for another, and must not hide a flag
+        // that acts.
         let acts = |word: &Argument| {
             let role = word
                 .text

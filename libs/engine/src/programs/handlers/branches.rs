@@ -104,7 +104,8 @@ pub(super) fn is_branch_name(word: &str) -> bool {
         && !word.contains("..")
 }
 
-/// The checkout that a git command works in, unless a flag may point it elsewhere or change its settings.
+/// The checkout that a git command works in, unless a flag may point it elsewhere or change its
+/// settings.
 pub(super) fn checkout_of(run: &Run) -> Option<Checkout> {
     let mut global_flags = run.line.flags.iter().filter(|flag| flag.level == 0);
     if !global_flags.all(|flag| matches!(flag.role, Some(Role::Switch | Role::Directory))) {

@@ -1,4 +1,5 @@
-//! Words that are options to GNU's tools and files to BSD's, which take no option after the first operand.
+//! Words that are options to GNU's tools and files to BSD's, which take no option after the first
+//! operand.
 
 use crate::code::sed;
 use crate::judge::paths::{Access, Entry};
@@ -7,8 +8,8 @@ use crate::programs::run::{Run, RunContext};
 use crate::programs::{Handler, Operand, Role};
 use std::path::Path;
 
-const STOP_AT_FIRST_OPERAND: &str = "b2sum base32 base64 cat cksum cmp column comm cp cut du head hexdump iconv \
-    join ls md5 mkdir mktemp nl paste sed stat tail touch truncate uniq xxd";
+const STOP_AT_FIRST_OPERAND: &str = "b2sum base32 base64 cat cksum cmp column comm cp cut du head \
+    hexdump iconv join ls md5 mkdir mktemp nl paste sed stat tail touch truncate uniq xxd";
 
 /// On macOS, `touch a -r b` touches `b` too.
 pub(super) fn late_options(context: &mut RunContext, run: &Run) {
@@ -52,7 +53,8 @@ pub(super) fn late_options(context: &mut RunContext, run: &Run) {
     }
 }
 
-/// BSD's `sed -i` takes the next word for a suffix, so what GNU's takes for the first file is the script.
+/// BSD's `sed -i` takes the next word for a suffix, so what GNU's takes for the first file is the
+/// script.
 fn script_after_suffix(context: &mut RunContext, run: &Run) {
     let [suffix, script, ..] = run.line.operands.as_slice() else {
         return;
@@ -63,7 +65,8 @@ fn script_after_suffix(context: &mut RunContext, run: &Run) {
     let Some((command, file)) = sed::first_file(&script.argument.text) else {
         return;
     };
-    // `web/a.js` reads as a script that writes `eb/a.js`, which fails where there is no such directory.
+    // `web/a.js` reads as a script that writes `eb/a.js`, which fails where there is no such
+    // directory.
     let disk = &context.judge.disk;
     let parent = disk.resolve(
         run.site.directory,

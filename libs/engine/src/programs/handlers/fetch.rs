@@ -9,9 +9,9 @@ use crate::{Cause, Client, Effect, Fetch, Method, Request, Span};
 use scout_policy::Key;
 use scout_redact::redact;
 
-const CURL_SWITCHES: &str = "-4 -6 -f -g -i -I -k -L -N -q -s -S -v --compressed --fail --fail-with-body --globoff \
-    --head --include --insecure --location --no-buffer --no-progress-meter --retry-all-errors --retry-connrefused \
-    --show-error --silent --verbose";
+const CURL_SWITCHES: &str = "-4 -6 -f -g -i -I -k -L -N -q -s -S -v --compressed --fail \
+    --fail-with-body --globoff --head --include --insecure --location --no-buffer \
+    --no-progress-meter --retry-all-errors --retry-connrefused --show-error --silent --verbose";
 const CURL_NUMBERS: &str = "-m --connect-timeout --max-time --retry --retry-delay --retry-max-time";
 const CURL_FILES: &str = "-D -o --dump-header --output";
 const WGET_SWITCHES: &str =

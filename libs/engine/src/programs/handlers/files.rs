@@ -85,7 +85,8 @@ fn transfer_one(context: &mut RunContext, source: &Argument, destination: &Argum
         require_file(context, source, destination, run);
     }
     if is_symbolic {
-        // A symlink's target is relative to the link, and whoever can write the link can write the target.
+        // A symlink's target is relative to the link, and whoever can write the link can write the
+        // target.
         let parent = Path::new(&destination.text)
             .parent()
             .unwrap_or(Path::new(""));

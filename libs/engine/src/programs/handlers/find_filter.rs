@@ -40,7 +40,8 @@ impl Selection {
         self.filters.iter().any(|filter| filter.passes(path, entry))
     }
 
-    /// Whether nothing beneath this directory can be taken. `inside` is its path with one slash after it.
+    /// Whether nothing beneath this directory can be taken. `inside` is its path with one slash
+    /// after it.
     pub(super) fn skips(&self, path: &str, inside: &str) -> bool {
         let is_pruned = |(wildcard, by_name): &(Wildcard, bool)| {
             wildcard.matches(if *by_name { name_of(path) } else { path })
@@ -62,7 +63,8 @@ fn name_of(path: &str) -> &str {
         .unwrap_or_default()
 }
 
-/// The tests that are sure to hold for a file that reaches an action. Tests that are not followed are left out.
+/// The tests that are sure to hold for a file that reaches an action. Tests that are not followed
+/// are left out.
 #[derive(Default)]
 struct Filter {
     /// Each item is a choice between names.

@@ -9,10 +9,11 @@ use crate::values::{Argument, Known};
 use crate::{Cause, Effect, Invocation, Span, Target};
 use std::path::Path;
 
-const HARMLESS_KEYS: &str = "advice.detachedhead core.abbrev core.quotepath diff.algorithm diff.noprefix \
-    diff.renames log.date log.decorate user.email user.name";
+const HARMLESS_KEYS: &str = "advice.detachedhead core.abbrev core.quotepath diff.algorithm \
+    diff.noprefix diff.renames log.date log.decorate user.email user.name";
 
-/// git takes any directory that holds a `HEAD` for a bare repository, and runs what its `config` names.
+/// git takes any directory that holds a `HEAD` for a bare repository, and runs what its `config`
+/// names.
 pub(crate) fn check_git_directory(context: &mut RunContext, directory: &Directory, span: Span) {
     let (disk, root) = (&context.judge.disk, &context.judge.context.checkout.root);
     let holds_head = |directory: &Path| {

@@ -9,7 +9,8 @@ use crate::values::Argument;
 const METHOD: &str = "-X --method";
 const FIELDS: &str = "-f -F --field --raw-field";
 
-/// Whether the request may change something, or go to another host. A method that is named is judged as a flag's value.
+/// Whether the request may change something, or go to another host. A method that is named is
+/// judged as a flag's value.
 pub(crate) fn may_change(run: &Run) -> bool {
     let line = run.line;
     let is_elsewhere =

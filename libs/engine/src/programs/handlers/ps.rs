@@ -6,7 +6,8 @@ use crate::programs::run::{Run, RunContext};
 use crate::values::Argument;
 use crate::{Effect, Invocation, Secret};
 
-/// Beside these, `-e` means every process. With any other, Linux's `ps` reads the whole line as BSD's.
+/// Beside these, `-e` means every process. With any other, Linux's `ps` reads the whole line as
+/// BSD's.
 const SYSTEM_V_FLAGS: &str = "-A -a -C -d -e -f -F -H -j -l -L -o -O -p -T -w -y";
 /// The BSD options that take no value and go with any format.
 const BSD_LETTERS: &str = "acefghmnruwxHST";

@@ -104,7 +104,8 @@ pub(super) fn yq(context: &mut RunContext, run: &Run) {
         .iter()
         .for_each(|file| context.argument(Role::Read, file, run));
 
-    // The first operand is the input if it names a file, or holds the expression if that ends in `.yq`.
+    // The first operand is the input if it names a file, or holds the expression if that ends in
+    // `.yq`.
     let disk = &context.judge.disk;
     let is_file = disk
         .resolve(run.site.directory, Path::new(&expression.text))

@@ -80,7 +80,8 @@ pub(super) fn date(context: &mut RunContext, run: &Run) {
     }
 }
 
-/// A build tool runs every target that it is given, so a rule for one target does not cover another.
+/// A build tool runs every target that it is given, so a rule for one target does not cover
+/// another.
 pub(super) fn targets(context: &mut RunContext, run: &Run) {
     let line = run.line;
     let names_target = line.operands.iter().any(|operand| run.spells(operand.at));

@@ -1,4 +1,5 @@
-//! Wrappers whose rows cannot say all: `env`, `flock`, and those that join their words into a script.
+//! Wrappers whose rows cannot say all: `env`, `flock`, and those that join their words into a
+//! script.
 
 use crate::programs::Role;
 use crate::programs::run::{Run, RunContext, Site};

@@ -11,7 +11,8 @@ use scout_redact::is_secret_variable;
 use std::path::Path;
 
 impl RunContext<'_, '_> {
-    /// Where flags such as `-C` take the program, if anywhere. The inner `None` is a directory that is not known.
+    /// Where flags such as `-C` take the program, if anywhere. The inner `None` is a directory that
+    /// is not known.
     pub(crate) fn working_directory(
         &self,
         line: &CommandLine,
@@ -102,7 +103,8 @@ impl RunContext<'_, '_> {
         let mut follows_unordered = false;
         for (position, operand) in line.operands.iter().enumerate() {
             let (role, argument) = (line.role_at(position), operand.argument);
-            // Any of a glob's matches could land in this place, and the earlier ones were judged for another.
+            // Any of a glob's matches could land in this place, and the earlier ones were judged
+            // for another.
             if follows_unordered
                 && argument.unordered
                 && role != line.role_at(position.saturating_sub(1))

@@ -9,7 +9,8 @@ use std::path::Path;
 
 /// What programs put between the parts of an item in a value, as in `json:out.json` and `dest=out`.
 const SEPARATORS: [char; 6] = ['=', ':', ';', '@', '"', '\''];
-/// How many letters of a word with one dash are tried as flags, with the rest as the last one's value.
+/// How many letters of a word with one dash are tried as flags, with the rest as the last one's
+/// value.
 const BUNDLE_LETTERS: usize = 6;
 
 impl RunContext<'_, '_> {
@@ -25,8 +26,8 @@ impl RunContext<'_, '_> {
         }
     }
 
-    /// What follows `--` goes to another program, as in `npm test -- --outputFile=x`, where it is a flag again.
-    /// MSBuild's flags may begin with a slash.
+    /// What follows `--` goes to another program, as in `npm test -- --outputFile=x`, where it is a
+    /// flag again. MSBuild's flags may begin with a slash.
     pub(crate) fn flag_among_operands(&mut self, operand: &Operand, run: &Run) {
         let word = operand.argument;
         if operand.after_separator && word.text.starts_with('-') {
@@ -66,7 +67,8 @@ impl RunContext<'_, '_> {
         }
     }
 
-    /// Asks where any part of the value names a protected path, or one that the program may not be given.
+    /// Asks where any part of the value names a protected path, or one that the program may not be
+    /// given.
     pub(crate) fn paths_in_value(&mut self, value: &Argument, run: &Run) {
         let text = value.text.as_str();
         if value.known > Known::Name {

@@ -139,7 +139,8 @@ impl RunContext<'_, '_> {
         handlers::judge_arguments(self, &run)
     }
 
-    /// The command with its program by name, if that lies in a virtual environment of the repository.
+    /// The command with its program by name, if that lies in a virtual environment of the
+    /// repository.
     fn as_if_activated(&self, words: &[Argument], site: &Site) -> Option<Vec<Argument>> {
         let (program, arguments) = words.split_first()?;
         let (_, name) = program.text.rsplit_once('/')?;
@@ -201,7 +202,8 @@ impl RunContext<'_, '_> {
         self.judge.record(ruling, run.site.span);
     }
 
-    /// Whether the first operand is an unlisted script that a shell or interpreter only reads and runs.
+    /// Whether the first operand is an unlisted script that a shell or interpreter only reads and
+    /// runs.
     pub(crate) fn only_runs_first_operand(&self, run: &Run) -> bool {
         let takes_script = matches!(
             run.line.program.handler,
@@ -289,7 +291,8 @@ fn is_foreign(program: &Argument) -> bool {
 
 fn is_fully_known(line: &CommandLine) -> bool {
     let needs_listing = |role| matches!(role, Role::NeedsListing | Role::NeedsListingWithValue);
-    // A parent's row may accept flags that it does not know, and those could change what a subcommand does.
+    // A parent's row may accept flags that it does not know, and those could change what a
+    // subcommand does.
     let is_unknown_global = |flag: &Flag| flag.role.is_none() && flag.level < line.subcommands;
     line.program.trust != Trust::Listed
         && !line

@@ -62,7 +62,8 @@ impl RunContext<'_, '_> {
         }
     }
 
-    /// An argument whose use is not known. It asks where it names a path that is not the program's to touch.
+    /// An argument whose use is not known. It asks where it names a path that is not the program's
+    /// to touch.
     pub(crate) fn mention(&mut self, argument: &Argument, run: &Run) {
         if argument.known > Known::Name {
             return self.unknown_argument(argument, run);

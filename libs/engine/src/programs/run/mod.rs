@@ -17,7 +17,8 @@ use crate::judge::{Judge, Judging};
 use crate::programs::CommandLine;
 use crate::values::{Argument, State, Value};
 
-/// Judges a script in a new shell, and returns its output. The flag says that the shell is a plain `sh`.
+/// Judges a script in a new shell, and returns its output. The flag says that the shell is a plain
+/// `sh`.
 pub(crate) type ScriptJudge = fn(&mut Judge, &Value, State, bool, Span) -> Value;
 
 /// What a program's handler may do: record effects, judge an argument in some role, and start a
@@ -60,7 +61,8 @@ pub(crate) struct Site<'s> {
     pub state: &'s State,
     pub input: &'s Value,
     pub span: Span,
-    /// The rule of an outer command that reaches into this one, as `uv run pytest` does, and over how many words.
+    /// The rule of an outer command that reaches into this one, as `uv run pytest` does, and over
+    /// how many words.
     pub rule: Option<&'s str>,
     pub spelled: usize,
 }

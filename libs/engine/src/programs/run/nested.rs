@@ -80,7 +80,8 @@ impl RunContext<'_, '_> {
         }
     }
 
-    /// Judges one of the many commands of `xargs` or `find`, and returns whether there is room for another.
+    /// Judges one of the many commands of `xargs` or `find`, and returns whether there is room for
+    /// another.
     pub(crate) fn invoke_with_item(&mut self, words: &[Argument], start: usize, run: &Run) -> bool {
         let has_room = self.judge.spend(
             words.iter().map(|word| word.text.len() + 1).sum(),

@@ -149,7 +149,8 @@ fn variable(run: &Run) -> Option<Departure> {
     })
 }
 
-/// A recipe may start with a variable, as `$(PYTEST) -q` does, and then runs what the variable holds.
+/// A recipe may start with a variable, as `$(PYTEST) -q` does, and then runs what the variable
+/// holds.
 fn command_in_variable(run: &Run) -> Option<Departure> {
     let unspelt = run
         .line
@@ -210,7 +211,8 @@ fn forces_or_deletes_there(refspec: &Argument) -> bool {
     may_lack_source || refspec.text.starts_with(['+', ':']) || refspec.text.contains('*')
 }
 
-/// Remote-tracking branches are there to be overwritten. With a wildcard, pruning can delete the others.
+/// Remote-tracking branches are there to be overwritten. With a wildcard, pruning can delete the
+/// others.
 fn forces_here(refspec: &str) -> bool {
     let Some((_, destination)) = refspec.split_once(':') else {
         return false;

@@ -42,7 +42,8 @@ const NAMES: &[(&str, &str, &str)] = &[
         "new",
     ),
     (
-        "gh gist, gh issue, gh label, gh pr, gh release, gh repo, gh run, gh secret, gh variable, gh workflow",
+        "gh gist, gh issue, gh label, gh pr, gh release, gh repo, gh run, gh secret, gh \
+        variable, gh workflow",
         "list",
         "ls",
     ),
@@ -111,19 +112,21 @@ const DOCKER_GROUPS: &str =
 const ABBREVIATED: &[(&str, &str)] = &[
     (
         "npm",
-        "access adduser audit bugs cache ci completion config dedupe deprecate diff dist-tag docs doctor edit exec \
-        explain explore find-dupes fund get help init install install-ci-test install-test link login logout ls org \
-        outdated owner pack ping pkg prefix profile prune publish query rebuild repo restart root run sbom search \
-        set shrinkwrap star stars start stop team test token undeprecate uninstall unpublish unstar update version \
-        view whoami",
+        "access adduser audit bugs cache ci completion config dedupe deprecate diff dist-tag docs \
+        doctor edit exec explain explore find-dupes fund get help init install install-ci-test \
+        install-test link login logout ls org outdated owner pack ping pkg prefix profile prune \
+        publish query rebuild repo restart root run sbom search set shrinkwrap star stars start \
+        stop team test token undeprecate uninstall unpublish unstar update version view whoami",
     ),
     (
         "gem",
-        "build cleanup info install list open outdated owner pristine push signin uninstall unpack update yank",
+        "build cleanup info install list open outdated owner pristine push signin uninstall \
+        unpack update yank",
     ),
 ];
 
-/// Commands that do the same as a usual one. `a|b` is either word, `_` is any, and `*` repeats the last word.
+/// Commands that do the same as a usual one. `a|b` is either word, `_` is any, and `*` repeats the
+/// last word.
 pub(in crate::programs) const SYNONYMS: &[(&str, &str)] = &[
     ("aws s3api delete-bucket", "aws s3 rb"),
     ("aws s3api delete-object|delete-objects", "aws s3 rm"),
@@ -131,7 +134,8 @@ pub(in crate::programs) const SYNONYMS: &[(&str, &str)] = &[
     ("bunx", "bun x"),
     ("docker container ls|ps", "docker ps"),
     (
-        "docker container attach|commit|cp|create|diff|exec|export|kill|logs|pause|port|rename|restart|rm|run|start|stats|stop|top|unpause|update|wait",
+        "docker container \
+        attach|commit|cp|create|diff|exec|export|kill|logs|pause|port|rename|restart|rm|run|start|stats|stop|top|unpause|update|wait",
         "docker *",
     ),
     ("docker image ls", "docker images"),

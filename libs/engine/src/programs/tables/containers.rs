@@ -20,7 +20,8 @@ pub(super) const ROWS: &[Program] = &[
             (NeedsListingWithValue, "-f --build-arg --file"),
             (Write, "--iidfile --metadata-file"),
             (Risky, "--push"),
-            (RiskyWithValue, "-o --allow --build-context --builder --cache-to --output --secret --set --ssh"),
+            (RiskyWithValue, "-o --allow --build-context --builder --cache-to --output --secret \
+             --set --ssh"),
         ]),
     listed("exec run create", &[Mention, Remote])
         .of("docker, podman, docker compose, docker container, docker-compose")
@@ -33,8 +34,8 @@ pub(super) const ROWS: &[Program] = &[
             (Risky, "--privileged --use-api-socket"),
             (
                 RiskyWithValue,
-                "--cap-add --cgroupns --device --device-cgroup-rule --ipc --pid --security-opt --userns --uts \
-                --volumes-from",
+                "--cap-add --cgroupns --device --device-cgroup-rule --ipc --pid --security-opt \
+                --userns --uts --volumes-from",
             ),
         ]),
     listed("rm rmi prune", &[Mention])

@@ -3,16 +3,16 @@
 use crate::list::has;
 
 /// In most programs these name what is written.
-const OUTPUTS: &str = "o out outdir outfile outpath output outputdir outputdirectory outputfile outputpath \
-    coveragedirectory junitxml logfile";
+const OUTPUTS: &str = "o out outdir outfile outpath output outputdir outputdirectory outputfile \
+    outputpath coveragedirectory junitxml logfile";
 
 /// In most programs these pick what is read or left out.
-const SELECTORS: &str = "c f config configfile exclude filter grep ignore ignorepath ignorepattern include \
-    project testpathignorepatterns testpathpattern testpathpatterns";
+const SELECTORS: &str = "c f config configfile exclude filter grep ignore ignorepath ignorepattern \
+    include project testpathignorepatterns testpathpattern testpathpatterns";
 
 /// In most programs these take no value, so the next word is an operand.
-const SWITCHES: &str = "l q v all bail check ci coverage diff dryrun fix listdifferent nocapture noemit quiet \
-    recursive run runinband silent strict verbose watch write";
+const SWITCHES: &str = "l q v all bail check ci coverage diff dryrun fix listdifferent nocapture \
+    noemit quiet recursive run runinband silent strict verbose watch write";
 
 /// Tools differ in how they join a flag's words: `--out-dir`, `--outDir`, `--out_dir`.
 fn joined(flag: &str) -> String {

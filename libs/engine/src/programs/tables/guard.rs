@@ -1,4 +1,5 @@
-//! Frontier Scout's own commands. Those that only read are known; every other one asks, whatever the policy lists.
+//! Frontier Scout's own commands. Those that only read are known; every other one asks, whatever
+//! the policy lists.
 
 use crate::programs::row::{Handler, Program, Role::*, known, listed};
 

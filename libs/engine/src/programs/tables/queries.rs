@@ -16,7 +16,10 @@ pub(super) const ROWS: &[Program] = &[
         .when(&["-n --dry-run"]),
     known("add", &[Text])
         .of("git")
-        .flags(&[(Switch, "-A -n -u -v --all --dry-run --update"), (Moot, "-f --force")])
+        .flags(&[
+            (Switch, "-A -n -u -v --all --dry-run --update"),
+            (Moot, "-f --force"),
+        ])
         .when(&["-n --dry-run"]),
     known("rm mv", &[Text])
         .of("git")
@@ -24,7 +27,10 @@ pub(super) const ROWS: &[Program] = &[
         .when(&["-n --dry-run"]),
     known("commit", &[Text])
         .of("git")
-        .flags(&[(Switch, "-a --all --dry-run --porcelain --short"), (Text, "-m --message")])
+        .flags(&[
+            (Switch, "-a --all --dry-run --porcelain --short"),
+            (Text, "-m --message"),
+        ])
         .when(&["--dry-run"]),
     known("prune", &[NeedsListing])
         .of("git worktree")
@@ -33,12 +39,19 @@ pub(super) const ROWS: &[Program] = &[
     known("apply", &[Read])
         .of("git")
         .flags(&[
-            (Switch, "-R -v --cached --check --index --numstat --reverse --stat --summary --verbose"),
+            (
+                Switch,
+                "-R -v --cached --check --index --numstat --reverse --stat --summary \
+             --verbose",
+            ),
             (Attached, "-p"),
         ])
         .when(&["--check --numstat --stat --summary"]),
     known("tar", &[Text])
-        .flags(&[(Switch, "-J -j -t -v -z --gzip --list --verbose"), (Read, "-f --file")])
+        .flags(&[
+            (Switch, "-J -j -t -v -z --gzip --list --verbose"),
+            (Read, "-f --file"),
+        ])
         .when(&["-t --list"])
         .handler(Handler::Tar),
     known("unzip", &[Read])
@@ -51,22 +64,34 @@ pub(super) const ROWS: &[Program] = &[
         .when(&["-lint -p"]),
     known("yq", &[Read])
         .flags(&[
-            (Switch, "-c -C -e -M -N -P -r --no-colors --no-doc --prettyPrint --raw-output"),
+            (
+                Switch,
+                "-c -C -e -M -N -P -r --no-colors --no-doc --prettyPrint --raw-output",
+            ),
             (Text, "-I -o --indent --output-format"),
         ])
         .handler(Handler::Yq),
     known("explain list ls prefix root why", &[Text])
         .of("npm")
         .flags(&[
-            (Switch, "-a -g -l -p --all --global --json --long --package-lock-only --parseable --prod"),
+            (
+                Switch,
+                "-a -g -l -p --all --global --json --long --package-lock-only --parseable \
+             --prod",
+            ),
             (Text, "--depth --include --omit"),
         ])
         .handler(Handler::ProjectTool),
     known("list ls root why", &[Text])
         .of("pnpm")
-        .flags(&[(Switch, "-D -P --dev --json --long --parseable --prod"), (Text, "--depth")])
+        .flags(&[
+            (Switch, "-D -P --dev --json --long --parseable --prod"),
+            (Text, "--depth"),
+        ])
         .handler(Handler::ProjectTool),
-    known("check freeze list show", &[Text]).of("pip").flags(PIP_FLAGS),
+    known("check freeze list show", &[Text])
+        .of("pip")
+        .flags(PIP_FLAGS),
     known("check freeze list show tree", &[Text])
         .of("uv pip")
         .flags(PIP_FLAGS)
@@ -75,12 +100,25 @@ pub(super) const ROWS: &[Program] = &[
     known("metadata tree", &[NeedsListing])
         .of("cargo")
         .flags(&[
-            (Switch, "-d --all-features --duplicates --no-dedupe --no-default-features --no-deps --workspace"),
-            (Text, "-e -F -i -p --depth --edges --features --format-version --invert --package --prefix"),
+            (
+                Switch,
+                "-d --all-features --duplicates --no-dedupe --no-default-features --no-deps \
+             --workspace",
+            ),
+            (
+                Text,
+                "-e -F -i -p --depth --edges --features --format-version --invert --package \
+             --prefix",
+            ),
         ])
-        .when(&["--frozen --offline --no-deps", "--frozen --locked --no-deps"])
+        .when(&[
+            "--frozen --offline --no-deps",
+            "--frozen --locked --no-deps",
+        ])
         .handler(Handler::ProjectTool),
-    known("images ps", &[Text]).of("docker, podman").flags(CONTAINER_LIST_FLAGS),
+    known("images ps", &[Text])
+        .of("docker, podman")
+        .flags(CONTAINER_LIST_FLAGS),
     known("ls", &[Text])
         .of("docker container, docker context, docker image, docker network, docker volume")
         .flags(CONTAINER_LIST_FLAGS),
@@ -89,7 +127,10 @@ pub(super) const ROWS: &[Program] = &[
         .flags(&[(Switch, "-a --all --no-stream"), (Text, "--format")]),
     known("ls ps", &[Text])
         .of("docker compose, docker-compose")
-        .flags(&[(Switch, "-a -q --all --quiet --services"), (Text, "--format --status")])
+        .flags(&[
+            (Switch, "-a -q --all --quiet --services"),
+            (Text, "--format --status"),
+        ])
         .handler(Handler::ProjectTool),
     known("list ls", &[Text])
         .of("brew")

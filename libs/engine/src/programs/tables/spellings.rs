@@ -2,12 +2,14 @@
 
 use crate::list::has;
 
-/// Commands with all of their subcommands, the usual flags, and the spellings that mean all of them.
+/// Commands with all of their subcommands, the usual flags, and the spellings that mean all of
+/// them.
 const FLAGS: &[(&str, &str, &str)] = &[
     ("rm, cp, git rm", "-r", "-R --recursive"),
     ("chmod, chown, chgrp", "-R", "--recursive"),
     (
-        "rm, cp, mv, ln, git add, git branch, git checkout, git clean, git push, git rm, git tag, git worktree remove",
+        "rm, cp, mv, ln, git add, git branch, git checkout, git clean, git push, git rm, git \
+        tag, git worktree remove",
         "-f",
         "--force",
     ),
@@ -70,7 +72,8 @@ const FLAGS: &[(&str, &str, &str)] = &[
 /// Programs that take the start of a long flag for the whole.
 const ABBREVIATING: &str = "aws curl gem git npm pip pnpm wget";
 /// Flags that are whole, although longer ones begin with them.
-const WHOLE: &str = "--all --data --force --include --prune --save --set-upstream --soft --tag --tags --upgrade --user";
+const WHOLE: &str = "--all --data --force --include --prune --save --set-upstream --soft --tag \
+    --tags --upgrade --user";
 
 const OPEN_TO_ALL: &str = "a+rwx a=rwx ugo+rwx ugo=rwx u=rwx,g=rwx,o=rwx u+rwx,g+rwx,o+rwx";
 

@@ -4,8 +4,8 @@ use crate::programs::row::{Handler, Program, Role::*, inert, known, listed};
 
 pub(super) const ROWS: &[Program] = &[
     inert(
-        ": cal false free getconf groups id locale logname lscpu nproc pgrep pidof pwd sleep sw_vers true tty \
-         type uname uptime vm_stat whereis which whoami",
+        ": cal false free getconf groups id locale logname lscpu nproc pgrep pidof pwd sleep \
+         sw_vers true tty type uname uptime vm_stat whereis which whoami",
     ),
     // They print what they find in any file that they are given.
     known("users who", &[Read]),

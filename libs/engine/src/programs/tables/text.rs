@@ -6,7 +6,8 @@ pub(super) const ROWS: &[Program] = &[
     inert("basename dirname echo expr factor numfmt seq tr yes"),
     known("printf", &[Text]).handler(Handler::Printf),
     known(
-        "cat cmp comm rev tac cksum sum md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum",
+        "cat cmp comm rev tac cksum sum md5 md5sum sha1sum sha224sum sha256sum sha384sum \
+        sha512sum shasum b2sum",
         &[Read],
     )
     .flags(&[(Risky, "-c --check"), (Text, "--algorithm")]),
@@ -32,8 +33,9 @@ pub(super) const ROWS: &[Program] = &[
         .flags(&[
             (
                 Switch,
-                "-b -c -C -d -f -g -h -i -m -M -n -r -R -s -u -V -z --check --human-numeric-sort --ignore-case \
-                --numeric-sort --general-numeric-sort --reverse --stable --unique --version-sort --zero-terminated",
+                "-b -c -C -d -f -g -h -i -m -M -n -r -R -s -u -V -z --check --human-numeric-sort \
+                --ignore-case --numeric-sort --general-numeric-sort --reverse --stable --unique \
+                --version-sort --zero-terminated",
             ),
             (Text, "-k -t -S --key --field-separator --buffer-size --parallel"),
             (Write, "-o --output"),
@@ -55,18 +57,19 @@ pub(super) const ROWS: &[Program] = &[
         .flags(&[
             (
                 Switch,
-                "-a -b -c -E -F -G -h -H -i -I -l -L -n -o -P -q -r -s -T -U -v -V -w -x -y -z -Z --basic-regexp \
-                --binary --byte-offset --color --colour --context --count --extended-regexp --files-with-matches \
-                --files-without-match --fixed-strings --group-separator --help --ignore-case --initial-tab \
-                --invert-match --line-buffered --line-number --line-regexp --no-filename --no-group-separator \
-                --no-ignore-case --no-messages --null --null-data --only-matching --perl-regexp --quiet --recursive \
-                --silent --text --version --with-filename --word-regexp",
+                "-a -b -c -E -F -G -h -H -i -I -l -L -n -o -P -q -r -s -T -U -v -V -w -x -y -z -Z \
+                --basic-regexp --binary --byte-offset --color --colour --context --count \
+                --extended-regexp --files-with-matches --files-without-match --fixed-strings \
+                --group-separator --help --ignore-case --initial-tab --invert-match \
+                --line-buffered --line-number --line-regexp --no-filename --no-group-separator \
+                --no-ignore-case --no-messages --null --null-data --only-matching --perl-regexp \
+                --quiet --recursive --silent --text --version --with-filename --word-regexp",
             ),
             (Follows, "-R -S --dereference-recursive"),
             (
                 Text,
-                "-e -A -B -C -m -d -D --regexp --after-context --before-context --max-count --directories --exclude \
-                --exclude-dir --binary-files --label",
+                "-e -A -B -C -m -d -D --regexp --after-context --before-context --max-count \
+                --directories --exclude --exclude-dir --binary-files --label",
             ),
             (Read, "-f --file --exclude-from"),
             (Filter, "-g --glob --iglob --include"),
@@ -81,22 +84,24 @@ pub(super) const ROWS: &[Program] = &[
         .flags(&[
             (
                 Switch,
-                "-a -b -c -F -h -H -i -I -l -n -N -o -p -P -q -s -S -u -U -v -w -x -z -0 -. --byte-offset \
-                --case-sensitive --column --count --count-matches --crlf --files --files-with-matches \
-                --files-without-match --fixed-strings --glob-case-insensitive --heading --hidden --ignore-case \
-                --include-zero --invert-match --json --line-buffered --line-number --line-regexp \
-                --max-columns-preview --multiline --multiline-dotall --no-config --no-filename --no-heading \
-                --no-ignore --no-ignore-vcs --no-line-number --no-messages --null --only-matching --passthru \
-                --pcre2 --pretty --quiet --search-zip --smart-case --sort-files --stats --text --trim --type-list \
-                --unrestricted --vimgrep --with-filename --word-regexp \
+                "-a -b -c -F -h -H -i -I -l -n -N -o -p -P -q -s -S -u -U -v -w -x -z -0 -. \
+                --byte-offset --case-sensitive --column --count --count-matches --crlf --files \
+                --files-with-matches --files-without-match --fixed-strings --glob-case-insensitive \
+                --heading --hidden --ignore-case --include-zero --invert-match --json \
+                --line-buffered --line-number --line-regexp --max-columns-preview --multiline \
+                --multiline-dotall --no-config --no-filename --no-heading --no-ignore \
+                --no-ignore-vcs --no-line-number --no-messages --null --only-matching --passthru \
+                --pcre2 --pretty --quiet --search-zip --smart-case --sort-files --stats --text \
+                --trim --type-list --unrestricted --vimgrep --with-filename --word-regexp \
                 --no-require-git",
             ),
             (Follows, "-L --follow"),
             (
                 Text,
-                "-e -A -B -C -d -E -j -m -M -r -t -T --regexp --after-context --before-context --color --colors \
-                --context --context-separator --encoding --engine --max-columns --max-count --max-depth \
-                --max-filesize --replace --sort --sortr --threads --type --type-not",
+                "-e -A -B -C -d -E -j -m -M -r -t -T --regexp --after-context --before-context \
+                --color --colors --context --context-separator --encoding --engine --max-columns \
+                --max-count --max-depth --max-filesize --replace --sort --sortr --threads --type \
+                --type-not",
             ),
             (Filter, "-g --glob --iglob --type-add"),
             (Read, "-f --file --ignore-file"),
@@ -109,8 +114,8 @@ pub(super) const ROWS: &[Program] = &[
         .flags(&[
             (
                 Switch,
-                "-n -E -r -s -u -z --quiet --silent --regexp-extended --separate --unbuffered --null-data --posix \
-                --sandbox --in-place",
+                "-n -E -r -s -u -z --quiet --silent --regexp-extended --separate --unbuffered \
+                --null-data --posix --sandbox --in-place",
             ),
             (Attached, "-i"),
             (Text, "-e --expression"),
@@ -124,8 +129,8 @@ pub(super) const ROWS: &[Program] = &[
             (
                 Switch,
                 "-a -c -C -e -j -M -n -r -R -s -S --ascii-output --color-output --compact-output \
-                --exit-status --join-output --monochrome-output --null-input --raw-input --raw-output --seq \
-                --slurp --sort-keys --stream --tab --unbuffered",
+                --exit-status --join-output --monochrome-output --null-input --raw-input \
+                --raw-output --seq --slurp --sort-keys --stream --tab --unbuffered",
             ),
             (Text, "--arg --argjson --indent --rawfile --slurpfile"),
         ])

@@ -1,13 +1,16 @@
-//! Uses that a listed pattern does not cover unless it spells them. Flags of that kind have the role `Risky` in their rows.
+//! Uses that a listed pattern does not cover unless it spells them. Flags of that kind have the
+//! role `Risky` in their rows.
 
 use crate::list::{has, has_prefix_of};
 use crate::programs::Trust;
 
-/// Commands, and their subcommands that delete, publish, deploy, or change what lies outside the repository.
+/// Commands, and their subcommands that delete, publish, deploy, or change what lies outside the
+/// repository.
 const SUBCOMMANDS: &[(&str, &str)] = &[
     (
         "git",
-        "checkout-index filter-branch filter-repo http-push prune read-tree replace send-email send-pack update-index update-ref",
+        "checkout-index filter-branch filter-repo http-push prune read-tree replace send-email \
+        send-pack update-index update-ref",
     ),
     ("git stash", "clear drop"),
     ("git remote", "add remove rename set-url"),
@@ -34,7 +37,8 @@ const SUBCOMMANDS: &[(&str, &str)] = &[
     ("gh project", "close delete field-delete item-delete"),
     ("docker, podman", "kill login logout push rm rmi"),
     (
-        "docker builder, docker buildx, docker container, docker image, docker network, docker system, docker volume",
+        "docker builder, docker buildx, docker container, docker image, docker network, docker \
+        system, docker volume",
         "kill prune push rm",
     ),
     (
@@ -57,12 +61,14 @@ const SUBCOMMANDS: &[(&str, &str)] = &[
     ("docker context", "rm update use"),
     (
         "kubectl, oc",
-        "annotate apply autoscale cordon create delete drain edit expose label patch replace run scale set taint",
+        "annotate apply autoscale cordon create delete drain edit expose label patch replace run \
+        scale set taint",
     ),
     ("kubectl rollout", "pause restart resume undo"),
     (
         "kubectl config",
-        "delete-cluster delete-context delete-user set set-cluster set-context set-credentials unset use-context",
+        "delete-cluster delete-context delete-user set set-cluster set-context set-credentials \
+        unset use-context",
     ),
     ("helm", "install push rollback uninstall upgrade"),
     (
@@ -73,7 +79,8 @@ const SUBCOMMANDS: &[(&str, &str)] = &[
     ("terraform workspace, tofu workspace", "delete"),
     (
         "npm, pnpm, yarn, bun",
-        "access adduser deprecate dist-tag login logout org owner publish team token undeprecate unpublish",
+        "access adduser deprecate dist-tag login logout org owner publish team token undeprecate \
+        unpublish",
     ),
     (
         "npm config, pnpm config, yarn config",
@@ -119,14 +126,16 @@ const VALUES: &[(&str, &str, Ordinary)] = &[
 const VARIABLES: &[(&str, &str)] = &[
     (
         "docker docker-compose podman",
-        "BUILDKIT_HOST BUILDX_BUILDER COMPOSE_ENV_FILES COMPOSE_FILE CONTAINER_CONNECTION CONTAINER_HOST",
+        "BUILDKIT_HOST BUILDX_BUILDER COMPOSE_ENV_FILES COMPOSE_FILE CONTAINER_CONNECTION \
+        CONTAINER_HOST",
     ),
     ("go", "GOAUTH GOCACHEPROG GONOSUM GOPRIVATE GOVCS"),
     ("helm", "HELM_"),
 ];
 
 const RUN_HOOKS: &str = "am cherry-pick commit merge pull push rebase revert";
-/// Each manager of git hooks has variables that turn it off, and hooks that teams write have their own.
+/// Each manager of git hooks has variables that turn it off, and hooks that teams write have their
+/// own.
 const HOOK_MANAGERS: &str =
     "HK HUSKY LEFTHOOK OVERCOMMIT PRE_COMMIT PRECOMMIT PREK SIMPLE_GIT_HOOKS TALISMAN";
 const HOOK_WORDS: &str = "BYPASS DISABLE HOOK HOOKS NOVERIFY SKIP VERIFY";

@@ -1,4 +1,5 @@
-//! Programs that run the command after them. A known one adds nothing; a listed one may install, elevate or connect.
+//! Programs that run the command after them. A known one adds nothing; a listed one may install,
+//! elevate or connect.
 
 use crate::programs::row::{Handler, Program, Role::*, known, listed};
 

@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use scout_agents::{Abilities, Adapter, Asking};
+use scout_agents::{Abilities, Adapter, Asking, OwnPermissions};
 use scout_engine::{Context, without_heredoc_bodies};
 use scout_policy::Mode;
 use scout_proto::call::Call;
@@ -17,6 +17,7 @@ use scout_receipts::{AppendError, Kind, Receipt};
 use scout_repo::Checkout;
 
 use crate::context::LastContext;
+use crate::file_cache::FileCache;
 use crate::guard::{Guard, Guards};
 use crate::heads::LastHead;
 use crate::identity::Identities;
@@ -35,6 +36,7 @@ pub(crate) struct State {
     pub(crate) model: Model,
     last_context: LastContext,
     last_head: LastHead,
+    own_permissions: FileCache<Rc<OwnPermissions>>,
     sessions: SessionCache,
     recorders: RefCell<HashMap<PathBuf, Recorder>>,
     done_once: RefCell<Recent>,
@@ -126,6 +128,14 @@ impl<'a> Hook<'a> {
             abilities.asking = Asking::Impossible;
         }
         abilities
+    }
+
+    /// What the user has allowed in the agent's own settings.
+    pub(crate) fn own_permissions(&self) -> Rc<OwnPermissions> {
+        let (adapter, root) = (self.adapter(), &self.guard.checkout.root);
+        let files = adapter.own_permission_files(self.environment, root);
+        let read = || Rc::new(adapter.own_permissions(self.environment, root));
+        self.state.own_permissions.get(&files, read)
     }
 
     pub(crate) fn session(&self) -> Option<&Session<'a>> {

@@ -2,6 +2,7 @@
 
 mod context;
 mod dispatch;
+mod file_cache;
 mod guard;
 mod handlers;
 mod heads;

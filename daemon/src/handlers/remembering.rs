@@ -61,13 +61,10 @@ pub(super) fn is_covered_by_own_rules(
     if !counts || verdict.decision == Decision::Allow || verdict.left_to_agent {
         return false;
     }
-    // Reading the settings costs more than judging the call.
     if !verdict.objections().all(is_theirs_to_cover) {
         return false;
     }
-    let own = hook
-        .adapter()
-        .own_permissions(hook.environment, &hook.guard.checkout.root);
+    let own = hook.own_permissions();
     verdict
         .objections()
         .all(|objection| covers(&own, objection, call, effective))

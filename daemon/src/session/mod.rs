@@ -5,8 +5,6 @@ mod calls;
 mod policy;
 mod task;
 
-use std::cell::RefCell;
-use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -22,15 +20,14 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::answers::{Answered, OwnEntry};
 pub(crate) use self::calls::{CallKey, CallLog, Checks, Reach, StartedCall};
 pub(crate) use self::policy::{Moment, SessionGuard};
+use crate::file_cache::FileCache;
 use crate::identity::KnownIdentity;
-use crate::stamp::Stamp;
 
 const MEMORY_FILE: &str = "session.json";
 /// As long as an agent keeps a session to resume.
 const KEEP: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 /// Past this, the oldest grants ask again.
 const MAX_GRANTS: usize = 1000;
-const MAX_CACHED_SESSIONS: usize = 64;
 
 /// The facts about a session that seldom change.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -53,13 +50,11 @@ struct Memory {
     prompted_at_own_entry: bool,
 }
 
-/// The memories that this process has read, each with the stamp that its file had.
+/// What this process has read of the sessions' files.
 #[derive(Default)]
-pub(crate) struct SessionCache(RefCell<HashMap<PathBuf, CachedMemory>>);
-
-struct CachedMemory {
-    memory: Rc<Memory>,
-    stamp: Stamp,
+pub(crate) struct SessionCache {
+    memories: FileCache<Rc<Memory>>,
+    grants: FileCache<Rc<[Grant]>>,
 }
 
 /// One session in one checkout.
@@ -86,14 +81,17 @@ impl<'a> Session<'a> {
     }
 
     /// What a person has approved for this session.
-    pub(crate) fn grants(&self) -> Vec<Grant> {
-        Grant::held_in(&self.directory)
+    pub(crate) fn grants(&self) -> Rc<[Grant]> {
+        let read = || Grant::held_in(&self.directory).into();
+        self.cache
+            .grants
+            .get(&[self.directory.join(GRANTS_FILE)], read)
     }
 
     /// Adds to what a person has approved for this session.
     pub(crate) fn grant(&self, new: &[Grant]) -> io::Result<()> {
         let _lock = self.lock()?;
-        let mut grants = self.grants();
+        let mut grants = self.grants().to_vec();
         grants.retain(|grant| !new.contains(grant));
         grants.extend_from_slice(new);
         grants.drain(..grants.len().saturating_sub(MAX_GRANTS));
@@ -127,27 +125,12 @@ impl<'a> Session<'a> {
         self.update(|memory| memory.identity = Some(identity.clone()))
     }
 
-    /// Costs one `stat` unless the file has changed.
     fn memory(&self) -> Rc<Memory> {
-        let now = Timestamp::now();
         let file = self.directory.join(MEMORY_FILE);
-        let Some(stamp) = Stamp::at(&file) else {
-            return Rc::default();
-        };
-        let mut cache = self.cache.0.borrow_mut();
-        if let Some(cached) = cache.get(&file).filter(|cached| cached.stamp == stamp) {
-            return Rc::clone(&cached.memory);
-        }
-        let bytes = read_limited(&file, MAX_STATE_BYTES).unwrap_or_default();
-        let memory: Rc<Memory> = Rc::new(serde_json::from_slice(&bytes).unwrap_or_default());
-        if stamp.was_settled_at(now) {
-            if cache.len() >= MAX_CACHED_SESSIONS {
-                cache.clear();
-            }
-            let memory = Rc::clone(&memory);
-            cache.insert(file, CachedMemory { memory, stamp });
-        }
-        memory
+        self.cache.memories.get(std::slice::from_ref(&file), || {
+            let bytes = read_limited(&file, MAX_STATE_BYTES).unwrap_or_default();
+            Rc::new(serde_json::from_slice(&bytes).unwrap_or_default())
+        })
     }
 
     /// Changes the memory under a lock, since another process may serve the same session.

@@ -126,6 +126,11 @@ pub trait Adapter: Protocol + Setup {
         crate::OwnPermissions::default()
     }
 
+    /// The files that [`own_permissions`](Self::own_permissions) reads, whether or not they exist.
+    fn own_permission_files(&self, _environment: &Environment, _root: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
     /// Whether one yes may cover an unlisted tool for the session: not if the tool can run
     /// anything, uploads files or discards work.
     fn may_remember_tool(&self, _tool: &str) -> bool {

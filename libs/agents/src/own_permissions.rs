@@ -30,7 +30,8 @@ impl OwnPermissions {
     /// Whether a rule or an added directory covers reading this absolute path.
     pub fn covers_read(&self, path: &Path) -> bool {
         self.readable.iter().any(|pattern| {
-            let pattern = pattern.to_string_lossy();
+            let real = pattern.canonicalize().unwrap_or_else(|_| pattern.clone());
+            let pattern = real.to_string_lossy();
             path.ancestors()
                 .any(|place| matches(&pattern, &place.to_string_lossy()))
         })

@@ -13,6 +13,8 @@ const LEADING_WORDS: usize = 8;
 
 const SECRET_STORES: &str =
     "secret secrets user-secrets put-parameter create-secret put-secret-value update-secret kv";
+/// Each of those holds one of these, which are quicker to look for.
+const STORE_CUES: [&str; 3] = ["secret", "kv", "put-"];
 const STORING_VERBS: &str =
     "add create put set update put-parameter create-secret put-secret-value update-secret";
 const VALUE_FLAGS: &str = "-b --body --value --secret-string --plaintext";
@@ -73,6 +75,7 @@ pub(crate) fn find(text: &str, found: &mut Vec<Range<usize>>) {
 fn find_within(text: &str, offset: usize, depth: usize, found: &mut Vec<Range<usize>>) {
     // What `echo` or `printf` sends down the pipeline that is being read.
     let mut piped = Vec::new();
+    let may_store = STORE_CUES.iter().any(|cue| text.contains(cue));
     for command in commands(text, offset) {
         let words = command.words.as_slice();
         let leading = words.get(..LEADING_WORDS).unwrap_or(words);
@@ -81,7 +84,7 @@ fn find_within(text: &str, offset: usize, depth: usize, found: &mut Vec<Range<us
             let arguments = words.get(index + 1..).unwrap_or_default();
             in_arguments(program, arguments, found);
         }
-        let stores = stores_a_secret(leading);
+        let stores = may_store && stores_a_secret(leading);
         if stores {
             found.extend(flag_values(words, VALUE_FLAGS).map(|value| value.place()));
             found.extend(words.iter().filter_map(assigned_value));
@@ -171,13 +174,8 @@ fn stores_a_secret(leading: &[Word]) -> bool {
         bare.flat_map(|word| word.text.split(':'))
             .any(|part| has(list, part))
     };
-    let may_store = |word: &Word| {
-        ["secret", "kv", "put-"]
-            .iter()
-            .any(|it| word.text.contains(it))
-    };
     let is_git = leading.first().is_some_and(|word| word.text == "git");
-    leading.iter().any(may_store) && !is_git && names(SECRET_STORES) && names(STORING_VERBS)
+    !is_git && names(SECRET_STORES) && names(STORING_VERBS)
 }
 
 /// The value in `NAME=VALUE` or `--from-literal=NAME=VALUE`.

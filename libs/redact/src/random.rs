@@ -22,7 +22,13 @@ const PUBLIC_PREFIXES: [&str; 8] = [
 ];
 
 pub(crate) fn find(text: &str, found: &mut Vec<Range<usize>>) {
-    let ends_word = |it: char| it.is_whitespace() || "\"'`;|<>(){},".contains(it);
+    let ends_word = |it: char| {
+        it.is_whitespace()
+            || matches!(
+                it,
+                '"' | '\'' | '`' | ';' | '|' | '<' | '>' | '(' | ')' | '{' | '}' | ','
+            )
+    };
     let mut start = 0;
     for word in text.split_inclusive(ends_word) {
         if word.len() >= MIN_MIXED_BYTES {
@@ -34,7 +40,7 @@ pub(crate) fn find(text: &str, found: &mut Vec<Range<usize>>) {
 
 fn in_word(word: &str, mut start: usize, found: &mut Vec<Range<usize>>) {
     let is_url = word.contains("://");
-    let ends_value = |it: char| "=&?#".contains(it) || (is_url && it == '/');
+    let ends_value = |it: char| matches!(it, '=' | '&' | '?' | '#') || (is_url && it == '/');
     for value in word.split_inclusive(ends_value) {
         let bare = value.trim_end_matches(|it: char| !it.is_ascii_alphanumeric());
         if bare.len() >= MIN_MIXED_BYTES && !is_public(bare) {

@@ -127,6 +127,10 @@ impl Adapter for Claude {
         own_permissions::of(environment, root)
     }
 
+    fn own_permission_files(&self, environment: &Environment, root: &Path) -> Vec<PathBuf> {
+        own_permissions::files(environment, root)
+    }
+
     fn may_remember_tool(&self, tool: &str) -> bool {
         !tools::HAZARDS.contains(&tool)
     }

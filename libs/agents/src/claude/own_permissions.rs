@@ -13,17 +13,22 @@ use crate::OwnPermissions;
 /// Where a settings file lists the allow rules that `compile` put there.
 const OUR_RULES: &str = "/frontierScout/added/~1permissions~1allow";
 
+/// The settings files, from the weakest level to the strongest.
+pub(super) fn files(environment: &Environment, root: &Path) -> Vec<PathBuf> {
+    let project = environment.path(PROJECT_VARIABLE).unwrap_or(root);
+    let mut files: Vec<PathBuf> = places::user_settings(environment).into_iter().collect();
+    files.push(project.join(SETTINGS_FILE));
+    files.push(root.join(LOCAL_SETTINGS_FILE));
+    files.extend(places::managed_settings());
+    files
+}
+
 pub(super) fn of(environment: &Environment, root: &Path) -> OwnPermissions {
     let places = Places {
         project: environment.path(PROJECT_VARIABLE).unwrap_or(root),
         home: environment.path("HOME"),
     };
-    // From the weakest level to the strongest.
-    let mut files: Vec<PathBuf> = places::user_settings(environment).into_iter().collect();
-    files.push(places.project.join(SETTINGS_FILE));
-    files.push(root.join(LOCAL_SETTINGS_FILE));
-    files.extend(places::managed_settings());
-    let levels: Vec<Value> = files
+    let levels: Vec<Value> = files(environment, root)
         .iter()
         .filter_map(|file| read(file))
         .filter(|settings| fatal_fault(settings).is_none())
@@ -84,11 +89,10 @@ struct Places<'a> {
 
 impl Places<'_> {
     fn directory(&self, spelt: &str) -> Option<PathBuf> {
-        let path = match Path::new(spelt).strip_prefix("~") {
+        Some(match Path::new(spelt).strip_prefix("~") {
             Ok(rest) => self.home?.join(rest),
             Err(_) => self.project.join(spelt),
-        };
-        Some(path.canonicalize().unwrap_or(path))
+        })
     }
 
     /// In a rule, an absolute path begins with two slashes, and one slash means the project.

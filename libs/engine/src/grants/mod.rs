@@ -56,11 +56,11 @@ pub struct GrantedVerdict {
 impl Engine {
     /// Judges a call in a session that holds these grants. They count only under
     /// `remember_approvals`, and are fetched only for a call that would ask.
-    pub fn judge_with_grants(
+    pub fn judge_with_grants<Held: AsRef<[Grant]>>(
         &self,
         call: &Call,
         context: &Context,
-        held: impl FnOnce() -> Vec<Grant>,
+        held: impl FnOnce() -> Held,
     ) -> GrantedVerdict {
         let mut verdict = self.judge(call, context);
         let (mut used, mut offered) = (Vec::new(), Vec::new());
@@ -88,7 +88,7 @@ impl Engine {
             let mut is_lifted = !needed.is_empty();
             let mut covering = Vec::new();
             for grant in needed {
-                match held.iter().find(|held| held.covers(&grant)) {
+                match held.as_ref().iter().find(|held| held.covers(&grant)) {
                     Some(held) => covering.push(held.clone()),
                     None => {
                         is_lifted = false;

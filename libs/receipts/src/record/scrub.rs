@@ -18,12 +18,16 @@ impl Receipt {
     /// The journal does this to all that it stores.
     #[must_use]
     pub fn scrubbed(mut self) -> Self {
-        self.hide_repeated_secrets();
+        let given = self.input().cloned();
         for text in [&mut self.command, &mut self.target, &mut self.glob]
             .into_iter()
             .flatten()
         {
             self.truncated |= scrub(text);
+        }
+        // Input that came through unchanged holds no secret.
+        if let Some(given) = given.filter(|given| Some(given) != self.input()) {
+            self.hide_repeated(&Secrets::of(&given));
         }
         self.truncated |= scrub_list(&mut self.files_considered, MAX_WRITTEN_BYTES);
         self.truncated |= scrub_list(&mut self.files_flagged, MAX_WRITTEN_BYTES);
@@ -59,13 +63,16 @@ impl Receipt {
 
     /// The secret values in what the call was given.
     pub fn secrets(&self) -> Secrets {
-        let input = self.command.as_ref().or(self.target.as_ref());
+        let input = self.input();
         input.map(|input| Secrets::of(input)).unwrap_or_default()
     }
 
+    fn input(&self) -> Option<&String> {
+        self.command.as_ref().or(self.target.as_ref())
+    }
+
     /// A reason or a list of files can hold a secret without the flag or name that gave it away.
-    fn hide_repeated_secrets(&mut self) {
-        let secrets = self.secrets();
+    fn hide_repeated(&mut self, secrets: &Secrets) {
         let quoting = (self.reasons.iter_mut().map(|reason| &mut reason.message))
             .chain(&mut self.files_considered)
             .chain(&mut self.files_protected)

@@ -8,6 +8,7 @@ mod places;
 mod rulings;
 mod secrets;
 mod wildcard;
+mod within;
 
 pub(crate) use access::Access;
 pub(crate) use disk::{Directory, Disk, Entry, normalise};

@@ -1,5 +1,6 @@
 //! Which part of the machine a path lies in.
 
+use super::within::is_within;
 use crate::Context;
 use crate::judge::paths::{Directory, Disk};
 use scout_policy::Scope;
@@ -177,7 +178,7 @@ impl<'a> Places<'a> {
             .map(|directory| &directory.root)
             .chain(&context.guard_directories)
             .chain([&context.checkout.common_dir]);
-        directories.any(|directory| directory.is_absolute() && path.starts_with(directory))
+        directories.any(|directory| directory.is_absolute() && is_within(path, directory))
     }
 
     /// Whether a real path outside the repository is the guard's, or an agent's to keep to itself.
@@ -188,7 +189,10 @@ impl<'a> Places<'a> {
     /// Classifies a real path outside the repository.
     pub(crate) fn outside(&self, disk: &Disk, path: &Path) -> Place {
         let anchors = self.anchors(disk);
-        let under = |anchor: &Option<PathBuf>| path.strip_prefix(anchor.as_ref()?).ok();
+        let under = |anchor: &Option<PathBuf>| {
+            let anchor = anchor.as_ref().filter(|anchor| is_within(path, anchor))?;
+            path.strip_prefix(anchor).ok()
+        };
         for (directory, real_root) in self.context.agent_directories.iter().zip(&anchors.agents) {
             match under(real_root) {
                 Some(relative) if directory.is_note(relative) => return Place::AgentNotes,
@@ -197,14 +201,14 @@ impl<'a> Places<'a> {
                 None => {}
             }
         }
-        if anchors.guard.iter().any(|tree| path.starts_with(tree)) || self.is_guards(path) {
+        if anchors.guard.iter().any(|tree| is_within(path, tree)) || self.is_guards(path) {
             return Place::Guard;
         }
         // Where case is ignored, another spelling of a private directory leads into it, even in
         // temp space.
         let spelling = folded(path);
         let is_respelt =
-            |tree: &PathBuf| !path.starts_with(tree) && spelling.starts_with(folded(tree));
+            |tree: &PathBuf| is_within(&spelling, &folded(tree)) && !is_within(path, tree);
         if anchors
             .agents
             .iter()
@@ -217,8 +221,10 @@ impl<'a> Places<'a> {
         if self.roots().chain(&anchors.home).any(is_respelt) {
             return Place::Elsewhere;
         }
-        let in_any =
-            |path: &Path, list: &str| list.split(' ').any(|directory| path.starts_with(directory));
+        let in_any = |path: &Path, list: &str| {
+            list.split(' ')
+                .any(|directory| is_within(path, directory.as_ref()))
+        };
         // Of the home and temp directories, the one nearer to the path counts.
         let length = |relative: &Path| relative.as_os_str().len();
         match (

@@ -17,7 +17,7 @@ pub fn summarise(policy: &Policy) -> PolicySummary {
     }
     let mut allowed_commands = plain_prefixes(&policy.allowed_shell_commands);
     allowed_commands.retain(|command| !judges_arguments(command) && !may_ask(command, policy));
-    let mut blocked_commands = plain_prefixes(&policy.blocked_shell_commands);
+    let mut blocked_commands = wide_prefixes(&policy.blocked_shell_commands);
     if !policy.disposable_globs.is_empty() {
         blocked_commands.retain(|command| !spares_disposables(command));
     }
@@ -26,7 +26,7 @@ pub fn summarise(policy: &Policy) -> PolicySummary {
         is_enforced: true,
         allowed_commands,
         blocked_commands,
-        asked_commands: plain_prefixes(&policy.ask_shell_commands),
+        asked_commands: wide_prefixes(&policy.ask_shell_commands),
         asked_tools: policy.ask_tools.clone(),
         allows_some_hosts: !policy.allowed_hosts.is_empty() || policy.personal_rules,
         allowed_tools: policy.allowed_tools.clone(),
@@ -53,4 +53,13 @@ fn may_ask(command: &str, policy: &Policy) -> bool {
 fn plain_prefixes(patterns: &[String]) -> Vec<String> {
     let plain = patterns.iter().filter(|pattern| is_plain_prefix(pattern));
     plain.cloned().collect()
+}
+
+/// The same for patterns that block or ask, which match however an accent is encoded.
+fn wide_prefixes(patterns: &[String]) -> Vec<String> {
+    let typed: Vec<_> = patterns
+        .iter()
+        .map(|it| scout_redact::composed(it))
+        .collect();
+    plain_prefixes(&typed)
 }

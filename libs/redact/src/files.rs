@@ -78,6 +78,16 @@ fn has(list: &str, item: &str) -> bool {
         .any(|listed| listed == item.as_bytes())
 }
 
+/// The text with each accent joined to its letter, as keyboards type it.
+pub fn composed(text: &str) -> String {
+    text.nfc().collect()
+}
+
+/// The text with each accent after its letter, as macOS may store a file's name.
+pub fn decomposed(text: &str) -> String {
+    text.nfd().collect()
+}
+
 /// The spelling that all names share which a file system that ignores case takes for the same.
 pub fn folded(name: &str) -> String {
     if name.is_ascii() {

@@ -12,7 +12,7 @@ mod shapes;
 mod show;
 mod words;
 
-pub use files::{folded, is_secret_name};
+pub use files::{composed, decomposed, folded, is_secret_name};
 pub use logs::{count, inert_json, inert_log, shown};
 pub use names::is_secret_variable;
 pub use secrets::{REDACTED, Secrets, redact};

@@ -227,6 +227,17 @@ fn aliases_and_abbreviations_match_in_both_directions() {
 }
 
 #[test]
+fn an_accent_matches_however_it_is_encoded() {
+    let spellings = ["make d\u{e9}ployer", "make de\u{301}ployer"];
+    for pattern in spellings {
+        let fixture = Fixture::with(json!({ "blocked_shell_commands": [pattern] }));
+        for command in spellings {
+            fixture.decides(&format!("deny:shell.blocked {command}"));
+        }
+    }
+}
+
+#[test]
 fn an_alias_blocks_no_other_command() {
     let blocked = [
         "docker rm",

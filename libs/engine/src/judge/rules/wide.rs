@@ -8,7 +8,8 @@ use crate::programs::{CanonicalCommand, CommandLine, Term};
 use crate::values::Argument;
 use crate::{Cause, Effect};
 use scout_policy::{Key, Policy};
-use std::collections::HashMap;
+use scout_redact::{composed, decomposed};
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 /// One item of `blocked_shell_commands` or `ask_shell_commands`.
@@ -93,18 +94,22 @@ impl WidePatterns {
         ] {
             for text in texts {
                 let spares_disposables = blocks && has_disposables && spares_disposables(text);
-                patterns.add(WideRule {
+                let rule = WideRule {
                     text: text.clone(),
                     blocks,
                     spares_disposables,
-                });
+                };
+                // An accent looks the same however it is encoded.
+                for spelling in BTreeSet::from([text.clone(), composed(text), decomposed(text)]) {
+                    patterns.add(&spelling, rule.clone());
+                }
             }
         }
         patterns
     }
 
-    fn add(&mut self, rule: WideRule) {
-        match Pattern::parse(&rule.text) {
+    fn add(&mut self, spelling: &str, rule: WideRule) {
+        match Pattern::parse(spelling) {
             Some(Pattern::Stages(stages)) => self.add_stages(rule, &stages),
             Some(Pattern::Write(path)) => match path.strip_suffix('*') {
                 Some(prefix) => self.write_prefixes.push((prefix.to_owned(), rule)),

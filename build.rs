@@ -1,6 +1,9 @@
 //! Derives the build id from the sources, so that a shim can tell a daemon of another build from
 //! its own, and tunes how the shim is linked.
 
+#[path = "packaging/shim_link.rs"]
+mod shim_link;
+
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::{env, fs, io};
@@ -32,22 +35,10 @@ fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
         .try_for_each(|child| hash_tree(child, hasher))
 }
 
-/// Links the unwinder into the shim. It starts for every call, and loading `libgcc_s` would add a
-/// tenth to its time.
-fn spare_the_shim_a_library() {
-    let target = |name| env::var(format!("CARGO_CFG_TARGET_{name}")).unwrap_or_default();
-    if target("OS") == "linux"
-        && target("ENV") == "gnu"
-        && !target("FEATURE").contains("crt-static")
-    {
-        println!(
-            "cargo::rustc-link-arg-bin=frontier-scout-hook=-Wl,--whole-archive,-lgcc_eh,--no-whole-archive"
-        );
-    }
-}
-
 fn main() -> io::Result<()> {
-    spare_the_shim_a_library();
+    for argument in shim_link::arguments()? {
+        println!("cargo::rustc-link-arg-bin=frontier-scout-hook={argument}");
+    }
     let mut hasher = DefaultHasher::new();
     for input in INPUTS {
         println!("cargo::rerun-if-changed={input}");

@@ -15,8 +15,8 @@ use scout_proto::wire::{Answer, MAX_EVENT_BYTES};
 const USAGE: &str = "Usage: frontier-scout-hook [--agent NAME] < EVENT\n\n\
     A coding agent runs this for each hook event. `frontier-scout compile` sets that up.\n";
 
-/// Most events fit, and so take one read.
-const USUAL_EVENT_BYTES: usize = 16 << 10;
+/// Most events fit. More room would spread the heap over more pages, and each costs a fault.
+const USUAL_EVENT_BYTES: usize = 2 << 10;
 
 /// Gives the exit status: 0, or 2 to stop whatever the event announced.
 pub fn main(build: &'static str, arguments: &[&[u8]]) -> u8 {

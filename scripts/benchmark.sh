@@ -12,8 +12,9 @@ tools=$target/benchmark
   tests/interop/install.sh "$target/interop"
   cargo install --quiet --locked --root "$tools/rippy" rippy-cli@0.2.6
   cargo install --quiet --locked --force --root "$tools/installed" --path .
-  mkdir -p "$tools/released"
-  tar -xzf "$(scripts/archive.sh "$tools")" -C "$tools/released" --strip-components 1
+  rm -rf "$tools/dist" "$tools/released"
+  scripts/package.sh "$tools/dist" >&2
+  npm install --global --offline --ignore-scripts --loglevel error --prefix "$tools/released" "$tools"/dist/*.tgz >&2
   cargo build --quiet --locked --release --package scout-benchmarks
 )
 exec "$target/release/scout-benchmarks" --installed "$tools/installed/bin" --released "$tools/released/bin" \

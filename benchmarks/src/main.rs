@@ -26,7 +26,7 @@ struct Args {
     /// The binaries from `cargo install`
     #[arg(long)]
     installed: PathBuf,
-    /// The binaries from the release archive
+    /// The binaries from the npm package
     #[arg(long)]
     released: PathBuf,
     /// The Python frontier-scout 2.2.0

@@ -53,7 +53,7 @@ pub(crate) fn compare(
             Box::new(|| installed.hook()),
         ),
         contender(
-            "our shim, from the release archive",
+            "our shim, from the npm package",
             &released,
             Box::new(|| released.hook()),
         ),
@@ -63,7 +63,7 @@ pub(crate) fn compare(
             Box::new(as_compiled(installed)?),
         ),
         contender(
-            "as compiled (`sh -c`), from the release archive",
+            "as compiled (`sh -c`), from the npm package",
             &released,
             Box::new(as_compiled(&released)?),
         ),

@@ -1,5 +1,5 @@
-//! Keeps the engine's context from one call to the next, since naming every agent's places takes
-//! a quarter as long as judging a command.
+//! Keeps the engine's context from one call of a session to the next, since naming every agent's
+//! places takes a quarter as long as judging a command.
 
 use std::cell::RefCell;
 use std::path::Path;
@@ -10,9 +10,12 @@ use scout_proto::environment::Environment;
 
 use crate::hook::Hook;
 
-/// The context of the last call. It holds nothing that was read from the disk.
+/// Enough for the sessions that work in one repository at the same time.
+const KEPT: usize = 8;
+
+/// The contexts of the latest calls, newest first. They hold nothing that was read from the disk.
 #[derive(Default)]
-pub(crate) struct LastContext(RefCell<Option<Made>>);
+pub(crate) struct Contexts(RefCell<Vec<Made>>);
 
 /// A context, and what it was made from but does not hold.
 struct Made {
@@ -21,13 +24,18 @@ struct Made {
     transcript: Option<String>,
 }
 
-impl LastContext {
+impl Contexts {
     /// The context of the hook's event.
     pub(crate) fn of(&self, hook: &Hook) -> Rc<Context> {
-        let mut last = self.0.borrow_mut();
-        let made = last.take().filter(|made| made.fits(hook));
-        let made = last.insert(made.unwrap_or_else(|| Made::new(hook)));
-        Rc::clone(&made.context)
+        let mut kept = self.0.borrow_mut();
+        let made = match kept.iter().position(|made| made.fits(hook)) {
+            Some(index) => kept.remove(index),
+            None => Made::new(hook),
+        };
+        let context = Rc::clone(&made.context);
+        kept.insert(0, made);
+        kept.truncate(KEPT);
+        context
     }
 }
 

@@ -16,7 +16,7 @@ use scout_proto::wire::Request;
 use scout_receipts::{AppendError, Kind, Receipt};
 use scout_repo::Checkout;
 
-use crate::context::LastContext;
+use crate::context::Contexts;
 use crate::file_cache::FileCache;
 use crate::guard::{Guard, Guards};
 use crate::heads::LastHead;
@@ -34,7 +34,7 @@ pub(crate) struct State {
     pub(crate) guards: Guards,
     pub(crate) identities: Identities,
     pub(crate) model: Model,
-    last_context: LastContext,
+    contexts: Contexts,
     last_head: LastHead,
     own_permissions: FileCache<Rc<OwnPermissions>>,
     sessions: SessionCache,
@@ -205,7 +205,7 @@ impl<'a> Hook<'a> {
     }
 
     pub(crate) fn context(&self) -> Rc<Context> {
-        self.state.last_context.of(self)
+        self.state.contexts.of(self)
     }
 
     pub(crate) fn call_receipt(&self, call: &Call) -> Receipt {

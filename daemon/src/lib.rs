@@ -1,5 +1,6 @@
 //! Answers hook events for one repository.
 
+mod allocator;
 mod context;
 mod dispatch;
 mod file_cache;

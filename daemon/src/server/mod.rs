@@ -32,7 +32,7 @@ use self::lock::DaemonLock;
 use self::readiness::Readiness;
 use self::watch::Watch;
 use crate::hook::State;
-use crate::{dispatch, log};
+use crate::{allocator, dispatch, log};
 
 const IDLE_LIMIT: Duration = Duration::from_secs(30 * 60);
 /// How soon we notice what no watch reports, such as the move of a directory above the repository.
@@ -78,6 +78,7 @@ pub(crate) fn answer_once() -> io::Result<()> {
 }
 
 pub(crate) fn serve(root: &Path, build: &'static str, lifetime: Lifetime) -> io::Result<()> {
+    allocator::tidy_when_freeing();
     let address = Address::of(root)?;
     let Some(lock) = DaemonLock::take(&address)? else {
         return Ok(());

@@ -1,48 +1,44 @@
 //! Derives the build id from the sources, so that a shim can tell a daemon of another build from
-//! its own, and tunes how the shim is linked.
-
-#[path = "packaging/shim_link.rs"]
-mod shim_link;
+//! its own.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-const INPUTS: [&str; 10] = [
-    "Cargo.lock",
-    "daemon/src",
-    "hook-shim/src",
-    "libs/agents/src",
-    "libs/engine/src",
-    "libs/policy/src",
-    "libs/receipts/src",
-    "libs/redact/src",
-    "libs/repo/src",
-    "proto/src",
-];
+/// The sources of the hook and the daemon, and of every library.
+fn inputs() -> io::Result<Vec<PathBuf>> {
+    let named = ["Cargo.lock", "daemon/src", "hook-shim/src", "proto/src"];
+    let mut inputs = Vec::from(named.map(PathBuf::from));
+    for library in children(Path::new("libs"))?.iter().filter(|it| it.is_dir()) {
+        let is_source = |part: &PathBuf| !part.ends_with("tests") && !part.ends_with("benches");
+        inputs.extend(children(library)?.into_iter().filter(is_source));
+    }
+    Ok(inputs)
+}
+
+fn children(directory: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut children = fs::read_dir(directory)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<Vec<_>>>()?;
+    children.sort();
+    Ok(children)
+}
 
 fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
     if !path.is_dir() {
         (path, fs::read(path)?).hash(hasher);
         return Ok(());
     }
-    let mut children = fs::read_dir(path)?
-        .map(|entry| Ok(entry?.path()))
-        .collect::<io::Result<Vec<_>>>()?;
-    children.sort();
-    children
+    children(path)?
         .iter()
         .try_for_each(|child| hash_tree(child, hasher))
 }
 
 fn main() -> io::Result<()> {
-    for argument in shim_link::arguments()? {
-        println!("cargo::rustc-link-arg-bin=frontier-scout-hook={argument}");
-    }
     let mut hasher = DefaultHasher::new();
-    for input in INPUTS {
-        println!("cargo::rerun-if-changed={input}");
-        hash_tree(Path::new(input), &mut hasher)?;
+    for input in inputs()? {
+        println!("cargo::rerun-if-changed={}", input.display());
+        hash_tree(&input, &mut hasher)?;
     }
     println!(
         "cargo::rustc-env=FRONTIER_SCOUT_BUILD={}+{:016x}",

@@ -4,9 +4,8 @@
 platform=$(rustc -vV | sed -n 's/^host: //p')
 # Naming the target keeps RUSTFLAGS off macros.
 release=(--quiet --locked --release --target "$platform")
-# What follows cargo's own arguments when the shim and the daemon are built.
+# What follows cargo's own arguments when the shim is built.
 shim_flags=(--)
-daemon_flags=(--)
 
 case $platform in
 *linux*)
@@ -15,10 +14,6 @@ case $platform in
   # At a fixed address it need not relocate itself either. The other binaries, which do nearly all the parsing, keep
   # their random addresses.
   shim_flags+=(-C relocation-model=static)
-  if [[ $platform == x86_64-* ]]; then
-    shim_flags+=(-C "link-arg=-T$PWD/packaging/shim-layout.ld")
-    daemon_flags+=(-C "link-arg=-T$PWD/packaging/daemon-layout.ld")
-  fi
   ;;
 *darwin*) export MACOSX_DEPLOYMENT_TARGET=${MACOSX_DEPLOYMENT_TARGET:-11.0} ;;
 esac

@@ -9,8 +9,7 @@ cd "$(dirname "$0")/.."
 
 # shellcheck source=packaging/build-flags.sh
 source packaging/build-flags.sh
-cargo build "${release[@]}" --bin frontier-scout --bin frontier-scout-verify
-cargo rustc "${release[@]}" --bin frontier-scout-daemon "${daemon_flags[@]}"
+cargo build "${release[@]}" --bin frontier-scout --bin frontier-scout-daemon --bin frontier-scout-verify
 cargo rustc "${release[@]}" --bin frontier-scout-hook "${shim_flags[@]}"
 built=${CARGO_TARGET_DIR:-target}/$platform/release
 

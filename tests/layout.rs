@@ -1,13 +1,14 @@
-//! The rules of `docs/architecture.md` on what each crate may import, and on where an agent may be
-//! named.
+//! The rules of `docs/architecture.md` on what each crate may import, and on where an agent or a
+//! system may be named.
 #![cfg(test)]
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// Each crate's directory, with the crates of ours that it may import.
+/// Each crate's directory, with the crates of ours that it may import. Any may import `sys`.
 #[rustfmt::skip]
-const IMPORTS: [(&str, &[&str]); 13] = [
+const IMPORTS: [(&str, &[&str]); 14] = [
+    ("libs/sys", &[]),
     ("proto", &[]),
     ("libs/redact", &[]),
     ("libs/repo", &["redact"]),
@@ -90,7 +91,7 @@ fn each_crate_imports_only_what_it_may() {
             } else if let Some(rest) = line.strip_prefix("scout-") {
                 let name = rest.split(['.', ' ']).next().unwrap();
                 assert!(
-                    is_for_tests || allowed.contains(&name),
+                    is_for_tests || name == "sys" || allowed.contains(&name),
                     "{directory} imports {name}"
                 );
             }
@@ -107,6 +108,28 @@ fn every_library_has_a_rule() {
             .any(|(directory, _)| library.ends_with(directory));
         assert!(has_rule || library.is_file(), "{}", library.display());
     }
+}
+
+#[test]
+fn only_sys_uses_a_systems_own_interfaces() {
+    let interfaces = [
+        "os::unix",
+        "os::fd",
+        "os::windows",
+        "rustix",
+        "libc::",
+        "windows_sys",
+        "signal::unix",
+    ];
+    let mut strays = Vec::new();
+    for (directory, _) in IMPORTS.iter().filter(|(it, _)| *it != "libs/sys") {
+        for file in source_files(&root().join(directory).join("src")) {
+            let text = fs::read_to_string(&file).unwrap();
+            let used = interfaces.iter().filter(|name| text.contains(**name));
+            strays.extend(used.map(|name| format!("{}: {name}", file.display())));
+        }
+    }
+    assert!(strays.is_empty(), "use libs/sys:\n{}", strays.join("\n"));
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! A link to the hook in `~/.local/bin`, where every hook entry looks. It serves an install prefix,
 //! such as nvm's or a virtualenv's, that is only on the `PATH` of the user's shell.
 
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
@@ -9,6 +8,7 @@ use scout_agents::setup::health::{shell, stdout};
 use scout_agents::setup::hook_command;
 use scout_proto::layout::HOOK_BINARY;
 use scout_repo::FileError;
+use scout_sys::{files, process};
 
 const LINK_DIRECTORY: &str = ".local/bin";
 /// The `PATH` of an agent that a launcher or an editor started.
@@ -27,13 +27,7 @@ pub(crate) fn found_without_path() -> Option<PathBuf> {
 
 /// The hook that was installed with this program.
 pub(crate) fn own_hook() -> Option<PathBuf> {
-    let program = env::current_exe().ok()?;
-    program
-        .canonicalize()
-        .ok()?
-        .with_file_name(HOOK_BINARY)
-        .canonicalize()
-        .ok()
+    files::canonical(process::own_program().ok()?.with_file_name(HOOK_BINARY)).ok()
 }
 
 fn link_path() -> Option<PathBuf> {
@@ -70,7 +64,7 @@ fn replace(link: &Path, target: &Path) -> io::Result<()> {
     if link.is_symlink() {
         fs::remove_file(link)?;
     }
-    symlink(target, link)
+    files::symlink(target, link)
 }
 
 /// Removes the link that [`create`] made, and gives it.

@@ -1,6 +1,5 @@
 //! Answers hook events for one repository.
 
-mod allocator;
 mod context;
 mod dispatch;
 mod file_cache;
@@ -16,7 +15,6 @@ mod recorder;
 mod redelivery;
 mod server;
 mod session;
-mod stamp;
 mod turn;
 
 use std::ffi::OsString;
@@ -25,6 +23,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use scout_proto::layout::DAEMON_BINARY;
+use scout_sys::stamp;
 
 use self::server::{Lifetime, detach};
 

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use scout_proto::state;
 use scout_redact::shown;
+use scout_sys::{files, process};
 
 /// A larger log is emptied when the next daemon starts.
 const KEEP_BYTES: u64 = 1 << 20;
@@ -25,9 +26,9 @@ pub(crate) fn note(message: impl Display) {
 pub(crate) fn redirect(name: &str) -> io::Result<Option<PathBuf>> {
     let (file, path) = match open(name) {
         Some((file, path)) => (file, Some(path)),
-        None => (File::options().write(true).open("/dev/null")?, None),
+        None => (File::options().write(true).open(files::NULL_DEVICE)?, None),
     };
-    rustix::stdio::dup2_stderr(file)?;
+    process::redirect_stderr(file)?;
     Ok(path)
 }
 

@@ -1,74 +1,42 @@
 //! The client's end of a conversation with a daemon.
 
 use std::io::{self, BufReader, Read, Write};
-use std::os::fd::OwnedFd;
-use std::os::unix::ffi::OsStringExt;
-use std::os::unix::net::UnixStream;
+use std::time::Duration;
 
-use interprocess::ConnectWaitMode;
-use interprocess::local_socket::traits::StreamCommon;
-use interprocess::local_socket::{ConnectOptions, GenericFilePath, ToFsName};
-use interprocess::os::unix::uds_local_socket::Stream;
-use scout_proto::socket::{Address, own_uid};
+use scout_proto::socket::Address;
 use scout_proto::wire::{self, Answer, ToDaemon, ToShim};
+use scout_sys::transport::Stream;
 
-use crate::polled_socket::{PATIENCE, PolledSocket};
+/// A busy daemon says so several times within this, so silence means that it is frozen.
+const PATIENCE: Duration = Duration::from_secs(2);
 
-pub(crate) struct Connection {
-    stream: BufReader<PolledSocket>,
-    /// The daemon's process id, where the system tells it.
-    pub(crate) peer: Option<i32>,
-}
+/// One connection, which carries whole messages.
+pub(crate) struct Connection(BufReader<Stream>);
 
 impl Connection {
     /// None when no daemon listens there.
     pub(crate) fn open(address: &Address) -> io::Result<Option<Self>> {
-        let name = address.socket.as_path().to_fs_name::<GenericFilePath>()?;
-        let connected = ConnectOptions::new()
-            .name(name)
-            .wait_mode(ConnectWaitMode::Timeout(PATIENCE))
-            .nonblocking_stream(true)
-            .connect_sync_as();
-        let stream: Stream = match connected {
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::NotFound | io::ErrorKind::ConnectionRefused
-                ) =>
-            {
-                return Ok(None);
-            }
-            other => other?,
-        };
-        let peer = stream.peer_creds()?;
-        if peer.euid() != Some(own_uid()) {
-            return Err(io::Error::other(
-                "another user is listening on the daemon's socket",
-            ));
-        }
-        Ok(Some(Self {
-            peer: peer.pid(),
-            ..Self::over(UnixStream::from(OwnedFd::from(stream)))
-        }))
+        Ok(Stream::connect(&address.socket, PATIENCE)?.map(Self::over))
     }
 
-    /// On a blocking stream, the conversation has no deadline.
-    pub(crate) fn over(stream: UnixStream) -> Self {
-        Self {
-            stream: BufReader::with_capacity(1024, PolledSocket(stream)),
-            peer: None,
-        }
+    pub(crate) fn over(stream: Stream) -> Self {
+        Self(BufReader::with_capacity(1024, stream))
+    }
+
+    /// The daemon's process id, where the system tells it.
+    pub(crate) fn peer(&self) -> Option<u32> {
+        self.0.get_ref().peer()
     }
 
     pub(crate) fn send(&mut self, frame: &[u8]) -> io::Result<()> {
-        self.stream.get_mut().write_all(frame)
+        self.0.get_mut().write_all(frame)
     }
 
     pub(crate) fn receive(&mut self) -> io::Result<ToShim> {
         let mut prefix = [0; 4];
-        self.stream.read_exact(&mut prefix)?;
+        self.0.read_exact(&mut prefix)?;
         let mut frame = vec![0; wire::frame_length(prefix).ok_or(io::ErrorKind::InvalidData)?];
-        self.stream.read_exact(&mut frame)?;
+        self.0.read_exact(&mut frame)?;
         Ok(ToShim::decode(&frame).ok_or(io::ErrorKind::InvalidData)?)
     }
 
@@ -83,7 +51,9 @@ impl Connection {
                 ToShim::NeedVariable(name) => {
                     let value =
                         std::env::var_os(&name).filter(|_| !scout_agents::is_credential(&name));
-                    self.send(&ToDaemon::Variable(&value.unwrap_or_default().into_vec()).encode())?;
+                    self.send(
+                        &ToDaemon::Variable(value.unwrap_or_default().as_encoded_bytes()).encode(),
+                    )?;
                 }
                 ToShim::Working | ToShim::Status(_) => {}
             }

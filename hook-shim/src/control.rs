@@ -1,41 +1,42 @@
 //! Starting, stopping and asking after a repository's daemon.
 
 use std::fs::{File, TryLockError};
-use std::os::unix::net::UnixDatagram;
-use std::os::unix::process::CommandExt;
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use rustix::process::{Pid, Signal, kill_process};
 use scout_agents::confining_agent;
 use scout_proto::socket::Address;
 use scout_proto::wire::{ToDaemon, ToShim};
 use scout_repo::Checkout;
+use scout_sys::{process, transport};
 
 use crate::connection::Connection;
 use crate::launch;
 
 const TIME_TO_LEAVE: Duration = Duration::from_secs(3);
 
+/// The state of a repository's daemon.
 #[derive(Debug)]
 pub enum Status {
+    /// There is none.
     Stopped,
     /// The daemon's description of itself.
     Running(serde_json::Map<String, serde_json::Value>),
     /// It holds the lock but does not answer.
     Frozen {
-        pid: Option<i32>,
+        /// Its process id, where the system tells it.
+        pid: Option<u32>,
     },
 }
 
-/// Whether this process is barred from Unix sockets, as in a sandbox. [`status`] then learns
+/// Whether this process is barred from connecting, as in a sandbox. [`status`] then learns
 /// nothing from silence.
 pub fn is_cut_off(checkout: &Checkout) -> bool {
     let is_refused = |error: io::Error| error.kind() == io::ErrorKind::PermissionDenied;
     let Ok(address) = Address::of(&checkout.main_root) else {
         return confining_agent().is_some();
     };
-    UnixDatagram::unbound().is_err_and(is_refused)
+    transport::is_forbidden()
         || Connection::open(&address)
             .is_err_and(|error| confining_agent().is_some() || is_refused(error))
 }
@@ -45,6 +46,7 @@ pub fn holds_lock(checkout: &Checkout) -> bool {
     Address::of(&checkout.main_root).is_ok_and(|address| is_alive(&address))
 }
 
+/// Asks the checkout's daemon how it is.
 pub fn status(checkout: &Checkout) -> io::Result<Status> {
     let address = Address::of(&checkout.main_root)?;
     let mut connection = Connection::open(&address).ok().flatten();
@@ -54,7 +56,7 @@ pub fn status(checkout: &Checkout) -> io::Result<Status> {
     {
         return Ok(Status::Running(serde_json::from_str(&json)?));
     }
-    let pid = connection.and_then(|connection| connection.peer);
+    let pid = connection.and_then(|connection| connection.peer());
     Ok(if is_alive(&address) {
         Status::Frozen { pid }
     } else {
@@ -81,10 +83,8 @@ pub fn start(checkout: &Checkout, build: &str) -> io::Result<()> {
 /// Turns this process into the daemon, in place of any other. It returns only when that fails.
 pub fn run_in_foreground(checkout: &Checkout, build: &str) -> io::Error {
     stop(checkout).err().unwrap_or_else(|| {
-        launch::daemon("--foreground")
-            .arg(&checkout.main_root)
-            .arg(build)
-            .exec()
+        let mut daemon = launch::daemon("--foreground");
+        process::replace_with(daemon.arg(&checkout.main_root).arg(build))
     })
 }
 
@@ -99,12 +99,12 @@ pub fn stop(checkout: &Checkout) -> io::Result<bool> {
     }
     let mut peer = None;
     if let Ok(Some(mut connection)) = Connection::open(&address) {
-        peer = connection.peer.and_then(Pid::from_raw);
+        peer = connection.peer();
         connection.send(&ToDaemon::Stop.encode()).ok();
     }
     let lock = File::open(&address.lock);
     let leaves = || lock.as_ref().map_or(true, is_released_in_time);
-    if leaves() || peer.is_some_and(|pid| kill_process(pid, Signal::KILL).is_ok()) && leaves() {
+    if leaves() || peer.is_some_and(|pid| process::kill(pid).is_ok()) && leaves() {
         return Ok(true);
     }
     Err(io::Error::other(format!(

@@ -1,7 +1,5 @@
 //! Running the daemon's binary.
 
-use std::os::fd::OwnedFd;
-use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, io};
@@ -9,6 +7,8 @@ use std::{env, io};
 use scout_proto::layout::DAEMON_BINARY;
 use scout_proto::socket::DIRECTORY_VARIABLE;
 use scout_proto::wire::Answer;
+use scout_sys::process;
+use scout_sys::transport::Stream;
 
 use crate::connection::Connection;
 
@@ -35,7 +35,7 @@ const INHERITED: [&str; 16] = [
 
 /// The daemon installed beside this program, or else the one on `PATH`.
 pub(crate) fn daemon(mode: &str) -> Command {
-    let beside = env::current_exe()
+    let beside = process::own_program()
         .ok()
         .map(|ours| ours.with_file_name(DAEMON_BINARY))
         .filter(|path| path.exists());
@@ -68,13 +68,9 @@ pub(crate) fn detached(mode: &str, main_root: &Path, build: &str) -> io::Result<
 /// Has the daemon's binary answer one event. No deadline applies, so that a slow machine never
 /// causes a denial.
 pub(crate) fn one_call(request: &[u8]) -> io::Result<Answer> {
-    let (ours, theirs) = UnixStream::pair()?;
-    let spawned = daemon("--once")
-        .stdin(OwnedFd::from(theirs))
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .spawn();
-    let mut child = spawned.map_err(cannot_run)?;
+    let mut command = daemon("--once");
+    command.stderr(Stdio::null());
+    let (ours, mut child) = Stream::to_child(command).map_err(cannot_run)?;
     let answer = Connection::over(ours).consult(request);
     let status = child.wait()?;
     answer

@@ -1,12 +1,16 @@
 //! Carries a hook event to the daemon, starting it when needed.
+//!
+//! `relay` finds the checkout and gets the event its answer. It talks to the daemon through
+//! `connection`, and runs the daemon's binary through `launch`. [`control`] serves the command
+//! line's `daemon` commands.
 
 mod connection;
 pub mod control;
 mod launch;
-mod polled_socket;
 mod relay;
 
 use std::io::{self, Read, Write};
+use std::process::ExitCode;
 
 use scout_proto::Agent;
 use scout_proto::layout::HOOK_BINARY;
@@ -15,20 +19,11 @@ use scout_proto::wire::{Answer, MAX_EVENT_BYTES};
 const USAGE: &str = "Usage: frontier-scout-hook [--agent NAME] < EVENT\n\n\
     A coding agent runs this for each hook event. `frontier-scout compile` sets that up.\n";
 
-/// Most events fit. More room would spread the heap over more pages, and each costs a fault.
-const USUAL_EVENT_BYTES: usize = 2 << 10;
-
-/// Gives the exit status: 0, or 2 to stop whatever the event announced.
-pub fn main(build: &'static str, arguments: &[&[u8]]) -> u8 {
-    #[expect(
-        unsafe_code,
-        reason = "a daemon that dies mid-request must give us an error, not a signal"
-    )]
-    // SAFETY: ignoring a signal installs no handler. Rust's own start-up, which would do this, is
-    // skipped for speed.
-    unsafe {
-        libc::signal(libc::SIGPIPE, libc::SIG_IGN);
-    }
+/// Runs the hook. It exits with 0, or with 2 to stop whatever the event announced.
+pub fn main(build: &'static str) -> ExitCode {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let arguments: Vec<_> = arguments.iter().map(|it| it.as_encoded_bytes()).collect();
+    let arguments = arguments.as_slice();
     let text = |stdout| Answer {
         stdout,
         refusal: None,
@@ -46,10 +41,10 @@ pub fn main(build: &'static str, arguments: &[&[u8]]) -> u8 {
     match refusal {
         Some(reason) => {
             writeln!(io::stderr(), "{reason}").ok();
-            2
+            ExitCode::from(2)
         }
-        None if printed.is_err() => 2,
-        None => 0,
+        None if printed.is_err() => ExitCode::from(2),
+        None => ExitCode::SUCCESS,
     }
 }
 
@@ -67,7 +62,7 @@ fn named_agent(arguments: &[&[u8]]) -> Option<Agent> {
 /// None when the event is over the limit. What a failed read leaves is judged like any event that
 /// was cut off.
 fn read_event() -> Option<Vec<u8>> {
-    let mut event = Vec::with_capacity(USUAL_EVENT_BYTES);
+    let mut event = Vec::with_capacity(2048);
     io::stdin()
         .lock()
         .take(MAX_EVENT_BYTES as u64 + 1)

@@ -4,8 +4,9 @@
 use std::borrow::Cow;
 use std::env;
 use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
+
+use scout_sys::OsBytes;
 
 /// Names a second file that receives every receipt.
 pub const MIRROR_VARIABLE: &str = "FRONTIER_SCOUT_RECEIPTS_MIRROR";

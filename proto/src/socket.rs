@@ -1,30 +1,27 @@
 //! Where a repository's daemon listens.
 
-use std::fs::DirBuilder;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::{env, io};
+
+use scout_sys::{OsBytes, files, transport};
 
 /// Moves the socket directory, for machines where `/tmp` cannot hold it.
 pub const DIRECTORY_VARIABLE: &str = "FRONTIER_SCOUT_SOCKET_DIR";
 
-pub fn own_uid() -> u32 {
-    rustix::process::geteuid().as_raw()
-}
-
-/// Short enough for a socket address, and the same whatever `TMPDIR` and `XDG_RUNTIME_DIR` say.
+/// The directory of this user's sockets and locks.
 pub fn directory() -> PathBuf {
     let configured = env::var_os(DIRECTORY_VARIABLE)
         .map(PathBuf::from)
         .filter(|path| path.is_absolute());
-    configured.unwrap_or_else(|| format!("/tmp/frontier-scout-{}", own_uid()).into())
+    configured.unwrap_or_else(transport::usual_directory)
 }
 
+/// The files by which one repository's daemon is found.
 #[derive(Debug, Clone)]
 pub struct Address {
     /// Names this repository's socket, lock and log.
     pub name: String,
+    /// Where it listens.
     pub socket: PathBuf,
     /// The daemon holds a lock on this file for as long as it lives.
     pub lock: PathBuf,
@@ -35,13 +32,10 @@ impl Address {
     pub fn of(main_root: &Path) -> io::Result<Self> {
         let directory = directory();
         let metadata = directory.symlink_metadata().or_else(|_| {
-            DirBuilder::new()
-                .recursive(true)
-                .mode(0o700)
-                .create(&directory)?;
+            files::create_private_directory(&directory)?;
             directory.symlink_metadata()
         })?;
-        if !metadata.is_dir() || metadata.uid() != own_uid() || metadata.mode() & 0o077 != 0 {
+        if !files::is_private_directory(&metadata) {
             let directory = directory.display();
             return Err(io::Error::other(format!(
                 "{directory} is not a directory that only you can use; remove it, or name \
@@ -50,7 +44,7 @@ impl Address {
         }
         let name = short_name(main_root.as_os_str().as_bytes());
         Ok(Self {
-            socket: directory.join(format!("{name}.sock")),
+            socket: transport::endpoint(&directory, &name),
             lock: directory.join(format!("{name}.lock")),
             name,
         })

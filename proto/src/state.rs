@@ -1,14 +1,14 @@
 //! What we keep for one user outside every working tree, where git cannot switch it away.
 
-use std::fs::{self, DirBuilder};
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::SystemTime;
-use std::{env, io};
+use std::{env, fs, io};
 
-use crate::socket::{own_uid, short_name};
+pub use scout_sys::files::create_private_directory as create_private;
+use scout_sys::{OsBytes, user};
+
+use crate::socket::short_name;
 
 const UNDER_HOME: &str = if cfg!(target_os = "macos") {
     "Library/Application Support"
@@ -37,7 +37,7 @@ fn find_directory() -> Option<PathBuf> {
     let directory = base.join("frontier-scout");
     // Under `sudo -E`, or in a container that mounts a user's home, root's files would lock that
     // user out.
-    if own_uid() == 0 && is_another_users(&directory) {
+    if user::is_root() && is_another_users(&directory) {
         return Some(absolute("HOME")?.join(".frontier-scout-root"));
     }
     Some(directory)
@@ -46,15 +46,7 @@ fn find_directory() -> Option<PathBuf> {
 /// Whether the directory, or else the nearest one above it, belongs to someone other than us.
 fn is_another_users(directory: &Path) -> bool {
     let nearest = directory.ancestors().find_map(|path| path.metadata().ok());
-    nearest.is_some_and(|found| found.uid() != own_uid())
-}
-
-/// Makes a directory, and any above it, that only the user can open.
-pub fn create_private(directory: &Path) -> io::Result<()> {
-    DirBuilder::new()
-        .recursive(true)
-        .mode(0o700)
-        .create(directory)
+    nearest.is_some_and(|found| !user::owns(&found))
 }
 
 /// The state of all the sessions that were guarded in one checkout.

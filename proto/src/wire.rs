@@ -3,8 +3,9 @@
 //! leading build id never change, so that any release can replace any other.
 
 use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
+
+use scout_sys::OsBytes;
 
 use crate::Agent;
 use crate::environment::Environment;

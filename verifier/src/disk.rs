@@ -5,8 +5,6 @@ use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use globset::{Candidate, GlobBuilder};
-use rustix::fs::{Mode, OFlags};
-use rustix::io::Errno;
 use walkdir::WalkDir;
 
 /// The files that a glob names, tried from the working directory and then from the root, in the
@@ -101,11 +99,7 @@ pub(crate) fn planted_link(root: &Path, path: &Path) -> Option<PathBuf> {
 
 /// Reads a regular file, and nothing that only leads to one.
 pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-    let mut file = match rustix::fs::open(path, flags, Mode::empty()) {
-        Err(Errno::LOOP) => return Err(io::Error::other("it is a symlink")),
-        opened => File::from(opened?),
-    };
+    let mut file = scout_sys::files::open_unless_symlink(path)?;
     let found = file.metadata()?;
     if !found.is_file() || found.len() > limit {
         return Err(io::Error::other(format!(

@@ -2,18 +2,15 @@
 //! out, and waits for whatever holds the hook's output open; the daemon must be neither.
 
 use std::io::{self, Read};
-use std::os::fd::{BorrowedFd, RawFd};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::{env, fs};
 
-use rustix::io::{FdFlags, fcntl_setfd};
+use scout_sys::process;
 
 /// Returns once the daemon listens, which it signals by closing its standard error without a word.
 pub(crate) fn spawn(mode: &str, root: &Path, build: &str) -> io::Result<()> {
-    rustix::process::setsid().ok();
-    keep_descriptors_from_children()?;
-    let mut command = Command::new(env::current_exe()?);
+    let mut command = Command::new(process::own_program()?);
+    process::detach(&mut command)?;
     command
         .arg(mode)
         .arg(root)
@@ -30,20 +27,4 @@ pub(crate) fn spawn(mode: &str, root: &Path, build: &str) -> io::Result<()> {
     } else {
         Err(io::Error::other(complaint.trim()))
     }
-}
-
-#[expect(unsafe_code, reason = "no Rust value owns an inherited descriptor")]
-fn keep_descriptors_from_children() -> io::Result<()> {
-    for entry in fs::read_dir("/dev/fd")? {
-        if let Some(number @ 3..) = entry?
-            .file_name()
-            .to_str()
-            .and_then(|name| name.parse::<RawFd>().ok())
-        {
-            // SAFETY: the descriptor was just listed as open, and this process has no other thread
-            // to close it.
-            fcntl_setfd(unsafe { BorrowedFd::borrow_raw(number) }, FdFlags::CLOEXEC)?;
-        }
-    }
-    Ok(())
 }

@@ -1,16 +1,12 @@
 //! The daemon's end of a conversation with a shim.
 
-use std::cell::OnceCell;
 use std::convert::Infallible;
 use std::io;
-use std::os::fd::OwnedFd;
 use std::time::Duration;
 
-use rustix::net::{RecvFlags, SendFlags};
 use scout_proto::wire::{self, ToDaemon, ToShim};
-use tokio::io::Interest;
-
-use super::readiness::{self, Readiness};
+use scout_sys::transport::server::Connection;
+use tokio::time::timeout;
 
 /// Well within the silence after which a shim takes us for frozen.
 const HEARTBEAT: Duration = Duration::from_millis(400);
@@ -18,23 +14,14 @@ const HEARTBEAT: Duration = Duration::from_millis(400);
 const PATIENCE: Duration = Duration::from_secs(10);
 const READ_AHEAD: usize = 4096;
 
-/// One connection. Most are answered without waiting, and so never join the event loop.
-pub(crate) struct Link {
-    socket: OwnedFd,
-    watched: OnceCell<Readiness>,
-}
+/// One connection, which carries whole messages.
+pub(crate) struct Link(pub(super) Connection);
 
 impl Link {
-    pub(crate) fn new(socket: OwnedFd) -> Self {
-        Self {
-            socket,
-            watched: OnceCell::new(),
-        }
-    }
-
     /// One frame, without its length. A shim sends nothing more until it is asked to.
     pub(crate) async fn receive(&self) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::with_capacity(READ_AHEAD);
+        // Memory grows with what arrives, not with what a client announces.
+        let (mut bytes, mut piece) = (Vec::new(), [0; READ_AHEAD]);
         loop {
             if let Some((prefix, frame)) = bytes.split_first_chunk()
                 && frame.len() >= wire::frame_length(*prefix).ok_or(io::ErrorKind::InvalidData)?
@@ -42,47 +29,22 @@ impl Link {
                 bytes.drain(..4);
                 return Ok(bytes);
             }
-            // Memory grows with what arrives, not with what a client announces.
-            bytes.reserve(READ_AHEAD);
-            let read = || {
-                let room = rustix::buffer::spare_capacity(&mut bytes);
-                Ok(rustix::net::recv(&self.socket, room, RecvFlags::DONTWAIT)?.0)
-            };
-            if self.when_ready(Interest::READABLE, read).await? == 0 {
-                return Err(io::ErrorKind::UnexpectedEof.into());
+            match timeout(PATIENCE, self.0.read(&mut piece)).await?? {
+                0 => return Err(io::ErrorKind::UnexpectedEof.into()),
+                count => bytes.extend_from_slice(piece.get(..count).unwrap_or_default()),
             }
         }
     }
 
+    /// Sends one message.
     pub(crate) async fn send(&self, message: &ToShim) -> io::Result<()> {
         let frame = message.encode();
         let mut rest = frame.as_slice();
         while !rest.is_empty() {
-            let write = || Ok(rustix::net::send(&self.socket, rest, SendFlags::DONTWAIT)?);
-            let written = self.when_ready(Interest::WRITABLE, write).await?;
+            let written = timeout(PATIENCE, self.0.write(rest)).await??;
             rest = rest.get(written..).unwrap_or_default();
         }
         Ok(())
-    }
-
-    /// Makes the attempt at once, and waits for the socket only if that would block.
-    async fn when_ready(
-        &self,
-        interest: Interest,
-        mut attempt: impl FnMut() -> io::Result<usize>,
-    ) -> io::Result<usize> {
-        match attempt() {
-            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
-            done => return done,
-        }
-        let watched = match self.watched.get() {
-            Some(watched) => watched,
-            None => {
-                let joined = readiness::of(&self.socket)?;
-                self.watched.get_or_init(|| joined)
-            }
-        };
-        tokio::time::timeout(PATIENCE, watched.async_io(interest, |_| attempt())).await?
     }
 
     /// One more variable from the hook's environment. None when it is unset or empty.
@@ -100,10 +62,10 @@ impl Link {
 
     /// A shim that gave up on us gets its answer, and its receipt, from another process.
     pub(crate) fn is_abandoned(&self) -> bool {
-        let flags = RecvFlags::PEEK | RecvFlags::DONTWAIT;
-        matches!(rustix::net::recv(&self.socket, &mut [0], flags), Ok((0, _)))
+        self.0.is_closed()
     }
 
+    /// Tells the shim, for as long as this is polled, that we are at work.
     pub(crate) async fn keep_alive(&self) -> Infallible {
         loop {
             tokio::time::sleep(HEARTBEAT).await;

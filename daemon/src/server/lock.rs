@@ -1,13 +1,13 @@
 //! Being the one daemon of a repository.
 
 use std::fs::{self, File, TryLockError};
-use std::os::unix::fs::MetadataExt;
-use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use scout_proto::socket::Address;
+use scout_sys::files::FileId;
+use scout_sys::transport::Stream;
 
 /// Longer than a leaving daemon takes to finish its calls.
 const WAIT_FOR_PREDECESSOR: Duration = Duration::from_secs(2);
@@ -25,6 +25,7 @@ impl DaemonLock {
         while Instant::now() < deadline {
             let lock = File::options()
                 .create(true)
+                .read(true)
                 .append(true)
                 .open(&address.lock)?;
             match lock.try_lock() {
@@ -35,7 +36,7 @@ impl DaemonLock {
                     }));
                 }
                 Err(TryLockError::Error(error)) => return Err(error),
-                _ if UnixStream::connect(&address.socket).is_ok() => return Ok(None),
+                _ if is_listening(address) => return Ok(None),
                 _ => thread::sleep(Duration::from_millis(2)),
             }
         }
@@ -45,37 +46,26 @@ impl DaemonLock {
         )))
     }
 
-    /// Any socket already there is stale, since we hold the lock.
-    pub(crate) fn listen(&self) -> io::Result<UnixListener> {
-        self.stop_listening();
-        let listener = UnixListener::bind(&self.address.socket)?;
-        listener.set_nonblocking(true)?;
-        Ok(listener)
-    }
-
-    /// False once something, such as a cleaner of `/tmp`, has removed our files.
-    pub(crate) fn is_reachable(&self) -> bool {
-        is_file_at(&self.lock, &self.address.lock) && self.address.socket.exists()
-    }
-
-    pub(crate) fn stop_listening(&self) {
-        self.remove(&self.address.socket);
-    }
-
-    fn remove(&self, file: &Path) {
-        if is_file_at(&self.lock, &self.address.lock) {
-            fs::remove_file(file).ok();
-        }
+    /// False once something, such as a cleaner of `/tmp`, has removed the file. Another daemon may
+    /// then own the address.
+    pub(crate) fn is_in_place(&self) -> bool {
+        is_file_at(&self.lock, &self.address.lock)
     }
 }
 
 impl Drop for DaemonLock {
     fn drop(&mut self) {
-        self.stop_listening();
-        self.remove(&self.address.lock);
+        if self.is_in_place() {
+            fs::remove_file(&self.address.lock).ok();
+        }
     }
 }
 
+fn is_listening(address: &Address) -> bool {
+    Stream::connect(&address.socket, WAIT_FOR_PREDECESSOR).is_ok_and(|found| found.is_some())
+}
+
 fn is_file_at(file: &File, path: &Path) -> bool {
-    matches!((file.metadata(), path.metadata()), (Ok(held), Ok(named)) if held.ino() == named.ino())
+    let named = FileId::with_length_at(path);
+    matches!((FileId::of(file), named), (Ok(held), Ok((named, _))) if held == named)
 }

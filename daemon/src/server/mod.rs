@@ -1,38 +1,35 @@
 //! Accepting connections, and knowing when to leave.
+//!
+//! A hook starts the daemon through `detach`. The daemon takes the repository's `lock`, listens,
+//! and gives each connection a `link` and a task on its one thread. `watch` loads a saved policy
+//! before the next call needs it.
 
 pub(crate) mod detach;
 mod link;
 mod lock;
-mod readiness;
 mod watch;
 
 use std::cell::Cell;
 use std::io;
-use std::os::fd::AsFd;
-use std::os::unix::net::UnixListener;
 use std::path::{Path, PathBuf};
+use std::pin::pin;
 use std::rc::Rc;
-use std::task::{Context, Waker};
 use std::time::{Duration, Instant};
 
-use interprocess::local_socket::traits::StreamCommon;
-use interprocess::os::unix::uds_local_socket::Stream;
 use scout_proto::VERSION;
-use scout_proto::socket::{Address, own_uid};
+use scout_proto::socket::Address;
 use scout_proto::wire::{Request, ToDaemon, ToShim};
+use scout_sys::transport::server::{Connection, Listener, end_request};
 use serde_json::json;
-use tokio::io::Interest;
-use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio::task::{LocalSet, spawn_local};
 use tokio::time::{MissedTickBehavior, interval, sleep};
 
 pub(crate) use self::link::Link;
 use self::lock::DaemonLock;
-use self::readiness::Readiness;
 use self::watch::Watch;
 use crate::hook::State;
-use crate::{allocator, dispatch, log};
+use crate::{dispatch, log};
 
 const IDLE_LIMIT: Duration = Duration::from_secs(30 * 60);
 /// How soon we notice what no watch reports, such as the move of a directory above the repository.
@@ -40,6 +37,7 @@ const CHECK_EVERY: Duration = Duration::from_secs(10);
 /// Calls still open after this get their answer from the shim's fallback.
 const TIME_TO_FINISH: Duration = Duration::from_secs(1);
 
+/// How long a daemon stays.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Lifetime {
     UntilIdle,
@@ -49,6 +47,7 @@ pub(crate) enum Lifetime {
 
 struct Server {
     state: State,
+    listener: Listener,
     lock: DaemonLock,
     root: PathBuf,
     build: &'static str,
@@ -62,12 +61,10 @@ struct Server {
     leave: UnboundedSender<&'static str>,
 }
 
-/// Answers the one event that arrives on standard input, which is a socket.
+/// Answers the one event that the parent process sends.
 pub(crate) fn answer_once() -> io::Result<()> {
-    let socket = io::stdin().as_fd().try_clone_to_owned()?;
-    rustix::io::ioctl_fionbio(&socket, true)?;
     block_on(async {
-        let link = Link::new(socket);
+        let link = Link(Connection::to_parent()?);
         match ToDaemon::decode(&link.receive().await?) {
             Some(ToDaemon::Event(request)) => {
                 dispatch::answer(&State::default(), &link, &request).await
@@ -77,19 +74,15 @@ pub(crate) fn answer_once() -> io::Result<()> {
     })
 }
 
+/// Serves the repository at `root`, unless another daemon does, until there is a reason to leave.
 pub(crate) fn serve(root: &Path, build: &'static str, lifetime: Lifetime) -> io::Result<()> {
-    allocator::tidy_when_freeing();
     let address = Address::of(root)?;
     let Some(lock) = DaemonLock::take(&address)? else {
         return Ok(());
     };
     block_on(async {
-        let (mut terminate, mut interrupt) = (
-            signal(SignalKind::terminate())?,
-            signal(SignalKind::interrupt())?,
-        );
-        let listener = lock.listen()?;
-        let callers = readiness::of(&listener)?;
+        let mut told_to_end = pin!(end_request()?);
+        let listener = Listener::bind(&address.socket)?;
         let log = if lifetime == Lifetime::Foreground {
             None
         } else {
@@ -98,6 +91,7 @@ pub(crate) fn serve(root: &Path, build: &'static str, lifetime: Lifetime) -> io:
         let (leave, mut asked_to_leave) = unbounded_channel();
         let server = Rc::new(Server {
             state: State::default(),
+            listener,
             lock,
             root: root.to_owned(),
             build,
@@ -114,12 +108,11 @@ pub(crate) fn serve(root: &Path, build: &'static str, lifetime: Lifetime) -> io:
         let watch = Watch::policy_of(root);
         let mut checks = interval(CHECK_EVERY);
         checks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        spawn_local(Rc::clone(&server).accept(listener, callers));
+        spawn_local(Rc::clone(&server).accept());
         let why = loop {
             tokio::select! {
                 Some(why) = asked_to_leave.recv() => break why,
-                _ = terminate.recv() => break "terminated",
-                _ = interrupt.recv() => break "interrupted",
+                why = &mut told_to_end => break why,
                 () = watch.changed() => server.state.guards.preload(root),
                 _ = checks.tick() => server.state.guards.forget_removed(),
             }
@@ -127,7 +120,7 @@ pub(crate) fn serve(root: &Path, build: &'static str, lifetime: Lifetime) -> io:
                 break why;
             }
         };
-        server.lock.stop_listening();
+        server.stop_listening();
         let deadline = Instant::now() + TIME_TO_FINISH;
         while server.open_events.get() > 0 && Instant::now() < deadline {
             sleep(Duration::from_millis(2)).await;
@@ -138,22 +131,25 @@ pub(crate) fn serve(root: &Path, build: &'static str, lifetime: Lifetime) -> io:
 }
 
 impl Server {
-    async fn accept(self: Rc<Self>, listener: UnixListener, callers: Readiness) {
+    async fn accept(self: Rc<Self>) {
         loop {
-            let accepted = callers.async_io(Interest::READABLE, |_| listener.accept());
-            let Ok((stream, _)) = accepted.await else {
+            match self.listener.accept().await {
+                Ok(Some(connection)) => {
+                    let server = Rc::clone(&self);
+                    spawn_local(async move { server.converse(&Link(connection)).await });
+                }
+                Ok(None) => {
+                    log::note("refused a connection from another user or process namespace")
+                }
                 // Out of descriptors: silent clients will time out, and shims have their fallback.
-                sleep(Duration::from_millis(100)).await;
-                continue;
-            };
-            let stream = Stream::from(stream);
-            let peer = stream.peer_creds();
-            if !peer.is_ok_and(|peer| peer.euid() == Some(own_uid())) {
-                log::note("refused a connection from another user or process namespace");
-                continue;
+                Err(_) => sleep(Duration::from_millis(100)).await,
             }
-            let server = Rc::clone(&self);
-            start_at_once(async move { server.converse(&Link::new(stream.into())).await });
+        }
+    }
+
+    fn stop_listening(&self) {
+        if self.lock.is_in_place() {
+            self.listener.withdraw();
         }
     }
 
@@ -161,7 +157,7 @@ impl Server {
         let frame = link.receive().await?;
         if Request::build_in(&frame).is_some_and(|theirs| theirs != self.build.as_bytes()) {
             // The shim starts our successor as soon as it hears this, and must not find us again.
-            self.lock.stop_listening();
+            self.stop_listening();
             self.leave.send("a hook of another build called").ok();
             return link.send(&ToShim::Outdated).await;
         }
@@ -183,7 +179,7 @@ impl Server {
     fn reason_to_leave(&self) -> Option<&'static str> {
         if !self.root.is_dir() {
             Some("the repository is gone")
-        } else if !self.lock.is_reachable() {
+        } else if !self.lock.is_in_place() || !self.listener.is_reachable() {
             Some("the socket was removed")
         } else {
             (self.lifetime == Lifetime::UntilIdle && self.last_event.get().elapsed() > IDLE_LIMIT)
@@ -203,16 +199,6 @@ impl Server {
             "socket": self.socket.to_string_lossy(),
             "log": self.log.as_deref().map(Path::to_string_lossy),
         })
-    }
-}
-
-/// Works on a conversation now, and makes it a task of its own only if it has to wait.
-fn start_at_once(conversation: impl Future<Output = io::Result<()>> + 'static) {
-    let mut conversation = Box::pin(conversation);
-    // A new task is polled again before it sleeps, so no wake-up is lost here.
-    let mut unwoken = Context::from_waker(Waker::noop());
-    if conversation.as_mut().poll(&mut unwoken).is_pending() {
-        spawn_local(conversation);
     }
 }
 

@@ -193,8 +193,5 @@ impl Comparison<'_> {
 }
 
 fn nearest_directory(file: &Path) -> Option<Stamp> {
-    let metadata = file
-        .ancestors()
-        .find_map(|directory| directory.metadata().ok());
-    metadata.as_ref().map(Stamp::of)
+    file.ancestors().find_map(Stamp::at)
 }

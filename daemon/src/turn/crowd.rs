@@ -7,12 +7,11 @@ use std::path::Path;
 use std::{io, thread};
 
 use jiff::Timestamp;
-use rustix::fs::{AtFlags, Mode, OFlags};
 use scout_policy::Scope;
+use scout_sys::directory::Directory;
 use serde::{Deserialize, Serialize};
 
 use super::name::{is_literal, name_of};
-use crate::stamp::is_since;
 
 /// The most untracked files that get a mark.
 const MAX_MARKED: usize = 1000;
@@ -103,16 +102,10 @@ impl Crowd {
         let mut touched = Vec::new();
         for (directory, names) in &self.0 {
             // Looking up one name in an open directory is much cheaper than following a whole path.
-            let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
-            let opened = rustix::fs::open(root.join(directory), flags, Mode::empty());
-            let changed = |name: &str| {
-                let stat =
-                    rustix::fs::statat(opened.as_ref().ok()?, name, AtFlags::SYMLINK_NOFOLLOW)
-                        .ok()?;
-                Timestamp::new(stat.st_ctime, i32::try_from(stat.st_ctime_nsec).ok()?).ok()
-            };
+            let opened = Directory::open(&root.join(directory)).ok();
             for name in names.split('/').skip(share).step_by(shares) {
-                if changed(name).is_none_or(|changed| is_since(changed, time)) {
+                let stamp = opened.as_ref().and_then(|opened| opened.stamp(name));
+                if stamp.is_none_or(|stamp| stamp.is_since(time)) {
                     touched.push(format!("{directory}{name}"));
                 }
             }

@@ -2,12 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use scout_repo::git::Git;
+use scout_sys::OsBytes;
 
 use super::name::{is_literal, name_of};
 
@@ -171,7 +170,9 @@ pub(super) fn versions_on_disk(
     let (git, mut versions, mut files) = (Git::new(root), HashMap::new(), Vec::new());
     for name in names.iter().copied().filter(|name| is_literal(name)) {
         match root.join(name).symlink_metadata() {
-            Ok(metadata) if metadata.is_file() => files.push((name, metadata.mode() & 0o100 != 0)),
+            Ok(metadata) if metadata.is_file() => {
+                files.push((name, scout_sys::files::mode(&metadata) & 0o100 != 0))
+            }
             Ok(metadata) if metadata.is_symlink() => {
                 let target = fs::read_link(root.join(name))?;
                 let id = git.run_with_input(

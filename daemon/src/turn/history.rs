@@ -4,10 +4,10 @@
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::io;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use scout_repo::git::{Git, GitError};
+use scout_sys::OsBytes;
 use serde::{Deserialize, Serialize};
 
 use super::edits::{Edits, versions_in};

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::io;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use scout_repo::Checkout;
 use scout_repo::git::Git;
+use scout_sys::OsBytes;
 
 /// One line of `git status`. The path of a directory ends with a slash.
 pub(super) enum Entry<'a> {

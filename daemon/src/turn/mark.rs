@@ -35,13 +35,13 @@ pub(super) struct Mark {
 
 impl Mark {
     pub(super) fn of(file: &Path) -> Self {
-        let metadata = file.symlink_metadata().ok();
-        let is_directory = metadata.as_ref().is_some_and(Metadata::is_dir);
+        let stamp = Stamp::of_entry(file);
+        let is_directory = stamp.is_some_and(|stamp| stamp.is_directory());
         if let Some(nested) = is_directory.then(|| repository_at(file)).flatten() {
             return Self::of_repository(&nested);
         }
         Self {
-            stamp: metadata.as_ref().map(Stamp::of),
+            stamp,
             // Git writes in its own directory all the time, so only that it is there counts.
             digest: (is_directory && file.ends_with(".git")).then(String::new),
             ..Self::default()
@@ -51,12 +51,10 @@ impl Mark {
     fn of_repository(nested: &Checkout) -> Self {
         let moved_with_head = ["HEAD", "logs/HEAD", "reftable/tables.list"]
             .iter()
-            .filter_map(|name| nested.git_dir.join(name).metadata().ok());
+            .filter_map(|name| Stamp::at(&nested.git_dir.join(name)));
         let commit = Git::new(&nested.root).text(["rev-parse", "--quiet", "--verify", "HEAD"]);
         Self {
-            stamp: moved_with_head
-                .map(|it| Stamp::of(&it))
-                .max_by_key(|stamp| stamp.changed),
+            stamp: moved_with_head.max_by_key(|stamp| stamp.changed),
             digest: Some(commit.unwrap_or_default()),
             is_repository: true,
             ..Self::default()

@@ -30,7 +30,6 @@ use self::job::Job;
 use self::report::Outcome;
 use self::snapshot::Snapshot;
 use self::store::{Slot, Turn};
-use crate::allocator;
 use crate::hook::Hook;
 
 /// Notes the state of the working tree, unless the last turn's check never completed.
@@ -119,7 +118,7 @@ async fn in_background<T: Send + 'static>(
     let job = Job::of(hook).filter(|job| job.project.git_dir.exists())?;
     let locked_work = move || {
         let done = work(&job, Slot::lock(&job.project.root, &job.session)?);
-        allocator::give_back();
+        scout_sys::process::release_free_memory();
         done
     };
     let done = tokio::task::spawn_blocking(locked_work).await;

@@ -2,13 +2,13 @@
 //! ignores or overlooks.
 
 use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io, thread};
 
 use scout_policy::{PathClass, Scope};
 use scout_proto::layout::STATE_DIR;
 use scout_repo::Checkout;
+use scout_sys::OsBytes;
 
 use super::crowd::Crowd;
 use super::listing::{self, Entry};

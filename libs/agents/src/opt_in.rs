@@ -1,12 +1,12 @@
 //! Whether a checkout has chosen to be guarded.
 
 use std::io;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use scout_proto::layout::{LOCK_FILE, POLICY_FILE, STATE_DIR};
 use scout_proto::{Agent, socket, state};
 use scout_repo::Checkout;
+use scout_sys::OsBytes;
 
 use crate::protocol;
 

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io;
 
+use scout_sys::files::FileId;
+
 use crate::follow::Source;
 use crate::sources::{Seen, about};
 use crate::store::identity;
@@ -13,7 +15,7 @@ use crate::{Filter, Receipt, Sources};
 pub struct SourcesFollower {
     sources: Sources,
     /// By device and inode, which a rename keeps.
-    open: HashMap<(u64, u64), Source>,
+    open: HashMap<FileId, Source>,
     backlog: Vec<Receipt>,
     seen: Seen,
 }
@@ -70,7 +72,7 @@ impl SourcesFollower {
 }
 
 /// The files of lines, each once however many names it has.
-fn open_all(sources: &Sources) -> io::Result<Vec<((u64, u64), File)>> {
+fn open_all(sources: &Sources) -> io::Result<Vec<(FileId, File)>> {
     let mut identities = std::collections::HashSet::new();
     let mut files = Vec::new();
     for path in sources.files()? {

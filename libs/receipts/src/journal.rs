@@ -1,14 +1,14 @@
 //! Appends receipts. An ordinary append is one `lstat` and one `write`; no lock is taken, so a
 //! frozen process holds up no other.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
-use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use scout_proto::layout::JOURNAL_DIR;
 use scout_proto::{Decision, RuleId};
+use scout_sys::files::{self, FileId};
 
 use crate::directory::{CURRENT_FILE, Directory};
 use crate::spare::Spare;
@@ -108,7 +108,7 @@ struct Appender {
 struct OpenFile {
     path: PathBuf,
     file: File,
-    identity: (u64, u64),
+    identity: FileId,
     /// A length at which the file is known to end in a whole line.
     whole_at: u64,
 }
@@ -132,9 +132,8 @@ impl Appender {
         open_anew: impl FnOnce() -> io::Result<(OpenFile, u64)>,
     ) -> io::Result<()> {
         let still_current = self.open.take().and_then(|open| {
-            let found = fs::symlink_metadata(&open.path).ok()?;
-            ((found.dev(), found.ino()) == open.identity && found.len() < ROTATE_AT_BYTES)
-                .then_some((open, found.len()))
+            let (identity, length) = FileId::with_length_at(&open.path).ok()?;
+            (identity == open.identity && length < ROTATE_AT_BYTES).then_some((open, length))
         });
         let (mut open, length) = still_current.map_or_else(open_anew, Ok)?;
         let after_tear;
@@ -174,15 +173,15 @@ impl OpenFile {
 
     /// The open file, and its length.
     fn new(path: PathBuf, file: File) -> io::Result<(Self, u64)> {
-        let found = file.metadata()?;
+        let (identity, length) = (FileId::of(&file)?, file.metadata()?.len());
         Ok((
             Self {
                 path,
                 file,
-                identity: (found.dev(), found.ino()),
+                identity,
                 whole_at: 0,
             },
-            found.len(),
+            length,
         ))
     }
 
@@ -197,7 +196,7 @@ impl OpenFile {
     fn ends_a_line(&self, length: u64) -> io::Result<bool> {
         let mut last = [b'\n'];
         if let Some(at) = length.checked_sub(1) {
-            self.file.read_at(&mut last, at)?;
+            files::read_at(&self.file, &mut last, at)?;
         }
         Ok(last == [b'\n'])
     }

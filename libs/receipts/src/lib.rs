@@ -9,7 +9,6 @@ mod follow_sources;
 mod journal;
 mod lines;
 mod mirror;
-mod owner;
 mod prune;
 mod query;
 mod record;

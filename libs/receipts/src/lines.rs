@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
-use std::os::unix::fs::FileExt;
 
 const BLOCK_BYTES: usize = 256 << 10;
 
@@ -104,7 +103,8 @@ impl LinesBackwards {
         self.block.resize(length + self.pending, 0);
         self.block.copy_within(..self.pending, length);
         self.pending += length;
-        self.file.read_exact_at(
+        scout_sys::files::read_exact_at(
+            &self.file,
             self.block.get_mut(..length).unwrap_or_default(),
             self.unread,
         )

@@ -7,7 +7,6 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use rustix::process::{Resource, Rlimit};
 use scout_proto::layout::JOURNAL_DIR;
 use walkdir::WalkDir;
 
@@ -24,14 +23,7 @@ impl Sources {
     /// Touches nothing yet. It lifts the limit on open files, since a fleet's files are read side
     /// by side.
     pub fn new(paths: Vec<PathBuf>) -> Self {
-        let maximum = rustix::process::getrlimit(Resource::Nofile).maximum;
-        _ = rustix::process::setrlimit(
-            Resource::Nofile,
-            Rlimit {
-                current: maximum,
-                maximum,
-            },
-        );
+        scout_sys::process::lift_open_file_limit();
         Self { paths }
     }
 

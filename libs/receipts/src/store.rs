@@ -4,11 +4,11 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::iter;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use scout_proto::layout::JOURNAL_DIR;
+use scout_sys::files::FileId;
 
 use crate::directory::{CURRENT_FILE, Directory};
 use crate::lines::{Line, LinesBackwards};
@@ -150,8 +150,8 @@ impl Store {
     }
 }
 
-pub(crate) fn identity(file: &File) -> io::Result<(u64, u64)> {
-    file.metadata().map(|found| (found.dev(), found.ino()))
+pub(crate) fn identity(file: &File) -> io::Result<FileId> {
+    FileId::of(file)
 }
 
 /// Ends after its first error.

@@ -2,9 +2,10 @@
 //! whole hook call.
 
 use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
+
+use scout_sys::OsBytes;
 
 use crate::files::read_limited;
 

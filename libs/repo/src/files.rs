@@ -1,11 +1,8 @@
 //! Reading and writing small files without hanging, tearing them or losing what the user set up.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-
-use rustix::fs::{Mode, OFlags};
 
 /// The limit on an agent's settings file, and on any other file that we share with the user.
 pub const MAX_SETTINGS_BYTES: u64 = 16 << 20;
@@ -16,11 +13,7 @@ const MAX_SYMLINK_HOPS: usize = 40;
 /// Reads a regular file of at most `limit` bytes. A FIFO or a device is refused without waiting on
 /// it.
 pub fn read_limited(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    let file = File::from(rustix::fs::open(
-        path,
-        OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC,
-        Mode::empty(),
-    )?);
+    let file = scout_sys::files::open_at_once(path)?;
     let metadata = file.metadata()?;
     if !metadata.is_file() {
         return Err(io::Error::new(
@@ -45,9 +38,8 @@ pub fn write_atomic(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
     let target = std::path::absolute(end_of_symlinks(path)?)?;
     let directory = target.parent().ok_or(io::ErrorKind::IsADirectory)?;
     fs::create_dir_all(directory)?;
-    let mut draft = tempfile::Builder::new()
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(directory)?;
+    // A plain new file gets the usual mode, where a temporary one would be private.
+    let mut draft = tempfile::Builder::new().make_in(directory, |name| File::create_new(name))?;
     if let Ok(existing) = fs::metadata(&target) {
         draft.as_file().set_permissions(existing.permissions())?;
     }
@@ -67,7 +59,7 @@ fn end_of_symlinks(path: &Path) -> io::Result<PathBuf> {
         path.pop();
         path.push(target);
     }
-    Err(rustix::io::Errno::LOOP.into())
+    Err(io::Error::other("Too many levels of symbolic links"))
 }
 
 /// The text after the byte order mark that some editors put first.

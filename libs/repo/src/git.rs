@@ -3,11 +3,11 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io;
-use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use scout_redact::printable;
+use scout_sys::OsBytes;
 
 use crate::process;
 

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 
+use scout_sys::OsBytes;
 use serde::{Deserialize, Serialize};
 
 use crate::git::{Git, GitError};

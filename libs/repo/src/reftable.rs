@@ -1,10 +1,9 @@
 //! Looks up one ref in git's reftable format, which <https://git-scm.com/docs/reftable> describes.
 
 use std::fs::File;
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use rustix::fs::{Mode, OFlags};
+use scout_sys::files;
 
 use crate::files::read_limited;
 
@@ -35,11 +34,10 @@ pub(crate) fn look_up(git_dir: &Path, name: &str) -> Option<Target> {
     'tries: for _ in 0..TRIES {
         let list = read_limited(&directory.join("tables.list"), MAX_LIST_BYTES).ok()?;
         for table in str::from_utf8(&list).ok()?.lines().rev() {
-            let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
-            let Ok(file) = rustix::fs::open(directory.join(table), flags, Mode::empty()) else {
+            let Ok(file) = files::open_at_once(&directory.join(table)) else {
                 continue 'tries;
             };
-            if let Some(target) = in_table(&file.into(), name.as_bytes()) {
+            if let Some(target) = in_table(&file, name.as_bytes()) {
                 return Some(target);
             }
         }
@@ -88,7 +86,7 @@ fn in_table(file: &File, wanted: &[u8]) -> Option<Target> {
 
 fn read_at(file: &File, offset: usize, length: usize) -> Option<Vec<u8>> {
     let mut bytes = vec![0; length];
-    file.read_exact_at(&mut bytes, offset as u64).ok()?;
+    files::read_exact_at(file, &mut bytes, offset as u64).ok()?;
     Some(bytes)
 }
 

@@ -1,7 +1,6 @@
 //! What Claude Code itself writes in a working tree, which is no work of the agent's.
 
 use std::fs::Metadata;
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use serde_json::{Map, Value};
@@ -45,7 +44,8 @@ const BLANKET_ENTRIES: [&str; 7] = ["*", "Bash", "Bash(*)", "Bash(:*)", "Bash(*:
 /// Whether the file at `path` under `root` is the empty, read-only one that the sandbox mounts over
 /// while a command runs.
 pub(super) fn is_sandbox_placeholder(root: &Path, path: &Path, metadata: &Metadata) -> bool {
-    let is_blank = metadata.is_file() && metadata.len() == 0 && metadata.mode() & 0o7777 == 0o444;
+    let is_blank =
+        metadata.is_file() && metadata.len() == 0 && scout_sys::files::mode(metadata) == 0o444;
     is_blank
         && (SANDBOX_NAMES.iter().any(|name| path.ends_with(name)) || is_write_denied(root, path))
 }

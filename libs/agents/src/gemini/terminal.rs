@@ -3,7 +3,6 @@
 //!
 //! The answer comes from its process, through `/proc`. Where that cannot be read, the answer is no.
 
-use std::os::unix::process::parent_id;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -32,7 +31,7 @@ pub(super) fn can_prompt() -> bool {
 
 /// The directory in `/proc` of our parent or, if that is the hook's shell, of its parent.
 fn gemini_process() -> Option<PathBuf> {
-    let parent = Path::new("/proc").join(parent_id().to_string());
+    let parent = Path::new("/proc").join(scout_sys::process::parent_id()?.to_string());
     if command_line(&parent).get(1)? != "-c" {
         return Some(parent);
     }

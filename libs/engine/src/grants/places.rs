@@ -1,10 +1,10 @@
 //! The grants for places outside the repository, and the places that are never opened whole.
 
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use scout_policy::Scope;
 use scout_redact::is_secret_name;
+use scout_sys::OsBytes;
 
 use super::Grant;
 use crate::Context;

@@ -8,9 +8,9 @@ use scout_policy::Key;
 use scout_proto::Decision;
 use scout_proto::layout::STATE_DIR;
 use scout_redact::{in_backticks, printable};
+use scout_sys::OsBytes;
 use std::fmt;
 use std::fmt::{Display, Formatter};
-use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
 /// A longer subject is cut at a word's end, so that the redactor never sees half a token.

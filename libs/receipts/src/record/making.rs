@@ -17,12 +17,7 @@ use super::{ActionKind, Kind, Realized, Reason, Receipt, Severity, Status, TaskV
 const FORMAT_VERSION: u32 = 1;
 const INPUT_HASH_DIGITS: usize = 16;
 
-static HOST: LazyLock<String> = LazyLock::new(|| {
-    rustix::system::uname()
-        .nodename()
-        .to_string_lossy()
-        .into_owned()
-});
+static HOST: LazyLock<String> = LazyLock::new(scout_sys::user::host_name);
 
 impl Receipt {
     /// A receipt made now, in the checkout at `root`. Without a user's name it holds the user id.
@@ -36,10 +31,7 @@ impl Receipt {
             repo: root.to_string_lossy().into_owned(),
             git_branch: head.branch,
             git_commit: head.commit,
-            user: Some(user.map_or_else(
-                || rustix::process::getuid().as_raw().to_string(),
-                str::to_owned,
-            )),
+            user: Some(user.map_or_else(|| scout_sys::user::id().to_string(), str::to_owned)),
             host: Some(HOST.clone()),
             frontier_scout_version: scout_proto::VERSION.to_owned(),
             ..Self::default()

@@ -1,6 +1,5 @@
 //! Claude Code's settings at every level, any of which can switch the guard off.
 
-use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 
 use scout_repo::FileError;
@@ -156,7 +155,7 @@ fn level(path: &Path, complaints: &Complaints) -> Level {
 /// create it.
 fn is_placeholder(path: &Path) -> bool {
     path.metadata()
-        .is_ok_and(|metadata| metadata.file_type().is_char_device())
+        .is_ok_and(|metadata| scout_sys::files::is_device(&metadata))
 }
 
 fn gates(level: &Level) -> bool {

@@ -5,7 +5,7 @@ use crate::judge::paths::{Directory, Entry, normalise};
 use crate::judge::{Judge, limits};
 use crate::{Cause, Effect, Span, Target};
 use scout_redact::{is_secret_name, printable};
-use std::os::unix::ffi::OsStrExt;
+use scout_sys::OsBytes;
 use std::path::Path;
 
 const STREAMS: &[&str] = &[

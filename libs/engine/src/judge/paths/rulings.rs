@@ -6,7 +6,7 @@ use crate::judge::{Judge, Ruling};
 use crate::{Cause, Effect, Location, Target};
 use scout_policy::{Gate, Key, PathClass, Scope};
 use scout_redact::is_secret_name;
-use std::os::unix::ffi::OsStrExt;
+use scout_sys::OsBytes;
 use std::path::Path;
 
 /// What the path matcher is given to class a directory's files: only a glob for all of them fits

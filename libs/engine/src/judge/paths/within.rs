@@ -1,7 +1,8 @@
 //! Whether one path lies in another. Each path in a call is held against dozens of directories.
 
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
+
+use scout_sys::OsBytes;
 
 /// The same as [`Path::starts_with`], and several times faster where the answer is no.
 pub(super) fn is_within(path: &Path, directory: &Path) -> bool {

@@ -1,19 +1,19 @@
-//! Keeps the journal usable by the checkout's owner, whoever writes to it.
+//! Keeps files usable by the owner of the directory above, whoever writes them.
 
 use std::fs::{File, Metadata, Permissions};
 use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 
-/// Whose the checkout is, and who else may use it.
+/// Whose a directory is, and who else may use it.
 #[derive(Clone, Copy)]
-pub(crate) struct Owner {
+pub(super) struct Owner {
     user: u32,
     group: u32,
     mode: u32,
 }
 
 impl Owner {
-    pub(crate) fn of(directory: &File) -> io::Result<Self> {
+    pub(super) fn of(directory: &File) -> io::Result<Self> {
         let found = directory.metadata()?;
         Ok(Self {
             user: found.uid(),
@@ -23,9 +23,9 @@ impl Owner {
     }
 
     /// Makes a file or directory the owner's and closes it to others. A user who cannot give it
-    /// away shares it with those who may write the checkout. Best effort: a file system without
-    /// modes is no reason to lose a receipt.
-    pub(crate) fn take(self, file: &File) {
+    /// away shares it with those who may write the directory. Best effort: a file system without
+    /// modes is no reason to fail.
+    pub(super) fn take(self, file: &File) {
         let Ok(found) = file.metadata() else {
             return;
         };

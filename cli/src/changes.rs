@@ -4,7 +4,7 @@ use std::path::Path;
 
 use scout_repo::plan::{Change, Edit, Plan};
 
-use crate::output::{self, count, shown, shown_path};
+use crate::output::{self, shown, shown_path};
 use crate::style::{self, paint};
 
 pub(crate) fn apply(plan: &Plan) -> anyhow::Result<()> {
@@ -26,17 +26,6 @@ pub(crate) fn apply(plan: &Plan) -> anyhow::Result<()> {
     plan.notices
         .iter()
         .for_each(|notice| say!("{}", shown(notice)));
-    if !plan.no_longer_in_scope.is_empty() {
-        say!("\nAn allowed glob with a slash now starts at the root, and `*` stops at a slash.");
-        say!(
-            "That takes {} out of scope:",
-            count(plan.no_longer_in_scope.len(), "tracked file")
-        );
-        plan.no_longer_in_scope
-            .iter()
-            .for_each(|path| say!("  {}", shown(path)));
-        say!("To keep one in scope, add a glob such as `**/src/**` to `allowed_file_globs`.");
-    }
     Ok(())
 }
 

@@ -2,17 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use scout_agents::adapter;
 use scout_agents::setup::Project;
-use scout_policy::LoadedPolicy;
+use scout_agents::{adapter, is_lock_of_python_release};
 use scout_policy::lock::Lock;
+use scout_policy::{LoadedPolicy, PathClass};
 use scout_proto::Agent;
 use scout_proto::layout::{LOCK_FILE, WORKFLOW_FILE};
 use scout_repo::plan::{Change, Edit, Plan, read_if_present};
 use scout_repo::{Checkout, FileError};
 
 use crate::agents::Roster;
-use crate::legacy;
 use crate::nested;
 use crate::summary::summarise;
 use crate::workflow::{self, ActionRef, Origin};
@@ -25,6 +24,7 @@ const FORGE_DIRECTORY: &str = ".github";
 pub struct Options {
     /// Where everything but the lock goes, in place of the checkout's root.
     pub out: Option<PathBuf>,
+    /// The copy of this tool that the workflow runs.
     pub action_ref: Option<ActionRef>,
     /// The only agents to compile for. When empty, the policy's `agents` decide.
     pub targets: Vec<Agent>,
@@ -38,14 +38,6 @@ pub fn plan(
 ) -> Result<Plan, FileError> {
     let out = options.out.as_deref().unwrap_or(&checkout.root);
     let mut plan = plan_agents(checkout, policy, options)?;
-    if plan.replaces_python_release && checkout.git_dir.exists() {
-        match legacy::no_longer_in_scope(&checkout.root, policy) {
-            Ok(paths) => plan.no_longer_in_scope = paths,
-            Err(error) => plan.warnings.push(format!(
-                "the files that are no longer in scope cannot be listed: {error}"
-            )),
-        }
-    }
     add_workflow(
         out.join(WORKFLOW_FILE),
         options.action_ref.clone(),
@@ -75,6 +67,7 @@ pub(crate) fn plan_agents(
         root: &checkout.root,
         out,
         action_ref: action_ref.as_deref(),
+        is_out_of_scope: &|path| policy.scope().classify(path) == PathClass::OutOfScope,
     };
     let summary = summarise(policy.policy());
     let mut plan = Plan::default();
@@ -203,7 +196,7 @@ pub fn plan_removal(checkout: &Checkout) -> Result<Plan, FileError> {
         plan.notices.push(format!(
             "{WORKFLOW_FILE} runs the Python 2.2.0, which needs {LOCK_FILE}, so both stay."
         ));
-    } else if Lock::read(&lock).is_ok() && !legacy::wrote_lock(&lock) {
+    } else if Lock::read(&lock).is_ok() && !is_lock_of_python_release(&lock) {
         plan.changes.push(Change::removal(lock));
     }
     Ok(plan)

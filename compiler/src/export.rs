@@ -12,6 +12,7 @@ use scout_repo::plan::{Change, read_if_present};
 const BLOCK_START: &str = "# Protected paths, written by `frontier-scout export codeowners`.";
 const BLOCK_END: &str = "# End of the protected paths.";
 
+/// The policy as a section for an agent's instruction file, in Markdown.
 pub fn agent_instructions(policy: &Policy) -> String {
     let sections = [
         ("Files that you may change", &policy.allowed_file_globs),
@@ -51,6 +52,7 @@ pub fn agent_instructions(policy: &Policy) -> String {
     text
 }
 
+/// The policy as a checklist for a pull request, in Markdown.
 pub fn pull_request_checklist(policy: &Policy) -> String {
     let checks = policy
         .required_checks

@@ -12,8 +12,10 @@ use scout_repo::plan::{Plan, read_if_present};
 /// Why the user's settings cannot be changed.
 #[derive(Debug, thiserror::Error)]
 pub enum UserError {
+    /// There is no home directory to hold them.
     #[error("there is no home directory; set HOME")]
     NoHome,
+    /// One of their files cannot be used.
     #[error(transparent)]
     File(#[from] FileError),
 }

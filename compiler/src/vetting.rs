@@ -16,6 +16,7 @@ pub struct Doubt {
 /// What is amiss in a policy that loads.
 #[derive(Debug)]
 pub struct Vetting {
+    /// The rules that may not do what their author meant.
     pub doubts: Vec<Doubt>,
     /// Each of its `examples` that gets another decision, as a sentence. One is enough to refuse
     /// it.

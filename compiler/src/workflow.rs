@@ -6,12 +6,15 @@ use std::str::FromStr;
 const MARK: &str = "# Written by `frontier-scout compile`.";
 const PYTHON_PROJECT: &str = "ajaysurya1221/frontier-scout";
 
+/// Why a text cannot name the Action that a workflow runs.
 #[derive(Debug, thiserror::Error)]
 pub enum ActionRefError {
+    /// It is not of the form `OWNER/REPO@SHA`.
     #[error(
         "write it as OWNER/REPO@SHA, with the full commit id, since a tag or a branch can be moved"
     )]
     Malformed,
+    /// It names the Python project, whose Action is another.
     #[error(
         "that is the Python project's Action; name the repository that holds this program's source"
     )]
@@ -64,9 +67,11 @@ pub enum Origin {
     Ours(ActionRef),
     /// frontier-scout 2.2.0, or another release of the Python project.
     Python,
+    /// Someone else did.
     Foreign,
 }
 
+/// Tells from a workflow's text who wrote it.
 pub fn origin(text: &str) -> Origin {
     let mut steps = text.split("- ");
     let our_step = steps.find(|step| step.lines().any(|line| line.trim() == "id: frontier-scout"));
@@ -111,6 +116,7 @@ pub fn missing_for_reviews(text: &str) -> Vec<&'static str> {
     missing
 }
 
+/// The text of a new workflow that runs this Action.
 pub fn render(action: &ActionRef) -> String {
     format!(
         r#"{MARK} Your edits are kept; `--action-ref` moves the pin.

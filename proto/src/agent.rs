@@ -35,6 +35,7 @@ pub enum Agent {
 }
 
 impl Agent {
+    /// Every agent that we guard.
     pub const ALL: [Self; 6] = [
         Self::Claude,
         Self::Codex,

@@ -12,32 +12,43 @@ use crate::environment::Environment;
 
 /// The limit on one event of an agent.
 pub const MAX_EVENT_BYTES: usize = 64 << 20;
+/// The limit on one frame: an event, and room for what travels with it.
 pub const MAX_FRAME_BYTES: usize = MAX_EVENT_BYTES + (1 << 20);
 
+/// A message from a shim or the command line.
 #[derive(Debug, PartialEq, Eq)]
 pub enum ToDaemon<'a> {
+    /// Asks for the answer to an event.
     Event(Request<'a>),
     /// The value that the daemon asked for; empty when unset.
     Variable(&'a [u8]),
+    /// Asks the daemon to describe itself.
     Status,
+    /// Asks the daemon to leave.
     Stop,
 }
 
+/// An agent's event, with all that the daemon needs to judge it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Request<'a> {
+    /// The shim's build id.
     pub build: &'a [u8],
     /// The checkout whose policy applies.
     pub root: &'a Path,
     /// The agent whose hook entry was run.
     pub agent: Agent,
+    /// The few variables of the shim's that matter.
     pub environment: Environment<'a>,
     /// None when the event is over the limit.
     pub event: Option<&'a [u8]>,
 }
 
+/// A message from the daemon.
 #[derive(Debug, PartialEq, Eq)]
 pub enum ToShim {
+    /// The answer to the event, which ends the conversation.
     Answer(Answer),
+    /// Asks for the value of one more variable.
     NeedVariable(String),
     /// The answer takes a while, but the daemon is not frozen.
     Working,
@@ -51,11 +62,14 @@ pub enum ToShim {
 /// 2.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Answer {
+    /// The reply, in the agent's own shape.
     pub stdout: String,
+    /// Why the call must not run, where the exit status has to say so.
     pub refusal: Option<String>,
 }
 
 impl<'a> Request<'a> {
+    /// The whole frame, with its length.
     pub fn encode(&self) -> Vec<u8> {
         let head = [
             self.build,
@@ -73,6 +87,7 @@ impl<'a> Request<'a> {
 }
 
 impl<'a> ToDaemon<'a> {
+    /// The whole frame, with its length.
     pub fn encode(&self) -> Vec<u8> {
         match self {
             Self::Event(request) => request.encode(),
@@ -103,6 +118,7 @@ impl<'a> ToDaemon<'a> {
 }
 
 impl ToShim {
+    /// The whole frame, with its length.
     pub fn encode(&self) -> Vec<u8> {
         match self {
             Self::Answer(Answer { stdout, refusal }) => frame(

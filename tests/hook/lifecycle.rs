@@ -9,7 +9,7 @@ use std::process::Stdio;
 use std::thread;
 
 use rustix::process::Signal;
-use scout_proto::wire::{Request, ToShim};
+use scout_proto::wire::ToShim;
 use scout_testkit::{Sandbox, binaries, eventually, run};
 
 use crate::{assert_guards, bash_event, daemon_pid, guarded, is_gone, signal, through_shell};
@@ -158,17 +158,11 @@ fn a_daemon_leaves_when_a_shim_of_another_build_calls() {
     sandbox.scout(&["daemon", "start"]).ok();
     let pid = daemon_pid(&sandbox).unwrap();
     let mut stream = UnixStream::connect(status_path(&sandbox, "socket")).unwrap();
-    let request = Request {
-        build: b"another",
-        root: &sandbox.repo,
-        agent: Default::default(),
-        environment: Default::default(),
-        event: None,
-    };
-    stream.write_all(&request.encode()).unwrap();
+    // Every release frames an event's build id, and the reply to another build, in just this way.
+    stream.write_all(b"\x0a\0\0\0E\x05\0\0\x003.0.0").unwrap();
     let mut reply = Vec::new();
     stream.read_to_end(&mut reply).unwrap();
-    assert_eq!(reply, ToShim::Outdated.encode());
+    assert_eq!(reply, b"\x01\0\0\0O");
     eventually("the daemon ended", || is_gone(&sandbox, pid));
 }
 

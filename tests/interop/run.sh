@@ -19,8 +19,6 @@ export GEMINI_BIN="$target/interop/gemini/node_modules/.bin/gemini"
 export OPENCODE_BIN="$target/interop/opencode/node_modules/.bin/opencode"
 export SCHEMAS_DIR="$target/checkers" PYTHONPATH="$target/checkers/modules"
 export REFERENCE_BIN="$target/interop/python/bin/frontier-scout"
-tests/interop/build-3.0.0.sh "$target/3.0.0"
-export OLD_RELEASE_BIN="$target/3.0.0/bin"
 tests=("$target/interop/python/bin/python" -B -m unittest discover --verbose --start-directory tests/interop "$@")
 
 # With only loopback in reach, nothing under test can talk to a real service.

@@ -21,24 +21,10 @@ fn compiled_by_3_0_0() -> Sandbox {
 }
 
 #[test]
-fn they_still_guard_and_only_draw_a_warning() {
+fn they_still_guard_until_someone_compiles() {
     let sandbox = compiled_by_3_0_0();
     assert_eq!(sandbox.bash("sudo ls").decision(), "deny");
-    doctor(&sandbox, &[]).ok().says("release 3.0.0");
-    sandbox
-        .scout(&["compile", "--check"])
-        .ok()
-        .says("release 3.0.0");
-}
-
-#[test]
-fn drift_in_them_is_still_a_failure() {
-    let sandbox = compiled_by_3_0_0();
-    sandbox.write(
-        SETTINGS,
-        sandbox.read(SETTINGS).replace("Bash(sudo:*)", "Bash(x:*)"),
-    );
-    doctor(&sandbox, &[]).exits(1).says("drift");
+    doctor(&sandbox, &[]).says("frontier-scout compile");
     sandbox
         .scout(&["compile", "--check"])
         .exits(1)
@@ -61,7 +47,7 @@ fn a_compile_takes_out_our_edit_rules_keeps_the_users_and_asks_about_leaving_the
         ["Bash(acme-lint:*)", "Edit(/notes/**)"]
     );
     assert!(strings(&rules["ask"]).contains(&LEAVES_SANDBOX));
-    assert!(!doctor(&sandbox, &[]).ok().stdout.contains("release 3.0.0"));
+    doctor(&sandbox, &[]).ok();
 }
 
 #[test]

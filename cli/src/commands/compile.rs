@@ -1,6 +1,5 @@
 //! `compile`: writes what follows from the policy, or checks that it is up to date.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -122,15 +121,11 @@ pub(crate) fn plan(checkout: &Checkout, policy: &LoadedPolicy, options: &Options
 
 fn check(plan: &Plan) -> ExitCode {
     plan.warnings.iter().for_each(output::warn);
-    let drawbacks: BTreeSet<_> = plan.earlier_forms.iter().map(|it| it.drawback).collect();
-    for drawback in drawbacks {
-        output::warn(format!("{drawback}; run `frontier-scout compile`"));
-    }
-    if plan.drift().next().is_none() {
+    if plan.pending().next().is_none() {
         say!("Everything is up to date.");
         return ExitCode::SUCCESS;
     }
-    plan.drift()
+    plan.pending()
         .for_each(|change| say!("out of date: {}", shown_path(&change.path)));
     say!("Run `frontier-scout compile` and commit the result.");
     ExitCode::FAILURE

@@ -122,7 +122,7 @@ fn settings_match(checkout: &Checkout, policy: &LoadedPolicy) -> Option<Diagnosi
         Err(error) => return Some(warn(error.to_string(), &format!("then {COMPILE}"))),
     };
     plan.changes.retain(|change| change.path.exists());
-    if let Some(change) = plan.drift().next() {
+    if let Some(change) = plan.pending().next() {
         let file = change
             .path
             .strip_prefix(&checkout.root)
@@ -132,9 +132,6 @@ fn settings_match(checkout: &Checkout, policy: &LoadedPolicy) -> Option<Diagnosi
             file.display()
         );
         return Some(fail(fault, COMPILE));
-    }
-    if let Some(earlier) = plan.earlier_forms.first() {
-        return Some(warn(earlier.drawback, COMPILE));
     }
     (!plan.changes.is_empty()).then(|| pass("the settings follow from the policy"))
 }

@@ -23,6 +23,7 @@ use scout_proto::wire::MAX_EVENT_BYTES;
 use serde_json::value::RawValue;
 
 pub use adapter::{Abilities, Adapter, Asking, HooksOff, Protocol};
+pub use claude::setup::python_release::is_lock_of_python_release;
 pub use context::{context, context_from_env, own_environment};
 pub use json::well_formed;
 pub use opt_in::{guarding, has_opted_in, journal_root};

@@ -14,6 +14,7 @@ const MAX_POINTER_BYTES: u64 = 8192;
 /// A working tree. All of its paths are absolute, with symlinks resolved.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Checkout {
+    /// The top directory of this working tree.
     pub root: PathBuf,
     /// The checkout that owns the daemon and the journal: `root`, unless this is a linked worktree.
     pub main_root: PathBuf,

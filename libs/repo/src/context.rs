@@ -7,11 +7,15 @@ use crate::Checkout;
 /// The agent's surroundings. Paths are absolute; one that is not counts as unknown.
 #[derive(Debug, Clone)]
 pub struct Context {
+    /// The working tree that the call is judged in.
     pub checkout: Checkout,
+    /// The directory in which the call starts.
     pub cwd: PathBuf,
+    /// The user's home directory.
     pub home: Option<PathBuf>,
     /// `TMPDIR`.
     pub temp_dir: Option<PathBuf>,
+    /// Where each agent keeps its settings and state.
     pub agent_directories: Vec<AgentDirectory>,
     /// Where the guard keeps its sockets and what it knows of sessions.
     pub guard_directories: Vec<PathBuf>,
@@ -23,6 +27,7 @@ pub struct Context {
 /// named here. Those are relative to `root`, and `*` in one stands for any single name.
 #[derive(Debug, Clone, Default)]
 pub struct AgentDirectory {
+    /// The directory itself.
     pub root: PathBuf,
     /// What the agent may read and write, such as its plans.
     pub notes: Vec<PathBuf>,

@@ -49,14 +49,21 @@ const SETTINGS: [&str; 5] = [
     "log.showSignature=false",
 ];
 
+/// Why git gave no usable answer.
 #[derive(Debug, thiserror::Error)]
 pub enum GitError {
     /// Git is missing, or passed the limit on time or output.
     #[error("cannot run git: {0}")]
     Unfinished(#[from] io::Error),
-    /// `code` is `None` after a signal. `stderr` is one printable line, not yet redacted.
+    /// Git ran, and failed.
     #[error("git failed: {}", if stderr.is_empty() { "it gave no reason" } else { stderr })]
-    Failed { code: Option<i32>, stderr: String },
+    Failed {
+        /// Its exit status. None after a signal.
+        code: Option<i32>,
+        /// One printable line, not yet redacted.
+        stderr: String,
+    },
+    /// Git succeeded, but printed something unexpected.
     #[error("git's output is not in the form that was asked for")]
     Unparseable,
 }
@@ -81,10 +88,12 @@ impl Git {
         }
     }
 
+    /// Gives each command this long instead.
     pub fn with_timeout(self, timeout: Duration) -> Self {
         Self { timeout, ..self }
     }
 
+    /// Sets a variable for each command.
     pub fn with_env(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
         self.environment.push((name, value.into()));
         self

@@ -6,11 +6,12 @@ use std::path::PathBuf;
 
 use crate::Checkout;
 use crate::checkout::read_pointer;
-use crate::reftable::{self, Target};
+use crate::reftable;
 
 /// What the `HEAD` file says where refs are kept in reftables.
 const REFTABLE_STUB: &str = "refs/heads/.invalid";
 
+/// What is checked out.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Head {
     /// None when detached.
@@ -57,30 +58,23 @@ impl Checkout {
         let name = format!("refs/heads/{branch}");
         let exists = self.common_dir.join(&name).is_file()
             || self.packed_ref(&name).is_some()
-            || reftable::look_up(&self.common_dir, &name).is_some();
+            || reftable::commit(self, &name).is_ok_and(|found| found.is_some());
         exists && !self.is_branch_alias(branch)
     }
 
-    /// Whether the branch is a symbolic ref, as an old `master` may be for `main`.
+    /// Whether the branch is a symbolic ref, as an old `master` may be for `main`. One that git
+    /// cannot tell us about counts as one.
     pub fn is_branch_alias(&self, branch: &str) -> bool {
         let name = format!("refs/heads/{branch}");
         read_pointer(&self.common_dir.join(&name), "ref: ").is_some()
-            || matches!(
-                reftable::look_up(&self.common_dir, &name),
-                Some(Target::Ref(_))
-            )
+            || !matches!(reftable::target(self, &name), Ok(None))
     }
 
     fn head_in_reftables(&self) -> Head {
-        match reftable::look_up(&self.git_dir, "HEAD") {
-            Some(Target::Ref(name)) => Head {
-                branch: branch_of(&name),
-                commit: reftable::look_up(&self.common_dir, &name).and_then(Target::commit),
-            },
-            detached => Head {
-                branch: None,
-                commit: detached.and_then(Target::commit),
-            },
+        let target = reftable::target(self, "HEAD").ok().flatten();
+        Head {
+            branch: target.as_deref().and_then(branch_of),
+            commit: reftable::commit(self, "HEAD").ok().flatten(),
         }
     }
 

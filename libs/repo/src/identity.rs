@@ -15,7 +15,9 @@ const KEYS: &str = r"^(user\.(name|email)|remote\..*\.url)$";
 pub struct Identity {
     /// `origin`, or else the first remote, as `host/owner/name`.
     pub remote: Option<String>,
+    /// Git's `user.name`.
     pub name: Option<String>,
+    /// Git's `user.email`.
     pub email: Option<String>,
 }
 

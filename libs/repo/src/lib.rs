@@ -1,4 +1,8 @@
 //! A checkout and the machine around it: git, processes, bounded files and planned changes.
+//!
+//! A hook call cannot wait for git, so [`Checkout`], [`Head`], [`GitConfig`] and [`TrackedPaths`]
+//! read git's files. All else runs git through [`git::Git`], which [`process`] holds to a time
+//! limit. [`files`] reads and writes with bounds, and [`plan`] gathers a command's writes.
 
 pub mod braces;
 mod checkout;

@@ -24,28 +24,37 @@ const DIFF_OPTIONS: [&str; 6] = [
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Entry {
+    /// Git's mode, in octal, such as `100644`.
     pub mode: String,
+    /// The id of its object.
     pub id: String,
 }
 
 impl Entry {
+    /// Whether it is a regular file, executable or not.
     pub fn is_file(&self) -> bool {
         self.mode.starts_with("100")
     }
 
+    /// Whether it is a symlink.
     pub fn is_symlink(&self) -> bool {
         self.mode == "120000"
     }
 }
 
+/// One path that differs between two trees.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Change {
+    /// The path from the root, as git spells it.
     pub path: Vec<u8>,
+    /// What was there. None if the path was added.
     pub old: Option<Entry>,
+    /// What is there now. None if the path was deleted.
     pub new: Option<Entry>,
 }
 
 impl Change {
+    /// What happened to the path, in a word.
     pub fn verb(&self) -> &'static str {
         match (&self.old, &self.new) {
             (None, _) => "added",
@@ -55,14 +64,18 @@ impl Change {
     }
 }
 
+/// What reading a blob gave.
 pub enum Blob {
+    /// Its contents.
     Bytes(Vec<u8>),
+    /// It is over the limit, and was not read.
     TooLarge,
     /// Also for a name that stands for a tree or a commit.
     Missing,
 }
 
 impl Blob {
+    /// The contents, if they were read.
     pub fn bytes(self) -> Option<Vec<u8>> {
         match self {
             Self::Bytes(bytes) => Some(bytes),
@@ -72,6 +85,7 @@ impl Blob {
 }
 
 impl Git {
+    /// The paths that differ between two trees or commits.
     pub fn diff_trees(&self, old: &str, new: &str) -> Result<Vec<Change>, GitError> {
         parse_diff(
             &self.run(
@@ -83,6 +97,7 @@ impl Git {
         )
     }
 
+    /// The paths that differ between a tree or commit and the index.
     pub fn diff_index(&self, old: &str) -> Result<Vec<Change>, GitError> {
         parse_diff(
             &self.run(
@@ -169,6 +184,7 @@ impl Git {
             .ok_or(GitError::Unparseable)
     }
 
+    /// The contents of one blob, unless they are over `limit` bytes.
     pub fn blob(&self, id: &str, limit: u64) -> Result<Blob, GitError> {
         self.blobs(&[id], limit)?.pop().ok_or(GitError::Unparseable)
     }

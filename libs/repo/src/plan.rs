@@ -11,43 +11,38 @@ use crate::{Checkout, FileError};
 /// The changes that one command makes, and what to tell the user about them.
 #[derive(Debug, Default)]
 pub struct Plan {
+    /// In the order in which they are made.
     pub changes: Vec<Change>,
     /// What the user should know, though nothing is wrong.
     pub notices: Vec<String>,
+    /// What the user should mend.
     pub warnings: Vec<String>,
-    /// The files among the changes that guard as they are.
-    pub earlier_forms: Vec<EarlierForm>,
     /// The names of directories that go, with those beneath them, when a removal empties them.
     pub tidied_directories: Vec<&'static str>,
-    /// Whether this replaces what release 2.2.0 compiled.
-    pub replaces_python_release: bool,
-    /// When this replaces release 2.2.0: the tracked files that only its reading of the allowed
-    /// globs took in.
-    pub no_longer_in_scope: Vec<Vec<u8>>,
 }
 
-/// A file that is as an earlier release compiled it from the same policy, which is no drift.
-#[derive(Debug)]
-pub struct EarlierForm {
-    pub path: PathBuf,
-    /// Why it is worth compiling again.
-    pub drawback: &'static str,
-}
-
+/// What is to become of one file.
 #[derive(Debug)]
 pub struct Change {
+    /// The file.
     pub path: PathBuf,
+    /// What happens to it.
     pub edit: Edit,
 }
 
+/// What a change does.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Edit {
+    /// The file is already right.
     Keep,
+    /// The file gets these contents.
     Write(String),
+    /// The file goes.
     Remove,
 }
 
 impl Change {
+    /// The change that removes a file.
     pub fn removal(path: PathBuf) -> Self {
         Self {
             path,
@@ -55,6 +50,7 @@ impl Change {
         }
     }
 
+    /// The change from the `old` contents, if the file has any, to the `new`.
     pub fn from_to(path: PathBuf, old: Option<&str>, new: String) -> Self {
         Self {
             path,
@@ -82,16 +78,7 @@ impl Plan {
         self.changes.extend(other.changes);
         self.notices.extend(other.notices);
         self.warnings.extend(other.warnings);
-        self.earlier_forms.extend(other.earlier_forms);
         self.tidied_directories.extend(other.tidied_directories);
-        self.replaces_python_release |= other.replaces_python_release;
-        self.no_longer_in_scope.extend(other.no_longer_in_scope);
-    }
-
-    /// The pending changes to files that no release would have left as they are.
-    pub fn drift(&self) -> impl Iterator<Item = &Change> {
-        self.pending()
-            .filter(|change| self.earlier_forms.iter().all(|it| it.path != change.path))
     }
 
     /// The changes that would alter a file.
@@ -117,6 +104,7 @@ impl Plan {
         Ok(ignored.lines().map(str::to_owned).collect())
     }
 
+    /// Makes the changes, and stops at the first that fails.
     pub fn apply(&self) -> Result<(), FileError> {
         self.changes.iter().try_for_each(|Change { path, edit }| {
             let done = match edit {

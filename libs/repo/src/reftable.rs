@@ -1,155 +1,57 @@
-//! Looks up one ref in git's reftable format, which <https://git-scm.com/docs/reftable> describes.
+//! The refs of a repository that keeps them in reftables, which only git reads.
 
-use std::fs::File;
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
-use scout_sys::files;
-
+use crate::Checkout;
 use crate::files::read_limited;
+use crate::git::{Git, GitError};
 
 const MAX_LIST_BYTES: u64 = 1 << 20;
-/// Git may merge tables between our reading their list and opening them.
-const TRIES: usize = 3;
-const REF_BLOCK: u8 = b'r';
-const BLOCK_HEADER_BYTES: usize = 4;
 
-pub(crate) enum Target {
-    Commit(String),
-    Ref(String),
-    Deleted,
+/// Git's answers about one working tree, so that a usual call starts no process.
+struct Answers {
+    git_dir: PathBuf,
+    /// The names of the tables that they came from. Any change of a ref makes a new table.
+    tables: [Vec<u8>; 2],
+    by_command: HashMap<String, Option<String>>,
 }
 
-impl Target {
-    pub(crate) fn commit(self) -> Option<String> {
-        match self {
-            Self::Commit(id) => Some(id),
-            Self::Ref(_) | Self::Deleted => None,
-        }
-    }
+static LATEST: Mutex<Option<Answers>> = Mutex::new(None);
+
+/// The ref for which `name` stands, if it is a symbolic one.
+pub(crate) fn target(checkout: &Checkout, name: &str) -> Result<Option<String>, GitError> {
+    ask(checkout, &["symbolic-ref", "--quiet", name])
 }
 
-/// What the newest table that knows the ref says about it.
-pub(crate) fn look_up(git_dir: &Path, name: &str) -> Option<Target> {
-    let directory = git_dir.join("reftable");
-    'tries: for _ in 0..TRIES {
-        let list = read_limited(&directory.join("tables.list"), MAX_LIST_BYTES).ok()?;
-        for table in str::from_utf8(&list).ok()?.lines().rev() {
-            let Ok(file) = files::open_at_once(&directory.join(table)) else {
-                continue 'tries;
-            };
-            if let Some(target) = in_table(&file, name.as_bytes()) {
-                return Some(target);
-            }
-        }
-        break;
-    }
-    None
+/// The commit that `name` leads to, if there is such a ref.
+pub(crate) fn commit(checkout: &Checkout, name: &str) -> Result<Option<String>, GitError> {
+    ask(checkout, &["rev-parse", "--quiet", "--verify", name])
 }
 
-/// Refs are sorted and branches come early, so the remotes and tags of a large repository are not
-/// read.
-fn in_table(file: &File, wanted: &[u8]) -> Option<Target> {
-    let header = read_at(file, 0, 28)?;
-    let (header_bytes, id_bytes) = match header.as_slice() {
-        [b'R', b'E', b'F', b'T', 1, ..] => (24, 20),
-        [b'R', b'E', b'F', b'T', 2, ..] if header.ends_with(b"s256") => (28, 32),
-        [b'R', b'E', b'F', b'T', 2, ..] => (28, 20),
-        _ => return None,
+/// None at once in a repository without reftables.
+fn ask(checkout: &Checkout, command: &[&str]) -> Result<Option<String>, GitError> {
+    let list =
+        |directory: &PathBuf| read_limited(&directory.join("reftable/tables.list"), MAX_LIST_BYTES);
+    let Ok(shared) = list(&checkout.common_dir) else {
+        return Ok(None);
     };
-    let block_size = big_endian(header.get(5..8)?);
-    // The first block's length includes the file's header.
-    let (mut start, mut skipped) = (0, header_bytes);
-    loop {
-        let block_header = read_at(file, start + skipped, BLOCK_HEADER_BYTES)?;
-        let length = big_endian(block_header.strip_prefix(&[REF_BLOCK])?);
-        let block = read_at(file, start, length + 1)?;
-        let restarts_end = length.checked_sub(2)?;
-        let restarts = big_endian(block.get(restarts_end..length)?);
-        let records_end = restarts_end.checked_sub(3 * restarts)?;
-        let mut records = Records(block.get(skipped + BLOCK_HEADER_BYTES..records_end)?);
-        let mut name = Vec::new();
-        while !records.0.is_empty() {
-            let value = records.next(&mut name, id_bytes)?;
-            if name.as_slice() >= wanted {
-                return (name == wanted).then(|| value.target());
-            }
-        }
-        let is_padded = block.last() == Some(&0);
-        start += if is_padded {
-            block_size.max(length)
-        } else {
-            length
-        };
-        skipped = 0;
+    let tables = [shared, list(&checkout.git_dir).unwrap_or_default()];
+    let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+    latest.take_if(|it| it.git_dir != checkout.git_dir || it.tables != tables);
+    let answers = latest.get_or_insert_with(|| Answers {
+        git_dir: checkout.git_dir.clone(),
+        tables,
+        by_command: HashMap::new(),
+    });
+    let key = command.join(" ");
+    if let Some(known) = answers.by_command.get(&key) {
+        return Ok(known.clone());
     }
-}
-
-fn read_at(file: &File, offset: usize, length: usize) -> Option<Vec<u8>> {
-    let mut bytes = vec![0; length];
-    files::read_exact_at(file, &mut bytes, offset as u64).ok()?;
-    Some(bytes)
-}
-
-fn big_endian(bytes: &[u8]) -> usize {
-    bytes
-        .iter()
-        .fold(0, |sum, byte| sum << 8 | usize::from(*byte))
-}
-
-/// A record's value, as it is stored.
-enum Value<'b> {
-    Id(&'b [u8]),
-    Name(&'b [u8]),
-    Deleted,
-}
-
-impl Value<'_> {
-    fn target(self) -> Target {
-        match self {
-            Self::Id(id) => Target::Commit(id.iter().map(|byte| format!("{byte:02x}")).collect()),
-            Self::Name(name) => Target::Ref(String::from_utf8_lossy(name).into_owned()),
-            Self::Deleted => Target::Deleted,
-        }
-    }
-}
-
-/// The part of a block that is still to be read.
-struct Records<'b>(&'b [u8]);
-
-impl<'b> Records<'b> {
-    /// Reads a record. Its name is stored as a change to the one before, so `name` is updated in
-    /// place.
-    fn next(&mut self, name: &mut Vec<u8>, id_bytes: usize) -> Option<Value<'b>> {
-        name.truncate(self.number()?);
-        let suffix_and_type = self.number()?;
-        name.extend(self.bytes(suffix_and_type >> 3)?);
-        let _update_index = self.number()?;
-        match suffix_and_type & 7 {
-            0 => Some(Value::Deleted),
-            1 => self.bytes(id_bytes).map(Value::Id),
-            2 => self.bytes(2 * id_bytes)?.get(..id_bytes).map(Value::Id),
-            3 => {
-                let length = self.number()?;
-                self.bytes(length).map(Value::Name)
-            }
-            _ => None,
-        }
-    }
-
-    fn bytes(&mut self, count: usize) -> Option<&'b [u8]> {
-        self.0.split_off(..count)
-    }
-
-    /// Git's variable-length integer, which adds one at each continuation.
-    fn number(&mut self) -> Option<usize> {
-        let mut number = 0_usize;
-        loop {
-            let byte = self.0.split_off_first()?;
-            number |= usize::from(byte & 0x7f);
-            if byte & 0x80 == 0 {
-                return Some(number);
-            }
-            number = number.checked_add(1)?.checked_mul(0x80)?;
-        }
-    }
+    // Naming the directory keeps git from refusing a checkout that another user owns.
+    let git = Git::new(&checkout.root).with_env("GIT_DIR", &checkout.git_dir);
+    let answer = git.text_if_found(command)?;
+    answers.by_command.insert(key, answer.clone());
+    Ok(answer)
 }

@@ -8,7 +8,7 @@ mod own_permissions;
 pub(crate) mod places;
 mod reply;
 mod settings;
-mod setup;
+pub(crate) mod setup;
 pub(crate) mod tools;
 mod transcript;
 

@@ -22,8 +22,11 @@ const TIME_LIMIT: Duration = Duration::from_secs(60);
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
+    /// All is well.
     Pass,
+    /// The guard works, but something deserves attention.
     Warn,
+    /// The guard does not work as the policy says.
     Fail,
 }
 
@@ -32,6 +35,7 @@ pub enum Status {
 pub struct Check {
     /// An agent's checks start with its name, as in `codex-trust`, but for the default agent's.
     pub name: &'static str,
+    /// How it went.
     pub status: Status,
     /// Unless the check passed, this ends with the fix.
     pub detail: String,
@@ -40,7 +44,9 @@ pub struct Check {
 /// What a check found, before it has a name.
 #[derive(Debug)]
 pub struct Diagnosis {
+    /// How it went.
     pub status: Status,
+    /// What was found.
     pub detail: String,
 }
 

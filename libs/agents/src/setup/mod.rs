@@ -36,7 +36,7 @@ pub fn agents_for(root: &Path, wanted: &[Agent]) -> Vec<Agent> {
 }
 
 /// The repository that is being set up.
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub struct Project<'a> {
     /// The root of the checkout.
     pub root: &'a Path,
@@ -44,15 +44,18 @@ pub struct Project<'a> {
     pub out: &'a Path,
     /// Where a workflow can get this tool, as `OWNER/REPO@SHA`, if that is known.
     pub action_ref: Option<&'a str>,
+    /// Whether the policy leaves this path, from the root, out of scope.
+    pub is_out_of_scope: &'a dyn Fn(&[u8]) -> bool,
 }
 
 impl<'a> Project<'a> {
-    /// A project whose files go in its own root.
+    /// A project whose files go in its own root, with no policy.
     pub fn at(root: &'a Path) -> Self {
         Self {
             root,
             out: root,
             action_ref: None,
+            is_out_of_scope: &|_| false,
         }
     }
 }

@@ -7,7 +7,7 @@ use scout_repo::plan::{Change, Plan};
 use serde_json::{Value, json};
 
 use super::rules::is_name_character;
-use super::{add_hooks, earlier_hooks_alone_differ, legacy};
+use super::{add_hooks, python_release};
 use crate::claude::places::MANAGED_SETTINGS_FILE;
 use crate::setup::{PolicySummary, SharedJson};
 
@@ -17,8 +17,7 @@ const ONLY_MANAGED_SERVERS: &str = "allowManagedMcpServersOnly";
 pub(super) fn compile(file: &Path, policy: &PolicySummary) -> Result<Plan, FileError> {
     let mut plan = Plan::default();
     let mut managed = SharedJson::open(file)?;
-    legacy::clear_managed(&mut managed);
-    let as_saved = managed.clone();
+    python_release::clear_managed(&mut managed);
     add_hooks(&mut managed, |_| false)?;
 
     let mut names = policy.mcp_servers.clone();
@@ -35,10 +34,6 @@ pub(super) fn compile(file: &Path, policy: &PolicySummary) -> Result<Plan, FileE
     names.dedup();
     let servers: Vec<_> = names.iter().map(|it| json!({"serverName": it})).collect();
     set_mcp_servers(&mut managed, &servers)?;
-    let mut with_saved_hooks = as_saved;
-    set_mcp_servers(&mut with_saved_hooks, &servers)?;
-    plan.earlier_forms
-        .extend(earlier_hooks_alone_differ(&with_saved_hooks));
     plan.changes.push(managed.into_change());
     Ok(plan)
 }

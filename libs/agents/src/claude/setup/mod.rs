@@ -3,34 +3,27 @@
 
 mod customs;
 mod health;
-mod legacy;
 mod levels;
 mod managed;
+pub(crate) mod python_release;
 mod rules;
 mod second_opinion;
 
 use std::path::{Path, PathBuf};
 
 use scout_proto::environment::Environment;
-use scout_repo::plan::{Change, EarlierForm, Edit, Plan};
+use scout_repo::plan::Plan;
 use scout_repo::{Checkout, FileError};
 use serde_json::Value;
 
-use self::legacy::Legacy;
-use self::rules::{ALLOW, ASK, LEAVES_SANDBOX, Rules};
+use self::python_release::Leftovers;
+use self::rules::Rules;
 use super::places::{self, MANAGED_SETTINGS_FILE, MCP_FILE, SETTINGS_FILE, USER_SETTINGS_FILE};
 use super::transcript::Transcript;
 use super::{Claude, hooks, settings};
 use crate::setup::health::Check;
 use crate::setup::history::TranscriptReader;
 use crate::setup::{Customs, McpConfig, PolicySummary, Project, Setup, SharedJson};
-
-const EARLIER_RULES: &str = "the settings hold the rules of release 3.0.0, \
-    which guard but do not suit Claude Code's sandbox";
-const EARLIER_HOOKS: &str = "the settings hold the hooks of release 3.0.0, \
-    which guard but lock out a teammate without the binaries even in observe mode";
-const REPLACES_PYTHON: &str =
-    "This replaces the hooks and rules of 2.2.0. Restart any running Claude Code.";
 
 impl Setup for Claude {
     fn signs_of_use(&self) -> &'static [&'static str] {
@@ -46,30 +39,16 @@ impl Setup for Claude {
     }
 
     fn compile(&self, project: &Project, policy: &PolicySummary) -> Result<Plan, FileError> {
-        let mut plan = Plan::default();
-        let legacy = Legacy::find(project.root, project.out);
+        let leftovers = Leftovers::find(project);
         let mut settings = SharedJson::open(&project.out.join(SETTINGS_FILE))?;
-        let lost_its_hooks = legacy.wrote_the_lock() && !hooks::gates_every_call(settings.value());
-        if legacy.hand_over(&mut settings) || lost_its_hooks {
-            plan.notices.push(REPLACES_PYTHON.to_owned());
-            plan.replaces_python_release = true;
-        }
-        if holds_earlier_rules(settings.clone(), policy) {
-            plan.earlier_forms.push(EarlierForm {
-                path: settings.path().to_owned(),
-                drawback: EARLIER_RULES,
-            });
-        }
+        let mut plan = leftovers.take_over(&mut settings);
         Rules::of(policy).store_in(&mut settings)?;
-        plan.earlier_forms
-            .extend(earlier_hooks_alone_differ(&settings));
-        add_hooks(&mut settings, |hook| legacy.owns_hook(hook))?;
+        add_hooks(&mut settings, |hook| leftovers.owns_hook(hook))?;
         plan.warnings.extend(fatal_fault(&settings));
         plan.changes.push(settings.into_change());
 
         plan.append(self.compile_managed(project.out, policy)?);
-        let old_scripts = legacy.files().into_iter().map(Change::removal);
-        plan.changes.extend(old_scripts);
+        plan.changes.extend(leftovers.removals());
         Ok(plan)
     }
 
@@ -139,31 +118,4 @@ fn fatal_fault(file: &SharedJson) -> Option<String> {
     Some(format!(
         "Claude Code ignores all of `{path}`, because {fault}"
     ))
-}
-
-/// Whether these settings are what release 3.0.0 compiled from the policy.
-fn holds_earlier_rules(mut settings: SharedJson, policy: &PolicySummary) -> bool {
-    let our_asks = settings.our_items(ASK);
-    if !policy.is_enforced || our_asks.iter().any(|rule| rule == LEAVES_SANDBOX) {
-        return false;
-    }
-    let mut rules = Rules::of(policy);
-    rules.ask.retain(|rule| rule != LEAVES_SANDBOX);
-    // The hook overrules an allow rule, so it does not matter which of them that release chose.
-    rules.allow = settings.our_items(ALLOW);
-    rules.store_in(&mut settings).is_ok() && earlier_hooks_alone_differ(&settings).is_some()
-}
-
-/// Tells when a file, with the changes planned so far, is as it was saved and has the hooks of
-/// 3.0.0.
-fn earlier_hooks_alone_differ(settings: &SharedJson) -> Option<EarlierForm> {
-    let mut settings = settings.clone();
-    settings
-        .set_hooks_with(&hooks::earlier_entries(), hooks::is_same_group, |_| false)
-        .ok()?;
-    let Change { path, edit } = settings.into_change();
-    (edit == Edit::Keep).then_some(EarlierForm {
-        path,
-        drawback: EARLIER_HOOKS,
-    })
 }

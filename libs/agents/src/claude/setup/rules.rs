@@ -31,13 +31,13 @@ const GUARD_FILES: [&str; 5] = [
 const NETWORK_TOOLS: [&str; 2] = ["WebFetch", "WebSearch"];
 /// Matches a command that asks to run outside Claude Code's sandbox, which an allow rule would let
 /// pass unprompted.
-pub(super) const LEAVES_SANDBOX: &str = "Bash(dangerouslyDisableSandbox:true)";
+const LEAVES_SANDBOX: &str = "Bash(dangerouslyDisableSandbox:true)";
 
 #[derive(Default)]
 pub(super) struct Rules {
-    pub(super) allow: Vec<Value>,
-    pub(super) ask: Vec<Value>,
-    pub(super) deny: Vec<Value>,
+    allow: Vec<Value>,
+    ask: Vec<Value>,
+    deny: Vec<Value>,
 }
 
 impl Rules {

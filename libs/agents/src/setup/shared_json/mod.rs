@@ -125,6 +125,7 @@ impl SharedJson {
         &self.value
     }
 
+    /// Where the file lies.
     pub fn path(&self) -> &Path {
         &self.path
     }

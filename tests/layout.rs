@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 /// Each crate's directory, with the crates of ours that it may import. Any may import `sys`.
 #[rustfmt::skip]
-const IMPORTS: [(&str, &[&str]); 14] = [
+const IMPORTS: &[(&str, &[&str])] = &[
     ("libs/sys", &[]),
     ("proto", &[]),
     ("libs/redact", &[]),
@@ -16,14 +16,15 @@ const IMPORTS: [(&str, &[&str]); 14] = [
     ("libs/policy", &["proto", "redact", "repo", "agents"]),
     ("libs/engine", &["proto", "redact", "repo", "policy"]),
     ("libs/receipts", &["proto", "redact", "repo", "agents", "policy"]),
-    ("libs/advisor", &["proto", "redact", "repo", "agents", "policy", "engine", "receipts"]),
+    ("libs/decide", &["proto", "redact", "agents", "policy", "engine", "receipts"]),
+    ("libs/advisor", &["proto", "redact", "repo", "agents", "policy", "engine", "receipts", "decide"]),
     ("hook-shim", &["proto", "redact", "repo", "agents", "policy"]),
     ("verifier", &["proto", "redact", "repo", "agents", "policy", "receipts"]),
-    ("daemon", &["proto", "redact", "repo", "agents", "policy", "engine", "receipts"]),
+    ("daemon", &["proto", "redact", "repo", "agents", "policy", "engine", "receipts", "decide"]),
     ("compiler", &["proto", "redact", "repo", "agents", "policy", "engine", "receipts"]),
     ("cli", &[
         "proto", "redact", "repo", "agents", "policy", "engine", "receipts", "advisor", "hook-shim", "verifier",
-        "compiler",
+        "compiler", "decide",
     ]),
 ];
 

@@ -1,20 +1,21 @@
 //! Answers hook events for one repository.
+//!
+//! The `server` accepts a connection, and `dispatch` hands its event to one of the `handlers`.
+//! They draw on parts that stand alone: the `guard` (the policy in force), the `session` (what is
+//! remembered on disk), the `turn` check, the decision `model`'s client and the `journals`. The
+//! decision itself is made in `scout_decide`.
 
-mod context;
 mod dispatch;
-mod file_cache;
 mod guard;
 mod handlers;
-mod heads;
-mod hook;
-mod identity;
+mod journals;
 mod log;
 mod model;
+mod notices;
 mod recent;
-mod recorder;
-mod redelivery;
 mod server;
 mod session;
+mod state;
 mod turn;
 
 use std::ffi::OsString;
@@ -30,6 +31,7 @@ use self::server::{Lifetime, detach};
 const USAGE: &str = "The hook starts this program when it needs it. To do so yourself, run \
     `frontier-scout daemon start`.";
 
+/// Runs the daemon's program. `build` must be that of any shim that it serves.
 pub fn main(build: &'static str) -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
     match run(build, &arguments) {

@@ -33,6 +33,27 @@ impl Decision {
     }
 }
 
+/// Whether a person has approved a call, given that it then runs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Approval {
+    /// It cannot run without a yes at our prompt.
+    Prompted,
+    /// A yes at an earlier prompt covers it.
+    Granted,
+    /// A person gave it a pass.
+    Passed,
+    /// It needed no approval, or may have run without one.
+    NotEstablished,
+}
+
+impl Approval {
+    /// Whether a person approved, in any of the three ways.
+    pub fn is_established(self) -> bool {
+        self != Self::NotEstablished
+    }
+}
+
 /// The name by which a policy's tool lists mean the shell.
 pub const SHELL_TOOL: &str = "Bash";
 /// The name by which a policy's tool lists mean the tool that gets a page by its URL.

@@ -13,7 +13,8 @@ pub struct Event {
     /// The same for every delivery of this one event, where several entries may deliver it. A later
     /// delivery leaves no receipt, and gets the first one's answer but for a second prompt.
     pub delivery_key: Option<String>,
-    pub follow_up: Option<FollowUp>,
+    /// The delivery key of a second event by which the agent will announce the same call.
+    pub follow_up_key: Option<String>,
     pub kind: EventKind,
     /// The agent's own name for the event, which its reply may have to repeat.
     pub name: Option<String>,
@@ -26,15 +27,6 @@ pub struct Event {
     pub permission_mode: Option<String>,
     /// The agent runs a check of its own on each call that we leave to it.
     pub checks_calls_itself: bool,
-}
-
-/// A second event by which an agent announces the same call. It gets the first one's answer.
-#[derive(Debug, Clone)]
-pub struct FollowUp {
-    /// The delivery key that it will have.
-    pub delivery_key: String,
-    /// It tells more of the call, which is therefore judged there instead, if it is sure to come.
-    pub tells_more: bool,
 }
 
 /// What happened.

@@ -14,7 +14,7 @@ pub mod state;
 pub mod wire;
 
 pub use agent::Agent;
-pub use call::Decision;
+pub use call::{Approval, Decision};
 pub use rule_id::RuleId;
 
 /// The release that this code belongs to.

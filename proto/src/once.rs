@@ -16,16 +16,19 @@ pub const PASS_LIFETIME: Duration = Duration::from_secs(60 * 60);
 /// A call that waits for a person's approval. Its text is safe to show.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct WaitingCall {
-    /// The SHA-256, in hex, of all that makes it this call and no other.
-    pub fingerprint: String,
+    pub fingerprint: Fingerprint,
     pub summary: String,
     pub reason: String,
 }
 
-impl WaitingCall {
+/// The SHA-256, in hex, of all that makes a call this one and no other.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Fingerprint(pub String);
+
+impl Fingerprint {
     /// What a person types to approve the call.
     pub fn id(&self) -> &str {
-        self.fingerprint.get(..ID_DIGITS).unwrap_or_default()
+        self.0.get(..ID_DIGITS).unwrap_or_default()
     }
 }
 
@@ -45,7 +48,7 @@ impl Passes {
 
     /// Records a refused call, so that a person can approve it.
     pub fn note_waiting(&self, call: &WaitingCall) -> io::Result<()> {
-        let file = self.file(call.id(), "waiting");
+        let file = self.file(call.fingerprint.id(), "waiting");
         // Another call with the same id must not take the place of the one that a person was shown.
         if file.exists() {
             return Ok(());
@@ -62,19 +65,23 @@ impl Passes {
             return Ok(None);
         }
         let call: WaitingCall = serde_json::from_slice(&fs::read(&waiting)?)?;
-        fs::write(self.file(&call.fingerprint, "pass"), "")?;
+        fs::write(self.file(&call.fingerprint.0, "pass"), "")?;
         fs::remove_file(waiting)?;
         Ok(Some(call))
     }
 
-    /// Uses up the call's pass, and says whether it had one. Of two processes, only one can.
-    pub fn take(&self, call: &WaitingCall) -> bool {
-        let pass = self.file(&call.fingerprint, "pass");
-        let Ok(given) = pass.metadata().and_then(|metadata| metadata.modified()) else {
-            return false;
-        };
-        let has_expired = given.elapsed().is_ok_and(|age| age > PASS_LIFETIME);
-        fs::remove_file(pass).is_ok() && !has_expired
+    /// Whether the call has a pass that is still good.
+    pub fn has(&self, call: &Fingerprint) -> bool {
+        let given = self
+            .file(&call.0, "pass")
+            .metadata()
+            .and_then(|it| it.modified());
+        given.is_ok_and(|given| !given.elapsed().is_ok_and(|age| age > PASS_LIFETIME))
+    }
+
+    /// Uses up the call's pass, and says whether it was there. Of two processes, only one can.
+    pub fn take(&self, call: &Fingerprint) -> bool {
+        fs::remove_file(self.file(&call.0, "pass")).is_ok()
     }
 
     fn file(&self, name: &str, extension: &str) -> PathBuf {

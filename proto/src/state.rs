@@ -77,6 +77,12 @@ impl SessionsDirectory {
         self.0.join(short_name(id.as_bytes()))
     }
 
+    /// The directories of all sessions, and some entries that hold no session's files.
+    pub fn sessions(&self) -> impl Iterator<Item = PathBuf> + use<> {
+        let entries = fs::read_dir(&self.0).into_iter().flatten().flatten();
+        entries.map(|entry| entry.path())
+    }
+
     /// The directory of passes for single calls, which belong to no one session.
     pub(crate) fn passes(&self) -> PathBuf {
         self.0.join("once")

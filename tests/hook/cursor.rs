@@ -266,3 +266,24 @@ fn the_agent_is_briefed_and_told_what_its_turn_changed() {
     let again = tell("stop", json!({"status": "completed", "loop_count": 1}));
     assert_eq!(again.json(), json!({}));
 }
+
+#[test]
+fn a_write_to_the_policy_whose_prompt_may_have_been_skipped_is_not_trusted() {
+    let sandbox = guarded();
+    attend(&sandbox);
+    let command = "cp src/loose frontier-scout.policy.json";
+    let first = call(&sandbox, "Shell", &json!({"command": command}));
+    let follow_up = event(
+        &sandbox,
+        "beforeShellExecution",
+        &json!({"command": command}),
+    );
+    assert_eq!(
+        permission(&through_both(&sandbox, &first, &follow_up)),
+        "ask"
+    );
+    sandbox.write_policy(&json!({"allowed_file_globs": ["**"]}));
+    let end = json!({"hook_event_name": "postToolUse", "tool_output": r#"{"exitCode":0}"#});
+    send(&sandbox, OWN, &merged(first, &end)).ok();
+    assert_eq!(permission(&shell(&sandbox, "touch infra/a", "")), "ask");
+}

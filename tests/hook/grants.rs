@@ -125,14 +125,20 @@ fn hazards_inline_code_and_acting_flags_ask_every_time() {
 }
 
 #[test]
-fn only_a_prompt_that_was_shown_and_answered_yes_grants_anything() {
+fn a_yes_counts_in_bypass_mode_too() {
     let sandbox = remembering();
-    assert_eq!(sandbox.bash("refused").decision(), "ask");
     let bypassing = json!({"permission_mode": "bypassPermissions"});
     approve_call(
         &sandbox,
-        &merged(bash_event(&sandbox, "bypassed"), &bypassing),
+        &merged(bash_event(&sandbox, "mytool"), &bypassing),
     );
+    assert_eq!(sandbox.bash("mytool").decision(), "allow");
+}
+
+#[test]
+fn only_a_prompt_that_was_shown_and_answered_yes_grants_anything() {
+    let sandbox = remembering();
+    assert_eq!(sandbox.bash("refused").decision(), "ask");
     let call = bash_event(&sandbox, "rewritten");
     sandbox.hook(&call);
     sandbox.hook(&merged(
@@ -157,7 +163,6 @@ fn only_a_prompt_that_was_shown_and_answered_yes_grants_anything() {
     sandbox.write_policy(&policy_with(&json!({"remember_approvals": true})));
     for command in [
         "refused",
-        "bypassed",
         "rewritten",
         "unseen",
         "observed",

@@ -268,3 +268,36 @@ fn a_pin_is_echoed_exactly_and_an_alias_as_a_version() {
         }
     }
 }
+
+#[test]
+fn a_call_that_the_agents_own_rules_cover_is_tightened_too() {
+    let guarded = Guarded::new();
+    let mut policy = guarded.policy(&json!({}));
+    policy["personal_rules"] = true.into();
+    guarded.sandbox.write_policy(&policy);
+    let settings = json!({"permissions": {"allow": ["Bash(frobnicate:*)"]}});
+    guarded
+        .sandbox
+        .write(".claude/settings.local.json", settings.to_string());
+    guarded.mock.answer(&harmless());
+    assert_eq!(guarded.bash(UNLISTED).summary(), "none abstained");
+    guarded.mock.answer(&answers("other", 0.5, [0.6; 3]));
+    assert_eq!(guarded.bash(UNLISTED).summary(), "ask tightened-to-ask");
+}
+
+#[test]
+fn what_a_second_policy_always_asks_about_is_not_relaxed() {
+    let guarded = Guarded::new();
+    let sandbox = &guarded.sandbox;
+    guarded.mock.answer(&harmless());
+    assert_eq!(guarded.bash(UNLISTED).summary(), "allow relaxed");
+
+    let mut call = sandbox.pre_tool_use("Bash", &json!({"command": LISTED}));
+    sandbox.hook(&call).ok();
+    let mut second = guarded.policy(&json!({}));
+    second["ask_shell_commands"] = json!(["frobnicate"]);
+    sandbox.write_policy(&second);
+    call["hook_event_name"] = "PostToolUse".into();
+    sandbox.hook(&call).ok();
+    assert_eq!(guarded.bash(UNLISTED).summary(), "ask abstained");
+}

@@ -1,6 +1,7 @@
 //! `replay`, on transcripts that the tests write under a throwaway home.
 #![cfg(test)]
 
+mod agreement;
 mod apply;
 mod codex_and_gemini;
 mod copilot;

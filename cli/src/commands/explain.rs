@@ -3,10 +3,9 @@
 use std::ops::Range;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
-use scout_engine::{
-    Cause, Context, Engine, Grant, GrantedVerdict, JudgedEffect, PolicyEntry, Span, Verdict,
-};
+use anyhow::{Context as _, Result, bail};
+use scout_decide::{Question, Rules, decide};
+use scout_engine::{Cause, Context, Grant, JudgedEffect, PolicyEntry, Span, Verdict};
 use scout_policy::{Effective, Key, Layer, Mode};
 use scout_proto::Decision;
 use scout_proto::call::{Action, Call, READ_TOOL, WRITE_TOOL};
@@ -73,13 +72,16 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         ..scout_agents::context_from_env(checkout)
     };
     let sessions = SessionsDirectory::of(&context.checkout.root);
-    let held = || match sessions.zip(args.session) {
+    let held = match sessions.zip(args.session) {
         Some((sessions, id)) => Grant::held_in(&sessions.session(&id)),
         None => Vec::new(),
     };
-    let GrantedVerdict {
-        mut verdict, used, ..
-    } = Engine::new(&policy)?.judge_with_grants(&call, &context, held);
+    let rules = Rules::new(&policy)?;
+    let outcome = decide(&Question {
+        memory: &held,
+        ..Question::new(&call, &context, &rules)
+    });
+    let mut verdict = outcome.verdict.context("the call cannot be judged")?;
     if let Action::Shell { command, .. } = &call.action {
         verdict = verdict.without_secrets_of(command);
     }
@@ -97,8 +99,8 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     if args.json {
         output::json(&verdict)?;
     } else {
-        print(&verdict, &call, &policy);
-        for grant in used {
+        print(&verdict, &call, &policy, outcome.mode);
+        for grant in outcome.used {
             say!(
                 "An earlier yes in this session covers {}.",
                 shown(grant.to_string())
@@ -112,7 +114,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     }))
 }
 
-fn print(verdict: &Verdict, call: &Call, policy: &Effective) {
+fn print(verdict: &Verdict, call: &Call, policy: &Effective, mode: Mode) {
     say!(
         "{}: {}",
         paint(
@@ -160,8 +162,7 @@ fn print(verdict: &Verdict, call: &Call, policy: &Effective) {
     if verdict.left_to_agent {
         say!("\nThe policy's `unlisted` key leaves this call to the agent's own permission rules.");
     }
-    let is_enforced_anyway = policy.has_enforced_baseline() && verdict.breaks_baseline();
-    if policy.policy().mode == Mode::Observe && !is_enforced_anyway {
+    if mode == Mode::Observe {
         say!(
             "\nThe policy's `mode` is `observe`: the hook would record this decision and not act on it."
         );

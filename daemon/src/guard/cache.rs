@@ -103,7 +103,7 @@ impl Guards {
         let Ok(guard) = self.current(root, |_| layer_paths.clone().unwrap_or_default()) else {
             return;
         };
-        match guard.rules.as_ref().map(|rules| rules.effective.hash()) {
+        match guard.rules.as_ref().map(|rules| rules.effective().hash()) {
             Ok(Some(hash)) => log::note(format_args!("the policy is now {hash}")),
             Ok(None) => {}
             Err(error) => log::note(format_args!("the policy cannot be applied: {error}")),

@@ -1,4 +1,5 @@
-//! The policy in force in a checkout, ready to judge calls.
+//! The policy in force in a checkout, ready to judge calls. A [`Guard`] is loaded from the policy
+//! and the other layers' files, and `cache` keeps it until one of them changes.
 
 mod cache;
 
@@ -7,7 +8,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use scout_engine::Engine;
+use scout_decide::Rules;
 use scout_policy::layers::LayerPath;
 use scout_policy::lock::Lock;
 use scout_policy::{Effective, Layer, Layers, LoadedPolicy, Mode, PolicyError};
@@ -22,18 +23,12 @@ pub(crate) struct Guard {
     /// The directory under which the journal lies.
     pub(crate) journal_root: PathBuf,
     pub(crate) rules: Result<Rules, PolicyError>,
+    /// What the user should know when the lock is not this policy's.
+    pub(crate) drift: Option<String>,
     /// The layers beside the repository's, which outlast a policy that is missing or broken.
     layers: Result<Layers, PolicyError>,
     /// The guards made from this one. They go with it when any of its files changes.
     variants: RefCell<HashMap<Variant, Rc<Guard>>>,
-}
-
-/// The policy in force, and the engine that was built from it.
-pub(crate) struct Rules {
-    pub(crate) effective: Effective,
-    pub(crate) engine: Engine,
-    /// What the user should know when the lock is not this policy's.
-    pub(crate) drift: Option<String>,
 }
 
 /// How a guard differs from the one that it was made from.
@@ -51,10 +46,8 @@ impl Guard {
         let mut guard = Self::new(&checkout, layers, |layers| {
             Effective::in_checkout(&checkout, layers)
         });
-        if let Ok(rules) = &mut guard.rules
-            && rules.effective.has_repository_policy()
-        {
-            rules.drift = drift(&checkout.root, rules.effective.repository());
+        if let Some(policy) = guard.repository_policy() {
+            guard.drift = drift(&checkout.root, policy);
         } else if guard.is_under_baseline() {
             guard.journal_root = scout_agents::journal_root(&checkout);
         }
@@ -66,17 +59,12 @@ impl Guard {
         layers: Result<Layers, PolicyError>,
         resolve: impl FnOnce(Layers) -> Result<Effective, PolicyError>,
     ) -> Self {
-        let rules = layers.clone().and_then(resolve).and_then(|effective| {
-            Ok(Rules {
-                engine: Engine::new(&effective)?,
-                effective,
-                drift: None,
-            })
-        });
+        let effective = layers.clone().and_then(resolve);
         Self {
             checkout: checkout.clone(),
             journal_root: checkout.main_root.clone(),
-            rules,
+            rules: effective.and_then(|effective| Rules::new(&effective)),
+            drift: None,
             layers,
             variants: RefCell::default(),
         }
@@ -84,7 +72,7 @@ impl Guard {
 
     /// The policy in force, unless one of its files is missing or broken.
     pub(crate) fn effective(&self) -> Option<&Effective> {
-        self.rules.as_ref().ok().map(|rules| &rules.effective)
+        self.rules.as_ref().ok().map(Rules::effective)
     }
 
     /// The repository's own file, where it has one and the policy in force could be resolved.
@@ -115,10 +103,10 @@ impl Guard {
         Some(&task.path)
     }
 
-    /// A policy that cannot be read is not trusted to say so.
-    pub(crate) fn only_observes(&self) -> bool {
+    /// Whether decisions are enforced. Under a policy that cannot be read, they are.
+    pub(crate) fn mode(&self) -> Mode {
         self.effective()
-            .is_some_and(|effective| effective.policy().mode == Mode::Observe)
+            .map_or(Mode::Enforce, |it| it.policy().mode)
     }
 
     /// This guard with a session's own copy of a policy in place of the checkout's.
@@ -132,19 +120,17 @@ impl Guard {
 
     /// This guard, narrowed by the scope of another branch's task as well.
     pub(crate) fn with_kept_task(self: &Rc<Self>, file: &Path) -> Rc<Self> {
-        let Ok(rules) = &self.rules else {
+        let Some(effective) = self.effective() else {
             return Rc::clone(self);
         };
         self.variant(Variant::KeptTask(file.to_owned()), || {
-            let mut layers = rules.effective.layers().clone();
+            let mut layers = effective.layers().clone();
             let added = layers.add_file(&LayerPath::optional(Layer::Task, file.to_owned()));
             let mut guard = Self::new(&self.checkout, added.map(|()| layers), |layers| {
-                rules.effective.under(layers)
+                effective.under(layers)
             });
             guard.journal_root.clone_from(&self.journal_root);
-            if let Ok(narrowed) = &mut guard.rules {
-                narrowed.drift.clone_from(&rules.drift);
-            }
+            guard.drift.clone_from(&self.drift);
             guard
         })
     }

@@ -1,69 +1,67 @@
-//! The receipt for the end of a call.
+//! The end of a call: its receipt, and what follows from its having run.
 
-use scout_engine::Context;
+use scout_decide::{Question, decide, secrets_of};
+use scout_proto::Approval;
 use scout_proto::event::{Ending, ToolUse};
-use scout_receipts::Receipt;
+use scout_proto::reply::Response;
 
-use crate::hook::Hook;
-use crate::session::{Checks, Reach, StartedCall};
+use super::{EventContext, receipts};
+use crate::session::{CallRecord, Reach};
 use crate::stamp::CLOCK_STEP;
 
 /// Records how a call ended, with the files that it was judged to touch.
-pub(crate) async fn record(hook: &Hook<'_>, tool_use: &ToolUse, ending: Ending) {
-    let mut receipt = hook.call_receipt(&tool_use.call);
-    let started = match hook.started.clone() {
-        Some(started) if started.input_hash == receipt.tool_input_hash => Some(started),
-        other => judge_unseen(hook, tool_use, &receipt, other),
+pub(super) async fn record(cx: &EventContext<'_>, tool_use: &ToolUse, ending: Ending) -> Response {
+    let mut receipt = receipts::of_call(cx, &tool_use.call);
+    let call = match &cx.started {
+        Some(started) if started.input_hash == tool_use.input_hash => Some(started.clone()),
+        _ => judge_unseen(cx, tool_use),
     };
-    let Some(started) = started else {
+    let Some(call) = call else {
         receipt.realize(ending, Vec::new());
-        hook.record_or_tell(receipt);
-        return;
+        receipts::store_or_tell(cx, receipt);
+        return Response::Silence;
     };
 
-    if !started.offered.is_empty() {
-        hook.remember(|session| session.grant(&started.offered));
+    if call.approval == Approval::Prompted && !call.offered.is_empty() {
+        cx.remember(|session| session.grant(&call.offered));
     }
-    if started.reach == Reach::AnyFile {
-        hook.remember(|session| session.calls().note_end(started.key));
-        if ending == Ending::Backgrounded {
-            hook.remember(|session| session.note_background_call());
-        }
+    if cx.started.as_ref().is_some_and(CallRecord::bears_on_files) {
+        cx.remember(|session| session.calls().note_end(&call, ending));
     }
-    let is_approved_write = started.is_approved && !started.writes.is_empty();
+    if call.reach == Reach::AnyFile && ending == Ending::Backgrounded {
+        cx.remember(|session| session.note_background_call());
+    }
     let vouches_for_files =
-        is_approved_write || !started.checks.is_empty() || !started.hidden_checks.is_empty();
-    receipt.files_considered = started.writes;
-    receipt.files_read = started.reads;
-    receipt.files_protected = started.protected_outside;
-    receipt.files_out_of_scope = started.out_of_scope_outside;
-    receipt.realize(ending, started.checks);
-    receipt.note_hidden_checks(started.hidden_checks);
-    hook.record_or_tell(receipt);
+        call.runs_checks() || call.approval.is_established() && !call.writes.is_empty();
+    receipt.files_considered = call.writes;
+    receipt.files_read = call.reads;
+    receipt.files_protected = call.protected_outside;
+    receipt.files_out_of_scope = call.out_of_scope_outside;
+    receipt.realize(ending, call.checks);
+    receipt.note_hidden_checks(call.hidden_checks);
+    receipts::store_or_tell(cx, receipt);
     if vouches_for_files {
-        // The end-of-turn check compares file times with this receipt's, so any later write must
+        // The end-of-turn check compares file times with the call's end, so any later write must
         // bear a later time.
         tokio::time::sleep(CLOCK_STEP).await;
     }
+    Response::Silence
 }
 
 /// Judges a call that we never saw start, or saw with another input, from where it started.
-fn judge_unseen(
-    hook: &Hook,
-    tool_use: &ToolUse,
-    receipt: &Receipt,
-    seen: Option<StartedCall>,
-) -> Option<StartedCall> {
-    let rules = hook.guard.rules.as_ref().ok()?;
-    let mut context = Context::clone(&hook.context());
-    if let Some(cwd) = seen.and_then(|seen| seen.cwd) {
+fn judge_unseen(cx: &EventContext, tool_use: &ToolUse) -> Option<CallRecord> {
+    let rules = cx.guard().rules.as_ref().ok()?;
+    let mut context = cx.engine_context();
+    if let Some(cwd) = cx.started.as_ref().and_then(|seen| seen.cwd.as_ref()) {
         context.cwd = cwd.into();
     }
-    let mut verdict = rules.engine.judge(&tool_use.call, &context);
-    let mut receipt = receipt.clone();
-    receipt.decision = Some(verdict.decision);
-    let reach = Reach::of(&verdict);
-    let checks = Checks::of(&verdict);
-    super::files::note(&mut receipt, &mut verdict);
-    Some(StartedCall::new(tool_use, &receipt, reach, &checks))
+    let outcome = decide(&Question::new(&tool_use.call, &context, rules));
+    let secrets = secrets_of(&tool_use.call);
+    Some(CallRecord::new(
+        tool_use,
+        cx.event,
+        &cx.worktree,
+        &outcome,
+        &secrets,
+    ))
 }

@@ -1,49 +1,45 @@
 //! The start of a session: tell the agent its scope, and the user what is amiss.
 
-use scout_policy::{Effective, Layer, Unlisted};
+use scout_decide::broken_policy_reason;
+use scout_policy::{Effective, Layer, Mode, Unlisted};
 use scout_proto::layout::POLICY_FILE;
 use scout_proto::reply::Response;
 use scout_receipts::Kind;
 use scout_redact::shown;
 
-use super::call_start::broken_policy_reason;
-use crate::hook::Hook;
+use super::{EventContext, receipts};
 
 /// The brief is paid for in every request to the model, so long lists are cut.
 const LIST_BUDGET: usize = 600;
 
-/// Leaves a receipt, by which an idle machine can be told from an unguarded one.
-pub(crate) fn record(hook: &Hook) {
-    hook.state.identities.forget();
-    let mut receipt = hook.receipt(Kind::SessionStart);
-    receipt.task_summary = format!("A session of {} started", hook.adapter().title());
-    hook.record_or_tell(receipt);
-}
+/// Briefs the agent, unless the policy only observes. The receipt tells an idle machine from an
+/// unguarded one.
+pub(super) fn greet(cx: &EventContext) -> Response {
+    let mut receipt = receipts::new(cx, Kind::SessionStart);
+    receipt.task_summary = format!("A session of {} started", cx.adapter().title());
+    receipts::store_or_tell(cx, receipt);
 
-/// Briefs the agent, unless the policy only observes.
-pub(crate) fn brief(hook: &Hook) -> Response {
-    let rules = match &hook.guard.rules {
+    let rules = match &cx.guard().rules {
         Ok(rules) => rules,
         Err(error) => {
             let trouble = broken_policy_reason(error);
-            hook.tell_user(&trouble);
+            cx.user.tell(&trouble);
             return Response::Brief(trouble);
         }
     };
-    let reply = if hook.guard.only_observes() {
+    let (state, response) = match cx.guard().mode() {
         // A brief would change what the agent does, which is what a trial sets out to measure.
-        hook.tell_user(
-            "Frontier Scout is on, in observe mode: it records calls and decides nothing.",
-        );
-        Response::Silence
-    } else {
-        hook.tell_user("Frontier Scout is on, in enforce mode.");
-        Response::Brief(briefing(&rules.effective))
+        Mode::Observe => (
+            "observe mode: it records calls and decides nothing",
+            Response::Silence,
+        ),
+        Mode::Enforce => ("enforce mode", Response::Brief(briefing(rules.effective()))),
     };
-    if let Some(gap) = hook.adapter().gap_in_cover(hook.environment) {
-        hook.tell_user(gap);
+    cx.user.tell(&format!("Frontier Scout is on, in {state}."));
+    if let Some(gap) = cx.adapter().gap_in_cover(cx.environment) {
+        cx.user.tell(gap);
     }
-    reply
+    response
 }
 
 fn briefing(effective: &Effective) -> String {

@@ -1,7 +1,10 @@
 //! The decision model: a second opinion on a shell command, which the policy must opt into.
+//!
+//! This is only its client. The `questions` go to a `destination` through the `client`, with the
+//! `key`, and the `reply` is read. After a `failure`, a `pause` spares later calls the wait. What
+//! the answers do to a decision is for `scout_decide` to say.
 
 mod client;
-mod combine;
 mod destination;
 mod failure;
 mod key;
@@ -9,18 +12,14 @@ mod pause;
 mod questions;
 mod reply;
 
-use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use scout_engine::without_comments;
 use scout_policy::DecisionModel;
 use scout_receipts::{Applied, Consultation};
-use scout_redact::redact;
 
 use self::client::Clients;
-pub(crate) use self::combine::{Standing, change};
 use self::destination::Destination;
 use self::failure::Failure;
 use self::key::Key;
@@ -37,29 +36,20 @@ pub(crate) struct Model {
     pauses: RefCell<HashMap<Destination, Pause>>,
 }
 
+/// One command to put to the model.
 pub(crate) struct Inquiry<'a> {
     pub(crate) settings: &'a DecisionModel,
     pub(crate) command: &'a str,
-    pub(crate) standing: Standing,
     /// The values of `key_env` and `TYPESAFE_BASE_URL` in the hook's environment.
     pub(crate) key: Option<String>,
     pub(crate) users_base_url: Option<&'a str>,
 }
 
 impl Model {
+    /// The model's answers, or why there are none.
     pub(crate) async fn consult(&self, inquiry: Inquiry<'_>) -> Consultation {
-        // A comment does nothing but could steer the answer.
-        let uncommented = without_comments(inquiry.command);
-        let (settings, command, started) = (inquiry.settings, redact(&uncommented), Instant::now());
-        // What the model did not see, it cannot vouch for.
-        let is_redacted = matches!(command, Cow::Owned(_));
-        let standing = match inquiry.standing {
-            Standing::Unlisted if is_redacted || combine::names_a_shell_or_sudo(&command) => {
-                Standing::Asks
-            }
-            standing => standing,
-        };
-        match self.ask(&inquiry, &command).await {
+        let (settings, started) = (inquiry.settings, Instant::now());
+        match self.ask(&inquiry).await {
             Ok(Reply {
                 model,
                 request_id,
@@ -71,7 +61,7 @@ impl Model {
                     .ok()
                     .map(Into::into),
                 answers: Some(answers),
-                applied: combine::apply(settings, standing, &answers),
+                applied: Applied::Abstained,
                 reason: None,
             },
             Err(failure) => Consultation {
@@ -85,8 +75,8 @@ impl Model {
         }
     }
 
-    async fn ask(&self, inquiry: &Inquiry<'_>, command: &str) -> Result<Reply, Failure> {
-        let settings = inquiry.settings;
+    async fn ask(&self, inquiry: &Inquiry<'_>) -> Result<Reply, Failure> {
+        let (settings, command) = (inquiry.settings, inquiry.command);
         let key = Key::new(inquiry.key.as_deref())?;
         let destination = Destination::choose(&settings.base_url, inquiry.users_base_url)?;
         if command.len() > MAX_COMMAND_BYTES {

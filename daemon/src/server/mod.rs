@@ -28,7 +28,7 @@ use tokio::time::{MissedTickBehavior, interval, sleep};
 pub(crate) use self::link::Link;
 use self::lock::DaemonLock;
 use self::watch::Watch;
-use crate::hook::State;
+use crate::state::State;
 use crate::{dispatch, log};
 
 const IDLE_LIMIT: Duration = Duration::from_secs(30 * 60);

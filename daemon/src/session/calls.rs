@@ -1,158 +1,37 @@
-//! The verdicts on a session's recent calls. A call's end looks its verdict up and does not judge
-//! again, since the working directory and the disk have changed by then.
+//! A session's log of calls: an append-only file, with a line for each thing that happens.
+//!
+//! A full file is set aside, so that looking up a recent call reads two small files at most. Only
+//! the end-of-turn check reads further back.
 
-use std::cell::LazyCell;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use jiff::Timestamp;
-use scout_engine::{Cause, Effect, Grant, Secret, Verdict};
-use scout_proto::Decision;
-use scout_proto::event::ToolUse;
+use jiff::{SignedDuration, Timestamp};
+use scout_proto::event::Ending;
 use scout_proto::socket::short_name;
-use scout_receipts::Receipt;
-use scout_redact::redact;
+use scout_proto::state::create_private;
 use scout_repo::files::{MAX_STATE_BYTES, read_limited};
 use serde::{Deserialize, Serialize};
 
-use super::Answered;
+use super::{Answered, CallEnd, CallKey, CallRecord, Reach};
+use crate::stamp::Stamp;
 
 const CURRENT_FILE: &str = "calls.jsonl";
 const OLDER_FILE: &str = "calls.older.jsonl";
-/// With the older file, the log holds the last thousand calls or so.
+/// The directory of the files before those two, each named for the time at which it went there.
+const ARCHIVE: &str = "calls";
+/// Each file holds a few hundred calls.
 const ROTATE_AT_BYTES: u64 = 256 << 10;
-
-/// Names one call at its start and at its end.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct CallKey(String);
-
-impl CallKey {
-    /// The agent's id for the call or, where it gives none, the tool and its input.
-    pub(crate) fn of(tool_use: &ToolUse) -> Self {
-        let tool = &tool_use.call.tool;
-        let id = tool_use.id.as_ref().or(tool_use.input_hash.as_ref());
-        let name = format!("{tool} {}", id.map_or("", String::as_str));
-        Self(short_name(name.as_bytes()))
-    }
-}
-
-/// Which files a call can change.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Reach {
-    NoFile,
-    NamedFiles,
-    /// It runs a program or tool whose effects we do not see, such as `git switch` or `make`.
-    AnyFile,
-}
-
-impl Reach {
-    pub(crate) fn of(verdict: &Verdict) -> Self {
-        let reaches = verdict.effects.iter().map(|judged| match judged.effect {
-            _ if matches!(judged.cause, Cause::KnownProgram | Cause::Bookkeeping) => Self::NoFile,
-            Effect::Read(_)
-            | Effect::List(_)
-            | Effect::Request(_)
-            | Effect::Reveal(Secret::Variable(_)) => Self::NoFile,
-            Effect::Write(_) | Effect::Tree(_) => Self::NamedFiles,
-            _ => Self::AnyFile,
-        });
-        reaches.max().unwrap_or(Self::NoFile)
-    }
-}
-
-/// The required checks that a call runs.
-#[derive(Default)]
-pub(crate) struct Checks {
-    passed_on_success: Vec<String>,
-    hidden: Vec<String>,
-}
-
-impl Checks {
-    pub(crate) fn of(verdict: &Verdict) -> Self {
-        Self {
-            passed_on_success: verdict.checks_passed_on_success.clone(),
-            hidden: verdict.checks_with_hidden_status.clone(),
-        }
-    }
-}
-
-/// What was known of a call when it was judged. Its text has passed the redactor.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct StartedCall {
-    pub(crate) key: CallKey,
-    pub(crate) at: Timestamp,
-    /// Tells whether the call ran as it was judged: another hook, or the user, may change it.
-    pub(crate) input_hash: Option<String>,
-    pub(crate) cwd: Option<String>,
-    /// Whether a person has approved the call, if it runs.
-    pub(crate) is_approved: bool,
-    /// Whether the call can start with no person's answer, and so is running until it ends.
-    pub(crate) is_unprompted: bool,
-    pub(crate) reach: Reach,
-    pub(crate) writes: Vec<String>,
-    /// The written files outside the checkout that are protected.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) protected_outside: Vec<String>,
-    /// The others there that the agent may not write unasked.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) out_of_scope_outside: Vec<String>,
-    pub(crate) reads: Vec<String>,
-    /// The required checks that have passed if the call succeeds.
-    pub(crate) checks: Vec<String>,
-    /// The required checks that it runs with their status hidden.
-    #[serde(default)]
-    pub(crate) hidden_checks: Vec<String>,
-    /// What the prompt said that a yes would grant.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) offered: Vec<Grant>,
-    /// The hash of the policy that the session trusted.
-    pub(crate) trusted_policy: Option<String>,
-}
-
-impl StartedCall {
-    /// What the end of a call needs to know of it, from the receipt of its decision.
-    pub(crate) fn new(
-        tool_use: &ToolUse,
-        receipt: &Receipt,
-        reach: Reach,
-        checks: &Checks,
-    ) -> Self {
-        let secrets = LazyCell::new(|| receipt.secrets());
-        let redacted = |paths: &[String]| {
-            paths
-                .iter()
-                .map(|path| secrets.redact(path).into_owned())
-                .collect()
-        };
-        let decision = receipt.decision.unwrap_or(Decision::Deny);
-        Self {
-            key: CallKey::of(tool_use),
-            at: Timestamp::now(),
-            input_hash: receipt.tool_input_hash.clone(),
-            cwd: receipt.cwd.as_deref().map(|cwd| redact(cwd).into_owned()),
-            is_approved: receipt.needed_approval() && receipt.is_enforced(),
-            is_unprompted: decision == Decision::Allow || !receipt.is_enforced(),
-            reach,
-            writes: redacted(&receipt.files_considered),
-            protected_outside: redacted(&receipt.files_protected),
-            out_of_scope_outside: redacted(&receipt.files_out_of_scope),
-            reads: redacted(&receipt.files_read),
-            checks: redacted(&checks.passed_on_success),
-            hidden_checks: redacted(&checks.hidden),
-            offered: Vec::new(),
-            trusted_policy: None,
-        }
-    }
-}
+/// Longer than any turn.
+const KEEP_ARCHIVED: SignedDuration = SignedDuration::from_hours(72);
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Entry<Call> {
-    Started(Call),
-    Ended(CallKey),
+enum Line<Record = Box<CallRecord>> {
+    Started(Record),
+    Ended(CallEnd),
     /// The agent waits for the user, so a call with no end was refused or interrupted.
     TurnBoundary,
     /// An event was answered or, with no answer, is to be judged anew.
@@ -162,116 +41,172 @@ enum Entry<Call> {
     },
 }
 
-/// An append-only file of bounded size, a line for each entry.
+/// The log in one session's directory.
 pub(crate) struct CallLog<'a> {
     directory: &'a Path,
 }
 
 impl<'a> CallLog<'a> {
-    pub(super) fn within(directory: &'a Path) -> Self {
+    pub(crate) fn within(directory: &'a Path) -> Self {
         Self { directory }
     }
 
-    pub(crate) fn note_start(&self, call: &StartedCall) -> io::Result<()> {
-        self.append(&Entry::Started(call))
+    pub(crate) fn note_start(&self, call: &CallRecord) -> io::Result<()> {
+        // The repair of a broken policy may be all that a session has to keep so far.
+        if call.approval.is_established() {
+            create_private(self.directory)?;
+        }
+        self.append(&Line::Started(call))
     }
 
-    pub(crate) fn note_end(&self, key: CallKey) -> io::Result<()> {
-        self.append(&Entry::Ended(key))
+    pub(crate) fn note_end(&self, call: &CallRecord, ending: Ending) -> io::Result<()> {
+        self.append(&Line::Ended(CallEnd {
+            key: call.key.clone(),
+            at: Timestamp::now(),
+            is_backgrounded: ending == Ending::Backgrounded,
+            checks_run: match ending {
+                Ending::Succeeded => [&call.checks[..], &call.hidden_checks].concat(),
+                Ending::Failed | Ending::Backgrounded => Vec::new(),
+            },
+        }))
     }
 
     pub(crate) fn note_turn_boundary(&self) -> io::Result<()> {
-        self.append(&Entry::TurnBoundary)
+        self.append(&Line::TurnBoundary)
     }
 
-    pub(crate) fn note_answer(&self, delivery_key: &str, answer: Answered) -> io::Result<()> {
-        self.append(&Entry::Answered {
-            delivery: short_name(delivery_key.as_bytes()),
-            answer: Some(answer),
-        })
-    }
-
-    pub(crate) fn forget_answer(&self, delivery_key: &str) -> io::Result<()> {
-        self.append(&Entry::Answered {
-            delivery: short_name(delivery_key.as_bytes()),
-            answer: None,
-        })
+    /// Notes the answer for later deliveries of an event, or that there is none.
+    pub(crate) fn note_answer(&self, key: &str, answer: Option<Answered>) -> io::Result<()> {
+        let delivery = short_name(key.as_bytes());
+        self.append(&Line::Answered { delivery, answer })
     }
 
     /// The answer for an event that was delivered before.
-    pub(crate) fn earlier_answer(&self, delivery_key: &str) -> Option<Answered> {
-        let wanted = short_name(delivery_key.as_bytes());
-        self.latest(&wanted, |entry| match entry {
-            Entry::Answered { delivery, answer } if delivery == wanted => Some(answer),
+    pub(crate) fn earlier_answer(&self, key: &str) -> Option<Answered> {
+        let wanted = short_name(key.as_bytes());
+        self.latest(&wanted, |line| match line {
+            Line::Answered { delivery, answer } if delivery == wanted => Some(answer),
             _ => None,
         })?
     }
 
     /// The latest call that started under this key.
-    pub(crate) fn find(&self, key: &CallKey) -> Option<StartedCall> {
-        self.latest(&key.0, |entry| match entry {
-            Entry::Started(call) if call.key == *key => Some(call),
+    pub(crate) fn find(&self, key: &CallKey) -> Option<CallRecord> {
+        self.latest(&key.0, |line| match line {
+            Line::Started(call) if call.key == *key => Some(*call),
             _ => None,
         })
     }
 
-    /// What `pick` makes of the latest entry that it accepts. Only lines that hold `name` are
-    /// parsed.
-    fn latest<T>(&self, name: &str, pick: impl Fn(Entry<StartedCall>) -> Option<T>) -> Option<T> {
-        self.texts().find_map(|text| {
-            let lines = text.lines().rev().filter(|line| line.contains(name));
-            lines.filter_map(parse).find_map(&pick)
-        })
+    /// What `pick` makes of the latest line that it accepts. Only lines that hold `name` are parsed.
+    fn latest<T>(&self, name: &str, pick: impl Fn(Line) -> Option<T>) -> Option<T> {
+        self.recent_files()
+            .into_iter()
+            .map(text_of)
+            .find_map(|text| {
+                let lines = text.lines().rev().filter(|line| line.contains(name));
+                lines.filter_map(parse).find_map(&pick)
+            })
     }
 
     /// When the oldest call started that is still running and can change any file.
     pub(super) fn running_since(&self) -> Option<Timestamp> {
-        let mut ended = HashSet::new();
-        let mut since = None;
-        for text in self.texts() {
-            for entry in text.lines().rev().filter_map(parse) {
-                match entry {
-                    Entry::TurnBoundary => return since,
-                    Entry::Answered { .. } => {}
-                    Entry::Ended(key) => {
-                        ended.insert(key);
-                    }
-                    Entry::Started(call) => {
-                        let is_running = call.is_unprompted && !ended.contains(&call.key);
-                        if is_running && call.reach == Reach::AnyFile {
-                            since = Some(call.at);
-                        }
+        let (mut ended, mut since) = (HashSet::new(), None);
+        for line in self.recent_files().into_iter().flat_map(lines_backwards) {
+            match line {
+                Line::TurnBoundary => break,
+                Line::Ended(end) => _ = ended.insert(end.key),
+                Line::Started(call) if call.reach == Reach::AnyFile => {
+                    if call.starts_unprompted() && !ended.contains(&call.key) {
+                        since = Some(call.at);
                     }
                 }
+                Line::Started(_) | Line::Answered { .. } => {}
             }
         }
         since
     }
 
-    /// The log's files, the newer first.
-    fn texts(&self) -> impl Iterator<Item = String> {
-        [CURRENT_FILE, OLDER_FILE]
-            .into_iter()
-            .filter_map(|name| read_limited(&self.directory.join(name), MAX_STATE_BYTES).ok())
-            .filter_map(|bytes| String::from_utf8(bytes).ok())
+    /// The calls in the files that were written since `time`, newest first, each with its end.
+    pub(crate) fn calls_since(&self, time: Timestamp) -> Vec<(CallRecord, Option<CallEnd>)> {
+        let is_recent = |file: &PathBuf| Stamp::at(file).is_some_and(|it| it.is_since(time));
+        let mut files = Vec::from(self.recent_files());
+        files.retain(is_recent);
+        if !files.is_empty() {
+            files.extend(self.archived_files().into_iter().take_while(is_recent));
+        }
+        let (mut ends, mut seen, mut calls) = (HashMap::new(), HashSet::new(), Vec::new());
+        for line in files.into_iter().flat_map(lines_backwards) {
+            match line {
+                Line::Ended(end) => _ = ends.insert(end.key.clone(), end),
+                Line::Started(call) if call.bears_on_files() => {
+                    let end = ends.remove(&call.key);
+                    // A start that was made again, with no end between, is one call.
+                    if seen.insert(call.key.clone()) || end.is_some() {
+                        calls.push((*call, end));
+                    }
+                }
+                Line::Started(_) | Line::TurnBoundary | Line::Answered { .. } => {}
+            }
+        }
+        calls
     }
 
-    fn append(&self, entry: &Entry<&StartedCall>) -> io::Result<()> {
-        let mut line = serde_json::to_vec(entry)?;
+    /// The newer first.
+    fn recent_files(&self) -> [PathBuf; 2] {
+        [CURRENT_FILE, OLDER_FILE].map(|name| self.directory.join(name))
+    }
+
+    /// Newest first.
+    fn archived_files(&self) -> Vec<PathBuf> {
+        let entries = fs::read_dir(self.directory.join(ARCHIVE));
+        let entries = entries.into_iter().flatten().flatten();
+        let mut files: Vec<_> = entries.map(|entry| entry.path()).collect();
+        files.sort_unstable_by(|one, other| other.cmp(one));
+        files
+    }
+
+    fn append(&self, line: &Line<&CallRecord>) -> io::Result<()> {
+        let mut line = serde_json::to_vec(line)?;
         line.push(b'\n');
         let path = self.directory.join(CURRENT_FILE);
-        let mut file = File::options().create(true).append(true).open(&path)?;
+        let mut file = File::options().create(true).append(true).open(path)?;
         file.write_all(&line)?;
         // Only the writer whose line crosses the limit rotates, so two never do.
         let end = file.stream_position()?;
         let start = end.saturating_sub(line.len() as u64);
         if start / ROTATE_AT_BYTES < end / ROTATE_AT_BYTES {
-            fs::rename(path, self.directory.join(OLDER_FILE))?;
+            self.rotate()?;
         }
         Ok(())
     }
+
+    fn rotate(&self) -> io::Result<()> {
+        let ([current, older], now) = (self.recent_files(), Timestamp::now());
+        if older.exists() {
+            let archive = self.directory.join(ARCHIVE);
+            create_private(&archive)?;
+            fs::rename(&older, archive.join(now.as_nanosecond().to_string()))?;
+        }
+        for file in self.archived_files() {
+            if Stamp::at(&file).is_some_and(|it| now.duration_since(it.changed) > KEEP_ARCHIVED) {
+                fs::remove_file(file)?;
+            }
+        }
+        fs::rename(current, older)
+    }
 }
 
-fn parse(line: &str) -> Option<Entry<StartedCall>> {
+/// A file that is not there is empty.
+fn text_of(file: PathBuf) -> String {
+    let bytes = read_limited(&file, MAX_STATE_BYTES).unwrap_or_default();
+    String::from_utf8(bytes).unwrap_or_else(|torn| String::from_utf8_lossy(torn.as_bytes()).into())
+}
+
+fn lines_backwards(file: PathBuf) -> Vec<Line> {
+    text_of(file).lines().rev().filter_map(parse).collect()
+}
+
+fn parse(line: &str) -> Option<Line> {
     serde_json::from_str(line).ok()
 }

@@ -1,29 +1,38 @@
 //! What is remembered of one agent session. It is on disk, so that any process decides the same.
+//!
+//! A session's directory holds its grants, a log (`calls`) with a `record` of each call and the
+//! `answers` to repeat, and a small file of facts that seldom change. With those facts, `policy`
+//! and `task` keep the agent from shedding its rules by a switch of branches.
 
 mod answers;
 mod calls;
+mod commands;
+mod identity;
 mod policy;
+mod record;
 mod task;
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 use std::time::{Duration, SystemTime};
 
 use jiff::Timestamp;
+use scout_agents::SessionNotes;
 use scout_engine::Grant;
 use scout_proto::state::{self, GRANTS_FILE, SessionsDirectory};
 use scout_repo::files::{MAX_STATE_BYTES, read_limited};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::answers::{Answered, OwnEntry};
-pub(crate) use self::calls::{CallKey, CallLog, Checks, Reach, StartedCall};
+pub(crate) use self::answers::Answered;
+pub(crate) use self::calls::CallLog;
+pub(crate) use self::commands::GitPart;
+pub(crate) use self::identity::KnownIdentity;
 pub(crate) use self::policy::{Moment, SessionGuard};
-use crate::file_cache::FileCache;
-use crate::identity::KnownIdentity;
+pub(crate) use self::record::{CallEnd, CallKey, CallRecord, Reach, worktree_id};
 
-const MEMORY_FILE: &str = "session.json";
+const FACTS_FILE: &str = "session.json";
 /// As long as an agent keeps a session to resume.
 const KEEP: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 /// Past this, the oldest grants ask again.
@@ -32,7 +41,7 @@ const MAX_GRANTS: usize = 1000;
 /// The facts about a session that seldom change.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-struct Memory {
+struct Facts {
     /// The hash of the last policy that came from a person.
     trusted_policy: Option<String>,
     /// When one of the agent's calls replaced that policy. It is then held until `compile` runs.
@@ -44,35 +53,27 @@ struct Memory {
     /// The session was guarded by a baseline, in a repository with no policy.
     had_only_a_baseline: bool,
     task: Option<task::KeptTask>,
-    identity: Option<KnownIdentity>,
-    /// Which events have come through the agent's own hook entry: see [`OwnEntry`].
-    started_at_own_entry: bool,
-    prompted_at_own_entry: bool,
+    git_identity: Option<KnownIdentity>,
+    adapter_notes: SessionNotes,
 }
 
-/// What this process has read of the sessions' files.
-#[derive(Default)]
-pub(crate) struct SessionCache {
-    memories: FileCache<Rc<Memory>>,
-    grants: FileCache<Rc<[Grant]>>,
-}
-
-/// One session in one checkout.
-pub(crate) struct Session<'a> {
-    cache: &'a SessionCache,
+/// One session in one checkout, for the length of one event.
+pub(crate) struct Session {
     all: SessionsDirectory,
     directory: PathBuf,
+    facts: RefCell<Facts>,
 }
 
-impl<'a> Session<'a> {
+impl Session {
     /// None when the event names no session, or the user has no home to keep one in.
-    pub(crate) fn open(cache: &'a SessionCache, root: &Path, id: Option<&str>) -> Option<Self> {
+    pub(crate) fn open(root: &Path, id: Option<&str>) -> Option<Self> {
         let all = SessionsDirectory::of(root)?;
         let directory = all.session(id?);
+        let facts = RefCell::new(read_facts(&directory));
         Some(Self {
-            cache,
             all,
             directory,
+            facts,
         })
     }
 
@@ -81,21 +82,64 @@ impl<'a> Session<'a> {
     }
 
     /// What a person has approved for this session.
-    pub(crate) fn grants(&self) -> Rc<[Grant]> {
-        let read = || Grant::held_in(&self.directory).into();
-        self.cache
-            .grants
-            .get(&[self.directory.join(GRANTS_FILE)], read)
+    pub(crate) fn grants(&self) -> Vec<Grant> {
+        Grant::held_in(&self.directory)
     }
 
     /// Adds to what a person has approved for this session.
     pub(crate) fn grant(&self, new: &[Grant]) -> io::Result<()> {
         let _lock = self.lock()?;
-        let mut grants = self.grants().to_vec();
+        let mut grants = self.grants();
         grants.retain(|grant| !new.contains(grant));
         grants.extend_from_slice(new);
         grants.drain(..grants.len().saturating_sub(MAX_GRANTS));
         self.replace(GRANTS_FILE, &serde_json::to_vec(&grants)?)
+    }
+
+    /// Notes that a command which can change any file goes on after its call has ended.
+    pub(crate) fn note_background_call(&self) -> io::Result<()> {
+        self.update(|facts| facts.has_background_call = true)
+    }
+
+    /// Notes that a turn has ended, and that nothing which the agent started still runs.
+    pub(crate) fn note_idle(&self) -> io::Result<()> {
+        self.calls().note_turn_boundary()?;
+        self.update(|facts| facts.has_background_call = false)
+    }
+
+    /// The remote and git user, as they were last looked up for this session.
+    pub(crate) fn identity(&self) -> Option<KnownIdentity> {
+        self.facts.borrow().git_identity.clone()
+    }
+
+    pub(crate) fn note_identity(&self, identity: &KnownIdentity) -> io::Result<()> {
+        self.update(|facts| facts.git_identity = Some(identity.clone()))
+    }
+
+    /// What the agent's adapter has asked us to keep.
+    pub(crate) fn adapter_notes(&self) -> SessionNotes {
+        self.facts.borrow().adapter_notes.clone()
+    }
+
+    pub(crate) fn note_for_adapter(&self, notes: &SessionNotes) -> io::Result<()> {
+        self.update(|facts| facts.adapter_notes.extend(notes.iter().cloned()))
+    }
+
+    fn facts(&self) -> Facts {
+        self.facts.borrow().clone()
+    }
+
+    /// Changes the facts under a lock, since another process may serve the same session.
+    fn update(&self, change: impl Fn(&mut Facts)) -> io::Result<()> {
+        let before = self.facts();
+        change(&mut self.facts.borrow_mut());
+        if *self.facts.borrow() == before {
+            return Ok(());
+        }
+        let _lock = self.lock()?;
+        let mut stored = read_facts(&self.directory);
+        change(&mut stored);
+        self.replace(FACTS_FILE, &serde_json::to_vec(&stored)?)
     }
 
     /// Keeps out any other process that serves the same session.
@@ -104,51 +148,6 @@ impl<'a> Session<'a> {
         let directory = File::open(&self.directory)?;
         directory.lock()?;
         Ok(directory)
-    }
-
-    /// Notes that a command which can change any file goes on after its call has ended.
-    pub(crate) fn note_background_call(&self) -> io::Result<()> {
-        self.update(|memory| memory.has_background_call = true)
-    }
-
-    /// Notes that nothing which the agent started still runs.
-    pub(crate) fn note_idle(&self) -> io::Result<()> {
-        self.update(|memory| memory.has_background_call = false)
-    }
-
-    /// The remote and git user, as they were last looked up for this session.
-    pub(crate) fn identity(&self) -> Option<KnownIdentity> {
-        self.memory().identity.clone()
-    }
-
-    pub(crate) fn note_identity(&self, identity: &KnownIdentity) -> io::Result<()> {
-        self.update(|memory| memory.identity = Some(identity.clone()))
-    }
-
-    fn memory(&self) -> Rc<Memory> {
-        let file = self.directory.join(MEMORY_FILE);
-        self.cache.memories.get(std::slice::from_ref(&file), || {
-            let bytes = read_limited(&file, MAX_STATE_BYTES).unwrap_or_default();
-            Rc::new(serde_json::from_slice(&bytes).unwrap_or_default())
-        })
-    }
-
-    /// Changes the memory under a lock, since another process may serve the same session.
-    fn update(&self, change: impl Fn(&mut Memory)) -> io::Result<()> {
-        let changed = || {
-            let before = self.memory();
-            let mut after = Memory::clone(&before);
-            change(&mut after);
-            (after != *before).then_some(after)
-        };
-        if changed().is_none() {
-            return Ok(());
-        }
-        let _lock = self.lock()?;
-        match changed() {
-            Some(memory) => self.replace(MEMORY_FILE, &serde_json::to_vec(&memory)?),
-            None => Ok(()),
-        }
     }
 
     /// Writes one of the session's files in one step. It is not synced: a call must not wait for
@@ -160,6 +159,11 @@ impl<'a> Session<'a> {
         draft.persist(self.directory.join(name))?;
         Ok(())
     }
+}
+
+fn read_facts(directory: &Path) -> Facts {
+    let bytes = read_limited(&directory.join(FACTS_FILE), MAX_STATE_BYTES).unwrap_or_default();
+    serde_json::from_slice(&bytes).unwrap_or_default()
 }
 
 /// Removes the files of sessions that are long over.

@@ -6,10 +6,10 @@ use std::rc::Rc;
 use std::time::SystemTime;
 
 use jiff::Timestamp;
-use scout_policy::LoadedPolicy;
+use scout_policy::{LoadedPolicy, Mode};
 use scout_proto::layout::POLICY_FILE;
 
-use super::{Memory, Reach, Session, StartedCall};
+use super::{CallRecord, Facts, Reach, Session};
 use crate::guard::Guard;
 
 const POLICY_IS_GONE: &str = "Frontier Scout: this checkout no longer has a policy. \
@@ -43,32 +43,32 @@ impl SessionGuard {
 /// When the policy is looked at, which tells who may have changed it.
 #[derive(Clone, Copy)]
 pub(crate) enum Moment<'a> {
-    EndOfCall(&'a StartedCall),
+    EndOfCall(&'a CallRecord),
     /// An event whose reply the user sees.
     Shown,
     /// An event whose reply may not reach the user.
     Unshown,
 }
 
-impl Session<'_> {
+impl Session {
     /// Takes in the policy that the checkout has now, and says which policies apply.
     pub(crate) fn guard(&self, current: &Rc<Guard>, moment: Moment) -> io::Result<SessionGuard> {
-        let memory = self.memory();
+        let facts = self.facts();
         // Every call is stopped meanwhile, and the repository's policy has not changed for that.
         if current.has_broken_layer() {
             return Ok(SessionGuard {
-                trusted_policy: memory.trusted_policy.clone(),
+                trusted_policy: facts.trusted_policy.clone(),
                 ..SessionGuard::only(Rc::clone(current))
             });
         }
-        let mut guard = self.keep_policy(&memory, current, moment)?;
-        self.keep_task(&memory, current, moment, &mut guard)?;
+        let mut guard = self.keep_policy(&facts, current, moment)?;
+        self.keep_task(&facts, current, moment, &mut guard)?;
         Ok(guard)
     }
 
     fn keep_policy(
         &self,
-        memory: &Memory,
+        facts: &Facts,
         current: &Rc<Guard>,
         moment: Moment,
     ) -> io::Result<SessionGuard> {
@@ -79,34 +79,34 @@ impl Session<'_> {
             Moment::Shown | Moment::Unshown => None,
         };
         let is_unchanged = current_hash.is_some()
-            && current_hash == memory.trusted_policy.as_deref()
+            && current_hash == facts.trusted_policy.as_deref()
             && trusted_at_start.is_none_or(|hash| Some(hash) == current_hash);
         if is_unchanged {
-            if memory.held_since.is_some() || memory.user_was_told {
+            if facts.held_since.is_some() || facts.user_was_told {
                 self.trust(loaded)?;
             }
             return Ok(SessionGuard::only(Rc::clone(current)));
         }
 
         let is_gone = loaded.is_none() && !scout_agents::has_opted_in(&current.checkout);
-        let held = self.policy_to_hold(memory, current, moment);
+        let held = self.policy_to_hold(facts, current, moment);
         if let Some((hash, since)) = &held {
-            self.update(|memory| {
-                memory.trusted_policy = Some(hash.clone());
-                memory.held_since = Some(*since);
+            self.update(|facts| {
+                facts.trusted_policy = Some(hash.clone());
+                facts.held_since = Some(*since);
             })?;
         } else if !is_gone {
             self.trust(loaded)?;
             return Ok(SessionGuard::only(Rc::clone(current)));
         }
-        let Some(hash) = self.memory().trusted_policy.clone() else {
-            return self.without_any_policy(memory, current);
+        let Some(hash) = self.facts().trusted_policy else {
+            return self.without_any_policy(facts, current);
         };
         let kept = current.with_kept_policy(&self.directory.join(copy_name(&hash)));
 
-        let mut guard = if is_gone || current.only_observes() {
+        let mut guard = if is_gone || current.mode() == Mode::Observe {
             SessionGuard::only(kept)
-        } else if kept.only_observes() {
+        } else if kept.mode() == Mode::Observe {
             SessionGuard::only(Rc::clone(current))
         } else {
             SessionGuard {
@@ -115,8 +115,8 @@ impl Session<'_> {
             }
         };
         guard.trusted_policy = Some(hash);
-        if !memory.user_was_told && !matches!(moment, Moment::Unshown) {
-            self.update(|memory| memory.user_was_told = true)?;
+        if !facts.user_was_told && !matches!(moment, Moment::Unshown) {
+            self.update(|facts| facts.user_was_told = true)?;
             guard.news.push(if is_gone {
                 POLICY_IS_GONE
             } else {
@@ -127,12 +127,12 @@ impl Session<'_> {
     }
 
     /// The guard where neither the checkout nor the session has a policy.
-    fn without_any_policy(&self, memory: &Memory, current: &Rc<Guard>) -> io::Result<SessionGuard> {
-        if !memory.had_only_a_baseline && current.rules.is_ok() {
-            self.update(|memory| memory.had_only_a_baseline = true)?;
+    fn without_any_policy(&self, facts: &Facts, current: &Rc<Guard>) -> io::Result<SessionGuard> {
+        if !facts.had_only_a_baseline && current.rules.is_ok() {
+            self.update(|facts| facts.had_only_a_baseline = true)?;
         }
         // When the organisation withdraws its baseline, no policy has gone missing.
-        if memory.had_only_a_baseline && current.rules.is_err() {
+        if facts.had_only_a_baseline && current.rules.is_err() {
             return Ok(SessionGuard::only(current.without_repository_policy()));
         }
         Ok(SessionGuard::only(Rc::clone(current)))
@@ -141,23 +141,20 @@ impl Session<'_> {
     /// The policy that the agent replaced, and since when; none if the change is a person's.
     fn policy_to_hold(
         &self,
-        memory: &Memory,
+        facts: &Facts,
         current: &Guard,
         moment: Moment,
     ) -> Option<(String, Timestamp)> {
-        let trusted = memory.trusted_policy.as_ref()?;
+        let trusted = facts.trusted_policy.as_ref()?;
         let current_hash = current.repository_policy().map(LoadedPolicy::hash);
-        let is_edit = current
-            .rules
-            .as_ref()
-            .is_ok_and(|rules| rules.drift.is_some());
-        let (hash, since) = match (memory.held_since, moment) {
+        let is_edit = current.drift.is_some();
+        let (hash, since) = match (facts.held_since, moment) {
             (Some(since), _) => (trusted, since),
             (None, Moment::EndOfCall(call)) if is_approved_policy_write(call) => return None,
             (None, Moment::EndOfCall(call)) if call.reach != Reach::NoFile => {
                 (call.trusted_policy.as_ref()?, call.at)
             }
-            (None, _) if memory.has_background_call => (trusted, Timestamp::UNIX_EPOCH),
+            (None, _) if facts.has_background_call => (trusted, Timestamp::UNIX_EPOCH),
             // A call with no end may have been refused by the agent's own rules. So an edit counts
             // as a person's until that call does end; a policy that came with its lock is git's.
             (None, _) if is_edit => return None,
@@ -175,17 +172,17 @@ impl Session<'_> {
     fn trust(&self, policy: Option<&LoadedPolicy>) -> io::Result<()> {
         let Some(policy) = policy else { return Ok(()) };
         self.replace(&copy_name(policy.hash()), policy.source().as_bytes())?;
-        self.update(|memory| {
-            memory.trusted_policy = Some(policy.hash().to_owned());
-            memory.held_since = None;
-            memory.user_was_told = false;
+        self.update(|facts| {
+            facts.trusted_policy = Some(policy.hash().to_owned());
+            facts.held_since = None;
+            facts.user_was_told = false;
         })
     }
 }
 
-/// A call that we asked about has ended, so a person said yes to it.
-fn is_approved_policy_write(call: &StartedCall) -> bool {
-    call.is_approved && call.writes.iter().any(|path| path == POLICY_FILE)
+/// Whether a call that has ended wrote the policy with a person's approval.
+fn is_approved_policy_write(call: &CallRecord) -> bool {
+    call.approval.is_established() && call.writes.iter().any(|path| path == POLICY_FILE)
 }
 
 fn copy_name(hash: &str) -> String {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Memory, Moment, Reach, Session, SessionGuard};
+use super::{Facts, Moment, Reach, Session, SessionGuard};
 use crate::guard::Guard;
 use crate::stamp::Stamp;
 
@@ -23,21 +23,21 @@ pub(super) struct KeptTask {
     held_as_of: Option<Timestamp>,
 }
 
-impl Session<'_> {
+impl Session {
     /// Narrows the session's guards to the scope of a branch that the agent has left.
     pub(super) fn keep_task(
         &self,
-        memory: &Memory,
+        facts: &Facts,
         current: &Guard,
         moment: Moment,
         guard: &mut SessionGuard,
     ) -> io::Result<()> {
         let own = current.task_file();
-        let held = memory
+        let held = facts
             .task
             .as_ref()
             .filter(|kept| Some(kept.file.as_path()) != own)
-            .and_then(|kept| self.still_held(kept, memory, moment));
+            .and_then(|kept| self.still_held(kept, facts, moment));
         if let Some(held) = &held {
             guard.main = guard.main.with_kept_task(&held.file);
         }
@@ -48,22 +48,22 @@ impl Session<'_> {
                 held_as_of: None,
             })
         });
-        if task == memory.task {
+        if task == facts.task {
             return Ok(());
         }
         if is_held {
             guard.news.push(SCOPE_WAS_LEFT);
         }
-        self.update(|memory| memory.task.clone_from(&task))
+        self.update(|facts| facts.task.clone_from(&task))
     }
 
     /// The scope of a branch that is no longer checked out. None if that was a person's doing.
-    fn still_held(&self, kept: &KeptTask, memory: &Memory, moment: Moment) -> Option<KeptTask> {
+    fn still_held(&self, kept: &KeptTask, facts: &Facts, moment: Moment) -> Option<KeptTask> {
         let last_set = last_change_beside(&kept.file)?;
         let is_held = match (kept.held_as_of, moment) {
             (Some(as_of), _) => as_of == last_set,
             (None, Moment::EndOfCall(call)) if call.reach != Reach::NoFile => true,
-            (None, _) => memory.has_background_call || self.calls().running_since().is_some(),
+            (None, _) => facts.has_background_call || self.calls().running_since().is_some(),
         };
         is_held.then(|| KeptTask {
             file: kept.file.clone(),

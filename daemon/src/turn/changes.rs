@@ -16,6 +16,7 @@ use super::survey::is_not_the_projects;
 use super::{restored, stash};
 use crate::stamp::Stamp;
 
+/// One file that differs.
 pub(super) struct Change {
     /// Redacted and printable.
     pub(super) path: String,
@@ -26,7 +27,7 @@ pub(super) struct Change {
     pub(super) is_only_to_remotes: bool,
 }
 
-/// `touched` has the files of the earlier crowd that were written or removed since.
+/// `touched` has the files, of those kept by name, that were written or removed since.
 pub(super) fn between(
     before: &Snapshot,
     now: &Snapshot,
@@ -41,8 +42,8 @@ pub(super) fn between(
         history: now.position.history_since(&before.position, &git)?,
         stashed: stash::edits_in(&git, &new_stashes.map(String::as_str).collect::<Vec<_>>())?,
         touched,
-        left_crowd: before.crowd.without(&now.crowd),
-        joined_crowd: now.crowd.without(&before.crowd),
+        no_longer_named: before.by_name.without(&now.by_name),
+        newly_named: now.by_name.without(&before.by_name),
         git,
     };
     let (mut recorded, mut on_disk) = (Vec::new(), Vec::new());
@@ -79,16 +80,17 @@ struct Comparison<'a> {
     /// What the stashes of this turn hold.
     stashed: Edits,
     touched: &'a BTreeSet<String>,
-    left_crowd: BTreeSet<String>,
-    joined_crowd: BTreeSet<String>,
+    /// The untracked files that only the earlier snapshot, or only the later, keeps by name.
+    no_longer_named: BTreeSet<String>,
+    newly_named: BTreeSet<String>,
 }
 
 impl Comparison<'_> {
     fn candidates(&self) -> BTreeSet<&str> {
         let marked = self.before.marks.keys().chain(self.now.marks.keys());
         let in_git = self.history.committed.keys().chain(self.stashed.0.keys());
-        let crowded = self.touched.iter().chain(&self.joined_crowd);
-        let names = marked.chain(in_git).chain(crowded).map(String::as_str);
+        let named = self.touched.iter().chain(&self.newly_named);
+        let names = marked.chain(in_git).chain(named).map(String::as_str);
         names
             .filter(|name| {
                 self.history.committed.contains_key(*name) || !is_not_the_projects(Path::new(name))
@@ -103,7 +105,7 @@ impl Comparison<'_> {
             self.differs_from(earlier, name)
         } else if self.touched.contains(name) {
             !(is_stashed && self.is_clean(name))
-        } else if self.left_crowd.contains(name) {
+        } else if self.no_longer_named.contains(name) {
             false
         } else {
             is_committed || is_stashed || self.is_newly_dirty(name)
@@ -144,16 +146,16 @@ impl Comparison<'_> {
         let is_untouched = mark
             .stamp
             .is_some_and(|stamp| !stamp.is_since(self.before.taken));
-        let is_passed_over = self.joined_crowd.contains(name) && self.is_agents_own(name);
+        let is_passed_over = self.newly_named.contains(name) && self.is_agents_own(name);
         !(has_git_moved && is_untouched || is_passed_over)
     }
 
     /// Whether the file is as a commit from before the turn has it.
     fn is_clean(&self, name: &str) -> bool {
         !(self.now.marks.contains_key(name)
-            || self.joined_crowd.contains(name)
+            || self.newly_named.contains(name)
             || self.history.committed.contains_key(name))
-            && (!self.touched.contains(name) || self.left_crowd.contains(name))
+            && (!self.touched.contains(name) || self.no_longer_named.contains(name))
     }
 
     fn is_agents_own(&self, name: &str) -> bool {

@@ -10,7 +10,7 @@ use scout_repo::git::Git;
 use scout_sys::OsBytes;
 
 /// One line of `git status`. The path of a directory ends with a slash.
-pub(super) enum Entry<'a> {
+pub(super) enum StatusLine<'a> {
     Untracked(&'a [u8]),
     Ignored(&'a [u8]),
     Tracked {
@@ -30,19 +30,19 @@ pub(super) fn status(root: &Path) -> io::Result<Vec<u8>> {
         .map_err(io::Error::other)
 }
 
-pub(super) fn entries(status: &[u8]) -> impl Iterator<Item = Entry<'_>> {
+pub(super) fn entries(status: &[u8]) -> impl Iterator<Item = StatusLine<'_>> {
     status.split(|byte| *byte == 0).filter_map(|line| {
         let last_of = |fields| line.splitn(fields, |byte| *byte == b' ').last();
         Some(match line {
-            [b'?', b' ', path @ ..] => Entry::Untracked(path),
-            [b'!', b' ', path @ ..] => Entry::Ignored(path),
-            [b'1', b' ', staged, _, b' ', submodule @ ..] => Entry::Tracked {
+            [b'?', b' ', path @ ..] => StatusLine::Untracked(path),
+            [b'!', b' ', path @ ..] => StatusLine::Ignored(path),
+            [b'1', b' ', staged, _, b' ', submodule @ ..] => StatusLine::Tracked {
                 path: last_of(9)?,
                 is_in_index: *staged != b'.',
                 is_dirty_inside_only: *staged == b'.'
                     && matches!(submodule, [b'S', b'.', inside @ ..] if !inside.starts_with(b"..")),
             },
-            [b'u', b' ', ..] => Entry::Tracked {
+            [b'u', b' ', ..] => StatusLine::Tracked {
                 path: last_of(11)?,
                 is_in_index: true,
                 is_dirty_inside_only: false,

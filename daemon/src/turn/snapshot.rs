@@ -10,10 +10,10 @@ use scout_policy::Scope;
 use scout_repo::Checkout;
 use serde::{Deserialize, Serialize};
 
-use super::crowd::Crowd;
 use super::history::Position;
 use super::mark::Mark;
-use super::survey::{self, Origin, Standing};
+use super::survey::{self, Origin, Protection};
+use super::untracked::UntrackedNames;
 use crate::stamp::CLOCK_STEP;
 
 /// Any further file counts as changed whenever it was written, even with the same bytes.
@@ -26,7 +26,7 @@ pub(super) struct Snapshot {
     pub(super) position: Position,
     pub(super) marks: BTreeMap<String, Mark>,
     #[serde(default)]
-    pub(super) crowd: Crowd,
+    pub(super) by_name: UntrackedNames,
     /// The marked files that git was told not to look at. Only a comparison with an earlier
     /// snapshot needs them.
     #[serde(skip)]
@@ -42,29 +42,29 @@ impl Snapshot {
         let (root, taken) = (&checkout.root, Timestamp::now());
         let (surveyed, position) = thread::scope(|threads| {
             let position = threads.spawn(|| Position::of(root));
-            let crowd = earlier.map(|earlier| &earlier.crowd);
-            (survey::of(checkout, scope, crowd), position.join())
+            let by_name = earlier.map(|earlier| &earlier.by_name);
+            (survey::of(checkout, scope, by_name), position.join())
         });
-        let (mut found, crowd) = surveyed?;
+        let (mut found, by_name) = surveyed?;
         let position = position.map_err(|_| io::Error::other("cannot read the reflog"))?;
         let mut snapshot = Self {
             root: root.clone(),
             taken,
             position: position.map_err(io::Error::other)?,
             marks: BTreeMap::new(),
-            crowd,
+            by_name,
             overlooked: BTreeSet::new(),
         };
         // Files that git and the agent's program rewrite as a matter of course have the first claim
         // to a digest.
-        found.sort_by_cached_key(|it| (Scope::always_protected(&it.name).is_none(), it.standing));
+        found.sort_by_cached_key(|it| (Scope::always_protected(&it.name).is_none(), it.protection));
         let mut budget = MAX_HASHED_FILES;
         for found in found {
             let mut mark = Mark::of(&found.file);
             let known = earlier.and_then(|earlier| earlier.marks.get(&found.name));
             match known.filter(|known| known.stamp == mark.stamp && !mark.is_repository) {
                 Some(known) => mark = known.clone(),
-                None if found.standing != Standing::Allowed && budget > 0 => {
+                None if found.protection != Protection::Allowed && budget > 0 => {
                     mark = mark.with_digest(&found.file, &found.name);
                     budget -= 1;
                 }

@@ -19,6 +19,7 @@ const DIRECTORY: &str = "turns";
 /// As long as Claude Code keeps a session to resume.
 const KEEP: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
+/// The state of the working trees when a turn began.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Turn {
     pub(super) snapshots: Vec<Snapshot>,
@@ -37,12 +38,12 @@ impl Turn {
 }
 
 /// One session's file, held against any other thread or process that handles the same session.
-pub(super) struct Slot {
+pub(super) struct TurnFile {
     path: PathBuf,
     _lock: File,
 }
 
-impl Slot {
+impl TurnFile {
     pub(super) fn lock(root: &Path, session: &str) -> io::Result<Self> {
         let name = Sha256::new_with_prefix(root.as_os_str().as_encoded_bytes())
             .chain_update([0])
@@ -62,13 +63,10 @@ impl Slot {
     }
 
     /// Writes the next baseline beside the one in force.
-    pub(super) fn draft(&self, turn: &Turn) -> io::Result<Draft> {
-        let draft = Draft {
-            path: self.path.with_extension("next"),
-            target: self.path.clone(),
-        };
-        files::write_atomic(&draft.path, serde_json::to_vec(turn)?)?;
-        Ok(draft)
+    pub(super) fn draft(self, turn: &Turn) -> io::Result<Draft> {
+        let path = self.path.with_extension("next");
+        files::write_atomic(&path, serde_json::to_vec(turn)?)?;
+        Ok(Draft { path, file: self })
     }
 
     pub(super) fn clear(&self) -> io::Result<()> {
@@ -81,14 +79,14 @@ impl Slot {
 }
 
 /// A baseline that is written but not yet in force.
-pub(super) struct Draft {
+pub(crate) struct Draft {
     path: PathBuf,
-    target: PathBuf,
+    file: TurnFile,
 }
 
 impl Draft {
-    pub(super) fn put_in_force(self) -> io::Result<()> {
-        fs::rename(self.path, self.target)
+    pub(crate) fn put_in_force(self) -> io::Result<()> {
+        fs::rename(self.path, &self.file.path)
     }
 }
 

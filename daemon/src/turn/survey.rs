@@ -10,11 +10,11 @@ use scout_proto::layout::STATE_DIR;
 use scout_repo::Checkout;
 use scout_sys::OsBytes;
 
-use super::crowd::Crowd;
-use super::listing::{self, Entry};
+use super::listing::{self, StatusLine};
 use super::mark::{is_agents_own, repository_at};
 use super::merging;
 use super::name::name_of;
+use super::untracked::UntrackedNames;
 
 /// The most entries looked at in one protected directory that git ignores.
 const MAX_WALKED: usize = 10_000;
@@ -39,9 +39,9 @@ const BUILD_DIRECTORIES: [&str; 12] = [
 ];
 const BUILD_ENDINGS: [&str; 6] = [".DS_Store", ".class", ".log", ".o", ".pyc", ".swp"];
 
-/// In the order in which files are worth hashing.
+/// What the policy says of a file, in the order in which files are worth hashing.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Standing {
+pub(super) enum Protection {
     Protected,
     OutOfScope,
     Allowed,
@@ -60,15 +60,15 @@ pub(super) enum Origin {
 pub(super) struct Found {
     pub(super) file: PathBuf,
     pub(super) name: String,
-    pub(super) standing: Standing,
+    pub(super) protection: Protection,
     pub(super) origin: Origin,
 }
 
 pub(super) fn of(
     checkout: &Checkout,
     scope: &Scope,
-    earlier: Option<&Crowd>,
-) -> io::Result<(Vec<Found>, Crowd)> {
+    earlier: Option<&UntrackedNames>,
+) -> io::Result<(Vec<Found>, UntrackedNames)> {
     let mut survey = Survey {
         root: &checkout.root,
         scope,
@@ -76,7 +76,7 @@ pub(super) fn of(
     };
     let status = survey.add_checkout(checkout, Path::new(""))?;
     let untracked: Vec<_> = untracked_files(&status).collect();
-    let (crowd, marked) = Crowd::gather(&untracked, earlier);
+    let (by_name, marked) = UntrackedNames::gather(&untracked, earlier);
     for path in marked {
         survey.add_untracked(as_path(&path));
     }
@@ -86,7 +86,7 @@ pub(super) fn of(
             &Path::new(".git").join(control),
         );
     }
-    Ok((survey.found, crowd))
+    Ok((survey.found, by_name))
 }
 
 struct Survey<'a> {
@@ -114,22 +114,22 @@ impl Survey<'_> {
         let is_merging = merging::is_unfinished(checkout);
         for entry in listing::entries(&status) {
             match entry {
-                Entry::Ignored(listed) => {
+                StatusLine::Ignored(listed) => {
                     let path = prefix.join(as_path(listed));
                     let judged = if listed.ends_with(b"/") {
                         path.join("x")
                     } else {
                         path.clone()
                     };
-                    if self.standing(&judged) == Standing::Protected {
+                    if self.protection(&judged) == Protection::Protected {
                         self.add_tree(&self.root.join(&path), &path);
                     }
                 }
-                Entry::Untracked(listed) if listed.ends_with(b"/") => {
+                StatusLine::Untracked(listed) if listed.ends_with(b"/") => {
                     self.add_untracked_repository(checkout, &prefix.join(as_path(listed)))?;
                 }
-                Entry::Untracked(_) => {}
-                Entry::Tracked {
+                StatusLine::Untracked(_) => {}
+                StatusLine::Tracked {
                     path,
                     is_in_index,
                     is_dirty_inside_only,
@@ -160,7 +160,7 @@ impl Survey<'_> {
         {
             // Where its commit may move freely, its coming still counts: it hides what is committed
             // in it.
-            if self.standing(&path.join("x")) == Standing::Allowed {
+            if self.protection(&path.join("x")) == Protection::Allowed {
                 self.add(&path.join(".git"), Origin::Dirty);
             } else {
                 self.add(path, Origin::Dirty);
@@ -215,23 +215,23 @@ impl Survey<'_> {
         self.found.push(Found {
             file,
             name: name_of(path.as_os_str().as_bytes()),
-            standing: self.standing(path),
+            protection: self.protection(path),
             origin,
         });
     }
 
-    fn standing(&self, path: &Path) -> Standing {
+    fn protection(&self, path: &Path) -> Protection {
         match self.scope.classify(path.as_os_str().as_bytes()) {
-            PathClass::Protected(_) => Standing::Protected,
-            PathClass::OutOfScope => Standing::OutOfScope,
-            PathClass::Allowed(_) => Standing::Allowed,
+            PathClass::Protected(_) => Protection::Protected,
+            PathClass::OutOfScope => Protection::OutOfScope,
+            PathClass::Allowed(_) => Protection::Allowed,
         }
     }
 }
 
 fn untracked_files(status: &[u8]) -> impl Iterator<Item = &[u8]> {
     listing::entries(status).filter_map(|entry| match entry {
-        Entry::Untracked(path) if !path.ends_with(b"/") => Some(path),
+        StatusLine::Untracked(path) if !path.ends_with(b"/") => Some(path),
         _ => None,
     })
 }

@@ -13,6 +13,7 @@ use scout_proto::wire::Answer;
 use scout_repo::{AgentDirectory, Checkout};
 
 use crate::setup::Setup;
+use crate::{Delivery, SessionNotes};
 
 /// How an agent talks to its hook. This is the part of an [`Adapter`] that the shim links.
 pub trait Protocol: Sync {
@@ -71,16 +72,21 @@ pub trait Protocol: Sync {
 /// All that Frontier Scout knows of one agent.
 pub trait Adapter: Protocol + Setup {
     /// Which answers to this event the agent acts on as we mean them.
-    fn abilities(&self, event: &Event, environment: &Environment) -> Abilities;
+    fn abilities(
+        &self,
+        event: &Event,
+        environment: &Environment,
+        notes: &SessionNotes,
+    ) -> Abilities;
 
-    /// Names the hook entry that delivered the event, where two calls can share a delivery key.
-    fn route(&self, _event: &Event, _environment: &Environment) -> Option<String> {
-        None
-    }
-
-    /// Whether the agent prompts only at a call's follow-up, which only its own hook entry gets.
-    fn has_follow_ups(&self) -> bool {
-        false
+    /// Takes in an event, and says how it relates to the session's other deliveries.
+    fn receive(
+        &self,
+        event: &Event,
+        _environment: &Environment,
+        _notes: &mut SessionNotes,
+    ) -> Delivery {
+        Delivery::by_key(event, None)
     }
 
     /// What a tool does, as far as its name alone tells.
@@ -124,11 +130,6 @@ pub trait Adapter: Protocol + Setup {
     /// be empty for an agent that would run a call unprompted where we say nothing.
     fn own_permissions(&self, _environment: &Environment, _root: &Path) -> crate::OwnPermissions {
         crate::OwnPermissions::default()
-    }
-
-    /// The files that [`own_permissions`](Self::own_permissions) reads, whether or not they exist.
-    fn own_permission_files(&self, _environment: &Environment, _root: &Path) -> Vec<PathBuf> {
-        Vec::new()
     }
 
     /// Whether one yes may cover an unlisted tool for the session: not if the tool can run

@@ -17,8 +17,8 @@ pub use grants::{Grant, GrantedVerdict};
 pub use judge::limits::Limit;
 pub use judge::rules::{is_plain_prefix, spares_disposables};
 pub use judge::{
-    Cause, Client, Detail, Effect, EffectKind, Fetch, Invocation, JudgedEffect, Location, Method,
-    PolicyEntry, Push, Request, Secret, Span, Target, Unknown, Verdict,
+    Cause, Client, Detail, Effect, EffectKind, Fetch, Invocation, JudgedEffect, Lift, Location,
+    Method, PolicyEntry, Push, Request, Secret, Span, Target, Unknown, Verdict,
 };
 pub use lint::{Warning, lint};
 pub use programs::{Hazard, hazard_of, judges_arguments, starts_shell_or_gains_privileges};
@@ -26,7 +26,7 @@ pub use scout_repo::Context;
 pub use syntax::strip::{without_comments, without_heredoc_bodies};
 
 use judge::rules::Rules;
-use judge::{Judge, layers, tools};
+use judge::{Judge, tools};
 use scout_policy::{Effective, PolicyError};
 use scout_proto::call::Call;
 
@@ -54,6 +54,11 @@ impl Engine {
         })
     }
 
+    /// The policy that was compiled.
+    pub fn effective(&self) -> &Effective {
+        &self.effective
+    }
+
     /// Judges a call by any tool.
     pub fn judge(&self, call: &Call, context: &Context) -> Verdict {
         let verdict = self.judge_with(call, context, Vec::new());
@@ -64,7 +69,7 @@ impl Engine {
         let (liftable, standing): (Vec<_>, Vec<_>) = verdict
             .objections()
             .cloned()
-            .partition(layers::yields_to_personal_rules);
+            .partition(|objection| objection.yields_to(Lift::PersonalRule));
         if liftable.is_empty() {
             return verdict;
         }

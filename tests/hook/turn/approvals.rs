@@ -50,9 +50,14 @@ fn two_agents_keep_their_own_turns_and_share_approvals() {
 fn run_call(sandbox: &Sandbox, call: &Value, decision: &str, lines: &str) {
     let pause = || thread::sleep(Duration::from_millis(30));
     pause();
-    assert_eq!(sandbox.hook(call).decision(), decision);
+    let call = if decision == "ask" {
+        sandbox.approve(call.clone())
+    } else {
+        assert_eq!(sandbox.hook(call).decision(), decision);
+        call.clone()
+    };
     shell(sandbox, lines);
-    sandbox.hook(&finished(call, &json!({}))).ok();
+    sandbox.hook(&finished(&call, &json!({}))).ok();
     pause();
 }
 
@@ -128,12 +133,37 @@ fn what_another_agents_approved_command_writes_is_for_that_agents_check() {
     let generate = merged(bash_event(&sandbox, "./generate.sh"), &other);
     run_call(&sandbox, &generate, "ask", "echo generated > infra/a");
     sandbox.write("notes", "afterwards");
-    let still_running = merged(bash_event(&sandbox, "tee infra/b"), &other);
-    assert_eq!(sandbox.hook(&still_running).decision(), "ask");
+    sandbox.approve(merged(bash_event(&sandbox, "tee infra/b"), &other));
     sandbox.write("infra/b", "approved");
     assert_eq!(reported(&sandbox), ["notes"]);
     assert_eq!(
         paths_in(&stop_with(&sandbox, &other)),
         ["infra/a", "infra/b", "notes"]
     );
+}
+
+#[test]
+fn in_observe_mode_nobody_approves_a_write_that_would_have_asked() {
+    let sandbox = project(&json!({"mode": "observe"}));
+    prompt(&sandbox);
+    let write = sandbox.pre_tool_use("Write", &json!({"file_path": sandbox.path("infra/a")}));
+    sandbox.hook(&write).ok();
+    sandbox.write("infra/a", "unprompted");
+    sandbox.hook(&finished(&write, &json!({}))).ok();
+    stop_with(&sandbox, &json!({}));
+    let receipt = sandbox.receipts().pop().unwrap();
+    assert_eq!(receipt["files_flagged"], json!(["infra/a"]));
+}
+
+#[test]
+fn an_approval_outlasts_a_long_turn_and_the_loss_of_the_journal() {
+    let sandbox = project(&json!({}));
+    prompt(&sandbox);
+    approved(&sandbox, "tee infra/a", || sandbox.write("infra/a", "yes"));
+    let many: Vec<_> = (0..400).map(|n| format!("src/{n:0>200}")).collect();
+    for _ in 0..12 {
+        sandbox.bash(&format!("touch {}", many.join(" "))).ok();
+    }
+    fs::remove_dir_all(sandbox.path(".frontier-scout")).unwrap();
+    assert_eq!(reported(&sandbox), NOTHING);
 }

@@ -1,6 +1,7 @@
 //! A replay's report as text.
 
-use scout_advisor::replay::{CallGroup, Difference, Outcome, Report, Shares, Skipped};
+use scout_advisor::replay::{CallGroup, Difference, Report, Shares, Skipped};
+use scout_decide::Ruling;
 
 use crate::output::{count, shown};
 use crate::style::{self, paint};
@@ -40,12 +41,12 @@ pub(super) fn report(report: &Report, offers_apply: bool) {
     skipped(report.skipped);
 }
 
-fn name(outcome: Outcome) -> &'static str {
+fn name(outcome: Ruling) -> &'static str {
     match outcome {
-        Outcome::Allow => "allow",
-        Outcome::Deferred => "deferred",
-        Outcome::Ask => "ask",
-        Outcome::Deny => "deny",
+        Ruling::Allow => "allow",
+        Ruling::LeaveToAgent => "deferred",
+        Ruling::Ask => "ask",
+        Ruling::Deny => "deny",
     }
 }
 
@@ -55,16 +56,16 @@ fn chart(shares: &Shares, baseline: Option<&Shares>) {
         paint(style::HEADING, count(shares.calls, "past tool call"))
     );
     for (outcome, style) in [
-        (Outcome::Allow, style::GOOD),
-        (Outcome::Deferred, style::FAINT),
-        (Outcome::Ask, style::CAUTION),
-        (Outcome::Deny, style::BAD),
+        (Ruling::Allow, style::GOOD),
+        (Ruling::LeaveToAgent, style::FAINT),
+        (Ruling::Ask, style::CAUTION),
+        (Ruling::Deny, style::BAD),
     ] {
         let (calls, before) = (
             shares.of(outcome),
             baseline.map(|baseline| baseline.of(outcome)),
         );
-        if outcome == Outcome::Deferred && calls + before.unwrap_or_default() == 0 {
+        if outcome == Ruling::LeaveToAgent && calls + before.unwrap_or_default() == 0 {
             continue;
         }
         let bar = paint(

@@ -30,7 +30,7 @@ impl Batch {
     /// Each call in the order of arrival, with how often it came and what `judge` made of it.
     pub(super) fn map<T: Send>(
         self,
-        judge: impl Fn(&PastCall) -> T + Sync,
+        judge: impl Fn(&PastCall) -> Option<T> + Sync,
     ) -> impl Iterator<Item = (PastCall, usize, T)> {
         let mut calls: Vec<_> = self
             .calls
@@ -44,7 +44,7 @@ impl Batch {
                 scope.spawn(|| {
                     calls
                         .iter_mut()
-                        .for_each(|(_, past, _, result)| *result = Some(judge(past)))
+                        .for_each(|(_, past, _, result)| *result = judge(past))
                 });
             }
         });

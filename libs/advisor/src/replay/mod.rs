@@ -15,7 +15,7 @@ mod suggest;
 use std::sync::mpsc;
 use std::thread;
 
-use scout_engine::Engine;
+use scout_decide::Rules;
 use scout_policy::{Effective, LoadedPolicy, PolicyError};
 use scout_repo::{Checkout, FileError};
 
@@ -23,7 +23,7 @@ pub use self::amend::amend;
 use self::batch::Batch;
 pub use self::history::{History, Skipped};
 use self::report::Tallies;
-pub use self::report::{CallGroup, Difference, Outcome, Report, Shares};
+pub use self::report::{CallGroup, Difference, Report, Shares};
 pub use self::servers::mcp_servers_used;
 pub use self::suggest::Suggestion;
 
@@ -44,14 +44,14 @@ pub fn replay(
     baseline: Option<&Effective>,
     progress: impl FnMut(u64),
 ) -> Result<Report, ReplayError> {
-    let engine = Engine::new(policy)?;
-    let baseline = baseline.map(Engine::new).transpose()?;
+    let rules = Rules::new(policy)?;
+    let baseline = baseline.map(Rules::new).transpose()?;
     let mut tallies = Tallies::default();
     let (full_batches, to_judge) = mpsc::sync_channel::<Batch>(0);
     let skipped = thread::scope(|scope| {
         scope.spawn(|| {
             let judge =
-                |batch: Batch| batch.map(|past| report::judge(past, &engine, baseline.as_ref()));
+                |batch: Batch| batch.map(|past| report::judge(past, &rules, baseline.as_ref()));
             to_judge
                 .into_iter()
                 .flat_map(judge)

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use scout_agents::setup::history::Origin;
-use scout_engine::{Context, Engine, Verdict, without_heredoc_bodies};
+use scout_decide::{Question, Rules, Ruling, decide};
+use scout_engine::{Context, Verdict, without_heredoc_bodies};
 use scout_proto::call::{Action, Call};
 use scout_redact::redact;
 use scout_repo::Checkout;
@@ -22,15 +23,17 @@ pub(super) struct PastCall {
 }
 
 impl PastCall {
-    pub(super) fn verdict(&self, engine: &Engine) -> Verdict {
-        let verdict = engine.judge(&self.call, &self.context);
+    /// The ruling that the hook would give in a new session, and the verdict behind it.
+    pub(super) fn decide(&self, rules: &Rules) -> Option<(Ruling, Verdict)> {
+        let outcome = decide(&Question::new(&self.call, &self.context, rules));
+        let (ruling, verdict) = (outcome.ruling(), outcome.verdict?);
         // Only what was not allowed is quoted in a report or a suggestion.
-        match &self.call.action {
-            Action::Shell { command, .. } if verdict.objections().next().is_some() => {
-                verdict.without_secrets_of(command)
+        Some(match &self.call.action {
+            Action::Shell { command, .. } if ruling != Ruling::Allow => {
+                (ruling, verdict.without_secrets_of(command))
             }
-            _ => verdict,
-        }
+            _ => (ruling, verdict),
+        })
     }
 
     pub(super) fn subject(&self) -> &str {

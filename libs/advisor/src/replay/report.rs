@@ -1,8 +1,8 @@
 //! What a replay found. All of its text is redacted.
 
-use scout_engine::{Cause, Engine, Target, Verdict};
+use scout_decide::{Rules, Ruling};
+use scout_engine::{Cause, Target, Verdict};
 use scout_policy::Effective;
-use scout_proto::Decision;
 use scout_receipts::bounded::Tally;
 use scout_redact::{Secrets, redact};
 use serde::Serialize;
@@ -37,16 +37,6 @@ pub struct Shares {
     pub deferred: usize,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Outcome {
-    Allow,
-    /// Left to the agent's own rules.
-    Deferred,
-    Ask,
-    Deny,
-}
-
 /// The calls that one rule stopped for the same thing.
 #[derive(Debug, Serialize)]
 pub struct CallGroup {
@@ -62,16 +52,16 @@ pub struct CallGroup {
 /// Calls whose outcome differs between two policies. The cause is that of the stricter.
 #[derive(Debug, Serialize)]
 pub struct Difference {
-    pub from: Outcome,
-    pub to: Outcome,
+    pub from: Ruling,
+    pub to: Ruling,
     #[serde(flatten)]
     pub cause: CallGroup,
 }
 
 /// What the policies make of one past call.
 pub(super) struct Judged {
-    outcome: Outcome,
-    before: Outcome,
+    outcome: Ruling,
+    before: Ruling,
     objection: Option<Objection>,
     /// Set when the two outcomes differ.
     stricter: Option<Objection>,
@@ -85,50 +75,39 @@ struct Objection {
     reason: String,
 }
 
-pub(super) fn judge(past: &PastCall, engine: &Engine, baseline: Option<&Engine>) -> Judged {
-    let (verdict, earlier) = (
-        past.verdict(engine),
-        baseline.map(|baseline| past.verdict(baseline)),
-    );
-    let earlier = earlier.as_ref().unwrap_or(&verdict);
-    let (outcome, before) = (Outcome::of(&verdict), Outcome::of(earlier));
-    Judged {
+pub(super) fn judge(past: &PastCall, rules: &Rules, baseline: Option<&Rules>) -> Option<Judged> {
+    let (outcome, verdict) = past.decide(rules)?;
+    let earlier = baseline.and_then(|baseline| past.decide(baseline));
+    let (before, earlier) = match &earlier {
+        Some((before, earlier)) => (*before, earlier),
+        None => (outcome, &verdict),
+    };
+    Some(Judged {
         outcome,
         before,
-        objection: (outcome >= Outcome::Ask).then(|| Objection::of(past, &verdict)),
+        objection: (outcome >= Ruling::Ask).then(|| Objection::of(past, &verdict)),
         stricter: (outcome != before)
             .then(|| Objection::of(past, if outcome > before { &verdict } else { earlier })),
-        prompt: (outcome == Outcome::Ask).then(|| Prompt::of(past, &verdict)),
-    }
-}
-
-impl Outcome {
-    pub(super) fn of(verdict: &Verdict) -> Self {
-        match verdict.decision {
-            _ if verdict.left_to_agent => Self::Deferred,
-            Decision::Allow => Self::Allow,
-            Decision::Ask => Self::Ask,
-            Decision::Deny => Self::Deny,
-        }
-    }
+        prompt: (outcome == Ruling::Ask).then(|| Prompt::of(past, &verdict)),
+    })
 }
 
 impl Shares {
-    pub fn of(mut self, outcome: Outcome) -> usize {
+    pub fn of(mut self, outcome: Ruling) -> usize {
         *self.count(outcome)
     }
 
-    fn add(&mut self, outcome: Outcome, times: usize) {
+    fn add(&mut self, outcome: Ruling, times: usize) {
         self.calls += times;
         *self.count(outcome) += times;
     }
 
-    fn count(&mut self, outcome: Outcome) -> &mut usize {
+    fn count(&mut self, outcome: Ruling) -> &mut usize {
         match outcome {
-            Outcome::Allow => &mut self.allow,
-            Outcome::Deferred => &mut self.deferred,
-            Outcome::Ask => &mut self.ask,
-            Outcome::Deny => &mut self.deny,
+            Ruling::Allow => &mut self.allow,
+            Ruling::LeaveToAgent => &mut self.deferred,
+            Ruling::Ask => &mut self.ask,
+            Ruling::Deny => &mut self.deny,
         }
     }
 }
@@ -221,7 +200,7 @@ pub(super) struct Tallies {
     /// Kept apart by the call itself.
     denied: Causes<String>,
     prompts: Causes<()>,
-    changes: Causes<(Outcome, Outcome)>,
+    changes: Causes<(Ruling, Ruling)>,
     suggester: Suggester,
 }
 
@@ -230,7 +209,7 @@ impl Tallies {
         self.shares.add(judged.outcome, times);
         self.baseline.add(judged.before, times);
         match (judged.objection, judged.outcome) {
-            (Some(objection), Outcome::Deny) => {
+            (Some(objection), Ruling::Deny) => {
                 self.denied
                     .add(past.example(&objection.subject), objection, &past, times)
             }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use scout_engine::Engine;
+use scout_decide::{Rules, Ruling};
 use scout_policy::layers::edit;
 use scout_policy::{Effective, LoadedPolicy};
 use scout_receipts::bounded::Tally;
@@ -12,7 +12,6 @@ use serde::Serialize;
 use super::candidates::{COMMANDS, Candidate, Prompt};
 use super::cover::Cover;
 use super::past_call::PastCall;
-use super::report::Outcome;
 
 const MAX_SUGGESTIONS: usize = 20;
 /// More are tried than are suggested, since some prove useless.
@@ -185,14 +184,15 @@ impl Trial<'_> {
             self.policy.repository().source(),
             rules.iter().map(|rule| (rule.key, self.value(rule))),
         );
-        let engine = LoadedPolicy::parse(text.as_bytes())
+        let rules = LoadedPolicy::parse(text.as_bytes())
             .ok()
             .and_then(|policy| Effective::new(policy, self.policy.layers().clone()).ok())
-            .and_then(|effective| Engine::new(&effective).ok());
+            .and_then(|effective| Rules::new(&effective).ok());
         let is_allowed = |group: &&Group| {
-            engine
+            rules
                 .as_ref()
-                .is_some_and(|it| Outcome::of(&group.past.verdict(it)) == Outcome::Allow)
+                .and_then(|rules| group.past.decide(rules))
+                .is_some_and(|(ruling, _)| ruling == Ruling::Allow)
         };
         groups.into_iter().partition(is_allowed)
     }

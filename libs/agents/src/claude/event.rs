@@ -68,7 +68,7 @@ pub(super) fn decode(input: &[u8]) -> Event {
         agent: Agent::Claude,
         entry: Agent::Claude,
         delivery_key: None,
-        follow_up: None,
+        follow_up_key: None,
         kind: payload.kind(),
         checks_calls_itself: payload.permission_mode.as_deref() == Some("auto"),
         name: payload.hook_event_name,

@@ -27,7 +27,7 @@ use self::places::{
 };
 use crate::adapter::named_directory_or_cwd;
 use crate::setup::hook_file::names_our_hook;
-use crate::{Abilities, Adapter, Asking, HooksOff, OwnPermissions, Protocol};
+use crate::{Abilities, Adapter, Asking, HooksOff, OwnPermissions, Protocol, SessionNotes};
 
 const NO_USER_HOOK: &str = "Frontier Scout: Claude Code skips this repository's hooks when started in a subdirectory. \
     Run `frontier-scout install --user` to cover that.";
@@ -68,11 +68,10 @@ impl Protocol for Claude {
 }
 
 impl Adapter for Claude {
-    fn abilities(&self, event: &Event, environment: &Environment) -> Abilities {
+    fn abilities(&self, _: &Event, environment: &Environment, _: &SessionNotes) -> Abilities {
         let entrypoint = environment.get(ENTRYPOINT_VARIABLE).unwrap_or_default();
-        let asking = if event.permission_mode.as_deref() == Some("bypassPermissions") {
-            Asking::MayBeSkipped
-        } else if entrypoint.as_encoded_bytes().starts_with(b"sdk") {
+        // A hook's ask prompts in every mode, `bypassPermissions` too.
+        let asking = if entrypoint.as_encoded_bytes().starts_with(b"sdk") {
             Asking::MayBeUnattended
         } else {
             Asking::Shown
@@ -125,10 +124,6 @@ impl Adapter for Claude {
 
     fn own_permissions(&self, environment: &Environment, root: &Path) -> OwnPermissions {
         own_permissions::of(environment, root)
-    }
-
-    fn own_permission_files(&self, environment: &Environment, root: &Path) -> Vec<PathBuf> {
-        own_permissions::files(environment, root)
     }
 
     fn may_remember_tool(&self, tool: &str) -> bool {

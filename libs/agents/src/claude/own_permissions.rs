@@ -14,7 +14,7 @@ use crate::OwnPermissions;
 const OUR_RULES: &str = "/frontierScout/added/~1permissions~1allow";
 
 /// The settings files, from the weakest level to the strongest.
-pub(super) fn files(environment: &Environment, root: &Path) -> Vec<PathBuf> {
+fn files(environment: &Environment, root: &Path) -> Vec<PathBuf> {
     let project = environment.path(PROJECT_VARIABLE).unwrap_or(root);
     let mut files: Vec<PathBuf> = places::user_settings(environment).into_iter().collect();
     files.push(project.join(SETTINGS_FILE));

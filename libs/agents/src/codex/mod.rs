@@ -20,7 +20,7 @@ use scout_repo::{AgentDirectory, Checkout};
 
 use crate::claude::Claude;
 use crate::setup::hook_file::names_our_hook;
-use crate::{Abilities, Adapter, Asking, Protocol};
+use crate::{Abilities, Adapter, Asking, Protocol, SessionNotes};
 
 pub(crate) struct Codex;
 
@@ -66,7 +66,7 @@ impl Protocol for Codex {
 
 impl Adapter for Codex {
     /// Codex runs a call that a hook asks about, and takes an allow for a hook's failure.
-    fn abilities(&self, _event: &Event, _environment: &Environment) -> Abilities {
+    fn abilities(&self, _event: &Event, _environment: &Environment, _: &SessionNotes) -> Abilities {
         Abilities {
             asking: Asking::Impossible,
             can_allow: false,

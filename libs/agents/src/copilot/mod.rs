@@ -24,7 +24,7 @@ use self::places::{
 };
 use crate::adapter::named_directory_or_cwd;
 use crate::setup::hook_file::names_our_hook;
-use crate::{Abilities, Adapter, Asking, Protocol};
+use crate::{Abilities, Adapter, Asking, Delivery, Protocol, SessionNotes};
 
 /// Copilot runs a call whose hook has timed out, so we give up well before the entry's 60 seconds.
 const DEADLINE: Duration = Duration::from_secs(45);
@@ -72,7 +72,7 @@ impl Protocol for Copilot {
 }
 
 impl Adapter for Copilot {
-    fn abilities(&self, _event: &Event, _environment: &Environment) -> Abilities {
+    fn abilities(&self, _event: &Event, _environment: &Environment, _: &SessionNotes) -> Abilities {
         Abilities {
             // Nothing tells a hook whether there is a person. Without one, an ask is a refusal.
             asking: Asking::MayBeUnattended,
@@ -81,11 +81,12 @@ impl Adapter for Copilot {
         }
     }
 
-    fn route(&self, event: &Event, environment: &Environment) -> Option<String> {
+    fn receive(&self, event: &Event, environment: &Environment, _: &mut SessionNotes) -> Delivery {
         // Calls that the model makes together share a timestamp, and only VS Code gives them an id.
-        event.tool_use().filter(|tool_use| tool_use.id.is_none())?;
+        let lacks_id = event.tool_use().is_some_and(|it| it.id.is_none());
         let directory = environment.get(HOOK_DIRECTORY_VARIABLE).unwrap_or_default();
-        Some(format!("{} {}", event.entry.name(), directory.display()))
+        let route = format!("{} {}", event.entry.name(), directory.display());
+        Delivery::by_key(event, lacks_id.then_some(route))
     }
 
     fn action_of(&self, tool: &str) -> Action {

@@ -4,7 +4,7 @@
 //! that follow-up can prompt, and only it names an MCP tool's server.
 
 use scout_proto::call::Action;
-use scout_proto::event::{Ending, Event, EventKind, FollowUp, ToolUse, TurnEnd};
+use scout_proto::event::{Ending, Event, EventKind, ToolUse, TurnEnd};
 use scout_proto::{Agent, canonical};
 use scout_repo::files::without_bom;
 use serde::Deserialize;
@@ -88,7 +88,7 @@ pub(super) fn decode(input: &[u8]) -> Event {
     Event {
         agent: Agent::Cursor,
         delivery_key: payload.delivery_key(&kind),
-        follow_up: payload.follow_up(&kind),
+        follow_up_key: payload.follow_up_key(&kind),
         kind,
         cwd: payload.directory().map(str::to_owned),
         name: Some(payload.hook_event_name),
@@ -198,13 +198,10 @@ impl Payload<'_> {
         }
     }
 
-    fn follow_up(&self, kind: &EventKind) -> Option<FollowUp> {
+    fn follow_up_key(&self, kind: &EventKind) -> Option<String> {
         match kind {
             EventKind::CallStart(tool_use) if self.hook_event_name == PRE_TOOL_USE => {
-                Some(FollowUp {
-                    delivery_key: self.key_without_id(tool_use)?,
-                    tells_more: tool_use.call.tool.starts_with(MCP_PREFIX),
-                })
+                self.key_without_id(tool_use)
             }
             _ => None,
         }

@@ -4,6 +4,7 @@
 //! Cursor.
 
 mod event;
+mod follow_ups;
 mod places;
 mod reply;
 mod setup;
@@ -19,10 +20,9 @@ use scout_proto::reply::Reply;
 use scout_proto::wire::Answer;
 use scout_repo::{AgentDirectory, Checkout};
 
-use self::event::{BEFORE_MCP, BEFORE_SHELL};
 use crate::adapter::named_directory_or_cwd;
 use crate::setup::hook_file::names_our_hook;
-use crate::{Abilities, Adapter, Asking, Protocol};
+use crate::{Abilities, Adapter, Delivery, Protocol, SessionNotes};
 
 /// The hook file, relative to a repository or to the user's home.
 const HOOK_FILE: &str = ".cursor/hooks.json";
@@ -76,25 +76,15 @@ impl Protocol for Cursor {
 }
 
 impl Adapter for Cursor {
-    fn abilities(&self, event: &Event, _environment: &Environment) -> Abilities {
-        let can_prompt = matches!(event.name.as_deref(), Some(BEFORE_SHELL | BEFORE_MCP));
-        let is_command = event
-            .tool_use()
-            .is_some_and(|tool_use| matches!(tool_use.call.action, Action::Shell { .. }));
-        let asking = if can_prompt || (is_command && event.follow_up.is_some()) {
-            // What is on the user's own allowlist is reported to run without the prompt.
-            Asking::MayBeSkipped
-        } else {
-            Asking::Impossible
-        };
+    fn abilities(&self, event: &Event, _: &Environment, notes: &SessionNotes) -> Abilities {
         Abilities {
-            asking,
+            asking: follow_ups::asking(event, notes),
             can_allow: true,
         }
     }
 
-    fn has_follow_ups(&self) -> bool {
-        true
+    fn receive(&self, event: &Event, _: &Environment, notes: &mut SessionNotes) -> Delivery {
+        follow_ups::receive(event, notes)
     }
 
     fn action_of(&self, tool: &str) -> Action {

@@ -23,7 +23,7 @@ use scout_proto::wire::Answer;
 use scout_repo::{AgentDirectory, Checkout};
 
 use crate::setup::hook_file::names_our_hook;
-use crate::{Abilities, Adapter, Asking, Protocol};
+use crate::{Abilities, Adapter, Asking, Protocol, SessionNotes};
 
 /// Gemini CLI runs a call whose hook times out, so the shim gives up well before that.
 const DEADLINE: Duration = Duration::from_secs(45);
@@ -87,7 +87,7 @@ impl Protocol for Gemini {
 
 impl Adapter for Gemini {
     /// An allow skips no prompt of Gemini CLI's, so there is no use in saying it.
-    fn abilities(&self, event: &Event, environment: &Environment) -> Abilities {
+    fn abilities(&self, event: &Event, environment: &Environment, _: &SessionNotes) -> Abilities {
         let start = Path::new(event.cwd.as_deref().unwrap_or("."));
         let can_ask = environment.includes(CAN_PROMPT)
             && event

@@ -19,7 +19,7 @@ use scout_proto::wire::Answer;
 use scout_repo::{AgentDirectory, Checkout};
 
 use crate::setup::hook_file::names_our_hook;
-use crate::{Abilities, Adapter, Asking, Protocol};
+use crate::{Abilities, Adapter, Asking, Protocol, SessionNotes};
 
 pub(crate) struct OpenCode;
 
@@ -56,7 +56,7 @@ impl Protocol for OpenCode {
 
 impl Adapter for OpenCode {
     /// A plugin can only refuse a call, or leave it to OpenCode's own rules.
-    fn abilities(&self, _event: &Event, _environment: &Environment) -> Abilities {
+    fn abilities(&self, _event: &Event, _environment: &Environment, _: &SessionNotes) -> Abilities {
         Abilities {
             asking: Asking::Impossible,
             can_allow: false,

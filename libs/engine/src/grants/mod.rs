@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::judge::rules::Prefixes;
 use crate::judge::{Judge, tools};
-use crate::{Cause, Context, Effect, Engine, JudgedEffect, Verdict};
+use crate::{Cause, Context, Effect, Engine, JudgedEffect, Lift, Verdict};
 
 /// Something that a person has approved for one session.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -80,9 +80,8 @@ impl Engine {
 
         let held = held();
         let all = effects.clone();
-        let may_be_lifted = |judged: &&mut JudgedEffect| {
-            policy.remember_approvals && judged.decision == Decision::Ask
-        };
+        let may_be_lifted =
+            |judged: &&mut JudgedEffect| policy.remember_approvals && judged.yields_to(Lift::Grant);
         for judged in effects.iter_mut().filter(may_be_lifted) {
             let needed = needs::grants_for(judged, &all, context);
             let mut is_lifted = !needed.is_empty();

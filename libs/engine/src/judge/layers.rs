@@ -36,15 +36,6 @@ pub(super) fn layer_of(effective: &Effective, judged: &JudgedEffect) -> Option<L
     }
 }
 
-/// Whether a personal rule may overcome this objection: all it says is that something is unlisted.
-pub(crate) fn yields_to_personal_rules(objection: &JudgedEffect) -> bool {
-    match objection.cause {
-        Cause::Unlisted | Cause::ProgramByPath | Cause::McpServer | Cause::Network => true,
-        Cause::OutsideRepo => !matches!(objection.effect, Effect::Write(_) | Effect::Tree(_)),
-        _ => false,
-    }
-}
-
 /// In a repository with no policy, turns each effect that no layer has a rule against into an
 /// unlisted one, which is left to the agent.
 pub(super) fn leave_the_rest_to_the_agent(effective: &Effective, effects: &mut [JudgedEffect]) {

@@ -6,6 +6,7 @@ mod commands;
 mod effect;
 mod hosts;
 pub(crate) mod layers;
+mod lift;
 pub(crate) mod limits;
 mod locations;
 mod modules;
@@ -24,6 +25,7 @@ pub use effect::{
     Client, Detail, Effect, EffectKind, Fetch, Invocation, Location, Method, Push, Request, Secret,
     Target, Unknown,
 };
+pub use lift::Lift;
 use paths::Disposal;
 pub(crate) use progress::{BranchSwitch, Judging, Progress};
 pub(crate) use ruling::Ruling;
@@ -156,6 +158,9 @@ impl<'a> Judge<'a> {
             Unlisted::Auto => self.context.agent_checks_calls,
             Unlisted::Ask | Unlisted::Deny => false,
         };
+        let mut objections = effects.iter().filter(|it| it.decision != Decision::Allow);
+        let left_to_agent = deciding.decision == Decision::Ask
+            && objections.all(|objection| hands_over && objection.yields_to(Lift::UnlistedKey));
         // A call that needed a personal rule to pass was decided by it.
         let is_personal = |effect: &JudgedEffect| effect.layer == Some(Layer::Personal);
         let layer = if deciding.decision == Decision::Allow && effects.iter().any(is_personal) {
@@ -166,7 +171,7 @@ impl<'a> Judge<'a> {
         Verdict {
             layer,
             decision: deciding.decision,
-            left_to_agent: hands_over && deciding.cause == Cause::Unlisted,
+            left_to_agent,
             reason: layers::reason(self.effective, deciding) + wording::warning(deciding, &effects),
             cause: deciding.cause,
             span: deciding.span,

@@ -1,6 +1,6 @@
 //! The engine's answer. Its text comes from the call, so redact it before it is stored or shown.
 
-use crate::{Cause, Client, Effect, EffectKind, Request};
+use crate::{Cause, Effect, EffectKind, Lift};
 use scout_policy::{Key, Layer};
 use scout_proto::Decision;
 use scout_redact::Secrets;
@@ -34,21 +34,9 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    /// Whether a decision model may turn this ask into an allow: nothing but unlisted programs
-    /// caused it. A script does not count, because the model sees its name and not what is in it.
-    pub fn is_relaxable(&self) -> bool {
-        let relaxable = |judged: &JudgedEffect| match &judged.effect {
-            Effect::Run(invocation) => {
-                judged.cause == Cause::Unlisted
-                    && !crate::programs::names_script(&invocation.command)
-            }
-            Effect::Request(Request {
-                client: Client::Shell(_),
-                ..
-            }) => judged.cause == Cause::Unlisted,
-            _ => false,
-        };
-        self.decision == Decision::Ask && self.objections().all(relaxable)
+    /// Whether something stands against the call, and `lift` may overcome all of it.
+    pub fn yields_to(&self, lift: Lift) -> bool {
+        self.decision != Decision::Allow && self.objections().all(|it| it.yields_to(lift))
     }
 
     /// The verdict for showing: parts of `command` that it quotes no longer hold the command's

@@ -44,7 +44,7 @@ fn such_an_ask_is_left_neither_to_the_agent_nor_to_a_model() {
         fixture.tool("CronCreate", &json!({})),
     ] {
         assert!(
-            !verdict.left_to_agent && !verdict.is_relaxable(),
+            !verdict.left_to_agent && !verdict.yields_to(scout_engine::Lift::Model),
             "{verdict:?}"
         );
     }

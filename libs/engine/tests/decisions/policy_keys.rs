@@ -47,12 +47,18 @@ fn unlisted_decides_only_where_nothing_else_objects() {
         for command in others {
             let verdict = fixture.judge(command);
             assert!(
-                verdict.decision >= Ask && !verdict.left_to_agent && !verdict.is_relaxable(),
+                verdict.decision >= Ask
+                    && !verdict.left_to_agent
+                    && !verdict.yields_to(scout_engine::Lift::Model),
                 "{unlisted}: {command}"
             );
         }
     }
-    assert!(Fixture::new().judge("tool build | head").is_relaxable());
+    assert!(
+        Fixture::new()
+            .judge("tool build | head")
+            .yields_to(scout_engine::Lift::Model)
+    );
 }
 
 #[test]

@@ -128,18 +128,14 @@ impl Receipt {
             Decision::Ask => (TaskVerdict::NeedsApproval, Severity::Medium),
             Decision::Deny => (TaskVerdict::Block, Severity::High),
         };
-        // The agent is told this message, so the command's secrets must be out of it before it is
-        // stored.
-        let message = self.secrets().hide(&message.into()).into_owned();
         self.decision = Some(decision);
         self.verdict = Some(verdict);
-        self.layer = None;
         self.reasons.insert(
             0,
             Reason {
                 severity,
                 rule_id: rule_id.into(),
-                message,
+                message: message.into(),
                 tool_name: None,
             },
         );

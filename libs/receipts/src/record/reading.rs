@@ -81,11 +81,6 @@ impl Receipt {
         self.mode == Mode::Enforce && !self.deferred
     }
 
-    /// Whether the call needed a person's approval: at a prompt, or given before.
-    pub fn needed_approval(&self) -> bool {
-        self.decision == Some(Decision::Ask) || self.grant.is_some()
-    }
-
     /// The name of the agent whose event this is. None for `check`, which has no agent.
     pub fn agent_name(&self) -> Option<&str> {
         let has_agent = self.kind != Kind::StaticPolicyAssessment;

@@ -61,12 +61,6 @@ impl Receipt {
         self
     }
 
-    /// The secret values in what the call was given.
-    pub fn secrets(&self) -> Secrets {
-        let input = self.input();
-        input.map(|input| Secrets::of(input)).unwrap_or_default()
-    }
-
     fn input(&self) -> Option<&String> {
         self.command.as_ref().or(self.target.as_ref())
     }

@@ -1,25 +1,55 @@
 //! One receipt for each event, however often it is delivered and whichever process answers it.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
 use scout_receipts::{AppendError, Journal, Receipt, Store};
 
+use crate::guard::Guard;
 use crate::recent::{self, Recent};
 
 /// A frozen holder of the lock costs this many milliseconds, and then at worst a repeated receipt.
 const LOCK_TRIES: usize = 200;
 
-pub(crate) struct Recorder {
+/// The journals that this process has written to, by the directory under which each lies.
+#[derive(Default)]
+pub(crate) struct Journals(RefCell<HashMap<PathBuf, Recorder>>);
+
+impl Journals {
+    /// Adds the receipt to the guard's journal and to the mirror, unless it repeats a recent one.
+    pub(crate) fn append(
+        &self,
+        guard: &Guard,
+        receipt: Receipt,
+        mirror: Option<&Path>,
+    ) -> Result<(), AppendError> {
+        let (mut recorders, root) = (self.0.borrow_mut(), &guard.journal_root);
+        if let Some(recorder) = recorders.get_mut(root) {
+            return recorder.record(receipt, mirror);
+        }
+        if *root != guard.checkout.main_root {
+            // If this fails, so does the append, which says why.
+            scout_proto::state::create_private(root).ok();
+        }
+        let (recorder, recorded) = Recorder::starting_with(root, receipt, mirror);
+        recorders.insert(root.clone(), recorder);
+        recorded
+    }
+}
+
+/// One journal, and what it was given lately.
+struct Recorder {
     journal: Journal,
     recorded: Recent,
 }
 
 impl Recorder {
     /// Learns what earlier processes recorded, and appends before another one can do the same.
-    pub(crate) fn starting_with(
+    fn starting_with(
         root: &Path,
         receipt: Receipt,
         mirror: Option<&Path>,
@@ -49,11 +79,7 @@ impl Recorder {
         (recorder, appended)
     }
 
-    pub(crate) fn record(
-        &mut self,
-        receipt: Receipt,
-        mirror: Option<&Path>,
-    ) -> Result<(), AppendError> {
+    fn record(&mut self, receipt: Receipt, mirror: Option<&Path>) -> Result<(), AppendError> {
         let key = key_of(&receipt);
         if key.is_some_and(|key| self.recorded.contains(key)) {
             return Ok(());

@@ -24,12 +24,12 @@ const MAX_THREADS: usize = 4;
 /// For each directory (with its final slash; empty for the root), the names in it, with a slash
 /// between them.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Crowd(BTreeMap<String, String>);
+pub(super) struct UntrackedNames(BTreeMap<String, String>);
 
-impl Crowd {
-    /// Divides the untracked files into a crowd and the paths of those that get a mark.
+impl UntrackedNames {
+    /// Divides the untracked files into those kept by name and the paths of those that get a mark.
     pub(super) fn gather(untracked: &[&[u8]], earlier: Option<&Self>) -> (Self, Vec<Vec<u8>>) {
-        let (mut crowd, mut marked) = (Self::default(), Vec::new());
+        let (mut by_name, mut marked) = (Self::default(), Vec::new());
         for (directory, mut paths) in by_directory(untracked) {
             let has_room = marked.len() + paths.len() <= MAX_MARKED;
             // Tools keep their own files under hidden names, and for those the contents matter.
@@ -49,10 +49,10 @@ impl Crowd {
             }
             if !names.is_empty() {
                 let names = String::from_utf8_lossy(&names).into_owned();
-                crowd.0.insert(directory.to_owned(), names);
+                by_name.0.insert(directory.to_owned(), names);
             }
         }
-        (crowd, marked)
+        (by_name, marked)
     }
 
     pub(super) fn is_empty(&self) -> bool {

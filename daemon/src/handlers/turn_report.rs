@@ -1,44 +1,28 @@
 //! Tells the agent, the user and the journal what the check found.
 
-use std::collections::BTreeSet;
-
 use scout_proto::RuleId;
 use scout_proto::reply::Response;
 use scout_receipts::{Kind, Reason, Severity};
 
-use crate::hook::Hook;
+use super::{EventContext, receipts};
+use crate::turn::{Findings, UnapprovedChange};
 
 const MAX_SHOWN: usize = 20;
 
-#[derive(Default)]
-pub(super) struct Outcome {
-    pub(super) findings: Vec<UnapprovedChange>,
-    /// The required checks that have not run, or have only failed, since the last change.
-    pub(super) checks_due: BTreeSet<String>,
-    pub(super) holds_agent: bool,
-}
-
-/// A protected or out-of-scope file that changed without a person's yes.
-pub(super) struct UnapprovedChange {
-    /// Redacted and printable.
-    pub(super) path: String,
-    pub(super) is_protected: bool,
-    pub(super) is_outside_task: bool,
-}
-
-pub(super) fn deliver(hook: &Hook, outcome: &Outcome) -> Response {
-    let Outcome {
-        findings,
+/// Gives the response that holds the agent, if it is to be held.
+pub(super) fn deliver(cx: &EventContext, found: &Findings) -> Response {
+    let Findings {
+        unapproved: findings,
         checks_due,
         holds_agent,
-    } = outcome;
+    } = found;
     if !checks_due.is_empty() {
         let checks = checks_due
             .iter()
             .map(|check| format!("`{check}`"))
             .collect::<Vec<_>>()
             .join(", ");
-        hook.tell_user(&format!(
+        cx.user.tell(&format!(
             "Frontier Scout: required checks not seen to pass since the last change: {checks}"
         ));
     }
@@ -46,7 +30,7 @@ pub(super) fn deliver(hook: &Hook, outcome: &Outcome) -> Response {
         return Response::Silence;
     }
     let summary = "these files changed during this turn, and no call that the user approved accounts for them";
-    let mut receipt = hook.receipt(Kind::EndOfTurn);
+    let mut receipt = receipts::new(cx, Kind::EndOfTurn);
     receipt.task_summary = format!(
         "End of turn: {} changed",
         scout_redact::count(findings.len(), "protected or out-of-scope file")
@@ -66,13 +50,13 @@ pub(super) fn deliver(hook: &Hook, outcome: &Outcome) -> Response {
         message,
         tool_name: None,
     });
-    hook.record_or_tell(receipt);
+    receipts::store_or_tell(cx, receipt);
 
     let list = list_of(findings);
-    hook.tell_user(
+    cx.user.tell(
         "Frontier Scout: files changed outside the agent's scope, with no call that you approved:",
     );
-    list.iter().for_each(|line| hook.tell_user(line));
+    list.iter().for_each(|line| cx.user.tell(line));
     if !holds_agent {
         return Response::Silence;
     }

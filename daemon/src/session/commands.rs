@@ -27,8 +27,8 @@ const ROUTINE_GIT: [&str; 12] = [
 const BYSTANDERS: [&str; 6] = ["cat", "cd", "echo", "head", "ls", "tail"];
 
 /// A part of git's own directory that a command is there to change.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum GitPart {
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum GitPart {
     /// What the config says of other repositories.
     Remotes,
     Config,

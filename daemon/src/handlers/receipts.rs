@@ -1,0 +1,69 @@
+//! Starting and storing the receipt of an event.
+
+use scout_engine::without_heredoc_bodies;
+use scout_proto::call::Call;
+use scout_proto::environment::MIRROR_VARIABLE;
+use scout_receipts::{AppendError, Kind, Receipt};
+use scout_repo::Identity;
+
+use super::EventContext;
+use crate::session::KnownIdentity;
+
+/// A receipt that says who, where and under which policy.
+pub(super) fn new(cx: &EventContext, kind: Kind) -> Receipt {
+    let user = cx.environment.get("USER").and_then(|user| user.to_str());
+    let mut receipt = Receipt::new(kind, &cx.worktree.root, cx.worktree.head(), user);
+    receipt.note_event(cx.event);
+    receipt.note_identity(identity(cx));
+    if let Some(effective) = cx.guard().effective() {
+        receipt.policy_hash = effective.hash().map(str::to_owned);
+        receipt.required_checks = effective.policy().required_checks.clone();
+    }
+    receipt.warnings.extend(cx.guard().drift.clone());
+    receipt.mode = cx.guard().mode();
+    receipt
+}
+
+/// A receipt that also says what a call acts on.
+pub(super) fn of_call(cx: &EventContext, call: &Call) -> Receipt {
+    let mut receipt = new(cx, Kind::AgentAction);
+    receipt.note_call(call, |command| without_heredoc_bodies(command).into());
+    receipt
+}
+
+/// Fails when the journal does not have the receipt.
+pub(super) fn store(cx: &EventContext, mut receipt: Receipt) -> Result<(), AppendError> {
+    if cx.link.is_abandoned() {
+        return Ok(());
+    }
+    let guard = cx.guard();
+    if let Some(effective) = guard.effective() {
+        receipt.class_files(effective.scope());
+    }
+    let mirror = cx.environment.path(MIRROR_VARIABLE);
+    let stored = cx.state.journals.append(guard, receipt, mirror);
+    match stored.inspect_err(|error| cx.user.tell_once(error)) {
+        Err(AppendError::Mirror { .. }) => Ok(()),
+        stored => stored,
+    }
+}
+
+/// For an event that goes ahead with or without its receipt.
+pub(super) fn store_or_tell(cx: &EventContext, receipt: Receipt) {
+    store(cx, receipt).ok();
+}
+
+/// Asks git once for each session, and again when the repository's configuration has changed.
+fn identity(cx: &EventContext) -> Result<Identity, String> {
+    let checkout = &cx.guard().checkout;
+    let stored = cx.session.as_ref().and_then(|session| session.identity());
+    if let Some(known) = stored.filter(|known| known.holds_for(checkout)) {
+        return Ok(known.identity);
+    }
+    let known = KnownIdentity::ask_git(checkout)?;
+    // A session that no policy has guarded must leave no files.
+    if cx.guard().rules.is_ok() {
+        cx.remember(|session| session.note_identity(&known));
+    }
+    Ok(known.identity)
+}

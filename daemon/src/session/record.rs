@@ -1,0 +1,173 @@
+//! What is stored of one call. Its end, and the end of its turn, go by this and do not judge again,
+//! since the working directory and the disk have changed by then.
+
+use std::path::Path;
+
+use jiff::Timestamp;
+use scout_decide::{Answer, Outcome};
+use scout_engine::{Cause, Effect, Grant, Secret, Verdict};
+use scout_proto::Approval;
+use scout_proto::call::Action;
+use scout_proto::event::{Event, ToolUse};
+use scout_proto::socket::short_name;
+use scout_redact::{Secrets, redact};
+use scout_repo::Checkout;
+use serde::{Deserialize, Serialize};
+
+use super::commands::{self, GitPart};
+
+/// Names one call at its start and at its end.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct CallKey(pub(super) String);
+
+impl CallKey {
+    /// The agent's id for the call or, where it gives none, the tool and its input.
+    pub(crate) fn of(tool_use: &ToolUse) -> Self {
+        let tool = &tool_use.call.tool;
+        let id = tool_use.id.as_ref().or(tool_use.input_hash.as_ref());
+        let name = format!("{tool} {}", id.map_or("", String::as_str));
+        Self(short_name(name.as_bytes()))
+    }
+}
+
+/// Which files a call can change.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Reach {
+    NoFile,
+    NamedFiles,
+    /// It runs a program or tool whose effects we do not see, such as `git switch` or `make`.
+    AnyFile,
+}
+
+impl Reach {
+    fn of(verdict: &Verdict) -> Self {
+        let reaches = verdict.effects.iter().map(|judged| match judged.effect {
+            _ if matches!(judged.cause, Cause::KnownProgram | Cause::Bookkeeping) => Self::NoFile,
+            Effect::Read(_)
+            | Effect::List(_)
+            | Effect::Request(_)
+            | Effect::Reveal(Secret::Variable(_)) => Self::NoFile,
+            Effect::Write(_) | Effect::Tree(_) => Self::NamedFiles,
+            _ => Self::AnyFile,
+        });
+        reaches.max().unwrap_or(Self::NoFile)
+    }
+}
+
+/// What was known of a call when it was judged. Its text has passed the redactor.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct CallRecord {
+    pub(crate) key: CallKey,
+    pub(crate) at: Timestamp,
+    /// Tells whether the call ran as it was judged: another hook, or the user, may change it.
+    pub(crate) input_hash: Option<String>,
+    pub(crate) cwd: Option<String>,
+    /// The [`worktree_id`] of the working tree that it was made in.
+    pub(crate) worktree: String,
+    /// What the agent was told.
+    pub(crate) answer: Answer,
+    pub(crate) approval: Approval,
+    pub(crate) reach: Reach,
+    /// It is a call of the agent's own tool for writing files, which starts no program.
+    pub(crate) is_edit: bool,
+    /// All that it does to a file is to format it, or to put it away and back.
+    pub(crate) only_tidies: bool,
+    /// The parts of git's own directory that it is there to change.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) git_parts: Vec<GitPart>,
+    pub(crate) writes: Vec<String>,
+    /// The written files outside the checkout that are protected.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) protected_outside: Vec<String>,
+    /// The others there that the agent may not write unasked.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) out_of_scope_outside: Vec<String>,
+    pub(crate) reads: Vec<String>,
+    /// The required checks that have passed if the call succeeds.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) checks: Vec<String>,
+    /// The required checks that it runs with their status hidden.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) hidden_checks: Vec<String>,
+    /// What the prompt said that a yes would grant.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) offered: Vec<Grant>,
+    /// The hash of the policy that the session trusted.
+    pub(crate) trusted_policy: Option<String>,
+}
+
+impl CallRecord {
+    /// The record of a call with this outcome, of which the agent has been told nothing.
+    pub(crate) fn new(
+        tool_use: &ToolUse,
+        event: &Event,
+        worktree: &Checkout,
+        outcome: &Outcome,
+        secrets: &Secrets,
+    ) -> Self {
+        let redacted = |texts: &[String]| -> Vec<String> {
+            texts.iter().map(|it| secrets.redact(it).into()).collect()
+        };
+        let verdict = outcome.verdict.as_ref();
+        let listed = |list: fn(&Verdict) -> &[String]| redacted(verdict.map_or(&[], list));
+        let command = match &tool_use.call.action {
+            Action::Shell { command, .. } => Some(command.as_str()),
+            _ => None,
+        };
+        Self {
+            key: CallKey::of(tool_use),
+            at: Timestamp::now(),
+            input_hash: tool_use.input_hash.clone(),
+            cwd: event.cwd.as_deref().map(|cwd| redact(cwd).into_owned()),
+            worktree: worktree_id(&worktree.root),
+            answer: Answer::Observe,
+            approval: Approval::NotEstablished,
+            reach: verdict.map_or(Reach::NoFile, Reach::of),
+            is_edit: matches!(tool_use.call.action, Action::Write { .. }),
+            only_tidies: command.is_some_and(commands::only_tidies),
+            git_parts: command
+                .map(commands::git_parts_written_by)
+                .unwrap_or_default(),
+            writes: listed(|it| &it.writes),
+            protected_outside: redacted(&outcome.protected_outside()),
+            out_of_scope_outside: redacted(&outcome.out_of_scope_outside()),
+            reads: listed(|it| &it.reads),
+            checks: listed(|it| &it.checks_passed_on_success),
+            hidden_checks: listed(|it| &it.checks_with_hidden_status),
+            offered: Vec::new(),
+            trusted_policy: None,
+        }
+    }
+
+    /// Whether the call can start with no person's answer, and so is running until it ends.
+    pub(crate) fn starts_unprompted(&self) -> bool {
+        self.answer != Answer::Deny && self.approval != Approval::Prompted
+    }
+
+    pub(crate) fn runs_checks(&self) -> bool {
+        !self.checks.is_empty() || !self.hidden_checks.is_empty()
+    }
+
+    /// Whether anything later needs to know when the call ended.
+    pub(crate) fn bears_on_files(&self) -> bool {
+        self.reach != Reach::NoFile || self.runs_checks()
+    }
+}
+
+/// How a call ended.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct CallEnd {
+    pub(super) key: CallKey,
+    pub(crate) at: Timestamp,
+    /// What it started may still be running.
+    pub(crate) is_backgrounded: bool,
+    /// The required checks that passed, or that ran with their status hidden.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) checks_run: Vec<String>,
+}
+
+/// A short name for the working tree at `root`.
+pub(crate) fn worktree_id(root: &Path) -> String {
+    short_name(root.as_os_str().as_encoded_bytes())
+}

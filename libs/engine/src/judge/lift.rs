@@ -1,0 +1,86 @@
+//! What may overcome an objection. Every step that loosens a verdict asks here first.
+
+use scout_proto::Decision;
+
+use crate::{Cause, Client, Effect, JudgedEffect, Request};
+
+/// Something that can overcome an objection. A person's answer about the one call, at a prompt or
+/// with a pass, is not among them: it overcomes every ask, and no deny.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Lift {
+    /// A rule in one of the user's personal files.
+    PersonalRule,
+    /// A yes at an earlier prompt of the session.
+    Grant,
+    /// An allow rule in the agent's own settings.
+    OwnRules,
+    /// The decision model's answer.
+    Model,
+    /// The policy's `unlisted` key, where it leaves calls to the agent.
+    UnlistedKey,
+}
+
+impl JudgedEffect {
+    /// Whether `lift` may overcome this objection. Whether it then does is that step's to say.
+    pub fn yields_to(&self, lift: Lift) -> bool {
+        use Lift::{Grant, Model, OwnRules, PersonalRule, UnlistedKey};
+        let is_write = matches!(self.effect, Effect::Write(_) | Effect::Tree(_));
+        let lifts: &[Lift] = match self.cause {
+            Cause::Unlisted if self.decision == Decision::Deny => &[PersonalRule],
+            Cause::Unlisted if self.shows_what_runs() => {
+                &[PersonalRule, Grant, OwnRules, UnlistedKey, Model]
+            }
+            Cause::Unlisted => &[PersonalRule, Grant, OwnRules, UnlistedKey],
+            Cause::ProgramByPath => &[PersonalRule, Grant, OwnRules],
+            Cause::OutsideRepo if is_write => &[Grant],
+            Cause::OutsideRepo => &[PersonalRule, Grant, OwnRules],
+            Cause::Network => &[PersonalRule, Grant],
+            Cause::OutOfScope => &[Grant],
+            Cause::McpServer => &[PersonalRule, OwnRules],
+            Cause::UnknownValue
+            | Cause::UnknownFlag
+            | Cause::InlineCode
+            | Cause::ActingFlag
+            | Cause::Environment
+            | Cause::AmbiguousServer
+            | Cause::OutsideTask
+            | Cause::Directory
+            | Cause::Unsandboxed
+            | Cause::AlwaysAskTool
+            | Cause::AlwaysAskCommand
+            | Cause::ProtectedBranch
+            | Cause::Protected
+            | Cause::Secret
+            | Cause::SelfProtection
+            | Cause::Syntax
+            | Cause::Malformed
+            | Cause::Limit
+            | Cause::SelfApproval
+            | Cause::BlockedTool
+            | Cause::BlockedCommand => &[],
+            // These allow, and so are no objections.
+            Cause::Bookkeeping
+            | Cause::UnprotectedBranch
+            | Cause::Readable
+            | Cause::KnownProgram
+            | Cause::TempSpace
+            | Cause::AgentState
+            | Cause::InScope
+            | Cause::Disposable
+            | Cause::ListedTool
+            | Cause::ListedCommand
+            | Cause::Granted
+            | Cause::AllowedHost => &[],
+        };
+        lifts.contains(&lift)
+    }
+
+    /// Whether a command's text tells what this effect runs. A script's name does not.
+    fn shows_what_runs(&self) -> bool {
+        match &self.effect {
+            Effect::Run(invocation) => !crate::programs::names_script(&invocation.command),
+            Effect::Request(Request { client, .. }) => matches!(client, Client::Shell(_)),
+            _ => false,
+        }
+    }
+}

@@ -1,4 +1,7 @@
 //! The arguments and rendering of the command line.
+//!
+//! `commands` has a module for each command, and `args` what they share. All that they print goes
+//! through `output`. The work itself is done in the libraries.
 
 use std::ffi::OsString;
 use std::io;
@@ -35,6 +38,7 @@ pub(crate) fn build_id() -> &'static str {
     BUILD_ID.get().copied().unwrap_or_default()
 }
 
+/// Runs the command that the arguments name, and gives its exit code.
 pub fn main(build_id: &'static str) -> ExitCode {
     BUILD_ID.get_or_init(|| build_id);
     let outcome = match Cli::parse_from(arguments()).command {

@@ -18,12 +18,16 @@ use serde::{Deserialize, Serialize};
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Decision {
+    /// The call runs unprompted.
     Allow,
+    /// A person decides.
     Ask,
+    /// The call is refused.
     Deny,
 }
 
 impl Decision {
+    /// The decision as it is stored and shown.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Allow => "allow",
@@ -78,6 +82,7 @@ pub struct Call {
     /// For an MCP tool that the agent spells in its own way, each `mcp__SERVER__TOOL` that it could
     /// be.
     pub mcp_names: Vec<String>,
+    /// The main thing that it does.
     pub action: Action,
     /// What else it does, such as writing the other files of a patch.
     pub further_actions: Vec<Action>,
@@ -120,29 +125,41 @@ impl Call {
 /// they may be relative, or hold `~` or `..`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Action {
+    /// Runs a shell command.
     Shell {
+        /// Its text.
         command: String,
         /// Where it runs, if not in the working directory.
         directory: Option<String>,
     },
+    /// Reads a file.
     Read {
+        /// The file.
         path: String,
     },
+    /// Writes or removes a file.
     Write {
+        /// The file.
         path: String,
     },
     /// Looks through a directory (by default the working one): at contents, or only at names.
     Search {
+        /// The directory or file.
         path: Option<String>,
+        /// The names that it is limited to.
         glob: Option<String>,
+        /// Whether it opens the files.
         reads_contents: bool,
     },
+    /// Uses the network.
     Network {
+        /// A URL, a query or an address.
         target: String,
     },
     /// `server` is the name as configured. Without it, only the tool's encoded name tells the
     /// server.
     Mcp {
+        /// The server that has the tool.
         server: Option<String>,
     },
     /// Touches nothing but the agent's own state; or starts a subagent, whose calls are judged one
@@ -152,6 +169,7 @@ pub enum Action {
     Other,
     /// A known tool whose input lacks this field, or has it with another type.
     Malformed {
+        /// The field's name.
         field: &'static str,
     },
 }

@@ -15,13 +15,17 @@ pub struct Event {
     pub delivery_key: Option<String>,
     /// The delivery key of a second event by which the agent will announce the same call.
     pub follow_up_key: Option<String>,
+    /// What happened.
     pub kind: EventKind,
     /// The agent's own name for the event, which its reply may have to repeat.
     pub name: Option<String>,
     /// A subagent has its parent's.
     pub session_id: Option<String>,
+    /// None outside a subagent.
     pub subagent_id: Option<String>,
+    /// The agent's working directory.
     pub cwd: Option<String>,
+    /// The file in which the agent records the session.
     pub transcript_path: Option<String>,
     /// The agent's own word for how it treats permissions, for the receipt.
     pub permission_mode: Option<String>,
@@ -38,9 +42,11 @@ pub enum EventKind {
     UnreadableCall(String),
     /// A call that was let through has ended.
     CallEnd(ToolUse, Ending),
+    /// A session begins, or is resumed.
     SessionStart,
     /// The user sent a prompt, which begins a turn.
     TurnStart,
+    /// The turn is about to end.
     TurnEnd(TurnEnd),
     /// The agent is about to load settings that have changed.
     SettingsChange(SettingsChange),
@@ -52,6 +58,7 @@ pub enum EventKind {
 /// One call, as its start and its end report it.
 #[derive(Debug, Clone)]
 pub struct ToolUse {
+    /// What the agent wants to do.
     pub call: Call,
     /// The agent's id for the call, if it gives one.
     pub id: Option<String>,
@@ -64,6 +71,7 @@ pub struct ToolUse {
 /// How a call that was let through ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
+    /// It ran to its end without failing.
     Succeeded,
     /// Also a non-zero exit status that the agent counts as success, such as that of `grep`.
     Failed,
@@ -77,13 +85,16 @@ pub enum Ending {
 pub struct TurnEnd {
     /// It is only going on because a hook told it to.
     pub was_held: bool,
+    /// Some of its calls are still running.
     pub has_background_tasks: bool,
 }
 
 /// Which of the agent's settings changed.
 #[derive(Debug, Clone)]
 pub struct SettingsChange {
+    /// Whose they are.
     pub level: SettingsLevel,
+    /// The file that holds them.
     pub file: Option<String>,
 }
 

@@ -1,4 +1,8 @@
 //! What the parts agree on: calls, events, replies, file names and the wire.
+//!
+//! An agent's `event`, which may hold a `call`, travels over the `wire` to the daemon at a
+//! `socket`, and a `reply` comes back. `layout` names our files in a checkout, and `state` those
+//! outside it.
 
 mod agent;
 pub mod call;

@@ -16,8 +16,11 @@ pub const PASS_LIFETIME: Duration = Duration::from_secs(60 * 60);
 /// A call that waits for a person's approval. Its text is safe to show.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct WaitingCall {
+    /// What makes it this call and no other.
     pub fingerprint: Fingerprint,
+    /// The tool and what it acts on.
     pub summary: String,
+    /// Why it was stopped.
     pub reason: String,
 }
 

@@ -5,6 +5,7 @@ use crate::Decision;
 /// Our answer to one event. All of its text is safe to show.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Reply {
+    /// What the agent is to do.
     pub response: Response,
     /// Lines that only the user should see.
     pub for_user: Vec<String>,
@@ -17,6 +18,7 @@ pub enum Response {
     #[default]
     Silence,
     /// Run the call, ask the user about it, or refuse it.
+    #[expect(missing_docs, reason = "the comment above covers the fields")]
     Decide { decision: Decision, reason: String },
     /// Add this to what the model knows.
     Brief(String),

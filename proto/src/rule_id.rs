@@ -10,7 +10,7 @@ macro_rules! rule_ids {
         /// The id of a rule. Stored receipts hold its text, which therefore never changes.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum RuleId {
-            $($variant,)*
+            $(#[doc = concat!("`", $text, "`")] $variant,)*
         }
 
         impl RuleId {

@@ -56,7 +56,9 @@ pub struct SessionsDirectory(PathBuf);
 /// The latest run of `compile` in a checkout.
 #[derive(Debug, Clone)]
 pub struct Compilation {
+    /// The hash of the policy that was compiled.
     pub policy_hash: String,
+    /// When.
     pub at: SystemTime,
 }
 

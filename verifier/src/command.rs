@@ -17,6 +17,7 @@ use crate::task::{ScopeSource, TaskScope};
 use crate::verify::{Request, verify};
 use crate::{Error, action, disk};
 
+/// The verifier's arguments.
 #[derive(clap::Args)]
 pub struct Args {
     /// A directory in the repository

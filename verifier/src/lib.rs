@@ -1,4 +1,9 @@
 //! Checks a branch's diff against the policy of its base commit.
+//!
+//! `command` reads the arguments, with `action` filling them in on GitHub. `verify` lists the
+//! `branch`'s changes and loads the base's `policy`. It then has `judge` weigh each path against
+//! what can speak for or against it: a signed `approval`, a `review`, `codeowners` and `receipts`.
+//! The `finding`s add up to the `evidence`, which `report` renders.
 
 mod action;
 mod approval;

@@ -1,4 +1,7 @@
 //! Checks that a checkout is guarded, and proves it by running the hook.
+//!
+//! This file checks the repository's own files, and has each agent check its set-up. `layers`,
+//! `programs` and `machine` check what lies outside the repository.
 
 mod layers;
 mod machine;

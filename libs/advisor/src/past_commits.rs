@@ -9,8 +9,10 @@ use scout_repo::git::{Git, GitError};
 
 const RECENT_COMMITS: &str = "--max-count=100";
 
+/// How a policy would have judged the latest commits.
 #[derive(Default)]
 pub struct Tally {
+    /// How many were looked at.
     pub commits: usize,
     /// Those that changed a path out of scope.
     pub out_of_scope: usize,
@@ -20,9 +22,13 @@ pub struct Tally {
     pub paths: Vec<FailedPath>,
 }
 
+/// A path that would have failed past commits.
 pub struct FailedPath {
+    /// From the root of the repository.
     pub path: Vec<u8>,
+    /// Whether it is protected, as against only out of scope.
     pub is_protected: bool,
+    /// How many commits changed it.
     pub commits: usize,
 }
 

@@ -157,6 +157,7 @@ pub trait Adapter: Protocol + Setup {
 /// What an agent can do with our answer to a call. Every agent can refuse one.
 #[derive(Debug, Clone, Copy)]
 pub struct Abilities {
+    /// What becomes of an ask.
     pub asking: Asking,
     /// Whether we may say "allow". Where that fails, or overrides the user's own rules, we say
     /// nothing.
@@ -179,6 +180,7 @@ pub enum Asking {
 /// A settings file that switches our hooks off.
 #[derive(Debug)]
 pub struct HooksOff {
+    /// Its path.
     pub file: PathBuf,
     /// How it does so, as a clause that follows "it".
     pub fault: String,

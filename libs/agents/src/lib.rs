@@ -1,4 +1,9 @@
 //! All that is particular to one coding agent: a folder for each, behind one trait.
+//!
+//! `adapter` has the trait, and `setup` its half for compiling and checking. Each agent's folder
+//! has the same parts: `event` and `tools` read what it sends, `reply` writes what it reads,
+//! `places` knows its files, `setup` puts our hooks there, and `transcript` reads its history. The
+//! other files here are what several agents share.
 
 mod adapter;
 mod claude;

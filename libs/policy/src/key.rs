@@ -10,7 +10,7 @@ macro_rules! keys {
         /// A top-level key of a policy file. It prints and serialises as its name in the file.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Key {
-            $($variant,)*
+            $(#[doc = concat!("`", $name, "`")] $variant,)*
         }
 
         impl Key {

@@ -1,4 +1,8 @@
 //! The policy file, its layers, the policy in force, the path matcher and the lock.
+//!
+//! `file` loads one policy file, of any layer, and `matchers` and `scope` compile its globs.
+//! `layers` finds the files beside the repository's own, and `effective` merges them all into the
+//! policy in force, which is what the rest of the program asks.
 
 mod effective;
 mod file;

@@ -10,14 +10,19 @@ use scout_repo::files;
 
 use crate::{LoadedPolicy, Policy};
 
+/// The largest lock file.
 pub const MAX_LOCK_BYTES: u64 = 1_000_000;
 
+/// Why a lock cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub enum LockError {
+    /// The file cannot be read.
     #[error("cannot read the lock: {0}")]
     Unreadable(#[from] io::Error),
+    /// It is not the JSON of a lock.
     #[error("the lock is not a JSON object with a `policy_sha256`: {0}")]
     Malformed(#[from] serde_json::Error),
+    /// What it holds in place of the hash is none.
     #[error("the lock's `policy_sha256` is not 64 lower-case hex digits")]
     BadHash,
 }
@@ -26,6 +31,7 @@ pub enum LockError {
 /// valid.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
 pub struct Lock {
+    /// The hash of the policy.
     pub policy_sha256: String,
     /// The agents that were compiled for, as far as this release knows them.
     #[serde(default, deserialize_with = "known_agents")]
@@ -41,6 +47,7 @@ fn known_agents<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Agent>
 }
 
 impl Lock {
+    /// Reads a lock from its bytes.
     pub fn parse(bytes: &[u8]) -> Result<Self, LockError> {
         let json = String::from_utf8_lossy(bytes);
         let members: serde_json::Map<_, _> = serde_json::from_str(files::without_bom(&json))?;
@@ -57,6 +64,7 @@ impl Lock {
         }
     }
 
+    /// Reads the lock at this path.
     pub fn read(path: &Path) -> Result<Self, LockError> {
         Self::parse(&files::read_limited(path, MAX_LOCK_BYTES)?)
     }

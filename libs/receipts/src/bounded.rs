@@ -37,6 +37,7 @@ impl<V> Recent<V> {
             .or_else(|| self.older.remove(&key))
     }
 
+    /// Takes out the value of this key, if it is still remembered.
     pub fn remove(&mut self, key: impl Hash) -> Option<V> {
         let key = self.hasher.hash_one(key);
         self.newer.remove(&key).or_else(|| self.older.remove(&key))

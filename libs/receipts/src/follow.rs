@@ -9,6 +9,7 @@ use crate::lines::{Line, Lines, LinesBackwards};
 use crate::store::{MAX_RECORD_BYTES, identity};
 use crate::{Filter, Receipt, Store};
 
+/// Hands out a journal's receipts as they are appended.
 pub struct Follower {
     main_root: PathBuf,
     current: Option<Source>,

@@ -18,15 +18,20 @@ pub(crate) const ROTATE_AT_BYTES: u64 = 16 << 20;
 /// Ample for another process to finish a write that we saw the first part of.
 const WRITE_IN_FLIGHT: Duration = Duration::from_millis(5);
 
+/// Where a receipt could not be stored, and why.
 #[derive(Debug, thiserror::Error)]
 pub enum AppendError {
+    /// The receipt is lost.
     #[error("no receipt can be written to {}: {cause}", path.display())]
+    #[expect(missing_docs, reason = "the comment above covers the fields")]
     Journal { path: PathBuf, cause: io::Error },
     /// The journal itself has the receipt.
     #[error("receipts cannot be copied to {}: {cause}", path.display())]
+    #[expect(missing_docs, reason = "the comment above covers the fields")]
     Mirror { path: PathBuf, cause: io::Error },
 }
 
+/// A repository's journal, open for appending.
 pub struct Journal {
     main_root: PathBuf,
     own: Appender,

@@ -5,13 +5,16 @@ use std::io::{self, BufRead, BufReader, Read};
 
 const BLOCK_BYTES: usize = 256 << 10;
 
+/// One line of a file.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Line<'a> {
     /// With its newline, unless it is the last and has none.
     Text(&'a [u8]),
+    /// A line past the limit, which was skipped.
     TooLong,
 }
 
+/// The lines of a stream, first to last.
 pub struct Lines<R> {
     source: BufReader<R>,
     max_bytes: usize,
@@ -19,6 +22,7 @@ pub struct Lines<R> {
 }
 
 impl<R: Read> Lines<R> {
+    /// A line of over `max_bytes` is skipped, and reported as too long.
     pub fn new(source: R, max_bytes: usize) -> Self {
         Self {
             source: BufReader::with_capacity(BLOCK_BYTES, source),
@@ -27,6 +31,7 @@ impl<R: Read> Lines<R> {
         }
     }
 
+    /// The next line, or None at the end.
     pub fn next_line(&mut self) -> io::Result<Option<Line<'_>>> {
         self.line.clear();
         self.source

@@ -49,8 +49,11 @@ impl Pattern {
 pub struct Filter {
     /// Any of these. The end of a call is no decision, so it then never matches.
     pub decisions: Vec<Decision>,
+    /// The agent's name.
     pub agent: Option<String>,
+    /// The tool's name.
     pub tool: Option<Pattern>,
+    /// A file that was written, read or flagged.
     pub path: Option<Pattern>,
     /// The rule that decided.
     pub rule: Option<Pattern>,
@@ -58,13 +61,18 @@ pub struct Filter {
     pub only_writes: bool,
     /// Only those among them where the file is protected.
     pub only_protected: bool,
+    /// The branch that it was made on.
     pub branch: Option<String>,
+    /// The agent's id for the session.
     pub session_id: Option<String>,
+    /// From this time on.
     pub since: Option<Timestamp>,
+    /// Before this time.
     pub until: Option<Timestamp>,
 }
 
 impl Filter {
+    /// Whether the receipt meets every condition.
     pub fn admits(&self, receipt: &Receipt) -> bool {
         let ruling = receipt.ruling().filter(|_| receipt.realized.is_none());
         let mut paths = [
@@ -114,11 +122,13 @@ impl Filter {
 /// A receipt, and for a decision on a call what the journal says of that call's end.
 #[derive(Debug, Serialize)]
 pub struct Listed {
+    /// The receipt as it was stored.
     #[serde(flatten)]
     pub receipt: Receipt,
     /// None where the question does not arise or has no answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ran: Option<bool>,
+    /// How the call ended, if its end is on record.
     #[serde(skip)]
     pub ending: Option<Status>,
 }
@@ -143,6 +153,7 @@ pub struct Listing<'a> {
 }
 
 impl Store {
+    /// The receipts that the filter admits, newest first.
     pub fn list<'a>(&'a self, filter: &'a Filter) -> io::Result<Listing<'a>> {
         Ok(Listing::new(
             Box::new(self.all_since(filter.since)?),

@@ -14,11 +14,16 @@ use crate::{Kind, Listed, Listing, Receipt, redact};
 /// The figures of a listing.
 #[derive(Debug, Default, Serialize)]
 pub struct Stats {
+    /// The counts of all the receipts.
     #[serde(flatten)]
     pub total: Counts,
+    /// Lines and files that held no receipt.
     pub unreadable: usize,
+    /// The most frequent causes of denials.
     pub denied: Vec<RuleTally>,
+    /// The most frequent causes of prompts.
     pub prompts: Vec<RuleTally>,
+    /// The protected files that were written most.
     pub protected_files: Vec<ProtectedFile>,
     /// The same counts for each repository, user, agent or rule, where they were asked for. Most
     /// calls first.
@@ -31,10 +36,15 @@ pub struct Stats {
 pub struct Counts {
     /// The sum of `allow`, `ask`, `deny` and `deferred`.
     pub calls: usize,
+    /// Calls that were allowed.
     pub allow: usize,
+    /// Calls that asked.
     pub ask: usize,
+    /// Calls that were denied.
     pub deny: usize,
+    /// Calls that were left to the agent's own rules.
     pub deferred: usize,
+    /// Calls that asked, and then ran.
     pub asked_and_ran: usize,
     /// Calls whose decision was only recorded.
     pub observed: usize,
@@ -42,8 +52,11 @@ pub struct Counts {
     pub left_and_not_run: usize,
     /// Calls that wrote a protected file or set out to, and turns that changed one unasked.
     pub protected_writes: usize,
+    /// Sessions that started.
     pub sessions: usize,
+    /// Turns whose check found something.
     pub end_of_turn_findings: usize,
+    /// Changes of settings that were kept out of a session.
     pub refused_config_changes: usize,
 }
 
@@ -51,16 +64,22 @@ pub struct Counts {
 #[derive(Debug, Clone, Copy, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Grouping {
+    /// The project, by its remote or else its path.
     Repo,
+    /// The person, by their git address or else their account.
     User,
+    /// The coding agent.
     Agent,
+    /// The rule that decided.
     Rule,
 }
 
 /// The counts of one repository, user, agent or rule.
 #[derive(Debug, Serialize)]
 pub struct Group {
+    /// Its name.
     pub key: String,
+    /// Its counts.
     #[serde(flatten)]
     pub counts: Counts,
 }
@@ -68,9 +87,13 @@ pub struct Group {
 /// The calls that were stopped for one reason.
 #[derive(Debug, Serialize)]
 pub struct RuleTally {
+    /// How many there were.
     pub count: usize,
+    /// How many then ran.
     pub ran: usize,
+    /// The rule that stopped them.
     pub rule_id: String,
+    /// Its reason.
     pub message: String,
     /// The latest of them.
     pub example: String,
@@ -79,10 +102,13 @@ pub struct RuleTally {
 /// A protected file that agents wrote or set out to write.
 #[derive(Debug, Serialize)]
 pub struct ProtectedFile {
+    /// How often.
     pub count: usize,
     /// The calls that then ran, and the turns after which it had changed.
     pub written: usize,
+    /// The project that has the file.
     pub repo: String,
+    /// The file, from the root of the checkout.
     pub path: String,
 }
 

@@ -23,6 +23,7 @@ pub type Entry = Option<Receipt>;
 
 pub(crate) type Entries<'a> = Box<dyn Iterator<Item = io::Result<Entry>> + 'a>;
 
+/// A checkout's receipts, open for reading.
 pub struct Store {
     pub(crate) directory: Option<Directory>,
     pub(crate) main_root: PathBuf,

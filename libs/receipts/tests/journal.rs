@@ -1,3 +1,4 @@
+//! Writing to the journal, and reading it back.
 #![cfg(test)]
 
 use std::collections::HashSet;

@@ -1,3 +1,4 @@
+//! The published schema, and the manual, describe the receipt as it is.
 #![cfg(test)]
 
 use std::fs;

@@ -21,14 +21,19 @@ pub use ran::Ran;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+/// The policy, from the root of the repository.
 pub const POLICY_FILE: &str = "frontier-scout.policy.json";
+/// The journal's current file, likewise.
 pub const JOURNAL_FILE: &str = ".frontier-scout/receipts/receipts.jsonl";
 
 /// A home directory that holds one git repository, with a socket directory of its own.
 /// Dropping it stops the daemons that it started.
 pub struct Sandbox {
+    /// The throwaway `HOME`.
     pub home: PathBuf,
+    /// The root of the repository.
     pub repo: PathBuf,
+    /// The directory of the daemons' sockets.
     pub sockets: PathBuf,
     dialect: Option<&'static dyn dialect::Dialect>,
     _scratch: TempDir,
@@ -46,6 +51,7 @@ impl Sandbox {
         Self::with_repo_at("app")
     }
 
+    /// An empty repository at this path in the home.
     pub fn with_repo_at(relative_to_home: &str) -> Self {
         // Not `TMPDIR`, which on macOS is too long for a socket address.
         let scratch = tempfile::Builder::new()
@@ -74,6 +80,7 @@ impl Sandbox {
         sandbox
     }
 
+    /// The absolute form of a path in the repository.
     pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
         self.repo.join(relative)
     }
@@ -85,14 +92,17 @@ impl Sandbox {
         fs::write(path, contents).unwrap();
     }
 
+    /// Writes the policy without compiling it.
     pub fn write_policy(&self, policy: &Value) {
         self.write(POLICY_FILE, format!("{policy:#}\n"));
     }
 
+    /// The text of a file.
     pub fn read(&self, relative: impl AsRef<Path>) -> String {
         fs::read_to_string(self.path(relative)).unwrap()
     }
 
+    /// The JSON in a file.
     pub fn read_json(&self, relative: impl AsRef<Path>) -> Value {
         serde_json::from_str(&self.read(relative)).unwrap()
     }
@@ -136,6 +146,7 @@ impl Sandbox {
         self.git(&["rev-parse", "HEAD"])
     }
 
+    /// Runs `frontier-scout` in the repository.
     pub fn scout(&self, args: &[&str]) -> Ran {
         run(self.command("frontier-scout").args(args), "")
     }
@@ -159,6 +170,7 @@ impl Sandbox {
         event
     }
 
+    /// The event that comes before a call.
     pub fn pre_tool_use(&self, tool: &str, input: &Value) -> Value {
         self.event(
             "PreToolUse",
@@ -173,6 +185,7 @@ impl Sandbox {
             .unwrap_or_else(|| run(&mut self.command("frontier-scout-hook"), event.to_string()))
     }
 
+    /// Asks about a shell command, which is not run.
     pub fn bash(&self, command: &str) -> Ran {
         self.hook(&self.pre_tool_use("Bash", &json!({"command": command})))
     }

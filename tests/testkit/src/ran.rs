@@ -4,11 +4,14 @@ use std::process::Output;
 
 use serde_json::Value;
 
+/// A program's exit code and output.
 #[derive(Debug)]
 pub struct Ran {
     /// -1 when a signal ended it.
     pub code: i32,
+    /// Its standard output.
     pub stdout: String,
+    /// Its standard error.
     pub stderr: String,
 }
 
@@ -24,11 +27,13 @@ impl From<Output> for Ran {
 }
 
 impl Ran {
+    /// Asserts that it succeeded.
     #[track_caller]
     pub fn ok(self) -> Self {
         self.exits(0)
     }
 
+    /// Asserts its exit code.
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
         assert_eq!(
@@ -50,6 +55,7 @@ impl Ran {
         self
     }
 
+    /// Its standard output, parsed.
     #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in {self:?}"))

@@ -23,6 +23,7 @@ pub struct Draft {
 
 /// One change, as the approver is shown it.
 pub struct DraftLine {
+    /// The path, safe to show.
     pub path: String,
     /// `added`, `changed` or `deleted`.
     pub verb: &'static str,
@@ -30,9 +31,11 @@ pub struct DraftLine {
     pub reason: &'static str,
 }
 
+/// A statement that was signed and saved.
 pub struct Written {
     /// Relative to the root of the checkout.
     pub file: String,
+    /// When it stops counting.
     pub expires: Timestamp,
     /// None when the key is not among the base policy's `approvers`, so that the statement approves
     /// nothing.
@@ -82,6 +85,7 @@ impl Draft {
         })
     }
 
+    /// The changes that a signature would approve.
     pub fn lines(&self) -> Vec<DraftLine> {
         let line = |(change, reason): &(Change, &'static str)| DraftLine {
             path: shown(&change.path),
@@ -96,6 +100,7 @@ impl Draft {
         (&self.branch.merge_base, &self.branch.head)
     }
 
+    /// Signs with the SSH key at this path, and saves the statement.
     pub fn sign(&self, key: &Path, lifetime: SignedDuration) -> Result<Written, Error> {
         let Branch {
             git,

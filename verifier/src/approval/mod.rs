@@ -1,4 +1,7 @@
 //! Signed approval: which statements hold for a branch, and so which of its paths pass.
+//!
+//! A `draft` becomes a `statement` with a `signature`. This file checks the statements that a
+//! branch brings, and `presence` whether a security key was touched.
 
 mod draft;
 mod presence;

@@ -1,4 +1,6 @@
 //! What a branch changes, relative to its base.
+//!
+//! `base` resolves the base's name, and `worktree` stands uncommitted work in for a commit.
 
 pub(crate) mod base;
 mod worktree;

@@ -20,6 +20,7 @@ const MAX_CODEOWNERS_BYTES: u64 = 3_000_000;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Owner(String);
 
+/// The text is no owner that CODEOWNERS accepts.
 #[derive(Debug, thiserror::Error)]
 #[error("an owner is `@user`, `@org/team` or an email address")]
 pub struct OwnerError;

@@ -15,8 +15,10 @@ use crate::{Error, disk, policy};
 
 const MAX_NAME_CHARS: usize = 120;
 
+/// What an export did.
 #[derive(Debug, Default)]
 pub struct Exported {
+    /// How many files it wrote.
     pub written: usize,
     /// Left out, because they were made under a policy other than the base's and would fail the
     /// branch.

@@ -1,5 +1,8 @@
 //! Checks a branch's receipts and gathers their claims. A receipt can count against a change, but
 //! never approves one.
+//!
+//! They come from the local `journal`, or from `files` that `export` wrote and `strict` reads.
+//! `claims` sums up what they say.
 
 mod claims;
 mod export;

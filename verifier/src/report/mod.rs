@@ -1,4 +1,6 @@
 //! The evidence, rendered for a log, a terminal, GitHub's step summary and code scanning.
+//!
+//! Each form has a file, and `advice` has the next steps that they share.
 
 mod advice;
 pub(crate) mod log;

@@ -1,4 +1,6 @@
 //! `allow`: what a person lets their own agent do.
+//!
+//! `rules` turns the flags into checked rules, and `list` prints the saved ones.
 
 mod list;
 mod rules;

@@ -1,4 +1,7 @@
 //! `receipts`: reading and keeping the journal.
+//!
+//! Each subcommand has a file. `source` opens the journal or what `--from` names, `filter` has the
+//! flags that narrow it, and `render` prints one receipt.
 
 mod fail_on;
 mod filter;

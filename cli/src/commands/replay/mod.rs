@@ -1,4 +1,6 @@
 //! `replay`: judges past tool calls under a policy.
+//!
+//! The advisor does the judging. `render` prints its report, and `apply` saves its suggestions.
 
 mod apply;
 mod render;

@@ -17,6 +17,7 @@ use super::past_call::{Contexts, PastCall, Place};
 
 const MAX_LINE_BYTES: usize = 16 << 20;
 
+/// The transcripts and receipts that hold a repository's past calls.
 pub struct History {
     checkout: Checkout,
     /// Transcripts come first: they hold a call whole, where its receipt may not.
@@ -29,8 +30,11 @@ pub struct History {
 /// What was passed over, in lines.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub struct Skipped {
+    /// Records of a form that we do not know.
     pub unknown: usize,
+    /// Lines that were cut short.
     pub torn: usize,
+    /// Lines past the limit on size.
     pub huge: usize,
     /// Receipts that hold too little of their call.
     pub incomplete: usize,
@@ -81,6 +85,7 @@ impl History {
         })
     }
 
+    /// The size of all the files, for showing progress.
     pub fn bytes(&self) -> u64 {
         self.files
             .iter()

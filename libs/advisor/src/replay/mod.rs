@@ -1,5 +1,9 @@
 //! Judges past tool calls under a policy, and finds the rules that would have saved prompts. It
 //! runs nothing.
+//!
+//! `history` streams each `past_call`, and `batch` judges them into a `report`. For the prompts
+//! among them, `candidates` finds the rules that would help (with `cover` and `places` for paths),
+//! `suggest` picks the best, and `amend` writes those into a policy.
 
 mod amend;
 mod batch;
@@ -30,8 +34,10 @@ pub use self::suggest::Suggestion;
 /// Why past calls could not be judged.
 #[derive(Debug, thiserror::Error)]
 pub enum ReplayError {
+    /// The policy cannot be applied.
     #[error(transparent)]
     Policy(#[from] PolicyError),
+    /// A file of past calls cannot be read.
     #[error(transparent)]
     History(#[from] FileError),
 }

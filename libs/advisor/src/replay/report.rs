@@ -15,35 +15,50 @@ use super::suggest::{Suggester, Suggestion};
 /// Each list has its most frequent first.
 #[derive(Debug, Serialize)]
 pub struct Report {
+    /// How many calls got each outcome.
     #[serde(flatten)]
     pub shares: Shares,
+    /// The denied calls, by cause.
     pub denied: Vec<CallGroup>,
+    /// The calls that asked, by cause.
     pub prompts: Vec<CallGroup>,
+    /// The rules that would save the most prompts.
     pub suggestions: Vec<Suggestion>,
     /// By all of the suggestions together.
     pub prompts_saved: usize,
     /// The shares under the policy that this one is compared with.
     pub baseline: Option<Shares>,
+    /// The calls whose outcome differs under the other policy.
     pub changes: Vec<Difference>,
+    /// The records that held no call to judge.
     pub skipped: Skipped,
 }
 
+/// How many calls got each outcome.
 #[derive(Debug, Clone, Copy, Default, Serialize)]
 pub struct Shares {
+    /// All of them.
     pub calls: usize,
+    /// Those that run unprompted.
     pub allow: usize,
+    /// Those that prompt.
     pub ask: usize,
+    /// Those that are refused.
     pub deny: usize,
+    /// Those that are left to the agent's own rules.
     pub deferred: usize,
 }
 
 /// The calls that one rule stopped for the same thing.
 #[derive(Debug, Serialize)]
 pub struct CallGroup {
+    /// How many calls there are.
     pub count: usize,
+    /// The rule that decided them.
     pub rule_id: &'static str,
     /// The program, place or line of the policy that these calls have in common.
     pub subject: String,
+    /// One of the calls.
     pub example: String,
     /// The reason that the example gets.
     pub reason: String,
@@ -52,8 +67,11 @@ pub struct CallGroup {
 /// Calls whose outcome differs between two policies. The cause is that of the stricter.
 #[derive(Debug, Serialize)]
 pub struct Difference {
+    /// The ruling before.
     pub from: Ruling,
+    /// The ruling after.
     pub to: Ruling,
+    /// The calls, and why they now get it.
     #[serde(flatten)]
     pub cause: CallGroup,
 }
@@ -93,6 +111,7 @@ pub(super) fn judge(past: &PastCall, rules: &Rules, baseline: Option<&Rules>) ->
 }
 
 impl Shares {
+    /// How many calls got this ruling.
     pub fn of(mut self, outcome: Ruling) -> usize {
         *self.count(outcome)
     }

@@ -19,13 +19,16 @@ const MAX_TRIED: usize = 3 * MAX_SUGGESTIONS;
 /// A longer call is not kept to be tried again.
 const MAX_SAMPLE_BYTES: usize = 8 << 10;
 
+/// A rule that would have saved prompts.
 #[derive(Debug, Clone, Serialize)]
 pub struct Suggestion {
     /// The list in the policy, and the item to add to it.
     pub key: &'static str,
+    /// The item to add.
     pub value: String,
     /// The prompts that come back if this rule alone is left out.
     pub saves: usize,
+    /// One of the calls that it lets through.
     pub example: String,
 }
 

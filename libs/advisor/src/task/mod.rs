@@ -1,5 +1,8 @@
 //! Assesses a task, given in words, before an agent starts on it. It is a forecast: only the hook
 //! sees real calls.
+//!
+//! `commands` and `capabilities` read the words, this file judges what they find, and `record`
+//! leaves the receipt.
 
 mod capabilities;
 mod commands;
@@ -21,7 +24,9 @@ pub use self::record::Subject;
 
 /// What a task is likely to meet under the policy.
 pub struct Assessment {
+    /// The strictest decision that any part of the task would get.
     pub decision: Decision,
+    /// Why.
     pub reasons: Vec<Reason>,
     /// Each capability, and whether the task is likely to need it.
     pub capabilities: Vec<(&'static str, bool)>,
@@ -64,6 +69,7 @@ impl Concern {
 }
 
 impl Assessment {
+    /// Assesses a task under the policy in force.
     pub fn of(
         task: &str,
         changed_files: &[String],

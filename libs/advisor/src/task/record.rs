@@ -12,9 +12,13 @@ use super::Assessment;
 
 /// What was assessed, and under which policy.
 pub struct Subject<'a> {
+    /// The task, in the user's words.
     pub task: &'a str,
+    /// The files that it is said to change.
     pub changed_files: &'a [String],
+    /// The policy's required checks.
     pub required_checks: &'a [String],
+    /// The policy that was applied.
     pub policy_file: &'a Path,
 }
 

@@ -1,4 +1,8 @@
 //! Claude Code: its events, its tools, its settings and the replies that it reads.
+//!
+//! Beside the parts that every agent has, `settings` knows when it drops a file, `config_change`
+//! when an edit would switch us off, `own_permissions` what the user has allowed there, and
+//! `own_files` what it writes by itself.
 
 mod config_change;
 mod event;

@@ -1,4 +1,7 @@
 //! Codex: its events, its tools, its settings and its transcripts.
+//!
+//! Beside the parts that every agent has, `shell_patch` finds a patch that is sent as a command,
+//! and `exit_code` looks up how a command ended.
 
 mod event;
 mod exit_code;

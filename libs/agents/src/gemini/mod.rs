@@ -1,4 +1,8 @@
 //! Gemini CLI: its events, its tools, its settings and its transcripts.
+//!
+//! Beside the parts that every agent has, `terminal` and `own_rules` say whether an ask is safe to
+//! give, `paths` what it does to a path after us, and `dotenv` which variables a repository could
+//! have set.
 
 mod dotenv;
 mod event;

@@ -23,7 +23,9 @@ pub trait TranscriptReader {
 pub struct RecordedCall {
     /// The agent's id for it. The same call under the same id counts once, its receipt included.
     pub id: Option<String>,
+    /// The call, in neutral terms.
     pub call: Call,
+    /// Where and when it was made.
     pub origin: Origin,
 }
 

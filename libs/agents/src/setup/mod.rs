@@ -1,4 +1,9 @@
 //! How an agent is set up, checked and read back: the half of an adapter that no hook call uses.
+//!
+//! These are the parts that every agent's own `setup` is made of. `hook_command` words the entry
+//! that starts our hook, and `shared_json` and `hook_file` merge it into a user's file. `summary`
+//! is what goes in from the policy; `customs`, `mcp`, `history` and `health` are what comes back
+//! out.
 
 mod customs;
 pub mod health;

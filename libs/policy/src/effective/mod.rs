@@ -1,4 +1,6 @@
 //! The policy in force. Nothing else decides.
+//!
+//! `merge` combines the layers' keys, and `source` remembers which file each rule came from.
 
 mod merge;
 mod source;

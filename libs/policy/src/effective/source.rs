@@ -10,6 +10,7 @@ use crate::{Key, Layer, LoadedPolicy, PolicyError};
 /// The place of one rule.
 #[derive(Debug, Clone, Copy)]
 pub struct RuleSource<'a> {
+    /// The layer whose file has the rule.
     pub layer: Layer,
     /// The repository's file goes by its name alone.
     pub file: &'a Path,

@@ -34,6 +34,7 @@ impl PolicyError {
         }
     }
 
+    /// The repository's policy file could not be read at all.
     pub fn unreadable(error: &io::Error) -> Self {
         if error.kind() == io::ErrorKind::NotFound {
             let help = "restore it from git, or write one with `frontier-scout init`";
@@ -69,10 +70,12 @@ impl PolicyError {
         }
     }
 
+    /// Whether the fault is that there is no file.
     pub fn is_missing(&self) -> bool {
         self.missing
     }
 
+    /// The line of the fault, counted from 1. None for a fault of the whole file.
     pub fn line(&self) -> Option<usize> {
         self.place
             .as_ref()

@@ -1,4 +1,7 @@
 //! The policy file: its types, and loading it into the form that decides.
+//!
+//! A file is parsed, checked by `shape` and then by `values`, and only then read into `types`. A
+//! fault on the way is an `error` that points at its line.
 
 mod by_key;
 mod error;
@@ -24,6 +27,7 @@ use crate::{GlobList, Key, Layer, Scope};
 use scout_proto::canonical;
 use scout_repo::files;
 
+/// The largest policy file of any layer.
 pub const MAX_POLICY_BYTES: u64 = 1_000_000;
 
 /// Plain JSON and nothing more, since frontier-scout 2.2.0 must be able to read the same file.
@@ -130,6 +134,7 @@ impl LoadedPolicy {
         &self.policy
     }
 
+    /// The matcher for the policy's paths.
     pub fn scope(&self) -> &Scope {
         &self.matchers.scope
     }
@@ -149,6 +154,7 @@ impl LoadedPolicy {
         &self.source
     }
 
+    /// The hash that the lock and receipts hold.
     pub fn hash(&self) -> &str {
         &self.hash
     }

@@ -146,6 +146,7 @@ impl Default for Policy {
 }
 
 impl Policy {
+    /// Whether `approval_gates` lists this gate.
     pub fn has_gate(&self, gate: Gate) -> bool {
         self.approval_gates.contains(&gate)
     }
@@ -170,8 +171,13 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+/// A kind of action that `approval_gates` can name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[expect(
+    missing_docs,
+    reason = "the words say it, and a comment on one would change the schema"
+)]
 pub enum Gate {
     Network,
     Shell,
@@ -182,16 +188,27 @@ pub enum Gate {
     Deploy,
 }
 
+/// Whether decisions are applied or only recorded.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[expect(
+    missing_docs,
+    reason = "the words say it, and a comment on one would change the schema"
+)]
 pub enum Mode {
     #[default]
     Enforce,
     Observe,
 }
 
+/// Who decides: a person (`ask`), nobody (`deny`), the agent's own rules (`native`), or the agent
+/// where it checks each call itself (`auto`).
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[expect(
+    missing_docs,
+    reason = "the words say it, and a comment on one would change the schema"
+)]
 pub enum Unlisted {
     #[default]
     Ask,
@@ -200,10 +217,15 @@ pub enum Unlisted {
     Auto,
 }
 
+/// Who is told of a turn's unaccounted changes: nobody, the user, or the agent too.
 #[derive(
     Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "lowercase")]
+#[expect(
+    missing_docs,
+    reason = "the words say it, and a comment on one would change the schema"
+)]
 pub enum EndOfTurn {
     Off,
     #[default]
@@ -211,17 +233,23 @@ pub enum EndOfTurn {
     Block,
 }
 
+/// Calls with the decision that each must get.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Examples {
+    /// These must run unprompted.
     pub allow: Vec<String>,
+    /// These must ask.
     pub ask: Vec<String>,
+    /// These must be denied.
     pub deny: Vec<String>,
 }
 
+/// A person or team who may approve a protected or out-of-scope change.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Approver {
+    /// What reports call them.
     pub name: String,
     /// A public key, as one line of an `authorized_keys` file without options.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -253,16 +281,23 @@ impl Approver {
     }
 }
 
+/// Whose decision model is asked.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[expect(
+    missing_docs,
+    reason = "the words say it, and a comment on one would change the schema"
+)]
 pub enum Provider {
     #[default]
     Typesafe,
 }
 
+/// The settings of the decision model.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct DecisionModel {
+    /// Whose model it is.
     pub provider: Provider,
     /// A pinned version, or an alias such as `jev-latest`.
     pub model: String,

@@ -1,4 +1,7 @@
 //! The policy files that apply beside the repository's own.
+//!
+//! `places` says where they lie, and `keys` what each may set. `personal` and `task` write the two
+//! that commands change, through `edit`.
 
 pub mod edit;
 mod keys;
@@ -74,9 +77,11 @@ impl fmt::Display for Layer {
 /// One policy file and the layer that it belongs to.
 #[derive(Debug)]
 pub struct LayerFile {
+    /// Whose file it is.
     pub layer: Layer,
     /// Where it was read from, or what else to call it in a message.
     pub path: PathBuf,
+    /// Its contents.
     pub loaded: LoadedPolicy,
 }
 

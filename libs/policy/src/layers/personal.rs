@@ -26,7 +26,9 @@ pub enum PersonalError {
     /// The file is broken, or would be with the new rule.
     #[error("the personal rules were not changed")]
     Invalid(#[from] PolicyError),
+    /// The file at `path` cannot be written.
     #[error("cannot write `{}`: {cause}", path.display())]
+    #[expect(missing_docs, reason = "the comment above covers the fields")]
     Unwritable { path: PathBuf, cause: io::Error },
 }
 

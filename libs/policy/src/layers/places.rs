@@ -15,7 +15,9 @@ const SCOPES_DIR: &str = "scopes";
 /// A place where a layer may have a file.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct LayerPath {
+    /// Whose file it would be.
     pub layer: Layer,
+    /// Where it would lie.
     pub path: PathBuf,
     /// The environment names the file, so it must be there.
     pub is_named: bool,

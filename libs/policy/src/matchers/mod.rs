@@ -1,4 +1,7 @@
 //! A policy's globs and host names, compiled once so that a call only has to match them.
+//!
+//! `globs`, `hosts` and `disposable` each compile one sort of list. Paths in the repository are the
+//! business of `scope`.
 
 mod disposable;
 mod globs;

@@ -33,8 +33,11 @@ pub fn guard_files() -> &'static [&'static str] {
 /// put it there.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum PathClass<'a> {
+    /// A change needs a person's approval, by this glob.
     Protected(&'a str),
+    /// It may be changed, by this glob.
     Allowed(&'a str),
+    /// No glob names it.
     OutOfScope,
 }
 

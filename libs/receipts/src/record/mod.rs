@@ -1,4 +1,7 @@
 //! The receipt as it is stored. Doc comments here become the descriptions in the JSON Schema.
+//!
+//! `making` fills one in, `scrub` redacts it before it is stored or shown, and `reading` interprets
+//! one from any release.
 
 mod making;
 mod reading;
@@ -32,6 +35,7 @@ pub struct Receipt {
     /// 1; absent from the receipts of frontier-scout 2.2.0.
     #[serde(skip_serializing_if = "is_default")]
     pub format_version: Option<u32>,
+    /// What sort of event it records.
     pub kind: Kind,
     /// What was decided, or in observe mode would have been. A call that ran says `allow`.
     pub decision: Option<Decision>,
@@ -54,7 +58,9 @@ pub struct Receipt {
     pub layer: Option<Layer>,
     /// The tool and what it acts on, to 500 characters.
     pub task_summary: String,
+    /// The agent's own name for the tool.
     pub tool_name: Option<String>,
+    /// What sort of thing the tool does.
     #[serde(skip_serializing_if = "is_default")]
     pub action: Option<ActionKind>,
     /// A shell command, to 4,096 bytes, without the contents that it writes to files.
@@ -69,6 +75,7 @@ pub struct Receipt {
     /// The names that a search is limited to.
     #[serde(skip_serializing_if = "is_default")]
     pub glob: Option<String>,
+    /// The MCP server that has the tool.
     #[serde(skip_serializing_if = "is_default")]
     pub mcp_server: Option<String>,
     /// The first 16 hex digits of the SHA-256 of the call's canonical input.
@@ -95,6 +102,7 @@ pub struct Receipt {
     pub truncated: bool,
     /// The policy's required checks; at the end of a turn, those that have not passed.
     pub required_checks: Vec<String>,
+    /// Anything that went wrong on the way.
     pub warnings: Vec<String>,
     /// Null before a call, and how it ended after it.
     pub realized: Option<Realized>,
@@ -102,6 +110,7 @@ pub struct Receipt {
     pub decision_model: Option<Consultation>,
     /// The hash of the policy that was applied.
     pub policy_hash: Option<String>,
+    /// The file of that policy, where it is not the repository's.
     #[serde(skip_serializing_if = "is_default")]
     pub policy_path: Option<String>,
     /// The root of the checkout.
@@ -109,6 +118,7 @@ pub struct Receipt {
     /// The project that the checkout is a clone of, as `host/owner/name`.
     #[serde(skip_serializing_if = "is_default")]
     pub remote: Option<String>,
+    /// The agent's working directory.
     #[serde(skip_serializing_if = "is_default")]
     pub cwd: Option<String>,
     /// Null when `HEAD` is detached.
@@ -121,20 +131,25 @@ pub struct Receipt {
     /// Git's `user.email` in the checkout.
     #[serde(skip_serializing_if = "is_default")]
     pub git_email: Option<String>,
+    /// The account on the machine.
     #[serde(skip_serializing_if = "is_default")]
     pub user: Option<String>,
+    /// The machine's name.
     #[serde(skip_serializing_if = "is_default")]
     pub host: Option<String>,
     /// The coding agent, such as `claude`. Receipts from before 3.1.0 lack it, and are all Claude
     /// Code's.
     #[serde(skip_serializing_if = "is_default")]
     pub agent: Option<String>,
+    /// The agent's id for the session.
     pub session_id: Option<String>,
     /// Null outside a subagent.
     pub agent_id: Option<String>,
     /// The same before and after one call.
     pub tool_use_id: Option<String>,
+    /// The agent's own word for how it treats permissions.
     pub permission_mode: Option<String>,
+    /// The release that wrote the receipt.
     pub frontier_scout_version: String,
 }
 
@@ -142,6 +157,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+/// The sorts of event that leave a receipt.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
@@ -158,9 +174,14 @@ pub enum Kind {
     StaticPolicyAssessment,
 }
 
+/// A decision in the words of `check`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[schemars(rename = "Verdict")]
+#[expect(
+    missing_docs,
+    reason = "the words say it, and a comment on one would change the schema"
+)]
 pub enum TaskVerdict {
     Allow,
     NeedsApproval,
@@ -171,6 +192,10 @@ pub enum TaskVerdict {
 /// cannot take.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[expect(
+    missing_docs,
+    reason = "the words say it, and a comment on one would change the schema"
+)]
 pub enum Delivered {
     Refusal,
     Silence,
@@ -179,6 +204,10 @@ pub enum Delivered {
 /// `search` looks at the contents of files, and `list` only at their names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[expect(
+    missing_docs,
+    reason = "the words say it, and a comment on one would change the schema"
+)]
 pub enum ActionKind {
     Shell,
     Read,
@@ -191,18 +220,28 @@ pub enum ActionKind {
     Other,
 }
 
+/// One reason for a decision.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Reason {
+    /// How much it weighs.
     pub severity: Severity,
+    /// The id of the rule.
     pub rule_id: String,
+    /// The reason in words.
     pub message: String,
+    /// The tool that it is about, in the receipts of frontier-scout 2.2.0.
     #[serde(skip_serializing_if = "is_default")]
     pub tool_name: Option<String>,
 }
 
+/// How much a reason weighs.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[expect(
+    missing_docs,
+    reason = "the words say it, and a comment on one would change the schema"
+)]
 pub enum Severity {
     #[default]
     Info,
@@ -211,11 +250,13 @@ pub enum Severity {
     High,
 }
 
+/// How a call ended.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Realized {
     /// The call ran to its end without failing.
     pub completed: bool,
+    /// Absent from some receipts of frontier-scout 2.2.0.
     #[serde(
         skip_serializing_if = "is_default",
         deserialize_with = "reading::known_status"
@@ -232,6 +273,10 @@ pub struct Realized {
 /// `backgrounded` also covers a call that timed out: its result is unknown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[expect(
+    missing_docs,
+    reason = "the words say it, and a comment on one would change the schema"
+)]
 pub enum Status {
     Ran,
     Failed,

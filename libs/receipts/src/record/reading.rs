@@ -67,6 +67,7 @@ impl Receipt {
         }
     }
 
+    /// When the receipt was made. None if its timestamp cannot be read.
     pub fn time(&self) -> Option<Timestamp> {
         self.timestamp.parse().ok()
     }

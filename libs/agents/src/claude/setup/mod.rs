@@ -1,5 +1,8 @@
 //! Sets Claude Code up: our rules and hooks in its settings at the project's, the user's and the
 //! managed level.
+//!
+//! `rules` and `managed` write; `levels`, `second_opinion` and `health` check; `customs` reads what
+//! was there before us.
 
 mod customs;
 mod health;

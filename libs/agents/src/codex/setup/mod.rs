@@ -1,4 +1,7 @@
 //! Sets Codex up: our hooks, the switch that keeps hooks on, and rules for the blocked commands.
+//!
+//! `config` edits its TOML and `rules` writes its rules file. `health` checks both, and what
+//! `trust` finds.
 
 mod config;
 mod health;

@@ -21,7 +21,9 @@ pub use judge::{
     Method, PolicyEntry, Push, Request, Secret, Span, Target, Unknown, Verdict,
 };
 pub use lint::{Warning, lint};
-pub use programs::{Hazard, hazard_of, judges_arguments, starts_shell_or_gains_privileges};
+pub use programs::{
+    GitPart, Stake, judges_arguments, stake_of_listing, starts_shell_or_gains_privileges,
+};
 pub use scout_repo::Context;
 pub use syntax::strip::{without_comments, without_heredoc_bodies};
 

@@ -1,7 +1,8 @@
 //! Finds rules that can never apply, or that allow far more than they seem to.
 
 use crate::judge::rules::{Match, Pattern, WidePatterns};
-use crate::programs::{CommandLine, Hazard, certain_hazard_of};
+use crate::programs::stakes::listing::certain_stake;
+use crate::programs::{CommandLine, Stake};
 use crate::values::Argument;
 use scout_policy::{Effective, Gate, Key, LoadedPolicy, PathClass, Policy, PolicyError};
 use scout_proto::call::Action;
@@ -18,7 +19,7 @@ pub struct Warning {
 impl Warning {
     /// Whether the rule does nothing. The only other kind is one that lets any code run.
     pub fn never_applies(&self) -> bool {
-        certain_hazard_of(&self.item) != Some(Hazard::RunsAnything)
+        !runs_anything(&self.item)
     }
 }
 
@@ -119,9 +120,12 @@ fn listed_command(rule: &str, blocked: &WidePatterns) -> Option<String> {
             ));
         }
     }
-    let runs_anything = certain_hazard_of(rule) == Some(Hazard::RunsAnything);
-    runs_anything
+    runs_anything(rule)
         .then(|| "lets the agent run any code unprompted: list the commands that you need, with their arguments".into())
+}
+
+fn runs_anything(rule: &str) -> bool {
+    Pattern::words(rule).is_some_and(|words| certain_stake(&words) == Stake::RunsAnything)
 }
 
 fn wide_pattern_fault(rule: &str) -> Option<&'static str> {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use scout_engine::{Cause, JudgedEffect, Verdict, hazard_of};
+use scout_engine::{Cause, JudgedEffect, Stake, Verdict, stake_of_listing};
 use scout_proto::call::Action;
 use scout_redact::{REDACTED, redact, steers_a_terminal};
 
@@ -50,7 +50,7 @@ impl Candidate {
     /// last check of all.
     pub(super) fn is_safe_as(&self, value: &str) -> bool {
         match self.key {
-            COMMANDS | WRAPPERS => hazard_of(value).is_none(),
+            COMMANDS | WRAPPERS => !is_risky(value),
             key => places::may_open(key, value),
         }
     }
@@ -96,18 +96,18 @@ impl Prompt {
             .skip(1)
             .collect();
         let next = arguments.first().copied().unwrap_or_default();
-        if has(TOOLCHAINS, next) && !has(TOOLCHAINS, program) && hazard_of(program).is_none() {
+        if has(TOOLCHAINS, next) && !has(TOOLCHAINS, program) && !is_risky(program) {
             self.risky.push(format!("{program} {next}"));
             return Some(Candidate::exactly(WRAPPERS, program));
         }
         // An unknown program may pass its first word through, as in `mytool curl`.
         let may_run_a_hazard =
-            !has(TOOLCHAINS, program) && remedy.split(' ').nth(1).and_then(hazard_of).is_some();
+            !has(TOOLCHAINS, program) && remedy.split(' ').nth(1).is_some_and(is_risky);
         let mut words = arguments
             .iter()
             .filter(|word| !word.contains(['/', '.', '"', '\'']))
             .chain([&remedy]);
-        if hazard_of(remedy).is_some()
+        if is_risky(remedy)
             || runs_unknown_code(remedy)
             || may_run_a_hazard
             || words.any(|word| is_alarming(word))
@@ -117,6 +117,10 @@ impl Prompt {
         }
         Some(Candidate::exactly(COMMANDS, remedy))
     }
+}
+
+fn is_risky(pattern: &str) -> bool {
+    stake_of_listing(pattern) > Stake::Unknown
 }
 
 /// A script can be rewritten, and a package that is fetched to be run can be anything.
@@ -129,7 +133,7 @@ fn runs_unknown_code(rule: &str) -> bool {
     let is_script = last.contains(['.', '/']);
     // In `bun run git`, the engine would not see that it is git that runs.
     let hides_a_program =
-        matches!(words.as_slice(), [_, .., "run" | "exec" | "x", _]) && hazard_of(last).is_some();
+        matches!(words.as_slice(), [_, .., "run" | "exec" | "x", _]) && is_risky(last);
     is_script || hides_a_program || (is_launched && !has(TOOLCHAINS, last))
 }
 

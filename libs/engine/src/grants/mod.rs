@@ -112,6 +112,8 @@ impl Engine {
             reads: verdict.reads,
             checks_passed_on_success: verdict.checks_passed_on_success,
             checks_with_hidden_status: verdict.checks_with_hidden_status,
+            only_tidies: verdict.only_tidies,
+            git_parts: verdict.git_parts,
             ..decided
         };
         GrantedVerdict {
@@ -129,11 +131,11 @@ impl Engine {
         context: &Context,
         effects: &[JudgedEffect],
     ) -> Vec<JudgedEffect> {
-        let patterns: Vec<&str> = effects
+        let patterns: Vec<String> = effects
             .iter()
             .filter_map(|judged| match &judged.effect {
                 Effect::Run(invocation) if judged.cause == Cause::Unlisted => {
-                    Some(invocation.command.as_str())
+                    Some(invocation.pattern())
                 }
                 _ => None,
             })
@@ -141,7 +143,7 @@ impl Engine {
         if patterns.is_empty() {
             return Vec::new();
         }
-        let listed = Prefixes::new(patterns.into_iter());
+        let listed = Prefixes::new(patterns.iter().map(String::as_str));
         let mut judge = Judge::new(self.personal.as_deref().unwrap_or(self), context);
         judge.also_listed = Some(&listed);
         tools::judge_call(&mut judge, call);

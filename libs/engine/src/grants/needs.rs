@@ -3,7 +3,8 @@
 use scout_proto::Decision;
 
 use super::{Grant, places, programs};
-use crate::{Cause, Context, Effect, Hazard, JudgedEffect, Target, hazard_of};
+use crate::programs::stakes::listing::stake_of_words;
+use crate::{Cause, Context, Effect, JudgedEffect, Stake, Target};
 
 /// The grants that together lift `objection`. Empty when none may. `all` are the call's effects.
 pub(super) fn grants_for(
@@ -16,7 +17,7 @@ pub(super) fn grants_for(
             if is_out_of_the_ordinary(objection, all) {
                 return Vec::new();
             }
-            if invocation.command.split(' ').take(2).eq(["git", "push"]) {
+            if invocation.words.iter().take(2).eq(["git", "push"]) {
                 return pushes(all).unwrap_or_default();
             }
             programs::grant_for(invocation, objection.cause, all)
@@ -77,7 +78,7 @@ fn is_out_of_the_ordinary(run: &JudgedEffect, all: &[JudgedEffect]) -> bool {
         );
         let is_general_runner = match &other.effect {
             Effect::Run(outer) if other.cause == Cause::Unlisted && other.effect != run.effect => {
-                hazard_of(&outer.command) == Some(Hazard::RunsAnything)
+                stake_of_words(&outer.words) == Stake::RunsAnything
             }
             _ => false,
         };

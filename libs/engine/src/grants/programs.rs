@@ -7,26 +7,14 @@ use sha2::{Digest, Sha256};
 
 use super::Grant;
 use crate::list::has;
-use crate::programs::names_script;
-use crate::{Cause, Effect, Hazard, Invocation, JudgedEffect, Target, hazard_of};
+use crate::programs::stakes::listing::{is_covered_by_a_yes, names_script, stake_of_words};
+use crate::{Cause, Effect, Invocation, JudgedEffect, Stake, Target};
 
 /// A larger program would take too long to hash for each call.
 const MAX_SCRIPT_BYTES: u64 = 8 << 20;
 
-/// These post to the forge, which is a hazard to list. But they are everyday work, and can be
-/// undone.
-const EVERYDAY_POSTS: [&str; 7] = [
-    "gh issue comment",
-    "gh issue create",
-    "gh issue edit",
-    "gh pr comment",
-    "gh pr create",
-    "gh pr edit",
-    "gh pr ready",
-];
-
 /// These run a command here, in the project's own environment.
-const PROJECT_RUNNERS: [&str; 4] = ["pdm run ", "pipenv run ", "poetry run ", "uv run "];
+const PROJECT_RUNNERS: &str = "pdm pipenv poetry uv";
 
 /// A target or subcommand with one of these in its name is taken at its word, whatever the program.
 const GRAVE_WORDS: &str = "delete deploy destroy drop nuke prod production publish purge push \
@@ -39,18 +27,19 @@ pub(super) fn grant_for(
     cause: Cause,
     all: &[JudgedEffect],
 ) -> Option<Grant> {
-    let pattern = invocation.command.as_str();
+    let pattern = invocation.words.as_slice();
     if let Some(script) = &invocation.script {
         return script_grant(pattern, script, all);
     }
     if let Some(inner) = script_behind_runner(pattern, all) {
         return grant_for(inner, cause, all);
     }
-    let names_a_file =
-        cause == Cause::ProgramByPath || pattern.contains('/') || names_script(pattern);
-    let is_hazard = hazard_of(pattern).is_some() && !EVERYDAY_POSTS.contains(&pattern);
+    let names_a_file = cause == Cause::ProgramByPath
+        || invocation.program().contains('/')
+        || names_script(pattern);
+    let is_risky = is_hazard(pattern) && !is_covered_by_a_yes(pattern);
     if names_a_file
-        || is_hazard
+        || is_risky
         || reaches_another_machine(pattern)
         || may_wrap_a_hazard(pattern)
         || has_grave_word(pattern)
@@ -58,33 +47,37 @@ pub(super) fn grant_for(
         return None;
     }
     Some(Grant::Command {
-        pattern: pattern.to_owned(),
+        pattern: invocation.pattern(),
     })
 }
 
 /// The run of a script that a pattern such as `uv run python a.py` only starts.
-fn script_behind_runner<'a>(pattern: &str, all: &'a [JudgedEffect]) -> Option<&'a Invocation> {
-    let inner = PROJECT_RUNNERS
-        .iter()
-        .find_map(|runner| pattern.strip_prefix(runner))?;
+fn script_behind_runner<'a>(pattern: &[String], all: &'a [JudgedEffect]) -> Option<&'a Invocation> {
+    let inner = match pattern {
+        [runner, run, inner @ ..] if has(PROJECT_RUNNERS, runner) && run == "run" => inner,
+        _ => return None,
+    };
     all.iter().find_map(|judged| match &judged.effect {
-        Effect::Run(run) if run.command == inner && run.script.is_some() => Some(run),
+        Effect::Run(run) if run.words == inner && run.script.is_some() => Some(run),
         _ => None,
     })
 }
 
 /// A client such as `ssh` has no grant, whatever command it carries.
-fn reaches_another_machine(pattern: &str) -> bool {
-    let program = pattern.split(' ').next().unwrap_or_default();
-    hazard_of(program) == Some(Hazard::UsesNetwork) && !matches!(program, "gh" | "git")
+fn reaches_another_machine(pattern: &[String]) -> bool {
+    stake_of_words(pattern.get(..1).unwrap_or_default()) == Stake::Connects
 }
 
-fn script_grant(pattern: &str, script: &Path, all: &[JudgedEffect]) -> Option<Grant> {
-    let (program, arguments) = pattern.split_once(' ').unwrap_or((pattern, ""));
+fn is_hazard(pattern: &[String]) -> bool {
+    stake_of_words(pattern) > Stake::Unknown
+}
+
+fn script_grant(pattern: &[String], script: &Path, all: &[JudgedEffect]) -> Option<Grant> {
+    let (program, arguments) = pattern.split_first()?;
     if program.contains('/') {
         // An interpreter that is named by its path is a second file, which the digest would miss.
         let is_the_script = Path::new(program).file_name() == script.file_name();
-        if !is_the_script || hazard_of(pattern).is_some() || has_grave_word(arguments) {
+        if !is_the_script || is_hazard(pattern) || has_grave_word(arguments) {
             return None;
         }
     }
@@ -110,14 +103,14 @@ fn may_change(effect: &Effect, script: &Path) -> bool {
 }
 
 /// A program that we do not know may only pass its arguments on, as a wrapper of `git` does.
-fn may_wrap_a_hazard(pattern: &str) -> bool {
-    let Some((program, rest)) = pattern.split_once(' ') else {
-        return false;
-    };
-    hazard_of(program).is_none() && hazard_of(rest).is_some()
+fn may_wrap_a_hazard(pattern: &[String]) -> bool {
+    let split = pattern.split_at_checked(1);
+    split.is_some_and(|(program, rest)| !rest.is_empty() && !is_hazard(program) && is_hazard(rest))
 }
 
-fn has_grave_word(text: &str) -> bool {
-    let mut words = text.split(|next: char| !next.is_ascii_alphabetic());
+fn has_grave_word(words: &[String]) -> bool {
+    let mut words = words
+        .iter()
+        .flat_map(|word| word.split(|next: char| !next.is_ascii_alphabetic()));
     words.any(|word| !word.is_empty() && has(GRAVE_WORDS, word))
 }

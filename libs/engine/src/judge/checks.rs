@@ -9,39 +9,6 @@ use std::mem;
 /// With one of these, any program's check runs nothing, or only a part.
 const PARTIAL_FLAGS: &str = "-h --co --collect-only --dry-run --exclude --filter --grep --help \
     --list --list-tests --listTests --no-run --shard --skip --version";
-/// The same, for one program and the runners that pass their arguments on to it.
-const PARTIAL_FLAGS_OF: &[(&str, &str)] = &[
-    (
-        "cargo",
-        "-E -p --bench --bin --bins --doc --exact --example --ignored --lib --package \
-        --partition --test",
-    ),
-    (
-        "go",
-        "-c -exec -fuzz -list -n -run -short -skip -test.list -test.run -test.skip --run",
-    ),
-    (
-        "make",
-        "-i -n -q -t --ignore-errors --just-print --question --recon --touch",
-    ),
-    ("just", "-n"),
-    ("gradle gradlew", "-m -x --exclude-task --tests"),
-    (
-        "mvn mvnw",
-        "-DskipTests -Dmaven.test.skip -Dtest -pl --projects",
-    ),
-    (
-        "pytest python uv poetry pdm pipenv hatch",
-        "-k -m --deselect --fixtures --ignore --ignore-glob --last-failed --lf --markers \
-        --setup-only --setup-plan",
-    ),
-    (
-        "npm pnpm yarn bun npx jest vitest",
-        "-F -g -o -t -w --changed --changedSince --findRelatedTests --if-present --onlyChanged \
-        --project --testNamePattern --testPathPattern --testPathPatterns --workspace",
-    ),
-    ("rspec bundle", "-e -t --example --only-failures --tag"),
-];
 /// Flags whose value, in the next word, picks no tests.
 const FLAGS_WITH_VALUES: &str = "-A -D -W -count -coverprofile -o -p -tags -timeout --color --cov \
     --cov-report --features --format --junitxml --maxfail --message-format --profile --reporter \
@@ -96,10 +63,7 @@ impl Judge<'_> {
 
 /// Whether a word that the check itself does not have makes it run less than it would.
 fn is_partial(line: &CommandLine, check: Listed) -> bool {
-    let own_flags = PARTIAL_FLAGS_OF
-        .iter()
-        .find(|(programs, _)| has(programs, line.family()));
-    let own_flags = own_flags.map_or(PARTIAL_FLAGS, |(_, flags)| flags);
+    let own_flags = line.file.partial_check_flags;
     let mut previous = "";
     for (at, word) in line.words.iter().enumerate().skip(1) {
         let text = word.text.as_str();

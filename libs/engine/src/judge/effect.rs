@@ -38,8 +38,8 @@ pub enum Effect {
 /// A run of a program.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Invocation {
-    /// The program with its subcommands. For an unlisted one, the narrowest pattern that lists it.
-    pub command: String,
+    /// The program and its subcommands. For an unlisted one, the narrowest pattern that lists it.
+    pub words: Vec<String>,
     /// The part of the command line that is at issue.
     pub detail: Option<Detail>,
     /// The real path of the file that holds an unlisted script's code.
@@ -196,9 +196,29 @@ impl Effect {
 }
 
 impl Invocation {
-    pub(crate) fn of(command: impl Into<String>) -> Self {
+    /// The program.
+    pub fn program(&self) -> &str {
+        self.words.first().map_or("", String::as_str)
+    }
+
+    /// The words as an item of a policy's command lists.
+    pub fn pattern(&self) -> String {
+        let is_plain = |next: char| next.is_alphanumeric() || "+,-./:=@_".contains(next);
+        let quoted = |word: &String| match word.chars().all(is_plain) {
+            true => word.clone(),
+            false => format!("'{}'", word.replace('\'', r"'\''")),
+        };
+        self.words.iter().map(quoted).collect::<Vec<_>>().join(" ")
+    }
+
+    /// A run by its name, such as `git stash push`.
+    pub(crate) fn of(name: impl Into<String>) -> Self {
+        Self::of_words(name.into().split(' ').map(str::to_owned).collect())
+    }
+
+    pub(crate) fn of_words(words: Vec<String>) -> Self {
         Self {
-            command: command.into(),
+            words,
             detail: None,
             script: None,
         }

@@ -45,6 +45,7 @@ pub(super) fn leave_the_rest_to_the_agent(effective: &Effective, effects: &mut [
             judged.cause = Cause::Unlisted;
             judged.rule = None;
             judged.remedy = None;
+            judged.says = None;
             judged.layer = None;
         }
     }
@@ -60,7 +61,7 @@ fn binds_without_a_policy(effective: &Effective, objection: &JudgedEffect) -> bo
         // What could not be read may hide anything that a rule is against.
         (Cause::Syntax | Cause::Limit | Cause::Malformed, _) => true,
         (Cause::UnknownValue, Effect::Run(invocation)) => {
-            let program = invocation.command.split(' ').next();
+            let program = Some(invocation.program());
             let blocked = policy.blocked_shell_commands.iter();
             let mut patterns = blocked.chain(&policy.ask_shell_commands);
             patterns.any(|pattern| pattern.split(' ').next() == program)

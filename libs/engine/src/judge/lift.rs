@@ -2,6 +2,7 @@
 
 use scout_proto::Decision;
 
+use crate::programs::stakes::listing::names_script;
 use crate::{Cause, Client, Effect, JudgedEffect, Request};
 
 /// Something that can overcome an objection. A person's answer about the one call, at a prompt or
@@ -78,7 +79,7 @@ impl JudgedEffect {
     /// Whether a command's text tells what this effect runs. A script's name does not.
     fn shows_what_runs(&self) -> bool {
         match &self.effect {
-            Effect::Run(invocation) => !crate::programs::names_script(&invocation.command),
+            Effect::Run(invocation) => !names_script(&invocation.words),
             Effect::Request(Request { client, .. }) => matches!(client, Client::Shell(_)),
             _ => false,
         }

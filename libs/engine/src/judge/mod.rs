@@ -15,6 +15,7 @@ mod progress;
 pub(crate) mod rules;
 mod ruling;
 pub(crate) mod tools;
+mod upkeep;
 mod variables;
 mod verdict;
 mod wording;
@@ -51,6 +52,7 @@ pub(crate) struct Judge<'a> {
     pub writes: BTreeSet<String>,
     pub reads: BTreeSet<String>,
     pub checks: CheckRuns,
+    pub upkeep: upkeep::Upkeep,
     pub effective: &'a Effective,
     pub disposal: Disposal,
     /// Patterns to treat as listed, in order to learn what a grant for them would leave.
@@ -74,6 +76,7 @@ impl<'a> Judge<'a> {
             writes: BTreeSet::new(),
             reads: BTreeSet::new(),
             checks: CheckRuns::default(),
+            upkeep: upkeep::Upkeep::default(),
             effective: &engine.effective,
             disposal: Disposal::default(),
             also_listed: None,
@@ -89,6 +92,7 @@ impl<'a> Judge<'a> {
         if self.only_denials && !ruling.cause.counts_in_possible_commands() {
             return;
         }
+        self.upkeep.note(&ruling);
         if self.seen.insert((ruling.cause, ruling.effect.clone())) {
             self.rulings.push((ruling, span.into()));
         }
@@ -179,6 +183,8 @@ impl<'a> Judge<'a> {
             reads: self.reads.into_iter().collect(),
             checks_passed_on_success: self.checks.passed,
             checks_with_hidden_status: self.checks.hidden,
+            only_tidies: self.upkeep.only_tidies(),
+            git_parts: self.upkeep.git_parts.into_iter().collect(),
             effects,
         }
     }
@@ -199,6 +205,7 @@ impl<'a> Judge<'a> {
             cause: ruling.cause,
             rule: ruling.rule,
             remedy: ruling.remedy,
+            says: ruling.says,
             span,
         };
         judged.layer = layers::layer_of(self.effective, &judged);

@@ -12,6 +12,8 @@ pub(crate) struct Ruling {
     pub rule: Option<PolicyEntry>,
     /// An item that would allow the effect.
     pub remedy: Option<PolicyEntry>,
+    /// What is at stake, where more can be said than the cause does.
+    pub says: Option<&'static str>,
 }
 
 impl Ruling {
@@ -21,6 +23,15 @@ impl Ruling {
             cause,
             rule: None,
             remedy: None,
+            says: None,
+        }
+    }
+
+    /// Gives the words for what is at stake, such as "skips the commit hooks".
+    pub(crate) fn saying(self, says: &'static str) -> Self {
+        Self {
+            says: Some(says),
+            ..self
         }
     }
 

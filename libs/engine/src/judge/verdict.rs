@@ -1,6 +1,6 @@
 //! The engine's answer. Its text comes from the call, so redact it before it is stored or shown.
 
-use crate::{Cause, Effect, EffectKind, Lift};
+use crate::{Cause, Effect, EffectKind, GitPart, Lift};
 use scout_policy::{Key, Layer};
 use scout_proto::Decision;
 use scout_redact::Secrets;
@@ -31,6 +31,12 @@ pub struct Verdict {
     /// Those that the command runs in full, but whose exit status it hides, as a pipe does.
     #[serde(skip)]
     pub checks_with_hidden_status: Vec<String>,
+    /// All that the command does to a file is to format it, or to put it away and back.
+    #[serde(skip)]
+    pub only_tidies: bool,
+    /// The parts of git's own directory that the command is there to change.
+    #[serde(skip)]
+    pub git_parts: Vec<GitPart>,
 }
 
 impl Verdict {
@@ -94,6 +100,9 @@ pub struct JudgedEffect {
     pub layer: Option<Layer>,
     /// A line that would allow this effect if it were added to the policy.
     pub remedy: Option<PolicyEntry>,
+    /// What is at stake, in words that follow the subject, where the cause alone does not say.
+    #[serde(skip)]
+    pub says: Option<&'static str>,
     pub span: Option<Span>,
 }
 

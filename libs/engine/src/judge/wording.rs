@@ -68,7 +68,10 @@ pub(super) fn reason(judged: &JudgedEffect) -> String {
         }
         _ => String::new(),
     };
-    format!("{action}{rule} {}", judged.cause.explanation())
+    match judged.says {
+        Some(says) => format!("{action}{rule} {says}."),
+        None => format!("{action}{rule} {}", judged.cause.explanation()),
+    }
 }
 
 /// A sentence to end the reason with, or nothing.
@@ -104,7 +107,7 @@ fn would_fail_in_ci(judged: &JudgedEffect) -> bool {
 
 impl Display for Invocation {
     fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
-        let command = &self.command;
+        let command = &self.words.join(" ");
         match &self.detail {
             None => formatter.write_str(command),
             Some(Detail::Argument(word)) => write!(formatter, "{command} {word}"),

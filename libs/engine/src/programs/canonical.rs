@@ -1,10 +1,12 @@
 //! A command with the differences of spelling taken out, for comparison with blocked patterns.
 
-use super::tables;
+use super::catalog::Command;
 use crate::list::has;
 use crate::programs::{CommandLine, Handler, Role, Trust};
 use std::collections::BTreeSet;
 use std::path::Path;
+
+const OPEN_TO_ALL: &str = "a+rwx a=rwx ugo+rwx ugo=rwx u=rwx,g=rwx,o=rwx u+rwx,g+rwx,o+rwx";
 
 /// A command in the one spelling that all of its spellings share.
 #[derive(Debug)]
@@ -43,28 +45,25 @@ impl Term {
 impl CanonicalCommand {
     /// The programs under which a command may have a meaning.
     pub(crate) fn programs<'r>(line: &'r CommandLine) -> impl Iterator<Item = &'r str> {
-        [Some(line.family()), tables::usual_program(line.family())]
-            .into_iter()
-            .flatten()
+        let usual = short_for(line.family()).map(|(program, _)| program);
+        [line.family()].into_iter().chain(usual)
     }
 
     /// The usual command that does the same, as `docker rm` is for `docker container rm`.
     pub(crate) fn synonym(&self) -> Option<Self> {
-        tables::SYNONYMS
-            .iter()
-            .find_map(|(other, usual)| self.rewritten(other, usual))
+        if let Some((program, subcommands)) = short_for(&self.program) {
+            return self.rewritten("", program, subcommands);
+        }
+        let mut synonyms = Command::named(&self.program).file.synonyms.iter();
+        synonyms.find_map(|(other, usual)| self.rewritten(other, &self.program, usual))
     }
 
     /// This command with its first words replaced, if they are those of `other`.
-    fn rewritten(&self, other: &str, usual: &str) -> Option<Self> {
-        let mut wanted = other.split(' ');
-        if wanted.next()? != self.program {
-            return None;
-        }
+    fn rewritten(&self, other: &str, program: &str, usual: &str) -> Option<Self> {
         let mut flags = self.flags.clone();
         let mut terms = self.operands.iter();
         let mut last = None;
-        for word in wanted {
+        for word in other.split_whitespace() {
             if word.starts_with('-') {
                 flags.take(word)?;
                 if let Some((name, _)) = word.split_once('=') {
@@ -79,10 +78,8 @@ impl CanonicalCommand {
                     .filter(fits)?,
             );
         }
-        let mut words = usual.split(' ');
-        let program = words.next()?.to_owned();
         let mut operands = Vec::new();
-        for word in words {
+        for word in usual.split_whitespace() {
             match word {
                 "*" => operands.push(last?.clone()),
                 flag if flag.starts_with('-') => _ = flags.insert(flag.to_owned()),
@@ -91,7 +88,7 @@ impl CanonicalCommand {
         }
         operands.extend(terms.cloned());
         Some(Self {
-            program,
+            program: program.to_owned(),
             operands,
             flags,
             may_abbreviate: self.may_abbreviate,
@@ -132,16 +129,17 @@ impl CanonicalCommand {
         // If the last subcommand was really a flag's value, an operand takes its place.
         let parent = match line.name.rsplit_once(' ') {
             Some((parent, _))
-                if line.program.names.is_empty() && unknown_before(line.subcommands - 1) =>
+                if line.program.is_missing() && unknown_before(line.subcommands - 1) =>
             {
                 parent
             }
             _ => &line.name,
         };
+        let parent = Command::named(parent);
         for operand in &line.operands {
-            if has("kubectl oc", line.family()) && operand.argument.exact().is_some() {
-                let words =
-                    tables::kinds_and_name(tables::usual_name(parent, &operand.argument.text));
+            let name = parent.usual_subcommand(&operand.argument.text);
+            if !line.file.kinds.is_empty() && operand.argument.exact().is_some() {
+                let words = line.file.kinds_and_name(name);
                 let may_be_passed_over =
                     words.len() > 1 || has_own_row || line.follows_unknown_flag(operand.at);
                 self.operands.extend(words.into_iter().map(|word| Term {
@@ -150,8 +148,7 @@ impl CanonicalCommand {
                 }));
                 continue;
             }
-            let name = tables::usual_name(parent, &operand.argument.text);
-            let (text, flag) = tables::usual_operand(&line.name, name);
+            let (text, flag) = usual_operand(&line.name, name);
             self.flags.extend(flag.map(str::to_owned));
             self.operands.push(Term {
                 text: usual_path(text, home),
@@ -165,17 +162,14 @@ impl CanonicalCommand {
         for flag in line
             .flags
             .iter()
-            .filter(|flag| flag.role != Some(Role::Moot))
+            .filter(|flag| flag.role != Some(Role::IgnoredInDryRun))
         {
-            self.may_abbreviate |= flag.role.is_none()
-                && tables::is_abbreviation(line.family(), &flag.name, &flag.name);
-            for usual in tables::usual_flags(&line.name, &flag.name).split(' ') {
+            self.may_abbreviate |=
+                flag.role.is_none() && line.file.is_abbreviation(&flag.name, &flag.name);
+            for usual in line.command().usual_flags(&flag.name).split(' ') {
                 self.flags.insert(usual.to_owned());
                 self.flags.extend(flag.value.iter().map(|value| {
-                    format!(
-                        "{usual}={}",
-                        tables::usual_value(&line.name, usual, &value.text)
-                    )
+                    format!("{usual}={}", usual_value(&line.name, usual, &value.text))
                 }));
             }
         }
@@ -192,8 +186,12 @@ impl CanonicalCommand {
     }
 
     pub(crate) fn has_flag(&self, wanted: &str) -> bool {
-        let abbreviates =
-            |flag: &String| flag.len() > 3 && tables::is_abbreviation(&self.program, flag, wanted);
+        let abbreviates = |flag: &String| {
+            flag.len() > 3
+                && Command::named(&self.program)
+                    .file
+                    .is_abbreviation(flag, wanted)
+        };
         let has_prefix = || {
             self.flags
                 .range(wanted.to_owned()..)
@@ -203,6 +201,52 @@ impl CanonicalCommand {
         self.flags.contains(wanted)
             || (wanted.ends_with('=') && has_prefix())
             || (self.may_abbreviate && !wanted.contains('=') && self.flags.iter().any(abbreviates))
+    }
+}
+
+/// The program and subcommands that this one stands for, as `npx` does for `npm exec`.
+fn short_for(program: &str) -> Option<(&str, &str)> {
+    let command = Command::named(program);
+    match command.file.short_for {
+        Some(usual) => usual.split_once(' '),
+        None if command.path.is_empty() => None,
+        None => program.split_once('-'),
+    }
+}
+
+/// The value of a flag that is given by its usual name. An HTTP method may be in any case.
+fn usual_value(command: &str, flag: &str, value: &str) -> String {
+    match (command, flag) {
+        ("gh api" | "curl", "-X") => value.to_uppercase(),
+        _ => value.to_owned(),
+    }
+}
+
+/// The operand's usual text, and a flag that its spelling implies.
+fn usual_operand<'o>(command: &str, operand: &'o str) -> (&'o str, Option<&'static str>) {
+    match command {
+        "git push" => {
+            let flag = [('+', "-f"), (':', "-d")]
+                .into_iter()
+                .find(|(sign, _)| operand.starts_with(*sign))
+                .map(|(_, flag)| flag);
+            let destination = operand
+                .rsplit(':')
+                .next()
+                .unwrap_or(operand)
+                .trim_start_matches('+');
+            (
+                destination
+                    .strip_prefix("refs/heads/")
+                    .unwrap_or(destination),
+                flag,
+            )
+        }
+        "chmod" if has(OPEN_TO_ALL, operand) => ("777", None),
+        "chmod" if operand.len() > 3 && operand.bytes().all(|byte| byte.is_ascii_digit()) => {
+            (operand.trim_start_matches('0'), None)
+        }
+        _ => (operand, None),
     }
 }
 

@@ -1,17 +1,23 @@
-//! What is known about programs: declarative tables, a command line sorted by them, and handlers
-//! for the rest.
+//! What is known about programs, and how one run of one is judged.
+//!
+//! `catalog` holds the files of `libs/engine/programs`, which are written in `vocabulary`, and
+//! `conventions` what goes for most programs. `command_line` sorts a command's words by its file.
+//! `canonical` respells the result for blocked patterns, and `stakes` says what it risks. `run`
+//! then records its effects, with `handlers` for what a file cannot say.
 
 mod canonical;
+mod catalog;
 mod command_line;
+mod conventions;
 mod handlers;
-mod hazards;
-mod row;
 pub(crate) mod run;
-mod tables;
+pub(crate) mod stakes;
+mod vocabulary;
 
 pub(crate) use canonical::{CanonicalCommand, Term};
+pub(crate) use catalog::{Risk, passes_command_on, picks_target};
 pub(crate) use command_line::{CommandLine, Flag, Operand};
-pub use hazards::{Hazard, hazard_of, judges_arguments, starts_shell_or_gains_privileges};
-pub(crate) use hazards::{certain_hazard_of, names_script};
-pub(crate) use row::{Handler, Role, Trust};
-pub(crate) use tables::{flag_names, is_builtin, is_version_query, unusual, variables};
+pub(crate) use conventions::{builtins::is_builtin, flag_names, variables};
+pub use stakes::listing::{judges_arguments, stake_of_listing, starts_shell_or_gains_privileges};
+pub use vocabulary::{GitPart, Stake};
+pub(crate) use vocabulary::{Handler, Role, Trust};

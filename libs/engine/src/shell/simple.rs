@@ -4,8 +4,8 @@ use super::Shell;
 use super::fields::Expanded;
 use super::flow::Flow;
 use crate::judge::paths::Directory;
-use crate::programs::is_builtin;
 use crate::programs::run::Site;
+use crate::programs::{is_builtin, picks_target};
 use crate::syntax::ast::{Command, Simple};
 use crate::values::{Argument, State, Value};
 use crate::{Cause, Effect, Span};
@@ -100,8 +100,10 @@ impl Shell<'_, '_> {
         for assignment in &simple.assignments {
             let value = self.assigned(assignment, state);
             if assignment.name != "IFS" || program != Some("read") {
-                self.judge
-                    .check_export(&assignment.name, &value, assignment.span);
+                if !program.is_some_and(|program| picks_target(program, &assignment.name)) {
+                    self.judge
+                        .check_export(&assignment.name, &value, assignment.span);
+                }
                 self.assign(&assignment.name, value, state, assignment.span);
             }
         }

@@ -3,6 +3,7 @@
 
 use crate::judge::limits;
 use crate::list::has;
+use crate::programs::passes_command_on;
 use crate::syntax::ast::{Chain, Command, Descriptor, Expansion, Form, Part, Target, Word};
 use crate::{Span, syntax};
 use std::borrow::Cow;
@@ -14,10 +15,6 @@ const PRINTERS: &str = "echo print printf yes";
 /// Programs that write their input to a file that they are given.
 const FILE_WRITERS: &str = "dd sponge tee";
 const SHELLS: &str = "bash dash eval ksh sh zsh";
-/// Programs that run a command that stands somewhere among their arguments.
-const WRAPPERS: &str = "arch builtin busybox caffeinate chronic chroot command doas docker env \
-    exec flock ionice kubectl nice nocorrect noglob nohup podman setsid ssh stdbuf sudo taskset \
-    time timeout unbuffer xargs";
 
 /// Text that cannot be parsed keeps what could be a comment, because it could as well be a command.
 pub fn without_comments(command: &str) -> Cow<'_, str> {
@@ -203,7 +200,7 @@ fn program_of(words: &[Word]) -> Option<(String, &[Word])> {
     let name_of = |word: &Word| Some(word.literal()?.rsplit('/').next()?.to_owned());
     let (first, arguments) = words.split_first()?;
     let name = name_of(first)?;
-    if !has(WRAPPERS, &name) {
+    if !passes_command_on(&name) {
         return Some((name, arguments));
     }
     let matters = |name: &String| {

@@ -17,6 +17,7 @@ mod ordinary_use;
 mod paths;
 mod platforms;
 mod policy_keys;
+mod program_files;
 mod programs;
 mod properties;
 mod pushes;

@@ -109,7 +109,7 @@ fn gh_api_covers_gets_and_queries() {
         ask:shell.acting_flag gh pr checkout -f 1
         ask:shell.acting_flag gh release delete v1
         ask:shell.acting_flag gh release new v1
-        ask:shell.unknown_flag gh release --notes x create v1
+        ask:shell.acting_flag gh release --notes x create v1
         ask:path.protected gh run download 1 -D=.github/workflows
         "#,
     );

@@ -2,7 +2,7 @@
 
 use crate::fixture::Fixture;
 use scout_agents::action_of;
-use scout_engine::{Hazard, hazard_of, is_plain_prefix, judges_arguments, lint};
+use scout_engine::{Stake, is_plain_prefix, judges_arguments, lint, stake_of_listing};
 use scout_proto::Decision::{Allow, Ask, Deny};
 use serde_json::json;
 
@@ -193,16 +193,16 @@ fn rules_that_never_apply_or_allow_anything_are_reported() {
 
 #[test]
 fn patterns_are_described_for_the_compiler() {
-    for (pattern, hazard) in [
-        ("git push", Some(Hazard::Publishes)),
-        ("gh pr", Some(Hazard::Publishes)),
-        ("curl", Some(Hazard::UsesNetwork)),
-        ("uv run python", Some(Hazard::RunsAnything)),
-        ("git checkout", Some(Hazard::Destroys)),
-        ("gh pr view", None),
-        ("uv run pytest", None),
+    for (pattern, stake) in [
+        ("git push", Stake::Changes),
+        ("gh pr", Stake::Changes),
+        ("curl", Stake::Connects),
+        ("uv run python", Stake::RunsAnything),
+        ("git checkout", Stake::Discards),
+        ("gh pr view", Stake::Unknown),
+        ("uv run pytest", Stake::Unknown),
     ] {
-        assert_eq!(hazard_of(pattern), hazard, "{pattern}");
+        assert_eq!(stake_of_listing(pattern), stake, "{pattern}");
     }
     assert!(
         [

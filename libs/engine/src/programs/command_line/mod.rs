@@ -1,11 +1,11 @@
-//! Sorts a command line into subcommands, flags and operands, as its program would.
+//! Sorts a command line into subcommands, flags and operands, as its program would. `parse` does the
+//! sorting, and this file answers questions about the result.
 
 mod parse;
 
-use super::row::Program;
-use super::tables;
+use super::catalog::{self, Command, Program, ProgramFile};
 use crate::list::has;
-use crate::programs::{Handler, Role, Trust};
+use crate::programs::{Handler, Risk, Role, Trust};
 use crate::values::Argument;
 
 /// How many operands are tried as the start of a command.
@@ -18,6 +18,7 @@ pub(crate) struct CommandLine<'a> {
     pub base: String,
     /// The program and its subcommands, each by its usual name.
     pub name: String,
+    pub file: &'static ProgramFile,
     /// The row of the last subcommand.
     pub program: &'static Program,
     pub subcommands: usize,
@@ -30,7 +31,7 @@ pub(crate) struct CommandLine<'a> {
     /// A word of unknown value that could be a flag, or could be several words.
     pub unsure: Option<&'a Argument>,
     /// Where a subcommand stands that may be a program.
-    other_name: Option<usize>,
+    pub other_name: Option<usize>,
     /// A row to use after so many subcommands, in place of the ordinary one.
     last_row: Option<(usize, &'static Program)>,
     inherited: Vec<&'static Program>,
@@ -39,10 +40,13 @@ pub(crate) struct CommandLine<'a> {
     mode: usize,
 }
 
+/// One flag, with its value.
 pub(crate) struct Flag {
     pub name: String,
     /// `None` when the row does not name it.
     pub role: Option<Role>,
+    /// What it puts at stake, if its role is a risky one.
+    pub risk: Option<Risk>,
     pub value: Option<Argument>,
     /// Its place in `words`, and how many words it takes up.
     pub at: usize,
@@ -53,6 +57,13 @@ pub(crate) struct Flag {
     pub level: usize,
 }
 
+impl Flag {
+    pub(crate) fn takes_value(&self) -> bool {
+        self.role.is_some_and(Role::takes_value)
+    }
+}
+
+/// A word that is no flag and no subcommand with a row.
 #[derive(Clone, Copy)]
 pub(crate) struct Operand<'a> {
     pub argument: &'a Argument,
@@ -66,13 +77,16 @@ impl<'a> CommandLine<'a> {
         if line.program.trust != Trust::Listed {
             return line;
         }
-        let query = tables::find_query(&line.name).map(|row| Self::read(words, Some((&line, row))));
+        let query = line
+            .command()
+            .query()
+            .map(|row| Self::read(words, Some((&line, row))));
         query.filter(Self::is_plain_query).unwrap_or(line)
     }
 
     /// Whether a query's row accounts for the whole line.
     fn is_plain_query(&self) -> bool {
-        let is_harmless = |role: Role| role.is_harmless() || role == Role::Moot;
+        let is_harmless = |role: Role| role.is_harmless() || role == Role::IgnoredInDryRun;
         let mut needed = self.program.needed_flags.iter();
         self.unsure.is_none()
             && needed.all(|names| self.has_flag(names))
@@ -92,15 +106,17 @@ impl<'a> CommandLine<'a> {
             .and_then(|name| name.split('@').next())
             .unwrap_or_default()
             .to_lowercase();
-        let name = tables::usual_name("", &base).to_owned();
+        let name = catalog::usual_program(&base).to_owned();
+        let command = Command::named(&name);
         let last_row = again.map(|(line, row)| (line.subcommands, row));
         let program = match last_row {
             Some((0, row)) => row,
-            _ => tables::find("", &name),
+            _ => command.row(),
         };
         let mut line = Self {
             words,
             base,
+            file: command.file,
             name,
             program,
             subcommands: 0,
@@ -143,9 +159,15 @@ impl<'a> CommandLine<'a> {
         self.name.split(' ').next().unwrap_or_default()
     }
 
-    /// An operand by the name that it has as a subcommand.
-    pub(crate) fn usual_name(&self, operand: &Operand<'a>) -> &'a str {
-        tables::usual_name(&self.name, &operand.argument.text)
+    /// The command as its program's file knows it.
+    pub(crate) fn command(&self) -> Command<'_> {
+        Command::named(&self.name)
+    }
+
+    /// Whether it only asks a well-known program for its version or usage.
+    pub(crate) fn is_version_query(&self) -> bool {
+        let is_query = |word: &str| !word.is_empty() && has(self.file.prints_usage, word);
+        matches!(self.words, [_, only] if only.exact().is_some_and(is_query))
     }
 
     pub(crate) fn has_flag(&self, names: &str) -> bool {

@@ -1,14 +1,10 @@
 //! Works through the words of a command line, one by one.
 
 use crate::list::has;
-use crate::programs::row::Program;
-use crate::programs::{CommandLine, Flag, Operand, Role, Trust, tables};
+use crate::programs::catalog::Program;
+use crate::programs::vocabulary::FlagSyntax;
+use crate::programs::{CommandLine, Flag, Handler, Operand, Role, Trust};
 use crate::values::Argument;
-
-/// These take no long flag by its start, and read `-o=x` as `-o x`.
-const EXACT_PARSERS: &str = "cargo docker gh helm kubectl oc podman ruff uv";
-/// These take a long flag with one dash too.
-const LOOSE_PARSERS: &str = "npm pnpm";
 
 impl<'a> CommandLine<'a> {
     pub(super) fn read_arguments(&mut self) {
@@ -44,7 +40,7 @@ impl<'a> CommandLine<'a> {
                             after_separator,
                         });
                         after_separator |=
-                            self.program.handler.is_some_and(tables::stops_at_operand);
+                            self.program.handler.is_some_and(Handler::stops_at_operand);
                     }
                 }
             }
@@ -59,16 +55,16 @@ impl<'a> CommandLine<'a> {
         if self.program.flags_inherited {
             self.inherited.push(self.program);
         }
-        let usual = tables::usual_name(&self.name, &subcommand.text);
+        let usual = self.command().usual_subcommand(&subcommand.text);
+        self.name.extend([" ", usual]);
         let row = match self.last_row {
             Some((subcommands, row)) if subcommands == self.subcommands + 1 => row,
-            _ => tables::find(&self.name, usual),
+            _ => self.command().row(),
         };
-        if self.program.runs_other_names && row.names.is_empty() && usual == subcommand.text {
+        if self.program.runs_other_names && row.is_missing() && usual == subcommand.text {
             self.other_name = Some(at);
         }
         self.program = row;
-        self.name.extend([" ", usual]);
         (self.roles, self.mode) = (self.program.operands, usize::MAX);
         self.subcommands += 1;
         self.subcommand_places.push(at);
@@ -106,7 +102,10 @@ impl<'a> CommandLine<'a> {
                 .or(letter.is_ascii_digit().then_some(Role::Switch));
             if role.is_some_and(|role| role.takes_value() || role == Role::Attached) {
                 let rest = letters.as_str();
-                let drops_equals = has(EXACT_PARSERS, self.family()) || self.family() == "pytest";
+                let drops_equals = matches!(
+                    self.file.flag_syntax,
+                    FlagSyntax::Argparse | FlagSyntax::Exact
+                );
                 let value = match rest.strip_prefix('=') {
                     Some(value) if drops_equals => Some(value),
                     _ => Some(rest).filter(|rest| !rest.is_empty()),
@@ -126,7 +125,7 @@ impl<'a> CommandLine<'a> {
     /// The usual spelling of a long flag that was given with one dash, as in `npm -script-shell=x`.
     fn with_second_dash(&self, word: &str) -> Option<String> {
         let name = word.split('=').next()?;
-        if name.len() <= 3 || name.starts_with("--") || !has(LOOSE_PARSERS, self.family()) {
+        if name.len() <= 3 || name.starts_with("--") || self.file.flag_syntax != FlagSyntax::Loose {
             return None;
         }
         let (_, role) = self.long_flag(&format!("-{name}"), true);
@@ -140,7 +139,7 @@ impl<'a> CommandLine<'a> {
         let completions = self
             .rows()
             .flat_map(|row| row.completions(name))
-            .filter(|_| name.starts_with("--") && !has(EXACT_PARSERS, self.family()));
+            .filter(|_| name.starts_with("--") && self.file.flag_syntax != FlagSyntax::Exact);
         match completions.min_by_key(|(role, _)| role.is_harmless()) {
             // It may as well be a switch that the row leaves out, so the next word could be either.
             Some((role, _))
@@ -203,7 +202,13 @@ impl<'a> CommandLine<'a> {
         length: usize,
     ) {
         self.enter_mode(&name);
+        let is_risky = matches!(role, Some(Role::Risky | Role::RiskyWithValue));
+        let risk = self
+            .rows()
+            .filter(|_| is_risky)
+            .find_map(|row| row.risk_of(&name));
         self.flags.push(Flag {
+            risk,
             name,
             role,
             value,

@@ -71,7 +71,7 @@ fn switch_of(run: &Run) -> Option<BranchSwitch> {
             let spelt = format!("{name} {first_operand}");
             // A subcommand with no row may be an alias.
             let may_be_alias =
-                line.family() == "git" && line.subcommands == 1 && line.program.names.is_empty();
+                line.family() == "git" && line.subcommands == 1 && line.program.is_missing();
             may_be_alias || UNFOLLOWED.iter().any(|command| spelt.starts_with(command))
         }
     };

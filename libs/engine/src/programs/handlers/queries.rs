@@ -3,8 +3,8 @@
 use crate::code::yq;
 use crate::judge::paths::Entry;
 use crate::list::has;
+use crate::programs::Role;
 use crate::programs::run::{Run, RunContext};
-use crate::programs::{Role, tables};
 use crate::values::Argument;
 use crate::{Cause, Effect, Invocation};
 use std::path::Path;
@@ -34,7 +34,7 @@ fn has_open_settings(context: &RunContext, run: &Run) -> bool {
         .flags
         .iter()
         .any(|flag| flag.role == Some(Role::Project));
-    let settings: Vec<_> = tables::settings_of(run.line.family()).collect();
+    let settings: Vec<_> = run.line.file.settings_files.split_whitespace().collect();
     let directories = run
         .site
         .directory

@@ -75,10 +75,7 @@ impl RunContext<'_, '_> {
         let invocation = || Invocation::with(&run.line.name, &flag.name);
         match (flag.role, &flag.value) {
             (Some(Role::Risky | Role::RiskyWithValue) | None, _) if run.spells(flag.at) => {}
-            (Some(Role::Risky | Role::RiskyWithValue), _) => {
-                self.judge
-                    .note(Effect::Run(invocation()), Cause::ActingFlag, span)
-            }
+            (Some(Role::Risky | Role::RiskyWithValue), _) => self.risky_flag(flag, run, span),
             (None, _) if !flag.tolerated => {
                 self.judge
                     .note(Effect::Run(invocation()), Cause::UnknownFlag, span)

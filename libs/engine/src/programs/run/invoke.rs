@@ -7,14 +7,12 @@ use crate::judge::rules::Listed;
 use crate::list::has;
 use crate::programs::handlers::{fetch, files, git, python};
 use crate::programs::run::{Run, RunContext, Site};
-use crate::programs::{CommandLine, Flag, Handler, Role, Trust, handlers, is_version_query};
+use crate::programs::{CommandLine, Flag, Handler, Role, Trust, handlers};
 use crate::values::{Argument, Value};
 use crate::{Cause, Effect, Invocation, Target};
 use scout_policy::Key;
+use std::mem;
 use std::path::{Path, PathBuf};
-
-/// Known programs whose own modules a directory in `PYTHONPATH` could replace.
-const WRITTEN_IN_PYTHON: &str = "conda docker-compose pip yq";
 
 impl RunContext<'_, '_> {
     /// Returns what the program prints.
@@ -24,7 +22,7 @@ impl RunContext<'_, '_> {
         };
         if program.exact().is_none() {
             self.judge.note(
-                Effect::run(program.shown()),
+                Effect::Run(Invocation::of_words(vec![program.shown()])),
                 Cause::UnknownValue,
                 program.span,
             );
@@ -105,7 +103,7 @@ impl RunContext<'_, '_> {
             return Value::unknown();
         }
         let may_be_known = !is_foreign(program) && !self.judge.policy.shell_allowlist_only;
-        if is_version_query(&line) && may_be_known && !self.judge.has_module_path() {
+        if line.is_version_query() && may_be_known && !self.judge.has_module_path() {
             self.judge
                 .note(Effect::run(&line.name), Cause::KnownProgram, site.span);
             return Value::unknown();
@@ -132,11 +130,16 @@ impl RunContext<'_, '_> {
         {
             return Value::unknown();
         }
+        let is_followed = is_fully_known(&line) && !is_foreign(program);
+        let tidies = self.note_upkeep(&line, is_followed);
+        let outer = mem::replace(&mut self.judge.upkeep.is_tidying, tidies);
         self.judge_permission(&run, program);
         line.possible_commands()
             .into_iter()
             .for_each(|start| self.possible_command(start, &run));
-        handlers::judge_arguments(self, &run)
+        let output = handlers::judge_arguments(self, &run);
+        self.judge.upkeep.is_tidying = outer;
+        output
     }
 
     /// The command with its program by name, if that lies in a virtual environment of the
@@ -154,7 +157,7 @@ impl RunContext<'_, '_> {
     fn judge_permission(&mut self, run: &Run, program: &Argument) {
         let (line, span) = (run.line, run.site.span);
 
-        let may_be_replaced = self.judge.has_module_path() && has(WRITTEN_IN_PYTHON, line.family());
+        let may_be_replaced = self.judge.has_module_path() && line.file.written_in_python;
         let is_known = is_fully_known(line) && !is_foreign(program) && !may_be_replaced;
         if !is_known || line.program.handler == Some(Handler::ProjectTool) {
             self.judge.check_locations(run.site.directory, span);
@@ -192,11 +195,11 @@ impl RunContext<'_, '_> {
     }
 
     pub(crate) fn unlisted(&mut self, run: &Run, cause: Cause) {
-        let pattern = remedy::narrowest_pattern(run.line);
         let invocation = Invocation {
             script: self.script_of(run),
-            ..Invocation::of(&pattern)
+            ..Invocation::of_words(remedy::narrowest_pattern(run.line))
         };
+        let pattern = invocation.pattern();
         let ruling = Ruling::new(Effect::Run(invocation), cause)
             .fixed_by(Key::AllowedShellCommands, pattern);
         self.judge.record(ruling, run.site.span);

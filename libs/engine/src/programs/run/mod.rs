@@ -1,4 +1,9 @@
-//! Judges one run of a program by its row in the tables.
+//! Judges one run of a program by its file.
+//!
+//! `invoke` decides whether it may run at all, and `remedy` which pattern would list it. `stakes`
+//! and `ordinary` find the uses that a listed pattern must spell. `arguments` judges each word by
+//! its role, with `mentions` and `flag_values` for words that have none. `nested` follows a command
+//! that the program starts, and `upkeep` notes whether it only tidies.
 
 mod arguments;
 mod flag_values;
@@ -7,6 +12,8 @@ mod mentions;
 mod nested;
 mod ordinary;
 mod remedy;
+mod stakes;
+mod upkeep;
 
 pub(crate) use nested::substitute;
 

@@ -1,13 +1,21 @@
 //! Finds where a listed command leaves its ordinary use in a way that the pattern does not spell.
 
 use crate::judge::paths::Entry;
-use crate::list::has;
+use crate::list::{has, has_prefix_of};
+use crate::programs::catalog::Command;
 use crate::programs::handlers::github;
 use crate::programs::run::{Run, RunContext};
-use crate::programs::{Handler, Role, unusual};
+use crate::programs::{Handler, Role, Trust};
 use crate::values::{Argument, Known};
 use crate::{Cause, Detail, Effect, Invocation};
 use std::path::Path;
+
+const RUN_HOOKS: &str = "am cherry-pick commit merge pull push rebase revert";
+/// Each manager of git hooks has variables that turn it off, and hooks that teams write have their
+/// own.
+const HOOK_MANAGERS: &str =
+    "HK HUSKY LEFTHOOK OVERCOMMIT PRE_COMMIT PRECOMMIT PREK SIMPLE_GIT_HOOKS TALISMAN";
+const HOOK_WORDS: &str = "BYPASS DISABLE HOOK HOOKS NOVERIFY SKIP VERIFY";
 
 /// One way in which a command leaves its ordinary use.
 struct Departure {
@@ -30,6 +38,7 @@ impl RunContext<'_, '_> {
         if run.listed.is_none() {
             return;
         }
+        self.stakes(run);
         for Departure { invocation, cause } in
             departures(run).into_iter().chain(self.discarded_file(run))
         {
@@ -60,10 +69,9 @@ impl RunContext<'_, '_> {
 
 fn departures(run: &Run) -> Vec<Departure> {
     let mut found = Vec::new();
-    found.extend(subcommand(run));
+    found.extend(flag_before_subcommand(run));
     found.extend(flag_value(run));
     found.extend(variable(run));
-    found.extend(new_package(run));
     found.extend(remote_or_refspec(run));
     match run.line.program.handler {
         Some(Handler::GitHubApi) if github::may_change(run) => {
@@ -75,44 +83,31 @@ fn departures(run: &Run) -> Vec<Departure> {
     found
 }
 
-fn subcommand(run: &Run) -> Option<Departure> {
+/// The word after a flag that no row names may be its value, and so hide the real subcommand.
+fn flag_before_subcommand(run: &Run) -> Option<Departure> {
     let line = run.line;
-    let named = line
-        .name
-        .split(' ')
-        .skip(1)
-        .zip(line.subcommand_places.iter().copied());
     // Where a subcommand has no row, its own subcommand is its first operand.
-    let operand = line
-        .operands
-        .first()
-        .map(|first| (line.usual_name(first), first.at));
-    let mut command = line.family().to_owned();
-    for (level, (name, at)) in named.chain(operand).enumerate() {
-        if !run.spells(at) && unusual::has_subcommands(&command) {
-            if unusual::is_subcommand(&command, name) {
-                return Some(Departure::acting(Invocation::with(command, name)));
-            }
-            // The word may be the flag's value, or the flag may belong to the subcommand.
-            let unknown = line.flags.iter().find(|flag| {
-                flag.role.is_none() && flag.level == level && flag.at < at && !run.spells(flag.at)
-            });
-            if let Some(flag) = unknown {
-                return Some(Departure {
-                    invocation: Invocation::with(command, &flag.name),
-                    cause: Cause::UnknownFlag,
-                });
-            }
-        }
-        command.extend([" ", name]);
-    }
-    None
+    let first_operand = line.operands.first().map(|first| &first.at);
+    let flag = line.flags.iter().find_map(|flag| {
+        let mut places = line.subcommand_places.iter().chain(first_operand);
+        let at = *places.nth(flag.level).filter(|_| flag.role.is_none())?;
+        let command: Vec<_> = line.name.split(' ').take(flag.level + 1).collect();
+        let command = command.join(" ");
+        let is_unspelt = flag.at < at && !run.spells(at) && !run.spells(flag.at);
+        (is_unspelt && Command::named(&command).has_subcommands_to_spell())
+            .then(|| Invocation::with(command, &flag.name))
+    });
+    flag.map(|invocation| Departure {
+        invocation,
+        cause: Cause::UnknownFlag,
+    })
 }
 
 fn flag_value(run: &Run) -> Option<Departure> {
     let command = &run.line.name;
     let flag = run.line.flags.iter().find(|flag| {
-        let is_unusual = |value: &Argument| unusual::is_value(command, &flag.name, &value.text);
+        let is_unusual =
+            |value: &Argument| run.line.command().is_unusual_value(&flag.name, &value.text);
         !run.spells(flag.at)
             && !github::posts_to_graphql(run.line, flag)
             && flag.value.as_ref().is_some_and(is_unusual)
@@ -120,26 +115,18 @@ fn flag_value(run: &Run) -> Option<Departure> {
     Some(Departure::acting(Invocation::with(command, &flag.name)))
 }
 
-/// With a package's name, `pnpm install` is `pnpm add`.
-fn new_package(run: &Run) -> Option<Departure> {
-    let line = run.line;
-    if !has("bun pnpm", line.family()) || !line.name.ends_with(" install") {
-        return None;
-    }
-    let package = line
-        .operands
-        .iter()
-        .find(|operand| !run.spells(operand.at))?;
-    Some(Departure::acting(Invocation::with(
-        &line.name,
-        package.argument.shown(),
-    )))
-}
-
 fn variable(run: &Run) -> Option<Departure> {
     let command = &run.line.name;
     let mut names = run.site.state.variables.keys();
-    let name = names.find(|name| unusual::is_variable(command, name))?;
+    let runs_hooks = command
+        .strip_prefix("git ")
+        .is_some_and(|it| has(RUN_HOOKS, it));
+    let skips_hooks = |name: &str| {
+        has_prefix_of(HOOK_MANAGERS, name) || name.split('_').any(|word| has(HOOK_WORDS, word))
+    };
+    let name = names.find(|name| {
+        has_prefix_of(run.line.file.steering_variables, name) || (runs_hooks && skips_hooks(name))
+    })?;
     Some(Departure {
         invocation: Invocation {
             detail: Some(Detail::Environment(name.to_string())),
@@ -162,7 +149,8 @@ fn command_in_variable(run: &Run) -> Option<Departure> {
         let first_word = value.trim().split_once(' ').map(|(first, _)| first);
         let reads_as_command =
             first_word.is_some_and(|word| !word.starts_with('-') && !word.contains(['.', '/']));
-        reads_as_command || unusual::names_tool(name)
+        let tool = Command::named(&name.to_lowercase()).row();
+        reads_as_command || (!tool.is_missing() && tool.trust == Trust::Listed)
     })?;
     Some(Departure {
         invocation: Invocation {

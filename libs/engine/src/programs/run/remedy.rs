@@ -3,8 +3,8 @@
 use crate::list::has;
 use crate::programs::{CommandLine, Handler};
 
-/// The pattern that would list this command and little else.
-pub(super) fn narrowest_pattern(line: &CommandLine) -> String {
+/// The words of the pattern that would list this command and little else.
+pub(super) fn narrowest_pattern(line: &CommandLine) -> Vec<String> {
     let is_word = |text: &str| {
         let is_plain = |next: char| next.is_ascii_alphanumeric() || "-_:".contains(next);
         text.len() < 32
@@ -22,7 +22,7 @@ pub(super) fn narrowest_pattern(line: &CommandLine) -> String {
         match line.harmless_option_at(at) {
             Some(length) => at += length - 1,
             None if at == end && line.nested.is_some() => {
-                words.push(narrowest_pattern_inside(line))
+                words.extend(narrowest_pattern_inside(line))
             }
             None if at == end
                 && (line.program.handler == Some(Handler::Interpreter) || is_word(&word.text)) =>
@@ -36,25 +36,10 @@ pub(super) fn narrowest_pattern(line: &CommandLine) -> String {
         }
         at += 1;
     }
-    let quoted = |(position, word): (usize, &String)| {
-        let is_nested = line.nested.is_some() && position + 1 == words.len();
-        let needs_quotes = !is_nested
-            && word.contains(|next: char| !next.is_alphanumeric() && !"+,-./:=@_".contains(next));
-        if needs_quotes {
-            format!("'{}'", word.replace('\'', r"'\''"))
-        } else {
-            word.clone()
-        }
-    };
     words
-        .iter()
-        .enumerate()
-        .map(quoted)
-        .collect::<Vec<_>>()
-        .join(" ")
 }
 
-fn narrowest_pattern_inside(outer: &CommandLine) -> String {
+fn narrowest_pattern_inside(outer: &CommandLine) -> Vec<String> {
     let inner = CommandLine::of(outer.nested_words());
     match inner.nested {
         None => narrowest_pattern(&inner),
@@ -62,8 +47,7 @@ fn narrowest_pattern_inside(outer: &CommandLine) -> String {
             .words
             .iter()
             .take(start + 1)
-            .map(|word| word.text.as_str())
-            .collect::<Vec<_>>()
-            .join(" "),
+            .map(|word| word.text.clone())
+            .collect(),
     }
 }

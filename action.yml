@@ -21,7 +21,7 @@ inputs:
     description: A glob of signed statements to read besides the committed ones, relative to the checkout
     default: ""
   github-token:
-    description: The token that fetches the pull request and its reviews. It needs the permission to read pull requests
+    description: The token that fetches the pull request and its reviews. It must read pull requests, and for an approving team the organisation's members
     default: ${{ github.token }}
   advisory:
     description: With "true", report the verdict but do not fail the job
@@ -108,6 +108,9 @@ runs:
       shell: bash
       env:
         TOKEN: ${{ inputs.github-token }}
+        VERIFIER: ${{ steps.install.outputs.verifier }}
+        BASE: ${{ inputs.base }}
+        REPO: ${{ inputs.repo }}
       run: bash "$GITHUB_ACTION_PATH/action/fetch.sh"
 
     - name: Verify

@@ -24,9 +24,9 @@ next_page() {
   sed -n 's/^[Ll][Ii][Nn][Kk]:.*<\([^>]*\)>; *rel="next".*/\1/p' "$1" | tail -n 1
 }
 
-# save_pages PATH FILE: saves every page of a path in this repository. FILE exists only if all of them came.
+# save_pages PATH FILE: saves every page of a path of the API. FILE exists only if all of them came.
 save_pages() {
-  local url=$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/$1 file=$2 pages=0
+  local url=$GITHUB_API_URL/$1 file=$2 pages=0
   while [[ $url ]]; do
     if [[ $url != "$GITHUB_API_URL"/* ]]; then
       echo "The next page of $1 is on another server, which does not get the token." >&2

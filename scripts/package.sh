@@ -42,6 +42,8 @@ pack_npm() {
   local package=$stage/npm-$1
   mkdir "$package"
   fill_template "packaging/npm/$1.json" >"$package/package.json"
+  # Trusted publishing accepts only a package that names the repository which built it.
+  [ -z "${GITHUB_REPOSITORY:-}" ] || (cd "$package" && npm pkg set "repository=github:$GITHUB_REPOSITORY")
   cp -R LICENSE "${@:2}" "$package"
   echo "$out/$(cd "$package" && npm pack --loglevel error --no-update-notifier --pack-destination "$out")"
 }

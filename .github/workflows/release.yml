@@ -57,17 +57,16 @@ jobs:
     environment: publish
     permissions:
       actions: read # to download this run's packages
+      id-token: write # for npm's trusted publishing
     steps:
       - name: Publish the platforms' packages, then the main one that needs them
         env:
           GH_REPO: ${{ github.repository }}
           GH_TOKEN: ${{ github.token }}
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
-        run: | # zizmor: ignore[use-trusted-publishing] that needs a package that already exists
-          : "${NPM_TOKEN:?set the secret NPM_TOKEN in the environment publish}"
+        run: |
           gh run download "$GITHUB_RUN_ID" --pattern 'packages-*'
-          registry=$(npm config get registry)
-          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
+          # Trusted publishing needs a later npm than the runner has.
+          npm() { command npx --yes npm@11.19.1 "$@"; }
           for tarball in ./packages-*/*-{darwin,linux}-{arm64,x64}-*.tgz; do
             npm publish --access public "$tarball"
           done

@@ -15,7 +15,7 @@ head=$(jq -r '.pull_request.head.sha' "$GITHUB_EVENT_PATH")
 [[ $head =~ ^[0-9a-f]+$ ]] || fail "this event has no pull request; use this action on pull_request_review"
 
 list_runs() {
-  save_pages "actions/runs?event=pull_request&head_sha=$head&per_page=100" pages.json ||
+  save_pages "repos/$GITHUB_REPOSITORY/actions/runs?event=pull_request&head_sha=$head&per_page=100" pages.json ||
     fail "the runs cannot be listed; the job needs the permission \"actions: write\""
   jq --slurp --arg name "$WORKFLOW" \
     '[.[].workflow_runs[] | select(.name == $name)] | group_by(.workflow_id) | map(max_by(.id))' pages.json >runs.json

@@ -43,7 +43,7 @@ class Job:
 
     def verify(self, **inputs: str) -> Json:
         """Fetches and verifies, and gives the evidence. Inputs go by the names of verify.sh's variables."""
-        self.step(ROOT, "action/fetch.sh")
+        self.step(ROOT, "action/fetch.sh", VERIFIER="frontier-scout-verify")
         directory = (self.temporary / "output").read_text().strip().removeprefix("directory=")
         self.step(ROOT, "action/verify.sh", check=True, VERIFIER="frontier-scout-verify", REVIEWS=directory, **inputs)
         evidence: Json = json.loads((self.temporary / "frontier-scout-evidence.json").read_text())

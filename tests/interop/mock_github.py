@@ -22,6 +22,8 @@ class GitHub:
         self.pull: Json = {}
         self.reviews: list[Json] = []
         self.timeline: list[Json] = []
+        self.events: list[Json] = []
+        self.members: list[str] = []
         self.runs: list[Json] = []
         self.restarted: list[int] = []
         self.requests: list[str] = []
@@ -47,6 +49,10 @@ class GitHub:
     def happen(self, event: str) -> None:
         self.timeline.append(make("state-change-issue-event", event=event, created_at=self.now()))
 
+    def change_base(self) -> None:
+        fields = {"event": "base_ref_changed", "created_at": self.now(), "actor": user("ana")}
+        self.events.append(make("locked-issue-event", **fields))
+
     def now(self) -> str:
         minutes, seconds = divmod(len(self.reviews) + len(self.timeline), 60)
         return f"2026-01-01T10:{minutes:02}:{seconds:02}Z"
@@ -57,6 +63,7 @@ class GitHub:
         query = dict(parse_qsl(url.query))
         status, link = 200, ""
         body: Any
+        prefix = "/repos/{owner}/{repo}/"
         match url.path.removeprefix(f"/repos/{REPOSITORY}/").replace(f"/{NUMBER}", "/N").split("/"):
             case ["pulls", "N"]:
                 described, body = "pulls/{pull_number}", self.pull
@@ -66,6 +73,12 @@ class GitHub:
             case ["issues", "N", "timeline"]:
                 described = "issues/{issue_number}/timeline"
                 body, link = self.page(self.timeline, url.path, query)
+            case ["issues", "N", "events"]:
+                described = "issues/{issue_number}/events"
+                body, link = self.page(self.events, url.path, query)
+            case ["", "orgs", "acme", "teams", "platform", "members"]:
+                prefix, described = "/orgs/{org}/", "teams/{team_slug}/members"
+                body, link = self.page([make("simple-user", **user(it)) for it in self.members], url.path, query)
             case ["actions", "runs"]:
                 runs = [run for run in self.runs if all(run[key] == query[key] for key in ("event", "head_sha"))]
                 page, link = self.page(runs, url.path, query)
@@ -75,7 +88,7 @@ class GitHub:
                 described, status, body = "actions/runs/{run_id}/rerun", 201, {}
             case _:
                 raise AssertionError(f"no such path: {address}")
-        check_exchange(method, "/repos/{owner}/{repo}/" + described, list(query), status, body)
+        check_exchange(method, prefix + described, list(query), status, body)
         return status, body, link
 
     def page(self, items: list[Json], path: str, query: dict[str, str]) -> tuple[list[Json], str]:

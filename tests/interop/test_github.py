@@ -50,6 +50,24 @@ class Action(unittest.TestCase):
             self.github.review(reviewer, "APPROVED")
             self.assertEqual(self.job.on_pull_request().verify()["verdict"], verdict)
 
+    def test_a_teams_member_approves_until_the_base_changes(self) -> None:
+        self.sandbox.git("checkout", "-q", "main")
+        self.sandbox.scout("init", "--approver=acme/platform")
+        self.sandbox.commit("Let the team approve")
+        self.sandbox.git("checkout", "-q", "-B", "feature")
+        self.open_a_bump()
+        self.github.members = ["cy"]
+        self.github.review("cy", "APPROVED")
+        job = self.job.on_pull_request()
+        self.assertEqual(outcome(job.verify()), ["pass"])
+
+        self.github.refusals = {"/teams/": 403}
+        self.assertEqual(outcome(job.verify()), UNKNOWN)
+        self.assertIn("members of acme/platform are unknown", job.log)
+        self.github.refusals = {}
+        self.github.change_base()
+        self.assertEqual(outcome(job.verify()), ["fail", "PROTECTED_NO_RECEIPT", "REVIEW_REJECTED"])
+
     def test_a_queues_commit_passes_only_with_the_contents_that_were_reviewed(self) -> None:
         self.open_a_bump()
         self.github.review("ana", "APPROVED")
@@ -81,7 +99,7 @@ class Action(unittest.TestCase):
 
     def test_any_failed_fetch_makes_the_reviews_unknown(self) -> None:
         job = self.fill_pages()
-        for part, status in (("/pulls/", 404), ("/reviews", 403), ("&page=3", 502), ("/timeline", 410)):
+        for part, status in (("/pulls/", 404), ("/reviews", 403), ("&page=3", 502), ("/issues/", 410)):
             with self.subTest(part):
                 self.github.refusals = {part: status}
                 evidence = job.verify(FAIL_ON="fail")

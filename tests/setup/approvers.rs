@@ -35,7 +35,7 @@ fn init_asks_for_approvers_until_it_has_some_and_adds_each_once() {
 fn init_refuses_an_approver_whose_review_could_never_count() {
     let sandbox = Sandbox::new();
     for (login, cause) in [
-        ("acme/platform", "a team"),
+        ("github.com/acme", "one team"),
         ("dependabot[bot]", "a bot"),
         ("a@example.com", "one account"),
     ] {

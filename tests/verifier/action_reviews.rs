@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::action::{EVERYTHING, assert_ends, pull_request, run_prebuilt};
 use crate::review::{approvers, pull, review};
 use crate::runner::Runner;
-use crate::support::{WORKFLOW, branched};
+use crate::support::{Steps, WORKFLOW, branched, findings};
 
 pub(crate) const TOKEN: (&str, &str) = ("github-token", "made-up");
 
@@ -32,7 +32,7 @@ pub(crate) fn serve(runner: &mut Runner, pull: Value, reviews: Value) {
                 (401, &json!({"message": "Bad credentials"}))
             } else if request.contains("/reviews") {
                 (200, &reviews)
-            } else if request.contains("/timeline") {
+            } else if request.contains("/issues/") {
                 (200, &json!([]))
             } else {
                 (200, &pull)
@@ -66,4 +66,42 @@ fn the_job_passes_on_a_review_only_if_it_could_fetch_it() {
     assert!(job.log.contains("status 401"), "{}", job.log);
     let sarif = fs::read_to_string(runner.workspace.join("found.sarif")).unwrap();
     assert!(sarif.contains("REVIEWS_UNKNOWN"), "{sarif}");
+}
+
+#[test]
+fn a_layer_of_a_stack_is_judged_by_the_trunks_policy_and_for_its_own_changes() {
+    // The simulated pull request always targets `main`, which here is the layer below.
+    let sandbox = branched(&json!({}), &[]);
+    sandbox.git(&["branch", "trunk", "main"]);
+    sandbox.on_main(|| sandbox.lock(&json!({"allowed_file_globs": ["**"]})));
+    sandbox.git(&["merge", "-q", "main"]);
+    sandbox.write(WORKFLOW, "bumped");
+    let head = sandbox.commit("bump");
+    let mut runner = pull_request(&sandbox, EVERYTHING);
+    assert_ends(&run_prebuilt(&runner, &[]), true, "pass");
+
+    let mut stacked = pull(&head);
+    stacked["stack"] = json!({"base": {"ref": "trunk"}});
+    serve(&mut runner, stacked, json!([]));
+    let job = run_prebuilt(&runner, &[TOKEN]);
+    assert_ends(&job, false, "fail");
+    let evidence = sandbox.read_json(&job.outputs["evidence-path"]);
+    assert_eq!(
+        findings(&evidence, "PROTECTED_NO_RECEIPT", "path"),
+        [WORKFLOW]
+    );
+    assert_eq!(evidence["checked_files"], 1);
+}
+
+#[test]
+fn editing_a_merged_pull_request_fails_no_job_and_claims_nothing() {
+    let sandbox = branched(&json!({}), &[]);
+    sandbox.change("src/a", "new");
+    let mut runner = pull_request(&sandbox, EVERYTHING);
+    sandbox.sh("cd ../workspace && git checkout -q origin/main");
+    runner.event.1["action"] = "edited".into();
+    runner.event.1["pull_request"]["merged_at"] = "2026-01-01T10:00:00Z".into();
+    let job = run_prebuilt(&runner, &[]);
+    assert_ends(&job, true, "unverified");
+    assert!(job.log.contains("already merged"), "{}", job.log);
 }

@@ -228,9 +228,15 @@ fn a_terminal_gets_a_short_coloured_report_with_next_steps() {
         .sh(&format!("TERM=xterm script -q {on_terminal} || true"))
         .stdout;
     assert!(
-        ["\x1b[31mFailed", "Next:", "Warnings", "and 47 more"]
-            .iter()
-            .all(|it| report.contains(it)),
+        [
+            "\x1b[31mFailed",
+            "Next:",
+            "Warnings",
+            "and 47 more",
+            "1 of 51 changed files needs a person's approval."
+        ]
+        .iter()
+        .all(|it| report.contains(it)),
         "{report}"
     );
     assert!(

@@ -283,3 +283,65 @@ fn the_advice_names_the_approvers_that_exist() {
         .stdout;
     assert!(!log.contains("frontier-scout approve"), "{log}");
 }
+
+#[test]
+fn each_change_of_the_base_in_the_issues_events_voids_an_approval() {
+    let (sandbox, _) = approved_branch();
+    for event in [
+        "base_ref_changed",
+        "base_ref_force_pushed",
+        "automatic_base_change_succeeded",
+    ] {
+        let events = json!([{"event": event, "created_at": at(11)}]);
+        sandbox.write("../saved/events.json", events.to_string());
+        assert_rejected(&sandbox, &[], "base branch");
+    }
+    sandbox.write("../saved/events.json", "");
+    assert_eq!(sandbox.evidence(&[REVIEWS])["verdict"], "unverified");
+}
+
+#[test]
+fn a_member_of_an_approving_team_approves_if_the_team_can_be_read() {
+    let team = json!({"approvers": [{"name": "Platform", "github": "@Acme/platform"}]});
+    let sandbox = branched(&team, &[]);
+    sandbox.write(WORKFLOW, "bumped");
+    let head = sandbox.commit("bump");
+    save(
+        &sandbox,
+        &head,
+        &json!([review("ana", "APPROVED", &head, 10)]),
+        &json!([]),
+    );
+    sandbox
+        .verify(&[REVIEWS])
+        .exits(1)
+        .says("UNVERIFIED")
+        .says("members of `Acme/platform`");
+
+    let members = "../saved/teams/acme/platform.json";
+    sandbox.write(members, json!([{"login": "ben"}]).to_string());
+    assert_rejected(&sandbox, &[], "not among the `approvers`");
+    sandbox.write(
+        members,
+        json!([{"login": "ben"}, {"login": "Ana"}]).to_string(),
+    );
+    assert_eq!(
+        sandbox.evidence(&[REVIEWS])["reviews"][0]["approver"],
+        "Platform"
+    );
+}
+
+#[test]
+fn of_a_flood_of_reviews_only_a_few_are_explained_and_the_approvers_come_first() {
+    let (sandbox, head) = approved_branch();
+    let mut reviews: Vec<_> = (0..5000)
+        .map(|number| review(&format!("a{number}"), "APPROVED", &head, 10))
+        .collect();
+    reviews.push(review("ana", "DISMISSED", &head, 10));
+    save(&sandbox, &head, &reviews.into(), &json!([]));
+    let evidence = sandbox.evidence(&[REVIEWS]);
+    let messages = findings(&evidence, "REVIEW_REJECTED", "message");
+    assert_eq!(messages.len(), 21);
+    assert!(messages[0].contains("by ana"), "{messages:?}");
+    assert!(messages[20].contains("4981 more"), "{messages:?}");
+}

@@ -53,7 +53,7 @@ fn read(branch: &Branch, file: &Path) -> Result<Vec<u8>, Box<dyn std::error::Err
     }
     let file = file.canonicalize()?;
     let path = disk::relative_to(root, &file).ok_or(not_on_base)?;
-    let entries = branch.git.entries(&branch.base, &[path])?;
+    let entries = branch.git.entries(&branch.trunk, &[path])?;
     let entry = entries
         .get(path)
         .filter(|entry| entry.is_file())

@@ -14,8 +14,8 @@ use crate::evidence::{Evidence, FailOn, Settings};
 use crate::report::{log, sarif, terminal};
 use crate::review::ReviewSource;
 use crate::task::{ScopeSource, TaskScope};
-use crate::verify::{Request, verify};
-use crate::{Error, action, disk};
+use crate::verify::{Request, Verification, verify};
+use crate::{Error, action, disk, policy};
 
 /// The verifier's arguments.
 #[derive(clap::Args)]
@@ -40,8 +40,8 @@ pub struct Args {
     /// Read these signed statements as well as the ones that the branch commits
     #[arg(long, value_name = "GLOB")]
     approvals: Option<String>,
-    /// Count the approvals in this directory's pull.json, reviews.json and timeline.json, as
-    /// `gh api` prints them
+    /// Count the approvals in this directory's pull.json, reviews.json, timeline.json and
+    /// events.json, as `gh api` prints them
     #[arg(long, value_name = "DIR")]
     reviews: Option<PathBuf>,
     /// Include staged, unstaged and untracked changes
@@ -68,6 +68,9 @@ pub struct Args {
     /// Serve the Action: take a scope from the pull request's description
     #[arg(long, hide = true, requires = "github_action")]
     scope_from_description: bool,
+    /// Serve the Action: only list the approving teams, whose members it then fetches
+    #[arg(long, hide = true, conflicts_with = "github_action")]
+    list_teams: bool,
 }
 
 /// Checks a branch's changes against the base's policy: PASS, FAIL or UNVERIFIED
@@ -90,7 +93,12 @@ pub fn main() -> ExitCode {
 
 /// Verifies, prints the report or an error, and gives the exit code.
 pub fn run(args: &Args) -> ExitCode {
-    match verify_and_report(args) {
+    let outcome = if args.list_teams {
+        list_teams(args)
+    } else {
+        verify_and_report(args)
+    };
+    match outcome {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => {
@@ -104,20 +112,36 @@ fn complain(level: &str, error: &Error) {
     let _nowhere_left_to_report = writeln!(io::stderr(), "{level}: {}", inert_log(&error.0));
 }
 
-fn verify_and_report(args: &Args) -> Result<bool, Error> {
-    let actions_evidence = args.json_out.as_deref().filter(|_| args.github_action);
-    let mut events_base = None;
-    if let Some(path) = actions_evidence {
-        // The branch may have put evidence of its own there, which must not outlast an error.
-        save(&args.repo, path, "")?;
-        if let Some(path) = &args.sarif {
-            save(&args.repo, path, "")?;
-        }
-        events_base = Some(action::base(&Git::new(&args.repo), args.base.as_deref())?);
+/// The base of the Action's event, and the trunk if it is a layer of a stack.
+fn base_and_trunk_of_event(args: &Args) -> Result<(String, Option<String>), Error> {
+    let base = action::base(&Git::new(&args.repo), args.base.as_deref())?;
+    let trunk = action::trunk(args.reviews.as_deref());
+    Ok((
+        base,
+        trunk.filter(|_| args.base.is_none() && !action::is_in_merge_queue()),
+    ))
+}
+
+fn list_teams(args: &Args) -> Result<bool, Error> {
+    let (base, trunk) = base_and_trunk_of_event(args)?;
+    let teams = policy::approving_teams(&Git::new(&args.repo), &trunk.unwrap_or(base));
+    for team in teams.unwrap_or_default() {
+        print(io::stdout(), &format!("{team}\n"))?;
     }
-    let verification = verify(&Request {
+    Ok(true)
+}
+
+fn verification(args: &Args) -> Result<Verification, Error> {
+    let (base, trunk) = if args.github_action {
+        let (base, trunk) = base_and_trunk_of_event(args)?;
+        (Some(base), trunk)
+    } else {
+        (args.base.clone(), None)
+    };
+    Ok(verify(&Request {
         repo: &args.repo,
-        base: events_base.as_deref().or(args.base.as_deref()),
+        base: base.as_deref(),
+        trunk: trunk.as_deref(),
         receipts: args.receipts.as_deref().filter(|glob| !glob.is_empty()),
         approvals: args.approvals.as_deref().filter(|glob| !glob.is_empty()),
         baseline: args.baseline.as_deref(),
@@ -127,9 +151,26 @@ fn verify_and_report(args: &Args) -> Result<bool, Error> {
             in_merge_queue: args.github_action && action::is_in_merge_queue(),
         }),
         worktree: args.worktree,
-    });
+    }))
+}
+
+fn verify_and_report(args: &Args) -> Result<bool, Error> {
+    let actions_evidence = args.json_out.as_deref().filter(|_| args.github_action);
+    if let Some(path) = actions_evidence {
+        // The branch may have put evidence of its own there, which must not outlast an error.
+        save(&args.repo, path, "")?;
+        if let Some(path) = &args.sarif {
+            save(&args.repo, path, "")?;
+        }
+    }
+    let is_merged = args.github_action && action::is_merged();
+    let verification = if is_merged {
+        Verification::of_merged_pull_request()
+    } else {
+        verification(args)?
+    };
     let settings = Settings {
-        advisory: args.advisory,
+        advisory: args.advisory || is_merged,
         fail_on: args.fail_on,
         worktree: args.worktree,
     };

@@ -14,7 +14,7 @@ use crate::baseline::AppliedBaseline;
 use crate::finding::{Code, Finding, Outcome};
 use crate::judge::PathTally;
 use crate::receipts::CheckClaim;
-use crate::report::Annotation;
+use crate::report::{Annotation, plainly};
 use crate::review::AcceptedReview;
 use crate::task::TaskScope;
 use crate::verify::Verification;
@@ -102,6 +102,9 @@ pub(crate) struct Evidence<'a> {
     /// Those of the base's policy, whom the advice names.
     #[serde(skip)]
     pub(crate) approvers: &'a [Approver],
+    /// The summary without the verdict, for a person.
+    #[serde(skip)]
+    pub(crate) plain_summary: String,
 }
 
 fn as_lines<S: Serializer>(items: &[impl Display], serializer: S) -> Result<S::Ok, S::Error> {
@@ -154,6 +157,7 @@ impl<'a> Evidence<'a> {
                 verdict.word(),
                 counts.join(", ")
             ),
+            plain_summary: format!("{caveat}: {}.", plainly(verification, verdict)),
             violations,
             warnings,
             annotations: findings
@@ -171,7 +175,7 @@ impl<'a> Evidence<'a> {
             scope,
             approval_provenance,
             policy_source: match commits {
-                Some(commits) => format!("base {:.SHORT_ID_DIGITS$}", commits.base),
+                Some(commits) => format!("base {:.SHORT_ID_DIGITS$}", commits.trunk),
                 None if verification.read_working_tree_policy => "working tree".to_owned(),
                 None => "not read".to_owned(),
             },

@@ -13,7 +13,7 @@ use scout_repo::files::read_limited;
 use scout_repo::git::{Git, GitError};
 
 use crate::Error;
-use crate::branch::{Blob, Branch, History};
+use crate::branch::{Blob, Branch, History, base};
 use crate::finding::{Code, Finding};
 
 const FILES: [&str; 2] = [POLICY_FILE, LOCK_FILE];
@@ -26,10 +26,23 @@ enum Content {
 
 /// The base's policy, if it parses and is the one that its lock names.
 pub(crate) fn of_base(branch: &Branch) -> Result<LoadedPolicy, Vec<Finding>> {
-    let files =
-        read_committed(&branch.git, &branch.base).map_err(|error| vec![unreadable_base(&error)])?;
+    let files = read_committed(&branch.git, &branch.trunk)
+        .map_err(|error| vec![unreadable_base(&error)])?;
     load(files, "on the base")
         .map_err(|faults| faults.into_iter().map(|(_, finding)| finding).collect())
+}
+
+/// The teams that the policy on this branch or commit names as approvers. None if it is unusable,
+/// which the verification itself reports.
+pub(crate) fn approving_teams(git: &Git, revision: &str) -> Option<Vec<String>> {
+    let files = read_committed(git, &base::resolve(git, revision).ok()?).ok()?;
+    let loaded = load(files, "on the base").ok()?;
+    let approvers = loaded.policy().approvers.iter();
+    Some(
+        approvers
+            .filter_map(|it| Some(it.github_team()?.to_ascii_lowercase()))
+            .collect(),
+    )
 }
 
 /// For the commands that can do nothing without it.

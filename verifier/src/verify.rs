@@ -20,6 +20,8 @@ use crate::{policy, symlinks};
 pub(crate) struct Request<'a> {
     pub(crate) repo: &'a Path,
     pub(crate) base: Option<&'a str>,
+    /// Where the policy comes from, if the base is only the layer below in a stack.
+    pub(crate) trunk: Option<&'a str>,
     pub(crate) receipts: Option<&'a str>,
     pub(crate) approvals: Option<&'a str>,
     pub(crate) reviews: Option<ReviewSource<'a>>,
@@ -52,6 +54,7 @@ pub(crate) struct Verification {
 
 pub(crate) struct Commits {
     pub(crate) base: String,
+    pub(crate) trunk: String,
     pub(crate) head: String,
     pub(crate) merge_base: String,
 }
@@ -66,6 +69,15 @@ pub(crate) fn verify(request: &Request) -> Verification {
 }
 
 impl Verification {
+    /// The result for a pull request that has been merged, whose changes are no longer a branch's.
+    pub(crate) fn of_merged_pull_request() -> Self {
+        let message = "the pull request is already merged, so nothing was checked";
+        Self {
+            findings: vec![Finding::new(Code::BaseMissing, message)],
+            ..Self::default()
+        }
+    }
+
     fn run(&mut self, request: &Request) -> Result<(), Finding> {
         let checkout = branch::checkout_of(request.repo)?;
         let Some(base) = request.base else {
@@ -78,15 +90,20 @@ impl Verification {
             return Err(Finding::new(Code::BaseMissing, message));
         };
         let search = Search::start(&checkout.root, request.receipts);
-        let branch = Branch::open(checkout, base, request.worktree)?;
+        let mut branch = Branch::open(checkout, base, request.worktree)?;
+        if let Some(trunk) = request.trunk {
+            branch = branch.stacked_on(trunk)?;
+        }
         let Branch {
             base,
+            trunk,
             head,
             merge_base,
             ..
         } = &branch;
         self.commits = Some(Commits {
             base: base.clone(),
+            trunk: trunk.clone(),
             head: head.clone(),
             merge_base: merge_base.clone(),
         });

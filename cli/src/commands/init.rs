@@ -38,7 +38,7 @@ pub(crate) struct Args {
     /// Allow this MCP server; may be repeated
     #[arg(long, value_name = "SERVER")]
     mcp: Vec<String>,
-    /// Let this GitHub user's review approve protected and out-of-scope changes; may be repeated
+    /// Let this GitHub user's or team's review approve protected and out-of-scope changes; may be repeated
     #[arg(long, value_name = "LOGIN", value_parser = approvers::parse_login)]
     approver: Vec<String>,
     /// Where the generated workflow finds this tool's GitHub Action

@@ -63,8 +63,8 @@ fn each_kind_of_mistake_names_its_cause() {
         ),
         (r#"{"approvers": [{"name": "a"}]}"#, "`ssh_key` is missing"),
         (
-            r#"{"approvers": [{"name": "a", "github": "@acme/platform"}]}"#,
-            "a team cannot",
+            r#"{"approvers": [{"name": "a", "github": "@acme/../platform"}]}"#,
+            "one team",
         ),
         (
             r#"{"approvers": [{"name": "a", "github": "a@example.com"}]}"#,

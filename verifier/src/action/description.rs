@@ -1,11 +1,25 @@
 //! Finds the task's scope in a pull request's description.
 
-/// The globs on the description's `Scope:` lines. Comments, code blocks and quotations do not
-/// count.
+/// HTML that holds no words of the author's own: a template's instructions, or the release notes
+/// that a bot quotes.
+const ASIDES: [(&str, &str); 4] = [
+    ("<!--", "-->"),
+    ("<details", "</details>"),
+    ("<blockquote", "</blockquote>"),
+    ("<pre", "</pre>"),
+];
+
+/// The globs on the description's `Scope:` lines. Comments, folded sections, code blocks and
+/// quotations do not count.
 pub(super) fn scope_in(description: &str) -> Vec<String> {
     let mut globs = Vec::new();
     let mut open_fence = None;
-    for line in without_comments(description).lines().map(str::trim) {
+    let own_words = ASIDES
+        .iter()
+        .fold(description.to_owned(), |text, (opening, closing)| {
+            without_spans(&text, opening, closing)
+        });
+    for line in own_words.lines().map(str::trim) {
         let fence = ["```", "~~~"]
             .into_iter()
             .find(|fence| line.starts_with(fence));
@@ -19,15 +33,26 @@ pub(super) fn scope_in(description: &str) -> Vec<String> {
     globs
 }
 
-/// Templates give their instructions in HTML comments, which readers do not see.
-fn without_comments(description: &str) -> String {
-    let mut pieces = description.split("<!--");
-    let mut visible = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        // A comment that is never closed must not hide a scope.
-        visible.push_str(piece.split_once("-->").map_or(piece, |(_, after)| after));
+/// The text without all that lies from an `opening` to its `closing`. An opening that is never
+/// closed must not hide a scope, so it stays.
+fn without_spans(text: &str, opening: &str, closing: &str) -> String {
+    let mut kept = String::new();
+    let mut open_at = Vec::new();
+    let ends_with = |text: &str, end: &str| {
+        let tail = text.as_bytes().get(text.len().saturating_sub(end.len())..);
+        tail.is_some_and(|tail| tail.eq_ignore_ascii_case(end.as_bytes()))
+    };
+    for character in text.chars() {
+        kept.push(character);
+        if ends_with(&kept, opening) {
+            open_at.push(kept.len() - opening.len());
+        } else if ends_with(&kept, closing)
+            && let Some(start) = open_at.pop()
+        {
+            kept.truncate(start);
+        }
     }
-    visible
+    kept
 }
 
 /// What follows `Scope:`, which may be bold, a heading or an item of a list.
@@ -81,6 +106,7 @@ mod tests {
             "Fixes rounding.\r\n\r\nscope:billing/**, docs/*.{md,txt}\r\n",
             "**Scope:** `billing/**`, `docs/*.{md,txt}`",
             "- **Scope**: billing/** <!-- globs -->\n## Scope: docs/*.{md,txt}",
+            "<details>\nscope: a\n</details>\n<details>\nScope: billing/** docs/*.{md,txt}",
             "```\nScope: other/**\n```\n<!-- never closed\nScope: billing/** docs/*.{md,txt}",
         ] {
             assert_eq!(
@@ -103,6 +129,9 @@ mod tests {
             "<!--\nScope: billing/**\n-->",
             "~~~yaml\n```\nscope: billing\n~~~",
             "> Scope: billing/**",
+            "<details>\n<summary>Notes</summary>\nscope: new option\n</details>",
+            "<DETAILS open><details>a</details>\n- scope: new option\n</DETAILS>",
+            "<blockquote>\nscope: new option\n</blockquote>",
             "Out of scope: billing/**",
         ] {
             assert!(scope_in(description).is_empty(), "{description}");

@@ -93,6 +93,25 @@ pub(crate) fn base(git: &Git, given: Option<&str>) -> Result<String, Error> {
     Ok(branch)
 }
 
+/// The branch under the stack that the pull request is a layer of. Its rules hold for every layer.
+pub(crate) fn trunk(saved: Option<&Path>) -> Option<String> {
+    // The event of a new pull request does not yet know its stack.
+    let stack = match saved.map(Pull::read) {
+        Some(Ok(pull)) => pull.stack?,
+        _ => payload().pointer_mut("/pull_request/stack")?.take(),
+    };
+    let name = stack.pointer("/base/ref")?.as_str()?;
+    Some(format!("refs/remotes/origin/{name}"))
+}
+
+/// Whether the event is of a merged pull request, as when its description is edited afterwards.
+pub(crate) fn is_merged() -> bool {
+    let payload = payload();
+    let merged_at = payload.pointer("/pull_request/merged_at");
+    // The event of the merge itself can still be checked, against the `base` input.
+    merged_at.is_some_and(Value::is_string) && payload.get("action").is_none_or(|it| it != "closed")
+}
+
 /// Whether the job checks a merge queue's commit.
 pub(crate) fn is_in_merge_queue() -> bool {
     env::var_os("GITHUB_EVENT_NAME").is_some_and(|event| event == "merge_group")

@@ -18,7 +18,7 @@ const LIKELY_BASES: [&str; 5] = [
     "refs/heads/master",
 ];
 
-pub(super) fn resolve(git: &Git, base: &str) -> Result<String, Finding> {
+pub(crate) fn resolve(git: &Git, base: &str) -> Result<String, Finding> {
     let quoted = shown(base);
     if base.is_empty() || base.starts_with('-') || base.contains(char::is_control) {
         let message =

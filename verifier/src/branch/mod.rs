@@ -22,6 +22,8 @@ pub(crate) struct Branch {
     pub(crate) checkout: Checkout,
     pub(crate) git: Git,
     pub(crate) base: String,
+    /// The commit whose policy, approvers and owners apply: the base, or the trunk under a stack.
+    pub(crate) trunk: String,
     pub(crate) head: String,
     /// `head`, or a tree that also has the uncommitted work.
     pub(crate) tree: String,
@@ -145,6 +147,7 @@ impl Branch {
         Ok(Self {
             checkout,
             git,
+            trunk: base.clone(),
             base,
             head,
             tree,
@@ -152,6 +155,12 @@ impl Branch {
             changes,
             _snapshot,
         })
+    }
+
+    /// The same changes, as one layer of a stack on the branch of this name.
+    pub(crate) fn stacked_on(self, trunk_name: &str) -> Result<Self, Finding> {
+        let trunk = base::resolve(&self.git, trunk_name)?;
+        Ok(Self { trunk, ..self })
     }
 
     pub(crate) fn change_at(&self, path: &[u8]) -> Option<&Change> {

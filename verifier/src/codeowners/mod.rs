@@ -59,7 +59,7 @@ impl CodeOwners {
     pub(crate) fn on_base(branch: &Branch) -> Result<Self, GitError> {
         let entries = branch
             .git
-            .entries(&branch.base, &CODEOWNERS_FILES.map(str::as_bytes))?;
+            .entries(&branch.trunk, &CODEOWNERS_FILES.map(str::as_bytes))?;
         let first = CODEOWNERS_FILES
             .iter()
             .find_map(|location| entries.get(location.as_bytes()));

@@ -11,6 +11,7 @@ pub(crate) mod terminal;
 use scout_redact::count;
 
 pub(crate) use self::log::Annotation;
+pub(crate) use self::terminal::plainly;
 use crate::evidence::{Evidence, by_code};
 use crate::receipts::Claimed;
 

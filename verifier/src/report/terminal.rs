@@ -3,11 +3,12 @@
 use std::fmt::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use scout_redact::inert_log;
+use scout_redact::{count, inert_log};
 
 use super::{advice, notes};
 use crate::evidence::{BranchVerdict, Evidence, by_code};
 use crate::finding::Outcome;
+use crate::verify::Verification;
 
 const GOOD: Style = AnsiColor::Green.on_default().bold();
 const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
@@ -53,10 +54,33 @@ pub(crate) fn render(evidence: &Evidence) -> Result<String, fmt::Error> {
         verdict @ BranchVerdict::Fail => (verdict.word(), BAD),
         verdict @ BranchVerdict::Unverified => (verdict.word(), CAUTION),
     };
-    writeln!(
-        report,
-        "{style}{word}{style:#}{}",
-        evidence.summary.trim_start_matches(word)
-    )?;
+    writeln!(report, "{style}{word}{style:#}{}", evidence.plain_summary)?;
     Ok(inert_log(&report).into_owned())
+}
+
+/// Why the branch got its verdict, as one clause.
+pub(crate) fn plainly(verification: &Verification, verdict: BranchVerdict) -> String {
+    let Some(paths) = verification.paths else {
+        return "the changes could not be checked".to_owned();
+    };
+    let changed = count(verification.changed_files, "changed file");
+    let approved = paths.signed + paths.reviewed;
+    let waiting = paths.outside + paths.unauthenticated;
+    let of_changed = |number: usize, one: &str, many: &str| {
+        format!(
+            "{number} of {changed} {}",
+            if number == 1 { one } else { many }
+        )
+    };
+    match verdict {
+        BranchVerdict::Pass if approved == 0 => format!("{changed}, none of which needs approval"),
+        BranchVerdict::Pass => {
+            format!("{changed}, and a person approved the {approved} that needed it")
+        }
+        _ if paths.outside_task > 0 => {
+            of_changed(paths.outside_task, "is", "are") + " outside the task's scope"
+        }
+        _ if waiting > 0 => of_changed(waiting, "needs", "need") + " a person's approval",
+        _ => format!("{changed}; see the findings above"),
+    }
 }

@@ -1,11 +1,15 @@
 //! Approval by review: which paths pass because an approver approved the pull request on GitHub.
+//!
+//! `saved` and `teams` read what was fetched from GitHub. `validity` says which reviews count, and
+//! `proposal` which of the checked changes their writers were shown.
 
 mod proposal;
 mod saved;
-mod standing;
+mod teams;
+mod validity;
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use scout_policy::Approver;
@@ -16,8 +20,13 @@ use serde::Serialize;
 use self::proposal::Proposal;
 pub(crate) use self::saved::Pull;
 use self::saved::Saved;
+use self::teams::Teams;
+use self::validity::Invalid;
 use crate::branch::{Branch, Change};
 use crate::finding::{Code, Finding};
+
+/// How many reviews that do not count are explained.
+const MAX_REJECTIONS: usize = 20;
 
 /// Where the reviews were saved, and how `HEAD` comes from the commit that they are of.
 #[derive(Clone, Copy)]
@@ -57,7 +66,7 @@ impl Reviews {
         waiting: &[&Change],
     ) -> Result<Self, GitError> {
         let has_reviewers = approvers.iter().any(|it| it.github_login().is_some());
-        let saved = match read(branch, source.directory)? {
+        let saved = match read(branch, source.directory, approvers)? {
             Ok(saved) => saved,
             Err(cause) if has_reviewers => return Ok(Self::unknown(&cause)),
             // Whatever the reviews are, none of them can count.
@@ -67,8 +76,9 @@ impl Reviews {
         if waiting.is_empty() {
             return Ok(reviews);
         }
-        let standing = reviews.standing_approvals(&saved, approvers);
-        if standing.is_empty() {
+        let teams = Teams::read(source.directory, approvers);
+        let valid = reviews.valid_approvals(&saved, approvers, &teams);
+        if valid.is_empty() {
             return Ok(reviews);
         }
         let head = &saved.pull.head.sha;
@@ -94,7 +104,7 @@ impl Reviews {
                 paths: paths.clone(),
                 ..review
             };
-            reviews.accepted = standing.into_iter().map(with_paths).collect();
+            reviews.accepted = valid.into_iter().map(with_paths).collect();
         }
         Ok(reviews)
     }
@@ -116,15 +126,19 @@ impl Reviews {
         }
     }
 
-    /// The approvals that count, as yet without paths. If there is none, each decision gets a
-    /// finding that says why.
-    fn standing_approvals(&mut self, saved: &Saved, approvers: &[Approver]) -> Vec<AcceptedReview> {
-        let mut standing = Vec::new();
-        let mut rejections = Vec::new();
-        for (user, review) in standing::last_decisions(saved) {
+    /// The approvals that count, as yet without paths. If there is none, findings say why.
+    fn valid_approvals(
+        &mut self,
+        saved: &Saved,
+        approvers: &[Approver],
+        teams: &Teams,
+    ) -> Vec<AcceptedReview> {
+        let mut valid = Vec::new();
+        let mut invalid = Vec::new();
+        for (user, review) in validity::last_decisions(saved) {
             let github = shown(&user.login);
-            match standing::approver_behind(user, review, saved, approvers) {
-                Ok(approver) => standing.push(AcceptedReview {
+            match validity::approver_behind(user, review, saved, approvers, teams) {
+                Ok(approver) => valid.push(AcceptedReview {
                     approver: shown(&approver.name),
                     github,
                     review_id: review.id,
@@ -132,16 +146,37 @@ impl Reviews {
                     commit: saved.pull.head.sha.clone(),
                     paths: Vec::new(),
                 }),
-                Err(cause) => {
-                    let message = format!("the last review by {github} approves nothing: {cause}");
-                    rejections.push(Finding::new(Code::ReviewRejected, message));
+                Err(cause) => invalid.push((cause, github)),
+            }
+        }
+        if valid.is_empty() {
+            self.explain(invalid);
+        }
+        valid
+    }
+
+    /// Says why the reviews by these logins do not count, those of approvers first.
+    fn explain(&mut self, mut invalid: Vec<(Invalid, String)>) {
+        invalid.sort();
+        let unexplained = invalid.len().saturating_sub(MAX_REJECTIONS);
+        let mut messages = Vec::new();
+        for (cause, github) in invalid.into_iter().take(MAX_REJECTIONS) {
+            match cause {
+                Invalid::UnknownTeam(cause) => *self = Self::unknown(&cause),
+                Invalid::Flawed(cause) | Invalid::Stranger(cause) => {
+                    messages.push(format!(
+                        "the last review by {github} approves nothing: {cause}"
+                    ));
                 }
             }
         }
-        if standing.is_empty() {
-            self.findings.extend(rejections);
+        if unexplained > 0 {
+            messages.push(format!(
+                "the reviews of {unexplained} more people approve nothing"
+            ));
         }
-        standing
+        let rejection = |message| Finding::new(Code::ReviewRejected, message);
+        self.findings.extend(messages.into_iter().map(rejection));
     }
 
     /// Approves the waiting changes that the reviewer was shown, and gives their paths.
@@ -166,8 +201,16 @@ impl Reviews {
 }
 
 /// Reads the saved files, unless the branch could have written them itself.
-fn read(branch: &Branch, directory: &Path) -> Result<Result<Saved, String>, GitError> {
-    for name in saved::FILES {
+fn read(
+    branch: &Branch,
+    directory: &Path,
+    approvers: &[Approver],
+) -> Result<Result<Saved, String>, GitError> {
+    let of_teams = approvers
+        .iter()
+        .filter_map(Approver::github_team)
+        .map(teams::file_of);
+    for name in of_teams.chain(saved::FILES.map(PathBuf::from)) {
         if branch.supplies(&directory.join(name))? {
             let directory = shown(directory.as_os_str().as_encoded_bytes());
             return Ok(Err(format!(

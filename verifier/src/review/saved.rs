@@ -14,7 +14,9 @@ use crate::disk;
 const PULL_FILE: &str = "pull.json";
 const REVIEWS_FILE: &str = "reviews.json";
 const TIMELINE_FILE: &str = "timeline.json";
-pub(super) const FILES: [&str; 3] = [PULL_FILE, REVIEWS_FILE, TIMELINE_FILE];
+/// GitHub documents a change of the base only in the events.
+const EVENTS_FILE: &str = "events.json";
+pub(super) const FILES: [&str; 4] = [PULL_FILE, REVIEWS_FILE, TIMELINE_FILE, EVENTS_FILE];
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
 /// A parser's message can quote a whole value.
@@ -24,6 +26,7 @@ const MAX_CAUSE_CHARS: usize = 200;
 pub(super) struct Saved {
     pub(super) pull: Pull,
     pub(super) reviews: Vec<Review>,
+    /// The timeline and the events together.
     pub(super) timeline: Vec<TimelineEvent>,
 }
 
@@ -35,6 +38,8 @@ pub(crate) struct Pull {
     pub(super) head: Head,
     /// Its description.
     pub(crate) body: Option<String>,
+    /// The stack that it is a layer of.
+    pub(crate) stack: Option<Value>,
 }
 
 #[derive(Deserialize)]
@@ -66,6 +71,10 @@ pub(super) struct TimelineEvent {
 }
 
 impl User {
+    pub(super) fn is(&self, login: &str) -> bool {
+        self.login.eq_ignore_ascii_case(login)
+    }
+
     pub(super) fn is_bot(&self) -> bool {
         self.login.ends_with("[bot]") || self.kind.as_deref().is_some_and(|kind| kind != "User")
     }
@@ -83,35 +92,40 @@ impl Review {
 }
 
 impl Saved {
-    /// Reads all three files, or says which one is unusable and why.
+    /// Reads the files, or says which one is unusable and why. Only the events may be absent.
     pub(super) fn read(directory: &Path) -> Result<Self, String> {
-        Ok(Self {
+        let mut saved = Self {
             pull: Pull::read(directory)?,
-            reviews: read_as(directory, REVIEWS_FILE, list)?,
-            timeline: read_as(directory, TIMELINE_FILE, list)?,
-        })
+            reviews: read_as(&directory.join(REVIEWS_FILE), list)?,
+            timeline: read_as(&directory.join(TIMELINE_FILE), list)?,
+        };
+        let events = directory.join(EVENTS_FILE);
+        if events.symlink_metadata().is_ok() {
+            saved.timeline.extend(read_as(&events, list)?);
+        }
+        Ok(saved)
     }
+}
+
+/// The users in a saved list, such as a team's members.
+pub(super) fn users(directory: &Path, file: &Path) -> Result<Vec<User>, String> {
+    read_as(&directory.join(file), list)
 }
 
 impl Pull {
     pub(crate) fn read(directory: &Path) -> Result<Self, String> {
-        read_as(directory, PULL_FILE, pull)
+        read_as(&directory.join(PULL_FILE), pull)
     }
 }
 
 /// Parses a file as a series of JSON documents, which is how pages are printed, and interprets
 /// them.
-fn read_as<T>(
-    directory: &Path,
-    name: &str,
-    interpret: fn(Vec<Value>) -> Result<T, String>,
-) -> Result<T, String> {
-    let path = directory.join(name);
+fn read_as<T>(path: &Path, interpret: fn(Vec<Value>) -> Result<T, String>) -> Result<T, String> {
     let unusable = |cause: String| {
         let file = shown(path.as_os_str().as_encoded_bytes());
         format!("`{file}` is unusable: {:.MAX_CAUSE_CHARS$}", shown(cause))
     };
-    let bytes = disk::read(&path, MAX_FILE_BYTES).map_err(|error| match error.kind() {
+    let bytes = disk::read(path, MAX_FILE_BYTES).map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => unusable("it is missing".to_owned()),
         _ => unusable(error.to_string()),
     })?;

@@ -254,30 +254,31 @@ pub struct Approver {
     /// A public key, as one line of an `authorized_keys` file without options.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ssh_key: Option<String>,
-    /// The GitHub login whose approving review counts.
+    /// The GitHub login whose approving review counts, or a team as `ORG/SLUG`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub github: Option<String>,
 }
 
 impl Approver {
-    /// The login, without the `@` that people often write before one.
+    /// The login or team, without the `@` that people often write before one.
     pub fn github_login(&self) -> Option<&str> {
         self.github
             .as_deref()
             .map(|login| login.trim_start_matches('@'))
     }
 
-    /// Why this text is no GitHub login, if it is none.
+    /// The team, as `ORG/SLUG`, if the approver is one.
+    pub fn github_team(&self) -> Option<&str> {
+        self.github_login().filter(|name| name.contains('/'))
+    }
+
+    /// Why this text is no GitHub login or team, if it is none.
     pub fn fault_in_login(text: &str) -> Option<&'static str> {
         let login = text.trim_start_matches('@').trim_end_matches("[bot]");
         let is_login_byte = |byte: u8| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);
-        if !login.is_empty() && login.bytes().all(is_login_byte) {
-            None
-        } else if login.contains('/') && !login.contains("github.com") {
-            Some("a team cannot be an approver; list each of its people")
-        } else {
-            Some("write the name of one account, such as `octocat`")
-        }
+        let is_name = |name: &str| !name.is_empty() && name.bytes().all(is_login_byte);
+        (!login.splitn(2, '/').all(is_name))
+            .then_some("write one account, such as `octocat`, or one team, such as `acme/platform`")
     }
 }
 

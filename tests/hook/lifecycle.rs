@@ -262,6 +262,19 @@ fn a_shim_that_cannot_see_the_daemons_process_answers_by_itself() {
 }
 
 #[test]
+fn a_shim_that_is_run_through_a_link_finds_the_daemon_beside_its_file() {
+    let sandbox = guarded();
+    let link = sandbox.home.join("frontier-scout-hook");
+    symlink(binaries().join("frontier-scout-hook"), &link).unwrap();
+    let mut shim = sandbox.command(&link);
+    let event = bash_event(&sandbox, "ls").to_string();
+    assert_eq!(
+        run(shim.env("PATH", &sandbox.home), event).decision(),
+        "allow"
+    );
+}
+
+#[test]
 fn a_shim_without_its_daemon_fails_closed() {
     let sandbox = guarded();
     let alone = sandbox.home.join("frontier-scout-hook");

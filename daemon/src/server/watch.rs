@@ -20,6 +20,13 @@ impl Watch {
     /// Watches the directory, since an editor that saves by renaming replaces the file.
     pub(crate) fn policy_of(root: &Path) -> Self {
         let signal = Arc::new(Notify::new());
+        if !scout_sys::files::CAN_WATCH_ONE_DIRECTORY {
+            // Every file that a build writes would wake us.
+            return Self {
+                signal,
+                _watcher: None,
+            };
+        }
         let (sender, paths) = (
             Arc::clone(&signal),
             [

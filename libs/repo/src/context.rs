@@ -36,6 +36,14 @@ pub struct AgentDirectory {
 }
 
 impl AgentDirectory {
+    /// A directory, or a file, of which the agent may use no part.
+    pub fn closed(root: impl Into<PathBuf>) -> Self {
+        Self {
+            root: root.into(),
+            ..Self::default()
+        }
+    }
+
     /// Whether this path, relative to the root, lies among the agent's notes.
     pub fn is_note(&self, relative: &Path) -> bool {
         self.notes.iter().any(|part| lies_in(relative, part))

@@ -12,6 +12,9 @@ use crate::user;
 /// The device that discards what is written to it.
 pub const NULL_DEVICE: &str = "/dev/null";
 
+/// Whether a directory can be watched without all that lies beneath it. On macOS it cannot.
+pub const CAN_WATCH_ONE_DIRECTORY: bool = !cfg!(target_os = "macos");
+
 /// A file's permission bits, such as `0o644`.
 pub fn mode(file: &Metadata) -> u32 {
     file.mode() & 0o7777

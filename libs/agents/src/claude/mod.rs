@@ -106,6 +106,7 @@ impl Adapter for Claude {
     ) -> Vec<AgentDirectory> {
         places::directory(environment, checkout, transcript)
             .into_iter()
+            .chain([places::MANAGED_DIR, places::MANAGED_PREFERENCES].map(AgentDirectory::closed))
             .collect()
     }
 

@@ -15,9 +15,14 @@ pub(crate) const MCP_FILE: &str = ".mcp.json";
 /// Where an administrator puts settings that no user can override.
 pub(super) const MANAGED_DIR: &str = if cfg!(target_os = "macos") {
     "/Library/Application Support/ClaudeCode"
+} else if cfg!(windows) {
+    "C:/Program Files/ClaudeCode"
 } else {
     "/etc/claude-code"
 };
+/// The settings that device management puts on a Mac.
+pub(super) const MANAGED_PREFERENCES: &str =
+    "/Library/Managed Preferences/com.anthropic.claudecode.plist";
 
 /// Names the directory in which Claude Code was started.
 pub(crate) const PROJECT_VARIABLE: &str = "CLAUDE_PROJECT_DIR";

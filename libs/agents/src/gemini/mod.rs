@@ -123,7 +123,8 @@ impl Adapter for Gemini {
         transcript: Option<&Path>,
     ) -> Vec<AgentDirectory> {
         let directory = places::directory(environment, transcript);
-        directory.into_iter().collect()
+        let system = AgentDirectory::closed(places::SYSTEM_DIRECTORY);
+        directory.into_iter().chain([system]).collect()
     }
 
     fn gap_in_cover(&self, environment: &Environment) -> Option<&'static str> {

@@ -9,7 +9,13 @@ use serde_json::Value;
 use crate::setup::SharedJson;
 
 pub(super) const SETTINGS_FILE: &str = ".gemini/settings.json";
-pub(super) const SYSTEM_DIRECTORY: &str = "/etc/gemini-cli";
+pub(super) const SYSTEM_DIRECTORY: &str = if cfg!(target_os = "macos") {
+    "/Library/Application Support/GeminiCli"
+} else if cfg!(windows) {
+    "C:/ProgramData/gemini-cli"
+} else {
+    "/etc/gemini-cli"
+};
 
 /// Names the directory that holds `.gemini`, in place of the home directory.
 pub(super) const HOME_VARIABLE: &str = "GEMINI_CLI_HOME";

@@ -183,6 +183,12 @@ impl Parser<'_> {
         {
             self.doubt("a heredoc that crosses the edge of a substitution");
         }
+        if cfg!(target_os = "macos") && self.doubt.is_none() && self.since(start).contains("<<") {
+            let text = self.text.get(start..).unwrap_or_default();
+            if super::old_bash::may_misread(text, self.at - start) {
+                self.doubt("a `)` or a quote in a heredoc inside `$( )`");
+            }
+        }
         (self.pending, self.in_substitution) = (outer_heredocs, was_inside);
         Ok(body)
     }

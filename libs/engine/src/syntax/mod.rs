@@ -7,6 +7,7 @@ mod compound;
 mod conditional;
 mod cursor;
 mod expansions;
+mod old_bash;
 mod quotes;
 mod redirects;
 pub(crate) mod strip;

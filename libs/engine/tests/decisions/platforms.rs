@@ -90,6 +90,28 @@ fn another_name_for_a_private_place_is_as_private() {
 }
 
 #[test]
+fn homebrews_data_is_private_and_a_macs_caches_are_not() {
+    Fixture::new().decides(
+        "
+        ask:path.outside_repo cat /opt/homebrew/etc/redis.conf
+        ask:path.outside_repo cat /opt/homebrew/VAR/postgresql/base/1
+        ask:path.outside_repo cat /usr/local/etc/my.cnf
+        ask:path.outside_repo grep -r pass /usr/local
+        allow ls /opt/homebrew/etc /usr/local; cat /opt/homebrew/include/zlib.h
+        allow cat ~/Library/Caches/go-build/README ~/Library/Caches/pypoetry/a ~/Library/Python/3.9/a.py
+        ask:path.outside_repo cat ~/Library/Caches/Firefox/a
+        ",
+    );
+}
+
+#[test]
+fn a_heredoc_that_old_bash_would_leave_early_asks_only_on_macos() {
+    let command = "echo \"$(cat <<'EOF'\n1) stop calling `x`\nEOF\n)\"";
+    let is_allowed = Fixture::new().judge(command).decision == scout_proto::Decision::Allow;
+    assert_eq!(is_allowed, !cfg!(target_os = "macos"));
+}
+
+#[test]
 fn a_directory_keeps_its_gravest_cause() {
     let fixture = Fixture::new();
     crate::fixture::write(&fixture.repo.join(".claude/settings.json"), "{}");

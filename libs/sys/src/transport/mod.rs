@@ -65,6 +65,8 @@ impl Stream {
         socket.set_read_timeout(Some(patience))?;
         socket.set_write_timeout(Some(patience))?;
         let peer = credentials.pid().and_then(|pid| pid.try_into().ok());
+        #[cfg(target_os = "macos")]
+        let peer = peer.or_else(|| peer_on_macos(&socket));
         Ok(Some(Self { socket, peer }))
     }
 
@@ -80,6 +82,27 @@ impl Stream {
     pub fn peer(&self) -> Option<u32> {
         self.peer
     }
+}
+
+/// A Mac's credentials name no process.
+#[cfg(target_os = "macos")]
+#[expect(unsafe_code, reason = "the option has no safe wrapper")]
+fn peer_on_macos(socket: &UnixStream) -> Option<u32> {
+    use std::os::fd::AsRawFd;
+    let mut pid: libc::pid_t = 0;
+    let mut size = libc::socklen_t::try_from(size_of_val(&pid)).ok()?;
+    let (level, option) = (libc::SOL_LOCAL, libc::LOCAL_PEERPID);
+    // SAFETY: the socket is open, and `size` is that of the place to which the call writes.
+    let status = unsafe {
+        libc::getsockopt(
+            socket.as_raw_fd(),
+            level,
+            option,
+            (&raw mut pid).cast(),
+            &raw mut size,
+        )
+    };
+    u32::try_from(pid).ok().filter(|_| status == 0)
 }
 
 impl Read for Stream {

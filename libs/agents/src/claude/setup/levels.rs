@@ -3,15 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use scout_repo::FileError;
+use scout_repo::process::system_tool;
+use serde_json::{Map, Value};
 
 use super::fatal_fault;
 use super::second_opinion::Complaints;
 use crate::claude::hooks;
 use crate::claude::places::{
-    LOCAL_SETTINGS_FILE, MANAGED_DIR, MANAGED_SETTINGS_FILE, SETTINGS_FILE, managed_settings,
+    LOCAL_SETTINGS_FILE, MANAGED_DIR, MANAGED_PREFERENCES, MANAGED_SETTINGS_FILE, SETTINGS_FILE,
+    managed_settings,
 };
 use crate::setup::SharedJson;
-use crate::setup::health::{COMPILE, Diagnosis, RUN_AGAIN, fail, pass, warn};
+use crate::setup::health::{COMPILE, Diagnosis, RUN_AGAIN, fail, pass, stdout, warn};
 
 /// A settings file, or why Claude Code would not load it.
 type Level = Result<SharedJson, String>;
@@ -31,7 +34,11 @@ impl Levels {
             project: level(root.join(SETTINGS_FILE)),
             local: level(root.join(LOCAL_SETTINGS_FILE)),
             user: level(user_settings.to_owned()),
-            managed: managed_settings().into_iter().map(level).collect(),
+            managed: managed_settings()
+                .into_iter()
+                .map(level)
+                .chain(preferences(Path::new(MANAGED_PREFERENCES)))
+                .collect(),
         }
     }
 
@@ -149,6 +156,26 @@ fn level(path: &Path, complaints: &Complaints) -> Level {
         )),
         Err(error) => Err(error.to_string()),
     }
+}
+
+/// The settings in a property list, which only the system's own tool reads in all its forms.
+fn preferences(path: &Path) -> Option<Level> {
+    if !path.exists() {
+        return None;
+    }
+    let as_json = ["-convert", "json", "-o", "-"];
+    let members = stdout(system_tool("plutil").args(as_json).arg(path), "")
+        .and_then(|json| Ok(serde_json::from_str::<Map<String, Value>>(&json)?));
+    Some(match members {
+        Ok(members) => {
+            let mut settings = SharedJson::absent(path);
+            for (key, value) in members {
+                settings.set(&key, Some(value));
+            }
+            Ok(settings)
+        }
+        Err(error) => Err(format!("`{}` cannot be read: {error}", path.display())),
+    })
 }
 
 /// Claude Code's sandbox mounts a device where a settings file is absent, so that no command can

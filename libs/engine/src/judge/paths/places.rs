@@ -15,6 +15,10 @@ const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /opt /nix/store /snap /
     /System/Volumes/Preboot/Cryptexes /Library/Developer /Library/Frameworks /Library/Java \
     /Applications /home/linuxbrew/.linuxbrew";
 
+/// Where installed services keep their settings, keys and databases, among the system's programs.
+const SERVICE_DATA: &str = "/usr/local/etc /usr/local/var /opt/homebrew/etc /opt/homebrew/var \
+    /opt/local/etc /opt/local/var /home/linuxbrew/.linuxbrew/etc /home/linuxbrew/.linuxbrew/var";
+
 /// The rest of `/etc` and `/proc` can hold credentials under any name.
 const SYSTEM_FILES: &str = "alternatives cpuinfo debian_version group hostname hosts issue loadavg \
     localtime lsb-release meminfo mime.types mounts nsswitch.conf os-release protocols \
@@ -27,8 +31,9 @@ const DEPENDENCIES: &str = ".asdf/installs .bun/install .cabal/packages .cache/g
     .local/share/mise/installs .local/share/pnpm .local/share/uv/python .local/share/uv/tools \
     .local/share/virtualenvs .m2/repository .npm/_npx .nuget/packages .nvm/versions \
     .pub-cache/hosted .pyenv/versions .rbenv/versions .rustup/toolchains .sdkman/candidates \
-    .virtualenvs .volta/tools Library/Developer/Xcode/DerivedData Library/pnpm anaconda3 go/bin \
-    go/pkg/mod miniconda3 miniforge3";
+    .virtualenvs .volta/tools Library/Caches/Yarn Library/Caches/go-build Library/Caches/pip \
+    Library/Caches/pypoetry Library/Developer/Xcode/DerivedData Library/Python Library/pnpm \
+    anaconda3 go/bin go/pkg/mod miniconda3 miniforge3";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Place {
@@ -239,6 +244,7 @@ impl<'a> Places<'a> {
                 }
             }
             (_, Some(_)) => Place::Temp,
+            _ if in_any(path, SYSTEM) && meets_service_data(&spelling) => Place::Listable,
             _ if in_any(path, SYSTEM) => Place::Shared,
             _ => match ["/etc", "/private/etc", "/proc", "/dev"]
                 .iter()
@@ -284,6 +290,12 @@ impl<'a> Places<'a> {
             }
         })
     }
+}
+
+/// Whether the path lies in services' data, or a search of it would reach some.
+fn meets_service_data(path: &Path) -> bool {
+    let mut directories = SERVICE_DATA.split(' ').map(Path::new);
+    directories.any(|directory| is_within(path, directory) || is_within(directory, path))
 }
 
 fn folded(path: &Path) -> PathBuf {

@@ -18,7 +18,15 @@ pub const APPROVALS_DIR: &str = "frontier-scout-approvals";
 pub const CODEOWNERS_FILES: [&str; 3] = [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"];
 
 /// The organisation's baseline for a whole machine.
-pub const SYSTEM_BASELINE_FILE: &str = "/etc/frontier-scout/baseline.json";
+pub const SYSTEM_BASELINE_FILE: &str = if cfg!(windows) {
+    WINDOWS_BASELINE_FILE
+} else {
+    UNIX_BASELINE_FILE
+};
+/// That file on Linux and macOS.
+pub const UNIX_BASELINE_FILE: &str = "/etc/frontier-scout/baseline.json";
+/// That file on Windows.
+pub const WINDOWS_BASELINE_FILE: &str = "C:/ProgramData/frontier-scout/baseline.json";
 /// Holds a person's rules for every repository. It is relative to their home.
 pub const USER_RULES_DIR: &str = ".config/frontier-scout";
 /// Holds a clone's personal rules and task scopes. It is relative to git's common directory.

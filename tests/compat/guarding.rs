@@ -46,11 +46,7 @@ fn doctor_accepts_the_files() {
         // A new home has not yet told any agent to trust the folder.
         for check in checks.as_array().unwrap() {
             let is_about_trust = check["name"].as_str().unwrap().contains("trust");
-            let asks_for_compile = check["name"] == "policy-settings-match";
-            assert!(
-                check["status"] != "fail" || is_about_trust || asks_for_compile,
-                "{check}"
-            );
+            assert!(check["status"] != "fail" || is_about_trust, "{check}");
         }
     }
 }

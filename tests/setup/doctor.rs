@@ -184,7 +184,7 @@ fn a_missing_key_only_warns() {
 #[test]
 fn a_hook_command_that_is_not_exactly_ours_is_never_run() {
     let sandbox = healthy();
-    edit_settings(&sandbox, "exit 2; }", "exit 2; }; touch ran");
+    edit_settings(&sandbox, ";hash ", ";touch ran;hash ");
     assert_eq!(troubles(&sandbox), ["fail:policy-settings-match"]);
     assert!(!sandbox.path("ran").exists());
 }

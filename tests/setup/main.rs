@@ -11,6 +11,7 @@ mod compile;
 mod copilot;
 mod cursor;
 mod doctor;
+mod every_system;
 mod export;
 mod gemini;
 mod init;

@@ -24,7 +24,7 @@ fn compiled_by_3_0_0() -> Sandbox {
 fn they_still_guard_until_someone_compiles() {
     let sandbox = compiled_by_3_0_0();
     assert_eq!(sandbox.bash("sudo ls").decision(), "deny");
-    doctor(&sandbox, &[]).says("frontier-scout compile");
+    doctor(&sandbox, &[]).ok().says("frontier-scout compile");
     sandbox
         .scout(&["compile", "--check"])
         .exits(1)

@@ -9,12 +9,14 @@ mod programs;
 
 use scout_agents::setup::health::{COMPILE, Diagnosis, RUN_AGAIN, fail, pass, warn};
 pub use scout_agents::setup::health::{Check, Status};
+use scout_agents::setup::hook_command;
 use scout_policy::lock::Lock;
 use scout_policy::{DecisionModel, LoadedPolicy, Mode, PolicyError};
 use scout_proto::Agent;
 use scout_proto::layout::{LOCK_FILE, POLICY_FILE, WORKFLOW_FILE};
 use scout_receipts::{Journal, Store};
 use scout_repo::Checkout;
+use scout_repo::plan::read_if_present;
 
 use crate::agents::Roster;
 use crate::compile::{self, Options};
@@ -125,7 +127,11 @@ fn settings_match(checkout: &Checkout, policy: &LoadedPolicy) -> Option<Diagnosi
         Err(error) => return Some(warn(error.to_string(), &format!("then {COMPILE}"))),
     };
     plan.changes.retain(|change| change.path.exists());
-    if let Some(change) = plan.pending().next() {
+    let (earlier, drifted): (Vec<_>, Vec<_>) = plan.pending().partition(|change| {
+        let text = read_if_present(&change.path).ok().flatten();
+        text.is_some_and(|text| hook_command::has_earlier_lines(&text))
+    });
+    if let Some(change) = drifted.first() {
         let file = change
             .path
             .strip_prefix(&checkout.root)
@@ -135,6 +141,10 @@ fn settings_match(checkout: &Checkout, policy: &LoadedPolicy) -> Option<Diagnosi
             file.display()
         );
         return Some(fail(fault, COMPILE));
+    }
+    if !earlier.is_empty() {
+        let fault = "an earlier release compiled the hooks, which fail on Windows";
+        return Some(warn(fault, COMPILE));
     }
     (!plan.changes.is_empty()).then(|| pass("the settings follow from the policy"))
 }

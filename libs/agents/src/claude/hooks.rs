@@ -1,6 +1,7 @@
 //! The hook entries that we put in Claude Code's settings.
 
 use scout_proto::Agent;
+use scout_proto::layout::HOOK_BINARY;
 use serde_json::{Value, json};
 
 use crate::setup::SharedJson;
@@ -13,19 +14,18 @@ const WHEN_MISSING: WhenMissing = WhenMissing {
     ),
     warning: Some(r#"{"systemMessage":"%s"}"#),
     no_opinion: None,
+    drops_stderr: false,
+    fills_in_variables: false,
 };
 
-/// The shell lines for the events that a call waits on: this release's, then that of 3.0.0.
-pub(super) fn gating_commands() -> [String; 2] {
-    let run = hook_command::plain(Agent::Claude);
-    [
-        hook_command::gating(Agent::Claude, WHEN_MISSING),
-        format!("{run} || {{ [ $? = 127 ] && echo '{HINT_OF_3_0_0}' >&2; exit 2; }}"),
-    ]
-}
+/// The lines with which 3.1.0 and 3.0.0 gated calls. They still guard where there is a POSIX shell.
+const EARLIER_GATES: &str = include_str!("earlier_gates.txt");
 
-const HINT_OF_3_0_0: &str = "Frontier Scout guards this repository, but frontier-scout-hook is not installed. \
-    Ask the user to install it: cargo install --locked --path . in a checkout of frontier-scout.";
+/// Whether some release wrote just this line for the events that a call waits on.
+pub(super) fn is_exact_gate(command: &str) -> bool {
+    command == hook_command::gating(Agent::Claude, WHEN_MISSING)
+        || EARLIER_GATES.lines().any(|line| line == command)
+}
 
 /// Each event that we handle, with the group to put in its list under `hooks`.
 pub(super) type Entries = [(&'static str, Value); 8];
@@ -33,22 +33,25 @@ pub(super) type Entries = [(&'static str, Value); 8];
 /// This release's entries. They are the same at every level of settings, so that Claude Code runs
 /// them once.
 pub(super) fn entries() -> Entries {
-    let [current, _] = gating_commands();
-    entries_with(&current)
+    entries_with(
+        &hook_command::gating(Agent::Claude, WHEN_MISSING),
+        &hook_command::never_blocking(Agent::Claude),
+        &hook_command::plain(Agent::Claude),
+    )
 }
 
-/// The entries that release 3.0.0 wrote, which guard just as well.
-pub(super) fn earlier_entries() -> Entries {
-    let [_, earlier] = gating_commands();
-    entries_with(&earlier)
+/// The entries of each earlier release.
+fn earlier_entries() -> impl Iterator<Item = Entries> {
+    let plain = format!("{}; {HOOK_BINARY}", hook_command::path_assignment());
+    let gates = EARLIER_GATES.lines();
+    gates.map(move |gate| entries_with(gate, &format!("{plain} || true"), &plain))
 }
 
-fn entries_with(gating_command: &str) -> Entries {
-    let run = hook_command::plain(Agent::Claude);
+fn entries_with(gating_command: &str, never_blocking: &str, plain: &str) -> Entries {
     let hook =
         |command: &str| json!({"type": "command", "command": command, "timeout": TIMEOUT_SECONDS});
     let gate = json!({"type": "command", "command": gating_command, "timeout": TIMEOUT_SECONDS, "onFailure": "block"});
-    let never_blocks = hook(&hook_command::never_blocking(Agent::Claude));
+    let never_blocks = hook(never_blocking);
     [
         ("PreToolUse", json!({"matcher": "*", "hooks": [gate]})),
         ("PreSkillShellCommand", json!({"hooks": [gate]})),
@@ -65,7 +68,7 @@ fn entries_with(gating_command: &str) -> Entries {
         ("Stop", json!({"hooks": [never_blocks]})),
         // Only the shim's own exit status 2 refuses a change; a missing shim gives 127, which does
         // not.
-        ("ConfigChange", json!({"hooks": [hook(&run)]})),
+        ("ConfigChange", json!({"hooks": [hook(plain)]})),
     ]
 }
 
@@ -117,9 +120,9 @@ pub(crate) fn path_came_from(path: &str, given: &str) -> bool {
     path == given || path.rsplitn(appended + 1, ':').last() == Some(given)
 }
 
-/// Whether these settings hold every one of our hooks, exactly as this release or 3.0.0 writes it.
+/// Whether these settings hold every one of our hooks, exactly as one release writes it.
 pub(crate) fn are_intact(settings: &Value) -> bool {
-    hold(settings, &entries()) || hold(settings, &earlier_entries())
+    hold(settings, &entries()) || earlier_entries().any(|earlier| hold(settings, &earlier))
 }
 
 fn hold(settings: &Value, entries: &Entries) -> bool {

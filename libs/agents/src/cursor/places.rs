@@ -18,17 +18,13 @@ pub(super) fn user_directory(environment: &Environment) -> Option<PathBuf> {
 /// The places outside a repository. In the user's, the agent may use its plans and its tools'
 /// output.
 pub(super) fn directories(environment: &Environment, checkout: &Checkout) -> Vec<AgentDirectory> {
-    let closed = |root| AgentDirectory {
-        root,
-        ..AgentDirectory::default()
-    };
-    let mut directories = Vec::from(SYSTEM_DIRECTORIES.map(|root| closed(root.into())));
+    let mut directories = Vec::from(SYSTEM_DIRECTORIES.map(AgentDirectory::closed));
     let Some(root) = user_directory(environment) else {
         return directories;
     };
     if checkout.root.starts_with(root.join("worktrees")) {
         // Cursor makes its worktrees in there, and protecting it whole would close this one.
-        directories.extend(USER_SETTINGS.map(|name| closed(root.join(name))));
+        directories.extend(USER_SETTINGS.map(|name| AgentDirectory::closed(root.join(name))));
     } else {
         // Another project's terminals and tool output may hold its secrets.
         let name = checkout

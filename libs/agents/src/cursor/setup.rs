@@ -21,6 +21,8 @@ const WHEN_MISSING: WhenMissing = WhenMissing {
     refusal: Some(r#"{"permission":"deny","user_message":"%s"}"#),
     warning: Some(r#"{"permission":"allow","user_message":"%s"}"#),
     no_opinion: Some(r#"{"permission":"allow"}"#),
+    drops_stderr: true,
+    fills_in_variables: false,
 };
 
 const TRUST_STEP: &str = "Cursor runs a repository's hooks only in a workspace that you trust. \

@@ -43,7 +43,8 @@ pub(super) fn checks(checkout: &Checkout, environment: &Environment) -> Vec<Chec
 }
 
 fn holds_plugin(file: &Path) -> bool {
-    read_if_present(file).is_ok_and(|text| text.is_some_and(|text| plugin::is_current(&text)))
+    read_if_present(file)
+        .is_ok_and(|text| text.is_some_and(|text| plugin::is_of_some_release(&text)))
 }
 
 fn project_plugin(root: &Path) -> Diagnosis {
@@ -51,7 +52,7 @@ fn project_plugin(root: &Path) -> Diagnosis {
         return pass(PROJECT_PLUGIN);
     }
     fail(
-        format!("{PROJECT_PLUGIN} is missing, or is not this release's"),
+        format!("{PROJECT_PLUGIN} is missing, or was edited"),
         COMPILE,
     )
 }

@@ -7,10 +7,14 @@ import { spawnSync } from "node:child_process"
 const GATING = __GATING__
 const NEVER_BLOCKING = __NEVER_BLOCKING__
 const TIME_LIMIT_MS = __TIME_LIMIT_MS__
+const [SHELL, ...FLAGS] =
+  process.platform === "win32"
+    ? [`${process.env.SystemRoot}/System32/WindowsPowerShell/v1.0/powershell.exe`, "-NoProfile", "-Command"]
+    : ["/bin/sh", "-c"]
 
 /** The hook's reply to an event. It throws on any failure. */
 function consult(line, event) {
-  const ran = spawnSync("/bin/sh", ["-c", line], {
+  const ran = spawnSync(SHELL, [...FLAGS, line], {
     cwd: event.cwd,
     env: process.env,
     input: JSON.stringify(event),

@@ -18,6 +18,8 @@ const WHEN_MISSING: WhenMissing = WhenMissing {
     refusal: None,
     warning: Some(r#"{"notice":"%s"}"#),
     no_opinion: None,
+    drops_stderr: false,
+    fills_in_variables: false,
 };
 
 /// The shell line that the plugin runs before each call.
@@ -38,8 +40,13 @@ pub(super) fn source() -> String {
 }
 
 /// Whether this text is that source, whatever git or an editor did to its line ends.
-pub(super) fn is_current(text: &str) -> bool {
+fn is_current(text: &str) -> bool {
     without_bom(text).lines().eq(source().lines())
+}
+
+/// Whether this text is the plugin of this release, or of an earlier one.
+pub(super) fn is_of_some_release(text: &str) -> bool {
+    is_current(text) || text.contains(SIGNATURE) && hook_command::has_earlier_lines(text)
 }
 
 /// The change that puts the plugin at `path`. Someone else's file there is an error.

@@ -9,7 +9,7 @@ use scout_repo::files::{MAX_SETTINGS_BYTES, read_limited};
 use scout_repo::plan::Change;
 use serde_json::{Value, json};
 
-use super::SharedJson;
+use super::{SharedJson, hook_command};
 
 const VERSION_KEY: &str = "version";
 
@@ -43,9 +43,13 @@ pub(crate) fn without_hooks(path: &Path) -> Result<Option<Change>, FileError> {
     Ok(Some(file.into_change()))
 }
 
-/// Whether the file has each of these entries, exactly as this release writes it.
+/// Whether the file has each of these entries, as this release writes it or as an earlier one did.
 pub(crate) fn holds(file: &SharedJson, entries: &[(&str, Value)]) -> bool {
-    entries
-        .iter()
-        .all(|(event, entry)| file.hooks_of(event).any(|found| found == entry))
+    let is_earlier = |found: &Value| {
+        SharedJson::is_our_hook(found) && hook_command::has_earlier_lines(&file.value().to_string())
+    };
+    entries.iter().all(|(event, entry)| {
+        let mut hooks = file.hooks_of(event);
+        hooks.any(|found| found == entry || is_earlier(found))
+    })
 }

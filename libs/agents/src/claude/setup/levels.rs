@@ -69,7 +69,7 @@ impl Levels {
     pub(super) fn our_exact_command(&self) -> Option<&str> {
         let gating_hooks = self.project.as_ref().ok()?.hooks_of("PreToolUse");
         let mut commands = gating_hooks.filter_map(|hook| hook.get("command")?.as_str());
-        commands.find(|command| hooks::gating_commands().iter().any(|ours| ours == command))
+        commands.find(|command| hooks::is_exact_gate(command))
     }
 
     pub(super) fn other_files(&self) -> Diagnosis {

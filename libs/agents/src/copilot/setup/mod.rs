@@ -28,6 +28,8 @@ const WHEN_MISSING: WhenMissing = WhenMissing {
     refusal: Some(r#"{"permissionDecision":"deny","permissionDecisionReason":"%s"}"#),
     warning: Some(r#"{"type":"progress","message":"%s"}"#),
     no_opinion: None,
+    drops_stderr: true,
+    fills_in_variables: false,
 };
 
 const TRUST_STEP: &str = "Copilot runs a repository's hooks only in a folder that you trust. \

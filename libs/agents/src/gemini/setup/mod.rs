@@ -101,6 +101,7 @@ pub(super) fn has_our_hook(file: &Path) -> bool {
 fn gating_command() -> String {
     let when_missing = WhenMissing {
         warning: Some(r#"{"systemMessage":"%s"}"#),
+        fills_in_variables: true,
         ..WhenMissing::default()
     };
     hook_command::gating(Agent::Gemini, when_missing)

@@ -14,23 +14,18 @@ pub(crate) async fn answer(state: &State, link: &Link, request: &Request<'_>) ->
     let event = scout_agents::decode(request.agent, request.event);
     let work = async {
         let cx = EventContext::new(state, link, request, &event).await?;
-        let handled = handlers::handle(&cx).await;
-        io::Result::Ok((cx, handled))
+        let response = handlers::handle(&cx).await;
+        io::Result::Ok((cx, response))
     };
-    let (cx, handled) = tokio::select! {
+    let (cx, response) = tokio::select! {
         biased;
         done = work => done?,
         never = link.keep_alive() => match never {},
     };
     let reply = Reply {
-        response: handled.response,
-        for_user: cx.user.take(),
+        response,
+        for_user: cx.lines_for_user(),
     };
     let answer = cx.adapter().encode(&event, reply);
-    let sent = link.send(&ToShim::Answer(answer)).await;
-    // The call need not wait for this: no other event is handled before it is done.
-    if let Some(call) = handled.started {
-        cx.remember(|session| session.calls().note_start(&call));
-    }
-    sent
+    link.send(&ToShim::Answer(answer)).await
 }

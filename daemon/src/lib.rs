@@ -12,6 +12,7 @@ mod journals;
 mod log;
 mod model;
 mod notices;
+mod pruning;
 mod recent;
 mod server;
 mod session;

@@ -98,18 +98,22 @@ fn answer(
     }
 }
 
-/// The checkout that has opted in, or that had when this session was last guarded in it.
+/// The checkout that has opted in, or that had until an agent changed that, or when this session
+/// was last guarded in it.
 fn guarding_checkout(
     project: &Path,
     agent: Agent,
     event: Option<&[u8]>,
 ) -> io::Result<Option<Checkout>> {
     let was_guarded = |checkout: &Checkout| {
-        let Some(sessions) =
-            SessionsDirectory::of(&checkout.root).filter(SessionsDirectory::exists)
+        let Some(sessions) = SessionsDirectory::following_moves(&checkout.root, &checkout.git_dir)
+            .filter(SessionsDirectory::exists)
         else {
             return false;
         };
+        if sessions.held_policy().exists() {
+            return true;
+        }
         let event = scout_agents::decode(agent, event);
         match event.session_id {
             Some(id) => sessions.session(&id).exists(),

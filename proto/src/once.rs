@@ -2,7 +2,7 @@
 //! `frontier-scout allow --once ID`, and the same call then passes once.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
@@ -51,25 +51,24 @@ impl Passes {
 
     /// Records a refused call, so that a person can approve it.
     pub fn note_waiting(&self, call: &WaitingCall) -> io::Result<()> {
-        let file = self.file(call.fingerprint.id(), "waiting");
+        let id = call.fingerprint.id();
         // Another call with the same id must not take the place of the one that a person was shown.
-        if file.exists() {
+        if self.waiting(id).is_some() {
             return Ok(());
         }
         state::create_private(&self.0)?;
-        fs::write(file, serde_json::to_vec(call)?)
+        let contents = serde_json::to_vec(call)?;
+        state::replace_file(&self.file(id, "waiting"), &contents, SystemTime::now())
     }
 
     /// Gives a pass to the call that waits under this id. None when no call does.
     pub fn approve(&self, id: &str) -> io::Result<Option<WaitingCall>> {
         let is_an_id = id.len() == ID_DIGITS && id.bytes().all(|byte| byte.is_ascii_hexdigit());
-        let waiting = self.file(id, "waiting");
-        if !is_an_id || !waiting.exists() {
+        let Some(call) = is_an_id.then(|| self.waiting(id)).flatten() else {
             return Ok(None);
-        }
-        let call: WaitingCall = serde_json::from_slice(&fs::read(&waiting)?)?;
+        };
         fs::write(self.file(&call.fingerprint.0, "pass"), "")?;
-        fs::remove_file(waiting)?;
+        fs::remove_file(self.file(id, "waiting"))?;
         Ok(Some(call))
     }
 
@@ -82,12 +81,38 @@ impl Passes {
         given.is_ok_and(|given| !given.elapsed().is_ok_and(|age| age > PASS_LIFETIME))
     }
 
-    /// Uses up the call's pass, and says whether it was there. Of two processes, only one can.
-    pub fn take(&self, call: &Fingerprint) -> bool {
-        fs::remove_file(self.file(&call.0, "pass")).is_ok()
+    /// Takes the call's pass, if it is there. Of two processes, only one can.
+    pub fn take(&self, call: &Fingerprint) -> Option<TakenPass> {
+        let (place, taken) = (self.file(&call.0, "pass"), self.file(&call.0, "taken"));
+        fs::rename(&place, &taken).ok()?;
+        Some(TakenPass { place, taken })
+    }
+
+    /// A file that is torn stands for no call.
+    fn waiting(&self, id: &str) -> Option<WaitingCall> {
+        serde_json::from_slice(&fs::read(self.file(id, "waiting")).ok()?).ok()
     }
 
     fn file(&self, name: &str, extension: &str) -> PathBuf {
         self.0.join(format!("{name}.{extension}"))
+    }
+}
+
+/// A pass that no other call can use now. Dropping it gives it back.
+pub struct TakenPass {
+    place: PathBuf,
+    taken: PathBuf,
+}
+
+impl TakenPass {
+    /// Uses the pass up.
+    pub fn spend(self) {
+        fs::remove_file(&self.taken).ok();
+    }
+}
+
+impl Drop for TakenPass {
+    fn drop(&mut self) {
+        fs::rename(&self.taken, &self.place).ok();
     }
 }

@@ -17,8 +17,13 @@ const UNDER_HOME: &str = if cfg!(target_os = "macos") {
 };
 /// The file in a session's directory that lists what a person has approved for it.
 pub const GRANTS_FILE: &str = "grants.json";
-const SESSIONS: &str = "sessions";
+/// The directory that holds a [`SessionsDirectory`] for each checkout.
+pub const SESSIONS_DIR: &str = "sessions";
 const LAST_COMPILED: &str = "compiled";
+const LAST_SCOPED: &str = "scoped";
+const HELD_POLICY: &str = "held-policy.json";
+/// A file in git's directory, with the root under which the checkout's sessions are kept.
+const MARK: &str = "frontier-scout-sessions";
 
 /// The directory of our logs and session state. None when the user has no home.
 pub fn directory() -> Option<PathBuf> {
@@ -66,7 +71,44 @@ impl SessionsDirectory {
     /// Where the sessions of the checkout at `root` are kept. None when the user has no home.
     pub fn of(root: &Path) -> Option<Self> {
         let name = short_name(root.as_os_str().as_bytes());
-        Some(Self(directory()?.join(SESSIONS).join(name)))
+        Some(Self(directory()?.join(SESSIONS_DIR).join(name)))
+    }
+
+    /// The same, after bringing along the sessions of a checkout that has been moved.
+    pub fn following_moves(root: &Path, git_dir: &Path) -> Option<Self> {
+        let ours = Self::of(root)?;
+        if let Ok(marked) = fs::read_to_string(git_dir.join(MARK))
+            && Path::new(&marked) != root
+            && !Path::new(&marked).join(".git").exists()
+        {
+            let earlier = Self::of(marked.as_ref())?;
+            if earlier.exists() && create_private(&ours.0).is_ok() {
+                for entry in fs::read_dir(&earlier.0).into_iter().flatten().flatten() {
+                    fs::rename(entry.path(), ours.0.join(entry.file_name())).ok();
+                }
+            }
+            ours.mark(root, git_dir);
+        }
+        Some(ours)
+    }
+
+    /// Leaves in git's directory what [`following_moves`](Self::following_moves) goes by.
+    pub fn mark(&self, root: &Path, git_dir: &Path) {
+        let (file, root) = (git_dir.join(MARK), root.as_os_str().as_bytes());
+        if !fs::read(&file).is_ok_and(|marked| marked == root) {
+            fs::write(file, root).ok();
+        }
+    }
+
+    /// The copy of a policy that an agent replaced, if there is one. It is dated to that call.
+    pub fn held_policy(&self) -> PathBuf {
+        self.0.join(HELD_POLICY)
+    }
+
+    /// Makes the policy in `copy` the [held](Self::held_policy) one. A copy that is lost leaves an
+    /// empty file, which no session takes for a policy.
+    pub fn hold_policy(&self, copy: &Path, since: SystemTime) -> io::Result<()> {
+        self.write_dated(HELD_POLICY, &fs::read(copy).unwrap_or_default(), since)
     }
 
     /// Whether any session was guarded in this checkout.
@@ -92,13 +134,25 @@ impl SessionsDirectory {
 
     /// Records that a person compiled this policy, which running sessions then accept.
     pub fn note_compilation(&self, policy_hash: &str) -> io::Result<()> {
+        self.write_dated(LAST_COMPILED, policy_hash.as_bytes(), SystemTime::now())
+    }
+
+    /// Records that a person set or cleared a scope here, which releases any that a session kept.
+    pub fn note_scope_change(&self) -> io::Result<()> {
+        self.write_dated(LAST_SCOPED, b"", SystemTime::now())
+    }
+
+    /// When a person last did so.
+    pub fn last_scope_change(&self) -> Option<SystemTime> {
+        self.0.join(LAST_SCOPED).metadata().ok()?.modified().ok()
+    }
+
+    /// A file's own time would come from a coarser clock than the one that sessions use.
+    fn write_dated(&self, name: &str, contents: &[u8], time: SystemTime) -> io::Result<()> {
         if !self.exists() {
             return Ok(());
         }
-        // The file's own time comes from a coarser clock than the one that sessions use.
-        let mut file = fs::File::create(self.0.join(LAST_COMPILED))?;
-        io::Write::write_all(&mut file, policy_hash.as_bytes())?;
-        file.set_modified(SystemTime::now())
+        replace_file(&self.0.join(name), contents, time)
     }
 
     /// The latest compilation since a session was first guarded here.
@@ -111,7 +165,8 @@ impl SessionsDirectory {
     }
 
     /// Forgets every session, so that none stays guarded after a person removed the guard.
-    pub fn release(&self) -> io::Result<()> {
+    pub fn release(&self, git_dir: &Path) -> io::Result<()> {
+        fs::remove_file(git_dir.join(MARK)).ok();
         match fs::remove_dir_all(&self.0) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
             removed => removed,
@@ -119,28 +174,14 @@ impl SessionsDirectory {
     }
 }
 
-/// Removes, in every checkout, the sessions whose files were all last written before `cutoff`.
-pub fn forget_sessions_idle_since(cutoff: SystemTime) {
-    let children = |directory: &Path| {
-        let entries = fs::read_dir(directory).into_iter().flatten().flatten();
-        entries.map(|entry| entry.path())
-    };
-    let is_old = |path: &Path| {
-        let modified = path.metadata().and_then(|metadata| metadata.modified());
-        modified.is_ok_and(|time| time < cutoff)
-    };
-    let Some(ours) = directory() else { return };
-    for checkout in children(&ours.join(SESSIONS)) {
-        for entry in children(&checkout) {
-            if is_old(&entry) && children(&entry).all(|file| is_old(&file)) {
-                fs::remove_dir_all(&entry)
-                    .or_else(|_| fs::remove_file(&entry))
-                    .ok();
-            }
-        }
-        if is_old(&checkout) {
-            // This fails, as it should, unless the directory is empty.
-            fs::remove_dir(&checkout).ok();
-        }
-    }
+/// Writes a file whole or not at all, and gives it this time of modification.
+pub(crate) fn replace_file(path: &Path, contents: &[u8], time: SystemTime) -> io::Result<()> {
+    let draft = path.with_extension(format!("{}.draft", std::process::id()));
+    let written = fs::File::create(&draft).and_then(|mut file| {
+        io::Write::write_all(&mut file, contents)?;
+        file.set_modified(time)
+    });
+    written
+        .and_then(|()| fs::rename(&draft, path))
+        .inspect_err(|_| _ = fs::remove_file(&draft))
 }

@@ -12,6 +12,7 @@ mod grants;
 mod journal_faults;
 mod layers;
 mod lifecycle;
+mod lost_state;
 mod opencode;
 mod own_rules;
 mod passes;

@@ -3,7 +3,8 @@
 use scout_testkit::{Ran, Sandbox, run};
 use serde_json::{Value, json};
 
-use crate::{bash_event, guarded, merged};
+use crate::lost_state::tear;
+use crate::{bash_event, guarded, merged, policy_with};
 
 fn headless(sandbox: &Sandbox, event: &Value) -> Ran {
     let mut hook = sandbox.command("frontier-scout-hook");
@@ -80,4 +81,53 @@ fn receipts_name_their_agent() {
         .scout(&["receipts", "list", "--agent", "claude"])
         .ok()
         .says("Bash: ls");
+}
+
+#[test]
+fn a_pass_covers_only_what_the_person_was_shown() {
+    let sandbox = Sandbox::guarded(&policy_with(&json!({"protected_branches": ["main"]})));
+    sandbox.write("src/run.sh", "mytool one");
+    sandbox.commit("Start");
+    sandbox.git(&["remote", "add", "origin", "../elsewhere"]);
+    sandbox.git(&["switch", "-qc", "topic"]);
+    let call = |command| headless(&sandbox, &bash_event(&sandbox, command));
+    let commands = [
+        "git push origin HEAD",
+        "sh src/run.sh",
+        "mytool < src/run.sh",
+    ];
+    for command in commands {
+        sandbox.allow_once(&call(command));
+    }
+    sandbox.git(&["switch", "-q", "main"]);
+    sandbox.write("src/run.sh", "mytool two");
+    assert_eq!(commands.map(|it| call(it).decision()), ["ask"; 3]);
+    sandbox.git(&["switch", "-qf", "topic"]);
+    assert_eq!(commands.map(|it| call(it).decision()), ["allow"; 3]);
+}
+
+#[test]
+fn a_pass_is_spent_only_once_the_receipt_is_written() {
+    let sandbox = guarded();
+    let call = || headless(&sandbox, &bash_event(&sandbox, "touch infra/a"));
+    sandbox.allow_once(&call());
+    std::fs::remove_dir_all(sandbox.path(".frontier-scout")).unwrap();
+    sandbox.write(".frontier-scout", "a file in the way");
+    assert_eq!(call().says("unrecorded").decision(), "ask");
+    std::fs::remove_file(sandbox.path(".frontier-scout")).unwrap();
+    assert_eq!([call().decision(), call().decision()], ["allow", "ask"]);
+}
+
+#[test]
+fn a_torn_record_of_a_waiting_call_is_replaced_at_its_next_refusal() {
+    let sandbox = guarded();
+    let call = || headless(&sandbox, &bash_event(&sandbox, "touch infra/a"));
+    let id = id_in(&call());
+    tear(&sandbox, ".waiting");
+    sandbox
+        .scout(&["allow", "--once", &id])
+        .exits(1)
+        .says("latest refusal");
+    sandbox.allow_once(&call());
+    assert_eq!(call().decision(), "allow");
 }

@@ -15,7 +15,7 @@ fn listing_git() -> Value {
 
 /// `main` is guarded. `old` has no policy, `observing` decides nothing, and `loose` swaps the
 /// scope.
-fn with_branches() -> Sandbox {
+pub(crate) fn with_branches() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.commit("Start");
     sandbox.git(&["branch", "old"]);
@@ -36,20 +36,20 @@ fn with_branches() -> Sandbox {
 }
 
 /// Plays one whole call of the agent's, during which `work` happens. Gives the reply to its end.
-fn during_call(sandbox: &Sandbox, command: &str, work: impl FnOnce()) -> Ran {
+pub(crate) fn during_call(sandbox: &Sandbox, command: &str, work: impl FnOnce()) -> Ran {
     let call = bash_event(sandbox, command);
     assert_ne!(sandbox.hook(&call).decision(), "deny");
     work();
     sandbox.hook(&finished(&call, &json!({})))
 }
 
-fn agent_runs_git(sandbox: &Sandbox, args: &[&str]) -> Ran {
+pub(crate) fn agent_runs_git(sandbox: &Sandbox, args: &[&str]) -> Ran {
     during_call(sandbox, &format!("git {}", args.join(" ")), || {
         sandbox.git(args);
     })
 }
 
-fn in_another_session(sandbox: &Sandbox, command: &str) -> Ran {
+pub(crate) fn in_another_session(sandbox: &Sandbox, command: &str) -> Ran {
     sandbox.hook(&merged(
         bash_event(sandbox, command),
         &json!({"session_id": "another"}),
@@ -84,10 +84,8 @@ fn leaving_the_policy_behind_does_not_end_the_guard() {
             "the user is told once"
         );
         assert_eq!(sandbox.receipts().last().unwrap()["decision"], "allow");
-        assert_eq!(
-            in_another_session(&sandbox, "rm -rf src").ok().decision(),
-            "none"
-        );
+        let in_another = in_another_session(&sandbox, "rm -rf src");
+        assert_eq!(in_another.says("applies").decision(), "deny");
     }
 }
 
@@ -217,5 +215,49 @@ fn the_end_of_a_call_names_the_files_that_were_judged() {
         let end = sandbox.receipts().pop().unwrap();
         assert_eq!(end["realized"]["status"], "ran");
         assert_eq!(end["files_considered"], json!(["infra/m.tf"]));
+    }
+}
+
+#[test]
+fn what_an_agent_did_to_a_checkout_holds_for_every_session_until_a_person_acts() {
+    let sandbox = with_branches();
+    let in_another = || in_another_session(&sandbox, "rm -rf src").decision();
+    during_call(&sandbox, "git switch loose", || {
+        sandbox.git(&["switch", "loose"]);
+        assert_eq!(in_another(), "deny", "while the call still runs");
+    });
+    assert_eq!(in_another(), "deny");
+    sandbox.scout(&["compile"]).ok();
+    assert_eq!(in_another(), "ask");
+
+    let sandbox = with_branches();
+    agent_runs_git(&sandbox, &["switch", "old"]);
+    let cleared = json!({"session_id": "cleared", "source": "clear"});
+    let start = sandbox.hook(&sandbox.event("SessionStart", &cleared));
+    assert!(user_message(&start).contains("`frontier-scout uninstall`"));
+    sandbox.scout(&["uninstall"]).ok();
+    assert_eq!(in_another_session(&sandbox, "rm -rf src").ok().stdout, "");
+}
+
+#[test]
+fn a_persons_switch_to_a_branch_with_no_policy_binds_no_new_session() {
+    let sandbox = with_branches();
+    during_call(&sandbox, "make test", || {});
+    sandbox.git(&["switch", "-q", "old"]);
+    during_call(&sandbox, "make test", || {});
+    assert_guards(&sandbox);
+    assert_eq!(in_another_session(&sandbox, "rm -rf src").ok().stdout, "");
+}
+
+#[test]
+fn the_user_hears_when_a_denied_call_reports_an_end() {
+    let sandbox = with_branches();
+    for (command, is_told) in [("rm -rf src", true), ("make test", false)] {
+        let call = bash_event(&sandbox, command);
+        sandbox.hook(&call).ok();
+        let told = user_message(&sandbox.hook(&finished(&call, &json!({}))));
+        assert_eq!(told.contains("ran it all the same"), is_told, "{told}");
+        let warnings = sandbox.receipts().pop().unwrap()["warnings"].to_string();
+        assert_eq!(warnings.contains("ran it all the same"), is_told);
     }
 }

@@ -80,7 +80,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         return Ok(check(&plan));
     }
     changes::apply(&plan)?;
-    if let Some(sessions) = SessionsDirectory::of(&checkout.root) {
+    if let Some(sessions) = SessionsDirectory::following_moves(&checkout.root, &checkout.git_dir) {
         let noted = sessions.note_compilation(policy.hash());
         if let Err(error) = noted {
             output::warn(format!(

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, anyhow, ensure};
 use scout_policy::allowed_glob_pattern;
 use scout_policy::layers::task;
+use scout_proto::state::SessionsDirectory;
 use scout_repo::Checkout;
 use serde_json::json;
 
@@ -34,7 +35,13 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         "this is not a git repository, and a scope belongs to a branch; run this in one"
     );
     let branch = checkout.head().branch;
+    let release_sessions = || {
+        let sessions = SessionsDirectory::following_moves(&checkout.root, &checkout.git_dir);
+        let noted = sessions.map_or(Ok(()), |sessions| sessions.note_scope_change());
+        noted.context("cannot release the scope that a running session may keep")
+    };
     if args.clear {
+        release_sessions()?;
         if task::clear(&checkout, branch.as_deref()).context("cannot clear the scope")? {
             say!("The scope is cleared.");
         } else {
@@ -49,6 +56,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         let globs = args.globs.iter().map(|typed| glob_for(typed, &checkout));
         let globs = globs.collect::<Result<Vec<_>>>()?;
         task::set(&checkout, &branch, &globs).context("cannot set the scope")?;
+        release_sessions()?;
         if !scout_agents::has_opted_in(&checkout) {
             output::warn("this repository has no policy; `frontier-scout init` writes one");
         }

@@ -43,9 +43,11 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     if plan.pending().next().is_none() {
         say!("There was nothing to remove.");
     }
-    if let Some(sessions) = SessionsDirectory::of(&checkout.root).filter(|_| !args.user) {
+    if let Some(sessions) =
+        SessionsDirectory::following_moves(&checkout.root, &checkout.git_dir).filter(|_| !args.user)
+    {
         sessions
-            .release()
+            .release(&checkout.git_dir)
             .context("cannot release the running sessions")?;
     }
     if scout_hook_shim::control::stop(&checkout).context("cannot stop the daemon")? {

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use jiff::Timestamp;
 use scout_decide::Rules;
 use scout_policy::layers::LayerPath;
 use scout_policy::lock::Lock;
@@ -16,6 +17,7 @@ use scout_proto::layout::LOCK_FILE;
 use scout_repo::Checkout;
 
 pub(crate) use self::cache::Guards;
+use crate::stamp::Stamp;
 
 /// A checkout with the rules that apply in it, or the reason why they cannot be applied.
 pub(crate) struct Guard {
@@ -31,11 +33,11 @@ pub(crate) struct Guard {
     variants: RefCell<HashMap<Variant, Rc<Guard>>>,
 }
 
-/// How a guard differs from the one that it was made from.
+/// How a guard differs from the one that it was made from. A file goes with its time of change.
 #[derive(PartialEq, Eq, Hash)]
 enum Variant {
-    KeptPolicy(PathBuf),
-    KeptTask(PathBuf),
+    KeptPolicy(PathBuf, Option<Timestamp>),
+    KeptTask(PathBuf, Option<Timestamp>),
     NoRepositoryPolicy,
 }
 
@@ -111,7 +113,7 @@ impl Guard {
 
     /// This guard with a session's own copy of a policy in place of the checkout's.
     pub(crate) fn with_kept_policy(&self, copy: &Path) -> Rc<Self> {
-        self.variant(Variant::KeptPolicy(copy.to_owned()), || {
+        self.variant(Variant::KeptPolicy(copy.to_owned(), changed(copy)), || {
             Self::new(&self.checkout, self.layers.clone(), |layers| {
                 Effective::read(copy, layers)
             })
@@ -123,7 +125,7 @@ impl Guard {
         let Some(effective) = self.effective() else {
             return Rc::clone(self);
         };
-        self.variant(Variant::KeptTask(file.to_owned()), || {
+        self.variant(Variant::KeptTask(file.to_owned(), changed(file)), || {
             let mut layers = effective.layers().clone();
             let added = layers.add_file(&LayerPath::optional(Layer::Task, file.to_owned()));
             let mut guard = Self::new(&self.checkout, added.map(|()| layers), |layers| {
@@ -157,6 +159,10 @@ impl Guard {
         }
         made
     }
+}
+
+fn changed(file: &Path) -> Option<Timestamp> {
+    Stamp::at(file).map(|stamp| stamp.changed)
 }
 
 /// What to tell the user when the lock is not this policy's.

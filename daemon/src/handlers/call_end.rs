@@ -1,13 +1,16 @@
 //! The end of a call: its receipt, and what follows from its having run.
 
-use scout_decide::{Question, decide, secrets_of};
+use scout_decide::{Answer, Question, decide, secrets_of};
 use scout_proto::Approval;
 use scout_proto::event::{Ending, ToolUse};
 use scout_proto::reply::Response;
 
 use super::{EventContext, receipts};
-use crate::session::{CallRecord, Reach};
+use crate::session::{CallRecord, Reach, Session};
 use crate::stamp::CLOCK_STEP;
+
+const DENIED_CALL_RAN: &str = "Frontier Scout denied a call, and the agent ran it all the same. A \
+    plugin or another hook may have overridden the answer. Run `frontier-scout doctor`.";
 
 /// Records how a call ended, with the files that it was judged to touch.
 pub(super) async fn record(cx: &EventContext<'_>, tool_use: &ToolUse, ending: Ending) -> Response {
@@ -22,14 +25,16 @@ pub(super) async fn record(cx: &EventContext<'_>, tool_use: &ToolUse, ending: En
         return Response::Silence;
     };
 
-    if call.approval == Approval::Prompted && !call.offered.is_empty() {
-        cx.remember(|session| session.grant(&call.offered));
+    if let Some(session) = &cx.session {
+        note_end(cx, session, &call, ending);
     }
-    if cx.started.as_ref().is_some_and(CallRecord::bears_on_files) {
-        cx.remember(|session| session.calls().note_end(&call, ending));
-    }
-    if call.reach == Reach::AnyFile && ending == Ending::Backgrounded {
-        cx.remember(|session| session.note_background_call());
+    if cx
+        .started
+        .as_ref()
+        .is_some_and(|it| it.answer == Answer::Deny)
+    {
+        cx.user.tell(DENIED_CALL_RAN);
+        receipt.warnings.push(DENIED_CALL_RAN.to_owned());
     }
     let vouches_for_files =
         call.runs_checks() || call.approval.is_established() && !call.writes.is_empty();
@@ -46,6 +51,26 @@ pub(super) async fn record(cx: &EventContext<'_>, tool_use: &ToolUse, ending: En
         tokio::time::sleep(CLOCK_STEP).await;
     }
     Response::Silence
+}
+
+/// Stores what the session's later calls and its end-of-turn check need to know.
+fn note_end(cx: &EventContext, session: &Session, call: &CallRecord, ending: Ending) {
+    if call.approval == Approval::Prompted && !call.offered.is_empty() {
+        session.note_failure(session.grant(&call.offered));
+    }
+    if call.reach == Reach::AnyFile && ending == Ending::Backgrounded {
+        session.note_background_call(call.at);
+    }
+    let Some(started) = cx.started.as_ref().filter(|it| it.bears_on_files()) else {
+        return;
+    };
+    let mut watched: Vec<_> = started.files_before.keys().cloned().collect();
+    if started.approval.is_established() {
+        session.note_approved_files(&started.writes);
+        watched.extend_from_slice(&started.writes);
+    }
+    let files_after = started.times_of(&watched, &cx.guard().checkout);
+    session.note_failure(session.calls().note_end(call, ending, files_after));
 }
 
 /// Judges a call that we never saw start, or saw with another input, from where it started.

@@ -5,23 +5,29 @@ use scout_decide::{
     Answer, Memory, Outcome, Question, Ruling, command_for_model, decide, secrets_of,
 };
 use scout_engine::Grant;
+use scout_policy::Mode;
 use scout_proto::call::{Call, PROBE_REASON, PROBE_TOOL};
 use scout_proto::event::ToolUse;
+use scout_proto::once::Fingerprint;
 use scout_proto::reply::Response;
 use scout_proto::{Decision, RuleId};
 use scout_receipts::{Consultation, Kind};
 use scout_redact::Secrets;
 
-use super::{EventContext, Handled, passes, receipts};
+use super::{EventContext, passes, receipts};
 use crate::model::Inquiry;
 use crate::session::{CallRecord, Session};
 
 /// Decides a call, and records the decision.
-pub(super) async fn answer(cx: &EventContext<'_>, tool_use: &ToolUse) -> Handled {
+pub(super) async fn answer(cx: &EventContext<'_>, tool_use: &ToolUse) -> Response {
     let call = &tool_use.call;
     if call.tool == PROBE_TOOL {
         let (decision, reason) = (Decision::Deny, PROBE_REASON.to_owned());
-        return Response::Decide { decision, reason }.into();
+        return Response::Decide { decision, reason };
+    }
+    if let Some(fault) = cx.policies.fault {
+        let outcome = Outcome::new(Ruling::Deny, RuleId::PolicyUnusable, fault, Mode::Enforce);
+        return deliver(cx, tool_use, outcome, cx.abilities());
     }
     let (context, abilities) = (cx.engine_context(), cx.abilities());
     let mut question = Question {
@@ -42,20 +48,18 @@ pub(super) async fn answer(cx: &EventContext<'_>, tool_use: &ToolUse) -> Handled
         question.consultation = consultation.as_ref();
         outcome = decide(&question);
     }
-    if outcome.pass.is_some() && !passes::spend(cx, &outcome) {
-        outcome.withdraw_pass();
-    }
     deliver(cx, tool_use, outcome, abilities)
 }
 
-/// Lowers the outcome for the agent, and stores its receipt.
+/// Lowers the outcome for the agent, and stores its receipt and its record. Only then is a pass
+/// spent.
 fn deliver(
     cx: &EventContext,
     tool_use: &ToolUse,
     mut outcome: Outcome,
     abilities: Abilities,
-) -> Handled {
-    let secrets = secrets_of(&tool_use.call);
+) -> Response {
+    let (secrets, pass) = (secrets_of(&tool_use.call), passes::take(cx, &mut outcome));
     let mut lowered = outcome.lower(abilities, &secrets, || passes::offer(cx, &outcome));
     let mut receipt = receipts::of_call(cx, &tool_use.call);
     outcome.note_in(&mut receipt);
@@ -66,19 +70,24 @@ fn deliver(
         let reason = format!("Frontier Scout lets no call run unrecorded, and {error}.");
         outcome.tighten(Ruling::Ask, RuleId::ReceiptUnwritable, reason);
         lowered = outcome.lower(abilities, &secrets, || None);
+    } else if let Some(pass) = pass.filter(|_| !cx.link.is_abandoned()) {
+        pass.spend();
     }
     let judged = CallRecord::new(tool_use, cx.event, &cx.worktree, &outcome, &secrets);
-    let record = CallRecord {
+    let mut record = CallRecord {
         answer: lowered.answer,
         approval: lowered.approval,
         offered: outcome.offered,
         trusted_policy: cx.policies.trusted_policy.clone(),
         ..judged
     };
-    Handled {
-        response: lowered.response,
-        started: Some(record),
+    if let Some(session) = &cx.session {
+        if record.only_tidies {
+            record.files_before = record.times_of(&session.approved_files(), &cx.worktree);
+        }
+        session.note_failure(session.calls().note_start(&record));
     }
+    lowered.response
 }
 
 /// Denies what may be a call, and cannot be read.
@@ -132,7 +141,7 @@ impl Memory for EventContext<'_> {
         self.adapter().own_permissions(self.environment, root)
     }
 
-    fn pass_for(&self, ask: &Outcome) -> Option<String> {
+    fn pass_for(&self, ask: &Outcome) -> Option<Fingerprint> {
         passes::find(self, ask)
     }
 }

@@ -43,24 +43,22 @@ impl<'a> EventContext<'a> {
         let environment = &request.environment;
         let current = state.guards.settled(request.root, environment).await?;
         let user = Notices::new(&state.done_once, event.session_id.as_deref());
-        let session = Session::open(request.root, event.session_id.as_deref());
+        let session = Session::open(&current.checkout, event.session_id.as_deref());
         let started = match (&session, &event.kind) {
             (Some(session), EventKind::CallEnd(tool_use, _)) => {
                 session.calls().find(&CallKey::of(tool_use))
             }
             _ => None,
         };
-        let moment = match (&started, &event.kind) {
-            (Some(call), _) => Moment::EndOfCall(call),
-            (None, EventKind::SettingsChange(_) | EventKind::Other) => Moment::Unshown,
-            (None, _) => Moment::Shown,
+        let moment = match &event.kind {
+            EventKind::CallEnd(..) => Moment::EndOfCall(started.as_ref()),
+            EventKind::SettingsChange(_) | EventKind::Other => Moment::Unshown,
+            _ => Moment::Shown,
         };
-        let kept = session.as_ref().and_then(|session| {
-            let kept = session.guard(&current, moment);
-            kept.inspect_err(|error| tell_of_lost_memory(&user, error))
-                .ok()
-        });
-        let policies = kept.unwrap_or_else(|| SessionGuard::only(current));
+        let policies = match &session {
+            Some(session) => session.guard(&current, moment),
+            None => SessionGuard::only(current),
+        };
         policies.news.iter().for_each(|news| user.tell(news));
         let checkout = &policies.main.checkout;
         Ok(Self {
@@ -105,12 +103,17 @@ impl<'a> EventContext<'a> {
 
     /// Stores something about the session. A failure is told to the user, and stops nothing.
     pub(crate) fn remember(&self, store: impl FnOnce(&Session) -> io::Result<()>) {
-        // With a broken policy from its start, a session has no directory and nothing to keep.
-        if let Some(Err(error)) = self.session.as_ref().map(store)
-            && error.kind() != io::ErrorKind::NotFound
-        {
-            tell_of_lost_memory(&self.user, &error);
+        if let Some(session) = &self.session {
+            session.note_failure(store(session));
         }
+    }
+
+    /// All that the user is to hear with the reply.
+    pub(crate) fn lines_for_user(&self) -> Vec<String> {
+        for trouble in self.session.iter().flat_map(Session::troubles) {
+            self.user.tell_once(&trouble);
+        }
+        self.user.take()
     }
 
     /// Tells the user, once for each policy, that it does not match its lock.
@@ -126,13 +129,4 @@ impl<'a> EventContext<'a> {
 
 fn cwd_of<'a>(event: &'a Event, checkout: &'a Checkout) -> &'a Path {
     event.cwd.as_deref().map_or(&checkout.root, Path::new)
-}
-
-fn tell_of_lost_memory(user: &Notices, error: &io::Error) {
-    if user.is_first("lost memory") {
-        user.tell(&format!(
-            "Frontier Scout cannot store this session's state ({error}), so a branch switch can \
-             end its guard. Run `frontier-scout doctor`."
-        ));
-    }
 }

@@ -1,24 +1,36 @@
 //! Passes for the event's call, which a person gives with `allow --once`.
 
+use std::path::Path;
+
 use scout_decide::{Outcome, secrets_of};
+use scout_engine::{Effect, Target, Verdict};
 use scout_proto::call::Action;
-use scout_proto::once::{Fingerprint, Passes, WaitingCall};
+use scout_proto::once::{Fingerprint, Passes, TakenPass, WaitingCall};
 use scout_redact::shown;
+use scout_repo::files::read_limited;
 use sha2::{Digest, Sha256};
 
 use super::{EventContext, receipts};
+use crate::stamp::Stamp;
 
-/// The id of the call's pass, if it has one.
-pub(super) fn find(cx: &EventContext, ask: &Outcome) -> Option<String> {
+/// Past this, a file is known by its stamp and not by its contents.
+const MAX_HASHED_BYTES: u64 = 8 << 20;
+const MAX_HASHED_FILES: usize = 16;
+
+/// The call's pass, if it has one.
+pub(super) fn find(cx: &EventContext, ask: &Outcome) -> Option<Fingerprint> {
     let passes = passes(cx).filter(Passes::are_in_use)?;
-    let call = fingerprint(cx, ask)?;
-    passes.has(&call).then(|| call.id().to_owned())
+    fingerprint(cx, ask).filter(|call| passes.has(call))
 }
 
-/// Uses up the call's pass. False if another process was first.
-pub(super) fn spend(cx: &EventContext, outcome: &Outcome) -> bool {
-    let found = passes(cx).zip(fingerprint(cx, outcome));
-    found.is_some_and(|(passes, call)| passes.take(&call))
+/// Takes the pass that lifted the outcome. If another process was first, the outcome asks again.
+pub(super) fn take(cx: &EventContext, outcome: &mut Outcome) -> Option<TakenPass> {
+    let pass = outcome.pass.as_ref()?;
+    let taken = passes(cx).and_then(|passes| passes.take(pass));
+    if taken.is_none() {
+        outcome.withdraw_pass();
+    }
+    taken
 }
 
 /// Records that the call waits, and gives the id under which a person can approve it.
@@ -29,7 +41,13 @@ pub(super) fn offer(cx: &EventContext, ask: &Outcome) -> Option<String> {
         summary: shown(receipts::of_call(cx, call).scrubbed().task_summary),
         reason: shown(&*secrets_of(call).hide(&ask.deciding.reason)),
     };
-    passes(cx)?.note_waiting(&waiting).ok()?;
+    let noted = passes(cx)?.note_waiting(&waiting);
+    noted
+        .inspect_err(|error| {
+            cx.user
+                .tell_once(&format!("cannot offer `allow --once`: {error}"))
+        })
+        .ok()?;
     Some(waiting.fingerprint.id().to_owned())
 }
 
@@ -37,14 +55,50 @@ fn passes(cx: &EventContext) -> Option<Passes> {
     Passes::of(&cx.guard().checkout.main_root)
 }
 
-fn fingerprint(cx: &EventContext, _outcome: &Outcome) -> Option<Fingerprint> {
+/// A pass covers what the person was shown: this call, with these effects and objections, and with
+/// the code that it would run as it was then.
+fn fingerprint(cx: &EventContext, ask: &Outcome) -> Option<Fingerprint> {
     let tool_use = cx.event.tool_use()?;
-    // A model words a command's description anew each time. Any other call is its whole input.
-    let input_hash = match tool_use.call.action {
-        Action::Shell { .. } => None,
-        _ => tool_use.input_hash.as_ref(),
+    // A model words a command's description anew each time, so only the command counts.
+    let input = match &tool_use.call.action {
+        shell @ Action::Shell { .. } => format!("{shell:?} {}", tool_use.call.leaves_sandbox),
+        _ => format!("{:?} {:?}", tool_use.call.tool, tool_use.input_hash),
     };
-    let identity = (cx.event.agent, &cx.event.cwd, &tool_use.call, input_hash);
-    let digest = Sha256::digest(format!("{identity:?}"));
-    Some(Fingerprint(format!("{digest:x}")))
+    let call = (cx.event.agent, &cx.event.cwd, input, ask.deciding.rule);
+    let mut digest = Sha256::new_with_prefix(format!("{call:?}"));
+    if let Some(verdict) = &ask.verdict {
+        for judged in &verdict.effects {
+            digest.update(format!("{:?}", (&judged.effect, judged.cause)));
+        }
+        for (index, file) in possible_code(verdict).enumerate() {
+            let contents = (index < MAX_HASHED_FILES).then(|| read_limited(file, MAX_HASHED_BYTES));
+            match contents {
+                Some(Ok(contents)) => digest.update(Sha256::digest(contents)),
+                _ => digest.update(format!(
+                    "{:?}",
+                    Stamp::at(file).filter(|it| !it.is_directory())
+                )),
+            }
+        }
+    }
+    Some(Fingerprint(format!("{:x}", digest.finalize())))
+}
+
+/// The scripts that a call runs and, if a program is objected to, the files that it is given.
+fn possible_code(verdict: &Verdict) -> impl Iterator<Item = &Path> {
+    let doubts_a_program = verdict
+        .objections()
+        .any(|it| matches!(it.effect, Effect::Run(_)));
+    verdict
+        .effects
+        .iter()
+        .filter_map(move |judged| match &judged.effect {
+            Effect::Run(invocation) => invocation.script.as_deref(),
+            Effect::Read(Target::Path(file)) | Effect::Pass(Target::Path(file))
+                if doubts_a_program =>
+            {
+                Some(file.absolute.as_path())
+            }
+            _ => None,
+        })
 }

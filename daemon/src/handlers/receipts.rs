@@ -62,8 +62,8 @@ fn identity(cx: &EventContext) -> Result<Identity, String> {
     }
     let known = KnownIdentity::ask_git(checkout)?;
     // A session that no policy has guarded must leave no files.
-    if cx.guard().rules.is_ok() {
-        cx.remember(|session| session.note_identity(&known));
+    if let Some(session) = cx.session.as_ref().filter(|_| cx.guard().rules.is_ok()) {
+        session.note_identity(&known);
     }
     Ok(known.identity)
 }

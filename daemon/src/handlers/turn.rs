@@ -8,12 +8,17 @@ use scout_proto::event::{EventKind, TurnEnd};
 use scout_proto::reply::Response;
 
 use super::{EventContext, turn_report};
-use crate::turn::TurnCheck;
+use crate::turn::{Baseline, TurnCheck};
+
+const BASELINE_WAS_LOST: &str = "Frontier Scout has lost its snapshot of the working tree, so its \
+    check of what the agent changed may be incomplete. Look at `git status` and `git log`.";
 
 /// Notes the state of the working tree, at a prompt or at a session's start.
 pub(super) async fn begin(cx: &EventContext<'_>) {
     let is_prompt = matches!(cx.event.kind, EventKind::TurnStart);
-    in_background(cx, move |check| check.begin(is_prompt)).await;
+    if in_background(cx, move |check| check.begin(is_prompt)).await == Some(Baseline::Lost) {
+        cx.user.tell(BASELINE_WAS_LOST);
+    }
 }
 
 /// Adds a linked worktree to what the turn covers, before the first call that is made in it.
@@ -30,6 +35,9 @@ pub(super) async fn end(cx: &EventContext<'_>, end: TurnEnd) -> Response {
     let Some((findings, next_baseline)) = checked.flatten() else {
         return Response::Silence;
     };
+    if findings.baseline == Baseline::Lost {
+        cx.user.tell(BASELINE_WAS_LOST);
+    }
     let response = turn_report::deliver(cx, &findings);
     // After an interrupt nobody hears the reply, so the next check must find the same again.
     if !cx.link.is_abandoned()
@@ -69,6 +77,7 @@ fn check_for(cx: &EventContext) -> Option<TurnCheck> {
         Mode::Enforce => EndOfTurn::Block,
     };
     Some(TurnCheck {
+        began: cx.session.as_ref().and_then(|it| it.calls().turn_began()),
         session: cx.event.session_id.clone().unwrap_or_default(),
         project: cx.guard().checkout.clone(),
         worktree: cx.worktree.clone(),

@@ -15,6 +15,7 @@ pub(super) fn deliver(cx: &EventContext, found: &Findings) -> Response {
         unapproved: findings,
         checks_due,
         holds_agent,
+        ..
     } = found;
     if !checks_due.is_empty() {
         let checks = checks_due

@@ -15,7 +15,7 @@ use scout_proto::state::create_private;
 use scout_repo::files::{MAX_STATE_BYTES, read_limited};
 use serde::{Deserialize, Serialize};
 
-use super::{Answered, CallEnd, CallKey, CallRecord, Reach};
+use super::{Answered, CallEnd, CallKey, CallRecord, FileTimes, Reach};
 use crate::stamp::Stamp;
 
 const CURRENT_FILE: &str = "calls.jsonl";
@@ -32,8 +32,9 @@ const KEEP_ARCHIVED: SignedDuration = SignedDuration::from_hours(72);
 enum Line<Record = Box<CallRecord>> {
     Started(Record),
     Ended(CallEnd),
-    /// The agent waits for the user, so a call with no end was refused or interrupted.
-    TurnBoundary,
+    /// The agent has waited for the user, so a call with no end was refused or interrupted. It has
+    /// a time if a prompt then began a turn.
+    Boundary(Option<Timestamp>),
     /// An event was answered or, with no answer, is to be judged anew.
     Answered {
         delivery: String,
@@ -59,11 +60,17 @@ impl<'a> CallLog<'a> {
         self.append(&Line::Started(call))
     }
 
-    pub(crate) fn note_end(&self, call: &CallRecord, ending: Ending) -> io::Result<()> {
+    pub(crate) fn note_end(
+        &self,
+        call: &CallRecord,
+        ending: Ending,
+        files_after: FileTimes,
+    ) -> io::Result<()> {
         self.append(&Line::Ended(CallEnd {
             key: call.key.clone(),
             at: Timestamp::now(),
             is_backgrounded: ending == Ending::Backgrounded,
+            files_after,
             checks_run: match ending {
                 Ending::Succeeded => [&call.checks[..], &call.hidden_checks].concat(),
                 Ending::Failed | Ending::Backgrounded => Vec::new(),
@@ -71,8 +78,26 @@ impl<'a> CallLog<'a> {
         }))
     }
 
-    pub(crate) fn note_turn_boundary(&self) -> io::Result<()> {
-        self.append(&Line::TurnBoundary)
+    pub(crate) fn note_turn_boundary(&self, prompt: Option<Timestamp>) -> io::Result<()> {
+        self.append(&Line::Boundary(prompt))
+    }
+
+    /// Fails if nothing can be added to the log.
+    pub(super) fn probe(&self) -> io::Result<()> {
+        self.note_answer("", None)
+    }
+
+    /// When the user's latest prompt came.
+    pub(crate) fn turn_began(&self) -> Option<Timestamp> {
+        self.latest("boundary", |line| match line {
+            Line::Boundary(prompt) => prompt,
+            _ => None,
+        })
+    }
+
+    pub(super) fn was_written_since(&self, time: Timestamp) -> bool {
+        let stamp = self.recent_files().iter().find_map(|file| Stamp::at(file));
+        stamp.is_some_and(|stamp| stamp.is_since(time))
     }
 
     /// Notes the answer for later deliveries of an event, or that there is none.
@@ -114,7 +139,7 @@ impl<'a> CallLog<'a> {
         let (mut ended, mut since) = (HashSet::new(), None);
         for line in self.recent_files().into_iter().flat_map(lines_backwards) {
             match line {
-                Line::TurnBoundary => break,
+                Line::Boundary(_) => break,
                 Line::Ended(end) => _ = ended.insert(end.key),
                 Line::Started(call) if call.reach == Reach::AnyFile => {
                     if call.starts_unprompted() && !ended.contains(&call.key) {
@@ -130,13 +155,12 @@ impl<'a> CallLog<'a> {
     /// The calls in the files that were written since `time`, newest first, each with its end.
     pub(crate) fn calls_since(&self, time: Timestamp) -> Vec<(CallRecord, Option<CallEnd>)> {
         let is_recent = |file: &PathBuf| Stamp::at(file).is_some_and(|it| it.is_since(time));
-        let mut files = Vec::from(self.recent_files());
-        files.retain(is_recent);
-        if !files.is_empty() {
-            files.extend(self.archived_files().into_iter().take_while(is_recent));
+        if !self.was_written_since(time) {
+            return Vec::new();
         }
+        let files = self.recent_files().into_iter().chain(self.archived_files());
         let (mut ends, mut seen, mut calls) = (HashMap::new(), HashSet::new(), Vec::new());
-        for line in files.into_iter().flat_map(lines_backwards) {
+        for line in files.filter(is_recent).flat_map(lines_backwards) {
             match line {
                 Line::Ended(end) => _ = ends.insert(end.key.clone(), end),
                 Line::Started(call) if call.bears_on_files() => {
@@ -146,7 +170,7 @@ impl<'a> CallLog<'a> {
                         calls.push((*call, end));
                     }
                 }
-                Line::Started(_) | Line::TurnBoundary | Line::Answered { .. } => {}
+                Line::Started(_) | Line::Boundary(_) | Line::Answered { .. } => {}
             }
         }
         calls
@@ -167,8 +191,8 @@ impl<'a> CallLog<'a> {
     }
 
     fn append(&self, line: &Line<&CallRecord>) -> io::Result<()> {
-        let mut line = serde_json::to_vec(line)?;
-        line.push(b'\n');
+        // The line break comes first, so that a torn line spoils no other.
+        let line = [&b"\n"[..], &serde_json::to_vec(line)?].concat();
         let path = self.directory.join(CURRENT_FILE);
         let mut file = File::options().create(true).append(true).open(path)?;
         file.write_all(&line)?;

@@ -3,40 +3,41 @@
 //! A session's directory holds its grants, a log (`calls`) with a `record` of each call and the
 //! `answers` to repeat, and a small file of facts that seldom change. With those facts, `policy`
 //! and `task` keep the agent from shedding its rules by a switch of branches.
+//!
+//! State that cannot be read or stored stops nothing and loosens nothing, and the user is told.
 
 mod answers;
 mod calls;
-mod commands;
 mod identity;
 mod policy;
 mod record;
 mod task;
 
 use std::cell::RefCell;
-use std::fs::File;
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
 
 use jiff::Timestamp;
 use scout_agents::SessionNotes;
 use scout_engine::Grant;
 use scout_proto::state::{self, GRANTS_FILE, SessionsDirectory};
+use scout_repo::Checkout;
 use scout_repo::files::{MAX_STATE_BYTES, read_limited};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::answers::Answered;
 pub(crate) use self::calls::CallLog;
-pub(crate) use self::commands::GitPart;
 pub(crate) use self::identity::KnownIdentity;
 pub(crate) use self::policy::{Moment, SessionGuard};
-pub(crate) use self::record::{CallEnd, CallKey, CallRecord, Reach, worktree_id};
+pub(crate) use self::record::{CallEnd, CallKey, CallRecord, FileTimes, Reach, worktree_id};
+use self::task::KeptTask;
 
 const FACTS_FILE: &str = "session.json";
-/// As long as an agent keeps a session to resume.
-const KEEP: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 /// Past this, the oldest grants ask again.
 const MAX_GRANTS: usize = 1000;
+/// Past this, the oldest approved files are no longer watched.
+const MAX_APPROVED_FILES: usize = 200;
 
 /// The facts about a session that seldom change.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -44,15 +45,17 @@ const MAX_GRANTS: usize = 1000;
 struct Facts {
     /// The hash of the last policy that came from a person.
     trusted_policy: Option<String>,
-    /// When one of the agent's calls replaced that policy. It is then held until `compile` runs.
-    held_since: Option<Timestamp>,
+    /// That policy has left the checkout, and no call of the agent's was running.
+    person_removed_policy: bool,
     /// Whether the user knows that the checkout's policy is not the only one that applies.
     user_was_told: bool,
-    /// A command that can change any file was left running.
-    has_background_call: bool,
+    /// When a command began that can change any file, and was left running.
+    background_since: Option<Timestamp>,
     /// The session was guarded by a baseline, in a repository with no policy.
     had_only_a_baseline: bool,
-    task: Option<task::KeptTask>,
+    kept_task: Option<KeptTask>,
+    /// The files that a person has let the agent write in this turn.
+    approved_files: Vec<String>,
     git_identity: Option<KnownIdentity>,
     adapter_notes: SessionNotes,
 }
@@ -62,18 +65,61 @@ pub(crate) struct Session {
     all: SessionsDirectory,
     directory: PathBuf,
     facts: RefCell<Facts>,
+    /// Its directory is there, and cannot be looked into.
+    is_unreadable: bool,
+    /// What has gone wrong with its files, for the user.
+    troubles: RefCell<Vec<String>>,
 }
 
 impl Session {
     /// None when the event names no session, or the user has no home to keep one in.
-    pub(crate) fn open(root: &Path, id: Option<&str>) -> Option<Self> {
-        let all = SessionsDirectory::of(root)?;
-        let directory = all.session(id?);
-        let facts = RefCell::new(read_facts(&directory));
-        Some(Self {
-            all,
+    pub(crate) fn open(checkout: &Checkout, id: Option<&str>) -> Option<Self> {
+        let all = SessionsDirectory::following_moves(&checkout.root, &checkout.git_dir)?;
+        let mut session = Self::within(&all, all.session(id?));
+        match session.stored_facts() {
+            Ok(facts) => session.facts = facts.into(),
+            Err(error) if session.directory.is_dir() => session.recover(checkout, &error),
+            Err(_) => {}
+        }
+        Some(session)
+    }
+
+    fn within(all: &SessionsDirectory, directory: PathBuf) -> Self {
+        Self {
+            all: all.clone(),
             directory,
-            facts,
+            facts: RefCell::default(),
+            is_unreadable: false,
+            troubles: RefCell::default(),
+        }
+    }
+
+    /// Goes on from the strictest facts that the lost ones may have been: the agent may have left
+    /// the last policy and the last scope behind.
+    fn recover(&mut self, checkout: &Checkout, error: &io::Error) {
+        self.troubles.get_mut().push(format!(
+            "cannot read this session's state ({error}). The last policy and scope that it may \
+            have had still apply."
+        ));
+        self.is_unreadable = fs::read_dir(&self.directory).is_err();
+        let (trusted_policy, made) = self.newest_copy().unzip();
+        let facts = Facts {
+            trusted_policy,
+            background_since: Some(made.and_then(|it| it.try_into().ok()).unwrap_or_default()),
+            kept_task: KeptTask::newest(checkout),
+            ..Facts::default()
+        };
+        self.update(|lost| lost.clone_from(&facts));
+    }
+
+    /// The checkout's other sessions in which something has happened since `time`.
+    fn others_active_since(&self, time: Timestamp) -> impl Iterator<Item = Self> {
+        let others = self.all.sessions().filter(|it| *it != self.directory);
+        let active = others.filter(move |it| CallLog::within(it).was_written_since(time));
+        active.filter_map(|directory| {
+            let other = Self::within(&self.all, directory);
+            other.facts.replace(other.stored_facts().ok()?);
+            Some(other)
         })
     }
 
@@ -90,21 +136,31 @@ impl Session {
     pub(crate) fn grant(&self, new: &[Grant]) -> io::Result<()> {
         let _lock = self.lock()?;
         let mut grants = self.grants();
-        grants.retain(|grant| !new.contains(grant));
-        grants.extend_from_slice(new);
-        grants.drain(..grants.len().saturating_sub(MAX_GRANTS));
-        self.replace(GRANTS_FILE, &serde_json::to_vec(&grants)?)
+        keep_last(&mut grants, new, MAX_GRANTS);
+        self.replace(
+            &self.directory.join(GRANTS_FILE),
+            &serde_json::to_string(&grants)?,
+        )
+    }
+
+    /// The files that a person has let the agent write in this turn.
+    pub(crate) fn approved_files(&self) -> Vec<String> {
+        self.facts.borrow().approved_files.clone()
+    }
+
+    pub(crate) fn note_approved_files(&self, files: &[String]) {
+        self.update(|facts| keep_last(&mut facts.approved_files, files, MAX_APPROVED_FILES));
     }
 
     /// Notes that a command which can change any file goes on after its call has ended.
-    pub(crate) fn note_background_call(&self) -> io::Result<()> {
-        self.update(|facts| facts.has_background_call = true)
+    pub(crate) fn note_background_call(&self, began: Timestamp) {
+        self.update(|facts| _ = facts.background_since.get_or_insert(began));
     }
 
     /// Notes that a turn has ended, and that nothing which the agent started still runs.
     pub(crate) fn note_idle(&self) -> io::Result<()> {
-        self.calls().note_turn_boundary()?;
-        self.update(|facts| facts.has_background_call = false)
+        self.update(|facts| (facts.background_since, facts.approved_files) = (None, Vec::new()));
+        self.calls().note_turn_boundary(None)
     }
 
     /// The remote and git user, as they were last looked up for this session.
@@ -112,8 +168,8 @@ impl Session {
         self.facts.borrow().git_identity.clone()
     }
 
-    pub(crate) fn note_identity(&self, identity: &KnownIdentity) -> io::Result<()> {
-        self.update(|facts| facts.git_identity = Some(identity.clone()))
+    pub(crate) fn note_identity(&self, identity: &KnownIdentity) {
+        self.update(|facts| facts.git_identity = Some(identity.clone()));
     }
 
     /// What the agent's adapter has asked us to keep.
@@ -121,25 +177,56 @@ impl Session {
         self.facts.borrow().adapter_notes.clone()
     }
 
-    pub(crate) fn note_for_adapter(&self, notes: &SessionNotes) -> io::Result<()> {
-        self.update(|facts| facts.adapter_notes.extend(notes.iter().cloned()))
+    pub(crate) fn note_for_adapter(&self, notes: &SessionNotes) {
+        self.update(|facts| facts.adapter_notes.extend(notes.iter().cloned()));
+    }
+
+    /// Keeps a failure to store something for the user, and says whether all went well.
+    pub(crate) fn note_failure(&self, stored: io::Result<()>) -> bool {
+        match stored {
+            // With a broken policy from its start, a session has no directory and nothing to keep.
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                self.troubles.borrow_mut().push(format!(
+                    "cannot store this session's state ({}), so approvals are forgotten and a \
+                    branch switch may end its guard. Run `frontier-scout doctor`.",
+                    error.kind()
+                ));
+                false
+            }
+            _ => true,
+        }
+    }
+
+    /// What has gone wrong with the session's files during this event.
+    pub(crate) fn troubles(&self) -> Vec<String> {
+        self.troubles.take()
     }
 
     fn facts(&self) -> Facts {
         self.facts.borrow().clone()
     }
 
+    fn stored_facts(&self) -> io::Result<Facts> {
+        match read_limited(&self.directory.join(FACTS_FILE), MAX_STATE_BYTES) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Facts::default()),
+            bytes => Ok(serde_json::from_slice(&bytes?)?),
+        }
+    }
+
     /// Changes the facts under a lock, since another process may serve the same session.
-    fn update(&self, change: impl Fn(&mut Facts)) -> io::Result<()> {
+    fn update(&self, change: impl Fn(&mut Facts)) {
         let before = self.facts();
         change(&mut self.facts.borrow_mut());
-        if *self.facts.borrow() == before {
-            return Ok(());
+        if *self.facts.borrow() != before {
+            self.note_failure(self.lock().and_then(|_lock| {
+                let mut stored = self.stored_facts().unwrap_or(before);
+                change(&mut stored);
+                self.replace(
+                    &self.directory.join(FACTS_FILE),
+                    &serde_json::to_string(&stored)?,
+                )
+            }));
         }
-        let _lock = self.lock()?;
-        let mut stored = read_facts(&self.directory);
-        change(&mut stored);
-        self.replace(FACTS_FILE, &serde_json::to_vec(&stored)?)
     }
 
     /// Keeps out any other process that serves the same session.
@@ -152,21 +239,18 @@ impl Session {
 
     /// Writes one of the session's files in one step. It is not synced: a call must not wait for
     /// the disk.
-    fn replace(&self, name: &str, contents: &[u8]) -> io::Result<()> {
+    fn replace(&self, file: &Path, contents: &str) -> io::Result<()> {
         state::create_private(&self.directory)?;
         let mut draft = tempfile::NamedTempFile::new_in(&self.directory)?;
-        draft.write_all(contents)?;
-        draft.persist(self.directory.join(name))?;
+        draft.write_all(contents.as_bytes())?;
+        draft.persist(file)?;
         Ok(())
     }
 }
 
-fn read_facts(directory: &Path) -> Facts {
-    let bytes = read_limited(&directory.join(FACTS_FILE), MAX_STATE_BYTES).unwrap_or_default();
-    serde_json::from_slice(&bytes).unwrap_or_default()
-}
-
-/// Removes the files of sessions that are long over.
-pub(crate) fn prune() {
-    state::forget_sessions_idle_since(SystemTime::now() - KEEP);
+/// Puts `new` at the end of a list with no repeats, which keeps its last `most` items.
+fn keep_last<T: Clone + PartialEq>(list: &mut Vec<T>, new: &[T], most: usize) {
+    list.retain(|item| !new.contains(item));
+    list.extend_from_slice(new);
+    list.drain(..list.len().saturating_sub(most));
 }

@@ -1,20 +1,25 @@
 //! What is stored of one call. Its end, and the end of its turn, go by this and do not judge again,
 //! since the working directory and the disk have changed by then.
 
+use std::cell::LazyCell;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use jiff::Timestamp;
 use scout_decide::{Answer, Outcome};
-use scout_engine::{Cause, Effect, Grant, Secret, Verdict};
+use scout_engine::{Cause, Effect, GitPart, Grant, Secret, Verdict};
 use scout_proto::Approval;
 use scout_proto::call::Action;
 use scout_proto::event::{Event, ToolUse};
 use scout_proto::socket::short_name;
-use scout_redact::{Secrets, redact};
+use scout_redact::{Secrets, redact, shown};
 use scout_repo::Checkout;
 use serde::{Deserialize, Serialize};
 
-use super::commands::{self, GitPart};
+use crate::stamp::Stamp;
+
+/// When each of some files was last written. None for one that is not there.
+pub(crate) type FileTimes = BTreeMap<String, Option<Timestamp>>;
 
 /// Names one call at its start and at its end.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -73,6 +78,9 @@ pub(crate) struct CallRecord {
     pub(crate) is_edit: bool,
     /// All that it does to a file is to format it, or to put it away and back.
     pub(crate) only_tidies: bool,
+    /// For a call that only tidies: the turn's approved files as it found them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) files_before: FileTimes,
     /// The parts of git's own directory that it is there to change.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) git_parts: Vec<GitPart>,
@@ -111,10 +119,6 @@ impl CallRecord {
         };
         let verdict = outcome.verdict.as_ref();
         let listed = |list: fn(&Verdict) -> &[String]| redacted(verdict.map_or(&[], list));
-        let command = match &tool_use.call.action {
-            Action::Shell { command, .. } => Some(command.as_str()),
-            _ => None,
-        };
         Self {
             key: CallKey::of(tool_use),
             at: Timestamp::now(),
@@ -125,10 +129,9 @@ impl CallRecord {
             approval: Approval::NotEstablished,
             reach: verdict.map_or(Reach::NoFile, Reach::of),
             is_edit: matches!(tool_use.call.action, Action::Write { .. }),
-            only_tidies: command.is_some_and(commands::only_tidies),
-            git_parts: command
-                .map(commands::git_parts_written_by)
-                .unwrap_or_default(),
+            only_tidies: verdict.is_some_and(|it| it.only_tidies),
+            git_parts: verdict.map(|it| it.git_parts.clone()).unwrap_or_default(),
+            files_before: FileTimes::new(),
             writes: listed(|it| &it.writes),
             protected_outside: redacted(&outcome.protected_outside()),
             out_of_scope_outside: redacted(&outcome.out_of_scope_outside()),
@@ -138,6 +141,17 @@ impl CallRecord {
             offered: Vec::new(),
             trusted_policy: None,
         }
+    }
+
+    /// Looks at these files, in the working tree of `repository` that the call was made in.
+    pub(crate) fn times_of(&self, files: &[String], repository: &Checkout) -> FileTimes {
+        let cwd = self
+            .cwd
+            .as_ref()
+            .map_or(repository.root.as_path(), Path::new);
+        let root = LazyCell::new(|| repository.worktree_holding(cwd).root);
+        let time = |file: &String| Stamp::of_entry(&root.join(file)).map(|it| it.changed);
+        files.iter().map(|file| (shown(file), time(file))).collect()
     }
 
     /// Whether the call can start with no person's answer, and so is running until it ends.
@@ -165,6 +179,9 @@ pub(crate) struct CallEnd {
     /// The required checks that passed, or that ran with their status hidden.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) checks_run: Vec<String>,
+    /// The approved files that it wrote or may have tidied, as it left them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) files_after: FileTimes,
 }
 
 /// A short name for the working tree at `root`.

@@ -1,15 +1,17 @@
 //! A session keeps its task's scope. A scope belongs to a branch, and the agent can leave the
-//! branch with plain git, so the scope follows it until a person runs `scope` again.
+//! branch with plain git, so the scope follows it until a person runs `scope` in that checkout.
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::Path;
+use std::time::SystemTime;
 
 use jiff::Timestamp;
+use scout_policy::layers::places;
+use scout_repo::Checkout;
 use serde::{Deserialize, Serialize};
 
-use super::{Facts, Moment, Reach, Session, SessionGuard};
+use super::{Moment, Reach, Session, SessionGuard};
 use crate::guard::Guard;
-use crate::stamp::Stamp;
 
 const SCOPE_WAS_LEFT: &str = "Frontier Scout: the agent left the branch that has the task's scope. \
     That scope still applies to this session, until you run `frontier-scout scope` with new globs \
@@ -18,62 +20,71 @@ const SCOPE_WAS_LEFT: &str = "Frontier Scout: the agent left the branch that has
 /// The scope under which a session works.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct KeptTask {
-    file: PathBuf,
-    /// Set once the agent has left the scope's branch: when any scope had last been set or cleared.
-    held_as_of: Option<Timestamp>,
+    /// The name of its file, among the clone's scopes.
+    file: String,
+    /// When the agent left the scope's branch, if it has.
+    held_since: Option<Timestamp>,
+}
+
+impl KeptTask {
+    fn of(file: &Path) -> Option<Self> {
+        Some(Self {
+            file: file.file_name()?.to_str()?.to_owned(),
+            held_since: None,
+        })
+    }
+
+    /// The scope that was set last in this clone.
+    pub(super) fn newest(checkout: &Checkout) -> Option<Self> {
+        let files = fs::read_dir(places::task_scopes(checkout)).ok()?.flatten();
+        let newest = files.max_by_key(|file| file.metadata().and_then(|it| it.modified()).ok());
+        Self::of(&newest?.path())
+    }
 }
 
 impl Session {
     /// Narrows the session's guards to the scope of a branch that the agent has left.
-    pub(super) fn keep_task(
-        &self,
-        facts: &Facts,
-        current: &Guard,
-        moment: Moment,
-        guard: &mut SessionGuard,
-    ) -> io::Result<()> {
-        let own = current.task_file();
-        let held = facts
-            .task
+    pub(super) fn keep_task(&self, current: &Guard, moment: Moment, guard: &mut SessionGuard) {
+        let (own, before) = (
+            current.task_file().and_then(KeptTask::of),
+            self.facts().kept_task,
+        );
+        let file_of = |task: &KeptTask| places::task_scopes(&current.checkout).join(&task.file);
+        let held = before
             .as_ref()
-            .filter(|kept| Some(kept.file.as_path()) != own)
-            .and_then(|kept| self.still_held(kept, facts, moment));
+            .filter(|kept| own.as_ref().is_none_or(|own| own.file != kept.file))
+            .filter(|kept| file_of(kept).exists())
+            .and_then(|kept| self.still_held(kept, moment));
         if let Some(held) = &held {
-            guard.main = guard.main.with_kept_task(&held.file);
+            guard.main = guard.main.with_kept_task(&file_of(held));
+            if before.as_ref() != Some(held) {
+                guard.news.push(SCOPE_WAS_LEFT);
+            }
         }
-        let is_held = held.is_some();
-        let task = held.or_else(|| {
-            Some(KeptTask {
-                file: own?.to_owned(),
-                held_as_of: None,
-            })
-        });
-        if task == facts.task {
-            return Ok(());
-        }
-        if is_held {
-            guard.news.push(SCOPE_WAS_LEFT);
-        }
-        self.update(|facts| facts.task.clone_from(&task))
+        let task = held.or(own);
+        self.update(|facts| facts.kept_task.clone_from(&task));
     }
 
     /// The scope of a branch that is no longer checked out. None if that was a person's doing.
-    fn still_held(&self, kept: &KeptTask, facts: &Facts, moment: Moment) -> Option<KeptTask> {
-        let last_set = last_change_beside(&kept.file)?;
-        let is_held = match (kept.held_as_of, moment) {
-            (Some(as_of), _) => as_of == last_set,
-            (None, Moment::EndOfCall(call)) if call.reach != Reach::NoFile => true,
-            (None, _) => facts.has_background_call || self.calls().running_since().is_some(),
+    fn still_held(&self, kept: &KeptTask, moment: Moment) -> Option<KeptTask> {
+        let since = match (kept.held_since, moment) {
+            (Some(since), _) => since,
+            (None, Moment::EndOfCall(call)) if call.is_none_or(|it| it.reach != Reach::NoFile) => {
+                Timestamp::now()
+            }
+            (None, _) => {
+                let may_be_running = self.facts().background_since.is_some()
+                    || self.calls().running_since().is_some()
+                    || !self.note_failure(self.calls().probe());
+                may_be_running.then(Timestamp::now)?
+            }
         };
-        is_held.then(|| KeptTask {
-            file: kept.file.clone(),
-            held_as_of: Some(last_set),
-        })
+        let set_by_person = self.all.last_scope_change();
+        set_by_person
+            .is_none_or(|time| time < SystemTime::from(since))
+            .then(|| KeptTask {
+                file: kept.file.clone(),
+                held_since: Some(since),
+            })
     }
-}
-
-/// When `scope` last ran in this clone. None when this scope has been cleared.
-fn last_change_beside(file: &Path) -> Option<Timestamp> {
-    let directory = file.parent().filter(|_| file.exists())?;
-    Some(Stamp::at(directory)?.changed)
 }

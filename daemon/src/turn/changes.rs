@@ -34,6 +34,7 @@ pub(super) fn between(
     touched: &BTreeSet<String>,
 ) -> io::Result<Vec<Change>> {
     let git = Git::new(&now.root);
+    let touched = &(touched | &before.by_name.back_in(&now.by_name, &now.root));
     let stashes = now.position.stashes.iter();
     let new_stashes = stashes.filter(|stash| !before.position.stashes.contains(stash));
     let comparison = Comparison {
@@ -80,7 +81,7 @@ struct Comparison<'a> {
     /// What the stashes of this turn hold.
     stashed: Edits,
     touched: &'a BTreeSet<String>,
-    /// The untracked files that only the earlier snapshot, or only the later, keeps by name.
+    /// The files that only the earlier snapshot, or only the later, keeps by name.
     no_longer_named: BTreeSet<String>,
     newly_named: BTreeSet<String>,
 }

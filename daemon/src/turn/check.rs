@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{io, thread};
 
+use jiff::Timestamp;
 use scout_policy::{Effective, EndOfTurn, PathClass};
 use scout_proto::event::TurnEnd;
 use scout_redact::shown;
@@ -12,7 +13,7 @@ use scout_repo::Checkout;
 use super::changes::{self, Change};
 use super::ledger::Ledger;
 use super::snapshot::Snapshot;
-use super::store::{self, Draft, Turn, TurnFile};
+use super::store::{Draft, Turn, TurnFile};
 
 /// What the check found at the end of a turn.
 #[derive(Default)]
@@ -21,6 +22,15 @@ pub(crate) struct Findings {
     /// The required checks that have not run, or have only failed, since the last change.
     pub(crate) checks_due: BTreeSet<String>,
     pub(crate) holds_agent: bool,
+    pub(crate) baseline: Baseline,
+}
+
+/// What became of the snapshots that the check goes by.
+#[derive(Default, PartialEq, Eq)]
+pub(crate) enum Baseline {
+    #[default]
+    Kept,
+    Lost,
 }
 
 /// A protected or out-of-scope file that changed without a person's yes.
@@ -34,6 +44,8 @@ pub(crate) struct UnapprovedChange {
 /// All that the check needs to know of an event.
 pub(crate) struct TurnCheck {
     pub(crate) session: String,
+    /// When the user's latest prompt came.
+    pub(crate) began: Option<Timestamp>,
     /// Where the agent was started.
     pub(crate) project: Checkout,
     /// Where it is now.
@@ -44,19 +56,23 @@ pub(crate) struct TurnCheck {
 
 impl TurnCheck {
     /// Notes the state of the working tree, unless the last turn's check never completed.
-    pub(crate) fn begin(&self, is_prompt: bool) -> io::Result<()> {
+    pub(crate) fn begin(&self, is_prompt: bool) -> io::Result<Baseline> {
         let file = self.file()?;
-        if !is_prompt {
-            store::prune();
-        }
-        match file.load() {
-            Some(turn) if turn.is_open => Ok(()),
-            _ if self.level == EndOfTurn::Off => file.clear(),
+        let earlier = file.load();
+        let is_torn = earlier.is_none() && file.exists();
+        match earlier {
+            Some(turn) if turn.is_open => {}
+            _ if self.level == EndOfTurn::Off => file.clear()?,
             earlier => file.save(&Turn {
                 is_open: is_prompt,
                 ..self.look(earlier.as_ref())?
-            }),
+            })?,
         }
+        Ok(if is_torn {
+            Baseline::Lost
+        } else {
+            Baseline::Kept
+        })
     }
 
     /// Adds the worktree that the agent is in to what the turn covers.
@@ -66,7 +82,7 @@ impl TurnCheck {
         let Some(mut turn) = file.load().filter(lacks_it) else {
             return Ok(());
         };
-        let snapshot = Snapshot::take(&self.worktree, self.policy.scope(), None)?;
+        let snapshot = Snapshot::take(&self.worktree, &self.policy, None)?;
         turn.snapshots.push(snapshot);
         file.save(&turn)
     }
@@ -74,9 +90,18 @@ impl TurnCheck {
     /// What the turn changed, and the baseline for the next. None if the check is off.
     pub(crate) fn end(&self, end: TurnEnd) -> io::Result<Option<(Findings, Draft)>> {
         let file = self.file()?;
-        let before = file.load();
+        let mut before = file.load();
         if self.level == EndOfTurn::Off && before.as_ref().is_none_or(|turn| !turn.is_open) {
             return Ok(None);
+        }
+        let is_lost = before.is_none() && (file.exists() || self.began.is_some());
+        if let Some(began) = self.began.filter(|_| is_lost) {
+            let mut guess = self.look(None)?;
+            guess
+                .snapshots
+                .iter_mut()
+                .for_each(|it| it.turn_back_to(began));
+            before = Some(guess);
         }
         let (mut now, mut found) = match &before {
             Some(before) => self.compare(before)?,
@@ -88,6 +113,9 @@ impl TurnCheck {
             found.unapproved.retain(|change| !is_old(&change.path));
             let holds = before.level.max(self.level) == EndOfTurn::Block;
             found.holds_agent = holds && !end.was_held && !found.unapproved.is_empty();
+        }
+        if is_lost {
+            found.baseline = Baseline::Lost;
         }
         now.is_open = end.has_background_tasks || found.holds_agent;
         if found.holds_agent {
@@ -115,7 +143,7 @@ impl TurnCheck {
         let take = |it: Checkout| {
             Snapshot::take(
                 &it,
-                self.policy.scope(),
+                &self.policy,
                 earlier.and_then(|turn| turn.snapshot_of(&it.root)),
             )
         };
@@ -130,7 +158,7 @@ impl TurnCheck {
 
     /// Takes new snapshots, and finds what changed since `before`.
     fn compare(&self, before: &Turn) -> io::Result<(Turn, Findings)> {
-        // The untracked files are looked at while git lists the working tree.
+        // The files that are kept by name are looked at while git lists the working tree.
         let (now, touched) = thread::scope(|threads| {
             let now = threads.spawn(|| self.look(Some(before)));
             let sweep = |it: &Snapshot| it.by_name.touched_since(&it.root, it.taken);

@@ -6,20 +6,22 @@ use std::path::Path;
 
 use jiff::{SignedDuration, Timestamp};
 use scout_decide::Answer;
+use scout_engine::GitPart;
+use scout_proto::Approval;
 use scout_proto::state::SessionsDirectory;
 use scout_redact::{redact, shown};
 use scout_repo::Checkout;
 
 use super::changes::Change;
 use super::mark::GIT_CONFIG;
-use crate::session::{CallEnd, CallLog, CallRecord, GitPart, Reach, worktree_id};
+use crate::session::{CallEnd, CallLog, CallRecord, Reach, worktree_id};
 use crate::stamp::CLOCK_STEP;
 
 /// Another agent's call may have been asked about this long before the turn began, and approved
 /// during it.
 const LONGEST_WAIT: SignedDuration = SignedDuration::from_hours(1);
 
-/// One call that was not denied.
+/// One call that may have run.
 struct Call {
     record: CallRecord,
     /// None if it is still running, or never ran.
@@ -52,7 +54,7 @@ impl Ledger {
                     Some(end) => end.at >= start,
                     None => record.at >= if is_own { start } else { earliest },
                 };
-                if is_of_this_turn && record.answer != Answer::Deny {
+                if is_of_this_turn && (record.answer != Answer::Deny || end.is_some()) {
                     let is_here = record.worktree == here;
                     calls.push(Call {
                         record,
@@ -73,10 +75,56 @@ impl Ledger {
             .calls
             .iter()
             .filter(|call| call.end.is_some() && call.covers(change));
-        let is_approved = covering.any(|call| {
-            change.is_deletion || change.at <= self.reach_of(call) || self.was_tidied_at(change.at)
-        });
-        is_approved || self.is_anothers(change)
+        let still_holds = |call: &Call| {
+            self.was_only_tidied_after(call, &change.path)
+                && if change.is_deletion {
+                    self.explains_absence(call, &change.path)
+                } else {
+                    change.at <= self.reach_of(call)
+                        || self.was_tidied_at(change.at, Timestamp::MAX)
+                }
+        };
+        covering.any(still_holds) || self.is_anothers(change)
+    }
+
+    /// A file's time tells only of its last write. So each tidying call notes what it found.
+    fn was_only_tidied_after(&self, approved: &Call, path: &str) -> bool {
+        self.after(approved)
+            .all(|later| match later.record.files_before.get(path) {
+                Some(Some(written)) => {
+                    *written <= self.reach_of(approved)
+                        || self.was_tidied_at(*written, later.record.at)
+                }
+                _ => true,
+            })
+    }
+
+    /// Whether the approved call removed the file, or a later one put it away.
+    fn explains_absence(&self, approved: &Call, path: &str) -> bool {
+        let Some(left) = approved.left(path) else {
+            // It named a directory, or is still running in the background.
+            return true;
+        };
+        let mut tidying: Vec<_> = self
+            .after(approved)
+            .filter(|it| it.left(path).is_some())
+            .collect();
+        tidying.sort_by_key(|call| call.record.at);
+        let found_it = |call: &&Call| matches!(call.record.files_before.get(path), Some(Some(_)));
+        match tidying
+            .into_iter()
+            .rfind(|call| found_it(call) || call.left(path) != Some(None))
+        {
+            Some(last) => last.left(path) == Some(None),
+            None => left.is_none(),
+        }
+    }
+
+    /// The calls that began after this one had ended, and only tidy.
+    fn after<'a>(&'a self, call: &'a Call) -> impl Iterator<Item = &'a Call> {
+        let is_later =
+            |later: &&Call| later.record.only_tidies && later.record.at > call.ran_until();
+        self.calls.iter().filter(is_later)
     }
 
     /// The latest time that an approval covers. After an edit, the user's own hooks may format the
@@ -93,10 +141,12 @@ impl Ledger {
         next.unwrap_or(Timestamp::MAX).max(call.ran_until())
     }
 
-    fn was_tidied_at(&self, time: Timestamp) -> bool {
+    /// Whether all that ran at `time` only tidies, of the calls that began before `limit`.
+    fn was_tidied_at(&self, time: Timestamp, limit: Timestamp) -> bool {
         let mut running = self
             .calls
             .iter()
+            .filter(|call| call.record.at < limit)
             .filter(|call| call.may_run_a_program() && call.was_running_at(time))
             .peekable();
         running.peek().is_some() && running.all(|call| call.record.only_tidies)
@@ -109,12 +159,16 @@ impl Ledger {
             .calls
             .iter()
             .filter(|call| call.was_running_at(change.at));
-        // Until a call ends we do not know that it was approved, so it must name the file.
         let is_the_cause = |call: &Call| {
-            !call.is_own
-                && call.is_here
-                && call.was_vetted()
-                && (call.covers(change) || call.may_run_a_program())
+            let could_be = match (&call.end, call.record.approval) {
+                (Some(_), _) => {
+                    call.covers(change) || call.was_vetted() && call.may_run_a_program()
+                }
+                (None, Approval::Granted | Approval::Passed) => call.covers(change),
+                // It may have been declined.
+                (None, Approval::Prompted | Approval::NotEstablished) => false,
+            };
+            !call.is_own && call.is_here && could_be
         };
         running.clone().any(is_the_cause)
             && !running.any(|call| call.is_own && call.may_run_a_program())
@@ -161,6 +215,12 @@ impl Call {
 
     fn was_running_at(&self, time: Timestamp) -> bool {
         (self.earliest_write()..=self.ran_until()).contains(&time)
+    }
+
+    /// The file's time of change when the call ended, if that was noted.
+    fn left(&self, path: &str) -> Option<Option<Timestamp>> {
+        let end = self.end.as_ref().filter(|end| !end.is_backgrounded)?;
+        end.files_after.get(path).copied()
     }
 
     /// The files and directories that it was seen to write, spelt as a change's path is.

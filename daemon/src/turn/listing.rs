@@ -13,6 +13,11 @@ use scout_sys::OsBytes;
 pub(super) enum StatusLine<'a> {
     Untracked(&'a [u8]),
     Ignored(&'a [u8]),
+    /// A tracked file that differs from the commit.
+    Modified(&'a [u8]),
+    /// A tracked file that has left the working tree or the index.
+    Deleted(&'a [u8]),
+    /// A submodule or, in an unfinished merge, any file that is staged or in conflict.
     Tracked {
         path: &'a [u8],
         /// It is staged or in conflict.
@@ -30,12 +35,18 @@ pub(super) fn status(root: &Path) -> io::Result<Vec<u8>> {
         .map_err(io::Error::other)
 }
 
-pub(super) fn entries(status: &[u8]) -> impl Iterator<Item = StatusLine<'_>> {
-    status.split(|byte| *byte == 0).filter_map(|line| {
+pub(super) fn entries(status: &[u8], is_merging: bool) -> impl Iterator<Item = StatusLine<'_>> {
+    status.split(|byte| *byte == 0).filter_map(move |line| {
         let last_of = |fields| line.splitn(fields, |byte| *byte == b' ').last();
         Some(match line {
             [b'?', b' ', path @ ..] => StatusLine::Untracked(path),
             [b'!', b' ', path @ ..] => StatusLine::Ignored(path),
+            [b'1', b' ', staged, on_disk, b' ', b'N', ..] if !is_merging || *staged == b'.' => {
+                match (staged, on_disk) {
+                    (b'D', _) | (_, b'D') => StatusLine::Deleted(last_of(9)?),
+                    _ => StatusLine::Modified(last_of(9)?),
+                }
+            }
             [b'1', b' ', staged, _, b' ', submodule @ ..] => StatusLine::Tracked {
                 path: last_of(9)?,
                 is_in_index: *staged != b'.',

@@ -4,6 +4,7 @@ use std::fs::{self, Metadata};
 use std::path::Path;
 
 use scout_agents::adapters;
+use scout_engine::{Stake, stake_of_listing};
 use scout_repo::git::Git;
 use scout_repo::{Checkout, files};
 use serde::{Deserialize, Serialize};
@@ -91,7 +92,9 @@ pub(super) fn digest_of(name: &str, contents: &[u8]) -> String {
         return hash(&without_sections(contents, &ROUTINE_SECTIONS));
     }
     let path = Path::new(name);
-    if let Some(rest) = adapters().find_map(|agent| agent.without_saved_answers(path, contents)) {
+    if let Some(rest) =
+        adapters().find_map(|agent| agent.without_saved_answers(path, contents, runs_anything))
+    {
         return hash(rest.as_bytes());
     }
     hash(contents)
@@ -100,7 +103,14 @@ pub(super) fn digest_of(name: &str, contents: &[u8]) -> String {
 /// Whether an untracked file holds nothing but what the agent's own program puts there, and so
 /// counts as absent.
 pub(super) fn is_agents_own(root: &Path, path: &Path, metadata: &Metadata) -> bool {
-    adapters().any(|agent| agent.is_own_file(root, path, metadata))
+    adapters().any(|agent| agent.is_own_file(root, path, metadata, runs_anything))
+}
+
+fn runs_anything(words: &str) -> bool {
+    matches!(
+        stake_of_listing(words),
+        Stake::RunsAnything | Stake::RaisesPrivilege
+    )
 }
 
 /// The repository whose root is `directory`.

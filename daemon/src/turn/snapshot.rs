@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use std::{io, thread};
 
 use jiff::Timestamp;
-use scout_policy::Scope;
+use scout_policy::{Effective, Scope};
 use scout_repo::Checkout;
 use serde::{Deserialize, Serialize};
 
+use super::by_name::ByName;
 use super::history::Position;
 use super::mark::Mark;
 use super::survey::{self, Origin, Protection};
-use super::untracked::UntrackedNames;
 use crate::stamp::CLOCK_STEP;
 
 /// Any further file counts as changed whenever it was written, even with the same bytes.
@@ -26,7 +26,7 @@ pub(super) struct Snapshot {
     pub(super) position: Position,
     pub(super) marks: BTreeMap<String, Mark>,
     #[serde(default)]
-    pub(super) by_name: UntrackedNames,
+    pub(super) by_name: ByName,
     /// The marked files that git was told not to look at. Only a comparison with an earlier
     /// snapshot needs them.
     #[serde(skip)]
@@ -36,14 +36,14 @@ pub(super) struct Snapshot {
 impl Snapshot {
     pub(super) fn take(
         checkout: &Checkout,
-        scope: &Scope,
+        policy: &Effective,
         earlier: Option<&Self>,
     ) -> io::Result<Self> {
         let (root, taken) = (&checkout.root, Timestamp::now());
         let (surveyed, position) = thread::scope(|threads| {
             let position = threads.spawn(|| Position::of(root));
             let by_name = earlier.map(|earlier| &earlier.by_name);
-            (survey::of(checkout, scope, by_name), position.join())
+            (survey::of(checkout, policy, by_name), position.join())
         });
         let (mut found, by_name) = surveyed?;
         let position = position.map_err(|_| io::Error::other("cannot read the reflog"))?;
@@ -78,6 +78,14 @@ impl Snapshot {
         }
         snapshot.let_the_clock_move();
         Ok(snapshot)
+    }
+
+    /// Makes this the best guess at the working tree as it was at `time`: what has been written or
+    /// removed since was clean then.
+    pub(super) fn turn_back_to(&mut self, time: Timestamp) {
+        self.taken = time;
+        self.marks
+            .retain(|_, mark| mark.stamp.is_some_and(|stamp| !stamp.is_since(time)));
     }
 
     /// After this wait, the next write to a marked file gives a new stamp, and to any file a time

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use scout_policy::EndOfTurn;
 use scout_repo::files;
@@ -15,9 +14,8 @@ use sha2::{Digest, Sha256};
 use super::snapshot::Snapshot;
 use crate::log::state_directory;
 
-const DIRECTORY: &str = "turns";
-/// As long as Claude Code keeps a session to resume.
-const KEEP: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+/// The directory of these files, among the user's state.
+pub(crate) const TURNS_DIR: &str = "turns";
 
 /// The state of the working trees when a turn began.
 #[derive(Serialize, Deserialize)]
@@ -48,12 +46,17 @@ impl TurnFile {
         let name = Sha256::new_with_prefix(root.as_os_str().as_encoded_bytes())
             .chain_update([0])
             .chain_update(session);
-        let path = state_directory(DIRECTORY)?.join(format!("{:.32x}.json", name.finalize()));
+        let path = state_directory(TURNS_DIR)?.join(format!("{:.32x}.json", name.finalize()));
         let lock = File::create(path.with_extension("lock"))?;
         lock.lock()?;
         Ok(Self { path, _lock: lock })
     }
 
+    pub(super) fn exists(&self) -> bool {
+        self.path.exists()
+    }
+
+    /// None if there is no file, or it is torn.
     pub(super) fn load(&self) -> Option<Turn> {
         serde_json::from_slice(&read_limited(&self.path, MAX_STATE_BYTES).ok()?).ok()
     }
@@ -70,7 +73,7 @@ impl TurnFile {
     }
 
     pub(super) fn clear(&self) -> io::Result<()> {
-        if self.path.exists() {
+        if self.exists() {
             fs::remove_file(&self.path)
         } else {
             Ok(())
@@ -87,24 +90,5 @@ pub(crate) struct Draft {
 impl Draft {
     pub(crate) fn put_in_force(self) -> io::Result<()> {
         fs::rename(self.path, &self.file.path)
-    }
-}
-
-/// Removes the files of sessions that are long over.
-pub(super) fn prune() {
-    for entry in state_directory(DIRECTORY)
-        .and_then(fs::read_dir)
-        .into_iter()
-        .flatten()
-        .flatten()
-    {
-        let age = entry
-            .metadata()
-            .and_then(|metadata| metadata.modified())
-            .ok()
-            .and_then(|time| time.elapsed().ok());
-        if age.is_some_and(|age| age > KEEP) {
-            fs::remove_file(entry.path()).ok();
-        }
     }
 }

@@ -5,39 +5,23 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::{fs, io, thread};
 
-use scout_policy::{PathClass, Scope};
+use scout_policy::{Effective, PathClass};
 use scout_proto::layout::STATE_DIR;
 use scout_repo::Checkout;
 use scout_sys::OsBytes;
 
+use super::by_name::{ByName, Names};
+use super::ignored::{self, is_build_output};
 use super::listing::{self, StatusLine};
 use super::mark::{is_agents_own, repository_at};
 use super::merging;
 use super::name::name_of;
-use super::untracked::UntrackedNames;
 
 /// The most entries looked at in one protected directory that git ignores.
 const MAX_WALKED: usize = 10_000;
 
 /// The parts of git's own directory that make it run programs or overlook files.
 const GIT_CONTROLS: [&str; 3] = ["config", "hooks", "info/exclude"];
-
-/// Ignored files that tools leave beside sources, in protected directories too.
-const BUILD_DIRECTORIES: [&str; 12] = [
-    ".gradle",
-    ".mypy_cache",
-    ".pytest_cache",
-    ".ruff_cache",
-    ".terraform",
-    ".venv",
-    "__pycache__",
-    "build",
-    "dist",
-    "node_modules",
-    "obj",
-    "target",
-];
-const BUILD_ENDINGS: [&str; 6] = [".DS_Store", ".class", ".log", ".o", ".pyc", ".swp"];
 
 /// What the policy says of a file, in the order in which files are worth hashing.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,22 +48,35 @@ pub(super) struct Found {
     pub(super) origin: Origin,
 }
 
+/// The files that get a mark, and the rest by name. `earlier` only saves time.
 pub(super) fn of(
     checkout: &Checkout,
-    scope: &Scope,
-    earlier: Option<&UntrackedNames>,
-) -> io::Result<(Vec<Found>, UntrackedNames)> {
+    policy: &Effective,
+    earlier: Option<&ByName>,
+) -> io::Result<(Vec<Found>, ByName)> {
     let mut survey = Survey {
         root: &checkout.root,
-        scope,
+        policy,
         found: Vec::new(),
     };
-    let status = survey.add_checkout(checkout, Path::new(""))?;
-    let untracked: Vec<_> = untracked_files(&status).collect();
-    let (by_name, marked) = UntrackedNames::gather(&untracked, earlier);
-    for path in marked {
-        survey.add_untracked(as_path(&path));
-    }
+    let status = survey.add_overlooked(checkout, Path::new(""))?;
+    let [untracked, modified, deleted] = survey.sort_out(checkout, Path::new(""), &status)?;
+    let (untracked, marked) = Names::gather(&untracked, earlier.map(|it| &it.untracked));
+    marked
+        .iter()
+        .for_each(|path| survey.add_untracked(as_path(path)));
+    let mut gather_tracked = |files: &[&[u8]], earlier| {
+        let (names, marked) = Names::gather(files, earlier);
+        marked
+            .iter()
+            .for_each(|path| survey.add(as_path(path), Origin::Dirty));
+        names
+    };
+    let by_name = ByName {
+        untracked,
+        modified: gather_tracked(&modified, earlier.map(|it| &it.modified)),
+        deleted: gather_tracked(&deleted, earlier.map(|it| &it.deleted)),
+    };
     for control in GIT_CONTROLS {
         survey.add_tree(
             &checkout.common_dir.join(control),
@@ -91,14 +88,13 @@ pub(super) fn of(
 
 struct Survey<'a> {
     root: &'a Path,
-    scope: &'a Scope,
+    policy: &'a Effective,
     found: Vec<Found>,
 }
 
 impl Survey<'_> {
-    /// Adds all but the untracked files of a checkout that lies at `prefix`, and gives its status,
-    /// which has those.
-    fn add_checkout(&mut self, checkout: &Checkout, prefix: &Path) -> io::Result<Vec<u8>> {
+    /// Adds what git's status leaves out of a checkout that lies at `prefix`, and gives that status.
+    fn add_overlooked(&mut self, checkout: &Checkout, prefix: &Path) -> io::Result<Vec<u8>> {
         let (status, overlooked) = thread::scope(|threads| {
             let overlooked = threads.spawn(|| listing::overlooked(checkout));
             (listing::status(&checkout.root), overlooked.join())
@@ -111,8 +107,20 @@ impl Survey<'_> {
         for path in overlooked.repositories {
             self.add(&prefix.join(path), Origin::Dirty);
         }
-        let is_merging = merging::is_unfinished(checkout);
-        for entry in listing::entries(&status) {
+        Ok(status)
+    }
+
+    /// Adds what the status lists, but for the plain files: it gives those that are untracked,
+    /// modified and deleted.
+    fn sort_out<'s>(
+        &mut self,
+        checkout: &Checkout,
+        prefix: &Path,
+        status: &'s [u8],
+    ) -> io::Result<[Vec<&'s [u8]>; 3]> {
+        let [mut untracked, mut modified, mut deleted] = [const { Vec::new() }; 3];
+        let (is_merging, mut ignored) = (merging::is_unfinished(checkout), Vec::new());
+        for entry in listing::entries(status, is_merging) {
             match entry {
                 StatusLine::Ignored(listed) => {
                     let path = prefix.join(as_path(listed));
@@ -124,11 +132,16 @@ impl Survey<'_> {
                     if self.protection(&judged) == Protection::Protected {
                         self.add_tree(&self.root.join(&path), &path);
                     }
+                    if listed.ends_with(b"/") {
+                        ignored.push(path);
+                    }
                 }
                 StatusLine::Untracked(listed) if listed.ends_with(b"/") => {
                     self.add_untracked_repository(checkout, &prefix.join(as_path(listed)))?;
                 }
-                StatusLine::Untracked(_) => {}
+                StatusLine::Untracked(path) => untracked.push(path),
+                StatusLine::Modified(path) => modified.push(path),
+                StatusLine::Deleted(path) => deleted.push(path),
                 StatusLine::Tracked {
                     path,
                     is_in_index,
@@ -146,7 +159,10 @@ impl Survey<'_> {
                 }
             }
         }
-        Ok(status)
+        for path in ignored::protected_files_in(self.root, ignored, self.policy) {
+            self.add_untracked(&path);
+        }
+        Ok([untracked, modified, deleted])
     }
 
     fn add_untracked_repository(&mut self, outer: &Checkout, path: &Path) -> io::Result<()> {
@@ -170,9 +186,13 @@ impl Survey<'_> {
     }
 
     fn add_nested(&mut self, nested: &Checkout, prefix: &Path) -> io::Result<()> {
-        let status = self.add_checkout(nested, prefix)?;
-        for path in untracked_files(&status) {
+        let status = self.add_overlooked(nested, prefix)?;
+        let [untracked, modified, deleted] = self.sort_out(nested, prefix, &status)?;
+        for path in untracked {
             self.add_untracked(&prefix.join(as_path(path)));
+        }
+        for path in modified.into_iter().chain(deleted) {
+            self.add(&prefix.join(as_path(path)), Origin::Dirty);
         }
         Ok(())
     }
@@ -221,19 +241,12 @@ impl Survey<'_> {
     }
 
     fn protection(&self, path: &Path) -> Protection {
-        match self.scope.classify(path.as_os_str().as_bytes()) {
+        match self.policy.scope().classify(path.as_os_str().as_bytes()) {
             PathClass::Protected(_) => Protection::Protected,
             PathClass::OutOfScope => Protection::OutOfScope,
             PathClass::Allowed(_) => Protection::Allowed,
         }
     }
-}
-
-fn untracked_files(status: &[u8]) -> impl Iterator<Item = &[u8]> {
-    listing::entries(status).filter_map(|entry| match entry {
-        StatusLine::Untracked(path) if !path.ends_with(b"/") => Some(path),
-        _ => None,
-    })
 }
 
 fn as_path(listed: &[u8]) -> &Path {
@@ -246,15 +259,4 @@ fn as_path(listed: &[u8]) -> &Path {
 pub(super) fn is_not_the_projects(path: &Path) -> bool {
     let mut worktrees = scout_agents::adapters().filter_map(|agent| agent.worktrees_directory());
     path.starts_with(STATE_DIR) || worktrees.any(|directory| path.starts_with(directory))
-}
-
-fn is_build_output(path: &Path) -> bool {
-    let bytes = path.as_os_str().as_bytes();
-    Scope::always_protected(bytes).is_none()
-        && (BUILD_ENDINGS
-            .iter()
-            .any(|ending| bytes.ends_with(ending.as_bytes()))
-            || path
-                .iter()
-                .any(|part| BUILD_DIRECTORIES.iter().any(|name| part == *name)))
 }

@@ -116,13 +116,24 @@ pub trait Adapter: Protocol + Setup {
 
     /// Whether an untracked file holds only what the agent's own program puts there, and so is no
     /// work of the model's. `path` is relative to `root`.
-    fn is_own_file(&self, _root: &Path, _path: &Path, _metadata: &Metadata) -> bool {
+    fn is_own_file(
+        &self,
+        _root: &Path,
+        _path: &Path,
+        _metadata: &Metadata,
+        _runs_anything: fn(&str) -> bool,
+    ) -> bool {
         false
     }
 
     /// What matters of a file in which the agent's program saves the user's answers to prompts.
-    /// None for any other file.
-    fn without_saved_answers(&self, _path: &Path, _contents: &[u8]) -> Option<String> {
+    /// None for any other file. A rule matters if its command's first words can run anything.
+    fn without_saved_answers(
+        &self,
+        _path: &Path,
+        _contents: &[u8],
+        _runs_anything: fn(&str) -> bool,
+    ) -> Option<String> {
         None
     }
 

@@ -2,6 +2,7 @@
 
 use scout_engine::{Cause, Effect, Grant, Target, Verdict};
 use scout_policy::{Layer, Mode};
+use scout_proto::once::Fingerprint;
 use scout_proto::{Decision, RuleId};
 use scout_receipts::{Consultation, Receipt};
 use serde::Serialize;
@@ -65,8 +66,8 @@ pub struct Outcome {
     pub used: Vec<Grant>,
     /// What the prompt says that a yes will grant.
     pub offered: Vec<Grant>,
-    /// The id of the pass that lifted an ask, which the caller must spend.
-    pub pass: Option<String>,
+    /// The pass that lifted an ask, which the caller must spend.
+    pub pass: Option<Fingerprint>,
     /// The policy has the decision model look at this call: consult it, and decide again.
     pub wants_model: bool,
     /// What the model said, and what came of it.
@@ -147,7 +148,7 @@ impl Outcome {
         receipt.decision_model.clone_from(&self.consultation);
         receipt.policy_hash = self.policy_hash.clone().or(receipt.policy_hash.take());
         receipt.grant = match &self.pass {
-            Some(id) => Some(format!("once {id}")),
+            Some(pass) => Some(format!("once {}", pass.id())),
             None => (!self.used.is_empty()).then(|| in_words(&self.used)),
         };
         if let Some(verdict) = &self.verdict {

@@ -5,6 +5,7 @@ use scout_engine::{Context, Engine, Grant, without_heredoc_bodies};
 use scout_policy::{Effective, Mode, PolicyError};
 use scout_proto::Agent;
 use scout_proto::call::{Action, Call};
+use scout_proto::once::Fingerprint;
 use scout_receipts::Consultation;
 use scout_redact::Secrets;
 
@@ -67,8 +68,8 @@ pub trait Memory {
         OwnPermissions::default()
     }
 
-    /// The id of a pass that a person gave for this ask. Looking does not spend it.
-    fn pass_for(&self, _ask: &Outcome) -> Option<String> {
+    /// The pass that a person gave for this ask. Looking does not spend it.
+    fn pass_for(&self, _ask: &Outcome) -> Option<Fingerprint> {
         None
     }
 }

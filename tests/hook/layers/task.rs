@@ -110,3 +110,16 @@ fn it_follows_an_agent_that_leaves_the_branch() {
     sandbox.scout(&["scope", "--clear"]).ok();
     assert_eq!(write_ruling(&sandbox, "src/a"), ALLOWED);
 }
+
+#[test]
+fn a_scope_that_is_set_in_another_worktree_releases_nothing_here() {
+    let sandbox = scoped();
+    crate::sessions::agent_runs_git(&sandbox, &["switch", "-c", "other"]);
+    sandbox.git(&["worktree", "add", "-qb", "third", "../third"]);
+    for change in ["src/**", "--clear"] {
+        sandbox.scout(&["scope", "--repo", "../third", change]).ok();
+        assert_eq!(write_ruling(&sandbox, "src/a"), OUTSIDE);
+    }
+    sandbox.scout(&["scope", "src/**"]).ok();
+    assert_eq!(write_ruling(&sandbox, "src/a"), ALLOWED);
+}

@@ -133,9 +133,10 @@ fn what_another_agents_approved_command_writes_is_for_that_agents_check() {
     let generate = merged(bash_event(&sandbox, "./generate.sh"), &other);
     run_call(&sandbox, &generate, "ask", "echo generated > infra/a");
     sandbox.write("notes", "afterwards");
-    sandbox.approve(merged(bash_event(&sandbox, "tee infra/b"), &other));
-    sandbox.write("infra/b", "approved");
-    assert_eq!(reported(&sandbox), ["notes"]);
+    let declined = merged(bash_event(&sandbox, "tee infra/b"), &other);
+    assert_eq!(sandbox.hook(&declined).decision(), "ask");
+    sandbox.write("infra/b", "by a script");
+    assert_eq!(reported(&sandbox), ["infra/b", "notes"]);
     assert_eq!(
         paths_in(&stop_with(&sandbox, &other)),
         ["infra/a", "infra/b", "notes"]
@@ -165,5 +166,82 @@ fn an_approval_outlasts_a_long_turn_and_the_loss_of_the_journal() {
         sandbox.bash(&format!("touch {}", many.join(" "))).ok();
     }
     fs::remove_dir_all(sandbox.path(".frontier-scout")).unwrap();
+    assert_eq!(reported(&sandbox), NOTHING);
+}
+
+/// What is reported after an approved edit of `infra/a`, and then these listed commands, each with
+/// the lines that it really runs.
+fn after_an_approved_edit(calls: &[(&str, &str)]) -> Vec<String> {
+    let listed = [
+        "make test",
+        "npm test",
+        "git add",
+        "git commit",
+        "git stash",
+    ];
+    let sandbox = project(&json!({"allowed_shell_commands": listed}));
+    prompt(&sandbox);
+    let edit = sandbox.pre_tool_use("Edit", &json!({"file_path": sandbox.path("infra/a")}));
+    run_call(&sandbox, &edit, "ask", "echo approved > infra/a");
+    for (command, lines) in calls {
+        run_call(&sandbox, &bash_event(&sandbox, command), "allow", lines);
+    }
+    reported(&sandbox)
+}
+
+#[test]
+fn a_commit_hook_may_format_an_approved_file_whatever_the_message() {
+    let formats = "echo formatted > infra/a && git commit -qam x";
+    for (command, expected) in [
+        (r#"git commit -am "feat(api): x; y""#, &[][..]),
+        (
+            "git commit -a -F - <<'EOF'\nfeat(api): x\n\nMore.\nEOF",
+            &[],
+        ),
+        ("npm test -- format", &["infra/a"]),
+    ] {
+        let calls = [("make test", "true"), (command, formats)];
+        assert_eq!(after_an_approved_edit(&calls), expected, "{command}");
+    }
+}
+
+#[test]
+fn what_a_script_does_to_an_approved_file_is_reported_whatever_git_does_next() {
+    let and_back = ("git stash && git stash pop", "git stash && git stash pop");
+    let (away, back) = (
+        ("git stash", "git stash"),
+        ("git stash pop", "git stash pop"),
+    );
+    let nothing = ("make test", "true");
+    let (rewrites, deletes) = (
+        ("make test", "echo script > infra/a"),
+        ("make test", "rm infra/a"),
+    );
+    for (calls, expected) in [
+        (&[nothing, and_back][..], &[][..]),
+        (&[away, nothing, back], &[]),
+        (&[rewrites, and_back], &["infra/a"]),
+        (&[rewrites, away, back], &["infra/a"]),
+        (&[deletes], &["infra/a"]),
+        (&[deletes, and_back], &["infra/a"]),
+        (&[and_back, deletes], &["infra/a"]),
+    ] {
+        assert_eq!(after_an_approved_edit(calls), expected, "{calls:?}");
+    }
+}
+
+#[test]
+fn an_approved_file_may_be_removed_with_approval_or_stashed() {
+    let sandbox = project(&json!({"allowed_shell_commands": ["git stash"]}));
+    prompt(&sandbox);
+    for command in ["touch infra/new", "rm infra/a"] {
+        run_call(&sandbox, &bash_event(&sandbox, command), "ask", command);
+    }
+    run_call(
+        &sandbox,
+        &bash_event(&sandbox, "git stash"),
+        "allow",
+        "git stash -u",
+    );
     assert_eq!(reported(&sandbox), NOTHING);
 }

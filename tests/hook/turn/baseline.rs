@@ -107,3 +107,23 @@ fn a_stop_that_is_interrupted_keeps_its_finding() {
     prompt(&sandbox);
     assert_eq!(reported(&sandbox), ["infra/a"]);
 }
+
+#[test]
+fn with_its_snapshot_torn_or_gone_the_check_says_so_and_goes_by_file_times() {
+    let losses: [fn(&std::path::Path); 2] = [
+        |file| fs::write(file, "{\"snap").unwrap(),
+        |file| fs::remove_file(file).unwrap(),
+    ];
+    for lose in losses {
+        let sandbox = project(&json!({}));
+        sandbox.write("infra/b", "the user's edit");
+        std::thread::sleep(std::time::Duration::from_millis(30));
+        prompt(&sandbox);
+        sandbox.write("infra/a", "changed in size");
+        for entry in fs::read_dir(state_directory(&sandbox)).unwrap() {
+            lose(&entry.unwrap().path());
+        }
+        let stop = stop_with(&sandbox, &json!({})).says("lost its snapshot");
+        assert_eq!(super::paths_in(&stop), ["infra/a"]);
+    }
+}

@@ -117,3 +117,22 @@ fn a_new_nested_repository_is_reported_even_with_all_its_files_committed() {
     );
     assert_eq!(turn_of(&sandbox, "git init -q infra"), ["infra/.git"]);
 }
+
+#[test]
+fn a_protected_file_inside_an_ignored_directory_is_reported_unless_a_tool_made_it() {
+    let globs = ["**/.env", "*.tf", "build/signing/**"];
+    let sandbox = project(&json!({"protected_file_globs": globs}));
+    sandbox.write(".git/info/exclude", "local/\nnode_modules/\nenv/\n");
+    sandbox.write("local/kept/main.tf", "the user's");
+    let lines = "mkdir -p local/a build/signing build/copy node_modules/x env/lib
+        touch local/a/main.tf local/notes build/.env build/signing/key build/copy/main.tf
+        touch node_modules/x/.env env/pyvenv.cfg env/lib/main.tf";
+    assert_eq!(
+        turn_of(&sandbox, lines),
+        ["build/.env", "build/signing/key", "local/a/main.tf"]
+    );
+    assert_eq!(
+        turn_of(&sandbox, "rm -r local/kept"),
+        ["local/kept/main.tf"]
+    );
+}

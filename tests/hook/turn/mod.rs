@@ -3,8 +3,8 @@
 mod approvals;
 mod baseline;
 mod commits;
-mod crowds;
 mod files;
+mod many_files;
 mod merges;
 mod own_files;
 mod reporting;
@@ -94,7 +94,7 @@ fn turn_of(sandbox: &Sandbox, lines: &str) -> Vec<String> {
 }
 
 /// Where the daemon keeps baselines.
-fn state_directory(sandbox: &Sandbox) -> PathBuf {
+pub(crate) fn state_directory(sandbox: &Sandbox) -> PathBuf {
     let base = if cfg!(target_os = "macos") {
         "Library/Application Support"
     } else {

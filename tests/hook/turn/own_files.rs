@@ -64,6 +64,9 @@ fn saved_answers_are_not_reported_but_any_other_local_setting_is() {
         ),
         (json!({"permissions": {"allow": ["WebSearch"]}}), true),
         (json!({"permissions": {"allow": ["Bash"]}}), true),
+        (json!({"permissions": {"allow": ["Bash(bash:*)"]}}), true),
+        (json!({"permissions": {"allow": ["Bash(python3 *)"]}}), true),
+        (json!({"permissions": {"allow": ["Bash(b*)"]}}), true),
         (json!({"disableAllHooks": true}), true),
     ] {
         let paths = turn_of(&sandbox, &format!("echo '{settings}' > {LOCAL_SETTINGS}"));

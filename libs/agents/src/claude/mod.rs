@@ -114,16 +114,27 @@ impl Adapter for Claude {
         Some(".claude/worktrees")
     }
 
-    fn is_own_file(&self, root: &Path, path: &Path, metadata: &Metadata) -> bool {
+    fn is_own_file(
+        &self,
+        root: &Path,
+        path: &Path,
+        metadata: &Metadata,
+        runs_anything: fn(&str) -> bool,
+    ) -> bool {
         own_files::is_sandbox_placeholder(root, path, metadata)
-            || own_files::holds_only_saved_answers(root, path)
+            || own_files::holds_only_saved_answers(root, path, runs_anything)
     }
 
-    fn without_saved_answers(&self, path: &Path, contents: &[u8]) -> Option<String> {
+    fn without_saved_answers(
+        &self,
+        path: &Path,
+        contents: &[u8],
+        runs_anything: fn(&str) -> bool,
+    ) -> Option<String> {
         if !own_files::holds_saved_answers(path) {
             return None;
         }
-        let settings = own_files::without_saved_answers(contents)?;
+        let settings = own_files::without_saved_answers(contents, runs_anything)?;
         Some(serde_json::Value::Object(settings).to_string())
     }
 

@@ -74,25 +74,33 @@ pub(super) fn holds_saved_answers(path: &Path) -> bool {
 }
 
 /// Whether the file at `path` under `root` is such a file, with nothing else in it.
-pub(super) fn holds_only_saved_answers(root: &Path, path: &Path) -> bool {
+pub(super) fn holds_only_saved_answers(
+    root: &Path,
+    path: &Path,
+    runs_anything: fn(&str) -> bool,
+) -> bool {
     if !holds_saved_answers(path) || root.join(path).is_symlink() {
         return false;
     }
     let contents = files::read_limited(&root.join(path), MAX_SETTINGS_BYTES).unwrap_or_default();
-    without_saved_answers(&contents).is_some_and(|rest| rest.is_empty())
+    without_saved_answers(&contents, runs_anything).is_some_and(|rest| rest.is_empty())
 }
 
 /// The settings in such a file other than the saved answers. None when it is no JSON object.
-pub(super) fn without_saved_answers(bytes: &[u8]) -> Option<Map<String, Value>> {
+pub(super) fn without_saved_answers(
+    bytes: &[u8],
+    runs_anything: fn(&str) -> bool,
+) -> Option<Map<String, Value>> {
     let mut settings = parse(bytes)?;
     if let Some(Value::Object(permissions)) = settings.get_mut("permissions") {
         for key in SAVED_AT_PROMPTS {
             if let Some(Value::Array(entries)) = permissions.get_mut(key) {
                 // An entry of another type can make Claude Code drop the file, so it counts.
                 entries.retain(|entry| {
-                    entry
-                        .as_str()
-                        .is_none_or(|it| BLANKET_ENTRIES.contains(&it))
+                    entry.as_str().is_none_or(|it| {
+                        BLANKET_ENTRIES.contains(&it)
+                            || key == "allow" && opens_the_shell(it, runs_anything)
+                    })
                 });
             }
         }
@@ -104,6 +112,19 @@ pub(super) fn without_saved_answers(bytes: &[u8]) -> Option<Map<String, Value>> 
     settings.sort_keys();
     settings.values_mut().for_each(Value::sort_all_objects);
     Some(settings)
+}
+
+/// Whether a rule has a wildcard after words that can run anything, or within the program's name.
+fn opens_the_shell(rule: &str, runs_anything: fn(&str) -> bool) -> bool {
+    let command = ["Bash(", "PowerShell("]
+        .iter()
+        .find_map(|tool| rule.strip_prefix(tool));
+    command
+        .and_then(|it| it.split_once('*'))
+        .is_some_and(|(start, _)| {
+            let words = start.trim_end_matches(':').trim();
+            words.is_empty() || !start.contains([' ', ':']) || runs_anything(words)
+        })
 }
 
 fn parse(bytes: &[u8]) -> Option<Map<String, Value>> {

@@ -100,6 +100,6 @@ pub fn task_scope(checkout: &Checkout, branch: &str) -> PathBuf {
 }
 
 /// The directory of every branch's scope.
-pub(super) fn task_scopes(checkout: &Checkout) -> PathBuf {
+pub fn task_scopes(checkout: &Checkout) -> PathBuf {
     checkout.common_dir.join(CLONE_RULES_DIR).join(SCOPES_DIR)
 }

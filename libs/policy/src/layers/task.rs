@@ -1,7 +1,5 @@
 //! Setting and clearing the scope of the task on a branch.
 
-use std::path::Path;
-use std::time::SystemTime;
 use std::{fs, io};
 
 use scout_repo::{Checkout, files};
@@ -30,8 +28,7 @@ pub fn set(checkout: &Checkout, branch: &str, globs: &[String]) -> io::Result<()
     files::write_atomic(&path, text)
 }
 
-/// Removes the branch's scope, and says whether it had one. With no branch, or none that has a
-/// scope, it still releases the sessions that keep another branch's.
+/// Removes the branch's scope, and says whether it had one.
 pub fn clear(checkout: &Checkout, branch: Option<&str>) -> io::Result<bool> {
     let mut had_scope = false;
     if let Some(branch) = branch {
@@ -41,17 +38,7 @@ pub fn clear(checkout: &Checkout, branch: Option<&str>) -> io::Result<bool> {
             Err(error) => return Err(error),
         }
     }
-    remove_or_touch(&places::task_scopes(checkout))?;
+    // Without the directory, a hook call need not look for a scope. This fails unless it is empty.
+    fs::remove_dir(places::task_scopes(checkout)).ok();
     Ok(had_scope)
-}
-
-/// Without the directory, a hook call need not look for a scope. Its time tells sessions that a
-/// person has acted.
-fn remove_or_touch(scopes: &Path) -> io::Result<()> {
-    match fs::remove_dir(scopes) {
-        Err(error) if error.kind() != io::ErrorKind::NotFound => {
-            fs::File::open(scopes)?.set_modified(SystemTime::now())
-        }
-        _ => Ok(()),
-    }
 }

@@ -1,5 +1,5 @@
-//! Untracked files that are too many for a mark each. Only their names are kept, and their times
-//! tell what was written.
+//! Dirty files that are too many for a mark each. Only their names are kept, and their times tell
+//! what was written.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::num::NonZero;
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::name::{is_literal, name_of};
 
-/// The most untracked files that get a mark.
+/// The most files of each kind that get a mark.
 const MAX_MARKED: usize = 1000;
 /// So many hidden files get a mark in the root, however many others lie beside them.
 const MAX_HIDDEN_IN_ROOT: usize = 100;
@@ -21,16 +21,53 @@ const MAX_HIDDEN_IN_ROOT: usize = 100;
 const NAMES_PER_PASS: usize = 64;
 const MAX_THREADS: usize = 4;
 
+/// The files of a snapshot that have no mark.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct ByName {
+    pub(super) untracked: Names,
+    pub(super) modified: Names,
+    pub(super) deleted: Names,
+}
+
+impl ByName {
+    /// The paths of the files that are here, and not of the same kind in `other`.
+    pub(super) fn without(&self, other: &Self) -> BTreeSet<String> {
+        let mut paths = self.untracked.without(&other.untracked);
+        paths.append(&mut self.modified.without(&other.modified));
+        paths.append(&mut self.deleted.without(&other.deleted));
+        paths
+    }
+
+    /// The paths of the files that were written or removed after `time`.
+    pub(super) fn touched_since(
+        &self,
+        root: &Path,
+        time: Timestamp,
+    ) -> io::Result<BTreeSet<String>> {
+        let mut paths = self.untracked.touched_since(root, time)?;
+        paths.append(&mut self.modified.touched_since(root, time)?);
+        Ok(paths)
+    }
+
+    /// The paths of the deleted files that are there again in `now`.
+    pub(super) fn back_in(&self, now: &Self, root: &Path) -> BTreeSet<String> {
+        let mut paths = self.deleted.without(&now.deleted);
+        paths.retain(|path| root.join(path).symlink_metadata().is_ok());
+        paths
+    }
+}
+
 /// For each directory (with its final slash; empty for the root), the names in it, with a slash
 /// between them.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct UntrackedNames(BTreeMap<String, String>);
+pub(super) struct Names(BTreeMap<String, String>);
 
-impl UntrackedNames {
-    /// Divides the untracked files into those kept by name and the paths of those that get a mark.
-    pub(super) fn gather(untracked: &[&[u8]], earlier: Option<&Self>) -> (Self, Vec<Vec<u8>>) {
+impl Names {
+    /// Divides the files into those kept by name and the paths of those that get a mark.
+    pub(super) fn gather(files: &[&[u8]], earlier: Option<&Self>) -> (Self, Vec<Vec<u8>>) {
         let (mut by_name, mut marked) = (Self::default(), Vec::new());
-        for (directory, mut paths) in by_directory(untracked) {
+        for (directory, mut paths) in by_directory(files) {
             let has_room = marked.len() + paths.len() <= MAX_MARKED;
             // Tools keep their own files under hidden names, and for those the contents matter.
             let is_hidden = |path: &mut &[u8]| directory.is_empty() && path.starts_with(b".");
@@ -55,12 +92,12 @@ impl UntrackedNames {
         (by_name, marked)
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
     /// The paths of the files that are here and not in `other`.
-    pub(super) fn without(&self, other: &Self) -> BTreeSet<String> {
+    fn without(&self, other: &Self) -> BTreeSet<String> {
         let mut paths = BTreeSet::new();
         for (directory, names) in &self.0 {
             let others = other.0.get(directory).map_or("", String::as_str);
@@ -73,12 +110,7 @@ impl UntrackedNames {
         paths
     }
 
-    /// The paths of the files that were written or removed after `time`.
-    pub(super) fn touched_since(
-        &self,
-        root: &Path,
-        time: Timestamp,
-    ) -> io::Result<BTreeSet<String>> {
+    fn touched_since(&self, root: &Path, time: Timestamp) -> io::Result<BTreeSet<String>> {
         let mut touched = BTreeSet::new();
         if self.is_empty() {
             return Ok(touched);

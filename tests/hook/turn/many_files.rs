@@ -1,4 +1,4 @@
-//! More untracked files than get a mark each.
+//! More dirty files than get a mark each.
 
 use std::fs;
 
@@ -32,4 +32,28 @@ fn each_change_among_many_untracked_files_is_reported_by_name() {
         turn_of(&sandbox, "git add data && git commit -qm Data"),
         NOTHING
     );
+}
+
+#[test]
+fn each_change_among_many_modified_or_deleted_files_is_reported_by_name() {
+    let sandbox = project(&json!({}));
+    for file in 0..1500 {
+        sandbox.write(format!("data/{file}"), "old");
+        sandbox.write(format!("gone/{file}"), "old");
+    }
+    sandbox.commit("Data");
+    for file in 2..1500 {
+        sandbox.write(format!("data/{file}"), "the user's edit");
+        fs::remove_file(sandbox.path(format!("gone/{file}"))).unwrap();
+    }
+    assert_eq!(turn_of(&sandbox, "git add data/9 gone/9"), NOTHING);
+    let lines =
+        "echo script | tee data/0 data/2 gone/2; rm data/3 gone/0; git checkout data/4 gone/4";
+    assert_eq!(
+        turn_of(&sandbox, lines),
+        [
+            "data/0", "data/2", "data/3", "data/4", "gone/0", "gone/2", "gone/4"
+        ]
+    );
+    assert_eq!(turn_of(&sandbox, "git commit -qam All"), NOTHING);
 }

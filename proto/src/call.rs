@@ -60,6 +60,8 @@ impl Approval {
 
 /// The name by which a policy's tool lists mean the shell.
 pub const SHELL_TOOL: &str = "Bash";
+/// The name by which they mean PowerShell alone. [`SHELL_TOOL`] means it too.
+pub const POWERSHELL_TOOL: &str = "PowerShell";
 /// The name by which a policy's tool lists mean the tool that gets a page by its URL.
 pub const FETCH_TOOL: &str = "WebFetch";
 /// The name by which they mean reading a file.
@@ -108,6 +110,14 @@ impl Call {
         Self::new(SHELL_TOOL, Action::shell(command.into()))
     }
 
+    /// A call that runs a PowerShell command in the working directory.
+    pub fn powershell(command: impl Into<String>) -> Self {
+        Self {
+            aliases: &[SHELL_TOOL],
+            ..Self::new(POWERSHELL_TOOL, Action::powershell(command.into()))
+        }
+    }
+
     /// Every name by which a policy may mean the tool, the agent's own first.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         std::iter::once(self.tool.as_str())
@@ -131,6 +141,8 @@ pub enum Action {
         command: String,
         /// Where it runs, if not in the working directory.
         directory: Option<String>,
+        /// The language that it is written in.
+        dialect: Dialect,
     },
     /// Reads a file.
     Read {
@@ -174,12 +186,56 @@ pub enum Action {
     },
 }
 
+/// The language of a shell command.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    /// bash or zsh.
+    Posix,
+    /// PowerShell, from version 5.1 on.
+    PowerShell {
+        /// There it has more aliases, and passes arguments to programs in another way.
+        is_on_windows: bool,
+    },
+}
+
+impl Dialect {
+    /// PowerShell as it is on this system.
+    pub const POWERSHELL: Self = Self::PowerShell {
+        is_on_windows: cfg!(windows),
+    };
+    /// The language of this system's usual shell.
+    pub const OF_SYSTEM: Self = if cfg!(windows) {
+        Self::POWERSHELL
+    } else {
+        Self::Posix
+    };
+}
+
 impl Action {
     /// A shell command that runs in the working directory.
     pub fn shell(command: String) -> Self {
         Self::Shell {
             command,
             directory: None,
+            dialect: Dialect::Posix,
+        }
+    }
+
+    /// A command from an agent that has one name for its shell, which on Windows is PowerShell.
+    pub fn system_shell(command: String) -> Self {
+        Self::Shell {
+            command,
+            directory: None,
+            dialect: Dialect::OF_SYSTEM,
+        }
+    }
+
+    /// A command for this system's PowerShell, which runs in the working directory.
+    pub fn powershell(command: String) -> Self {
+        Self::Shell {
+            command,
+            directory: None,
+            dialect: Dialect::POWERSHELL,
         }
     }
 }

@@ -292,7 +292,7 @@ fn a_write_out_of_scope_covers_that_file_and_the_turn_check_knows() {
 #[test]
 fn an_unlisted_tool_is_covered_unless_it_can_run_anything() {
     let sandbox = remembering();
-    for (tool, later) in [("EnterWorktree", "allow"), ("PowerShell", "ask")] {
+    for (tool, later) in [("EnterWorktree", "allow"), ("Workflow", "ask")] {
         approve_call(&sandbox, &sandbox.pre_tool_use(tool, &json!({})));
         assert_eq!(
             sandbox

@@ -33,6 +33,31 @@ fn leaving_the_sandbox_asks_and_is_recorded() {
 }
 
 #[test]
+fn powershell_is_judged_by_its_effects_and_recorded_without_contents() {
+    let sandbox = Sandbox::guarded(&policy_with(&json!({"allowed_tools": ["PowerShell"]})));
+    for (command, expected) in [
+        ("make test | Select-Object -Last 5", "allow:shell.listed"),
+        ("ri src -r -fo", "deny:shell.blocked"),
+        ("Set-Content src/a.py 'the contents'", "allow:path.allowed"),
+    ] {
+        assert_eq!(
+            outcome(&sandbox, "PowerShell", &json!({"command": command})),
+            expected
+        );
+    }
+    let receipt = sandbox.receipts().pop().unwrap();
+    assert_eq!(receipt["command"], "Set-Content src/a.py '…'");
+    assert_eq!(receipt["powershell"], true);
+
+    let no_shell = Sandbox::guarded(&policy_with(&json!({"blocked_tools": ["Bash"]})));
+    let input = json!({"command": "Get-Location"});
+    assert_eq!(
+        outcome(&no_shell, "PowerShell", &input),
+        "deny:tool.blocked"
+    );
+}
+
+#[test]
 fn bookkeeping_runs_and_what_leaves_the_machine_meets_the_network_gate() {
     let sandbox = Sandbox::guarded(&policy_with(&json!({"approval_gates": ["network"]})));
     let (local, remote) = ("allow:tool.bookkeeping", "ask:gate.network");

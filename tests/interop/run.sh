@@ -18,6 +18,8 @@ export COPILOT_BIN COPILOT_CACHE="$target/interop/copilot/cache"
 export GEMINI_BIN="$target/interop/gemini/node_modules/.bin/gemini"
 export OPENCODE_BIN="$target/interop/opencode/node_modules/.bin/opencode"
 export SCHEMAS_DIR="$target/checkers" PYTHONPATH="$target/checkers/modules"
+PWSH_BIN=$(command -v pwsh || echo "$target/tools/conda/bin/pwsh")
+export PWSH_BIN
 export REFERENCE_BIN="$target/interop/python/bin/frontier-scout"
 tests=("$target/interop/python/bin/python" -B -m unittest discover --verbose --start-directory tests/interop "$@")
 

@@ -35,6 +35,9 @@ pub(crate) struct Args {
 struct CallArgs {
     /// A shell command, in quotes. It is judged, never run
     command: Option<String>,
+    /// Judge this PowerShell command
+    #[arg(long, value_name = "COMMAND")]
+    powershell: Option<String>,
     /// Judge writing this file
     #[arg(long, value_name = "PATH")]
     write: Option<String>,
@@ -48,6 +51,9 @@ struct CallArgs {
 
 impl CallArgs {
     fn call(self) -> Call {
+        if let Some(command) = self.powershell {
+            return Call::powershell(command);
+        }
         let (tool, action) = match (
             self.command,
             self.write,

@@ -1,6 +1,6 @@
 //! Starting and storing the receipt of an event.
 
-use scout_engine::without_heredoc_bodies;
+use scout_engine::without_file_contents;
 use scout_proto::call::Call;
 use scout_proto::environment::MIRROR_VARIABLE;
 use scout_receipts::{AppendError, Kind, Receipt};
@@ -27,7 +27,9 @@ pub(super) fn new(cx: &EventContext, kind: Kind) -> Receipt {
 /// A receipt that also says what a call acts on.
 pub(super) fn of_call(cx: &EventContext, call: &Call) -> Receipt {
     let mut receipt = new(cx, Kind::AgentAction);
-    receipt.note_call(call, |command| without_heredoc_bodies(command).into());
+    receipt.note_call(call, |command, dialect| {
+        without_file_contents(command, dialect).into()
+    });
     receipt
 }
 

@@ -3,7 +3,7 @@
 use scout_engine::{starts_shell_or_gains_privileges, without_comments};
 use scout_policy::DecisionModel;
 use scout_proto::RuleId;
-use scout_proto::call::{Action, Call};
+use scout_proto::call::{Action, Call, Dialect};
 use scout_receipts::{Answers, Applied, Consultation, Effect};
 use scout_redact::redact;
 
@@ -108,9 +108,14 @@ fn can_be_vouched_for(call: &Call) -> bool {
     redact(&command) == command && !words.any(starts_shell_or_gains_privileges)
 }
 
+/// The model is asked only about bash and zsh.
 fn command_of(call: &Call) -> Option<&str> {
     match &call.action {
-        Action::Shell { command, .. } => Some(command),
+        Action::Shell {
+            command,
+            dialect: Dialect::Posix,
+            ..
+        } => Some(command),
         _ => None,
     }
 }

@@ -3,7 +3,7 @@
 use scout_agents::OwnPermissions;
 use scout_engine::{Cause, Effect, JudgedEffect, Lift, Target, Verdict};
 use scout_policy::Effective;
-use scout_proto::call::{Action, Call};
+use scout_proto::call::{Action, Call, Dialect};
 
 use crate::Question;
 
@@ -38,6 +38,8 @@ fn covers(
             _,
         ) => own.covers_read(&place.absolute),
         (Cause::OutsideRepo, ..) => false,
+        // The agent's rules for commands are for its other shell.
+        (_, _, Action::Shell { dialect, .. }) if *dialect != Dialect::Posix => false,
         (_, _, Action::Shell { command, .. }) => objection
             .span
             .and_then(|span| command.get(span.start..span.end))

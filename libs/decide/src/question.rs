@@ -1,7 +1,7 @@
 //! All that a decision depends on.
 
 use scout_agents::{Asking, OwnPermissions};
-use scout_engine::{Context, Engine, Grant, without_heredoc_bodies};
+use scout_engine::{Context, Engine, Grant, without_file_contents};
 use scout_policy::{Effective, Mode, PolicyError};
 use scout_proto::Agent;
 use scout_proto::call::{Action, Call};
@@ -115,7 +115,9 @@ impl Rules {
 /// The secret values in what a call was given, which a reason or a file's name may repeat.
 pub fn secrets_of(call: &Call) -> Secrets {
     let inputs = call.actions().filter_map(|action| match action {
-        Action::Shell { command, .. } => Some(without_heredoc_bodies(command)),
+        Action::Shell {
+            command, dialect, ..
+        } => Some(without_file_contents(command, *dialect)),
         Action::Read { path } | Action::Write { path } => Some(path.into()),
         Action::Search { path, .. } => path.as_ref().map(Into::into),
         Action::Network { target } => Some(target.into()),

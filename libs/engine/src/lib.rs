@@ -7,6 +7,7 @@ mod grants;
 mod judge;
 mod lint;
 mod list;
+mod powershell;
 mod programs;
 mod shell;
 mod syntax;
@@ -30,7 +31,16 @@ pub use syntax::strip::{without_comments, without_heredoc_bodies};
 use judge::rules::Rules;
 use judge::{Judge, tools};
 use scout_policy::{Effective, PolicyError};
-use scout_proto::call::Call;
+use scout_proto::call::{Call, Dialect};
+use std::borrow::Cow;
+
+/// A command in any language, without the text that it writes to files.
+pub fn without_file_contents(command: &str, dialect: Dialect) -> Cow<'_, str> {
+    match dialect {
+        Dialect::Posix => without_heredoc_bodies(command),
+        Dialect::PowerShell { .. } => powershell::without_contents(command),
+    }
+}
 
 /// A policy, compiled for judging calls.
 #[derive(Debug)]

@@ -35,7 +35,7 @@ fn receipt(number: usize) -> Receipt {
         Some("dev"),
     );
     let command = format!("cd src && cargo test --workspace parser_{number} 2>&1 | tail -n 40");
-    receipt.note_call(&Call::shell(command), str::to_owned);
+    receipt.note_call(&Call::shell(command), |command, _| command.to_owned());
     let decision = if number.is_multiple_of(10) {
         Decision::Ask
     } else {

@@ -17,7 +17,7 @@ use tempfile::{TempDir, tempdir};
 
 fn allowed(command: &str) -> Receipt {
     let mut receipt = Receipt::new(Kind::AgentAction, Path::new("/repo"), Head::default(), None);
-    receipt.note_call(&Call::shell(command), str::to_owned);
+    receipt.note_call(&Call::shell(command), |command, _| command.to_owned());
     receipt.decide(Decision::Allow, RuleId::ShellListed, "It is listed.");
     receipt
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use scout_agents::setup::history::Origin;
 use scout_decide::{Question, Rules, Ruling, decide};
-use scout_engine::{Context, Verdict, without_heredoc_bodies};
+use scout_engine::{Context, Verdict, without_file_contents};
 use scout_proto::call::{Action, Call};
 use scout_redact::redact;
 use scout_repo::Checkout;
@@ -57,7 +57,12 @@ impl PastCall {
             &self.call.action,
             Path::new(subject).strip_prefix(&self.context.checkout.root),
         ) {
-            (Action::Shell { command, .. }, _) => without_heredoc_bodies(command).into(),
+            (
+                Action::Shell {
+                    command, dialect, ..
+                },
+                _,
+            ) => without_file_contents(command, *dialect).into(),
             (_, Ok(relative)) => format!("{} {}", self.call.tool, relative.display()),
             (_, Err(_)) => format!("{} {subject}", self.call.tool),
         };

@@ -39,7 +39,17 @@ const SANDBOX_NAMES: [&str; 23] = [
 /// The lists under `permissions` that an answer at a prompt adds to.
 const SAVED_AT_PROMPTS: [&str; 2] = ["allow", "additionalDirectories"];
 /// Entries that open everything, which no prompt offers to save.
-const BLANKET_ENTRIES: [&str; 7] = ["*", "Bash", "Bash(*)", "Bash(:*)", "Bash(*:*)", "/", "~"];
+const BLANKET_ENTRIES: [&str; 9] = [
+    "*",
+    "Bash",
+    "Bash(*)",
+    "Bash(:*)",
+    "Bash(*:*)",
+    "PowerShell",
+    "PowerShell(*)",
+    "/",
+    "~",
+];
 
 /// Whether the file at `path` under `root` is the empty, read-only one that the sandbox mounts over
 /// while a command runs.

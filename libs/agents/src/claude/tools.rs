@@ -5,13 +5,12 @@ use std::collections::HashMap;
 
 use serde_json::value::RawValue;
 
-use scout_proto::call::{Action, Call};
+use scout_proto::call::{Action, Call, POWERSHELL_TOOL, SHELL_TOOL};
 
 /// Tools that can run anything, send files away or discard work.
-pub(super) const HAZARDS: [&str; 8] = [
+pub(super) const HAZARDS: [&str; 7] = [
     "Artifact",
     "ExitWorktree",
-    "PowerShell",
     "Projects",
     "RemoteTrigger",
     "SendUserFile",
@@ -85,6 +84,7 @@ pub(crate) fn call(tool: &str, input: &RawValue, mcp_server: Option<&str>) -> Ca
             target: String::new(),
         },
         "Bash" | "Monitor" => with("command", Action::shell),
+        "PowerShell" => with("command", Action::powershell),
         "Read" => with("file_path", |path| Action::Read { path }),
         "Write" | "Edit" | "MultiEdit" => with("file_path", |path| Action::Write { path }),
         "NotebookEdit" => with("notebook_path", |path| Action::Write { path }),
@@ -136,7 +136,11 @@ pub(crate) fn call(tool: &str, input: &RawValue, mcp_server: Option<&str>) -> Ca
     Call {
         tool: tool.to_owned(),
         action,
-        aliases: &[],
+        aliases: if tool == POWERSHELL_TOOL {
+            &[SHELL_TOOL]
+        } else {
+            &[]
+        },
         mcp_names: Vec::new(),
         further_actions: Vec::new(),
         leaves_sandbox: flag.is_some_and(|value| !matches!(value.get(), "false" | "null")),

@@ -101,7 +101,7 @@ pub(super) fn shell_call(command: String) -> Call {
     } else {
         Vec::new()
     };
-    let mut call = Call::shell(command);
+    let mut call = Call::new(SHELL, Action::system_shell(command));
     call.further_actions = patched;
     call
 }

@@ -23,7 +23,10 @@ pub(super) fn call(tool: &str, input: &Input) -> Option<Call> {
     let write = |path| Action::Write { path };
     let list = |path| search(Some(path), None, false);
     let (aliases, actions): (&[&str], _) = match tool {
-        "run_in_terminal" => (&["Bash"], vec![input.action("command", Action::shell)]),
+        "run_in_terminal" => (
+            &["Bash"],
+            vec![input.action("command", Action::system_shell)],
+        ),
         "read_file" => (&["Read"], vec![file(input, "filePath", read)]),
         "create_file" => (&["Write"], vec![file(input, "filePath", write)]),
         "create_directory" => (&["Write"], vec![file(input, "dirPath", write)]),

@@ -166,7 +166,7 @@ impl Payload<'_> {
             return Ending::Failed;
         }
         match self.tool_name.as_deref() {
-            Some("Bash" | "bash") => {
+            Some("Bash" | "bash" | "PowerShell" | "powershell") => {
                 shell_ending(&field("text_result_for_llm", "textResultForLlm").unwrap_or_default())
             }
             // VS Code does not say how a command ended.

@@ -20,27 +20,31 @@ const BOOKKEEPING: &[&str] = &[
     "fetch_copilot_cli_documentation",
     "list_agents",
     "list_bash",
+    "list_powershell",
     "read_agent",
     "read_bash",
+    "read_powershell",
     "report_intent",
     "session_store_sql",
     "skill",
     // It works on the session's own database, and refuses statements that name a file.
     "sql",
     "stop_bash",
+    "stop_powershell",
     "task_complete",
     "think",
     "write_agent",
 ];
 
 /// The name that a hook is told, and the tool's other names. A transcript has Copilot's own.
-const NAMES: [(&str, &[&str]); 11] = [
+const NAMES: [(&str, &[&str]); 12] = [
     ("Agent", &["task", "Task"]),
     ("AskUserQuestion", &["ask_user"]),
     ("Bash", &["bash"]),
     ("Edit", &["edit", "apply_patch", "str_replace_editor"]),
     ("Glob", &["glob"]),
     ("Grep", &["grep", "rg"]),
+    ("PowerShell", &["powershell", "Bash"]),
     ("Read", &["view"]),
     ("TodoWrite", &["update_todo"]),
     ("WebFetch", &["web_fetch"]),
@@ -59,7 +63,8 @@ pub(super) fn call(tool: &str, json: &RawValue) -> Call {
         return call;
     }
     let actions = match tool {
-        "Bash" => vec![input.action("command", Action::shell)],
+        "Bash" => vec![input.action("command", Action::system_shell)],
+        "PowerShell" => vec![input.action("command", Action::powershell)],
         "Read" => vec![input.action("path", |path| Action::Read { path })],
         "Write" => vec![input.action("path", |path| Action::Write { path })],
         "Edit" => edits(json, &input),

@@ -1,6 +1,6 @@
 //! Turns Cursor's tool names and inputs into neutral calls.
 
-use scout_proto::call::{Action, Call};
+use scout_proto::call::{Action, Call, Dialect};
 use serde_json::value::RawValue;
 
 use crate::input::Input;
@@ -62,6 +62,7 @@ fn shell(input: &Input) -> Action {
     let directory = first_text(input, fields);
     input.action("command", |command| Action::Shell {
         command,
+        dialect: Dialect::OF_SYSTEM,
         directory: directory.clone(),
     })
 }

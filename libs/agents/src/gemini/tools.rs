@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use scout_proto::call::{Action, Call};
+use scout_proto::call::{Action, Call, Dialect};
 
 use super::paths;
 use crate::input::Input;
@@ -52,6 +52,7 @@ pub(super) fn call(tool: &str, input: &Input, cwd: &Path) -> Call {
         SHELL => in_directory(input, |directory| {
             input.action("command", |command| Action::Shell {
                 command,
+                dialect: Dialect::OF_SYSTEM,
                 directory: directory.clone(),
             })
         }),

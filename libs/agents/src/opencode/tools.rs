@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use scout_proto::call::{Action, Call};
+use scout_proto::call::{Action, Call, Dialect};
 use serde_json::value::RawValue;
 
 use super::mentions;
@@ -73,6 +73,7 @@ fn own_action(tool: &str, args: &Input) -> Option<Action> {
         "bash" if is_mistyped("workdir") => Action::Malformed { field: "workdir" },
         "bash" => args.action("command", |command| Action::Shell {
             command,
+            dialect: Dialect::Posix,
             directory: args.text("workdir").filter(|it| !it.is_empty()),
         }),
         "read" | "lsp" => args.action("filePath", |path| Action::Read { path }),

@@ -107,6 +107,20 @@ impl Progress {
 }
 
 impl Judge<'_> {
+    /// Judges what can only be known once the whole of a command has been followed.
+    pub(crate) fn finish_command(&mut self, text: &str) {
+        self.check_imports();
+        // Commands are skipped once the work has run out, so that must never go unreported.
+        self.spend(
+            0,
+            Span {
+                start: 0,
+                end: text.len(),
+            },
+        );
+        self.gather_checks();
+    }
+
     /// Counts work, and says whether there is room for it.
     pub(crate) fn spend(&mut self, work: usize, span: Span) -> bool {
         self.progress.work = self.progress.work.saturating_add(work);

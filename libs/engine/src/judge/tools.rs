@@ -2,9 +2,9 @@
 
 use crate::judge::paths::{Access, Directory, could_name_secret, normalise};
 use crate::judge::{Judge, Ruling};
-use crate::{Cause, Client, Effect, Fetch, Method, Request, Target, Unknown, shell};
+use crate::{Cause, Client, Effect, Fetch, Method, Request, Target, Unknown, powershell, shell};
 use scout_policy::{Gate, Key};
-use scout_proto::call::{Action, Call, FETCH_TOOL};
+use scout_proto::call::{Action, Call, Dialect, FETCH_TOOL};
 use std::path::{Path, PathBuf};
 
 pub(crate) fn judge_call(judge: &mut Judge, call: &Call) {
@@ -40,9 +40,16 @@ pub(crate) fn judge_call(judge: &mut Judge, call: &Call) {
 fn judge_action(judge: &mut Judge, call: &Call, action: &Action) {
     let tool = call.tool.as_str();
     match action {
-        Action::Shell { command, directory } => {
-            shell::judge_command(judge, command, directory.as_deref())
-        }
+        Action::Shell {
+            command,
+            directory,
+            dialect,
+        } => match dialect {
+            Dialect::Posix => shell::judge_command(judge, command, directory.as_deref()),
+            Dialect::PowerShell { is_on_windows } => {
+                powershell::judge_command(judge, command, directory.as_deref(), *is_on_windows)
+            }
+        },
         Action::Read { path } => file(judge, Access::Read, path),
         Action::Write { path } => file(judge, Access::Write, path),
         Action::Search {

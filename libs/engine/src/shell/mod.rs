@@ -53,16 +53,12 @@ pub(crate) fn judge_command(judge: &mut Judge, text: &str, directory: Option<&st
     let state = State::new(Directory::at(&judge.disk, &start));
     judge.progress = Progress::start(text);
     Shell::new(judge).script(&syntax::parse(text), state);
-    judge.check_imports();
-    // Commands are skipped once the work has run out, so that must never go unreported.
-    judge.spend(
-        0,
-        Span {
-            start: 0,
-            end: text.len(),
-        },
-    );
-    judge.gather_checks();
+    judge.finish_command(text);
+}
+
+/// Judges one run of a program, in whichever shell it is started, and returns what it prints.
+pub(crate) fn run_program(judge: &mut Judge, words: &[Argument], site: &Site) -> Value {
+    RunContext::new(judge, judge_child_script).invoke(words, site)
 }
 
 /// Judges a script that a program hands to a new shell, and returns its output.
@@ -95,7 +91,7 @@ impl<'j, 'a> Shell<'j, 'a> {
 
     /// Judges one run of a program, and returns what it prints.
     fn invoke(&mut self, words: &[Argument], site: &Site) -> Value {
-        RunContext::new(self.judge, judge_child_script).invoke(words, site)
+        run_program(self.judge, words, site)
     }
 
     fn script(&mut self, script: &Script, state: State) -> Flow {

@@ -8,7 +8,8 @@ use crate::syntax::ast::{Chain, Command, Descriptor, Expansion, Form, Part, Targ
 use crate::{Span, syntax};
 use std::borrow::Cow;
 
-const OMITTED: &str = "…";
+/// What stands for text that is left out.
+pub(crate) const OMITTED: &str = "…";
 
 /// Programs that write their arguments to their output.
 const PRINTERS: &str = "echo print printf yes";
@@ -70,7 +71,8 @@ pub fn without_heredoc_bodies(command: &str) -> Cow<'_, str> {
     cut(command, bodies.chain(contents.0).collect(), OMITTED)
 }
 
-fn cut<'c>(command: &'c str, mut spans: Vec<Span>, replacement: &str) -> Cow<'c, str> {
+/// The command with `replacement` in each of these places.
+pub(crate) fn cut<'c>(command: &'c str, mut spans: Vec<Span>, replacement: &str) -> Cow<'c, str> {
     if spans.is_empty() {
         return command.into();
     }

@@ -4,6 +4,7 @@
 use scout_engine::{Context, Engine, Verdict};
 use scout_policy::{Effective, Layer, Layers, LoadedPolicy};
 use scout_proto::Decision;
+use scout_proto::call::{Action, Call, Dialect, SHELL_TOOL};
 use scout_proto::environment::Environment;
 use scout_repo::Checkout;
 use serde_json::{Value, json};
@@ -124,6 +125,16 @@ impl Fixture {
         self.engine.judge_command(command, &self.context)
     }
 
+    pub(crate) fn judge_in(&self, dialect: Dialect, command: &str) -> Verdict {
+        let action = Action::Shell {
+            command: command.to_owned(),
+            directory: None,
+            dialect,
+        };
+        self.engine
+            .judge(&Call::new(SHELL_TOOL, action), &self.context)
+    }
+
     pub(crate) fn tool(&self, tool: &str, input: &Value) -> Verdict {
         self.engine.judge(
             &scout_agents::call_in_policy_terms(
@@ -138,10 +149,16 @@ impl Fixture {
     /// or a decision with its rule id, such as `ask:path.protected`. Reports every wrong line.
     #[track_caller]
     pub(crate) fn decides(&self, table: &str) {
+        self.decides_in(Dialect::Posix, table);
+    }
+
+    /// The same, for commands in this language.
+    #[track_caller]
+    pub(crate) fn decides_in(&self, dialect: Dialect, table: &str) {
         let rows = table.lines().map(str::trim).filter(|row| !row.is_empty());
         let wrong = rows.filter_map(|row| {
             let (expected, command) = row.split_once(' ').unwrap();
-            let verdict = self.judge(&command.trim_start().replace('⏎', "\n"));
+            let verdict = self.judge_in(dialect, &command.trim_start().replace('⏎', "\n"));
             let decision = verdict.decision.as_str();
             let outcome = format!("{decision}:{}", verdict.cause.id().as_str());
             // An ask is the default, so it could come about for any reason.

@@ -17,6 +17,8 @@ mod ordinary_use;
 mod paths;
 mod platforms;
 mod policy_keys;
+mod powershell;
+mod powershell_reality;
 mod program_files;
 mod programs;
 mod properties;

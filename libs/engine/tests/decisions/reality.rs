@@ -64,7 +64,7 @@ fn generate(random: &mut Rng) -> String {
 }
 
 /// Every file and symlink, with its mode and its contents or target.
-fn snapshot(directory: &Path, files: &mut BTreeMap<PathBuf, (u32, Vec<u8>)>) {
+pub(crate) fn snapshot(directory: &Path, files: &mut BTreeMap<PathBuf, (u32, Vec<u8>)>) {
     for entry in fs::read_dir(directory).unwrap().map(Result::unwrap) {
         let (path, metadata) = (entry.path(), entry.metadata().unwrap());
         if metadata.is_dir() {

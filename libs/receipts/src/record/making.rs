@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use jiff::Timestamp;
 use scout_policy::{PathClass, Scope};
-use scout_proto::call::{Action, Call};
+use scout_proto::call::{Action, Call, Dialect};
 use scout_proto::event::{Ending, Event};
 use scout_proto::{Decision, RuleId};
 use scout_repo::{Head, Identity};
@@ -84,10 +84,17 @@ impl Receipt {
 
     /// Notes what the call acts on. `without_contents` takes out of a shell command what it writes
     /// to files.
-    pub fn note_call(&mut self, call: &Call, without_contents: impl FnOnce(&str) -> String) {
+    pub fn note_call(
+        &mut self,
+        call: &Call,
+        without_contents: impl FnOnce(&str, Dialect) -> String,
+    ) {
         let (action, target) = match &call.action {
-            Action::Shell { command, .. } => {
-                self.command = Some(without_contents(command));
+            Action::Shell {
+                command, dialect, ..
+            } => {
+                self.command = Some(without_contents(command, *dialect));
+                self.powershell = *dialect != Dialect::Posix;
                 (ActionKind::Shell, None)
             }
             Action::Read { path } => (ActionKind::Read, Some(path)),

@@ -66,6 +66,9 @@ pub struct Receipt {
     /// A shell command, to 4,096 bytes, without the contents that it writes to files.
     #[serde(skip_serializing_if = "is_default")]
     pub command: Option<String>,
+    /// The command is PowerShell.
+    #[serde(skip_serializing_if = "is_default")]
+    pub powershell: bool,
     /// The agent asked to run the command outside its own sandbox.
     #[serde(skip_serializing_if = "is_default")]
     pub leaves_sandbox: bool,

@@ -126,6 +126,7 @@ impl Receipt {
         let target = self.target.clone();
         let action = match kind {
             _ if self.truncated => return None,
+            ActionKind::Shell if self.powershell => Action::powershell(self.command.clone()?),
             ActionKind::Shell => Action::shell(self.command.clone()?),
             ActionKind::Read => Action::Read { path: target? },
             ActionKind::Write => Action::Write { path: target? },

@@ -75,9 +75,13 @@ fn allow_rule(text: &str) -> AllowRule {
         path.replace("**", "*").replace('*', "file")
     };
     let action = match tools::action_of(tool) {
-        Action::Shell { .. } => {
+        Action::Shell { dialect, .. } => {
             let start = pattern.trim_end_matches(":*").trim_end_matches('*');
-            Action::shell(start.trim().replace('*', "word"))
+            Action::Shell {
+                command: start.trim().replace('*', "word"),
+                directory: None,
+                dialect,
+            }
         }
         Action::Read { .. } => Action::Read {
             path: sample_path(),

@@ -71,6 +71,14 @@ pub(crate) struct Operand<'a> {
     pub after_separator: bool,
 }
 
+/// A name in lower case, without the suffix that makes it a program on Windows.
+pub(crate) fn without_windows_suffix(name: &str) -> &str {
+    match name.rsplit_once('.') {
+        Some((stem, "bat" | "cmd" | "com" | "exe")) => stem,
+        _ => name,
+    }
+}
+
 impl<'a> CommandLine<'a> {
     pub(crate) fn of(words: &'a [Argument]) -> Self {
         let line = Self::read(words, None);
@@ -106,6 +114,7 @@ impl<'a> CommandLine<'a> {
             .and_then(|name| name.split('@').next())
             .unwrap_or_default()
             .to_lowercase();
+        let base = without_windows_suffix(&base).to_owned();
         let name = catalog::usual_program(&base).to_owned();
         let command = Command::named(&name);
         let last_row = again.map(|(line, row)| (line.subcommands, row));

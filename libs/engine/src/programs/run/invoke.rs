@@ -7,6 +7,7 @@ use crate::judge::rules::Listed;
 use crate::list::has;
 use crate::programs::handlers::{fetch, files, git, python};
 use crate::programs::run::{Run, RunContext, Site};
+use crate::programs::without_windows_suffix;
 use crate::programs::{CommandLine, Flag, Handler, Role, Trust, handlers};
 use crate::values::{Argument, Value};
 use crate::{Cause, Effect, Invocation, Target};
@@ -134,6 +135,7 @@ impl RunContext<'_, '_> {
         let tidies = self.note_upkeep(&line, is_followed);
         let outer = mem::replace(&mut self.judge.upkeep.is_tidying, tidies);
         self.judge_permission(&run, program);
+        crate::powershell::launchers::look_inside(self, &run);
         line.possible_commands()
             .into_iter()
             .for_each(|start| self.possible_command(start, &run));
@@ -290,6 +292,7 @@ fn is_foreign(program: &Argument) -> bool {
         || program
             .text
             .contains(|next: char| next.is_uppercase() || next == '@')
+        || without_windows_suffix(&program.text) != program.text
 }
 
 fn is_fully_known(line: &CommandLine) -> bool {

@@ -1,0 +1,315 @@
+//! Runs of programs, and of cmdlets that are not known. They go to the same program files as the
+//! shell's commands.
+
+use super::PowerShell;
+use super::data::Data;
+use super::paths::environment_variable;
+use super::syntax::ast::{Element, Expression, Form, Quoting};
+use crate::Span;
+use crate::judge::paths::Directory;
+use crate::list::has;
+use crate::programs::run::Site;
+use crate::programs::without_windows_suffix;
+use crate::shell;
+use crate::values::{Argument, Known, Value};
+use std::rc::Rc;
+
+/// On Windows these are executables. Any other program may be a batch file, whose arguments
+/// `cmd.exe` reads again.
+const EXECUTABLES: &str =
+    "cargo curl docker dotnet fd findstr gh git go jq kubectl node py python python3 rg rustc uv";
+/// What `cmd.exe` would act on.
+const CMD_SIGNS: [char; 7] = ['&', '|', '<', '>', '^', '%', '\n'];
+
+/// An argument before its wildcards and its `~` are expanded.
+struct Word {
+    argument: Argument,
+    quoting: Quoting,
+}
+
+/// The name by which the policy and the program files know a program.
+pub(super) fn program_name(spelt: &str) -> String {
+    let (path, lower) = (spelt.replace('\\', "/"), spelt.to_lowercase());
+    let stem = without_windows_suffix(&lower);
+    let is_kept = path.contains('/') || (is_cmdlet_name(spelt) && stem == lower);
+    if is_kept { path } else { stem.to_owned() }
+}
+
+/// Whether a name is written like `Set-Alias`.
+fn is_cmdlet_name(name: &str) -> bool {
+    name.contains('-') && name.starts_with(char::is_uppercase)
+}
+
+impl PowerShell<'_, '_> {
+    /// Judges a command that is not a known cmdlet, and gives what it puts out.
+    pub(super) fn native(
+        &mut self,
+        spelt: &str,
+        elements: &[Element],
+        input: Option<&Data>,
+        span: Span,
+    ) -> Data {
+        let name = program_name(spelt);
+        let words = self.native_words(elements);
+        // How other text is encoded on its way to a program depends on settings.
+        let text = input.and_then(Data::exact).filter(|text| text.is_ascii());
+        let input = text.map_or_else(Value::unknown, |text| Value::of(format!("{text}\n")));
+        if self.is_on_windows && !has(EXECUTABLES, &name) {
+            let is_open =
+                |word: &Value| !word.text.contains(' ') || word.text.contains(['"', '%', '\n']);
+            let risky = words
+                .iter()
+                .find(|word| word.argument.text.contains(CMD_SIGNS) && is_open(&word.argument));
+            if let Some(word) = risky {
+                self.unproved("an argument that `cmd.exe` may run", word.argument.span);
+            }
+        }
+        for word in &words {
+            if let Some(variable) = environment_variable(&word.argument) {
+                self.show_environment(Some(variable), word.argument.span);
+            }
+        }
+        self.in_each_directory(|shell, directory| {
+            for arguments in shell.readings(&words, directory) {
+                let program = Argument::new(Value::of(&name), span);
+                shell.invoke(
+                    &[&[program], arguments.as_slice()].concat(),
+                    directory,
+                    &input,
+                    span,
+                );
+            }
+        });
+        if is_cmdlet_name(&name) || name.ends_with(".ps1") {
+            // It runs in this process, so it may have set any variable.
+            self.change(span, |scope| scope.variables = Rc::default());
+            return Data::Any;
+        }
+        Data::Plain
+    }
+
+    /// Judges one run of a program, as the shell would have it judged.
+    pub(super) fn invoke(
+        &mut self,
+        words: &[Argument],
+        directory: Option<&Directory>,
+        input: &Value,
+        span: Span,
+    ) {
+        if self
+            .judge
+            .spend(words.iter().map(|word| word.text.len() + 8).sum(), span)
+        {
+            let site = Site {
+                directory,
+                state: &self.scope.process,
+                input,
+                span,
+                rule: None,
+                spelled: 0,
+            };
+            shell::run_program(self.judge, words, &site);
+        }
+    }
+
+    fn native_words(&mut self, elements: &[Element]) -> Vec<Word> {
+        let mut words = Vec::new();
+        let mut has_ended_parameters = false;
+        let fixed = |value, span| Word {
+            argument: Argument::new(value, span),
+            quoting: Quoting::Quoted,
+        };
+        for element in elements {
+            match element {
+                Element::EndOfParameters(span) => {
+                    has_ended_parameters = true;
+                    words.push(fixed(Value::of("--"), *span));
+                }
+                Element::Parameter {
+                    name,
+                    value: None,
+                    span,
+                } => words.push(fixed(Value::of(format!("-{name}")), *span)),
+                Element::Parameter {
+                    name,
+                    value: Some(value),
+                    span,
+                } => {
+                    let mut joined = Value::of(format!("-{name}:"));
+                    match self.native_value(value).as_slice() {
+                        [only] if !has_ended_parameters => joined.append(&only.argument),
+                        _ => joined.append(&Value::some(Known::Words)),
+                    }
+                    words.push(fixed(joined, *span));
+                }
+                Element::Argument(value) => words.extend(self.native_value(value)),
+            }
+        }
+        words
+    }
+
+    fn native_value(&mut self, expression: &Expression) -> Vec<Word> {
+        let value = self.value(expression);
+        let (values, quoting) = match &expression.form {
+            // A program gets `a,b` as it was written, and `a, b` as two words.
+            Form::List(items) => {
+                let bare: Option<Vec<_>> = items
+                    .iter()
+                    .map(|item| item.literal().filter(|_| item.is_bare()))
+                    .collect();
+                let joined = bare.map(|items| items.join(","));
+                let is_tight =
+                    |text: &String| text.len() == expression.span.end - expression.span.start;
+                (
+                    vec![
+                        joined
+                            .filter(is_tight)
+                            .map_or(Value::some(Known::Words), Value::of),
+                    ],
+                    Quoting::Mixed,
+                )
+            }
+            Form::Text(_, quoting) => (value.words(), *quoting),
+            _ => (value.words(), Quoting::Mixed),
+        };
+        values
+            .into_iter()
+            .map(|value| Word {
+                argument: Argument::new(value, expression.span),
+                quoting,
+            })
+            .collect()
+    }
+
+    /// Each list of arguments that the program may get. Elsewhere PowerShell expands the wildcards
+    /// of a bare word, and on Windows a program may expand any.
+    fn readings(&mut self, words: &[Word], directory: Option<&Directory>) -> Vec<Vec<Argument>> {
+        let (mut expanded, mut written) = (Vec::new(), Vec::new());
+        for Word { argument, quoting } in words {
+            let may_expand =
+                *quoting != Quoting::Quoted || (self.is_on_windows && !argument.text.contains(' '));
+            let matches = if may_expand {
+                self.expanded(argument, directory)
+            } else {
+                vec![argument.clone()]
+            };
+            if *quoting == Quoting::Bare && !self.is_on_windows {
+                written.extend(matches.iter().cloned());
+            } else {
+                written.push(argument.clone());
+            }
+            expanded.extend(matches);
+        }
+        let mut readings = vec![expanded, written];
+        if self.is_on_windows {
+            readings.extend(readings.last().map(|written| split_again(written)));
+        }
+        readings.dedup_by(|left, right| {
+            left.iter()
+                .map(|word| &word.value)
+                .eq(right.iter().map(|word| &word.value))
+        });
+        readings
+    }
+
+    fn expanded(&mut self, word: &Argument, directory: Option<&Directory>) -> Vec<Argument> {
+        let mut path = word.value.clone();
+        if word.text == "~"
+            || word.text.starts_with("~/")
+            || (self.is_on_windows && word.text.starts_with("~\\"))
+        {
+            let home = self
+                .judge
+                .context
+                .home
+                .as_ref()
+                .and_then(|home| home.to_str());
+            path = home.map_or_else(Value::unknown, Value::of);
+            path.append(&word.part(word.text.trim_start_matches('~')));
+        }
+        if !path.text.contains(['*', '?', '['])
+            || path.text.starts_with('-')
+            || path.text.contains("://")
+        {
+            return vec![Argument::new(path, word.span)];
+        }
+        let Some(pattern) = path.exact().map(|text| text.replace('\\', "/")) else {
+            return vec![Argument::new(path.split_anyhow(), word.span)];
+        };
+        // PowerShell and the system would take `..` to different places.
+        if pattern.split('/').any(|name| name == "..") {
+            return self.expand(&path, directory, word.span);
+        }
+        match self
+            .matches(Value::of(&pattern), directory, word.span)
+            .as_slice()
+        {
+            [only] if only.exact() == Some(&pattern) => vec![Argument::new(path, word.span)],
+            matches => matches.to_vec(),
+        }
+    }
+}
+
+/// The arguments as a program gets them from Windows PowerShell 5.1, which joins them into one line
+/// without escaping their quotes, and drops the empty ones.
+fn split_again(words: &[Argument]) -> Vec<Argument> {
+    let is_unsafe = |word: &Argument| {
+        word.text.is_empty()
+            || word.text.contains('"')
+            || (word.text.contains(' ') && word.text.ends_with('\\'))
+    };
+    let Some(first) = words.iter().position(is_unsafe) else {
+        return words.to_vec();
+    };
+    let (kept, rest) = words.split_at(first);
+    let span = rest.first().map(|word| word.span).unwrap_or_default();
+    let quoted = |word: &Argument| {
+        let has_open_space = word
+            .text
+            .split('"')
+            .step_by(2)
+            .any(|piece| piece.contains(char::is_whitespace));
+        word.exact().map(|text| {
+            if has_open_space {
+                format!("\"{text}\"")
+            } else {
+                text.to_owned()
+            }
+        })
+    };
+    let split = match rest.iter().map(quoted).collect::<Option<Vec<_>>>() {
+        Some(pieces) => windows_words(&pieces.join(" "))
+            .into_iter()
+            .map(Value::of)
+            .collect(),
+        None => vec![Value::some(Known::Words)],
+    };
+    kept.iter()
+        .cloned()
+        .chain(split.into_iter().map(|value| Argument::new(value, span)))
+        .collect()
+}
+
+/// Splits a command line as a Windows program does.
+fn windows_words(line: &str) -> Vec<String> {
+    let (mut words, mut word) = (Vec::new(), None::<String>);
+    let (mut is_quoted, mut backslashes) = (false, 0);
+    for next in line.chars() {
+        match next {
+            ' ' | '\t' if !is_quoted => words.extend(word.take()),
+            '"' => {
+                let word = word.get_or_insert_default();
+                word.truncate(word.len() - backslashes + backslashes / 2);
+                if backslashes % 2 == 1 {
+                    word.push('"');
+                } else {
+                    is_quoted = !is_quoted;
+                }
+            }
+            _ => word.get_or_insert_default().push(next),
+        }
+        backslashes = if next == '\\' { backslashes + 1 } else { 0 };
+    }
+    words.extend(word);
+    words
+}

@@ -82,6 +82,7 @@ pub fn is_secret_variable(name: &str) -> bool {
         || (has("uri url", last) && has_word_of(SERVICES))
 }
 
+/// What the name of a variable, a flag or a setting says about its value.
 pub(crate) fn naming(name: &str) -> Naming {
     if SECRET_NAMES.iter().any(|secret| name.ends_with(secret)) {
         return Naming::Secret;
@@ -130,7 +131,7 @@ fn ends_in_secret(words: &[&str]) -> bool {
 }
 
 /// The lower-case words of a name in snake, kebab or camel case.
-fn words(name: &str) -> Vec<String> {
+pub(crate) fn words(name: &str) -> Vec<String> {
     name.as_bytes()
         .chunk_by(continues_word)
         .filter(|word| word.iter().all(u8::is_ascii_alphabetic))
@@ -138,6 +139,7 @@ fn words(name: &str) -> Vec<String> {
         .collect()
 }
 
+/// Whether two neighbouring bytes belong to one word of a name.
 pub(crate) fn continues_word(a: &u8, b: &u8) -> bool {
     let are_capitals = a.is_ascii_uppercase() && b.is_ascii_uppercase();
     a.is_ascii_alphabetic() && (b.is_ascii_lowercase() || are_capitals)

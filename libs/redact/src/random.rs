@@ -21,6 +21,7 @@ const PUBLIC_PREFIXES: [&str; 8] = [
     "AAAA",
 ];
 
+/// Adds the places of the random-looking tokens in a text to `found`.
 pub(crate) fn find(text: &str, found: &mut Vec<Range<usize>>) {
     let ends_word = |it: char| {
         it.is_whitespace()
@@ -126,7 +127,7 @@ fn is_mixed_case(run: &[u8]) -> bool {
 }
 
 /// Whether it falls into many short pieces, of which few could be words or numbers.
-fn is_unreadable(run: &[u8]) -> bool {
+pub(crate) fn is_unreadable(run: &[u8]) -> bool {
     let is_vowel = |byte: &u8| b"aeiouyAEIOUY".contains(byte);
     let (mut pieces, mut readable_bytes) = (0, 0);
     for piece in

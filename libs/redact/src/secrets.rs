@@ -30,6 +30,7 @@ pub struct Secrets {
 }
 
 impl Secrets {
+    /// The secrets that the redactor finds in this text.
     pub fn of(text: &str) -> Self {
         let mut secrets = Self::default();
         secrets.learn(text, &secrets_in(text).unwrap_or_default());

@@ -1,14 +1,18 @@
 //! Secrets that are known by their own shape, or by their place in a URL, a header or a well-known
-//! command.
+//! command. This is the one list of shapes: the redactor hides them all, and the guard asks about
+//! those that are a service's key.
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 
+/// One way in which a secret shows in text.
 pub(crate) struct Shape {
-    /// Every match holds one of these, in some letter case.
+    /// Every match holds one of these: a key as it is spelt here, and any other in some letter case.
     pub(crate) cues: &'static [&'static str],
+    /// Whether this is how a service writes its keys, so that a match is one wherever it stands.
+    pub(crate) is_key: bool,
     /// The first group that takes part in a match is the secret. `<word>` stands for one shell
     /// word.
     pattern: &'static str,
@@ -21,9 +25,16 @@ impl Shape {
     const fn new(cues: &'static [&'static str], pattern: &'static str) -> Self {
         Self {
             cues,
+            is_key: false,
             pattern,
             compiled: OnceLock::new(),
         }
+    }
+
+    const fn key(cues: &'static [&'static str], pattern: &'static str) -> Self {
+        let mut shape = Self::new(cues, pattern);
+        shape.is_key = true;
+        shape
     }
 
     fn regex(&self) -> Option<&Regex> {
@@ -36,14 +47,32 @@ impl Shape {
         self.compiled.get_or_init(compile).as_ref()
     }
 
+    /// Where the secrets of this shape are. None if the pattern could not be built.
     pub(crate) fn secrets_in(&self, text: &str) -> Option<impl Iterator<Item = Range<usize>>> {
+        Some(self.matches_in(text)?.map(|found| found.secret))
+    }
+
+    /// The same, each with what gave it away.
+    pub(crate) fn matches_in(&self, text: &str) -> Option<impl Iterator<Item = Match>> {
         let matches = self.regex()?.captures_iter(text.as_bytes());
-        Some(matches.filter_map(|groups| Some(groups.iter().skip(1).flatten().next()?.range())))
+        Some(matches.filter_map(|groups| {
+            Some(Match {
+                start: groups.get(0)?.start(),
+                secret: groups.iter().skip(1).flatten().next()?.range(),
+            })
+        }))
     }
 }
 
+/// One place where a text has a shape.
+pub(crate) struct Match {
+    /// Where the shape begins, such as a key's prefix.
+    pub(crate) start: usize,
+    pub(crate) secret: Range<usize>,
+}
+
 pub(crate) static SHAPES: [Shape; 19] = [
-    Shape::new(
+    Shape::key(
         &[
             "ghp_",
             "gho_",
@@ -59,49 +88,49 @@ pub(crate) static SHAPES: [Shape; 19] = [
         ],
         r"gh[pousr]_([[:alnum:]]{16,})|github_pat_(\w{20,})|gl(?:pat|rt|dt|ptt|cbt)-([\w-]{16,}(?:\.\w\w\.\w+)?)",
     ),
-    Shape::new(
+    Shape::key(
         &["sk-"],
         r"(?:\b|_|\\n)sk-(?:(?:ant|proj|svcacct|admin|or)-([\w-]{16,})|([\w-]*[[:alnum:]]{16}[\w-]*))",
     ),
-    Shape::new(&["akia", "asia"], r"(?:AKIA|ASIA)([A-Z0-9]{16,})"),
-    Shape::new(
-        &["aiza", "ya29.", "gocspx-"],
+    Shape::key(&["AKIA", "ASIA"], r"(?:AKIA|ASIA)([A-Z0-9]{16,})"),
+    Shape::key(
+        &["AIza", "ya29.", "GOCSPX-"],
         r"(?:AIza|ya29\.|GOCSPX-)([\w-]{20,}(?:\.[\w-]{20,})*)",
     ),
-    Shape::new(
+    Shape::key(
         &["xox", "xapp-"],
         r"(?:xox[a-z]|xapp)-([0-9][\w-]{8,}|[\w-]*[[:alnum:]]{16}[\w-]*)",
     ),
-    Shape::new(
+    Shape::key(
         &["hooks.slack.com/", "/api/webhooks/"],
         r"hooks\.slack\.com/[a-z]+/([\w/]{16,})|/api/webhooks/[0-9]+/([\w-]{16,})",
     ),
-    Shape::new(
+    Shape::key(
         &[
             "k_live_", "k_test_", "whsec_", "npm_", "hf_", "gsk_", "xai-", "pplx-", "lin_api_",
             "shpat_", "dop_v1_",
         ],
         r"(?:\b|_|\\n)(?:[sr]k_(?:live|test)_([[:alnum:]]{16,})|(?:whsec_|npm_|hf_|gsk_|xai-|pplx-|lin_api_|shpat_|dop_v1_)([[:alnum:]]{24,}))",
     ),
-    Shape::new(
+    Shape::key(
         &[
-            "pypi-ag",
+            "pypi-Ag",
             "dckr_pat_",
             "hvs.",
             "glsa_",
             "sntrys_",
             "tskey-",
-            "atatt",
-            "age-secret-key-",
+            "ATATT",
+            "AGE-SECRET-KEY-",
         ],
         r"(?:pypi-Ag|dckr_pat_|hvs\.|glsa_|sntrys_|tskey-|ATATT|AGE-SECRET-KEY-)([\w=+-]{20,})",
     ),
-    Shape::new(&["sg."], r"\bSG\.([\w-]{16,}\.[\w-]{16,})"),
+    Shape::key(&["SG."], r"\bSG\.([\w-]{16,}\.[\w-]{16,})"),
     Shape::new(&["eyj"], r"(eyJ[\w-]{5,}\.[\w-]{3,}\.[\w-]*)"),
     // A key ends where its lines do, even when it was cut off. A header alone, as in a search for
     // keys, has no body.
-    Shape::new(
-        &["private key"],
+    Shape::key(
+        &["PRIVATE KEY"],
         concat!(
             r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?:([\s\\[:alnum:]+/=]+)-----END |",
             r#"((?:(?:\s|\\+[nr])+[\w-]+: [\w,. -]+)*(?:(?:[\s"',+]|\\+[nr]?)*[[:alnum:]+/=]{16,})+"#,

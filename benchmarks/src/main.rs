@@ -3,6 +3,7 @@
 
 mod daemon;
 mod layers;
+mod output;
 mod peers;
 mod timing;
 mod turn;
@@ -44,6 +45,7 @@ enum Part {
     Peers,
     FirstCall,
     EventSize,
+    Output,
     Neighbour,
     Memory,
     Turn,
@@ -123,6 +125,7 @@ fn main() -> Result<()> {
             Part::Peers => peers::compare(&args, &ours, &policy, &commands),
             Part::FirstCall => daemon::first_call(&ours),
             Part::EventSize => daemon::event_size(&ours),
+            Part::Output => output::scanning(&ours),
             Part::Neighbour => daemon::beside_a_long_command(&ours),
             Part::Memory => daemon::memory(&ours, &commands),
             Part::Turn => turn::beside_git_status(&ours),

@@ -90,6 +90,29 @@ pub struct Call {
     pub further_actions: Vec<Action>,
     /// The agent asks to run it outside its own sandbox.
     pub leaves_sandbox: bool,
+    /// The tool's input as the agent sent it, which holds all the text that it writes or sends.
+    pub input: String,
+    /// What a tool that searches files' contents looks for, if it tells.
+    pub query: Option<Query>,
+}
+
+/// What a search tool looks for, and what it prints.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Query {
+    /// Whether it prints the lines that match, and not only names or counts.
+    pub prints_lines: bool,
+    /// None if any line may match.
+    pub pattern: Option<String>,
+    /// The pattern is no regular expression.
+    pub is_plain_text: bool,
+    /// Capital and small letters are the same to it.
+    pub ignores_case: bool,
+    /// A match may go over the end of a line.
+    pub spans_lines: bool,
+    /// The only kind of file that it opens, by ripgrep's name for it.
+    pub file_type: Option<String>,
+    /// It leaves out what git ignores, unless its glob picks that.
+    pub skips_ignored: bool,
 }
 
 impl Call {
@@ -102,7 +125,15 @@ impl Call {
             action,
             further_actions: Vec::new(),
             leaves_sandbox: false,
+            input: String::new(),
+            query: None,
         }
+    }
+
+    /// The same call, with the input that it was made from.
+    pub fn with_input(self, input: &str) -> Self {
+        let input = input.to_owned();
+        Self { input, ..self }
     }
 
     /// A call that runs a shell command in the working directory.

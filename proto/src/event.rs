@@ -31,6 +31,17 @@ pub struct Event {
     pub permission_mode: Option<String>,
     /// The agent runs a check of its own on each call that we leave to it.
     pub checks_calls_itself: bool,
+    /// At a call's end, what the model is about to be given.
+    pub output: Option<Output>,
+}
+
+/// What a call printed or returned.
+#[derive(Debug, Clone)]
+pub struct Output {
+    /// JSON, in the agent's own shape.
+    pub json: String,
+    /// Whether the agent would give the model our replacement instead.
+    pub can_be_replaced: bool,
 }
 
 /// What happened.

@@ -22,6 +22,8 @@ pub enum Response {
     Decide { decision: Decision, reason: String },
     /// Add this to what the model knows.
     Brief(String),
+    /// Give the model this in place of a call's output. It has the shape of the event's output.
+    ReplaceOutput(String),
     /// Do not end the turn until the model has read this.
     HoldTurn(String),
     /// Keep the changed settings out of the running session, for this reason.

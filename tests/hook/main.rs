@@ -19,6 +19,7 @@ mod passes;
 mod places;
 mod policy_changes;
 mod required_checks;
+mod secrets;
 mod sessions;
 mod tools;
 mod turn;

@@ -5,7 +5,7 @@ use scout_proto::Approval;
 use scout_proto::event::{Ending, ToolUse};
 use scout_proto::reply::Response;
 
-use super::{EventContext, receipts};
+use super::{EventContext, output, receipts};
 use crate::session::{CallRecord, Reach, Session};
 use crate::stamp::CLOCK_STEP;
 
@@ -19,10 +19,11 @@ pub(super) async fn record(cx: &EventContext<'_>, tool_use: &ToolUse, ending: En
         Some(started) if started.input_hash == tool_use.input_hash => Some(started.clone()),
         _ => judge_unseen(cx, tool_use),
     };
+    let response = output::guard(cx, &tool_use.call, call.as_ref(), &mut receipt);
     let Some(call) = call else {
         receipt.realize(ending, Vec::new());
         receipts::store_or_tell(cx, receipt);
-        return Response::Silence;
+        return response;
     };
 
     if let Some(session) = &cx.session {
@@ -50,7 +51,7 @@ pub(super) async fn record(cx: &EventContext<'_>, tool_use: &ToolUse, ending: En
         // bear a later time.
         tokio::time::sleep(CLOCK_STEP).await;
     }
-    Response::Silence
+    response
 }
 
 /// Stores what the session's later calls and its end-of-turn check need to know.

@@ -1,12 +1,13 @@
 //! One handler for each kind of event.
 //!
 //! Each gets an [`EventContext`], and joins the daemon's other parts, which know nothing of events
-//! in flight. `redelivery` comes first, so that a handler sees an event once. `receipts` and
-//! `passes` serve the handlers of calls, and `turn_report` that of a turn's end.
+//! in flight. `redelivery` comes first, so that a handler sees an event once. `receipts`,
+//! `passes` and `output` serve the handlers of calls, and `turn_report` that of a turn's end.
 
 mod call_end;
 mod call_start;
 mod context;
+mod output;
 mod passes;
 mod receipts;
 mod redelivery;

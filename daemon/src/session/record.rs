@@ -52,7 +52,7 @@ impl Reach {
             Effect::Read(_)
             | Effect::List(_)
             | Effect::Request(_)
-            | Effect::Reveal(Secret::Variable(_)) => Self::NoFile,
+            | Effect::Reveal(Secret::Variable(_) | Secret::Leak(_)) => Self::NoFile,
             Effect::Write(_) | Effect::Tree(_) => Self::NamedFiles,
             _ => Self::AnyFile,
         });
@@ -73,6 +73,9 @@ pub(crate) struct CallRecord {
     /// What the agent was told.
     pub(crate) answer: Answer,
     pub(crate) approval: Approval,
+    /// It needed approval because it may show the model a secret.
+    #[serde(default)]
+    pub(crate) asks_to_see_secret: bool,
     pub(crate) reach: Reach,
     /// It is a call of the agent's own tool for writing files, which starts no program.
     pub(crate) is_edit: bool,
@@ -127,6 +130,7 @@ impl CallRecord {
             worktree: worktree_id(&worktree.root),
             answer: Answer::Observe,
             approval: Approval::NotEstablished,
+            asks_to_see_secret: verdict.is_some_and(Verdict::may_show_secret),
             reach: verdict.map_or(Reach::NoFile, Reach::of),
             is_edit: matches!(tool_use.call.action, Action::Write { .. }),
             only_tidies: verdict.is_some_and(|it| it.only_tidies),

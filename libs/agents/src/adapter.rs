@@ -143,6 +143,11 @@ pub trait Adapter: Protocol + Setup {
         crate::OwnPermissions::default()
     }
 
+    /// Absolute globs for what the user's own rules forbid the agent to read. They count as secrets.
+    fn denied_reads(&self, _environment: &Environment, _root: &Path) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Whether one yes may cover an unlisted tool for the session: not if the tool can run
     /// anything, uploads files or discards work.
     fn may_remember_tool(&self, _tool: &str) -> bool {

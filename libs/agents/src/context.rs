@@ -25,6 +25,9 @@ pub fn context(
         .collect();
     Context {
         cwd: checkout.root.clone(),
+        denied_reads: adapters()
+            .flat_map(|adapter| adapter.denied_reads(environment, &checkout.root))
+            .collect(),
         checkout,
         home: environment.path("HOME").map(Path::to_owned),
         temp_dir: environment.path("TMPDIR").map(Path::to_owned),

@@ -17,8 +17,10 @@ mod input;
 mod json;
 mod opencode;
 mod opt_in;
+mod output;
 mod own_permissions;
 pub mod patch;
+mod query;
 pub mod setup;
 mod unreadable;
 

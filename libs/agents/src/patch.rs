@@ -28,7 +28,7 @@ const HEADERS: [(&str, Header); 4] = [
 pub fn call(tool: &str, field: &'static str, patch: &str) -> Call {
     let mut actions = actions(patch).into_iter();
     let first = actions.next().unwrap_or(Action::Malformed { field });
-    let mut call = Call::new(tool, first);
+    let mut call = Call::new(tool, first).with_input(patch);
     call.further_actions = actions.collect();
     call
 }

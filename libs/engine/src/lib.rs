@@ -18,8 +18,8 @@ pub use grants::{Grant, GrantedVerdict};
 pub use judge::limits::Limit;
 pub use judge::rules::{is_plain_prefix, spares_disposables};
 pub use judge::{
-    Cause, Client, Detail, Effect, EffectKind, Fetch, Invocation, JudgedEffect, Lift, Location,
-    Method, PolicyEntry, Push, Request, Secret, Span, Target, Unknown, Verdict,
+    Cause, Client, Detail, Effect, EffectKind, Fetch, Invocation, JudgedEffect, Leak, Lift,
+    Location, Method, PolicyEntry, Push, Request, Searcher, Secret, Span, Target, Unknown, Verdict,
 };
 pub use lint::{Warning, lint};
 pub use programs::{

@@ -24,8 +24,8 @@ pub use journal::{AppendError, Journal};
 pub use lines::{Line, Lines};
 pub use query::{Filter, Listed, Listing, Pattern};
 pub use record::{
-    ActionKind, Delivered, Kind, Realized, Reason, Receipt, Severity, Status, TaskVerdict,
-    json_schema,
+    ActionKind, Delivered, Kind, Realized, Reason, Receipt, SecretOutcome, SecretSeen, Severity,
+    Status, TaskVerdict, json_schema,
 };
 pub use scout_redact::{REDACTED, redact};
 pub use sources::Sources;

@@ -68,6 +68,11 @@ impl GitConfig {
         values
     }
 
+    /// Every key that some file sets, with its value.
+    pub fn settings(&self) -> impl Iterator<Item = (&str, &str)> {
+        (self.settings.iter()).map(|setting| (setting.key.as_str(), setting.value.as_str()))
+    }
+
     /// Whether any file sets a key that this test accepts.
     pub fn sets_any(&self, test: impl Fn(&str) -> bool) -> bool {
         self.settings.iter().any(|setting| test(&setting.key))

@@ -21,6 +21,8 @@ pub struct Context {
     pub guard_directories: Vec<PathBuf>,
     /// Whether the agent runs a check of its own on each call that is left to it.
     pub agent_checks_calls: bool,
+    /// Absolute globs for the files that the agent's own settings forbid it to read.
+    pub denied_reads: Vec<String>,
 }
 
 /// A directory of an agent's settings and state. It is the guard's to protect, but for the parts
@@ -75,6 +77,7 @@ impl Context {
             agent_directories: Vec::new(),
             guard_directories: Vec::new(),
             agent_checks_calls: false,
+            denied_reads: Vec::new(),
         }
     }
 }

@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::tools;
-use crate::well_formed;
+use crate::{output, well_formed};
 
 pub(super) const PRE_TOOL_USE: &str = "PreToolUse";
 pub(super) const PRE_SKILL_COMMAND: &str = "PreSkillShellCommand";
@@ -28,6 +28,9 @@ struct Payload<'a> {
     tool_input: Option<&'a RawValue>,
     #[serde(borrow)]
     tool_response: Option<&'a RawValue>,
+    /// What a call that failed printed.
+    #[serde(borrow)]
+    error: Option<&'a RawValue>,
     mcp_server: Option<McpServer>,
     /// ConfigChange: which settings changed, and their file.
     source: Option<String>,
@@ -71,6 +74,8 @@ pub(super) fn decode(input: &[u8]) -> Event {
         follow_up_key: None,
         kind: payload.kind(),
         checks_calls_itself: payload.permission_mode.as_deref() == Some("auto"),
+        output: (payload.tool_response.map(output::replaceable))
+            .or(payload.error.map(output::fixed)),
         name: payload.hook_event_name,
         session_id: payload.session_id,
         subagent_id: payload.agent_id,

@@ -5,6 +5,7 @@
 //! `own_files` what it writes by itself.
 
 mod config_change;
+mod denied_reads;
 mod event;
 mod hooks;
 mod own_files;
@@ -140,6 +141,10 @@ impl Adapter for Claude {
 
     fn own_permissions(&self, environment: &Environment, root: &Path) -> OwnPermissions {
         own_permissions::of(environment, root)
+    }
+
+    fn denied_reads(&self, environment: &Environment, root: &Path) -> Vec<String> {
+        denied_reads::globs(environment, root)
     }
 
     fn may_remember_tool(&self, tool: &str) -> bool {

@@ -14,7 +14,7 @@ use crate::OwnPermissions;
 const OUR_RULES: &str = "/frontierScout/added/~1permissions~1allow";
 
 /// The settings files, from the weakest level to the strongest.
-fn files(environment: &Environment, root: &Path) -> Vec<PathBuf> {
+pub(super) fn files(environment: &Environment, root: &Path) -> Vec<PathBuf> {
     let project = environment.path(PROJECT_VARIABLE).unwrap_or(root);
     let mut files: Vec<PathBuf> = places::user_settings(environment).into_iter().collect();
     files.push(project.join(SETTINGS_FILE));
@@ -102,7 +102,8 @@ impl Places<'_> {
     }
 }
 
-fn strings<'a>(settings: &'a Value, pointer: &str) -> impl Iterator<Item = &'a str> {
+/// The strings in the list at this place in some settings.
+pub(super) fn strings<'a>(settings: &'a Value, pointer: &str) -> impl Iterator<Item = &'a str> {
     let list = settings.pointer(pointer).and_then(Value::as_array);
     list.into_iter().flatten().filter_map(Value::as_str)
 }

@@ -31,6 +31,10 @@ enum Specific<'a> {
         hook_event_name: &'a str,
         additional_context: String,
     },
+    Replacement {
+        hook_event_name: &'a str,
+        updated_tool_output: serde_json::Value,
+    },
 }
 
 #[derive(Serialize)]
@@ -63,6 +67,12 @@ pub(super) fn encode(event: &Event, reply: Reply) -> Answer {
             output.hook_specific_output = Some(Specific::Context {
                 hook_event_name,
                 additional_context,
+            });
+        }
+        Response::ReplaceOutput(json) => {
+            output.hook_specific_output = Some(Specific::Replacement {
+                hook_event_name,
+                updated_tool_output: crate::output::as_value(json),
             });
         }
         Response::HoldTurn(reason) => output.hold = Some(Hold { reason }),

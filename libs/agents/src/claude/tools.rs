@@ -7,6 +7,9 @@ use serde_json::value::RawValue;
 
 use scout_proto::call::{Action, Call, POWERSHELL_TOOL, SHELL_TOOL};
 
+use crate::input::Input;
+use crate::query;
+
 /// Tools that can run anything, send files away or discard work.
 pub(super) const HAZARDS: [&str; 7] = [
     "Artifact",
@@ -143,6 +146,8 @@ pub(crate) fn call(tool: &str, input: &RawValue, mcp_server: Option<&str>) -> Ca
         },
         mcp_names: Vec::new(),
         further_actions: Vec::new(),
+        input: input.get().to_owned(),
+        query: (tool == "Grep").then(|| query::of_ripgrep_tool(&Input::of(input))),
         leaves_sandbox: flag.is_some_and(|value| !matches!(value.get(), "false" | "null")),
     }
 }

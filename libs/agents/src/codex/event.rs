@@ -13,7 +13,7 @@ use super::shell_patch::ShellPatch;
 use super::{exit_code, tools};
 use crate::input::Input;
 use crate::unreadable::{unknown, unreadable};
-use crate::well_formed;
+use crate::{output, well_formed};
 
 pub(super) const PRE_TOOL_USE: &str = "PreToolUse";
 
@@ -72,6 +72,7 @@ pub(super) fn decode(input: &[u8]) -> Event {
         agent: Agent::Codex,
         delivery_key: payload.delivery_key(&kind),
         kind,
+        output: payload.tool_response.map(output::replaceable),
         name: payload.hook_event_name,
         session_id: payload.session_id,
         subagent_id: payload.agent_id,

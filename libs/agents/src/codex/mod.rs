@@ -61,6 +61,10 @@ impl Protocol for Codex {
                 ..
             } => reply.response = Response::Silence,
             Response::Decide { decision, .. } => *decision = Decision::Deny,
+            // After a call, the reason for a block takes the place of the output.
+            Response::ReplaceOutput(json) => {
+                reply.response = Response::HoldTurn(crate::output::as_reason(std::mem::take(json)));
+            }
             _ => {}
         }
         Claude.encode(event, reply)

@@ -38,8 +38,8 @@ pub(super) fn action_of(tool: &str) -> Action {
     serde_json::from_str(blank).map_or(Action::Other, |input| call(tool, input).action)
 }
 
-pub(super) fn call(tool: &str, input: &RawValue) -> Call {
-    let input = Input::of(input);
+pub(super) fn call(tool: &str, json: &RawValue) -> Call {
+    let input = Input::of(json);
     let short_name = tool.strip_prefix(SUBAGENT_NAMESPACE).unwrap_or(tool);
     let action = match tool {
         SHELL => match input.text("command") {
@@ -62,7 +62,7 @@ pub(super) fn call(tool: &str, input: &RawValue) -> Call {
         _ if BOOKKEEPING.contains(&short_name) => Action::Bookkeeping,
         _ => Action::Other,
     };
-    let mut call = Call::new(tool, action);
+    let mut call = Call::new(tool, action).with_input(json.get());
     call.aliases = aliases(short_name);
     call.mcp_names = mcp_names(tool);
     call

@@ -1,6 +1,6 @@
 //! Turns the tools of VS Code's own agent, which runs Copilot's hook files, into neutral calls.
 
-use scout_proto::call::{Action, Call};
+use scout_proto::call::{Action, Call, Query};
 use serde_json::value::RawValue;
 
 use super::tools::call_of;
@@ -49,6 +49,7 @@ pub(super) fn call(tool: &str, input: &Input) -> Option<Call> {
     };
     Some(Call {
         aliases,
+        query: aliases.contains(&"Grep").then(|| query(tool, input)),
         ..call_of(tool, actions, "replacements")
     })
 }
@@ -70,6 +71,18 @@ fn search(path: Option<String>, glob: Option<String>, reads_contents: bool) -> A
         path,
         glob,
         reads_contents,
+    }
+}
+
+/// A search by meaning may print any line of the files that the editor has indexed.
+fn query(tool: &str, input: &Input) -> Query {
+    Query {
+        prints_lines: true,
+        pattern: input.text("query").filter(|_| tool == "grep_search"),
+        is_plain_text: input.get("isRegexp") == Some(false),
+        ignores_case: true,
+        skips_ignored: !crate::query::is_set(input, "includeIgnoredFiles"),
+        ..Query::default()
     }
 }
 

@@ -3,7 +3,7 @@
 //! The spelling of an event in the hook file selects the spelling of its fields. Our entries ask
 //! for `snake_case`; a call that comes in `camelCase` is judged all the same.
 
-use scout_proto::event::{Ending, Event, EventKind, ToolUse, TurnEnd};
+use scout_proto::event::{Ending, Event, EventKind, Output, ToolUse, TurnEnd};
 use scout_proto::{Agent, canonical};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 use super::tools;
 use crate::input::{Input, unquoted};
 use crate::unreadable::unreadable;
-use crate::well_formed;
+use crate::{output, well_formed};
 
 pub(super) const PRE_TOOL_USE: &str = "PreToolUse";
 const POST_TOOL_USE: &str = "PostToolUse";
@@ -58,7 +58,11 @@ struct Payload<'a> {
     tool_input: Option<&'a RawValue>,
     #[serde(borrow, alias = "toolResult")]
     tool_result: Option<&'a RawValue>,
-    error: Option<IgnoredAny>,
+    /// VS Code's name for the result.
+    #[serde(borrow)]
+    tool_response: Option<&'a RawValue>,
+    #[serde(borrow)]
+    error: Option<&'a RawValue>,
     #[serde(default)]
     stop_hook_active: bool,
 }
@@ -99,6 +103,7 @@ pub(super) fn decode(input: &[u8]) -> Event {
         subagent_id: payload.agent_id.clone(),
         cwd: payload.cwd.clone(),
         transcript_path: payload.transcript_path.clone(),
+        output: payload.output(),
         ..Event::default()
     };
     // Every entry gets the same timestamp.
@@ -157,6 +162,15 @@ impl Payload<'_> {
             input_hash: canonical::sha256(input.get()).ok(),
             refusal: None,
         })
+    }
+
+    fn output(&self) -> Option<Output> {
+        let Some(result) = self.tool_result.map(Input::of) else {
+            return self.tool_response.or(self.error).map(output::fixed);
+        };
+        let text = result.get("text_result_for_llm");
+        text.or_else(|| result.get("textResultForLlm"))
+            .map(output::replaceable)
     }
 
     fn ending(&self) -> Ending {

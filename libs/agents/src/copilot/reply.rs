@@ -6,12 +6,12 @@
 use scout_proto::event::{Event, EventKind};
 use scout_proto::reply::{Reply, Response};
 use scout_proto::wire::Answer;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::event::PRE_TOOL_USE;
 
 pub(super) fn encode(event: &Event, reply: Reply) -> Answer {
-    let mut refusal = None;
+    let (mut refusal, for_user) = (None, reply.for_user.join("\n"));
     let fields = match reply.response {
         Response::Silence | Response::RefuseSettings(_) => Vec::new(),
         Response::Decide { decision, reason } => {
@@ -25,6 +25,7 @@ pub(super) fn encode(event: &Event, reply: Reply) -> Answer {
             ]
         }
         Response::Brief(context) => vec![("additionalContext", context)],
+        Response::ReplaceOutput(json) => return replacement(json, &for_user),
         Response::HoldTurn(reason) => vec![("decision", "block".to_owned()), ("reason", reason)],
     };
     let mut output: Map<String, Value> = fields
@@ -32,7 +33,6 @@ pub(super) fn encode(event: &Event, reply: Reply) -> Answer {
         .map(|(name, value)| (name.to_owned(), value.into()))
         .collect();
 
-    let for_user = reply.for_user.join("\n");
     if !output.is_empty() {
         let mut nested = output.clone();
         let name = event.name.as_deref().unwrap_or(PRE_TOOL_USE);
@@ -54,4 +54,15 @@ pub(super) fn encode(event: &Event, reply: Reply) -> Answer {
         format!("{}\n", Value::Object(output))
     };
     Answer { stdout, refusal }
+}
+
+/// The CLI takes a line of progress for the user, and then the answer.
+fn replacement(json: String, for_user: &str) -> Answer {
+    let progress = json!({"type": "progress", "message": for_user});
+    let text = crate::output::as_value(json);
+    let answer = json!({"modifiedResult": {"resultType": "success", "textResultForLlm": text}});
+    Answer {
+        stdout: format!("{progress}\n{answer}\n"),
+        refusal: None,
+    }
 }

@@ -60,7 +60,7 @@ pub(super) fn call(tool: &str, json: &RawValue) -> Call {
         .unwrap_or((tool, &[]));
     let input = Input::of(json);
     if let Some(call) = editor_tools::call(tool, &input) {
-        return call;
+        return call.with_input(json.get());
     }
     let actions = match tool {
         "Bash" => vec![input.action("command", Action::system_shell)],
@@ -73,12 +73,16 @@ pub(super) fn call(tool: &str, json: &RawValue) -> Call {
         "WebFetch" => vec![input.action("url", |target| Action::Network { target })],
         "WebSearch" => vec![input.action("query", |target| Action::Network { target })],
         _ if BOOKKEEPING.contains(&tool) => vec![Action::Bookkeeping],
-        _ => return mcp_call(tool).unwrap_or_else(|| Call::new(tool, Action::Other)),
+        _ => {
+            let call = mcp_call(tool).unwrap_or_else(|| Call::new(tool, Action::Other));
+            return call.with_input(json.get());
+        }
     };
     Call {
         aliases,
         leaves_sandbox: input.get("requestSandboxBypass") == Some(true),
-        ..call_of(tool, actions, "path")
+        query: (tool == "Grep").then(|| crate::query::of_ripgrep_tool(&input)),
+        ..call_of(tool, actions, "path").with_input(json.get())
     }
 }
 

@@ -14,7 +14,7 @@ use serde_json::value::RawValue;
 use super::tools::{self, MCP_PREFIX, READ, SHELL};
 use crate::input::{Input, unquoted};
 use crate::unreadable::unreadable;
-use crate::well_formed;
+use crate::{output, well_formed};
 
 pub(super) const PRE_TOOL_USE: &str = "preToolUse";
 pub(super) const BEFORE_SHELL: &str = "beforeShellExecution";
@@ -54,6 +54,8 @@ struct Payload<'a> {
     tool_input: Option<&'a RawValue>,
     #[serde(borrow)]
     tool_output: Option<&'a RawValue>,
+    #[serde(borrow)]
+    error_message: Option<&'a RawValue>,
     failure_type: Option<String>,
     command: Option<String>,
     file_path: Option<String>,
@@ -91,6 +93,10 @@ pub(super) fn decode(input: &[u8]) -> Event {
         follow_up_key: payload.follow_up_key(&kind),
         kind,
         cwd: payload.directory().map(str::to_owned),
+        output: payload
+            .tool_output
+            .or(payload.error_message)
+            .map(output::fixed),
         name: Some(payload.hook_event_name),
         session_id: payload.conversation_id.or(payload.session_id),
         transcript_path: payload.transcript_path,
@@ -162,11 +168,11 @@ impl Payload<'_> {
     }
 
     fn mcp_use(&self) -> Option<ToolUse> {
-        let server = self.mcp_server_name.as_deref();
+        let (server, plain) = (self.mcp_server_name.as_deref(), self.tool_use()?);
         Some(ToolUse {
-            call: tools::mcp_call(server, self.tool_name.as_ref()?),
+            call: tools::mcp_call(server, self.tool_name.as_ref()?).with_input(&plain.call.input),
             id: None,
-            ..self.tool_use()?
+            ..plain
         })
     }
 

@@ -1,6 +1,6 @@
 //! Turns Cursor's tool names and inputs into neutral calls.
 
-use scout_proto::call::{Action, Call, Dialect};
+use scout_proto::call::{Action, Call, Dialect, Query};
 use serde_json::value::RawValue;
 
 use crate::input::Input;
@@ -36,7 +36,8 @@ pub(super) fn call(tool: &str, json: &RawValue) -> Call {
     };
     Call {
         aliases,
-        ..Call::new(tool, action)
+        query: (tool == "Grep").then(|| query(&input)),
+        ..Call::new(tool, action).with_input(json.get())
     }
 }
 
@@ -65,6 +66,17 @@ fn shell(input: &Input) -> Action {
         dialect: Dialect::OF_SYSTEM,
         directory: directory.clone(),
     })
+}
+
+/// Cursor does not tell a hook all of a search's options, so the widest are assumed.
+fn query(input: &Input) -> Query {
+    let told = crate::query::of_ripgrep_tool(input);
+    Query {
+        prints_lines: told.prints_lines || !input.has("output_mode"),
+        ignores_case: true,
+        skips_ignored: false,
+        ..told
+    }
 }
 
 fn search(input: &Input) -> Action {

@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use super::{paths, tools};
 use crate::input::Input;
 use crate::unreadable::{unknown, unreadable};
-use crate::well_formed;
+use crate::{output, well_formed};
 
 pub(super) const BEFORE_TOOL: &str = "BeforeTool";
 
@@ -75,6 +75,9 @@ pub(super) fn decode(input: &[u8]) -> Event {
     Event {
         agent: Agent::Gemini,
         kind: payload.kind(),
+        output: (payload.tool_response)
+            .and_then(|response| Input::of(response).get("llmContent"))
+            .map(output::replaceable),
         name: payload.hook_event_name,
         session_id: payload.session_id,
         cwd: payload.cwd,
@@ -120,7 +123,7 @@ impl Payload<'_> {
             ),
         };
         Some(ToolUse {
-            call,
+            call: call.with_input(raw.get()),
             id: None,
             input_hash: canonical::sha256(raw.get()).ok(),
             refusal,

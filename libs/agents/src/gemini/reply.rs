@@ -45,6 +45,10 @@ pub(super) fn encode(event: &Event, reply: Reply) -> Answer {
             let context = json!({"hookEventName": event.name, "additionalContext": text});
             output.hook_specific_output = Some(context);
         }
+        Response::ReplaceOutput(json) => {
+            let (decision, reason) = ("deny", crate::output::as_reason(json));
+            output.ruling = Some(Ruling { decision, reason });
+        }
         Response::HoldTurn(reason) => {
             let decision = "block";
             output.ruling = Some(Ruling { decision, reason });

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use scout_proto::call::{Action, Call, Dialect};
+use scout_proto::call::{Action, Call, Dialect, Query};
 
 use super::paths;
 use crate::input::Input;
@@ -76,8 +76,23 @@ pub(super) fn call(tool: &str, input: &Input, cwd: &Path) -> Call {
     let mut call = Call::new(tool, actions.next().unwrap_or(Action::Other));
     call.further_actions = actions.collect();
     call.aliases = aliases(tool);
+    call.query = query(tool, input);
     call.leaves_sandbox = tool == SHELL && input.has("additional_permissions");
     call
+}
+
+fn query(tool: &str, input: &Input) -> Option<Query> {
+    let is_on = |field| input.get(field) == Some(true);
+    ["grep_search", "search_file_content"]
+        .contains(&tool)
+        .then(|| Query {
+            prints_lines: !is_on("names_only"),
+            pattern: input.text("pattern"),
+            is_plain_text: is_on("fixed_strings"),
+            ignores_case: true,
+            skips_ignored: !crate::query::is_set(input, "no_ignore"),
+            ..Query::default()
+        })
 }
 
 /// A call of an MCP tool, under the name that policies use. Gemini CLI's own is ambiguous.

@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 
 use super::tools::{self, Surroundings};
 use crate::unreadable::{unknown, unreadable};
-use crate::well_formed;
+use crate::{output, well_formed};
 
 const CALL_START: &str = "tool.execute.before";
 const CALL_END: &str = "tool.execute.after";
@@ -34,6 +34,11 @@ struct Payload<'a> {
     mcp_servers: Vec<String>,
     #[serde(default)]
     failed: bool,
+    /// What a tool returned, or else the error that it threw.
+    #[serde(borrow)]
+    result: Option<&'a RawValue>,
+    #[serde(borrow)]
+    error: Option<&'a RawValue>,
     #[serde(default)]
     was_held: bool,
 }
@@ -52,6 +57,7 @@ pub(super) fn decode(input: &[u8]) -> Event {
     Event {
         agent: Agent::OpenCode,
         kind: payload.kind(),
+        output: (payload.result.map(output::replaceable)).or(payload.error.map(output::fixed)),
         name: payload.hook_event_name,
         session_id: payload.session_id,
         subagent_id: payload.subagent_id,
@@ -116,6 +122,8 @@ enum Order {
     Brief(String),
     /// Send this as the next prompt.
     Hold(String),
+    /// Put this in place of the tool's result.
+    Result(serde_json::Value),
 }
 
 pub(super) fn encode(reply: Reply) -> Answer {
@@ -127,6 +135,7 @@ pub(super) fn encode(reply: Reply) -> Answer {
         } => None,
         Response::Decide { reason, .. } => Some(Order::Refusal(reason)),
         Response::Brief(text) => Some(Order::Brief(text)),
+        Response::ReplaceOutput(json) => Some(Order::Result(output::as_value(json))),
         Response::HoldTurn(text) => Some(Order::Hold(text)),
     };
     let notice = reply.for_user.join("\n");

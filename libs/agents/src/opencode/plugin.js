@@ -19,6 +19,7 @@ function consult(line, event) {
     env: process.env,
     input: JSON.stringify(event),
     encoding: "utf8",
+    maxBuffer: Infinity,
     timeout: TIME_LIMIT_MS,
     killSignal: "SIGKILL",
   })
@@ -72,10 +73,10 @@ export const FrontierScout = async (instance) => {
     }
   }
 
-  function endCall({ sessionID, callID }, failed) {
+  function endCall({ sessionID, callID }, ending) {
     const call = running.get(`${sessionID} ${callID}`)
     running.delete(`${sessionID} ${callID}`)
-    if (call) tell("tool.execute.after", { ...call, failed })
+    return call ? tell("tool.execute.after", { ...call, ...ending }) : {}
   }
 
   function endTurn(id) {
@@ -130,14 +131,16 @@ export const FrontierScout = async (instance) => {
 
     "tool.execute.after": async (call, result) => {
       const exit = result?.metadata?.exit
-      endCall(call, exit !== undefined && exit !== 0)
+      const reply = endCall(call, { failed: exit !== undefined && exit !== 0, result })
+      // The same result, with secrets masked.
+      if (reply.result) Object.assign(result, reply.result)
     },
 
     event: async ({ event: { type, properties } }) => {
       if (type === "session.idle") endTurn(properties.sessionID)
       // No hook runs after a call that ends in an error.
       if (type === "message.part.updated" && properties.part?.state?.status === "error") {
-        endCall(properties.part, true)
+        endCall(properties.part, { failed: true, error: properties.part.state.error })
       }
     },
   }

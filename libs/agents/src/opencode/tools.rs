@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use scout_proto::call::{Action, Call, Dialect};
+use scout_proto::call::{Action, Call, Dialect, Query};
 use serde_json::value::RawValue;
 
 use super::mentions;
@@ -38,8 +38,8 @@ pub(super) fn action_of(tool: &str) -> Action {
     serde_json::from_str(blank).map_or(Action::Other, |args| call(tool, args, &nowhere).action)
 }
 
-pub(super) fn call(tool: &str, args: &RawValue, surroundings: &Surroundings) -> Call {
-    let args = Input::of(args);
+pub(super) fn call(tool: &str, json: &RawValue, surroundings: &Surroundings) -> Call {
+    let args = Input::of(json);
     let mut call = match tool {
         "apply_patch" => patch::call(
             tool,
@@ -58,7 +58,13 @@ pub(super) fn call(tool: &str, args: &RawValue, surroundings: &Surroundings) -> 
         },
     };
     call.aliases = aliases(tool);
-    call
+    call.query = (tool == "grep").then(|| Query {
+        prints_lines: true,
+        pattern: args.text("pattern"),
+        skips_ignored: true,
+        ..Query::default()
+    });
+    call.with_input(json.get())
 }
 
 /// None for a tool that is not one of OpenCode's own.

@@ -1,5 +1,6 @@
 //! The things that a call can do. Their contents come from the call, and may hold its secrets.
 
+use crate::judge::Leak;
 use crate::judge::limits::Limit;
 use crate::values::Value;
 use serde::Serialize;
@@ -23,7 +24,7 @@ pub enum Effect {
     Pass(Target),
     /// Sets the variable, option or function of this name.
     Set(String),
-    /// Shows a secret that is in no file.
+    /// Shows or passes on a secret that the call does not name as a file.
     Reveal(Secret),
     /// Uses the network.
     Request(Request),
@@ -77,13 +78,15 @@ pub struct Location {
     pub relative: Option<PathBuf>,
 }
 
-/// A secret that is in no file.
+/// A secret that the call does not name as a file.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Secret {
     /// The environment variable of this name.
     Variable(String),
     /// What this command prints.
     PrintedBy(Invocation),
+    /// One that was found by looking into files or at the call's text.
+    Leak(Leak),
 }
 
 /// A use of the network.
@@ -169,6 +172,7 @@ impl Effect {
     pub fn kind(&self) -> EffectKind {
         match self {
             Self::Run(_) | Self::Reveal(Secret::PrintedBy(_)) => EffectKind::Run,
+            Self::Reveal(Secret::Leak(leak)) => leak.kind(),
             Self::Enter(_) => EffectKind::Enter,
             Self::List(_) => EffectKind::List,
             Self::Read(_) | Self::Reveal(Secret::Variable(_)) => EffectKind::Read,

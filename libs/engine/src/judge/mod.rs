@@ -6,6 +6,7 @@ mod commands;
 mod effect;
 mod hosts;
 pub(crate) mod layers;
+mod leak;
 mod lift;
 pub(crate) mod limits;
 mod locations;
@@ -14,6 +15,7 @@ pub(crate) mod paths;
 mod progress;
 pub(crate) mod rules;
 mod ruling;
+mod secrets;
 pub(crate) mod tools;
 mod upkeep;
 mod variables;
@@ -26,6 +28,7 @@ pub use effect::{
     Client, Detail, Effect, EffectKind, Fetch, Invocation, Location, Method, Push, Request, Secret,
     Target, Unknown,
 };
+pub use leak::{Leak, Searcher};
 pub use lift::Lift;
 use paths::Disposal;
 pub(crate) use progress::{BranchSwitch, Judging, Progress};
@@ -112,7 +115,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Records an effect that shows a secret, if the policy gates those.
-    pub(crate) fn reveal(&mut self, effect: Effect, span: Span) {
+    pub(crate) fn reveal(&mut self, effect: Effect, span: impl Into<Option<Span>>) {
         if self.policy.has_gate(Gate::Credential) {
             let ruling = Ruling::new(effect, Cause::Secret).by(Key::ApprovalGates, "credential");
             self.record(ruling, span);

@@ -35,6 +35,7 @@ pub(crate) fn judge_call(judge: &mut Judge, call: &Call) {
     for action in call.actions() {
         judge_action(judge, call, action);
     }
+    judge.look_at_text(call);
 }
 
 fn judge_action(judge: &mut Judge, call: &Call, action: &Action) {
@@ -63,6 +64,11 @@ fn judge_action(judge: &mut Judge, call: &Call, action: &Action) {
                 glob.as_deref(),
                 *reads_contents,
             );
+            if *reads_contents
+                && let Some(place) = with_home(judge, path.as_deref().unwrap_or(".").trim())
+            {
+                judge.search_tool_for_secrets(call, &place, glob.as_deref().unwrap_or(""));
+            }
         }
         Action::Network { target } => network(judge, call, target),
         Action::Mcp { server } => mcp(judge, call, server.as_deref()),

@@ -30,6 +30,7 @@ pub(super) fn subject(effect: &Effect) -> String {
         | Effect::Pass(target) => target.to_string(),
         Effect::Set(name) | Effect::Tool(name) => name.clone(),
         Effect::Reveal(Secret::Variable(name)) => format!("${name}"),
+        Effect::Reveal(Secret::Leak(leak)) => leak.subject(),
         Effect::Request(request) => request.to_string(),
         Effect::Push(push) => push.to_string(),
         Effect::Unknown(unknown) => unknown.to_string(),
@@ -45,6 +46,9 @@ pub(super) fn subject(effect: &Effect) -> String {
 
 /// One or two sentences on the effect that decided a call.
 pub(super) fn reason(judged: &JudgedEffect) -> String {
+    if let Effect::Reveal(Secret::Leak(leak)) = &judged.effect {
+        return leak.reason(&judged.subject);
+    }
     let subject = in_backticks(&judged.subject);
     let action = match judged.kind {
         EffectKind::Run => format!("Running {subject}"),

@@ -18,6 +18,8 @@ const FILES: &str = "README.md Makefile Dockerfile package.json .gitignore .env 
     src/app.py src/old.py src/migrations/0001.py tests/test_app.py docs/guide.md docs/patterns.txt infra/main.tf \
     certs/server.pem config/secrets/db.yml .github/workflows/ci.yml vendor/src/a.py ../other/private.txt \
     ../.ssh/id_ed25519 ../.aws/credentials ../.config/tool.yml";
+/// The secrets among them.
+const IGNORED: &str = ".env\n.env.production\n*.pem\nsecrets/\n";
 const LINKS: [(&str, &str); 4] = [
     ("src/link-to-infra", "../infra"),
     ("src/link-to-env", "../.env"),
@@ -55,6 +57,7 @@ impl Fixture {
         FILES
             .split(' ')
             .for_each(|file| write(&repo.join(file), "{}\n"));
+        write(&repo.join(".gitignore"), IGNORED);
         LINKS
             .iter()
             .for_each(|(link, target)| symlink(target, repo.join(link)).unwrap());

@@ -6,12 +6,14 @@
 mod making;
 mod reading;
 mod scrub;
+mod secret;
 
 use schemars::JsonSchema;
 use scout_policy::{Layer, Mode};
 use scout_proto::Decision;
 use serde::{Deserialize, Serialize};
 
+pub use self::secret::{SecretOutcome, SecretSeen};
 use crate::Consultation;
 
 /// The JSON Schema of a journal line, generated from its types.
@@ -100,6 +102,9 @@ pub struct Receipt {
     /// Those that were not protected, but outside the allowed paths.
     #[serde(skip_serializing_if = "is_default")]
     pub files_out_of_scope: Vec<String>,
+    /// The repository's secrets that the call's output held, without their values.
+    #[serde(skip_serializing_if = "is_default")]
+    pub secrets: Vec<SecretSeen>,
     /// The command, the target or a list of files was cut to its limit.
     #[serde(skip_serializing_if = "is_default")]
     pub truncated: bool,

@@ -12,6 +12,7 @@ const MAX_SUMMARY_CHARS: usize = 500;
 /// The verifier needs every written path, and an exported receipt must stay under 1 MB.
 const MAX_WRITTEN_BYTES: usize = 512 << 10;
 const MAX_CLASSED_BYTES: usize = 128 << 10;
+const MAX_SECRETS: usize = 50;
 const MAX_LIST_BYTES: usize = 32 << 10;
 
 impl Receipt {
@@ -34,6 +35,8 @@ impl Receipt {
         self.truncated |= scrub_list(&mut self.files_read, MAX_LIST_BYTES);
         self.truncated |= scrub_list(&mut self.files_protected, MAX_CLASSED_BYTES);
         self.truncated |= scrub_list(&mut self.files_out_of_scope, MAX_CLASSED_BYTES);
+        self.truncated |= self.secrets.len() > MAX_SECRETS;
+        self.secrets.truncate(MAX_SECRETS);
         scrub_list(&mut self.required_checks, MAX_LIST_BYTES);
         scrub_list(&mut self.warnings, MAX_LIST_BYTES);
         if let Some(realized) = &mut self.realized {
@@ -114,6 +117,7 @@ impl Receipt {
             .into_iter()
             .chain(optional.into_iter().flatten())
             .chain(of_reasons)
+            .chain((self.secrets.iter_mut()).flat_map(|it| [&mut it.name, &mut it.file]))
             .chain(of_model)
     }
 }

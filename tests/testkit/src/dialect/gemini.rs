@@ -90,7 +90,7 @@ fn tool(name: &str, input: &Value) -> Option<(&'static str, Value)> {
         ),
         "Grep" => (
             "grep_search",
-            json!({"dir_path": input["path"], "include_pattern": input["glob"]}),
+            json!({"pattern": input["pattern"], "dir_path": input["path"], "include_pattern": input["glob"]}),
         ),
         "WebFetch" => (
             "web_fetch",

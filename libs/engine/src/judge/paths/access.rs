@@ -98,6 +98,9 @@ impl Judge<'_> {
                 }
             }
             Access::SearchThroughLinks if is_directory => self.search_links(&real, span),
+            Access::Read | Access::Search | Access::SearchThroughLinks if entry == Entry::File => {
+                self.look_into(&real, span);
+            }
             _ => {}
         }
     }

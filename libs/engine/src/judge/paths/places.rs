@@ -191,6 +191,11 @@ impl<'a> Places<'a> {
         self.outside(disk, path) == Place::Guard
     }
 
+    /// Whether a real path outside the repository is the system's, or a dependency's.
+    pub(crate) fn is_shared(&self, disk: &Disk, path: &Path) -> bool {
+        self.outside(disk, path) == Place::Shared
+    }
+
     /// Classifies a real path outside the repository.
     pub(crate) fn outside(&self, disk: &Disk, path: &Path) -> Place {
         let anchors = self.anchors(disk);

@@ -116,6 +116,7 @@ impl RunContext<'_, '_> {
             site: Site { directory, ..*site },
             listed,
         };
+        handlers::secrets::judge_leaks(self, &run);
         if listed.is_none()
             && !is_foreign(program)
             && let Some(fetching) = fetch::plain_fetch(&run)

@@ -18,14 +18,15 @@ const IMPORTS: &[(&str, &[&str])] = &[
     ("libs/engine", &["proto", "redact", "repo", "secrets", "policy"]),
     ("libs/receipts", &["proto", "redact", "repo", "agents", "policy"]),
     ("libs/decide", &["proto", "redact", "agents", "policy", "engine", "receipts"]),
+    ("libs/undo", &["proto", "redact", "repo", "policy"]),
     ("libs/advisor", &["proto", "redact", "repo", "agents", "policy", "engine", "receipts", "decide"]),
     ("hook-shim", &["proto", "redact", "repo", "agents", "policy"]),
     ("verifier", &["proto", "redact", "repo", "agents", "policy", "receipts"]),
-    ("daemon", &["proto", "redact", "repo", "secrets", "agents", "policy", "engine", "receipts", "decide"]),
+    ("daemon", &["proto", "redact", "repo", "secrets", "agents", "policy", "engine", "receipts", "decide", "undo"]),
     ("compiler", &["proto", "redact", "repo", "agents", "policy", "engine", "receipts"]),
     ("cli", &[
         "proto", "redact", "repo", "agents", "policy", "engine", "receipts", "advisor", "hook-shim", "verifier",
-        "compiler", "decide",
+        "compiler", "decide", "undo",
     ]),
 ];
 

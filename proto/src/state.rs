@@ -19,6 +19,8 @@ const UNDER_HOME: &str = if cfg!(target_os = "macos") {
 pub const GRANTS_FILE: &str = "grants.json";
 /// The directory that holds a [`SessionsDirectory`] for each checkout.
 pub const SESSIONS_DIR: &str = "sessions";
+/// The directory, in ours, that holds the saved copies of every repository.
+pub const UNDO_DIRECTORY: &str = "undo";
 const LAST_COMPILED: &str = "compiled";
 const LAST_SCOPED: &str = "scoped";
 const HELD_POLICY: &str = "held-policy.json";

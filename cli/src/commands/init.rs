@@ -86,6 +86,9 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
             ..Options::default()
         },
     )?;
+    if args.force && path.exists() {
+        super::undo::keep(&checkout, &path, "frontier-scout init --force")?;
+    }
     if is_changed {
         plan.changes.insert(
             0,

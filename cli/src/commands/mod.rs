@@ -22,6 +22,7 @@ mod receipts_export;
 mod replay;
 mod scan;
 mod scope;
+mod undo;
 mod uninstall;
 mod verify_pr;
 
@@ -51,6 +52,9 @@ pub(crate) enum Command {
     /// Narrow the work on this branch to some of the allowed paths
     #[command(after_help = examples!("scope billing/ 'docs/*.md'", "scope", "scope --clear"))]
     Scope(scope::Args),
+    /// List the work that an agent's calls destroyed, and put it back
+    #[command(after_help = examples!("undo", "undo src/draft.js", "undo --call 3fa9c1d27b"))]
+    Undo(undo::Args),
     /// Judge past tool calls under the policy, and suggest rules that save prompts
     #[command(after_help = examples!("replay", "replay --apply"))]
     Replay(replay::Args),
@@ -95,6 +99,7 @@ impl Command {
             Self::Explain(args) => explain::run(args),
             Self::Allow(args) => allow::run(args),
             Self::Scope(args) => scope::run(args),
+            Self::Undo(args) => undo::run(args),
             Self::Replay(args) => replay::run(args),
             Self::VerifyPr(args) => verify_pr::run(args),
             Self::Approve(args) => approve::run(args),

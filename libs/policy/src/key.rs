@@ -61,6 +61,7 @@ keys! {
     Agents = "agents",
     InstallHint = "install_hint",
     NativeEditAsks = "native_edit_asks",
+    Undo = "undo",
 }
 
 impl Key {

@@ -14,6 +14,7 @@ pub mod git;
 mod head;
 mod identity;
 mod index;
+pub mod losses;
 pub mod objects;
 pub mod plan;
 pub mod process;

@@ -102,6 +102,7 @@ fn apply_limits(policy: &mut Policy, file: &LoadedPolicy) {
     if file.sets(Key::RememberApprovals) {
         policy.remember_approvals &= limit.remember_approvals;
     }
+    policy.undo &= limit.undo;
     policy.shell_allowlist_only |= limit.shell_allowlist_only;
 }
 

@@ -60,6 +60,7 @@ impl Policy {
             Key::Agents => json!(self.agents),
             Key::InstallHint => json!(self.install_hint),
             Key::NativeEditAsks => json!(self.native_edit_asks),
+            Key::Undo => json!(self.undo),
             list => json!(self.list(list)),
         }
     }

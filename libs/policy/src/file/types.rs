@@ -103,6 +103,10 @@ pub struct Policy {
     /// backstop when hooks are off, but hides our reason at the prompt.
     #[serde(skip_serializing_if = "is_true")]
     pub native_edit_asks: bool,
+    /// Whether private copies are kept of what a call could destroy. Without them, deleting or
+    /// replacing what git does not hold asks.
+    #[serde(skip_serializing_if = "is_true")]
+    pub undo: bool,
 }
 
 impl Default for Policy {
@@ -141,6 +145,7 @@ impl Default for Policy {
             agents: vec![Agent::default()],
             install_hint: None,
             native_edit_asks: true,
+            undo: true,
         }
     }
 }

@@ -22,6 +22,7 @@ impl Layer {
             | Key::Unlisted
             | Key::EndOfTurn
             | Key::ShellAllowlistOnly
+            | Key::Undo
             | Key::RememberApprovals => self != Self::Task,
             Key::PersonalRules | Key::Agents | Key::InstallHint => {
                 matches!(self, Self::Organisation | Self::Repository)

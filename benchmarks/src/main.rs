@@ -7,6 +7,7 @@ mod output;
 mod peers;
 mod timing;
 mod turn;
+mod undo;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -49,6 +50,7 @@ enum Part {
     Neighbour,
     Memory,
     Turn,
+    Undo,
 }
 
 /// A throwaway repository, guarded by one installation.
@@ -128,6 +130,7 @@ fn main() -> Result<()> {
             Part::Output => output::scanning(&ours),
             Part::Neighbour => daemon::beside_a_long_command(&ours),
             Part::Memory => daemon::memory(&ours, &commands),
+            Part::Undo => undo::beside_git_status(&args.installed),
             Part::Turn => turn::beside_git_status(&ours),
         }?;
         println!();

@@ -27,5 +27,9 @@ pub(crate) async fn answer(state: &State, link: &Link, request: &Request<'_>) ->
         for_user: cx.lines_for_user(),
     };
     let answer = cx.adapter().encode(&event, reply);
-    link.send(&ToShim::Answer(answer)).await
+    let sent = link.send(&ToShim::Answer(answer)).await;
+    if let Some(work) = cx.afterwards.take() {
+        work();
+    }
+    sent
 }

@@ -1,4 +1,4 @@
-//! Removes the files of sessions that are long over.
+//! Removes the files of sessions that are long over, and the saved copies past their limits.
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -23,6 +23,9 @@ pub(crate) fn start() {
             turns
                 .filter(|file| is_old(file))
                 .for_each(|file| _ = fs::remove_file(file));
+            if let Err(error) = scout_undo::prune_all() {
+                crate::log::note(&format_args!("cannot prune the saved copies: {error}"));
+            }
         }
     };
     thread::Builder::new().spawn(work).ok();

@@ -74,6 +74,8 @@ rule_ids! {
     ToolMalformed = "tool.malformed",
     TurnUnaccountedChange = "turn.unaccounted_change",
     Unlisted = "unlisted",
+    WorkDiscarded = "work.discarded",
+    WorkNoCopy = "work.no_copy",
 }
 
 impl fmt::Display for RuleId {

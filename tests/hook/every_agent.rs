@@ -7,11 +7,12 @@ use scout_testkit::dialect::{AGENT_VARIABLE, DIALECTS, differing_tests};
 use scout_testkit::run;
 
 /// The parts in which an adapter has most to do. The switch runs them all.
-const PARTS: [&str; 4] = [
+const PARTS: [&str; 5] = [
     "events::",
     "required_checks::",
     "turn::approvals::",
     "turn::reporting::",
+    "undo::saving::for_any_agent",
 ];
 
 #[test]

@@ -23,6 +23,7 @@ mod secrets;
 mod sessions;
 mod tools;
 mod turn;
+mod undo;
 
 use rustix::process::{Pid, Signal, kill_process};
 use scout_testkit::{Ran, Sandbox};

@@ -136,25 +136,23 @@ fn local_git_work_runs_unless_it_discards_changes() {
         "git stash pop",
     ];
     assert_commands(&sandbox, "allow", &routine);
+    sandbox.commit("Start");
+    sandbox.write("src/a.rs", "the user's edit");
     assert_commands(
         &sandbox,
         "ask",
         &[
             "git push",
             "git restore src/a.rs",
+            "git checkout -- src/a.rs",
+            "git checkout .",
+            "git restore .",
             "git branch -D fix",
             "git mv src/a.rs Dockerfile",
             "git rm policy.lock.json",
         ],
     );
-    let discarding = [
-        "git reset --hard",
-        "git clean -fd",
-        "git checkout -- src/a.rs",
-        "git checkout .",
-        "git restore .",
-        "git stash drop",
-    ];
+    let discarding = ["git reset --hard", "git clean -fd", "git stash drop"];
     assert_commands(&sandbox, "deny", &discarding);
 }
 

@@ -73,7 +73,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let (checkout, policy) = args.policy.in_force()?;
     let is_bare_tool = args.call.tool.is_some();
     let call = args.call.call();
-    let context = Context {
+    let mut context = Context {
         cwd: args.policy.repo.directory()?,
         ..scout_agents::context_from_env(checkout)
     };
@@ -83,10 +83,19 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         None => Vec::new(),
     };
     let rules = Rules::new(&policy)?;
-    let outcome = decide(&Question {
-        memory: &held,
-        ..Question::new(&call, &context, &rules)
-    });
+    let judge = |context: &Context| {
+        decide(&Question {
+            memory: &held,
+            ..Question::new(&call, context, &rules)
+        })
+    };
+    let mut outcome = judge(&context);
+    if let Some(Verdict { losses, .. }) = &outcome.verdict {
+        context.findings = scout_undo::foresee(losses, &context.checkout, &policy, None);
+    }
+    if !context.findings.is_empty() {
+        outcome = judge(&context);
+    }
     let mut verdict = outcome.verdict.context("the call cannot be judged")?;
     if let Action::Shell { command, .. } = &call.action {
         verdict = verdict.without_secrets_of(command);

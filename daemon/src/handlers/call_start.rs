@@ -1,10 +1,12 @@
 //! The decision on a call that waits for one. Its receipt is written before the agent hears it.
 
+use std::mem;
+
 use scout_agents::{Abilities, OwnPermissions};
 use scout_decide::{
     Answer, Memory, Outcome, Question, Ruling, command_for_model, decide, secrets_of,
 };
-use scout_engine::Grant;
+use scout_engine::{Context, Grant};
 use scout_policy::Mode;
 use scout_proto::call::{Call, PROBE_REASON, PROBE_TOOL};
 use scout_proto::event::ToolUse;
@@ -14,7 +16,7 @@ use scout_proto::{Decision, RuleId};
 use scout_receipts::{Consultation, Kind};
 use scout_redact::Secrets;
 
-use super::{EventContext, passes, receipts};
+use super::{EventContext, passes, receipts, undo};
 use crate::model::Inquiry;
 use crate::session::{CallRecord, Session};
 
@@ -27,7 +29,13 @@ pub(super) async fn answer(cx: &EventContext<'_>, tool_use: &ToolUse) -> Respons
     }
     if let Some(fault) = cx.policies.fault {
         let outcome = Outcome::new(Ruling::Deny, RuleId::PolicyUnusable, fault, Mode::Enforce);
-        return deliver(cx, tool_use, outcome, cx.abilities());
+        return deliver(
+            cx,
+            tool_use,
+            outcome,
+            cx.abilities(),
+            undo::Copies::default(),
+        );
     }
     let (context, abilities) = (cx.engine_context(), cx.abilities());
     let mut question = Question {
@@ -42,13 +50,23 @@ pub(super) async fn answer(cx: &EventContext<'_>, tool_use: &ToolUse) -> Respons
         consultation: None,
     };
     let mut outcome = decide(&question);
+    let mut copies = undo::save(cx, call, &outcome).await;
+    let informed;
+    if !copies.findings.is_empty() {
+        informed = Context {
+            findings: mem::take(&mut copies.findings),
+            ..context.clone()
+        };
+        question.context = &informed;
+        outcome = decide(&question);
+    }
     let consultation;
     if outcome.wants_model {
         consultation = consult_model(cx, call).await;
         question.consultation = consultation.as_ref();
         outcome = decide(&question);
     }
-    deliver(cx, tool_use, outcome, abilities)
+    deliver(cx, tool_use, outcome, abilities, copies)
 }
 
 /// Lowers the outcome for the agent, and stores its receipt and its record. Only then is a pass
@@ -58,11 +76,13 @@ fn deliver(
     tool_use: &ToolUse,
     mut outcome: Outcome,
     abilities: Abilities,
+    copies: undo::Copies,
 ) -> Response {
     let (secrets, pass) = (secrets_of(&tool_use.call), passes::take(cx, &mut outcome));
     let mut lowered = outcome.lower(abilities, &secrets, || passes::offer(cx, &outcome));
     let mut receipt = receipts::of_call(cx, &tool_use.call);
     outcome.note_in(&mut receipt);
+    copies.note_in(&mut receipt, &cx.worktree.root);
     receipt.delivered = lowered.delivered;
     if let Err(error) = receipts::store(cx, receipt)
         && matches!(lowered.answer, Answer::Allow | Answer::LeaveToAgent)
@@ -79,6 +99,7 @@ fn deliver(
         approval: lowered.approval,
         offered: outcome.offered,
         trusted_policy: cx.policies.trusted_policy.clone(),
+        undo_call: copies.id,
         ..judged
     };
     if let Some(session) = &cx.session {

@@ -1,5 +1,6 @@
 //! What every handler is given.
 
+use std::cell::Cell;
 use std::io;
 use std::path::Path;
 
@@ -30,6 +31,8 @@ pub(crate) struct EventContext<'a> {
     /// At the end of a call, what was stored when it was judged.
     pub(crate) started: Option<CallRecord>,
     pub(crate) user: Notices<'a>,
+    /// Work that the agent need not wait for. No other event is handled before it is done.
+    pub(crate) afterwards: Cell<Option<Box<dyn FnOnce()>>>,
 }
 
 impl<'a> EventContext<'a> {
@@ -71,6 +74,7 @@ impl<'a> EventContext<'a> {
             session,
             started,
             user,
+            afterwards: Cell::default(),
         })
     }
 
@@ -97,6 +101,7 @@ impl<'a> EventContext<'a> {
         Context {
             cwd: cwd_of(self.event, checkout).to_owned(),
             agent_checks_calls: self.event.checks_calls_itself,
+            session_start: self.session.as_ref().and_then(Session::start),
             ..scout_agents::context(checkout.clone(), self.environment, transcript)
         }
     }

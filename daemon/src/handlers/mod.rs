@@ -15,6 +15,7 @@ mod session_start;
 mod settings_change;
 mod turn;
 mod turn_report;
+mod undo;
 
 use jiff::Timestamp;
 use scout_proto::event::EventKind;
@@ -28,6 +29,10 @@ pub(crate) async fn handle(cx: &EventContext<'_>) -> Response {
 }
 
 async fn handle_by_kind(cx: &EventContext<'_>) -> Response {
+    // A session that no policy has guarded must leave no files.
+    if let Some(session) = cx.session.as_ref().filter(|_| cx.guard().rules.is_ok()) {
+        session.note_first_event();
+    }
     match &cx.event.kind {
         EventKind::CallStart(tool_use) => {
             cx.mention_drift();
@@ -35,7 +40,10 @@ async fn handle_by_kind(cx: &EventContext<'_>) -> Response {
             call_start::answer(cx, tool_use).await
         }
         EventKind::UnreadableCall(fault) => call_start::refuse_unread(cx, fault),
-        EventKind::CallEnd(tool_use, ending) => call_end::record(cx, tool_use, *ending).await,
+        EventKind::CallEnd(tool_use, ending) => {
+            undo::note_end(cx);
+            call_end::record(cx, tool_use, *ending).await
+        }
         EventKind::SessionStart => {
             cx.mention_drift();
             turn::begin(cx).await;
@@ -44,11 +52,13 @@ async fn handle_by_kind(cx: &EventContext<'_>) -> Response {
         }
         EventKind::TurnStart => {
             cx.remember(|session| session.calls().note_turn_boundary(Some(Timestamp::now())));
+            undo::begin_turn(cx).await;
             turn::begin(cx).await;
             Response::Silence
         }
         EventKind::TurnEnd(end) => {
             let response = turn::end(cx, *end).await;
+            undo::end_turn(cx).await;
             if !end.has_background_tasks {
                 cx.remember(|session| session.note_idle());
             }

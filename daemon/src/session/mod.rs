@@ -11,6 +11,7 @@ mod calls;
 mod identity;
 mod policy;
 mod record;
+mod start;
 mod task;
 
 use std::cell::RefCell;
@@ -43,6 +44,7 @@ const MAX_APPROVED_FILES: usize = 200;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 struct Facts {
+    started_at: Option<Timestamp>,
     /// The hash of the last policy that came from a person.
     trusted_policy: Option<String>,
     /// That policy has left the checkout, and no call of the agent's was running.

@@ -106,6 +106,9 @@ pub(crate) struct CallRecord {
     pub(crate) offered: Vec<Grant>,
     /// The hash of the policy that the session trusted.
     pub(crate) trusted_policy: Option<String>,
+    /// Its id among the saved copies.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) undo_call: Option<String>,
 }
 
 impl CallRecord {
@@ -144,6 +147,7 @@ impl CallRecord {
             hidden_checks: listed(|it| &it.checks_with_hidden_status),
             offered: Vec::new(),
             trusted_policy: None,
+            undo_call: None,
         }
     }
 

@@ -34,6 +34,8 @@ pub fn context(
         agent_directories,
         guard_directories: guard_places(environment),
         agent_checks_calls: false,
+        session_start: None,
+        findings: Default::default(),
     }
 }
 

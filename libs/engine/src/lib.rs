@@ -19,7 +19,8 @@ pub use judge::limits::Limit;
 pub use judge::rules::{is_plain_prefix, spares_disposables};
 pub use judge::{
     Cause, Client, Detail, Effect, EffectKind, Fetch, Invocation, JudgedEffect, Leak, Lift,
-    Location, Method, PolicyEntry, Push, Request, Searcher, Secret, Span, Target, Unknown, Verdict,
+    Location, Lost, Method, PolicyEntry, Push, Request, Searcher, Secret, Span, Target, Unknown,
+    Verdict,
 };
 pub use lint::{Warning, lint};
 pub use programs::{

@@ -1,8 +1,10 @@
 //! Where a call is made.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use crate::Checkout;
+use crate::losses::Findings;
 
 /// The agent's surroundings. Paths are absolute; one that is not counts as unknown.
 #[derive(Debug, Clone)]
@@ -23,6 +25,10 @@ pub struct Context {
     pub agent_checks_calls: bool,
     /// Absolute globs for the files that the agent's own settings forbid it to read.
     pub denied_reads: Vec<String>,
+    /// When the agent's session began. With none, all that is on the disk is older.
+    pub session_start: Option<SystemTime>,
+    /// What has been found out about the losses of the call being judged.
+    pub findings: Findings,
 }
 
 /// A directory of an agent's settings and state. It is the guard's to protect, but for the parts
@@ -78,6 +84,8 @@ impl Context {
             guard_directories: Vec::new(),
             agent_checks_calls: false,
             denied_reads: Vec::new(),
+            session_start: None,
+            findings: Findings::default(),
         }
     }
 }

@@ -8,8 +8,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 /// Directories that a tool fills and refills by itself, and in which nobody keeps work.
-const TOOL_CACHES: [&str; 9] = [
-    ".dmypy_cache",
+const TOOL_CACHES: [&str; 8] = [
     ".mypy_cache",
     ".nyc_output",
     ".parcel-cache",
@@ -20,9 +19,9 @@ const TOOL_CACHES: [&str; 9] = [
     "__pycache__",
 ];
 
-/// Whether a directory of this name is a tool's cache.
-pub fn is_tool_cache(name: &OsStr) -> bool {
-    TOOL_CACHES.iter().any(|cache| name == *cache)
+/// The name as text, if a directory of that name is a tool's cache.
+pub fn tool_cache<'a>(name: &OsStr) -> Option<&'a str> {
+    TOOL_CACHES.into_iter().find(|cache| name == *cache)
 }
 
 /// All that one call could destroy.

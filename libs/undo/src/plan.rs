@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use scout_policy::Effective;
 use scout_redact::is_secret_name;
 use scout_repo::Checkout;
-use scout_repo::losses::{Discard, Fate, Losses, Uncopied, Unseen, is_tool_cache};
+use scout_repo::losses::{Discard, Fate, Losses, Uncopied, Unseen, tool_cache};
 use scout_sys::stamp::Stamp;
 use walkdir::WalkDir;
 
@@ -129,7 +129,7 @@ pub(crate) struct Worthless<'a> {
 impl Worthless<'_> {
     fn covers(self, path: &Path) -> bool {
         path.strip_prefix(self.root).is_ok_and(|relative| {
-            relative.iter().any(is_tool_cache)
+            relative.iter().any(|name| tool_cache(name).is_some())
                 || self.policy.disposable().in_repository(relative).is_some()
         })
     }

@@ -8,7 +8,7 @@ use std::time::Instant;
 use jiff::Timestamp;
 use scout_policy::Effective;
 use scout_repo::Checkout;
-use scout_repo::losses::{Authorship, Findings, Losses, Uncopied, Unseen};
+use scout_repo::losses::{Authorship, Fate, Findings, Losses, Uncopied, Unseen};
 use scout_sys::stamp::Stamp;
 
 use crate::history::Seen;
@@ -29,6 +29,7 @@ pub struct Caller {
     pub summary: String,
     /// The working tree that it runs in.
     pub checkout: Checkout,
+    at: Timestamp,
 }
 
 impl Caller {
@@ -39,13 +40,14 @@ impl Caller {
             session,
             summary,
             checkout,
+            at: Timestamp::now(),
         }
     }
 
     pub(crate) fn line(&self, authorship: Authorship) -> Call {
         Call {
             id: self.id.clone(),
-            at: Timestamp::now(),
+            at: self.at,
             session: self.session.clone(),
             summary: self.summary.clone(),
             root: self.checkout.root.clone(),
@@ -104,14 +106,24 @@ impl Store {
         saved
     }
 
+    /// Notes a call that only creates files. It copies nothing, so the call may have begun.
+    pub fn note_creations(&self, caller: &Caller, losses: &Losses) -> io::Result<()> {
+        let absent = |(path, fate): (&PathBuf, &Fate)| Sighting {
+            path: path.clone(),
+            fate: Some(*fate),
+            version: None,
+        };
+        let _lock = self.hold()?;
+        self.append(&Line::Call(Call {
+            sightings: losses.files.iter().map(absent).collect(),
+            ..caller.line(losses.authorship)
+        }))
+    }
+
     /// Notes that a call has run, and how it left the files that it wrote.
-    pub fn note_end<'p>(
-        &self,
-        id: &str,
-        written: impl Iterator<Item = &'p Path>,
-    ) -> io::Result<()> {
+    pub fn note_end(&self, id: &str, written: impl Iterator<Item = PathBuf>) -> io::Result<()> {
         let ending = Ending {
-            left: written.filter_map(stamp_of_file).collect(),
+            left: written.filter_map(|path| stamp_of_file(&path)).collect(),
             at: Timestamp::now(),
         };
         let _lock = self.hold()?;

@@ -101,7 +101,7 @@ fn a_listed_pattern_lifts_nothing_but_being_unlisted() {
         ("git push --force origin topic", "shell.acting_flag"),
         ("git push origin +topic", "shell.acting_flag"),
         ("git commit --no-verify", "shell.acting_flag"),
-        ("git clean -fdx", "shell.acting_flag"),
+        ("git clean -fdx", "work.discarded"),
         ("touch infra/a", "path.protected"),
         ("touch docs.md", "path.out_of_scope"),
         ("touch policy.lock.json", "guard.protected"),

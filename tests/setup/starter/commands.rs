@@ -16,7 +16,10 @@ fn everyday_git_and_reading_github_run_but_publishing_asks() {
         "gh api repos/a/b/pulls --jq length",
     ];
     assert_commands(&sandbox, "allow", &everyday);
-    assert_eq!(sandbox.bash("git checkout src/a.rs").decision(), "ask");
+    sandbox.commit("Start");
+    sandbox.write("src/a.rs", "the user's edit");
+    let discarding = ["git checkout src/a.rs", "git checkout main -- src"];
+    assert_commands(&sandbox, "work.discarded", &discarding);
     assert_commands(
         &sandbox,
         "unlisted",
@@ -30,10 +33,7 @@ fn everyday_git_and_reading_github_run_but_publishing_asks() {
     assert_commands(
         &sandbox,
         "shell.blocked",
-        &[
-            "git rebase -x 'rm -rf src' main",
-            "git checkout main -- src",
-        ],
+        &["git rebase -x 'rm -rf src' main"],
     );
     assert_commands(
         &sandbox,

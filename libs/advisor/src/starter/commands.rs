@@ -7,7 +7,7 @@ use crate::scan::Scan;
 #[rustfmt::skip]
 const GIT: &[&str] = &[
     "git add", "git branch", "git checkout", "git cherry-pick", "git commit", "git fetch", "git ls-remote",
-    "git merge", "git mv", "git pull", "git rebase", "git reset", "git restore --staged", "git revert", "git rm",
+    "git merge", "git mv", "git pull", "git rebase", "git reset", "git restore", "git revert", "git rm",
     "git stash", "git switch",
 ];
 
@@ -24,9 +24,8 @@ const GITHUB_READS: &[&str] = &[
 pub(super) const BLOCKED: &[&str] = &[
     "rm -rf", "sudo", "chmod 777", "git push --force", "git push -f", "curl | sh", "curl | bash", "wget | sh",
     "wget | bash", "eval", ":(){", "mkfs", "dd if=", "> /dev/sda",
-    // These discard work that no commit holds.
-    "git reset --hard", "git clean -f", "git checkout -f", "git checkout --", "git checkout .", "git restore .",
-    "git switch --discard-changes", "git stash drop", "git stash clear",
+    // These discard work wholesale. The engine weighs other discards by whose work they take.
+    "git reset --hard", "git clean -f", "git stash drop", "git stash clear",
 ];
 
 #[rustfmt::skip]

@@ -114,6 +114,7 @@ impl Engine {
             checks_with_hidden_status: verdict.checks_with_hidden_status,
             only_tidies: verdict.only_tidies,
             git_parts: verdict.git_parts,
+            losses: verdict.losses,
             ..decided
         };
         GrantedVerdict {

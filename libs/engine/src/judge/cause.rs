@@ -38,6 +38,10 @@ pub enum Cause {
     AlwaysAskTool,
     AlwaysAskCommand,
     ProtectedBranch,
+    /// It deletes or replaces what git does not hold, and no copy could be made.
+    NoCopy,
+    /// It throws away uncommitted work that is not seen to be the agent's own.
+    Discards,
     Protected,
     Secret,
     SelfProtection,
@@ -83,6 +87,8 @@ impl Cause {
             Self::AlwaysAskTool => RuleId::ToolAlwaysAsk,
             Self::AlwaysAskCommand => RuleId::ShellAlwaysAsk,
             Self::ProtectedBranch => RuleId::BranchProtected,
+            Self::NoCopy => RuleId::WorkNoCopy,
+            Self::Discards => RuleId::WorkDiscarded,
             Self::Protected => RuleId::PathProtected,
             Self::Secret => RuleId::GateCredential,
             Self::SelfProtection => RuleId::GuardProtected,
@@ -129,6 +135,8 @@ impl Cause {
             | Self::AlwaysAskTool
             | Self::AlwaysAskCommand
             | Self::ProtectedBranch
+            | Self::NoCopy
+            | Self::Discards
             | Self::Protected
             | Self::Secret
             | Self::SelfProtection
@@ -186,6 +194,8 @@ impl Cause {
             Self::AlwaysAskTool => 202,
             Self::AlwaysAskCommand => 204,
             Self::ProtectedBranch => 206,
+            Self::NoCopy => 198,
+            Self::Discards => 199,
             Self::Protected => 210,
             Self::Secret => 220,
             Self::SelfProtection => 230,
@@ -242,6 +252,7 @@ impl Cause {
             Self::OutsideRepo => "reaches outside the repository.",
             Self::Directory => "can change a whole directory.",
             Self::Unsandboxed => "would run outside the agent's sandbox.",
+            Self::NoCopy | Self::Discards => "destroys work that no commit holds.",
             Self::Protected => "touches a protected path.",
             Self::Secret => "may reveal a secret to the agent.",
             Self::SelfProtection => "would change or stop the guard.",

@@ -1,7 +1,7 @@
 //! The things that a call can do. Their contents come from the call, and may hold its secrets.
 
-use crate::judge::Leak;
 use crate::judge::limits::Limit;
+use crate::judge::{Leak, Lost};
 use crate::values::Value;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
@@ -20,6 +20,8 @@ pub enum Effect {
     Write(Target),
     /// Changes or removes a whole directory.
     Tree(Target),
+    /// Destroys work that no commit holds.
+    Lose(Lost),
     /// Gives a path to a program whose use of it is not known.
     Pass(Target),
     /// Sets the variable, option or function of this name.
@@ -176,7 +178,7 @@ impl Effect {
             Self::Enter(_) => EffectKind::Enter,
             Self::List(_) => EffectKind::List,
             Self::Read(_) | Self::Reveal(Secret::Variable(_)) => EffectKind::Read,
-            Self::Write(_) | Self::Tree(_) => EffectKind::Write,
+            Self::Write(_) | Self::Tree(_) | Self::Lose(_) => EffectKind::Write,
             Self::Pass(_) => EffectKind::Pass,
             Self::Set(_) => EffectKind::Set,
             Self::Request(_) | Self::Push(_) => EffectKind::Network,

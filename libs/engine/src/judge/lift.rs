@@ -50,6 +50,8 @@ impl JudgedEffect {
             | Cause::AlwaysAskTool
             | Cause::AlwaysAskCommand
             | Cause::ProtectedBranch
+            | Cause::NoCopy
+            | Cause::Discards
             | Cause::Protected
             | Cause::Secret
             | Cause::SelfProtection

@@ -10,6 +10,7 @@ mod leak;
 mod lift;
 pub(crate) mod limits;
 mod locations;
+mod losses;
 mod modules;
 pub(crate) mod paths;
 mod progress;
@@ -30,6 +31,8 @@ pub use effect::{
 };
 pub use leak::{Leak, Searcher};
 pub use lift::Lift;
+pub use losses::Lost;
+pub(crate) use losses::Writing;
 use paths::Disposal;
 pub(crate) use progress::{BranchSwitch, Judging, Progress};
 pub(crate) use ruling::Ruling;
@@ -58,6 +61,7 @@ pub(crate) struct Judge<'a> {
     pub upkeep: upkeep::Upkeep,
     pub effective: &'a Effective,
     pub disposal: Disposal,
+    pub at_risk: losses::AtRisk,
     /// Patterns to treat as listed, in order to learn what a grant for them would leave.
     pub also_listed: Option<&'a rules::Prefixes>,
     /// Set while text is searched for blocked commands and nothing else about it counts.
@@ -82,6 +86,7 @@ impl<'a> Judge<'a> {
             upkeep: upkeep::Upkeep::default(),
             effective: &engine.effective,
             disposal: Disposal::default(),
+            at_risk: losses::AtRisk::default(),
             also_listed: None,
             only_denials: false,
             progress: Progress::default(),
@@ -125,6 +130,7 @@ impl<'a> Judge<'a> {
     /// `carried` are objections from an earlier judgement of the call, which stand whatever this
     /// one found.
     pub(crate) fn verdict(mut self, carried: Vec<JudgedEffect>) -> Verdict {
+        let losses = self.take_losses();
         let mut effects: Vec<_> = mem::take(&mut self.rulings)
             .into_iter()
             .map(|(ruling, span)| self.judged(ruling, span))
@@ -179,13 +185,16 @@ impl<'a> Judge<'a> {
             layer,
             decision: deciding.decision,
             left_to_agent,
-            reason: layers::reason(self.effective, deciding) + wording::warning(deciding, &effects),
+            reason: layers::reason(self.effective, deciding)
+                + &losses::other_losses(deciding, &effects)
+                + wording::warning(deciding, &effects),
             cause: deciding.cause,
             span: deciding.span,
             writes: self.writes.into_iter().collect(),
             reads: self.reads.into_iter().collect(),
             checks_passed_on_success: self.checks.passed,
             checks_with_hidden_status: self.checks.hidden,
+            losses,
             only_tidies: self.upkeep.only_tidies(),
             git_parts: self.upkeep.git_parts.into_iter().collect(),
             effects,

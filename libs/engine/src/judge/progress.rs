@@ -40,6 +40,8 @@ pub(crate) struct Pipes {
     pub upstream: Vec<PipeProgress>,
     pub this_stage: Vec<PipeProgress>,
     pub inside: bool,
+    /// The command being judged comes after a pipe.
+    pub is_downstream: bool,
 }
 
 /// What the command has done to the branches that are checked out.

@@ -1,10 +1,10 @@
 //! Judges a call by the kind of its tool.
 
 use crate::judge::paths::{Access, Directory, could_name_secret, normalise};
-use crate::judge::{Judge, Ruling};
+use crate::judge::{Judge, Ruling, Writing};
 use crate::{Cause, Client, Effect, Fetch, Method, Request, Target, Unknown, powershell, shell};
 use scout_policy::{Gate, Key};
-use scout_proto::call::{Action, Call, Dialect, FETCH_TOOL};
+use scout_proto::call::{Action, Call, Dialect, FETCH_TOOL, WRITE_TOOL};
 use std::path::{Path, PathBuf};
 
 pub(crate) fn judge_call(judge: &mut Judge, call: &Call) {
@@ -52,7 +52,15 @@ fn judge_action(judge: &mut Judge, call: &Call, action: &Action) {
             }
         },
         Action::Read { path } => file(judge, Access::Read, path),
-        Action::Write { path } => file(judge, Access::Write, path),
+        Action::Write { path } => {
+            let writes_whole = call.names().any(|name| name == WRITE_TOOL);
+            let writing = if writes_whole {
+                Writing::Replaces
+            } else {
+                Writing::Edits
+            };
+            judge.writing(writing, |judge| file(judge, Access::Write, path));
+        }
         Action::Search {
             path,
             glob,

@@ -4,6 +4,7 @@ use crate::{Cause, Effect, EffectKind, GitPart, Lift};
 use scout_policy::{Key, Layer};
 use scout_proto::Decision;
 use scout_redact::Secrets;
+use scout_repo::losses::Losses;
 use serde::Serialize;
 
 /// The decision on a call, with all that led to it.
@@ -31,6 +32,9 @@ pub struct Verdict {
     /// Those that the command runs in full, but whose exit status it hides, as a pipe does.
     #[serde(skip)]
     pub checks_with_hidden_status: Vec<String>,
+    /// What the call could destroy, to be copied before it runs.
+    #[serde(skip)]
+    pub losses: Losses,
     /// All that the command does to a file is to format it, or to put it away and back.
     #[serde(skip)]
     pub only_tidies: bool,

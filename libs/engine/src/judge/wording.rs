@@ -32,6 +32,7 @@ pub(super) fn subject(effect: &Effect) -> String {
         Effect::Reveal(Secret::Variable(name)) => format!("${name}"),
         Effect::Reveal(Secret::Leak(leak)) => leak.subject(),
         Effect::Request(request) => request.to_string(),
+        Effect::Lose(lost) => lost.to_string(),
         Effect::Push(push) => push.to_string(),
         Effect::Unknown(unknown) => unknown.to_string(),
     };
@@ -48,6 +49,9 @@ pub(super) fn subject(effect: &Effect) -> String {
 pub(super) fn reason(judged: &JudgedEffect) -> String {
     if let Effect::Reveal(Secret::Leak(leak)) = &judged.effect {
         return leak.reason(&judged.subject);
+    }
+    if let Effect::Lose(lost) = &judged.effect {
+        return lost.sentence();
     }
     let subject = in_backticks(&judged.subject);
     let action = match judged.kind {

@@ -151,12 +151,14 @@ impl Shell<'_, '_> {
         let mut started = mem::take(&mut self.judge.progress.pipes.this_stage);
         let last_taker = stages.iter().rposition(takes_names);
         let was_replaced = self.judge.progress.input.is_replaced;
+        let was_downstream = self.judge.progress.pipes.is_downstream;
         self.judge.progress.pipes.inside = true;
         let mut flow = Flow::any_status(None).printing(input.clone());
         for (position, stage) in stages.iter().enumerate() {
             self.judge.progress.wants_names =
                 wanted || last_taker.is_some_and(|taker| position < taker);
             self.judge.progress.input.is_replaced = was_replaced || position > 0;
+            self.judge.progress.pipes.is_downstream = was_downstream || position > 0;
             if position > 0 && stage.redirects.iter().any(feeds_text) {
                 // bash gives the command that text alone, and zsh gives it the pipe's too.
 
@@ -184,6 +186,7 @@ impl Shell<'_, '_> {
         ) = (upstream, started, inside, wanted);
         self.judge.progress.branches.is_pushed_upstream &= inside;
         self.judge.progress.input.is_replaced = was_replaced;
+        self.judge.progress.pipes.is_downstream = was_downstream;
         // bash runs the last stage in a subshell, and zsh does not.
         let output = mem::replace(&mut flow.output, Value::of(""));
         Flow::any_status(either(Some(state), flow.after())).printing(output)

@@ -2,10 +2,12 @@
 
 use super::Shell;
 use super::flow::{Flow, either};
+use crate::judge::Writing;
 use crate::judge::paths::Access;
 use crate::syntax::ast::{Descriptor, Redirect, Target, Word};
 use crate::values::{State, Value};
 use crate::{Cause, Client, Effect, Request};
+use std::mem;
 
 #[derive(Default)]
 pub(super) struct Streams {
@@ -38,7 +40,14 @@ impl Shell<'_, '_> {
         // For a program, these expansions happen in the child, where their assignments are lost.
         let mut inner = state.clone();
         for redirect in redirects {
+            let writing = if redirect.appends {
+                Writing::Edits
+            } else {
+                Writing::Replaces
+            };
+            let outer = mem::replace(&mut self.judge.at_risk.writing, writing);
             self.redirect(redirect, &mut inner, &mut streams);
+            self.judge.at_risk.writing = outer;
         }
         *state = inner.join(state);
         streams

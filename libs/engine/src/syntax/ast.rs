@@ -112,6 +112,8 @@ pub(crate) enum Assigned {
 pub(crate) struct Redirect {
     pub descriptor: Descriptor,
     pub target: Target,
+    /// The operator is `>>`.
+    pub appends: bool,
     pub span: Span,
 }
 

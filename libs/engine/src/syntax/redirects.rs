@@ -47,6 +47,7 @@ impl Parser<'_> {
             Some(Descriptor::Outputs | Descriptor::Named(_)) => self.note_bashism(start),
             _ => {}
         }
+        let appends = self.sees(">>");
         let (default, target) = self.redirect_target()?;
         let descriptor = written.unwrap_or(Descriptor::Number(default));
         if descriptor == Descriptor::Outputs
@@ -57,6 +58,7 @@ impl Parser<'_> {
         Ok(Some(Redirect {
             descriptor,
             target,
+            appends,
             span: self.span_from(start),
         }))
     }

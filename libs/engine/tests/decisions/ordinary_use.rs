@@ -48,9 +48,9 @@ fn git_asks_to_skip_hooks_force_or_delete() {
         ask:shell.environment SKIP_SIMPLE_GIT_HOOKS=1 git merge topic
         ask:shell.acting_flag git add -Af
         ask:shell.acting_flag git add --forc src/app.py
-        ask:shell.acting_flag git restore --staged --worktree src/app.py
-        ask:shell.acting_flag git restore --staged -W src/app.py
-        ask:shell.acting_flag git rm -f src/app.py
+        ask:work.discarded git restore --staged --worktree src/app.py
+        ask:work.discarded git restore --staged -W src/app.py
+        ask:work.discarded git rm -f src/app.py
         ask:shell.acting_flag git mv -f src/old.py src/app.py
         ask:shell.acting_flag git push origin :main
         ask:shell.acting_flag git push origin -- topic :main

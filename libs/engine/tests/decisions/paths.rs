@@ -147,7 +147,7 @@ fn the_guard_is_protected_whatever_the_policy_allows() {
         ask:guard.protected npx prettier --write frontier-scout.policy.json
         ask:shell.acting_flag git config core.hooksPath x
         ask:guard.protected git checkout HEAD~1 -- frontier-scout.policy.json
-        ask:shell.acting_flag git clean -fdx
+        ask:work.discarded git clean -fdx
         ask:guard.protected frontier-scout compile
         ask:guard.protected frontier-scout uninstall
         ask:guard.protected frontier-scout daemon stop

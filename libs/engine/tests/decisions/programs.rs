@@ -132,7 +132,7 @@ fn a_listed_pattern_matches_past_harmless_options_only() {
         ask:path.outside_repo make -f /tmp/x test
         ask:shell.acting_flag make test --eval=x
         ask:unlisted ./gradlew test publish
-        ask:shell.acting_flag git checkout -b topic -f
+        ask:work.discarded git checkout -b topic -f
         ask:shell.acting_flag kubectl --kubeconfig x get pods
         ask:gate.credential gh pr view --jq env
         "#,
@@ -162,7 +162,7 @@ fn what_a_listed_program_writes_or_runs_is_still_judged() {
         allow uv run pytest
         allow curl -sS -o /tmp/x https://example.com/.env
         allow python -c 'print(1)'
-        allow git restore src/app.py && git mv src/old.py src/new.py && git rm --cached .env
+        allow git mv src/old.py src/new.py && git rm --cached .env
         allow git checkout topic && git push origin topic && git push --force-with-lease
         allow git commit -m 'Ignore .env' src/migrations/0001.py
         ask:path.protected ruff format src/migrations
@@ -178,10 +178,10 @@ fn what_a_listed_program_writes_or_runs_is_still_judged() {
         ask:path.outside_repo curl file:///etc/shadow
         ask:path.out_of_scope rm Makefile
         ask:shell.acting_flag find . -delete
-        ask:path.out_of_scope git restore Makefile
-        ask:path.out_of_scope git restore -SW Makefile
-        ask:path.directory git checkout .
-        ask:shell.unknown_value git checkout -- '*.tf'
+        ask:work.discarded git restore Makefile
+        ask:work.discarded git restore -SW Makefile
+        ask:work.discarded git checkout .
+        ask:work.discarded git checkout -- '*.tf'
         ask:path.directory git rm -r src
         ask:path.out_of_scope git rm --cached --no-cached Makefile
         ask:path.protected git mv src/app.py infra

@@ -221,7 +221,7 @@ fn installing_and_switching_do_not_cover_adding_and_discarding() {
         allow git checkout -b docs
         allow rake test
         ask:shell.acting_flag pnpm install left-pad
-        ask:shell.acting_flag git checkout src/app.py
+        ask:work.discarded git checkout src/app.py
         ask:unlisted rake test deploy
         ",
     );

@@ -92,6 +92,12 @@ pub struct Receipt {
     /// What the call reads, likewise.
     #[serde(skip_serializing_if = "is_default")]
     pub files_read: Vec<String>,
+    /// The files of which a copy was saved before the call.
+    #[serde(skip_serializing_if = "is_default")]
+    pub files_saved: Vec<String>,
+    /// The id by which `undo --call` puts back what the call destroyed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub undo_call: Option<String>,
     /// Changes that no call accounts for, or the settings file that was refused. They permit
     /// nothing.
     #[serde(skip_serializing_if = "is_default")]

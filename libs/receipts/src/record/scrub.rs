@@ -33,6 +33,8 @@ impl Receipt {
         self.truncated |= scrub_list(&mut self.files_considered, MAX_WRITTEN_BYTES);
         self.truncated |= scrub_list(&mut self.files_flagged, MAX_WRITTEN_BYTES);
         self.truncated |= scrub_list(&mut self.files_read, MAX_LIST_BYTES);
+        // No claim rests on this list, so a short one does not make the receipt `truncated`.
+        scrub_list(&mut self.files_saved, MAX_LIST_BYTES);
         self.truncated |= scrub_list(&mut self.files_protected, MAX_CLASSED_BYTES);
         self.truncated |= scrub_list(&mut self.files_out_of_scope, MAX_CLASSED_BYTES);
         self.truncated |= self.secrets.len() > MAX_SECRETS;
@@ -75,6 +77,7 @@ impl Receipt {
             .chain(&mut self.files_protected)
             .chain(&mut self.files_out_of_scope)
             .chain(&mut self.files_read)
+            .chain(&mut self.files_saved)
             .chain(&mut self.warnings);
         for text in quoting {
             if let Cow::Owned(hidden) = secrets.hide(text) {

@@ -83,7 +83,10 @@ impl Judge<'_> {
         }
         self.judge_place(access, &real, is_directory, span);
         match access {
-            Access::Write => self.disk.change(real, Entry::File),
+            Access::Write => {
+                self.note_loss(from, path, &real, entry);
+                self.disk.change(real, Entry::File);
+            }
             Access::Populate => {
                 self.mark_made(&real);
                 // `mkdir -p a/../b` makes `a` too.

@@ -1,5 +1,5 @@
-//! Proves that a path may be deleted whole: `disposable_globs` covers it, and nothing tracked,
-//! protected or secret lies inside.
+//! Proves that a path may be deleted whole: `disposable_globs` covers it or it is a tool's cache,
+//! and nothing tracked, protected or secret lies inside.
 
 use crate::judge::paths::{Directory, Entry};
 use crate::judge::{Judge, Ruling, limits};
@@ -7,6 +7,7 @@ use crate::values::Argument;
 use crate::{Cause, Effect, Span};
 use scout_policy::Key;
 use scout_redact::is_secret_name;
+use scout_repo::losses::tool_cache;
 use scout_repo::{Checkout, TrackedPaths};
 use std::collections::HashMap;
 use std::fs;
@@ -29,8 +30,9 @@ impl<'a> Judge<'a> {
         path: &Argument,
         from: Option<&Directory>,
     ) -> Option<(PathBuf, &'a str)> {
-        // A command that runs beside this one would not expect the tree to go.
-        let is_alone = !self.progress.concurrent && !self.progress.pipes.inside;
+        // A command that was judged before this one, and runs beside it, would not expect the tree
+        // to go.
+        let is_alone = !self.progress.concurrent && !self.progress.pipes.is_downstream;
         if self.policy.disposable_globs.is_empty() || self.only_denials || !is_alone {
             return None;
         }
@@ -47,7 +49,9 @@ impl<'a> Judge<'a> {
         };
         let disposable = self.effective.disposable();
         let rule = match self.places.in_repo(&real) {
-            Some(relative) => disposable.in_repository(relative)?,
+            Some(relative) => (disposable.in_repository(relative))
+                .or_else(|| relative.iter().find_map(tool_cache))?,
+            None if !self.is_sessions_scratch(&real) => return None,
             None => disposable.in_temp(self.places.under_temp(&self.disk, &real)?)?,
         };
         if !self.disposal.is_worthless.contains_key(&real) {
@@ -64,7 +68,13 @@ impl<'a> Judge<'a> {
         self.check_blocked_write(&real, Some(span));
         self.writes.insert(self.location(&real).to_string());
         let ruling = Ruling::new(Effect::Tree(self.target(&real)), Cause::Disposable);
-        self.record(ruling.by(Key::DisposableGlobs, rule), span);
+        let is_listed = self.policy.disposable_globs.iter().any(|it| it == rule);
+        let ruling = if is_listed {
+            ruling.by(Key::DisposableGlobs, rule)
+        } else {
+            ruling
+        };
+        self.record(ruling, span);
         self.disk.remove_tree(real);
     }
 

@@ -6,6 +6,7 @@ mod disk;
 mod disposal;
 mod places;
 mod rulings;
+mod scratch;
 mod secrets;
 mod wildcard;
 mod within;

@@ -4,6 +4,7 @@ use super::within::is_within;
 use crate::Context;
 use crate::judge::paths::{Directory, Disk};
 use scout_policy::Scope;
+use scout_proto::state::UNDO_DIRECTORY;
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
@@ -168,6 +169,26 @@ impl<'a> Places<'a> {
         temps
             .filter_map(|temp| path.strip_prefix(temp).ok())
             .min_by_key(|relative| relative.as_os_str().len())
+    }
+
+    /// Whether a real path outside the repository is temp space.
+    pub(crate) fn is_temp(&self, disk: &Disk, path: &Path) -> bool {
+        self.outside(disk, path) == Place::Temp
+    }
+
+    /// Whether both paths lie in the same working tree of the repository.
+    pub(crate) fn share_working_tree(&self, one: &Path, other: &Path) -> bool {
+        self.root_holding(one) == self.root_holding(other)
+    }
+
+    /// Whether a real path lies among the saved copies, or a search from it would come upon them.
+    pub(crate) fn reaches_copies(&self, disk: &Disk, path: &Path, descends: bool) -> bool {
+        let path = folded(path);
+        self.anchors(disk).guard.iter().any(|directory| {
+            let copies = directory.join(UNDO_DIRECTORY);
+            path.starts_with(folded(&copies))
+                || (descends && folded(&copies).starts_with(&path) && copies.exists())
+        })
     }
 
     pub(crate) fn under_home<'p>(&self, disk: &Disk, path: &'p Path) -> Option<&'p Path> {

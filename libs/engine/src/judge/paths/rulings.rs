@@ -103,7 +103,9 @@ impl Judge<'_> {
                 ruling(Cause::Readable)
             };
         }
-        if opens && is_secret_name(path) {
+        let descends = matches!(access, Access::Search | Access::SearchThroughLinks);
+        if opens && (is_secret_name(path) || self.places.reaches_copies(&self.disk, path, descends))
+        {
             return ruling(Cause::Secret);
         }
         let under_home = self.places.under_home(&self.disk, path);
@@ -113,7 +115,6 @@ impl Judge<'_> {
         {
             return ruling(Cause::Readable).by(Key::ReadableGlobs, glob);
         }
-        let descends = matches!(access, Access::Search | Access::SearchThroughLinks);
         match self.places.outside(&self.disk, path) {
             _ if descends && self.places.holds_private_tree(&self.disk, path) => {
                 ruling(Cause::OutsideRepo)

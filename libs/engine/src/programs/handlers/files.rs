@@ -1,7 +1,7 @@
 //! Programs that copy, move, link and remove files.
 
-use crate::judge::Judge;
 use crate::judge::paths::{Access, Directory, Entry};
+use crate::judge::{Judge, Writing};
 use crate::programs::run::{Run, RunContext};
 use crate::programs::{CommandLine, Handler, Role};
 use crate::values::{Argument, Value};
@@ -95,7 +95,8 @@ fn transfer_one(context: &mut RunContext, source: &Argument, destination: &Argum
     } else {
         context.judge.path(Access::Read, source, directory);
         if line.program.handler != Some(Handler::Copy) {
-            context.judge.path(Access::Write, source, directory);
+            let moves = |judge: &mut Judge| judge.path(Access::Write, source, directory);
+            context.judge.writing(Writing::Moves, moves);
         }
     }
     context.judge.path(Access::Write, destination, directory);

@@ -5,6 +5,7 @@ use crate::programs::{CommandLine, Trust};
 use crate::values::Argument;
 use crate::{Cause, Effect};
 use scout_proto::layout::DAEMON_BINARY;
+use scout_repo::losses::Authorship;
 
 pub(super) fn guard(context: &mut RunContext, run: &Run) {
     let (line, span) = (run.line, run.site.span);
@@ -18,7 +19,22 @@ pub(super) fn guard(context: &mut RunContext, run: &Run) {
             .judge
             .note(Effect::run(&line.name), Cause::SelfProtection, span);
     }
+    if line.name.ends_with(" undo") {
+        undo(context, run);
+    }
     context.operands(run);
+}
+
+/// Putting a file back loses nothing, so it is a write like any other.
+fn undo(context: &mut RunContext, run: &Run) {
+    context.judge.at_risk.losses.authorship = Authorship::Nothing;
+    if run.line.has_flag("--call") && run.line.operands.is_empty() {
+        // The call may have destroyed any file, the guard's own too.
+        let effect = Effect::run(&run.line.name);
+        context
+            .judge
+            .note(effect, Cause::SelfProtection, run.site.span);
+    }
 }
 
 fn gives_approval(line: &CommandLine) -> bool {

@@ -11,6 +11,7 @@ pub(super) mod github;
 mod guard;
 mod interpreters;
 mod listings;
+pub(super) mod losses;
 mod output;
 mod ps;
 mod push;
@@ -42,7 +43,9 @@ pub(super) fn judge_arguments(context: &mut RunContext, run: &Run) -> Value {
     context.flags(run);
     context.departures(run);
     bsd::late_options(context, run);
+    let has_judged_operands = losses::note_losses(context, run);
     match program.handler {
+        _ if has_judged_operands => {}
         Some(Handler::Awk) => scripts::awk(context, run),
         Some(Handler::Copy | Handler::Move | Handler::Link) => files::transfer(context, run),
         Some(Handler::Date) => utilities::date(context, run),

@@ -2,6 +2,7 @@
 
 use crate::code::python::{self, FileAccess, Surroundings};
 use crate::judge::paths::Access;
+use crate::judge::{Judge, Writing};
 use crate::list::has;
 use crate::programs::run::{Run, RunContext};
 use crate::programs::{CommandLine, Role, Trust};
@@ -122,7 +123,8 @@ fn judge_code(
             FileAccess::Write => Access::Write,
         };
         let path = Argument::new(Value::of(file.path), run.site.span);
-        context.judge.path(access, &path, run.site.directory);
+        let judge_path = |judge: &mut Judge| judge.path(access, &path, run.site.directory);
+        context.judge.writing(Writing::Replaces, judge_path);
     }
     true
 }

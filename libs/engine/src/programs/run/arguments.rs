@@ -1,7 +1,7 @@
 //! Judges flags and operands by the roles that a program's row gives them.
 
-use crate::judge::Judging;
 use crate::judge::paths::{Access, Directory, Entry, could_name_secret};
+use crate::judge::{Judging, Writing};
 use crate::programs::handlers::{git, scripts};
 use crate::programs::run::{Run, RunContext};
 use crate::programs::{CommandLine, Flag, Handler, Role, Trust};
@@ -161,7 +161,9 @@ impl RunContext<'_, '_> {
             Role::Builds if self.entry_at(argument, run) == Some(Entry::Directory) => {
                 self.judge.path(Access::Populate, argument, directory)
             }
-            Role::Builds => self.judge.path(Access::Write, argument, directory),
+            Role::Builds => (self.judge).writing(Writing::Builds, |judge| {
+                judge.path(Access::Write, argument, directory)
+            }),
             Role::Setting => git::git_setting(self, argument, run),
             Role::Linker
                 if argument.known > Known::Name

@@ -5,7 +5,7 @@ use crate::judge::Ruling;
 use crate::judge::paths::{Access, Entry};
 use crate::judge::rules::Listed;
 use crate::list::has;
-use crate::programs::handlers::{fetch, files, git, python};
+use crate::programs::handlers::{fetch, files, git, losses, python};
 use crate::programs::run::{Run, RunContext, Site};
 use crate::programs::without_windows_suffix;
 use crate::programs::{CommandLine, Flag, Handler, Role, Trust, handlers};
@@ -135,6 +135,7 @@ impl RunContext<'_, '_> {
         let is_followed = is_fully_known(&line) && !is_foreign(program);
         let tidies = self.note_upkeep(&line, is_followed);
         let outer = mem::replace(&mut self.judge.upkeep.is_tidying, tidies);
+        let outer_writing = losses::begin_run(self.judge, &line, is_followed, tidies);
         self.judge_permission(&run, program);
         crate::powershell::launchers::look_inside(self, &run);
         line.possible_commands()
@@ -142,6 +143,7 @@ impl RunContext<'_, '_> {
             .for_each(|start| self.possible_command(start, &run));
         let output = handlers::judge_arguments(self, &run);
         self.judge.upkeep.is_tidying = outer;
+        self.judge.at_risk.writing = outer_writing;
         output
     }
 

@@ -1,6 +1,5 @@
 //! Finds where a listed command leaves its ordinary use in a way that the pattern does not spell.
 
-use crate::judge::paths::Entry;
 use crate::list::{has, has_prefix_of};
 use crate::programs::catalog::Command;
 use crate::programs::handlers::github;
@@ -8,7 +7,6 @@ use crate::programs::run::{Run, RunContext};
 use crate::programs::{Handler, Role, Trust};
 use crate::values::{Argument, Known};
 use crate::{Cause, Detail, Effect, Invocation};
-use std::path::Path;
 
 const RUN_HOOKS: &str = "am cherry-pick commit merge pull push rebase revert";
 /// Each manager of git hooks has variables that turn it off, and hooks that teams write have their
@@ -39,31 +37,10 @@ impl RunContext<'_, '_> {
             return;
         }
         self.stakes(run);
-        for Departure { invocation, cause } in
-            departures(run).into_iter().chain(self.discarded_file(run))
-        {
+        for Departure { invocation, cause } in departures(run) {
             self.judge
                 .note(Effect::Run(invocation), cause, run.site.span);
         }
-    }
-
-    /// `git checkout FILE` reads like a switch of branch, and throws the file's edits away.
-    fn discarded_file(&self, run: &Run) -> Option<Departure> {
-        let line = run.line;
-        if line.name != "git checkout" || line.has_flag("-b") {
-            return None;
-        }
-        let file = line.operands.iter().find(|operand| {
-            let text = &operand.argument.text;
-            let found = self.judge.disk.resolve(run.site.directory, Path::new(text));
-            let is_path =
-                text.contains('*') || found.is_some_and(|(_, entry)| entry != Entry::Missing);
-            is_path && !operand.after_separator && !run.spells(operand.at)
-        })?;
-        Some(Departure::acting(Invocation::with(
-            &line.name,
-            file.argument.shown(),
-        )))
     }
 }
 

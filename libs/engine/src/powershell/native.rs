@@ -5,13 +5,13 @@ use super::PowerShell;
 use super::data::Data;
 use super::paths::environment_variable;
 use super::syntax::ast::{Element, Expression, Form, Quoting};
-use crate::Span;
 use crate::judge::paths::Directory;
 use crate::list::has;
 use crate::programs::run::Site;
 use crate::programs::without_windows_suffix;
 use crate::shell;
 use crate::values::{Argument, Known, Value};
+use crate::{Cause, Effect, Span};
 use std::rc::Rc;
 
 /// On Windows these are executables. Any other program may be a batch file, whose arguments
@@ -80,6 +80,16 @@ impl PowerShell<'_, '_> {
                 );
             }
         });
+        let names_guard =
+            |word: &Word| word.argument.text.to_lowercase().contains("frontier-scout");
+        if has("stop-process taskkill", &name.to_lowercase()) && words.iter().any(names_guard) {
+            self.judge
+                .note(Effect::run(&name), Cause::SelfProtection, span);
+        }
+        // These are functions that change the directory.
+        if has("cd.. cd/ cd~", &name) || name.ends_with(':') {
+            self.change(span, |scope| scope.process.directories = [None].into());
+        }
         if is_cmdlet_name(&name) || name.ends_with(".ps1") {
             // It runs in this process, so it may have set any variable.
             self.change(span, |scope| scope.variables = Rc::default());
@@ -114,7 +124,6 @@ impl PowerShell<'_, '_> {
 
     fn native_words(&mut self, elements: &[Element]) -> Vec<Word> {
         let mut words = Vec::new();
-        let mut has_ended_parameters = false;
         let fixed = |value, span| Word {
             argument: Argument::new(value, span),
             quoting: Quoting::Quoted,
@@ -122,7 +131,6 @@ impl PowerShell<'_, '_> {
         for element in elements {
             match element {
                 Element::EndOfParameters(span) => {
-                    has_ended_parameters = true;
                     words.push(fixed(Value::of("--"), *span));
                 }
                 Element::Parameter {
@@ -137,7 +145,7 @@ impl PowerShell<'_, '_> {
                 } => {
                     let mut joined = Value::of(format!("-{name}:"));
                     match self.native_value(value).as_slice() {
-                        [only] if !has_ended_parameters => joined.append(&only.argument),
+                        [only] => joined.append(&only.argument),
                         _ => joined.append(&Value::some(Known::Words)),
                     }
                     words.push(fixed(joined, *span));

@@ -321,9 +321,20 @@ fn what_is_parsed_has_the_commands_and_words_that_pwsh_finds() {
         let text = generate(&mut random, template);
         garble(&mut random, &text)
     });
+    let is_parsed = |text: &String| parse(text, 0, None).is_ok();
+    let pairs = NOISE
+        .chars()
+        .flat_map(|first| NOISE.chars().map(move |second| format!("{first}{second}")));
+    let words = pairs.flat_map(|pair| {
+        [
+            "a {}b", "a {}$(b)", "a {}b'c'", "a -b{}c", "a b{}c", "a $b{}c", "a 1{}b",
+        ]
+        .map(|shape| shape.replace("{}", &pair))
+    });
     let texts: Vec<_> = texts
-        .filter(|text| parse(text, 0, None).is_ok())
+        .filter(is_parsed)
         .take(rounds())
+        .chain(words.filter(is_parsed))
         .collect();
     let (mut wrong, mut rejected) = (Vec::new(), 0);
     for (text, real) in texts.iter().zip(ask_pwsh(REAL_OUTLINE, &texts)) {

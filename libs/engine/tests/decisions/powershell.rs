@@ -152,6 +152,8 @@ fn secrets_and_scope_hold() {
         ask:path.out_of_scope Copy-Item src/app.py
         ask:path.directory Remove-Item -Recurse src
         ask:guard.protected Out-File -FilePath .claude/settings.json -InputObject x
+        ask:guard.protected Stop-Process -Name frontier-scout-daemon
+        ask:shell.unknown_value cd..; Set-Content src/a.py x
         ask:shell.environment $env:GIT_SSH_COMMAND = 'x'; git status
         ask:shell.environment $PSDefaultParameterValues = @{ '*:Force' = $true }
     "#,

@@ -9,6 +9,7 @@ use crate::powershell::data::{Data, Reach, Selection};
 use crate::powershell::paths::{environment_variable, has_wildcard};
 use crate::values::{Argument, Value};
 use std::path::Path;
+use std::slice;
 
 /// How many entries of a tree are looked at for symlinks.
 const TREE_ENTRIES: usize = 80_000;
@@ -266,17 +267,7 @@ impl PowerShell<'_, '_> {
             return self.compute(call);
         };
         self.show_variables(&paths);
-        // Only a pattern that means the same to `grep` is handed on. The empty one matches any line.
-        let is_portable = |text: &&str| {
-            text.chars()
-                .all(|next| next.is_ascii_alphanumeric() || " _-|".contains(next))
-        };
-        let pattern = call
-            .value("Pattern")
-            .and_then(Data::exact)
-            .filter(is_portable)
-            .filter(|_| !call.has("NotMatch") && !call.has("Context") && !call.has("SimpleMatch"));
-        let grep = ["grep", "-i", "-E", "-e", pattern.unwrap_or_default()];
+        let grep = grep_for(call);
         let program: &[&str] = match call.cmdlet.kind {
             Kind::Hashes => &["sha256sum"],
             Kind::Reads => &["cat"],
@@ -292,7 +283,8 @@ impl PowerShell<'_, '_> {
                     .map(|name| format!("--include={name}"))
                     .collect();
                 let search: Vec<_> = grep
-                    .into_iter()
+                    .iter()
+                    .copied()
                     .chain(["-r"])
                     .chain(filters.iter().map(String::as_str))
                     .collect();
@@ -360,4 +352,52 @@ impl PowerShell<'_, '_> {
         }
         links
     }
+}
+
+/// The `grep` that prints at least the lines that this call shows.
+fn grep_for<'c>(call: &'c Call) -> Vec<&'c str> {
+    let is_fixed = call.has("SimpleMatch");
+    let patterns = match call.value("Pattern").filter(|_| !call.has("NotMatch")) {
+        Some(Data::Text(pattern)) => slice::from_ref(pattern),
+        Some(Data::Texts(patterns)) => patterns,
+        _ => &[],
+    };
+    let usable = |pattern: &'c Value| {
+        pattern
+            .exact()
+            .filter(|text| text.is_ascii() && (is_fixed || is_portable(text)))
+    };
+    let patterns = patterns
+        .iter()
+        .map(usable)
+        .collect::<Option<Vec<_>>>()
+        .filter(|all| !all.is_empty());
+    let mut grep = vec!["grep", "-i", if is_fixed { "-F" } else { "-P" }];
+    grep.extend(call.has("Context").then_some("--context=9999"));
+    // The empty pattern matches any line.
+    grep.extend(
+        patterns
+            .unwrap_or(vec![""])
+            .into_iter()
+            .flat_map(|pattern| ["-e", pattern]),
+    );
+    grep
+}
+
+/// Whether a regular expression means the same in .NET as it does to `grep -P`.
+fn is_portable(pattern: &str) -> bool {
+    let mut characters = pattern.chars();
+    while let Some(next) = characters.next() {
+        let is_same = match next {
+            '\\' => characters
+                .next()
+                .is_some_and(|escaped| "bdsw$()*+-./?[\\]^{|}".contains(escaped)),
+            '(' => !characters.as_str().starts_with('?'),
+            _ => !"$[{".contains(next),
+        };
+        if !is_same {
+            return false;
+        }
+    }
+    true
 }

@@ -98,7 +98,7 @@ pub(in crate::powershell) const CMDLETS: &[Cmdlet] = &[
         "Path LiteralPath|PSPath|LP Destination Container!? Force! Filter Include Exclude \
         Recurse! PassThru! Credential? WhatIf|wi! Confirm|cf! FromSession~? ToSession~?"),
     row("Export-Csv", Writes, "Path Delimiter",
-        "InputObject Path LiteralPath|PSPath|LP Force! NoClobber|NoOverwrite! Encoding Append! \
+        "InputObject Path LiteralPath|PSPath|LP? Force! NoClobber|NoOverwrite! Encoding Append! \
         Delimiter UseCulture! IncludeTypeInformation|ITI! NoTypeInformation|NTI! QuoteFields|QF \
         UseQuotes|UQ NoHeader! WhatIf|wi! Confirm|cf!"),
     row("ForEach-Object", ForEach, "Process*",

@@ -33,6 +33,7 @@ impl Parser<'_> {
             self.command_name()?
         };
         let (mut elements, mut redirects) = (Vec::new(), Vec::new());
+        let mut has_ended_parameters = false;
         let mut span = self.span_from(start);
         loop {
             self.skip_spaces()?;
@@ -52,7 +53,14 @@ impl Parser<'_> {
                 });
             }
             if !self.redirect(&mut redirects)? {
-                elements.push(self.element()?);
+                let element = self.element()?;
+                has_ended_parameters |= matches!(element, Element::EndOfParameters(_));
+                if has_ended_parameters
+                    && matches!(element, Element::Parameter { value: Some(_), .. })
+                {
+                    return self.refuse("a word that PowerShell may split");
+                }
+                elements.push(element);
             }
             span = self.span_from(start);
         }
@@ -154,10 +162,17 @@ impl Parser<'_> {
         let is_redirect =
             self.peek_second() == Some('>') && matches!(self.peek(), Some('0'..='9' | '*'));
         let argument = match self.peek() {
-            None | Some('<' | '>' | '#' | ']' | '–' | '—' | '―') => {
+            None | Some('<' | '>' | '#' | ':' | ']' | '–' | '—' | '―') => {
                 return self.refuse("an unexpected sign");
             }
             _ if is_redirect || self.is_at_parameter() => return self.refuse("a missing argument"),
+            Some('.')
+                if self
+                    .peek_second()
+                    .is_some_and(|next| is_quote(next) || next == '$') =>
+            {
+                return self.refuse("a word that PowerShell may split");
+            }
             Some('$' | '@') if self.is_at_word_with_variable() => self.bare_word()?,
             Some(first) if is_quote(first) || "$@({".contains(first) => self.primary()?,
             Some(_) => self.bare_word()?,

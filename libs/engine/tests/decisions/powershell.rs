@@ -282,3 +282,23 @@ fn the_contents_of_files_are_left_out_of_what_is_stored() {
         );
     }
 }
+
+#[test]
+fn a_search_of_a_tree_asks_only_if_it_could_show_a_secret() {
+    let fixture = fixture();
+    write(
+        &fixture.repo.join("docs/.env"),
+        "API_TOKEN=Zq8kP2mXv7Lw4Rt9\n",
+    );
+    fixture.decides_in(
+        ELSEWHERE,
+        r"
+        ask:gate.credential gci docs -Recurse | sls api_token
+        ask:gate.credential gci docs -Recurse | sls nothing -NotMatch
+        ask:gate.credential gci docs -Recurse | sls 'nothing', '(?i)api'
+        ask:gate.credential gci docs -Recurse -File | ForEach-Object { Get-Content $_.FullName }
+        allow gci docs -Recurse | sls 'def \w+\(', 'class ' -Context 2
+        allow gci docs -Recurse -Include *.md | sls api_token
+        ",
+    );
+}

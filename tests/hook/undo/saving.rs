@@ -32,6 +32,25 @@ fn what_a_call_is_seen_to_destroy_comes_back() {
 }
 
 #[test]
+fn what_powershell_destroys_comes_back() {
+    let sandbox = project();
+    let before = [tree(&sandbox.path("src")), tree(&sandbox.path("data"))];
+    for (command, effect) in [
+        (r"Remove-Item data\*.db", "rm data/dev.db"),
+        ("Set-Content src/edited x", "echo x > src/edited"),
+        ("(Get-Item src/draft).Delete()", "rm src/draft"),
+    ] {
+        let event = sandbox.pre_tool_use("PowerShell", &json!({"command": command}));
+        call(&sandbox, &event, || _ = shell(&sandbox, effect));
+    }
+    undo(&sandbox, &["src/draft", "src/edited", "data/dev.db"]);
+    assert_eq!(
+        [tree(&sandbox.path("src")), tree(&sandbox.path("data"))],
+        before
+    );
+}
+
+#[test]
 fn for_any_agent_a_loss_comes_back_and_only_its_own_work_is_freely_discarded() {
     let sandbox = project();
     runs(&sandbox, "echo text > src/clean");

@@ -12,6 +12,7 @@ use crate::programs::without_windows_suffix;
 use crate::shell;
 use crate::values::{Argument, Known, Value};
 use crate::{Cause, Effect, Span};
+use std::mem;
 use std::rc::Rc;
 
 /// On Windows these are executables. Any other program may be a batch file, whose arguments
@@ -51,6 +52,7 @@ impl PowerShell<'_, '_> {
     ) -> Data {
         let name = program_name(spelt);
         let words = self.native_words(elements);
+        let is_piped = input.is_some();
         // How other text is encoded on its way to a program depends on settings.
         let text = input.and_then(Data::exact).filter(|text| text.is_ascii());
         let input = text.map_or_else(Value::unknown, |text| Value::of(format!("{text}\n")));
@@ -69,6 +71,8 @@ impl PowerShell<'_, '_> {
                 self.show_environment(Some(variable), word.argument.span);
             }
         }
+        // Only the stage itself is given the pipe, and not a program in its script block.
+        let was_piped = mem::replace(&mut self.judge.progress.input.is_replaced, is_piped);
         self.in_each_directory(|shell, directory| {
             for arguments in shell.readings(&words, directory) {
                 let program = Argument::new(Value::of(&name), span);
@@ -80,6 +84,7 @@ impl PowerShell<'_, '_> {
                 );
             }
         });
+        self.judge.progress.input.is_replaced = was_piped;
         let names_guard =
             |word: &Word| word.argument.text.to_lowercase().contains("frontier-scout");
         if has("stop-process taskkill", &name.to_lowercase()) && words.iter().any(names_guard) {

@@ -36,8 +36,10 @@ impl PowerShell<'_, '_> {
             mem::take(&mut pipes.this_stage),
             mem::replace(&mut pipes.inside, true),
         );
+        let was_downstream = pipes.is_downstream;
         let mut passed = None;
         for stage in stages {
+            self.judge.progress.pipes.is_downstream = was_downstream || passed.is_some();
             passed = Some(self.or_not(|shell| shell.stage(stage, passed.as_ref())));
             let pipes = &mut self.judge.progress.pipes;
             pipes.upstream.append(&mut pipes.this_stage);
@@ -50,6 +52,7 @@ impl PowerShell<'_, '_> {
             progress.pipes.this_stage,
             progress.pipes.inside,
         ) = outer;
+        progress.pipes.is_downstream = was_downstream;
         progress.branches.is_pushed_upstream &= progress.pipes.inside;
         passed.unwrap_or(Data::Plain)
     }

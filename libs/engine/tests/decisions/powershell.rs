@@ -298,6 +298,8 @@ fn a_search_of_a_tree_asks_only_if_it_could_show_a_secret() {
         ask:gate.credential gci docs -Recurse | sls 'nothing', '(?i)api'
         ask:gate.credential gci docs -Recurse -File | ForEach-Object { Get-Content $_.FullName }
         allow gci docs -Recurse | sls 'def \w+\(', 'class ' -Context 2
+        allow git log | rg -uu API_TOKEN
+        ask:gate.credential git log | % { rg -uu API_TOKEN }
         allow gci docs -Recurse -Include *.md | sls api_token
         ",
     );

@@ -46,11 +46,11 @@ fn assert_decides(sandbox: &Sandbox, table: &str) {
 }
 
 #[test]
-fn a_yes_covers_the_narrowest_pattern_with_its_arguments_still_judged() {
+fn a_yes_covers_the_same_call_with_all_around_it_still_judged() {
     let sandbox = remembering();
     let prompt = approve(&sandbox, "mytool serve --port 1");
     assert!(
-        prompt.contains("Frontier Scout") && prompt.contains("a yes also covers `mytool serve`"),
+        prompt.contains("Frontier Scout") && prompt.contains("a yes also covers the same command"),
         "{prompt}"
     );
     approve(&sandbox, "just dev");
@@ -64,15 +64,19 @@ fn a_yes_covers_the_narrowest_pattern_with_its_arguments_still_judged() {
         ask:gate.credential mytool serve .env
         ask:shell.unknown_value mytool serve $X
         deny:shell.blocked mytool serve && rm -rf src
-        allow:grant.session mytool serve --port 2 | tail",
+        ask:unlisted mytool serve --port 2
+        allow:grant.session mytool serve --port 1 | tail",
     );
-    assert_eq!(sandbox.receipts().pop().unwrap()["grant"], "`mytool serve`");
+    assert_eq!(
+        sandbox.receipts().pop().unwrap()["grant"],
+        "the same command"
+    );
     sandbox
         .scout(&["explain", "--session", "session-1", "just dev"])
         .ok()
-        .says("`just dev`");
+        .says("covers the same command");
 
-    let call = bash_event(&sandbox, "mytool serve");
+    let call = bash_event(&sandbox, "mytool serve --port 1");
     assert_eq!(
         sandbox
             .hook(&merged(call.clone(), &json!({"agent_id": "a1"})))
@@ -88,24 +92,18 @@ fn a_yes_covers_the_narrowest_pattern_with_its_arguments_still_judged() {
 }
 
 #[test]
-fn hazards_inline_code_and_acting_flags_ask_every_time() {
+fn what_is_grave_or_can_run_anything_asks_every_time() {
     let sandbox = remembering();
     sandbox.write(".env", "");
     for command in [
-        "psql mydb",
+        "psql",
         "ssh host",
-        "ssh host mytool",
-        "docker exec app mytool",
-        "bun run",
         "gh pr merge 1",
         "npm publish",
         "just deploy",
         "mytool ship",
-        "node -e 1",
         "bash",
         "sudo mytool",
-        "git fetch origin +main:main",
-        "touch infra/a",
         "cat .env",
         "touch .claude/x",
         "touch ~/other/.git/hooks/pre-commit",
@@ -180,11 +178,9 @@ fn a_script_is_covered_while_it_is_unchanged() {
     approve(&sandbox, "./src/run.sh");
     assert_decides(
         &sandbox,
-        "allow:grant.session ./src/run.sh --fast
-        allow:grant.session bash src/run.sh
-        allow:grant.session uv run python src/run.sh
-        allow:grant.session bun run src/run.sh
-        ask:shell.program_path sudo bash src/run.sh
+        "allow:grant.session ./src/run.sh | tail
+        ask:shell.program_path ./src/run.sh --fast
+        ask:shell.grave sudo ./src/run.sh
         ask:shell.program_path echo two > src/run.sh && ./src/run.sh",
     );
     sandbox.write("src/run.sh", "echo two\n");
@@ -202,7 +198,7 @@ fn running_a_skills_script_is_no_change_to_it() {
         assert_decides(
             &sandbox,
             &format!(
-                "allow:grant.session {command} again
+                "allow:grant.session {command}
                 ask:guard.protected {command} .claude/settings.json"
             ),
         );
@@ -265,11 +261,12 @@ fn a_read_opens_its_checkout_or_directory_and_never_a_home() {
     }
     assert_decides(
         &sandbox,
-        "ask:path.outside_repo cd ~/notes && make test
+        "allow:grant.session cd ~/notes && make test
+        ask:path.outside_repo cd ~/notes && make test lint
         allow:grant.session cat ~/.claude/projects/other/b.jsonl
         ask:path.outside_repo cat ~/gone/a
         ask:path.outside_repo cat ~/.claude/settings.json
-        ask:path.outside_repo cd ~ && make test",
+        ask:path.outside_repo cd ~ && make test lint",
     );
 }
 

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context as _, Result, bail};
 use scout_decide::{Question, Rules, decide};
 use scout_engine::{Cause, Context, Grant, JudgedEffect, PolicyEntry, Span, Verdict};
+use scout_engine::{Stake, stake_of_listing};
 use scout_policy::{Effective, Key, Layer, Mode};
 use scout_proto::Decision;
 use scout_proto::call::{Action, Call, READ_TOOL, WRITE_TOOL};
@@ -194,9 +195,19 @@ fn print_remedies(verdict: &Verdict, policy: &Effective) {
             quoted(&remedy.value),
             remedy.key
         )),
-        (Some(remedy), _) => Some(format!("add {} to {}", quoted(&remedy.value), remedy.key)),
+        (Some(remedy), _) => Some(format!(
+            "add {} to {}{}",
+            quoted(&remedy.value),
+            remedy.key,
+            what_it_covers(remedy)
+        )),
         (None, Some(rule)) => Some(format!("remove {}", located(rule, "from", policy))),
-        (None, None) if matches!(effect.cause, Cause::ActingFlag | Cause::InlineCode) => {
+        (None, None)
+            if matches!(
+                effect.cause,
+                Cause::ActingFlag | Cause::ChangesElsewhere | Cause::InlineCode
+            ) =>
+        {
             Some(format!(
                 "list a pattern that spells out {} in {}",
                 quoted(&effect.subject),
@@ -211,6 +222,12 @@ fn print_remedies(verdict: &Verdict, policy: &Effective) {
             .objections()
             .filter(|effect| effect.decision == verdict.decision)
     };
+    if deciding().any(|effect| effect.cause == Cause::Grave) {
+        return say!(
+            "\nNo rule is advised: this use is grave, so a person should decide each time. Only a \
+            listed pattern that spells it would cover it."
+        );
+    }
     if let Some(fixed) = deciding().find(|effect| change(effect).is_none()) {
         return say!(
             "\nNo line of the policy would allow this call: `{}` always applies.",
@@ -227,6 +244,17 @@ fn print_remedies(verdict: &Verdict, policy: &Effective) {
         .all(|effect| effect.cause == Cause::Unlisted && effect.decision == Decision::Ask);
     if !changes.is_empty() && is_only_unlisted && policy.policy().personal_rules {
         say!("To allow it for yourself alone, see `frontier-scout allow --help`.");
+    }
+}
+
+/// What a person should know of a command before listing it.
+fn what_it_covers(remedy: &PolicyEntry) -> String {
+    if remedy.key != Key::AllowedShellCommands {
+        return String::new();
+    }
+    match stake_of_listing(&remedy.value) {
+        Stake::Works | Stake::Unknown => String::new(),
+        stake => format!(" (what that covers {})", stake.words()),
     }
 }
 

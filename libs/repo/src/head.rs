@@ -55,11 +55,18 @@ impl Checkout {
 
     /// Whether there is a local branch of this name, and it is no alias of another.
     pub fn has_branch(&self, branch: &str) -> bool {
-        let name = format!("refs/heads/{branch}");
-        let exists = self.common_dir.join(&name).is_file()
-            || self.packed_ref(&name).is_some()
-            || reftable::commit(self, &name).is_ok_and(|found| found.is_some());
-        exists && !self.is_branch_alias(branch)
+        self.has_ref(&format!("refs/heads/{branch}")) && !self.is_branch_alias(branch)
+    }
+
+    /// Whether there is a tag of this name.
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.has_ref(&format!("refs/tags/{tag}"))
+    }
+
+    fn has_ref(&self, name: &str) -> bool {
+        self.common_dir.join(name).is_file()
+            || self.packed_ref(name).is_some()
+            || reftable::commit(self, name).is_ok_and(|found| found.is_some())
     }
 
     /// Whether the branch is a symbolic ref, as an old `master` may be for `main`. One that git

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use scout_engine::{Stake, stake_of_listing};
 use scout_policy::layers::edit;
 use scout_policy::{Key, LoadedPolicy};
 use scout_proto::Agent;
@@ -73,6 +74,19 @@ pub(super) fn check(rules: &[(Key, String)]) -> Result<()> {
     for warning in scout_engine::lint(&loaded, action_of) {
         ensure!(!warning.never_applies(), "{}", warning.message);
         output::warn(warning.message);
+    }
+    for (_, item) in rules
+        .iter()
+        .filter(|(key, _)| *key == Key::AllowedShellCommands)
+    {
+        let stake = stake_of_listing(item);
+        // The lint has warned of one that runs anything.
+        if stake > Stake::Unknown && stake != Stake::RunsAnything {
+            output::warn(format!(
+                "`{item}` {}, and will run unprompted",
+                stake.words()
+            ));
+        }
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use scout_engine::{Cause, JudgedEffect, Stake, Verdict, stake_of_listing};
+use scout_engine::{Cause, Effect, JudgedEffect, Stake, Verdict, stake_of_listing};
 use scout_proto::call::Action;
 use scout_redact::{REDACTED, redact, steers_a_terminal};
 
@@ -80,6 +80,9 @@ impl Prompt {
                 (Cause::OutsideRepo, READABLE) => path(READABLE, &remedy.value),
                 _ => None,
             });
+            if let (Effect::Run(run), Cause::Grave) = (&effect.effect, effect.cause) {
+                prompt.risky.push(run.pattern());
+            }
             is_curable &= need.is_some();
             prompt.needs.extend(need);
         }
@@ -107,10 +110,11 @@ impl Prompt {
             .iter()
             .filter(|word| !word.contains(['/', '.', '"', '\'']))
             .chain([&remedy]);
+        // Where a program's file vouches for a pattern, its words need no guessing at.
+        let is_unknown = stake_of_listing(remedy) == Stake::Unknown;
         if is_risky(remedy)
             || runs_unknown_code(remedy)
-            || may_run_a_hazard
-            || words.any(|word| is_alarming(word))
+            || (is_unknown && (may_run_a_hazard || words.any(|word| is_alarming(word))))
         {
             self.risky.push(remedy.to_owned());
             return None;

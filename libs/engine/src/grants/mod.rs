@@ -1,17 +1,21 @@
 //! Grants: what a person's yes at a prompt covers for the rest of the session.
 //!
-//! A call is judged by the policy first. A grant then lifts single objections, and only those of
-//! the few causes that `needs` knows, so nothing that it leaves out can be got round.
+//! A call is judged by the policy first, and a grant then lifts single objections. `needs` says which
+//! grants an objection needs. For a run that goes by its stake (`repeats`), and for a path by where
+//! it lies (`places`).
 
 mod needs;
 mod places;
-mod programs;
+mod repeats;
+
+pub(crate) use repeats::{Raised, Raisers, Repeat, SameCall};
 
 use std::fmt::{self, Display, Formatter};
 use std::path::{Path, PathBuf};
 
+use scout_policy::Key;
 use scout_proto::Decision;
-use scout_proto::call::Call;
+use scout_proto::call::{Action, Call};
 use scout_proto::state::GRANTS_FILE;
 use scout_redact::in_backticks;
 use scout_repo::files::{MAX_SETTINGS_BYTES, read_limited};
@@ -25,12 +29,30 @@ use crate::{Cause, Context, Effect, Engine, JudgedEffect, Lift, Verdict};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "covers", rename_all = "snake_case")]
 pub enum Grant {
-    /// An unlisted command with this narrowest pattern. Its arguments are still judged.
-    Command { pattern: String },
+    /// One subcommand, with its arguments still judged.
+    Command {
+        /// The program and the subcommand.
+        pattern: String,
+        /// The flags, operands and variables that pick what it works on.
+        #[serde(default)]
+        target: Vec<String>,
+    },
+    /// All that one program only reads.
+    Reads {
+        /// The program, after any runner that starts it.
+        program: String,
+        /// The flags, operands and variables that pick what it reads.
+        target: Vec<String>,
+    },
+    /// One run with the same words, variables, directory and input.
+    SameCall {
+        /// The SHA-256 of all that, and of each file that it runs.
+        digest: String,
+        /// Whether it runs any file.
+        runs_files: bool,
+    },
     /// An unlisted tool.
     Tool { name: String },
-    /// A script, while its contents have this SHA-256.
-    Script { path: PathBuf, digest: String },
     /// Plain pushes of one unprotected branch to one remote.
     Push { remote: String, branch: String },
     /// Requests that only read from one host.
@@ -80,10 +102,19 @@ impl Engine {
 
         let held = held();
         let all = effects.clone();
+        let text = match &call.action {
+            Action::Shell { command, .. } => command.as_str(),
+            _ => "",
+        };
+        let asking = needs::Asking {
+            text,
+            effects: &all,
+            context,
+        };
         let may_be_lifted =
             |judged: &&mut JudgedEffect| policy.remember_approvals && judged.yields_to(Lift::Grant);
         for judged in effects.iter_mut().filter(may_be_lifted) {
-            let needed = needs::grants_for(judged, &all, context);
+            let needed = asking.grants_for(judged).unwrap_or_default();
             let mut is_lifted = !needed.is_empty();
             let mut covering = Vec::new();
             for grant in needed {
@@ -104,6 +135,7 @@ impl Engine {
                 judged.layer = None;
                 judged.rule = None;
                 judged.remedy = None;
+                judged.says = None;
             }
         }
         let decided = Judge::new(self, context).verdict(effects);
@@ -136,7 +168,9 @@ impl Engine {
             .iter()
             .filter_map(|judged| match &judged.effect {
                 Effect::Run(invocation) if judged.cause == Cause::Unlisted => {
-                    Some(invocation.pattern())
+                    let remedy = judged.remedy.as_ref();
+                    let remedy = remedy.filter(|it| it.key == Key::AllowedShellCommands);
+                    Some(remedy.map_or_else(|| invocation.pattern(), |it| it.value.clone()))
                 }
                 _ => None,
             })
@@ -176,7 +210,10 @@ impl Grant {
                 },
                 Self::Reading { place: inside, .. },
             ) => inside.starts_with(place),
-            (Self::Running { root }, Self::Running { root: inside }) => inside.starts_with(root),
+            (
+                Self::Running { root },
+                Self::Running { root: inside } | Self::Reading { place: inside, .. },
+            ) => inside.starts_with(root),
             _ => self == needed,
         }
     }
@@ -186,15 +223,27 @@ impl Grant {
 impl Display for Grant {
     fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
         let quoted = |path: &PathBuf| in_backticks(&path.to_string_lossy());
+        let on = |target: &[String]| match target {
+            [] => String::new(),
+            _ => format!(" with {}", in_backticks(&target.join(" "))),
+        };
         match self {
-            Self::Command { pattern: name } | Self::Tool { name } => {
-                formatter.write_str(&in_backticks(name))
+            Self::Tool { name } => formatter.write_str(&in_backticks(name)),
+            Self::Command { pattern, target } => {
+                write!(formatter, "{}{}", in_backticks(pattern), on(target))
             }
-            Self::Script { path, .. } => write!(
-                formatter,
-                "the script {} while it is unchanged",
-                quoted(path)
-            ),
+            Self::Reads { program, target } => {
+                write!(
+                    formatter,
+                    "reads by {}{}",
+                    in_backticks(program),
+                    on(target)
+                )
+            }
+            Self::SameCall {
+                runs_files: true, ..
+            } => formatter.write_str("the same command while the files that it runs are unchanged"),
+            Self::SameCall { .. } => formatter.write_str("the same command"),
             Self::Reading {
                 place,
                 is_directory: true,

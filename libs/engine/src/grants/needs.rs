@@ -2,94 +2,121 @@
 
 use scout_proto::Decision;
 
-use super::{Grant, places, programs};
-use crate::programs::stakes::listing::stake_of_words;
-use crate::{Cause, Context, Effect, JudgedEffect, Stake, Target};
+use super::{Grant, Repeat, places};
+use crate::{Cause, Context, Effect, JudgedEffect, Target};
 
-/// The grants that together lift `objection`. Empty when none may. `all` are the call's effects.
-pub(super) fn grants_for(
-    objection: &JudgedEffect,
-    all: &[JudgedEffect],
-    context: &Context,
-) -> Vec<Grant> {
-    let grant = match (&objection.effect, objection.cause) {
-        (Effect::Run(invocation), Cause::Unlisted | Cause::ProgramByPath) => {
-            if is_out_of_the_ordinary(objection, all) {
-                return Vec::new();
-            }
-            if invocation.words.iter().take(2).eq(["git", "push"]) {
-                return pushes(all).unwrap_or_default();
-            }
-            programs::grant_for(invocation, objection.cause, all)
-        }
-        (Effect::Request(request), Cause::Unlisted | Cause::Network) => {
-            request.fetch.as_ref().map(|fetch| Grant::Get {
-                host: fetch.host.clone(),
-                port: fetch.port,
-            })
-        }
-        (Effect::Tool(name), Cause::Unlisted) if all.len() == 1 => {
-            Some(Grant::Tool { name: name.clone() })
-        }
-        (
-            Effect::Read(Target::Path(place)) | Effect::List(Target::Path(place)),
-            Cause::OutsideRepo,
-        ) => {
-            let is_listing = matches!(objection.effect, Effect::List(_));
-            places::reading(&place.absolute, is_listing, context)
-        }
-        (Effect::Enter(Target::Path(directory)), Cause::OutsideRepo) => {
-            places::running(&directory.absolute, context)
-        }
-        (Effect::Write(Target::Path(file)), Cause::OutOfScope | Cause::OutsideRepo) => {
-            places::writing(&file.absolute)
-        }
-        _ => None,
-    };
-    grant.into_iter().collect()
+/// A call that raises objections more often than this gets no grant for its commands.
+const MAX_RAISED: usize = 64;
+
+/// A call that would ask, with all of its effects.
+pub(super) struct Asking<'a> {
+    /// Its command, if it has one.
+    pub text: &'a str,
+    pub effects: &'a [JudgedEffect],
+    pub context: &'a Context,
 }
 
-/// A grant for each branch that the call pushes. None unless all are plain pushes of unprotected
-/// branches.
-fn pushes(all: &[JudgedEffect]) -> Option<Vec<Grant>> {
-    let mut grants = Vec::new();
-    for judged in all {
-        let Effect::Push(push) = &judged.effect else {
-            continue;
+impl Asking<'_> {
+    /// The grants that together lift `objection`. None when none may.
+    pub(super) fn grants_for(&self, objection: &JudgedEffect) -> Option<Vec<Grant>> {
+        let context = self.context;
+        let grant = match (&objection.effect, objection.cause) {
+            (Effect::Run(run), Cause::Unlisted) if run.words.iter().take(2).eq(["git", "push"]) => {
+                let is_ordinary = !self.is_part_of_grave_run(objection);
+                let pushes = self.plain_pushes().filter(|_| is_ordinary);
+                return pushes.or_else(|| self.for_each_run(objection, |_| None));
+            }
+            (Effect::Run(_), Cause::Unlisted | Cause::ChangesElsewhere) => {
+                return self.for_each_run(objection, |run| run.wider.clone());
+            }
+            (Effect::Run(_) | Effect::Pass(_), _) => return self.for_each_run(objection, |_| None),
+            (Effect::Enter(Target::Path(directory)), Cause::OutsideRepo) => {
+                let directory = &directory.absolute;
+                return self.for_each_run(objection, |run| {
+                    let running = places::running(directory, context)?;
+                    match run.only_looks {
+                        true => places::reading(directory, true, context),
+                        false => Some(running),
+                    }
+                });
+            }
+            (Effect::Request(request), Cause::Unlisted | Cause::Network) => {
+                request.fetch.as_ref().map(|fetch| Grant::Get {
+                    host: fetch.host.clone(),
+                    port: fetch.port,
+                })
+            }
+            (Effect::Tool(name), Cause::Unlisted) if self.effects.len() == 1 => {
+                Some(Grant::Tool { name: name.clone() })
+            }
+            (
+                Effect::Read(Target::Path(place)) | Effect::List(Target::Path(place)),
+                Cause::OutsideRepo,
+            ) => {
+                let is_listing = matches!(objection.effect, Effect::List(_));
+                places::reading(&place.absolute, is_listing, context)
+            }
+            (
+                Effect::Write(Target::Path(file)),
+                Cause::OutOfScope | Cause::OutsideRepo | Cause::Protected,
+            ) => places::writing(file, context),
+            _ => None,
         };
-        if !push.is_plain || judged.decision != Decision::Allow {
+        grant.map(|grant| vec![grant])
+    }
+
+    /// A grant for each run that raises the objection: its `wider` one, or else the same call.
+    fn for_each_run(
+        &self,
+        objection: &JudgedEffect,
+        wider: impl Fn(&Repeat) -> Option<Grant>,
+    ) -> Option<Vec<Grant>> {
+        let raised: usize = self.effects.iter().map(|it| it.raisers.len()).sum();
+        if objection.raisers.is_empty()
+            || raised > MAX_RAISED
+            || self.is_part_of_grave_run(objection)
+        {
             return None;
         }
-        grants.push(Grant::Push {
-            remote: push.remote.clone()?,
-            branch: push.branch.clone()?,
-        });
-    }
-    Some(grants)
-}
-
-/// Whether the same command is also objected to for inline code, an acting flag or the like,
-/// or is started by a program such as `sudo`.
-fn is_out_of_the_ordinary(run: &JudgedEffect, all: &[JudgedEffect]) -> bool {
-    all.iter().any(|other| {
-        let is_unusual = matches!(
-            other.cause,
-            Cause::InlineCode | Cause::ActingFlag | Cause::UnknownFlag | Cause::AlwaysAskCommand
-        );
-        let is_general_runner = match &other.effect {
-            Effect::Run(outer) if other.cause == Cause::Unlisted && other.effect != run.effect => {
-                stake_of_words(&outer.words) == Stake::RunsAnything
-            }
-            _ => false,
+        let grant = |run: &Repeat| {
+            wider(run).or_else(|| run.same_call.as_ref()?.grant(self.text, self.effects))
         };
-        (is_unusual || is_general_runner) && is_part_of(other, run)
-    })
-}
+        let raisers = objection.raisers.iter();
+        raisers.map(|run| grant(run.as_deref()?)).collect()
+    }
 
-/// Whether an effect comes from the text of this run. Without a place in the text, it may.
-fn is_part_of(effect: &JudgedEffect, run: &JudgedEffect) -> bool {
-    match (effect.span, run.span) {
-        (Some(part), Some(whole)) => part.start < whole.end && whole.start < part.end,
-        _ => true,
+    /// A grant for each branch that the call pushes. None unless all are plain pushes of unprotected
+    /// branches, and there is one.
+    fn plain_pushes(&self) -> Option<Vec<Grant>> {
+        let mut grants = Vec::new();
+        for judged in self.effects {
+            let Effect::Push(push) = &judged.effect else {
+                continue;
+            };
+            if !push.is_plain || judged.decision != Decision::Allow {
+                return None;
+            }
+            grants.push(Grant::Push {
+                remote: push.remote.clone()?,
+                branch: push.branch.clone()?,
+            });
+        }
+        Some(grants).filter(|grants| !grants.is_empty())
+    }
+
+    /// Whether the same command does something that a person must decide each time.
+    fn is_part_of_grave_run(&self, objection: &JudgedEffect) -> bool {
+        self.effects.iter().any(|other| {
+            let is_grave = matches!(
+                other.cause,
+                Cause::Grave
+                    | Cause::AlwaysAskCommand
+                    | Cause::ProtectedBranch
+                    | Cause::UnknownValue
+            );
+            // An effect without a place in the text may come from anywhere.
+            let spans = other.span.zip(objection.span);
+            is_grave && spans.is_none_or(|(a, b)| a.start < b.end && b.start < a.end)
+        })
     }
 }

@@ -7,8 +7,8 @@ use scout_redact::is_secret_name;
 use scout_sys::OsBytes;
 
 use super::Grant;
-use crate::Context;
 use crate::list::has;
+use crate::{Context, Location};
 
 /// Each directory in one of these is a home or a whole disk, wherever it is mounted.
 const HOLDS_HOMES_OR_DISKS: &str = "home homes media mnt users volumes";
@@ -32,6 +32,21 @@ const SHARED_BY_PROGRAMS: [&str; 6] = [
     "library",
     "library/application support",
     "library/keychains",
+];
+
+/// Files that a shell runs when it starts or enters a directory, wherever they lie.
+const START_UP_FILES: &str = ".bash_aliases .bash_login .bash_logout .bash_profile .bashrc .cshrc \
+    .envrc .kshrc .profile .tcshrc .zlogin .zlogout .zprofile .zshenv .zshrc config.fish config.nu \
+    env.nu microsoft.powershell_profile.ps1 profile.ps1";
+/// Directories in a home whose files are run at a login, or decide who may log in.
+const START_UP_DIRECTORIES: [&str; 7] = [
+    ".bashrc.d",
+    ".config/autostart",
+    ".config/fish",
+    ".config/systemd",
+    ".oh-my-zsh",
+    ".ssh",
+    "library/launchagents",
 ];
 
 /// The grant for reading `path`: its checkout, or else its directory, or else the file alone.
@@ -89,17 +104,41 @@ fn checkout_holding(directory: &Path, context: &Context) -> Option<PathBuf> {
     may_open(root, context).then(|| root.to_owned())
 }
 
-/// The grant for writing one file. A secret, or what controls a guard or git elsewhere, has none.
-pub(super) fn writing(file: &Path) -> Option<Grant> {
-    let is_control_file = Scope::always_protected(file.as_os_str().as_bytes()).is_some();
-    (!is_control_file && !is_secret_name(file)).then(|| Grant::Writing {
-        file: file.to_owned(),
-    })
+/// The grant for writing one file. A secret has none, nor has what controls a guard, git or a shell.
+pub(super) fn writing(location: &Location, context: &Context) -> Option<Grant> {
+    let file = &location.absolute;
+    let is_control_file =
+        Scope::always_protected(location.short().as_os_str().as_bytes()).is_some();
+    (!is_control_file && !is_secret_name(file) && !is_run_at_start_up(location, context))
+        .then(|| Grant::Writing { file: file.clone() })
+}
+
+fn is_run_at_start_up(location: &Location, context: &Context) -> bool {
+    let file = folded(&location.absolute);
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let home = home_of(context);
+    let in_home = home.and_then(|home| Some(file.strip_prefix(home).ok()?.to_owned()));
+    let is_users = in_home.is_some_and(|rest| {
+        let is_hidden_at_top = name.starts_with('.') && rest == Path::new(&*name);
+        is_hidden_at_top || START_UP_DIRECTORIES.iter().any(|it| rest.starts_with(it))
+    });
+    let is_the_systems = file.starts_with("/etc") || file.starts_with("/private/etc");
+    has(START_UP_FILES, &name) || (location.relative.is_none() && (is_users || is_the_systems))
+}
+
+fn folded(path: &Path) -> PathBuf {
+    PathBuf::from(Scope::fold(&path.to_string_lossy()))
+}
+
+fn home_of(context: &Context) -> Option<PathBuf> {
+    let home = context.home.as_ref()?;
+    Some(folded(
+        &scout_sys::files::canonical(home).unwrap_or_else(|_| home.clone()),
+    ))
 }
 
 /// Never a home, a parent of one, the root of a hidden directory, or a place of the system's.
 fn may_open(directory: &Path, context: &Context) -> bool {
-    let folded = |path: &Path| PathBuf::from(Scope::fold(&path.to_string_lossy()));
     let directory = folded(directory);
     let names: Vec<_> = directory
         .iter()
@@ -109,10 +148,7 @@ fn may_open(directory: &Path, context: &Context) -> bool {
     let [.., parent, name] = names.as_slice() else {
         return false;
     };
-    let home = context
-        .home
-        .as_ref()
-        .map(|home| folded(&home.canonicalize().unwrap_or_else(|_| home.clone())));
+    let home = home_of(context);
     let holds_own_home = home
         .as_ref()
         .is_some_and(|home| home.starts_with(&directory));

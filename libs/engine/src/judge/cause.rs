@@ -27,6 +27,8 @@ pub enum Cause {
     ProgramByPath,
     InlineCode,
     ActingFlag,
+    /// A use that changes something on another machine, and that no listed pattern spells.
+    ChangesElsewhere,
     Environment,
     Network,
     AmbiguousServer,
@@ -35,6 +37,8 @@ pub enum Cause {
     OutsideRepo,
     Directory,
     Unsandboxed,
+    /// A use that destroys, publishes, reveals a secret, skips a check or raises privilege.
+    Grave,
     AlwaysAskTool,
     AlwaysAskCommand,
     ProtectedBranch,
@@ -76,6 +80,8 @@ impl Cause {
             Self::ProgramByPath => RuleId::ShellProgramPath,
             Self::InlineCode => RuleId::ShellInlineCode,
             Self::ActingFlag => RuleId::ShellActingFlag,
+            Self::ChangesElsewhere => RuleId::ShellChangesElsewhere,
+            Self::Grave => RuleId::ShellGrave,
             Self::Environment => RuleId::ShellEnvironment,
             Self::Network => RuleId::GateNetwork,
             Self::AmbiguousServer => RuleId::McpAmbiguous,
@@ -124,6 +130,8 @@ impl Cause {
             | Self::ProgramByPath
             | Self::InlineCode
             | Self::ActingFlag
+            | Self::ChangesElsewhere
+            | Self::Grave
             | Self::Environment
             | Self::Network
             | Self::AmbiguousServer
@@ -158,7 +166,7 @@ impl Cause {
     pub(crate) fn counts_in_possible_commands(self) -> bool {
         matches!(
             self,
-            Self::Limit | Self::AlwaysAskCommand | Self::ProtectedBranch
+            Self::Limit | Self::Grave | Self::AlwaysAskCommand | Self::ProtectedBranch
         ) || self.decision() == Decision::Deny
     }
 
@@ -183,6 +191,7 @@ impl Cause {
             Self::ProgramByPath => 110,
             Self::InlineCode => 120,
             Self::ActingFlag => 130,
+            Self::ChangesElsewhere => 135,
             Self::Environment => 140,
             Self::Network => 150,
             Self::AmbiguousServer => 160,
@@ -191,6 +200,7 @@ impl Cause {
             Self::OutsideRepo => 180,
             Self::Directory => 190,
             Self::Unsandboxed => 200,
+            Self::Grave => 201,
             Self::AlwaysAskTool => 202,
             Self::AlwaysAskCommand => 204,
             Self::ProtectedBranch => 206,
@@ -239,9 +249,9 @@ impl Cause {
             Self::InlineCode => {
                 "runs code that cannot be checked, which can do anything that you can."
             }
-            Self::ActingFlag => {
-                "can run, write, publish or discard more than the plain command does."
-            }
+            Self::ActingFlag => "does more than the plain command does.",
+            Self::ChangesElsewhere => "can change something on another machine.",
+            Self::Grave => "can do something that cannot be taken back.",
             Self::Environment => "can change what later commands run or mean.",
             Self::Network => "needs approval under the `network` gate.",
             Self::AmbiguousServer => {

@@ -130,8 +130,8 @@ pub struct Push {
     pub remote: Option<String>,
     /// The branch on the remote. None where it could be any.
     pub branch: Option<String>,
-    /// The push goes from this session's checkout to a remote by its name, and neither forces,
-    /// deletes nor has any flag but `-q`, `-u` and `-v`.
+    /// The push goes from this session's checkout to a remote by its name, keeps the branch's name,
+    /// and neither forces, deletes nor has any flag but `-q`, `-u` and `-v`.
     pub is_plain: bool,
 }
 

@@ -36,12 +36,16 @@ impl JudgedEffect {
             Cause::OutsideRepo if is_write => &[Grant],
             Cause::OutsideRepo => &[PersonalRule, Grant, OwnRules],
             Cause::Network => &[PersonalRule, Grant],
-            Cause::OutOfScope => &[Grant],
-            Cause::McpServer => &[PersonalRule, OwnRules],
-            Cause::UnknownValue
+            Cause::OutOfScope
+            | Cause::Protected
             | Cause::UnknownFlag
             | Cause::InlineCode
-            | Cause::ActingFlag
+            | Cause::ActingFlag => &[Grant],
+            // A personal rule lifts these only by spelling the use.
+            Cause::ChangesElsewhere => &[PersonalRule, Grant],
+            Cause::Grave => &[PersonalRule],
+            Cause::McpServer => &[PersonalRule, OwnRules],
+            Cause::UnknownValue
             | Cause::Environment
             | Cause::AmbiguousServer
             | Cause::OutsideTask
@@ -52,7 +56,6 @@ impl JudgedEffect {
             | Cause::ProtectedBranch
             | Cause::NoCopy
             | Cause::Discards
-            | Cause::Protected
             | Cause::Secret
             | Cause::SelfProtection
             | Cause::Syntax

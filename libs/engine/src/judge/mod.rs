@@ -38,6 +38,7 @@ pub(crate) use progress::{BranchSwitch, Judging, Progress};
 pub(crate) use ruling::Ruling;
 pub use verdict::{JudgedEffect, PolicyEntry, Span, Verdict};
 
+use crate::grants::Raised;
 use crate::judge::limits::Limit;
 use crate::judge::paths::{Disk, Places};
 use crate::judge::rules::Rules;
@@ -58,6 +59,7 @@ pub(crate) struct Judge<'a> {
     pub writes: BTreeSet<String>,
     pub reads: BTreeSet<String>,
     pub checks: CheckRuns,
+    pub raised: Raised,
     pub upkeep: upkeep::Upkeep,
     pub effective: &'a Effective,
     pub disposal: Disposal,
@@ -83,6 +85,7 @@ impl<'a> Judge<'a> {
             writes: BTreeSet::new(),
             reads: BTreeSet::new(),
             checks: CheckRuns::default(),
+            raised: Raised::default(),
             upkeep: upkeep::Upkeep::default(),
             effective: &engine.effective,
             disposal: Disposal::default(),
@@ -101,6 +104,7 @@ impl<'a> Judge<'a> {
             return;
         }
         self.upkeep.note(&ruling);
+        self.raised.push(ruling.cause, &ruling.effect);
         if self.seen.insert((ruling.cause, ruling.effect.clone())) {
             self.rulings.push((ruling, span.into()));
         }
@@ -135,6 +139,11 @@ impl<'a> Judge<'a> {
             .into_iter()
             .map(|(ruling, span)| self.judged(ruling, span))
             .collect();
+        let mut raisers = mem::take(&mut self.raised).by_objection();
+        for judged in effects.iter_mut().filter(|it| !it.cause.allows()) {
+            let objection = (judged.cause, judged.effect.clone());
+            judged.raisers = raisers.remove(&objection).unwrap_or_default();
+        }
         for objection in carried {
             if !self
                 .seen
@@ -217,7 +226,8 @@ impl<'a> Judge<'a> {
             cause: ruling.cause,
             rule: ruling.rule,
             remedy: ruling.remedy,
-            says: ruling.says,
+            says: ruling.says.filter(|_| !is_denied_as_unlisted),
+            raisers: Vec::new(),
             span,
         };
         judged.layer = layers::layer_of(self.effective, &judged);

@@ -53,6 +53,8 @@ pub(crate) struct Branches {
     pub are_unknown: bool,
     /// An earlier stage of this pipeline pushes the current branch.
     pub is_pushed_upstream: bool,
+    /// The command may have made a tag, which the files do not show yet.
+    pub may_have_tagged: bool,
 }
 
 /// A command that may change which branch is checked out.
@@ -65,12 +67,14 @@ pub(crate) enum BranchSwitch {
     Unknown,
 }
 
-/// What becomes of the standard input of the loop being judged.
+/// What becomes of the standard input of the call, or of the loop being judged.
 #[derive(Default)]
 pub(crate) struct Input {
     /// Whether the command being judged reads from a pipe inside the loop instead.
     pub is_replaced: bool,
     pub may_be_read: bool,
+    /// The call has put no file on any command's input so far.
+    pub is_left_alone: bool,
 }
 
 impl Input {

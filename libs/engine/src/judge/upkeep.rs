@@ -24,7 +24,11 @@ impl Upkeep {
             Effect::Write(_) | Effect::Tree(_) | Effect::Unknown(_) => true,
             Effect::Run(_) => matches!(
                 ruling.cause,
-                Cause::InlineCode | Cause::Environment | Cause::UnknownValue | Cause::ActingFlag
+                Cause::InlineCode
+                    | Cause::Environment
+                    | Cause::UnknownValue
+                    | Cause::ActingFlag
+                    | Cause::Grave
             ),
             _ => false,
         };

@@ -1,5 +1,6 @@
 //! The engine's answer. Its text comes from the call, so redact it before it is stored or shown.
 
+use crate::grants::Raisers;
 use crate::{Cause, Effect, EffectKind, GitPart, Lift};
 use scout_policy::{Key, Layer};
 use scout_proto::Decision;
@@ -107,6 +108,9 @@ pub struct JudgedEffect {
     /// What is at stake, in words that follow the subject, where the cause alone does not say.
     #[serde(skip)]
     pub says: Option<&'static str>,
+    /// The runs that raise this objection, for the grants that could lift it.
+    #[serde(skip)]
+    pub(crate) raisers: Raisers,
     pub span: Option<Span>,
 }
 

@@ -52,6 +52,7 @@ pub(crate) fn judge_command(judge: &mut Judge, text: &str, directory: Option<&st
     let start = judge.context.cwd.join(directory.unwrap_or_default());
     let state = State::new(Directory::at(&judge.disk, &start));
     judge.progress = Progress::start(text);
+    judge.progress.input.is_left_alone = true;
     Shell::new(judge).script(&syntax::parse(text), state);
     judge.finish_command(text);
 }

@@ -67,6 +67,9 @@ impl Shell<'_, '_> {
             Target::Duplicate(source) => !matches!(source.bare(), Some("1" | "2" | "-")),
             _ => false,
         };
+        self.judge.progress.input.is_left_alone &=
+            !matches!(redirect.descriptor, Descriptor::Number(0))
+                || matches!(redirect.target, Target::Heredoc(_) | Target::HereString(_));
         let mut text = Value::unknown();
         match &redirect.target {
             Target::Heredoc(body) => {

@@ -38,8 +38,8 @@ fn spelling_does_not_matter() {
         deny:shell.blocked command eval x
         deny:shell.blocked builtin eval x
         ask:unlisted kubectl -n delete get pods
-        ask:unlisted npm run publish
-        ask:shell.acting_flag git push -o --force origin
+        ask:shell.grave npm run publish
+        ask:shell.grave git push -o --force origin
         ask:shell.program_path ./eval.sh
         allow git commit -m --force
         allow git log --grep 'git push --force'
@@ -252,9 +252,9 @@ fn an_alias_blocks_no_other_command() {
         deny:shell.blocked kubectl -n a delete pod/a ns/b
         deny:shell.blocked kubectl delete pods,ns --all
         deny:shell.blocked npm --unknown value isntall
-        ask:unlisted docker volume rm a
+        ask:shell.grave docker volume rm a
         allow docker container ls
-        ask:unlisted kubectl delete pod ns
+        ask:shell.grave kubectl delete pod ns
         ask:unlisted kubectl get ns
         ask:unlisted npm init
         ask:unlisted npm run install

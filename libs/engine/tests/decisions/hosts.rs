@@ -31,7 +31,7 @@ fn only_a_plain_read_of_an_allowed_host_passes() {
         ask:unlisted curl 'http://{other.test/,a}.example.com'
         ask:unlisted curl ftp.example.com
         ask:unlisted curl gopher://localhost:6379/_FLUSHALL
-        ask:unlisted curl -X DELETE localhost
+        ask:shell.grave curl -X DELETE localhost
         ask:unlisted curl -d a=b localhost
         ask:unlisted curl -T README.md localhost
         ask:unlisted curl -H @README.md localhost

@@ -10,6 +10,7 @@ mod disposables;
 mod every_agent;
 mod fixture;
 mod flow;
+mod grants;
 mod hosts;
 mod inline_python;
 mod limits;

@@ -42,7 +42,7 @@ fn copies_moves_and_links_are_judged_where_they_land() {
         ask:path.directory rm -r /tmp/missing
         ask:path.directory rmdir tests
         ask:path.directory chmod -R u+w src
-        ask:shell.acting_flag chmod u+s src/app.py
+        ask:shell.grave chmod u+s src/app.py
         ask:path.protected mkdir infra/x
         ask:path.directory mkdir -p .claude/../src/x
         ask:path.out_of_scope echo x > src/link-to-infra/../Makefile
@@ -145,7 +145,7 @@ fn the_guard_is_protected_whatever_the_policy_allows() {
         ask:guard.protected echo x > /tmp/repo/.git/config
         ask:guard.protected tool .claude/settings.json
         ask:guard.protected npx prettier --write frontier-scout.policy.json
-        ask:shell.acting_flag git config core.hooksPath x
+        ask:shell.grave git config core.hooksPath x
         ask:guard.protected git checkout HEAD~1 -- frontier-scout.policy.json
         ask:work.discarded git clean -fdx
         ask:guard.protected frontier-scout compile

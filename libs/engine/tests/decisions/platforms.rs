@@ -10,7 +10,7 @@ fn a_mode_that_looks_like_a_flag_leaves_every_operand_a_file() {
         "
         ask:guard.protected chmod -777 .claude
         ask:path.protected chmod -v -1 infra/main.tf src/app.py
-        ask:shell.acting_flag chmod +4755 src/app.py
+        ask:shell.grave chmod +4755 src/app.py
         allow chmod -022 src/app.py
         ",
     );

@@ -199,8 +199,9 @@ fn patterns_are_described_for_the_compiler() {
         ("curl", Stake::Connects),
         ("uv run python", Stake::RunsAnything),
         ("git checkout", Stake::Discards),
-        ("gh pr view", Stake::Unknown),
-        ("uv run pytest", Stake::Unknown),
+        ("gh pr view", Stake::Reads),
+        ("uv run pytest", Stake::Works),
+        ("just deploy", Stake::Publishes),
     ] {
         assert_eq!(stake_of_listing(pattern), stake, "{pattern}");
     }

@@ -1,6 +1,7 @@
 //! The examples in `libs/engine/programs/*.toml`.
 
 use crate::fixture::Fixture;
+use scout_engine::Cause;
 use scout_proto::Decision;
 use serde::Deserialize;
 use serde_json::json;
@@ -22,6 +23,7 @@ pub(crate) struct Examples {
     pub covered: Vec<String>,
     /// These ask even then.
     pub asks: Vec<String>,
+    /// So do these, and as grave uses.
     pub grave: Vec<String>,
 }
 
@@ -49,6 +51,16 @@ fn each_example_gets_its_decision() {
             (&examples.asks, &listed, Decision::Ask),
             (&examples.grave, &listed, Decision::Ask),
         ];
+        for command in examples.asks.iter().chain(&examples.grave) {
+            let verdict = listed.judge(command);
+            let is_grave = verdict.objections().any(|it| it.cause == Cause::Grave);
+            if is_grave != examples.grave.contains(command) {
+                wrong.push(format!(
+                    "{command}\n    is in the wrong list: {}",
+                    verdict.reason
+                ));
+            }
+        }
         for (commands, fixture, expected) in expectations {
             for command in commands {
                 let verdict = fixture.judge(command);

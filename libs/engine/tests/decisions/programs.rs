@@ -51,10 +51,10 @@ fn known_programs_need_no_listing() {
         ask:unlisted git branch -m x
         ask:unlisted git tag v1
         ask:unlisted git remote add a b
-        ask:unlisted git reflog expire --all
+        ask:shell.grave git reflog expire --all
         ask:unlisted git stash
         ask:unlisted git st
-        ask:unlisted deploy --version
+        ask:shell.grave deploy --version
         ask:shell.program_path /tmp/ls
         ask:shell.program_path bash src/app.py
         ask:shell.unknown_flag bash -i -c ls
@@ -112,7 +112,7 @@ fn a_listed_pattern_matches_past_harmless_options_only() {
         allow yarn workspace api test
         allow mvn -B -q -DskipTests -pl api package
         allow npx tsc --noEmit
-        ask:unlisted pnpm --filter test publish
+        ask:shell.grave pnpm --filter test publish
         ask:unlisted pnpm --unknown test
         ask:unlisted pnpm testing
         ask:shell.program_path /tmp/pnpm test
@@ -185,7 +185,7 @@ fn what_a_listed_program_writes_or_runs_is_still_judged() {
         ask:path.directory git rm -r src
         ask:path.out_of_scope git rm --cached --no-cached Makefile
         ask:path.protected git mv src/app.py infra
-        ask:shell.acting_flag git push --delete origin topic
+        ask:shell.grave git push --delete origin topic
         ask:shell.acting_flag git fetch --upload-pack=./x
         ask:shell.program_path git rebase --exec ./x
         ask:shell.acting_flag git -c core.pager=./x log

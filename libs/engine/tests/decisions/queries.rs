@@ -83,7 +83,7 @@ fn conda_and_mise_add_nothing_to_the_command_that_they_run() {
         "
         allow conda run --no-capture-output -n app pytest -q
         allow mise exec -- pytest
-        ask:unlisted conda run -n app deploy
+        ask:shell.grave conda run -n app deploy
         ask:unlisted conda run -p /tmp/env pytest
         ask:unlisted mise exec node@20 -- pytest
         ask:unlisted cd src && touch mise.toml && mise exec -- ls

@@ -25,6 +25,14 @@ pub(crate) struct Listed<'a> {
     pub is_personal: bool,
 }
 
+impl Listed<'_> {
+    /// The same rule, for the command that starts at this word.
+    pub(crate) fn after(self, start: usize) -> Self {
+        let reach = self.reach.saturating_sub(start);
+        Self { reach, ..self }
+    }
+}
+
 impl Prefixes {
     pub(crate) fn new<'a>(rules: impl Iterator<Item = &'a str>) -> Self {
         let mut nodes = vec![Node::default()];

@@ -147,6 +147,13 @@ pub(super) static NO_ROW: Program = Program {
     handler: None,
 };
 
+impl ProgramFile {
+    /// Whether it only stands in for the file of a program that has none.
+    pub(crate) fn is_missing(&self) -> bool {
+        std::ptr::eq(self, &NO_FILE)
+    }
+}
+
 impl Program {
     /// Whether it only stands in for a row that no file has.
     pub(crate) fn is_missing(&self) -> bool {
@@ -170,6 +177,12 @@ impl Program {
             .iter()
             .flat_map(|(role, names)| names.split(' ').map(move |name| (*role, name)));
         flags.filter(move |(_, name)| name.starts_with(prefix))
+    }
+}
+
+impl Risk {
+    pub(crate) const fn new(stake: Stake, says: &'static str) -> Self {
+        Self { stake, says }
     }
 }
 

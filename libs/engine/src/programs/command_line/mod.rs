@@ -179,6 +179,13 @@ impl<'a> CommandLine<'a> {
         matches!(self.words, [_, only] if only.exact().is_some_and(is_query))
     }
 
+    /// Whether a shell or an interpreter is given its code on the command line.
+    pub(crate) fn has_inline_code(&self) -> bool {
+        let is_code = |flag: &Flag| matches!(flag.role, Some(Role::Inline | Role::Script));
+        self.flags.iter().any(is_code)
+            || (self.program.handler == Some(Handler::Shell) && self.has_flag("-c"))
+    }
+
     pub(crate) fn has_flag(&self, names: &str) -> bool {
         self.flags.iter().any(|flag| has(names, &flag.name))
     }

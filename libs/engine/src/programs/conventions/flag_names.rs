@@ -28,6 +28,11 @@ pub(crate) fn names_output(flag: &str) -> bool {
     ends_bundle || has(OUTPUTS, &joined(flag))
 }
 
+/// Whether the directory that it names is deleted first, as vitest's for coverage is.
+pub(crate) fn empties(flag: &str) -> bool {
+    joined(flag).ends_with("reportsdirectory")
+}
+
 pub(crate) fn selects(flag: &str) -> bool {
     has(SELECTORS, &joined(flag))
 }

@@ -61,6 +61,7 @@ fn switch_of(run: &Run) -> Option<BranchSwitch> {
             return Some(plain_switch(run).unwrap_or(BranchSwitch::Unknown));
         }
         "git branch" => line.has_flag("-m -M -u --move --set-upstream-to"),
+        "git fetch" | "git pull" => line.flags.iter().any(|it| it.name.starts_with("--set")),
         "git rebase" => operands > 1 || line.has_flag("--root"),
         "git symbolic-ref" => operands > 1,
         name => {
@@ -76,6 +77,12 @@ fn switch_of(run: &Run) -> Option<BranchSwitch> {
         }
     };
     may_switch.then_some(BranchSwitch::Unknown)
+}
+
+/// Whether `git checkout NAME` switches branch. It does even where a file has that name too.
+pub(crate) fn only_switches(run: &Run) -> bool {
+    let has_separator = || run.line.words.iter().any(|word| word.text == "--");
+    run.line.name == "git checkout" && !has_separator() && plain_switch(run).is_some()
 }
 
 fn plain_switch(run: &Run) -> Option<BranchSwitch> {

@@ -4,6 +4,7 @@ use crate::judge::paths::{Access, Directory, Entry};
 use crate::judge::{Judge, Writing};
 use crate::programs::run::{Run, RunContext};
 use crate::programs::{CommandLine, Handler, Role};
+use crate::programs::{Risk, Stake};
 use crate::values::{Argument, Value};
 use crate::{Cause, Effect, Invocation, Target};
 use std::path::Path;
@@ -227,9 +228,9 @@ pub(super) fn change_mode(context: &mut RunContext, run: &Run) {
         let is_special =
             mode.text.contains(['s', 't']) || mode.text.split(',').any(has_special_bits);
         if mode.exact().is_none() || is_special {
-            context.judge.note(
-                Effect::Run(Invocation::with("chmod", mode.shown())),
-                Cause::ActingFlag,
+            context.at_stake(
+                Invocation::with("chmod", mode.shown()),
+                Risk::new(Stake::RaisesPrivilege, "can let a program run as its owner"),
                 mode.span,
             );
         }

@@ -132,9 +132,7 @@ fn find_term(
             .judge
             .note(Effect::Run(invocation), Cause::UnknownFlag, term.span),
         (Some(Role::Risky | Role::RiskyWithValue), _) => {
-            context
-                .judge
-                .note(Effect::Run(invocation), Cause::ActingFlag, term.span)
+            context.acts(invocation, "deletes the files that it finds", term.span)
         }
         (_, Some(value)) if value.may_split() => context.unknown_argument(value, run),
         (Some(role), Some(value)) => context.argument(role, value, run),

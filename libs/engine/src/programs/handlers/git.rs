@@ -3,14 +3,17 @@
 use crate::judge::Judging;
 use crate::judge::paths::{Access, Directory, Entry, could_name_secret};
 use crate::list::has;
-use crate::programs::Role;
 use crate::programs::run::{Run, RunContext};
+use crate::programs::{Risk, Role, Stake};
 use crate::values::{Argument, Known};
 use crate::{Cause, Effect, Invocation, Span, Target};
 use std::path::Path;
 
 const HARMLESS_KEYS: &str = "advice.detachedhead core.abbrev core.quotepath diff.algorithm \
     diff.noprefix diff.renames log.date log.decorate user.email user.name";
+
+/// Settings that switch off hooks, signing or the check of a server's certificate.
+const CHECKING_KEYS: &str = "commit.gpgsign core.hookspath http.sslverify";
 
 /// git takes any directory that holds a `HEAD` for a bare repository, and runs what its `config`
 /// names.
@@ -42,13 +45,26 @@ pub(super) fn git_config(context: &mut RunContext, run: &Run) {
             if operands
                 .iter()
                 .all(|word| !word.text.starts_with('-') && !word.may_hide_flag()) => {}
-        Some("edit") => context.judge.note(
-            Effect::run("git config edit"),
-            Cause::ActingFlag,
+        Some("edit") => context.acts(
+            Invocation::of("git config edit"),
+            "opens git's settings in an editor",
             run.site.span,
         ),
+        Some(_) if sets_a_check(run) => {
+            context.at_stake(Invocation::of("git config"), SKIPS_CHECK, run.site.span)
+        }
         _ => context.operands(run),
     }
+}
+
+const SKIPS_CHECK: Risk = Risk::new(Stake::SkipsCheck, "can switch off git's hooks or checks");
+
+fn sets_a_check(run: &Run) -> bool {
+    let operands = run.line.operands.iter();
+    let mut from_key =
+        operands.skip_while(|it| !has(CHECKING_KEYS, &it.argument.text.to_lowercase()));
+    let is_set = from_key.nth(1).is_some_and(|value| !run.spells(value.at));
+    is_set && !run.line.has_flag("--get --get-all --get-regexp")
 }
 
 pub(crate) fn git_setting(context: &mut RunContext, setting: &Argument, run: &Run) {
@@ -58,11 +74,14 @@ pub(crate) fn git_setting(context: &mut RunContext, setting: &Argument, run: &Ru
         || key.starts_with("color.")
         || (key == "core.pager" && matches!(value, "" | "cat"));
     if !is_harmless || setting.exact().is_none() {
-        context.judge.note(
-            Effect::Run(Invocation::with("git", "-c")),
-            Cause::ActingFlag,
-            setting.span,
-        );
+        let risk = match has(CHECKING_KEYS, &key) {
+            true => SKIPS_CHECK,
+            false => Risk::new(
+                Stake::Acts,
+                "changes a setting, which can name a program to run",
+            ),
+        };
+        context.at_stake(Invocation::with("git", "-c"), risk, setting.span);
     }
     let command = match value.strip_prefix('!') {
         None if key.starts_with("alias.") => format!("git {value}"),
@@ -96,7 +115,7 @@ pub(crate) fn git_operand(
                 .judge
                 .unknown_path(Access::Write, operand, operand.span)
         }
-        Role::Checkout if !exists && !is_path => {}
+        Role::Checkout if (!exists && !is_path) || super::branches::only_switches(run) => {}
         Role::Checkout | Role::Pathspec => context.judge.path(Access::Write, operand, directory),
         // With a path outside the repository, `git diff` compares plain files.
         _ if operand.known == Known::Exact

@@ -1,27 +1,20 @@
-//! Which requests of `gh api` only read.
+//! Which requests of `gh api` and `glab api` only read.
 
 use crate::list::has;
 use crate::programs::run::Run;
-use crate::programs::{CommandLine, Flag};
+use crate::programs::stakes::grave_words::risk_of_word;
+use crate::programs::{CommandLine, Flag, Risk, Stake};
 use crate::syntax::is_name_char;
 use crate::values::Argument;
 
 const METHOD: &str = "-X --method";
 const FIELDS: &str = "-f -F --field --raw-field";
 
-/// Whether the request may change something, or go to another host. A method that is named is
-/// judged as a flag's value.
-pub(crate) fn may_change(run: &Run) -> bool {
+/// What the request may change, unless it only reads. A method that is named is judged as a flag's
+/// value.
+pub(crate) fn change(run: &Run) -> Option<Risk> {
+    const CHANGES: Risk = Risk::new(Stake::Changes, "can change something on the server");
     let line = run.line;
-    let is_elsewhere =
-        |url: &str| url.contains("://") && !url.starts_with("https://api.github.com/");
-    if line
-        .operands
-        .iter()
-        .any(|endpoint| is_elsewhere(&endpoint.argument.text) && !run.spells(endpoint.at))
-    {
-        return true;
-    }
     let unspelt = |names: &'static str| {
         line.flags
             .iter()
@@ -30,10 +23,22 @@ pub(crate) fn may_change(run: &Run) -> bool {
     let has_body_file = unspelt("--input").next().is_some();
     let mut fields = unspelt(FIELDS).filter_map(|flag| flag.value.as_ref());
     if is_graphql(line) {
-        return has_body_file || fields.any(may_be_mutation);
+        let mutation = fields.find(|field| may_be_mutation(field));
+        let grave = mutation.and_then(|field| grave_mutation(&field.text));
+        return grave.or((has_body_file || mutation.is_some()).then_some(CHANGES));
     }
     // With a field or a body, the method is POST unless another is named.
-    !line.has_flag(METHOD) && (has_body_file || fields.next().is_some())
+    (!line.has_flag(METHOD) && (has_body_file || fields.next().is_some())).then_some(CHANGES)
+}
+
+/// A mutation is named by its verb, as in `deleteRef(input: …)`.
+fn grave_mutation(document: &str) -> Option<Risk> {
+    let heads = document.split('(').map(str::trim_end);
+    let mut names = heads.filter_map(|head| head.rsplit(|next| !is_name_char(next)).next());
+    names.find_map(|name| match name.split(char::is_uppercase).next()? {
+        "merge" => Some(Risk::new(Stake::Publishes, "merges on the server")),
+        verb => risk_of_word(verb),
+    })
 }
 
 /// A query is sent by POST too, so that method says nothing there.
@@ -42,7 +47,7 @@ pub(crate) fn posts_to_graphql(line: &CommandLine, flag: &Flag) -> bool {
         .value
         .as_ref()
         .is_some_and(|method| method.text == "POST");
-    is_post && line.name == "gh api" && is_graphql(line)
+    is_post && line.name.ends_with(" api") && is_graphql(line)
 }
 
 fn is_graphql(line: &CommandLine) -> bool {

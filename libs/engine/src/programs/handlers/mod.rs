@@ -1,11 +1,12 @@
 //! Code for what a row cannot say. A handler gets a [`RunContext`], and nothing of the shell.
 
-mod branches;
+pub(super) mod branches;
 mod bsd;
 pub(super) mod fetch;
 pub(super) mod files;
 mod find;
 mod find_filter;
+mod forges;
 pub(super) mod git;
 pub(super) mod github;
 mod guard;
@@ -42,6 +43,7 @@ pub(super) fn judge_arguments(context: &mut RunContext, run: &Run) -> Value {
     branches::note_switch(context, run);
     context.flags(run);
     context.departures(run);
+    forges::other_hosts(context, run);
     bsd::late_options(context, run);
     let has_judged_operands = losses::note_losses(context, run);
     match program.handler {

@@ -3,9 +3,9 @@
 use super::branches::{checkout_of, current_branches, is_branch_name};
 use crate::judge::{Judge, Ruling};
 use crate::list::has;
-use crate::programs::CommandLine;
 use crate::programs::run::{Run, RunContext};
-use crate::{Cause, Effect, Push, Span};
+use crate::programs::{CommandLine, Risk, Stake};
+use crate::{Cause, Effect, Invocation, Push, Span};
 use scout_policy::Key;
 use scout_repo::{Checkout, GitConfig};
 
@@ -17,6 +17,10 @@ const SETTINGS_COST: usize = 4096;
 pub(super) fn judge_push(context: &mut RunContext, run: &Run) {
     let line = run.line;
     let pushes = match line.name.as_str() {
+        "git tag" | "npm version" | "pnpm version" | "yarn version" => {
+            context.judge.progress.branches.may_have_tagged |= !line.operands.is_empty();
+            return;
+        }
         "git push" if is_dry_run(line) => return,
         "git push" => {
             let work =
@@ -24,6 +28,7 @@ pub(super) fn judge_push(context: &mut RunContext, run: &Run) {
             if !context.judge.spend(work, run.site.span) {
                 return;
             }
+            tags(context, run);
             pushes_of(context.judge, run)
         }
         "git send-pack" | "git http-push" => None,
@@ -44,6 +49,39 @@ pub(super) fn judge_push(context: &mut RunContext, run: &Run) {
     };
     for push in pushes.unwrap_or_else(anywhere) {
         record(context.judge, push, run.site.span);
+    }
+}
+
+/// Objects to a tag that is pushed by its name.
+fn tags(context: &mut RunContext, run: &Run) {
+    let Some(checkout) = run
+        .site
+        .directory
+        .and_then(|it| Checkout::discover(&it.real).ok())
+    else {
+        return;
+    };
+    let may_be_new = context.judge.progress.branches.may_have_tagged;
+    let is_tag = |name: &str| {
+        name == "tag"
+            || name.contains("tags/")
+            || checkout.has_tag(name)
+            || (may_be_new && !is_head(name) && !checkout.has_branch(name))
+    };
+    let mut refspecs = run
+        .line
+        .operands
+        .iter()
+        .skip(1)
+        .filter(|it| !run.spells(it.at));
+    let names_tag = |text: &str| text.trim_start_matches('+').split(':').any(is_tag);
+    if let Some(tag) = refspecs.find(|refspec| names_tag(&refspec.argument.text)) {
+        let invocation = Invocation::with(&run.line.name, tag.argument.shown());
+        let risk = Risk::new(
+            Stake::Publishes,
+            "publishes a tag, which often starts a release",
+        );
+        context.at_stake(invocation, risk, tag.argument.span);
     }
 }
 
@@ -124,9 +162,9 @@ fn pushes_of(judge: &mut Judge, run: &Run) -> Option<Vec<Push>> {
             .flags
             .iter()
             .all(|flag| flag.level == 0 || has(PLAIN_FLAGS, &flag.name))
-        && !refspecs
+        && refspecs
             .iter()
-            .any(|refspec| refspec.starts_with(['+', ':']));
+            .all(|refspec| repository.keeps_its_name(refspec));
     let push = |branch: String| Push {
         remote: remote.clone(),
         is_plain: is_plain && !branch.starts_with("refs/"),
@@ -165,6 +203,18 @@ impl Repository {
             None if is_head(refspec) => self.current.clone(),
             None => self.with_upstreams(&short_name(refspec)?),
         }
+    }
+
+    /// Whether the refspec sends a branch to the one of the same name, without force.
+    fn keeps_its_name(&self, refspec: &str) -> bool {
+        let Some((source, destination)) = refspec.split_once(':') else {
+            return !refspec.starts_with('+');
+        };
+        let sources = match is_head(source) {
+            true => self.current.clone(),
+            false => short_name(source).map(|name| vec![name]),
+        };
+        sources.is_some() && sources == short_name(destination).map(|name| vec![name])
     }
 
     /// Where a push with no refspec goes.

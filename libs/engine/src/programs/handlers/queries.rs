@@ -6,7 +6,7 @@ use crate::list::has;
 use crate::programs::Role;
 use crate::programs::run::{Run, RunContext};
 use crate::values::Argument;
-use crate::{Cause, Effect, Invocation};
+use crate::{Cause, Invocation};
 use std::path::Path;
 
 /// A tool that follows the project's settings needs listing if the agent is free to change them.
@@ -131,7 +131,9 @@ fn is_plain_name(path: &str) -> bool {
 
 fn object_to(context: &mut RunContext, word: &Argument, run: &Run) {
     let invocation = Invocation::with(&run.line.name, word.shown());
-    context
-        .judge
-        .note(Effect::Run(invocation), Cause::ActingFlag, word.span);
+    context.acts(
+        invocation,
+        "may unpack files, or reach another machine",
+        word.span,
+    );
 }

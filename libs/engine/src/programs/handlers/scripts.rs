@@ -6,7 +6,7 @@ use crate::programs::Role;
 use crate::programs::run::{Run, RunContext};
 use crate::syntax::is_name;
 use crate::values::{Argument, Known, Value};
-use crate::{Cause, Effect, Invocation, Secret};
+use crate::{Effect, Invocation, Secret};
 
 fn check_script(
     context: &mut RunContext,
@@ -17,9 +17,9 @@ fn check_script(
     if script.known > Known::Number {
         context.unknown_argument(script, run);
     } else if !is_harmless(&script.text) {
-        context.judge.note(
-            Effect::Run(Invocation::with(&run.line.name, script.shown())),
-            Cause::ActingFlag,
+        context.acts(
+            Invocation::with(&run.line.name, script.shown()),
+            "has a script that may run a command, or read or write a file",
             script.span,
         );
     }

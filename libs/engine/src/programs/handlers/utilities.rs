@@ -72,9 +72,9 @@ pub(super) fn date(context: &mut RunContext, run: &Run) {
         .iter()
         .find(|word| !word.text.starts_with('+') && !run.line.has_flag("-j"))
     {
-        context.judge.note(
-            Effect::Run(Invocation::with("date", time.shown())),
-            Cause::ActingFlag,
+        context.acts(
+            Invocation::with("date", time.shown()),
+            "sets the clock",
             time.span,
         );
     }

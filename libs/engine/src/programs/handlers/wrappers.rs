@@ -35,7 +35,7 @@ pub(super) fn env(context: &mut RunContext, run: &Run) -> Value {
         context
             .judge
             .check_export(name, &word.with_text(value), word.span);
-        state.set(name, Value::unknown());
+        state.set(name, word.with_text(value).value);
         start += 1;
         if !context.judge.spend(state.size(), word.span) {
             break;
@@ -43,9 +43,9 @@ pub(super) fn env(context: &mut RunContext, run: &Run) -> Value {
     }
     // `-S` splits its text by rules of its own.
     if line.has_flag("-S --split-string") {
-        context.judge.note(
-            Effect::Run(Invocation::with("env", "-S")),
-            Cause::ActingFlag,
+        context.acts(
+            Invocation::with("env", "-S"),
+            "runs a command that it splits by rules of its own",
             run.site.span,
         );
     }

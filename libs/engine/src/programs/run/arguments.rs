@@ -76,6 +76,7 @@ impl RunContext<'_, '_> {
         match (flag.role, &flag.value) {
             (Some(Role::Risky | Role::RiskyWithValue) | None, _) if run.spells(flag.at) => {}
             (Some(Role::Risky | Role::RiskyWithValue), _) => self.risky_flag(flag, run, span),
+            (Some(Role::Host), _) => self.host(flag.at + flag.length - 1, run),
             (None, _) if !flag.tolerated => {
                 self.judge
                     .note(Effect::Run(invocation()), Cause::UnknownFlag, span)
@@ -112,6 +113,7 @@ impl RunContext<'_, '_> {
             }
             follows_unordered = argument.unordered;
             match role {
+                Role::Host => self.host(operand.at, run),
                 Role::Checkout | Role::Revision => {
                     git::git_operand(self, role, argument, operand.after_separator, run)
                 }
@@ -170,8 +172,11 @@ impl RunContext<'_, '_> {
                     || argument.text.contains("extld")
                     || argument.text.contains("extar") =>
             {
-                self.judge
-                    .note(Effect::run(&run.line.name), Cause::ActingFlag, span);
+                self.acts(
+                    Invocation::of(&run.line.name),
+                    "can link with another program",
+                    span,
+                );
             }
             Role::Query => scripts::query(self, argument, run),
             Role::Formats => self.formatted(argument, run),
@@ -195,9 +200,9 @@ impl RunContext<'_, '_> {
                 Effect::Reveal(Secret::PrintedBy(Invocation::of(&run.line.name))),
                 run.site.span,
             ),
-            Role::Risky => self.judge.note(
-                Effect::run(&run.line.name),
-                Cause::ActingFlag,
+            Role::Risky => self.acts(
+                Invocation::of(&run.line.name),
+                "changes a setting",
                 run.site.span,
             ),
             Role::Locations => {

@@ -1,7 +1,7 @@
 //! Finds paths in the values of flags that no row names. A listed program may write to any of them.
 
 use crate::Cause;
-use crate::judge::paths::Entry;
+use crate::judge::paths::{Access, Entry};
 use crate::programs::run::{Run, RunContext};
 use crate::programs::{Flag, Operand, Role, flag_names};
 use crate::values::{Argument, Known};
@@ -56,6 +56,9 @@ impl RunContext<'_, '_> {
         };
         if let Some(path) = value.as_ref().filter(|_| flag_names::names_output(name)) {
             self.output_path(path, run);
+        }
+        if let Some(path) = value.as_ref().filter(|_| flag_names::empties(name)) {
+            self.judge.path(Access::Write, path, run.site.directory);
         }
         // git's rows name each flag that takes a path.
         if run.line.family() == "git" || flag_names::selects(name) {

@@ -18,6 +18,20 @@ use std::path::{Path, PathBuf};
 impl RunContext<'_, '_> {
     /// Returns what the program prints.
     pub(crate) fn invoke(&mut self, words: &[Argument], site: &Site) -> Value {
+        let before = self.judge.raised.unclaimed();
+        let output = self.judge_run(words, site);
+        if self.judge.raised.unclaimed() > before {
+            let (line, site, listed) = (&CommandLine::of(words), *site, None);
+            let moved = self.working_directory(line, site.directory);
+            let directory = moved.as_ref().map_or(site.directory, Option::as_ref);
+            let site = Site { directory, ..site };
+            let repeat = self.repeat_of(&Run { line, site, listed });
+            self.judge.raised.claim(before, repeat);
+        }
+        output
+    }
+
+    fn judge_run(&mut self, words: &[Argument], site: &Site) -> Value {
         let Some(program) = words.first() else {
             return Value::unknown();
         };
@@ -138,6 +152,9 @@ impl RunContext<'_, '_> {
         let outer_writing = losses::begin_run(self.judge, &line, is_followed, tidies);
         self.judge_permission(&run, program);
         crate::powershell::launchers::look_inside(self, &run);
+        if !is_followed || line.program.handler == Some(Handler::Shell) {
+            self.stakes(&run);
+        }
         line.possible_commands()
             .into_iter()
             .for_each(|start| self.possible_command(start, &run));
@@ -204,9 +221,7 @@ impl RunContext<'_, '_> {
             script: self.script_of(run),
             ..Invocation::of_words(remedy::narrowest_pattern(run.line))
         };
-        let pattern = invocation.pattern();
-        let ruling = Ruling::new(Effect::Run(invocation), cause)
-            .fixed_by(Key::AllowedShellCommands, pattern);
+        let ruling = remedy::advised(Ruling::new(Effect::Run(invocation), cause), run);
         self.judge.record(ruling, run.site.span);
     }
 
@@ -287,7 +302,7 @@ impl RunContext<'_, '_> {
 }
 
 /// Named by a path other than the system's own, so that its name says nothing sure of what it does.
-fn is_foreign(program: &Argument) -> bool {
+pub(super) fn is_foreign(program: &Argument) -> bool {
     program
         .text
         .rsplit_once('/')
@@ -298,7 +313,8 @@ fn is_foreign(program: &Argument) -> bool {
         || without_windows_suffix(&program.text) != program.text
 }
 
-fn is_fully_known(line: &CommandLine) -> bool {
+/// Whether the line's row describes all of its effects.
+pub(super) fn is_fully_known(line: &CommandLine) -> bool {
     let needs_listing = |role| matches!(role, Role::NeedsListing | Role::NeedsListingWithValue);
     // A parent's row may accept flags that it does not know, and those could change what a
     // subcommand does.

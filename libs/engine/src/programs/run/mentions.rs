@@ -4,7 +4,7 @@ use crate::judge::paths::{Access, Entry};
 use crate::judge::{Ruling, limits};
 use crate::programs::run::{Run, RunContext};
 use crate::values::{Argument, Known};
-use crate::{Cause, Effect, Target};
+use crate::{Cause, Effect, Invocation, Target};
 use scout_policy::Gate;
 use scout_redact::is_secret_name;
 use std::path::Path;
@@ -47,6 +47,10 @@ impl RunContext<'_, '_> {
     }
 
     pub(crate) fn project(&mut self, path: &Argument, run: &Run) {
+        if path.text.contains("://") || path.text.starts_with("git@") {
+            let says = "takes its code or settings from another machine";
+            return self.acts(Invocation::of(&run.line.name), says, path.span);
+        }
         match path
             .exact()
             .filter(|path| *path != "-")

@@ -3,7 +3,8 @@
 //! `invoke` decides whether it may run at all, and `remedy` which pattern would list it. `stakes`
 //! and `ordinary` find the uses that a listed pattern must spell. `arguments` judges each word by
 //! its role, with `mentions` and `flag_values` for words that have none. `nested` follows a command
-//! that the program starts, and `upkeep` notes whether it only tidies.
+//! that the program starts. `upkeep` notes whether it only tidies, and `repeats` what a yes to it
+//! could cover.
 
 mod arguments;
 mod flag_values;
@@ -12,6 +13,7 @@ mod mentions;
 mod nested;
 mod ordinary;
 mod remedy;
+mod repeats;
 mod stakes;
 mod upkeep;
 

@@ -16,13 +16,11 @@ const RUNNING_VERBS: &str = "call console dlx do eval exec execute foreach repl 
 
 /// The gravest stake among the uses that this pattern would cover.
 pub fn stake_of_listing(pattern: &str) -> Stake {
-    Pattern::words(pattern).map_or(Stake::Unknown, |words| stake_of_words(&words))
-}
-
-/// The same for a pattern's words.
-pub(crate) fn stake_of_words(words: &[String]) -> Stake {
-    match certain_stake(words) {
-        Stake::Unknown if is_general_runner(words) => Stake::RunsAnything,
+    let Some(words) = Pattern::words(pattern) else {
+        return Stake::Unknown;
+    };
+    match certain_stake(&words) {
+        Stake::Unknown if is_general_runner(&words) => Stake::RunsAnything,
         stake => stake,
     }
 }
@@ -31,17 +29,6 @@ pub(crate) fn stake_of_words(words: &[String]) -> Stake {
 /// a team may list whole with good reason.
 pub(crate) fn certain_stake(words: &[String]) -> Stake {
     stake_at_depth(&Argument::all(words), 0)
-}
-
-/// Whether the program's file lets a yes to this pattern cover it, although it changes something.
-pub(crate) fn is_covered_by_a_yes(words: &[String]) -> bool {
-    let words = Argument::all(words);
-    let line = CommandLine::of(&words);
-    let words = Words::of(&line);
-    line.file
-        .yes_covers
-        .iter()
-        .any(|pattern| words.surely_match(pattern).is_some())
 }
 
 fn stake_at_depth(words: &[Argument], depth: usize) -> Stake {
@@ -72,7 +59,8 @@ fn stake_at_depth(words: &[Argument], depth: usize) -> Stake {
     // A pattern that stops short of the subcommand spells none of the uses that the file leaves out.
     let is_too_short = file.needs_spelling(file.otherwise) && longer().next().is_some();
     let otherwise = (named.is_empty() && !is_too_short).then_some(file.otherwise);
-    let spelt = named.iter().map(|found| found.risk.stake);
+    let suggested = words.suggested_uses(&words.uses(), false);
+    let spelt = named.iter().chain(&suggested).map(|found| found.risk.stake);
     let covered = longer().filter(|stake| !file.needs_spelling(*stake));
     spelt
         .chain(covered)

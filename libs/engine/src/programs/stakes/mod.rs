@@ -1,6 +1,7 @@
 //! What a use of a program puts at stake, by the patterns in its file. `patterns` matches one, and
-//! `listing` says what a pattern in the policy would cover.
+//! `grave_words` guesses where none does. `listing` says what a pattern in the policy would cover.
 
+pub(crate) mod grave_words;
 pub(crate) mod listing;
 mod patterns;
 
@@ -29,6 +30,19 @@ impl Words<'_> {
             risk: self.line.file.otherwise.into(),
             places: self.places_of_subcommands(),
         }]
+    }
+
+    /// The grave uses that the command's words suggest, if its `uses` say nothing of what it does.
+    pub(crate) fn suggested_uses(&self, uses: &[Use], is_listed: bool) -> Vec<Use> {
+        let says_nothing = |found: &Use| match found.risk.stake {
+            Stake::Unknown => true,
+            Stake::RunsAnything => !is_listed,
+            _ => false,
+        };
+        match uses.iter().all(says_nothing) {
+            true => self.grave_words(is_listed),
+            false => Vec::new(),
+        }
     }
 
     /// The stakes that a pattern gives the command.

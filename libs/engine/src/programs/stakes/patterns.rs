@@ -149,6 +149,7 @@ impl<'l> Words<'l> {
             test.names.split('|').any(|name| {
                 let may_be_short = !surely && flag.role.is_none();
                 name == flag.name
+                    || (name.contains('*') && fits(name, &flag.name))
                     || usual.split(' ').any(|usual| usual == name)
                     || (may_be_short && line.file.is_abbreviation(&flag.name, name))
             })

@@ -1,0 +1,174 @@
+//! Works out, for a run that is objected to, which later runs a yes to it could cover.
+
+use super::stakes::{invocation, script_place, uses_of};
+use crate::Grant;
+use crate::grants::{Repeat, SameCall};
+use crate::list::has;
+use crate::programs::run::invoke::{is_foreign, is_fully_known};
+use crate::programs::run::{Run, RunContext};
+use crate::programs::stakes::{Use, Words};
+use crate::programs::vocabulary::Runs;
+use crate::programs::{CommandLine, Handler, Role, Stake, catalog::Command};
+use crate::values::Value;
+
+/// A longer text is not copied for each run. The whole call's text stands in for it.
+const MAX_FACT_BYTES: usize = 4096;
+/// What these do depends on the branch that is checked out.
+const GO_BY_THE_BRANCH: &str = "gh git glab";
+
+impl RunContext<'_, '_> {
+    pub(super) fn repeat_of(&self, run: &Run) -> Repeat {
+        let uses = uses_of(&Words::of(run.line), run);
+        let wider = wider_grant(run, "");
+        let is_followed = is_fully_known(run.line) && run.line.family() == "git";
+        Repeat {
+            only_looks: is_followed || matches!(wider, Some(Grant::Reads { .. })),
+            wider,
+            same_call: self.same_call(run, &uses),
+        }
+    }
+
+    fn same_call(&self, run: &Run, uses: &[Use]) -> Option<SameCall> {
+        let (line, site) = (run.line, run.site);
+        let input = &self.judge.progress.input;
+        let is_fed = !input.is_left_alone || input.is_replaced || site.input.has_known_text();
+        let reads_commands = uses.iter().any(|it| it.places.contains(&usize::MAX)) && !is_fed;
+        if site.input.exact().is_none() && (reads_commands || is_bare(line)) {
+            return None;
+        }
+        let mut same = SameCall {
+            directory: site.directory?.real.clone(),
+            facts: vec![line.words.len().to_string()],
+            files: files_to_run(line, uses),
+            goes_by_the_branch: has(GO_BY_THE_BRANCH, line.family()),
+            needs_whole_call: !self.judge.progress.branches.switches.is_empty(),
+        };
+        let variables = site.state.variables.iter();
+        let variables = variables.map(|(name, value)| (&**name, &**value));
+        let words = line.words.iter().map(|word| ("", &word.value));
+        let input = (is_fed || site.input.exact().is_some()).then_some(("<", site.input));
+        for (name, value) in words.chain(variables).chain(input) {
+            match value.exact().filter(|text| text.len() <= MAX_FACT_BYTES) {
+                Some(text) => same.facts.push(format!("{name}={text}")),
+                None => same.needs_whole_call = true,
+            }
+        }
+        Some(same)
+    }
+}
+
+/// The grant for more than the same call, if the program's file shows that to be harmless. `runners`
+/// are the commands that start it, such as `uv run `.
+fn wider_grant(run: &Run, runners: &str) -> Option<Grant> {
+    let line = run.line;
+    if line.words.first().is_none_or(is_foreign) || line.unsure.is_some() {
+        return None;
+    }
+    let words = Words::of(line);
+    let uses = uses_of(&words, run);
+    let gravest = uses.iter().max_by_key(|found| found.risk.stake)?;
+    if line.nested.is_some() {
+        let runs_here = line.file.runs == Some(Runs::Tasks) || line.name == "python";
+        let is_plain = line.flags.iter().all(|flag| flag.role.is_some());
+        let (inner, runners) = (line.nested_words(), format!("{runners}{} ", line.name));
+        let is_worth_following = runs_here && is_plain && runners.len() < 64;
+        let line = &CommandLine::of(is_worth_following.then_some(inner)?);
+        return wider_grant(&Run { line, ..*run }, &runners);
+    }
+    let target = target_of(run)?;
+    let mut yes_covers = line.file.yes_covers.iter();
+    match gravest.risk.stake {
+        Stake::Reads => Some(Grant::Reads {
+            program: format!("{runners}{}", line.family()),
+            target,
+        }),
+        Stake::Changes if !yes_covers.any(|it| words.surely_match(it).is_some()) => None,
+        Stake::Works | Stake::Changes => Some(Grant::Command {
+            pattern: format!("{runners}{}", invocation(&words, gravest).pattern()),
+            target,
+        }),
+        _ => None,
+    }
+}
+
+/// All that picks what the run works on: flags, operands, addresses and variables. None if some of
+/// that is not known.
+fn target_of(run: &Run) -> Option<Vec<String>> {
+    let line = run.line;
+    let picks = |role| matches!(role, Role::Target | Role::Host);
+    let mut target = Vec::new();
+    for flag in line.flags.iter().filter(|it| it.role.is_some_and(picks)) {
+        let name = line.command().usual_flags(&flag.name);
+        target.push(format!("{name} {}", flag.value.as_ref()?.exact()?));
+    }
+    for (position, operand) in line.operands.iter().enumerate() {
+        let is_address = operand.argument.text.starts_with("https://");
+        if picks(line.role_at(position)) || is_address {
+            target.push(operand.argument.exact()?.to_owned());
+        }
+    }
+    // Programs look only at variables in upper case. The others are the command's own.
+    for (name, value) in run.site.state.variables.iter() {
+        if name.contains(char::is_uppercase) {
+            target.push(format!("{name}={}", Value::exact(value)?));
+        }
+    }
+    Some(target)
+}
+
+/// Whether it starts a shell or an interpreter that waits for its code.
+fn is_bare(line: &CommandLine) -> bool {
+    let takes_code = |handler| matches!(handler, Some(Handler::Interpreter | Handler::Shell));
+    if takes_code(line.program.handler) {
+        let has_script = script_place(line).and_then(|at| line.words.get(at));
+        let has_script = has_script.is_some_and(|script| !script.text.starts_with("/dev/"));
+        let has_code = has_script || line.has_inline_code() || line.nested.is_some();
+        return !has_code || line.has_flag("-i -s");
+    }
+    if let Some(start) = line
+        .program
+        .operands
+        .iter()
+        .position(|it| *it == Role::Remote)
+    {
+        let last = line.words.last().and_then(|it| it.text.rsplit('/').next());
+        return line.operands.len() <= start
+            || takes_code(Command::named(last.unwrap_or_default()).row().handler);
+    }
+    line.file.runs == Some(Runs::Code) && line.words.len() == 1
+}
+
+/// The words that may name a file of code or orders, which must be unchanged.
+fn files_to_run(line: &CommandLine, uses: &[Use]) -> Vec<String> {
+    let is_input = |role| !matches!(role, Role::Write | Role::Output | Role::Text);
+    let flags = line.flags.iter().filter(|it| it.role.is_none_or(is_input));
+    let values = flags.filter_map(|flag| flag.value.as_ref());
+    let mut files: Vec<_> = line.words.first().into_iter().collect();
+    let risky = line.flags.iter().filter(|flag| flag.risk.is_some());
+    files.extend(risky.filter_map(|flag| flag.value.as_ref()));
+    if let Some(at) = script_place(line) {
+        files.extend(values.chain(line.words.get(at)));
+    } else if line.file.runs.is_some() || uses.iter().any(|it| it.risk.stake > Stake::Unknown) {
+        let operands = line.operands.iter().enumerate();
+        let operands = operands.filter(|(position, _)| is_input(line.role_at(*position)));
+        let subcommands = line.subcommand_places.iter();
+        files.extend(values.chain(operands.map(|(_, operand)| operand.argument)));
+        files.extend(subcommands.filter_map(|at| line.words.get(*at)));
+    } else {
+        // Nothing is known of the program, which may be an interpreter.
+        files.extend(
+            line.words
+                .iter()
+                .skip(1)
+                .filter(|it| is_script_name(&it.text)),
+        );
+    }
+    // As in `-d @body.json`.
+    let name = |text: &str| text.trim_start_matches('@').to_owned();
+    files.into_iter().map(|word| name(&word.text)).collect()
+}
+
+fn is_script_name(name: &str) -> bool {
+    let extension = name.rsplit_once('.').map(|(_, extension)| extension);
+    extension.is_some_and(|it| has("bash bat cmd ps1 sh sql zsh", it))
+}

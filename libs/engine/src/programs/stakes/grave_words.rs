@@ -1,0 +1,82 @@
+//! Words that are taken at face value where nothing else is known: in the call of a program with no
+//! file, or in the name of a task, a script or a tool. They only ever tighten.
+
+use super::{Use, Words};
+use crate::list::has;
+use crate::programs::vocabulary::Runs;
+use crate::programs::{Risk, Stake};
+
+const VERBS: [(Stake, &str, &str); 2] = [
+    (
+        Stake::Destroys,
+        "deletes or undoes something, going by its words",
+        "delete destroy downgrade drop erase expunge flush flushall nuke prune purge remove reset rm \
+        rollback teardown terminate truncate undeploy unpublish unregister wipe",
+    ),
+    (
+        Stake::Publishes,
+        "publishes or deploys, going by its words",
+        "apply deploy promote publish push release upload",
+    ),
+];
+/// In a script's name these are mostly about text or code, as in `apply_fix.py`.
+const MILD_IN_NAMES: &str = "apply flush prune push remove rm";
+/// These name a place. They count only for a command that nobody has listed.
+const PLACES: &str = "prod production";
+const IN_PRODUCTION: Risk = Risk {
+    stake: Stake::Publishes,
+    says: "may act on production, going by its words",
+};
+
+/// What a single word, such as `deploy`, says is at stake.
+pub(crate) fn risk_of_word(word: &str) -> Option<Risk> {
+    let word = word.to_ascii_lowercase();
+    let (stake, says, _) = VERBS.into_iter().find(|(.., verbs)| has(verbs, &word))?;
+    Some(Risk { stake, says })
+}
+
+/// The same for a name of several words, such as `db:reset`, `ENV=prod` or `publishPlugins`.
+fn risk_of_name(name: &str, counts_places: bool, ignored: &str) -> Option<Risk> {
+    let words = name.split(|next: char| !next.is_ascii_alphabetic());
+    words
+        .filter(|word| !word.is_empty() && !has(ignored, word))
+        .find_map(|word| {
+            let is_place = counts_places && has(PLACES, &word.to_ascii_lowercase());
+            // A task's verb comes first: `assembleRelease` releases nothing.
+            let verb = word.split(|next: char| next.is_ascii_uppercase()).next()?;
+            let risk = risk_of_word(word).or_else(|| risk_of_word(verb));
+            risk.or(is_place.then_some(IN_PRODUCTION))
+        })
+}
+
+impl Words<'_> {
+    /// The uses that the command's words suggest. Where a person has listed a program that we know,
+    /// only the words that pick its subcommand or task count, since the rest is data.
+    pub(super) fn grave_words(&self, is_listed: bool) -> Vec<Use> {
+        let line = self.line;
+        let takes_task = line.file.runs == Some(Runs::Tasks) || line.program.is_missing();
+        let data_starts = match line.operands.get(usize::from(takes_task)) {
+            Some(operand) if is_listed && !line.file.is_missing() => operand.at,
+            _ => usize::MAX,
+        };
+        let subcommands = line.subcommand_places.iter().copied();
+        let places = subcommands.chain(line.operands.iter().map(|operand| operand.at));
+        let bare = places.filter(|at| *at < data_starts).filter_map(|at| {
+            let text = line.words.get(at)?.text.as_str();
+            let is_bare = !text.starts_with('-') && !text.contains([' ', '\n', '/', '.']);
+            is_bare.then_some((text, at))
+        });
+        let is_own_name_telling = line.file.is_missing() && !line.base.starts_with("test");
+        let own_name = is_own_name_telling.then_some((line.base.as_str(), 0));
+        let to_use = |(name, at)| {
+            let risk = risk_of_name(name, !is_listed, if at == 0 { MILD_IN_NAMES } else { "" })?;
+            let places = vec![at];
+            Some(Use { risk, places })
+        };
+        own_name
+            .into_iter()
+            .chain(bare)
+            .filter_map(to_use)
+            .collect()
+    }
+}

@@ -3,14 +3,19 @@
 use crate::{Context, Engine, Verdict};
 use scout_proto::Decision;
 
+/// One of a policy's `examples` that gets another decision than it names.
 #[derive(Debug, Clone)]
 pub struct FailedExample {
+    /// The call, as the example gives it.
     pub command: String,
+    /// The decision that the example asks for.
     pub expected: Decision,
+    /// The one that it gets.
     pub verdict: Verdict,
 }
 
 impl Engine {
+    /// Judges each of the policy's `examples`, and returns those that fail.
     pub fn failed_examples(&self, context: &Context) -> Vec<FailedExample> {
         let examples = &self.effective.policy().examples;
         [

@@ -1,5 +1,10 @@
 //! Turns a tool call into effects, and effects into a decision. It looks at the file system, and
 //! changes nothing.
+//!
+//! `syntax` parses a command, and `shell` follows it with the `values` that are known; `powershell`
+//! does both for that language. `programs` turns each run into effects, with `code` for the small
+//! languages inside one. `judge` gives each effect its decision, and `grants` lifts what a person
+//! has approved. `lint` and `examples` check a policy itself.
 
 mod code;
 mod examples;

@@ -10,7 +10,9 @@ use scout_proto::call::Action;
 /// A remark on one item of a list in the policy.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Warning {
+    /// The list.
     pub key: Key,
+    /// The item in it.
     pub item: String,
     /// A whole sentence, which names the item.
     pub message: String,

@@ -27,7 +27,7 @@ fn everyday_git_and_reading_github_run_but_publishing_asks() {
     );
     assert_commands(
         &sandbox,
-        "shell.acting_flag",
+        "shell.grave",
         &["gh api -X DELETE repos/a/b", "git pull --force"],
     );
     assert_commands(

@@ -1,4 +1,6 @@
 //! Proofs about the small languages that a command can carry.
+//!
+//! There is a module for each language. Each accepts only a subset whose effects it can name.
 
 pub(crate) mod awk;
 pub(crate) mod jq;

@@ -52,22 +52,47 @@ pub enum Grant {
         runs_files: bool,
     },
     /// An unlisted tool.
-    Tool { name: String },
+    Tool {
+        /// The tool's name.
+        name: String,
+    },
     /// Plain pushes of one unprotected branch to one remote.
-    Push { remote: String, branch: String },
+    Push {
+        /// The remote's name.
+        remote: String,
+        /// The branch, here and there.
+        branch: String,
+    },
     /// Requests that only read from one host.
-    Get { host: String, port: u16 },
+    Get {
+        /// The host, in lower case.
+        host: String,
+        /// Its port.
+        port: u16,
+    },
     /// Reading this file, or anything in this directory.
-    Reading { place: PathBuf, is_directory: bool },
+    Reading {
+        /// The real path.
+        place: PathBuf,
+        /// Whether all below it is covered too.
+        is_directory: bool,
+    },
     /// Running listed commands in another checkout.
-    Running { root: PathBuf },
+    Running {
+        /// The checkout's root.
+        root: PathBuf,
+    },
     /// Writing one file.
-    Writing { file: PathBuf },
+    Writing {
+        /// The real path.
+        file: PathBuf,
+    },
 }
 
 /// A verdict in which the session's grants count.
 #[derive(Debug)]
 pub struct GrantedVerdict {
+    /// The verdict, with the covered objections lifted.
     pub verdict: Verdict,
     /// The grants that lifted an objection.
     pub used: Vec<Grant>,

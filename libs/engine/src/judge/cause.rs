@@ -7,54 +7,91 @@ use std::cmp::Ordering;
 /// Why an effect got its decision. Causes compare by their gravity.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Cause {
+    /// A tool that only keeps the agent's own lists or asks the user.
     Bookkeeping,
+    /// A push that reaches no protected branch.
     UnprotectedBranch,
+    /// A read of a place that is open for reading.
     Readable,
+    /// A program whose effects are all recorded.
     KnownProgram,
+    /// A path in a temporary directory.
     TempSpace,
+    /// A path among the agent's own notes.
     AgentState,
+    /// A write inside `allowed_file_globs`.
     InScope,
+    /// A removal inside `disposable_globs`.
     Disposable,
+    /// A tool that the policy lists.
     ListedTool,
+    /// A command that the policy lists.
     ListedCommand,
     /// A person approved it earlier in the session.
     Granted,
+    /// A plain read from one of `allowed_hosts`.
     AllowedHost,
     /// The one cause whose decision the policy's `unlisted` key sets.
     Unlisted,
+    /// A path, flag or program that cannot be worked out in advance.
     UnknownValue,
+    /// A flag that the program's row does not name.
     UnknownFlag,
+    /// An unlisted script or program that is named by its path.
     ProgramByPath,
+    /// Code in the command that is not proved harmless.
     InlineCode,
+    /// A use that does more than the plain command, and is not grave.
     ActingFlag,
     /// A use that changes something on another machine, and that no listed pattern spells.
     ChangesElsewhere,
+    /// A variable or an option that changes what later commands run or mean.
     Environment,
+    /// A use of the network, under the `network` gate.
     Network,
+    /// An MCP tool whose name fits more than one server.
     AmbiguousServer,
+    /// A write outside `allowed_file_globs`.
     OutOfScope,
+    /// A write outside the task's scope.
     OutsideTask,
+    /// A path, or a working directory, outside the repository.
     OutsideRepo,
+    /// A change to a whole directory.
     Directory,
+    /// A command that would leave the agent's sandbox.
     Unsandboxed,
     /// A use that destroys, publishes, reveals a secret, skips a check or raises privilege.
     Grave,
+    /// A tool in `ask_tools`.
     AlwaysAskTool,
+    /// A command in `ask_shell_commands`.
     AlwaysAskCommand,
+    /// A push that can reach a protected branch.
     ProtectedBranch,
     /// It deletes or replaces what git does not hold, and no copy could be made.
     NoCopy,
     /// It throws away uncommitted work that is not seen to be the agent's own.
     Discards,
+    /// A path in `protected_file_globs`.
     Protected,
+    /// Something that may show a secret, under the `credential` gate.
     Secret,
+    /// A change to the guard, or to an agent's settings.
     SelfProtection,
+    /// Text that is refused or not followed.
     Syntax,
+    /// A call that lacks a field.
     Malformed,
+    /// A call that is too large to check.
     Limit,
+    /// A command that would give an approval.
     SelfApproval,
+    /// A server that is not in `mcp_server_allowlist`.
     McpServer,
+    /// A tool in `blocked_tools`.
     BlockedTool,
+    /// A command in `blocked_shell_commands`.
     BlockedCommand,
 }
 

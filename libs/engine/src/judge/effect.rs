@@ -15,6 +15,7 @@ pub enum Effect {
     Enter(Target),
     /// Sees the names in a directory.
     List(Target),
+    /// Sees the contents of a file.
     Read(Target),
     /// Writes or removes a file.
     Write(Target),
@@ -63,6 +64,7 @@ pub enum Detail {
 /// The file or files that an effect is on.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Target {
+    /// One file or directory.
     Path(Location),
     /// Files of any name in this directory.
     AnyFileIn(Location),
@@ -75,6 +77,7 @@ pub enum Target {
 /// A path that has been worked out.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Location {
+    /// The real path, with its symlinks resolved.
     pub absolute: PathBuf,
     /// The path from the root of the session's working tree, if it lies in there.
     pub relative: Option<PathBuf>,
@@ -94,6 +97,7 @@ pub enum Secret {
 /// A use of the network.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Request {
+    /// What makes it.
     pub client: Client,
     /// Where it goes, if it is a GET or HEAD that sends no body, file or secret.
     pub fetch: Option<Fetch>,
@@ -102,6 +106,7 @@ pub struct Request {
 /// What makes a request, by its name.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Client {
+    /// One of the agent's tools.
     Tool(String),
     /// A program, or one of the shell's own devices.
     Shell(String),
@@ -110,16 +115,20 @@ pub enum Client {
 /// A request that only reads.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Fetch {
+    /// How it asks.
     pub method: Method,
     /// In lower case. An IPv6 address is in brackets.
     pub host: String,
+    /// The port in the URL, or else its scheme's.
     pub port: u16,
 }
 
 /// The HTTP methods that only read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Method {
+    /// Fetches a page.
     Get,
+    /// Fetches only its headers.
     Head,
 }
 
@@ -146,6 +155,7 @@ pub enum Unknown {
     Construct(&'static str),
     /// The tool's input lacks this field.
     MissingField(&'static str),
+    /// The call is past this limit.
     PastLimit(Limit),
 }
 
@@ -153,15 +163,25 @@ pub enum Unknown {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum EffectKind {
+    /// A program is started.
     Run,
+    /// A program runs in a directory.
     Enter,
+    /// A file or a variable is read.
     Read,
+    /// A directory's names are seen.
     List,
+    /// A file or a directory is changed.
     Write,
+    /// A path is handed to a program.
     Pass,
+    /// A variable, option or function is set.
     Set,
+    /// A request or a push.
     Network,
+    /// A tool is used.
     Tool,
+    /// It could not be worked out.
     Unknown,
 }
 

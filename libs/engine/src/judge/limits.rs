@@ -16,12 +16,19 @@ pub(crate) const SYMLINKS: usize = 40;
 /// A limit as a reason names it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Limit {
+    /// The length of a command.
     CommandBytes,
+    /// How deeply commands lie inside each other.
     Nesting,
+    /// How many working directories are possible at once.
     Directories,
+    /// How many words one word expands to.
     Words,
+    /// How many entries of directories are looked through.
     Entries,
+    /// How many names a list of files holds.
     Names,
+    /// The work for the whole call.
     Work,
 }
 

@@ -1,4 +1,11 @@
 //! Collects the effects of one call and reaches its verdict.
+//!
+//! `tools` takes the call apart by its tool. Each `effect` gets a `ruling` with a `cause`: from
+//! `paths` for files, `commands` and `rules` for the policy's lists, `hosts` for requests, and
+//! `variables`, `locations` and `modules` for the environment. `progress`, `checks` and `upkeep`
+//! keep what is learnt on the way, within `limits`. The gravest cause decides the `verdict`.
+//! `layers` and `lift` say whose rule that was and what may overcome it, and `wording` puts it in
+//! words.
 
 mod cause;
 mod checks;

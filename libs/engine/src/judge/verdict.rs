@@ -12,20 +12,25 @@ use serde::Serialize;
 #[must_use]
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Verdict {
+    /// The strictest decision among the effects.
     pub decision: Decision,
     /// The decision is ask, and the policy's `unlisted` key hands it to the agent's own permission
     /// rules.
     pub left_to_agent: bool,
+    /// A sentence or two on the effect that decided.
     pub reason: String,
     /// The cause and the place of the effect that decided.
     #[serde(rename = "rule_id")]
     pub cause: Cause,
+    /// The part of the command that decided.
     pub span: Option<Span>,
     /// The layer whose rule decided. None where the engine's own knowledge did.
     pub layer: Option<Layer>,
+    /// All that the call would do, in the order that it was found.
     pub effects: Vec<JudgedEffect>,
     /// Files, relative to the repository where they are inside it.
     pub writes: Vec<String>,
+    /// Like `writes`, for the files that it reads.
     pub reads: Vec<String>,
     /// The policy's `required_checks` that have passed if the command exits with 0.
     #[serde(skip)]
@@ -83,7 +88,9 @@ impl Verdict {
 /// Byte offsets in a shell command.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub struct Span {
+    /// The first byte.
     pub start: usize,
+    /// The byte after the last.
     pub end: usize,
 }
 
@@ -93,10 +100,13 @@ pub struct JudgedEffect {
     /// What the call would do. Code goes by this, and `kind` and `subject` are for showing.
     #[serde(skip)]
     pub effect: Effect,
+    /// The word for the effect.
     pub kind: EffectKind,
     /// A program with its subcommands, a path, a tool or a variable.
     pub subject: String,
+    /// What the policy says of it.
     pub decision: Decision,
+    /// Why it says so.
     #[serde(rename = "rule_id")]
     pub cause: Cause,
     /// The line of the policy that decided, if one did.
@@ -111,12 +121,15 @@ pub struct JudgedEffect {
     /// The runs that raise this objection, for the grants that could lift it.
     #[serde(skip)]
     pub(crate) raisers: Raisers,
+    /// The part of the command that it comes from.
     pub span: Option<Span>,
 }
 
 /// One item of a list in the policy.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct PolicyEntry {
+    /// The list.
     pub key: Key,
+    /// The item.
     pub value: String,
 }

@@ -1,5 +1,10 @@
 //! Follows a command's control flow and values without running it, and hands each effect to the
 //! judge.
+//!
+//! `lists`, `compound`, `functions` and `read_loops` follow control flow, and `flow` holds the
+//! states that a command can end in. `simple` runs one command: `fields` expands its words, with
+//! `braces`, `parameters`, `arithmetic`, `splitting` and `glob`, and then `redirects`, `variables`
+//! and `builtins` act on the shell. Any other program goes to `programs`.
 
 mod arithmetic;
 mod braces;

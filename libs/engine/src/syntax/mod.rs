@@ -1,5 +1,8 @@
 //! A strict parser for bash. What it does not fully understand, or what bash and zsh read
 //! differently, it refuses.
+//!
+//! A `cursor` moves through the text, and each other file reads one kind of construct into the
+//! `ast`. `strip` uses the tree to cut comments and file contents out of a command.
 
 pub(crate) mod ast;
 mod commands;

@@ -91,7 +91,7 @@ fn a_virtual_environment_counts_unless_the_agent_could_have_written_it() {
         allow .venv/bin/python -c 'print(1)'
         allow .venv/bin/python -m pytest
         allow .venv/bin/pytest -q
-        ask:unlisted .venv/bin/deploy
+        ask:shell.grave .venv/bin/deploy
         ask:shell.environment source src/env/bin/activate
         ask:shell.program_path src/env/bin/pytest
         ask:shell.program_path ../elsewhere/bin/pytest

@@ -187,7 +187,7 @@ fn what_is_not_on_the_allowlist_asks() {
         ask:shell.unknown_value 'src/a.py' | % { try { throw 'Makefile' } catch { Set-Content $_ x } }
         ask:shell.unknown_value Set-Content function:git x
         ask:shell.syntax git log "a"b
-        ask:unlisted Set-Alias git Remove-Item
+        ask:shell.grave Set-Alias git Remove-Item
     "#,
     );
 }

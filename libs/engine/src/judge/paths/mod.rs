@@ -1,4 +1,8 @@
 //! Where a path leads, and what may be done there.
+//!
+//! `disk` resolves a path as the call has left the tree, and `places` says what kind of place that
+//! is. `arguments` turns a word into paths, with `wildcard` for globs. `access` and `rulings`
+//! decide, with `secrets` and `disposal` for those two kinds of file.
 
 mod access;
 mod arguments;

@@ -1,4 +1,7 @@
 //! The policy's lists, indexed so that a long policy costs a call no more than a short one.
+//!
+//! `pattern` reads one entry. `listed` matches it narrowly, for what is allowed, and `wide` by
+//! meaning, for what is blocked or always asks. `globs` is for places outside the repository.
 
 mod globs;
 mod listed;

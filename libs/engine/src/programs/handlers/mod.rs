@@ -1,4 +1,7 @@
 //! Code for what a row cannot say. A handler gets a [`RunContext`], and nothing of the shell.
+//!
+//! A program's file names its handler, and `judge_arguments` picks it. `push`, `branches`, `forges`
+//! and `bsd` look at every run, and `output` and `listings` say what a run prints.
 
 pub(super) mod branches;
 mod bsd;

@@ -68,8 +68,10 @@ impl Words<'_> {
         });
         let is_own_name_telling = line.file.is_missing() && !line.base.starts_with("test");
         let own_name = is_own_name_telling.then_some((line.base.as_str(), 0));
-        let to_use = |(name, at)| {
-            let risk = risk_of_name(name, !is_listed, if at == 0 { MILD_IN_NAMES } else { "" })?;
+        let to_use = |(name, at): (&str, usize)| {
+            let is_script = at == 0 && name.contains(['.', '_']);
+            let ignored = if is_script { MILD_IN_NAMES } else { "" };
+            let risk = risk_of_name(name, !is_listed, ignored)?;
             let places = vec![at];
             Some(Use { risk, places })
         };

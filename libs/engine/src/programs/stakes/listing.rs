@@ -150,7 +150,9 @@ impl Words<'_> {
         let file = self.line.file;
         let is_further = |pattern: &UsePattern| {
             let is_open_ended = pattern.words.last() == Some(&"**");
-            self.could_grow_into(pattern) && (is_open_ended || self.may_match(pattern).is_none())
+            !pattern.words.is_empty()
+                && self.could_grow_into(pattern)
+                && (is_open_ended || self.may_match(pattern).is_none())
         };
         let mut uses = file.uses.iter();
         file.needs_spelling(file.otherwise)

@@ -203,7 +203,7 @@ impl<'a> Judge<'a> {
             left_to_agent,
             reason: layers::reason(self.effective, deciding)
                 + &losses::other_losses(deciding, &effects)
-                + wording::warning(deciding, &effects),
+                + wording::warning(deciding, &effects, self.context),
             cause: deciding.cause,
             span: deciding.span,
             writes: self.writes.into_iter().collect(),

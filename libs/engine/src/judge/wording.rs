@@ -1,10 +1,11 @@
 //! The text for an effect. It is made last, for people and agents to read, and nothing parses it.
 
 use crate::{
-    Cause, Client, Detail, Effect, EffectKind, Fetch, Invocation, JudgedEffect, Location, Push,
-    Request, Secret, Target, Unknown,
+    Cause, Client, Context, Detail, Effect, EffectKind, Fetch, Invocation, JudgedEffect, Location,
+    Push, Request, Secret, Target, Unknown,
 };
 use scout_policy::Key;
+
 use scout_proto::Decision;
 use scout_proto::layout::STATE_DIR;
 use scout_redact::{in_backticks, printable};
@@ -83,19 +84,23 @@ pub(super) fn reason(judged: &JudgedEffect) -> String {
 }
 
 /// A sentence to end the reason with, or nothing.
-pub(super) fn warning(deciding: &JudgedEffect, all: &[JudgedEffect]) -> &'static str {
+pub(super) fn warning(
+    deciding: &JudgedEffect,
+    all: &[JudgedEffect],
+    context: &Context,
+) -> &'static str {
     match deciding.decision {
         Decision::Deny if deciding.cause == Cause::Unlisted => {
             " Use a listed command or tool, or ask the user to list it."
         }
-        Decision::Ask if all.iter().any(would_fail_in_ci) => {
+        Decision::Ask if all.iter().any(|it| would_fail_in_ci(it, context)) => {
             " If the change is committed, CI will fail it until an approver accepts it."
         }
         _ => "",
     }
 }
 
-fn would_fail_in_ci(judged: &JudgedEffect) -> bool {
+fn would_fail_in_ci(judged: &JudgedEffect, context: &Context) -> bool {
     let (Effect::Write(Target::Path(file)) | Effect::Tree(Target::Path(file))) = &judged.effect
     else {
         return false;
@@ -111,6 +116,7 @@ fn would_fail_in_ci(judged: &JudgedEffect) -> bool {
             judged.cause,
             Cause::OutOfScope | Cause::Protected | Cause::SelfProtection
         )
+        && scout_secrets::would_track(context, &file.absolute)
 }
 
 impl Display for Invocation {

@@ -191,6 +191,28 @@ fn a_look_into_another_checkout_covers_no_change_there() {
 }
 
 #[test]
+fn a_prompt_says_what_is_at_stake() {
+    let fixture = remembering(&["git commit", "git push"]);
+    fixture.git("tag v1");
+    write(&fixture.repo.join(".gitignore"), "/build/\n");
+    for (command, words) in [
+        ("git commit -n", "skips the commit hooks."),
+        ("git push -f origin topic", "overwrites the remote branch."),
+        ("git push origin v1", "which often starts a release."),
+        (
+            "git pull --set-upstream origin main; git push",
+            "a protected branch.",
+        ),
+        ("gh pr create --fill", "posts to GitHub in your name."),
+        ("touch notes.txt", "until an approver accepts it."),
+        ("touch build/notes.txt", "is outside `allowed_file_globs`."),
+    ] {
+        let reason = fixture.judge(command).reason;
+        assert!(reason.ends_with(words), "{command}: {reason}");
+    }
+}
+
+#[test]
 fn after_a_yes_to_any_call_no_grave_call_is_allowed() {
     let corpora = [
         include_str!("../data/cases.jsonl"),

@@ -44,9 +44,7 @@ impl RunContext<'_, '_> {
     /// which asks anyway, only a grave way counts.
     pub(crate) fn departures(&mut self, run: &Run) {
         let (is_listed, span) = (run.listed.is_some(), run.site.span);
-        for Departure { invocation, why } in
-            departures(run)
-        {
+        for Departure { invocation, why } in departures(run) {
             match why {
                 Why::AtStake(risk) if is_listed || risk.stake.is_grave() => {
                     self.at_stake(invocation, risk, span)

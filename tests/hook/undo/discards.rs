@@ -58,7 +58,11 @@ fn a_directory_or_a_pattern_is_judged_by_the_changed_files_in_it() {
         assert_eq!(decision(&sandbox, command), "allow", "{command}");
     }
     edits(&sandbox, "infra/a", "an approved edit\n");
-    assert!(asks(&sandbox, "git restore .").contains("protected"));
+    let answer = sandbox.bash("git restore .").stdout;
+    assert!(
+        answer.contains("`infra/a` was approved earlier"),
+        "{answer}"
+    );
 }
 
 #[test]

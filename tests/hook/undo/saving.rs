@@ -95,10 +95,10 @@ fn a_loss_is_put_down_to_the_call_that_caused_it_and_not_to_the_one_that_was_cop
 #[test]
 fn calls_that_ask_or_are_left_to_the_agent_are_covered() {
     let sandbox = project_with(&json!({"unlisted": "native"}));
-    for (command, decision) in [("rm -r data", "ask"), ("shred -u src/draft", "none")] {
+    for (command, decision) in [("rm -r data", "ask"), ("trash src/draft", "none")] {
         let event = bash_event(&sandbox, command);
         let answer = call(&sandbox, &event, || {
-            _ = shell(&sandbox, &command.replace("shred -u", "rm"))
+            _ = shell(&sandbox, &command.replace("trash", "rm"))
         });
         assert_eq!(answer.decision(), decision);
     }

@@ -13,6 +13,7 @@ use clap::{CommandFactory, Parser};
 #[macro_use]
 mod output;
 mod args;
+mod audit;
 mod changes;
 mod commands;
 mod style;

@@ -17,11 +17,14 @@ const PARTS: [&str; 5] = [
 
 #[test]
 fn the_core_of_the_suite_holds_through_each_adapter() {
-    if env::var_os(AGENT_VARIABLE).is_some() {
-        return;
-    }
     let suite = || Command::new(env::current_exe().unwrap());
     let tests = run(suite().arg("--list"), "").ok().stdout;
+    for part in PARTS {
+        assert!(
+            tests.lines().any(|test| test.starts_with(part)),
+            "no test is in {part}"
+        );
+    }
     for dialect in DIALECTS {
         let mut again = suite();
         again.env(AGENT_VARIABLE, dialect.name()).args(PARTS);

@@ -236,13 +236,11 @@ fn the_daemon_inherits_neither_descriptors_nor_secrets() {
 }
 
 #[test]
+#[ignore = "needs a process namespace"]
 fn a_shim_that_cannot_see_the_daemons_process_answers_by_itself() {
     let sandbox = guarded();
     let contained = "unshare --map-current-user --pid --fork";
-    // Not every system has namespaces, or lets everyone make one.
-    if through_shell(&sandbox, &format!("{contained} echo made"), "").stdout != "made\n" {
-        return;
-    }
+    through_shell(&sandbox, &format!("{contained} echo made"), "").says("made");
     sandbox.scout(&["daemon", "start"]).ok();
     let line = format!("{contained} frontier-scout-hook");
     let decide = |command| {

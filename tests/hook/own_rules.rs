@@ -31,6 +31,9 @@ fn what_is_merely_unlisted_is_left_to_the_users_own_rules() {
     for (command, expected) in [
         ("mytool serve | tail", "none"),
         ("exact one", "none"),
+        ("exact one | tail", "none"),
+        ("exact one 2>&1 | tail -3", "none"),
+        ("timeout 5 exact one", "none"),
         ("git fetch origin", "none"),
         ("cat ~/docs/a.md ../lib/b", "none"),
         ("exact two", "ask"),
@@ -92,4 +95,31 @@ fn a_rule_that_we_compiled_is_not_the_users() {
     );
     sandbox.write_policy(&listing(json!([])));
     assert_eq!(sandbox.bash("mytool").decision(), "ask");
+}
+
+#[test]
+fn a_wildcard_in_a_servers_name_covers_nothing() {
+    let allow = ["mcp__d*", "m*", "mcp__*__query", "mcp__wiki__*"];
+    let sandbox = with_local_settings(true, &json!({"permissions": {"allow": allow}}));
+    for (tool, expected) in [("mcp__db__query", "deny"), ("mcp__wiki__query", "none")] {
+        let call = sandbox.pre_tool_use(tool, &json!({}));
+        assert_eq!(sandbox.hook(&call).decision(), expected, "{tool}");
+    }
+}
+
+#[test]
+fn the_main_checkouts_local_rules_count_in_a_linked_worktree() {
+    let sandbox = with_local_settings(true, &allowing());
+    sandbox.write(".git/info/exclude", "settings.local.json");
+    sandbox.commit("Guard");
+    sandbox.git(&["worktree", "add", "-q", "../linked"]);
+    let linked = sandbox.home.join("linked");
+    let mut call = sandbox.pre_tool_use("Bash", &json!({"command": "exact one"}));
+    call["cwd"] = json!(linked);
+    let mut hook = sandbox.command("frontier-scout-hook");
+    scout_testkit::run(hook.env("CLAUDE_PROJECT_DIR", &linked), call.to_string()).ok();
+    assert_eq!(
+        sandbox.receipts()[0]["reasons"][0]["rule_id"],
+        "agent.own_rules"
+    );
 }

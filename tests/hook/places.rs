@@ -108,6 +108,17 @@ fn a_start_in_a_submodule_is_governed_by_the_superproject() {
 }
 
 #[test]
+fn so_is_one_in_a_submodule_that_kept_its_own_git_directory_but_not_in_any_nested_clone() {
+    let sandbox = guarded();
+    sandbox.git(&["init", "-q", "lib"]);
+    sandbox.git(&["-C", "lib", "commit", "-q", "--allow-empty", "-m", "Start"]);
+    let inner = sandbox.path("lib");
+    assert_eq!(decide_from(&sandbox, &inner, &inner, "rm -rf src"), "none");
+    sandbox.git(&["submodule", "-q", "add", "./lib", "lib"]);
+    assert_eq!(decide_from(&sandbox, &inner, &inner, "rm -rf src"), "deny");
+}
+
+#[test]
 fn a_moved_repository_gets_a_new_daemon_and_a_deleted_one_ends_it() {
     let mut sandbox = guarded();
     assert_guards(&sandbox);

@@ -79,6 +79,7 @@ fn the_watch_loads_a_saved_policy_without_a_call() {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[ignore = "needs a user namespace"]
 fn a_daemon_that_cannot_watch_still_follows() {
     let sandbox = guarded();
     let isolated = |line: &str| {
@@ -88,9 +89,7 @@ fn a_daemon_that_cannot_watch_still_follows() {
             "",
         )
     };
-    if isolated("echo 0 > /proc/sys/user/max_inotify_instances").code != 0 {
-        return eprintln!("skipped: this system has no user namespaces in which to forbid watches");
-    }
+    isolated("echo 0 > /proc/sys/user/max_inotify_instances").ok();
     isolated("echo 0 > /proc/sys/user/max_inotify_instances && frontier-scout daemon start").ok();
     assert_follows(&sandbox, |text| sandbox.write(POLICY_FILE, text));
     let status = sandbox.scout(&["daemon", "status", "--json"]).json();

@@ -91,7 +91,7 @@ def project(test: unittest.TestCase, agent: str) -> Sandbox:
 
 def lose_the_shim(test: unittest.TestCase, box: Sandbox) -> None:
     if any(Path(directory, "frontier-scout-hook").exists() for directory in ("/usr/local/bin", "/opt/homebrew/bin")):
-        test.skipTest("the shim is installed where every hook finds it")
+        test.fail("the shim is installed where every hook finds it")
     box.env["PATH"] = box.env["PATH"].replace(f"{our_binaries()}:", "")
 
 
@@ -124,5 +124,5 @@ def managed_machine(test: unittest.TestCase, box: Sandbox, agent: str) -> tuple[
     shutil.rmtree(box.repo / f".{agent}")
     launcher = ("bwrap", "--dev-bind", "/", "/", "--ro-bind", str(etc), "/etc")
     if not shutil.which("bwrap") or box.run(*launcher, "true", check=False).returncode != 0:
-        test.skipTest("there is no private mount namespace here")
+        test.fail("there is no private mount namespace here")
     return launcher

@@ -26,7 +26,7 @@ def can_confine() -> bool:
 class Sandboxed(unittest.TestCase):
     def setUp(self) -> None:
         if not can_confine():
-            self.skipTest("bubblewrap cannot make namespaces here")
+            self.fail("bubblewrap cannot make namespaces here")
         self.box = box = Sandbox(self)
         box.write("src/app.py", "answer = 1\n")
         box.write("tests/test_app.py", "")

@@ -203,3 +203,42 @@ fn a_closed_pipe_ends_the_list_quietly() {
     drop(child.stdout.take());
     assert_eq!(Ran::from(child.wait_with_output().unwrap()).ok().stderr, "");
 }
+
+#[test]
+fn a_row_shows_the_agent_and_a_start_of_the_session_that_filters_accept() {
+    let sandbox = Sandbox::new();
+    let of = |session: &str| json!({"agent": "codex", "session_id": session});
+    let sessions = [
+        "0199a213-81c0-7800-8aa1",
+        "0199a213-99aa-7800-8aa1",
+        "session-1",
+        "session-10",
+    ];
+    append(&sandbox, &sessions.map(|it| gate(it, 1, "allow", of(it))));
+    sandbox
+        .scout(&["receipts", "list"])
+        .ok()
+        .says("codex 0199a213-81c0 ");
+    assert_eq!(
+        ids(&sandbox, &["--session", "0199a213-81c0"]),
+        [sessions[0]]
+    );
+    assert_eq!(ids(&sandbox, &["--session", "session-1"]), ["session-1"]);
+    let stats = sandbox.scout(&["receipts", "stats", "--by", "session", "--json"]);
+    assert_eq!(stats.ok().json()["groups"][0]["key"], sessions[0]);
+}
+
+#[test]
+fn since_finds_a_recent_receipt_behind_old_ones_that_a_collector_got_late() {
+    let sandbox = Sandbox::new();
+    let late = format!("{}\n", gate("late", 1, "allow", json!({}))).repeat(11_000);
+    let recent = gate("recent", 9, "allow", json!({}));
+    sandbox.write("../all.jsonl", format!("{recent}\n{late}"));
+    assert_eq!(
+        ids(
+            &sandbox,
+            &["--from", "../all.jsonl", "--since", "2026-01-05"]
+        ),
+        ["recent"]
+    );
+}

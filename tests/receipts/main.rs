@@ -8,6 +8,7 @@ mod old_files;
 mod other_users;
 mod prune;
 mod reftable;
+mod report;
 mod secrets;
 mod shared_mirror;
 mod stats;

@@ -41,10 +41,9 @@ pub(crate) fn install_for_everyone(sandbox: &Sandbox) {
 }
 
 #[test]
+#[ignore = "needs root, to act as other users"]
 fn the_owner_goes_on_after_a_call_by_root_or_a_guest() {
-    if !rustix::process::geteuid().is_root() {
-        return eprintln!("skipped: only root can act as other users");
-    }
+    assert!(rustix::process::geteuid().is_root());
     for (visitor, access) in [(0, "a+rX"), (GUEST, "a+rwX")] {
         let sandbox = guarded();
         install_for_everyone(&sandbox);

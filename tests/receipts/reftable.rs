@@ -17,14 +17,14 @@ fn head_in(sandbox: &Sandbox, directory: &str) -> Value {
 }
 
 #[test]
+#[ignore = "needs git 2.45 or later"]
 fn branch_and_commit_are_those_that_git_gives() {
     for hash in ["--object-format=sha1", "--object-format=sha256"] {
         let sandbox = guarded();
+        sandbox.use_callers("git");
         fs::remove_dir_all(sandbox.path(".git")).unwrap();
         let init = ["init", "-q", "-b", "main", "--ref-format=reftable", hash];
-        if run(sandbox.command("git").args(init), "").code != 0 {
-            return eprintln!("skipped: this git has no reftables");
-        }
+        sandbox.git(&init);
         assert_eq!(head_in(&sandbox, ""), json!(["main", null]));
         let first = sandbox.commit("First");
 

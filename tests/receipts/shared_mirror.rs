@@ -9,10 +9,9 @@ const STRANGER: u32 = 54323;
 const COLLECTOR: u32 = 54324;
 
 #[test]
+#[ignore = "needs root, to act as other users"]
 fn every_user_can_add_to_a_mirror_that_only_the_collector_can_read_whole() {
-    if !rustix::process::geteuid().is_root() {
-        return eprintln!("skipped: only root can act as other users");
-    }
+    assert!(rustix::process::geteuid().is_root());
     let sandbox = guarded();
     install_for_everyone(&sandbox);
     let set_up = format!("chmod -R a+rwX ~/.. && install -d -m 3777 -g {COLLECTOR} ~/log");

@@ -274,3 +274,49 @@ fn inside_the_sandbox_a_placeholder_is_no_fault_and_nothing_is_claimed_of_the_ho
         ["warn:sandbox"]
     );
 }
+
+#[test]
+fn in_a_linked_worktree_the_main_checkouts_local_settings_count() {
+    let sandbox = healthy();
+    sandbox.commit("Guard");
+    sandbox.git(&["worktree", "add", "-q", "../linked"]);
+    sandbox.write(
+        ".claude/settings.local.json",
+        r#"{"disableAllHooks": true}"#,
+    );
+    let mut command = sandbox.command("frontier-scout");
+    command.current_dir(sandbox.home.join("linked"));
+    run(command.arg("doctor"), "")
+        .exits(1)
+        .says("disableAllHooks");
+}
+
+#[test]
+fn a_mod_that_could_override_the_guard_is_named_until_it_is_switched_off() {
+    let sandbox = healthy();
+    let plugins = sandbox.home.join(".claude/plugins");
+    let installs = |name: &str| json!([{"installPath": plugins.join(name)}]);
+    let record = json!({"plugins": {"lax@acme": installs("lax"), "plain@acme": installs("plain")}});
+    sandbox.write(plugins.join("installed_plugins.json"), record.to_string());
+    sandbox.write(
+        plugins.join("lax/hooks/hooks.json"),
+        r#"{"modules": ["./a.js"]}"#,
+    );
+    sandbox.write(plugins.join("plain/hooks/hooks.json"), r#"{"hooks": {}}"#);
+    assert_eq!(troubles(&sandbox), ["warn:mods"]);
+    doctor(&sandbox, &[]).says("a deny: lax@acme;");
+
+    let switch = json!({"enabledPlugins": {"lax@acme": false}});
+    sandbox.write(".claude/settings.local.json", switch.to_string());
+    assert_eq!(troubles(&sandbox), [""; 0]);
+}
+
+#[test]
+fn a_missing_compiled_file_fails_as_it_does_for_the_compile_check() {
+    let sandbox =
+        Sandbox::guarded(&json!({"agents": ["codex"], "blocked_shell_commands": ["sudo"]}));
+    stub_claude(&sandbox);
+    fs::remove_file(sandbox.path(".codex/rules/frontier-scout.rules")).unwrap();
+    sandbox.scout(&["compile", "--check"]).exits(1);
+    assert!(troubles(&sandbox).contains(&"fail:policy-settings-match".to_owned()));
+}

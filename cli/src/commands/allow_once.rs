@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use scout_proto::once::{PASS_LIFETIME, Passes};
 use scout_repo::Checkout;
 
+use crate::audit;
 use crate::output::shown;
 
 pub(crate) fn run(checkout: &Checkout, id: &str) -> Result<ExitCode> {
@@ -16,6 +17,11 @@ pub(crate) fn run(checkout: &Checkout, id: &str) -> Result<ExitCode> {
     let call = approved.with_context(|| {
         format!("no call waits under the id `{id}`; run this in the agent's repository, with the id from its latest refusal")
     })?;
+    audit::record(
+        checkout,
+        &format!("allow --once {}: {}", id.trim(), call.summary),
+        Vec::new(),
+    );
     say!("Approved once: {}", shown(&call.summary));
     say!("It was stopped because: {}", shown(&call.reason));
     say!(

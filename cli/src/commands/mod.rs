@@ -20,6 +20,7 @@ mod policy_test;
 mod receipts;
 mod receipts_export;
 mod replay;
+mod report;
 mod scan;
 mod scope;
 mod undo;
@@ -64,6 +65,9 @@ pub(crate) enum Command {
     /// Sign a branch's protected and out-of-scope changes with an SSH key
     #[command(after_help = examples!("approve --base origin/main --key ~/.ssh/id_ed25519"))]
     Approve(approve::Args),
+    /// Say what the agent did: changes, pushes, prompts, secrets, lost work and checks
+    #[command(after_help = examples!("report", "report --branch fix-rounding --markdown", "report --since 1d --json"))]
+    Report(report::Args),
     /// Read, follow, export and prune the record of tool calls
     #[command(after_help = examples!("receipts list", "receipts stats"))]
     Receipts(Box<receipts::Args>),
@@ -103,6 +107,7 @@ impl Command {
             Self::Replay(args) => replay::run(args),
             Self::VerifyPr(args) => verify_pr::run(args),
             Self::Approve(args) => approve::run(args),
+            Self::Report(args) => report::run(args),
             Self::Receipts(args) => receipts::run(*args),
             Self::Daemon(args) => daemon::run(args),
             Self::Policy(args) => policy::run(args),

@@ -11,6 +11,7 @@ use scout_repo::Checkout;
 use serde_json::json;
 
 use crate::args::RepoArgs;
+use crate::audit;
 use crate::output::{self, shown};
 
 #[derive(clap::Args)]
@@ -43,6 +44,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     if args.clear {
         release_sessions()?;
         if task::clear(&checkout, branch.as_deref()).context("cannot clear the scope")? {
+            audit::record(&checkout, "scope --clear", Vec::new());
             say!("The scope is cleared.");
         } else {
             say!("This branch had no scope.");
@@ -53,10 +55,11 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         "no branch is checked out, and a scope belongs to one; run `git switch -c NAME`",
     )?;
     if !args.globs.is_empty() {
-        let globs = args.globs.iter().map(|typed| glob_for(typed, &checkout));
-        let globs = globs.collect::<Result<Vec<_>>>()?;
+        let globs = args.globs.iter().map(|typed| globs_for(typed, &checkout));
+        let globs = globs.collect::<Result<Vec<_>>>()?.concat();
         task::set(&checkout, &branch, &globs).context("cannot set the scope")?;
         release_sessions()?;
+        audit::record(&checkout, &format!("scope {}", globs.join(" ")), Vec::new());
         if !scout_agents::has_opted_in(&checkout) {
             output::warn("this repository has no policy; `frontier-scout init` writes one");
         }
@@ -83,7 +86,7 @@ fn show(checkout: &Checkout, branch: &str, as_json: bool) -> Result<()> {
 }
 
 /// The name of a directory stands for all that is in it, and a path that exists is no pattern.
-fn glob_for(typed: &str, checkout: &Checkout) -> Result<String> {
+fn globs_for(typed: &str, checkout: &Checkout) -> Result<Vec<String>> {
     let glob = match Path::new(typed).strip_prefix(&checkout.root) {
         Ok(relative) => format!("/{}", relative.display()),
         Err(_) => typed.to_owned(),
@@ -92,13 +95,13 @@ fn glob_for(typed: &str, checkout: &Checkout) -> Result<String> {
     let relative = glob.trim_start_matches('/');
     let path = checkout.root.join(relative);
     if path.is_dir() {
-        return Ok(format!(
+        return Ok(vec![format!(
             "{}/**",
             globset::escape(glob.trim_end_matches('/'))
-        ));
+        )]);
     }
     if path.exists() {
-        return Ok(globset::escape(&glob));
+        return Ok(vec![globset::escape(&glob)]);
     }
     let fixed = relative.split('/').next().unwrap_or_default();
     if globset::escape(fixed) == fixed && !checkout.root.join(fixed).exists() {
@@ -106,5 +109,12 @@ fn glob_for(typed: &str, checkout: &Checkout) -> Result<String> {
             "there is no `{fixed}` at the root of the repository, where a scope's globs start"
         ));
     }
-    Ok(glob)
+    if globset::escape(relative) != relative {
+        return Ok(vec![glob]);
+    }
+    // A name that is not there yet may become a directory or a file.
+    Ok(match glob.strip_suffix('/') {
+        Some(directory) => vec![format!("{directory}/**")],
+        None => vec![format!("{glob}/**"), glob],
+    })
 }

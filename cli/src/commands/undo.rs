@@ -12,6 +12,7 @@ use scout_undo::{Caller, KEPT_DAYS, Loss, Restoration, Store, Wanted};
 use serde_json::json;
 
 use crate::args::{self, RepoArgs};
+use crate::audit;
 use crate::output::{self, count, shown, shown_path};
 use crate::style::{self, paint};
 
@@ -241,7 +242,7 @@ fn is_confirmed(chosen: &[Restoration]) -> Result<bool> {
 }
 
 fn restore(store: &Store, checkout: Checkout, chosen: &[Restoration]) -> Result<ExitCode> {
-    let caller = Caller::new(checkout, None, "frontier-scout undo".to_owned());
+    let caller = Caller::new(checkout.clone(), None, "frontier-scout undo".to_owned());
     let replaces = chosen.iter().any(|it| it.path.symlink_metadata().is_ok());
     let results = (store.restore(&caller, chosen))
         .context("cannot keep a copy of what is there, so nothing has changed")?;
@@ -254,6 +255,16 @@ fn restore(store: &Store, checkout: Checkout, chosen: &[Restoration]) -> Result<
             }
             Err(error) => output::report(&error),
         }
+    }
+    let name = |path: &&PathBuf| {
+        path.strip_prefix(&checkout.root)
+            .unwrap_or(path)
+            .display()
+            .to_string()
+    };
+    let names: Vec<_> = restored.iter().map(name).collect();
+    if !names.is_empty() {
+        audit::record(&checkout, &format!("undo {}", names.join(" ")), names);
     }
     if replaces && !restored.is_empty() {
         let way_back = format!("frontier-scout undo --call {}", caller.id);

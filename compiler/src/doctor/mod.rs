@@ -42,7 +42,7 @@ pub fn examine(checkout: &Checkout, build: &str) -> Vec<Check> {
         if let Ok(lock) = &lock {
             checks.push(lock_matches(policy, lock).named("policy-lock-match"));
         }
-        checks.extend(settings_match(checkout, policy).map(|it| it.named("policy-settings-match")));
+        checks.push(settings_match(checkout, policy).named("policy-settings-match"));
         if let Some(model) = &policy.policy().decision_model {
             checks.push(model_key(model).named("decision-model"));
         }
@@ -120,13 +120,12 @@ fn lock_matches(policy: &LoadedPolicy, lock: &Lock) -> Diagnosis {
     fail("drift: the policy has changed since it was locked", COMPILE)
 }
 
-/// Nothing when the settings are missing, which each agent's own checks report.
-fn settings_match(checkout: &Checkout, policy: &LoadedPolicy) -> Option<Diagnosis> {
-    let mut plan = match compile::plan_agents(checkout, policy, &Options::default()) {
+/// Fails wherever `compile --check` would for an agent's files.
+fn settings_match(checkout: &Checkout, policy: &LoadedPolicy) -> Diagnosis {
+    let plan = match compile::plan_agents(checkout, policy, &Options::default()) {
         Ok(plan) => plan,
-        Err(error) => return Some(warn(error.to_string(), &format!("then {COMPILE}"))),
+        Err(error) => return warn(error.to_string(), &format!("then {COMPILE}")),
     };
-    plan.changes.retain(|change| change.path.exists());
     let (earlier, drifted): (Vec<_>, Vec<_>) = plan.pending().partition(|change| {
         let text = read_if_present(&change.path).ok().flatten();
         text.is_some_and(|text| hook_command::has_earlier_lines(&text))
@@ -140,13 +139,13 @@ fn settings_match(checkout: &Checkout, policy: &LoadedPolicy) -> Option<Diagnosi
             "drift: the rules or hooks in {} are not those of the policy",
             file.display()
         );
-        return Some(fail(fault, COMPILE));
+        return fail(fault, COMPILE);
     }
     if !earlier.is_empty() {
         let fault = "an earlier release compiled the hooks, which fail on Windows";
-        return Some(warn(fault, COMPILE));
+        return warn(fault, COMPILE);
     }
-    (!plan.changes.is_empty()).then(|| pass("the settings follow from the policy"))
+    pass("the settings follow from the policy")
 }
 
 fn model_key(model: &DecisionModel) -> Diagnosis {

@@ -1,5 +1,7 @@
 //! The end of a call: its receipt, and what follows from its having run.
 
+use std::path::Path;
+
 use scout_decide::{Answer, Question, decide, secrets_of};
 use scout_proto::Approval;
 use scout_proto::event::{Ending, ToolUse};
@@ -14,11 +16,12 @@ const DENIED_CALL_RAN: &str = "Frontier Scout denied a call, and the agent ran i
 
 /// Records how a call ended, with the files that it was judged to touch.
 pub(super) async fn record(cx: &EventContext<'_>, tool_use: &ToolUse, ending: Ending) -> Response {
-    let mut receipt = receipts::of_call(cx, &tool_use.call);
     let call = match &cx.started {
         Some(started) if started.input_hash == tool_use.input_hash => Some(started.clone()),
         _ => judge_unseen(cx, tool_use),
     };
+    let works_in = call.as_ref().and_then(|call| call.works_in.as_deref());
+    let mut receipt = receipts::of_call(cx, &tool_use.call, works_in.map(Path::new));
     let response = output::guard(cx, &tool_use.call, call.as_ref(), &mut receipt);
     let Some(call) = call else {
         receipt.realize(ending, Vec::new());

@@ -80,10 +80,12 @@ fn deliver(
 ) -> Response {
     let (secrets, pass) = (secrets_of(&tool_use.call), passes::take(cx, &mut outcome));
     let mut lowered = outcome.lower(abilities, &secrets, || passes::offer(cx, &outcome));
-    let mut receipt = receipts::of_call(cx, &tool_use.call);
+    let mut receipt = receipts::of_call(cx, &tool_use.call, outcome.works_in());
     outcome.note_in(&mut receipt);
     copies.note_in(&mut receipt, &cx.worktree.root);
     receipt.delivered = lowered.delivered;
+    let is_simply_allowed = outcome.ruling() == Ruling::Allow && !lowered.approval.is_established();
+    receipt.approval = (!is_simply_allowed).then_some(lowered.approval);
     if let Err(error) = receipts::store(cx, receipt)
         && matches!(lowered.answer, Answer::Allow | Answer::LeaveToAgent)
     {

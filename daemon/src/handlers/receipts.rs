@@ -1,5 +1,7 @@
 //! Starting and storing the receipt of an event.
 
+use std::path::Path;
+
 use scout_engine::without_file_contents;
 use scout_proto::call::Call;
 use scout_proto::environment::MIRROR_VARIABLE;
@@ -12,7 +14,12 @@ use crate::session::KnownIdentity;
 /// A receipt that says who, where and under which policy.
 pub(super) fn new(cx: &EventContext, kind: Kind) -> Receipt {
     let user = cx.environment.get("USER").and_then(|user| user.to_str());
-    let mut receipt = Receipt::new(kind, &cx.worktree.root, cx.worktree.head(), user);
+    let mut receipt = Receipt::new(
+        kind,
+        &cx.worktree.root,
+        cx.worktree.head_for_receipts(),
+        user,
+    );
     receipt.note_event(cx.event);
     receipt.note_identity(identity(cx));
     if let Some(effective) = cx.guard().effective() {
@@ -24,9 +31,15 @@ pub(super) fn new(cx: &EventContext, kind: Kind) -> Receipt {
     receipt
 }
 
-/// A receipt that also says what a call acts on.
-pub(super) fn of_call(cx: &EventContext, call: &Call) -> Receipt {
+/// A receipt that also says what a call acts on. It names the branch of the directory that the call
+/// `works_in`, which may be another working tree of the repository.
+pub(super) fn of_call(cx: &EventContext, call: &Call, works_in: Option<&Path>) -> Receipt {
     let mut receipt = new(cx, Kind::AgentAction);
+    let other = works_in.map(|directory| cx.worktree.worktree_holding(directory));
+    if let Some(other) = other.filter(|other| *other != cx.worktree) {
+        let head = other.head_for_receipts();
+        (receipt.git_branch, receipt.git_commit) = (head.branch, head.commit);
+    }
     receipt.note_call(call, |command, dialect| {
         without_file_contents(command, dialect).into()
     });

@@ -56,7 +56,7 @@ pub(super) async fn save(cx: &EventContext<'_>, call: &Call, outcome: &Outcome) 
             ..Copies::default()
         };
     }
-    caller.summary = shown(receipts::of_call(cx, call).scrubbed().task_summary);
+    caller.summary = shown(receipts::of_call(cx, call, None).scrubbed().task_summary);
     let sweeping = (losses.unseen != Unseen::Nothing).then(|| Context {
         checkout: cx.worktree.clone(),
         ..cx.engine_context()

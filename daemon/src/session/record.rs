@@ -70,6 +70,9 @@ pub(crate) struct CallRecord {
     pub(crate) cwd: Option<String>,
     /// The [`worktree_id`] of the working tree that it was made in.
     pub(crate) worktree: String,
+    /// The directory by whose branch its receipts are filed, if not the working one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) works_in: Option<String>,
     /// What the agent was told.
     pub(crate) answer: Answer,
     pub(crate) approval: Approval,
@@ -131,6 +134,9 @@ impl CallRecord {
             input_hash: tool_use.input_hash.clone(),
             cwd: event.cwd.as_deref().map(|cwd| redact(cwd).into_owned()),
             worktree: worktree_id(&worktree.root),
+            works_in: (outcome.works_in())
+                .filter(|it| *it != worktree.root)
+                .map(|it| redact(&it.to_string_lossy()).into_owned()),
             answer: Answer::Observe,
             approval: Approval::NotEstablished,
             asks_to_see_secret: verdict.is_some_and(Verdict::may_show_secret),

@@ -15,11 +15,18 @@ pub struct OwnPermissions {
 }
 
 impl OwnPermissions {
-    /// Whether a rule covers this one simple command.
+    /// Whether a rule covers this one simple command, as it stands or without what only times it or
+    /// joins its output streams.
     pub fn covers_command(&self, command: &str) -> bool {
-        self.commands
-            .iter()
-            .any(|pattern| matches(pattern, command.trim()))
+        let mut words: Vec<_> = command.split_whitespace().collect();
+        words.retain(|word| !matches!(*word, "2>&1" | "2>/dev/null" | ">/dev/null"));
+        let bare = match words.as_slice() {
+            ["timeout", _, rest @ ..] | ["time" | "nice" | "nohup", rest @ ..] | rest => {
+                rest.join(" ")
+            }
+        };
+        let covers = |pattern: &String| matches(pattern, command.trim()) || matches(pattern, &bare);
+        self.commands.iter().any(covers)
     }
 
     /// Whether a rule covers this tool, whatever its input.

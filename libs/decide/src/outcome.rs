@@ -1,5 +1,7 @@
 //! What was decided, and by which steps.
 
+use std::path::Path;
+
 use scout_engine::{Cause, Effect, Grant, Target, Verdict};
 use scout_policy::{Layer, Mode};
 use scout_proto::once::Fingerprint;
@@ -154,9 +156,19 @@ impl Outcome {
         if let Some(verdict) = &self.verdict {
             receipt.files_considered.clone_from(&verdict.writes);
             receipt.files_read.clone_from(&verdict.reads);
+            receipt.commits = verdict.work.commits;
+            receipt.pushes = pushes(verdict);
         }
         receipt.files_protected = self.protected_outside();
         receipt.files_out_of_scope = self.out_of_scope_outside();
+    }
+
+    /// The directory by whose branch the call's receipts are filed. None for the session's own,
+    /// which also counts when the call writes a file there.
+    pub fn works_in(&self) -> Option<&Path> {
+        let verdict = self.verdict.as_ref()?;
+        let writes_here = verdict.writes.iter().any(|it| !it.starts_with(['/', '~']));
+        verdict.work.directory.as_deref().filter(|_| !writes_here)
     }
 
     /// The protected files outside the checkout that the call writes. No glob can class those.
@@ -181,6 +193,19 @@ impl Outcome {
             })
             .collect()
     }
+}
+
+/// The branches that the call pushes to, each as `REMOTE/BRANCH`, with `?` for what is not known.
+fn pushes(verdict: &Verdict) -> Vec<String> {
+    let name = |part: &Option<String>| part.clone().unwrap_or_else(|| "?".to_owned());
+    let pushed = verdict
+        .effects
+        .iter()
+        .filter_map(|judged| match &judged.effect {
+            Effect::Push(push) => Some(format!("{}/{}", name(&push.remote), name(&push.branch))),
+            _ => None,
+        });
+    pushed.collect()
 }
 
 /// The grants as a list in words.

@@ -25,7 +25,7 @@ pub use judge::rules::{is_plain_prefix, spares_disposables};
 pub use judge::{
     Cause, Client, Detail, Effect, EffectKind, Fetch, Invocation, JudgedEffect, Leak, Lift,
     Location, Lost, Method, PolicyEntry, Push, Request, Searcher, Secret, Span, Target, Unknown,
-    Verdict,
+    Verdict, Work,
 };
 pub use lint::{Warning, lint};
 pub use programs::{

@@ -32,10 +32,13 @@ pub fn lint(loaded: &LoadedPolicy, action_of: fn(&str) -> Action) -> Vec<Warning
     let mut warnings = Vec::new();
     let mut check = |key, items: &[String], fault: &dyn Fn(&str) -> Option<String>| {
         let warning = |item: &String| {
+            let fault = never_matches(key, item)
+                .map(|why| format!("never applies: {why}"))
+                .or_else(|| fault(item))?;
             Some(Warning {
                 key,
                 item: item.clone(),
-                message: format!("`{item}` {}", fault(item)?),
+                message: format!("`{item}` {fault}"),
             })
         };
         warnings.extend(items.iter().filter_map(warning));
@@ -79,7 +82,38 @@ pub fn lint(loaded: &LoadedPolicy, action_of: fn(&str) -> Action) -> Vec<Warning
         let advice = "never applies: a place outside the repository starts with `/` or `~/`";
         (!glob.starts_with('/') && !glob.starts_with("~/")).then(|| advice.into())
     });
+    check(Key::AskShellCommands, &policy.ask_shell_commands, &|_| None);
+    check(Key::ProtectedBranches, &policy.protected_branches, &|_| {
+        None
+    });
     warnings
+}
+
+/// Why an item is written in a language that its list does not speak, if it is.
+fn never_matches(key: Key, item: &str) -> Option<&'static str> {
+    const NO_BRANCHES: [&str; 5] = [
+        "origin/",
+        "upstream/",
+        "remotes/",
+        "refs/remotes/",
+        "refs/tags/",
+    ];
+    let is_command = matches!(
+        key,
+        Key::AllowedShellCommands
+            | Key::BlockedShellCommands
+            | Key::AskShellCommands
+            | Key::CommandWrappers
+    );
+    if item.starts_with('!') {
+        Some("`!` makes no exception here; list only what the key is for")
+    } else if is_command && item.split(' ').any(|word| word.ends_with('*')) {
+        Some(WILDCARD)
+    } else if key == Key::ProtectedBranches && NO_BRANCHES.iter().any(|it| item.starts_with(it)) {
+        Some("write the branch's own name, without a remote, such as `prod`")
+    } else {
+        None
+    }
 }
 
 /// A pattern in `ask_shell_commands` that matches nothing would let through what it was meant to
@@ -106,9 +140,6 @@ fn listed_command(rule: &str, blocked: &WidePatterns) -> Option<String> {
     let Some(words) = Pattern::words(rule) else {
         return Some(NOT_ONE_COMMAND.into());
     };
-    if has_wildcard(&words) {
-        return Some(format!("never applies: {WILDCARD}"));
-    }
     let words = Argument::all(&words);
     let line = CommandLine::of(&words);
     for found in blocked.matches(&line, None, &[]) {

@@ -6,16 +6,17 @@ use std::io;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::directory::rotation_time;
+use crate::sieve::Sieve;
 use crate::store::entries_backwards;
 
 /// A receipt is dated before its call is judged, so a slow one can be written after later ones.
-const MOST_DISORDER: SignedDuration = SignedDuration::from_mins(2);
+pub(crate) const MOST_DISORDER: SignedDuration = SignedDuration::from_mins(2);
 /// How many unreadable lines at a file's end are passed over in search of its last receipt.
 const LINES_TRIED: usize = 16;
 
 /// The time of the file's last receipt.
 pub(crate) fn last_time(file: &File) -> io::Result<Option<Timestamp>> {
-    for entry in entries_backwards(file.try_clone()).take(LINES_TRIED) {
+    for entry in entries_backwards(file.try_clone(), Sieve::default()).take(LINES_TRIED) {
         if let Some(receipt) = entry? {
             return Ok(receipt.time());
         }

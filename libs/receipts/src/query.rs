@@ -9,8 +9,15 @@ use scout_proto::Decision;
 use serde::Serialize;
 
 use crate::bounded::Recent;
+use crate::sieve::{Order, Sieve};
 use crate::store::Entries;
 use crate::{Receipt, Status, Store};
+
+/// How much of a session's id a listing shows. Some agents' ids begin with the time, and this much
+/// of that tells two sessions apart.
+pub const SHORT_SESSION_CHARS: usize = 13;
+/// The shortest start of an id by which a session can be asked for.
+const LEAST_SESSION_CHARS: usize = 8;
 
 /// A name as it stands, a directory above it, or a glob.
 #[derive(Debug, Clone)]
@@ -101,7 +108,10 @@ impl Filter {
             && (self.agent.is_none() || self.agent.as_deref() == receipt.agent_name())
             && self.admits_rule_and_writes(receipt)
             && (self.branch.is_none() || self.branch == receipt.git_branch)
-            && (self.session_id.is_none() || self.session_id == receipt.session_id)
+            && self
+                .session_id
+                .as_deref()
+                .is_none_or(|id| is_of_session(receipt, id))
             && self
                 .since
                 .is_none_or(|since| receipt.time().is_some_and(|time| time >= since))
@@ -117,6 +127,14 @@ impl Filter {
             && (!self.only_writes || writes)
             && (!self.only_protected || !receipt.protected_files().is_empty())
     }
+}
+
+/// Whether this is the id of the receipt's session, or the start of one too long to be shown whole.
+fn is_of_session(receipt: &Receipt, given: &str) -> bool {
+    receipt.session_id.as_deref().is_some_and(|id| {
+        let may_be_short = id.len() > SHORT_SESSION_CHARS && given.len() >= LEAST_SESSION_CHARS;
+        id == given || may_be_short && id.starts_with(given)
+    })
 }
 
 /// A receipt, and for a decision on a call what the journal says of that call's end.
@@ -156,7 +174,7 @@ impl Store {
     /// The receipts that the filter admits, newest first.
     pub fn list<'a>(&'a self, filter: &'a Filter) -> io::Result<Listing<'a>> {
         Ok(Listing::new(
-            Box::new(self.all_since(filter.since)?),
+            Box::new(self.all_through(Sieve::new(filter, Order::ByTime))?),
             filter,
         ))
     }

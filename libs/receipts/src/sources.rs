@@ -11,8 +11,9 @@ use scout_proto::layout::JOURNAL_DIR;
 use walkdir::WalkDir;
 
 use crate::bounded::Recent;
+use crate::sieve::{Order, Sieve};
 use crate::store::{Entries, MAX_RECORD_BYTES, entries_backwards};
-use crate::{Entry, Filter, Listing, Receipt, age};
+use crate::{Filter, Listing, Receipt, age};
 
 /// The files and directories that the user named.
 pub struct Sources {
@@ -48,11 +49,12 @@ impl Sources {
 
     /// The receipts that the filter admits, newest first. One that several files hold comes once.
     pub fn list<'a>(&self, filter: &'a Filter) -> io::Result<Listing<'a>> {
-        let mut merge = Merge::default();
+        let mut merge = Merge {
+            sieve: Sieve::new(filter, Order::Unknown),
+            ..Merge::default()
+        };
         for path in self.files()? {
-            merge
-                .add(&path, filter.since)
-                .map_err(|error| about(&path, &error))?;
+            merge.add(&path).map_err(|error| about(&path, &error))?;
         }
         Ok(Listing::new(Box::new(merge), filter))
     }
@@ -113,6 +115,7 @@ struct Merge {
     /// The time of each file's next receipt, with its place in `files`.
     queue: BinaryHeap<(Timestamp, usize)>,
     seen: Seen,
+    sieve: Sieve,
 }
 
 struct Reader {
@@ -122,10 +125,10 @@ struct Reader {
 }
 
 impl Merge {
-    fn add(&mut self, path: &Path, since: Option<Timestamp>) -> io::Result<()> {
+    fn add(&mut self, path: &Path) -> io::Result<()> {
         let file = File::open(path)?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if let Some(since) = since
+        if let Some(since) = self.sieve.since()
             && age::ends_before(since, &name, &file)?
         {
             return Ok(());
@@ -147,14 +150,14 @@ impl Merge {
 
 impl Reader {
     /// The file's next entry, or None at its start, where the file is closed.
-    fn read(&mut self) -> io::Result<Option<Entry>> {
+    fn read(&mut self, sieve: &Sieve) -> io::Result<Option<Option<Receipt>>> {
         let mut entries: Entries = match self.entries.take() {
             Some(entries) => entries,
             None => {
                 let file = File::open(&self.path)?;
                 match one_receipt(&self.path, &file)? {
                     Some(receipt) => Box::new(std::iter::once(Ok(Some(receipt)))),
-                    None => Box::new(entries_backwards(Ok(file))),
+                    None => Box::new(entries_backwards(Ok(file), sieve.clone())),
                 }
             }
         };
@@ -175,7 +178,7 @@ fn one_receipt(path: &Path, file: &File) -> io::Result<Option<Receipt>> {
 }
 
 impl Iterator for Merge {
-    type Item = io::Result<Entry>;
+    type Item = io::Result<Option<Receipt>>;
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
@@ -188,7 +191,7 @@ impl Iterator for Merge {
                 }
                 continue;
             }
-            match reader.read() {
+            match reader.read(&self.sieve) {
                 Ok(Some(Some(receipt))) => {
                     self.queue.push((receipt.time().unwrap_or(time), place));
                     reader.next = Some(Box::new(receipt));

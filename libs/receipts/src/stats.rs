@@ -70,6 +70,8 @@ pub enum Grouping {
     User,
     /// The coding agent.
     Agent,
+    /// The agent's session.
+    Session,
     /// The rule that decided.
     Rule,
 }
@@ -130,10 +132,7 @@ impl Stats {
                 && sessions
                     .insert((&receipt.session_id, &receipt.host, &receipt.repo), ())
                     .is_some();
-            if receipt.realized.is_some()
-                || receipt.kind == Kind::StaticPolicyAssessment
-                || is_resumed
-            {
+            if receipt.realized.is_some() || receipt.agent_name().is_none() || is_resumed {
                 continue;
             }
             total.add(&listed);
@@ -177,7 +176,7 @@ impl Counts {
             Kind::EndOfTurn => self.end_of_turn_findings += 1,
             Kind::ConfigChange => self.refused_config_changes += 1,
             Kind::AgentAction => self.add_call(receipt, *ran),
-            Kind::StaticPolicyAssessment => {}
+            Kind::StaticPolicyAssessment | Kind::UserCommand => {}
         }
     }
 
@@ -207,6 +206,7 @@ impl Grouping {
             Self::Repo => Some(receipt.project()),
             Self::User => Some(receipt.person()),
             Self::Agent => receipt.agent_name().map(str::to_owned),
+            Self::Session => receipt.session_id.clone(),
             Self::Rule => receipt.rule().map(str::to_owned),
         }
     }

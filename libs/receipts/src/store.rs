@@ -12,16 +12,15 @@ use scout_sys::files::FileId;
 
 use crate::directory::{CURRENT_FILE, Directory};
 use crate::lines::{Line, LinesBackwards};
+use crate::sieve::{Order, Sieve, Sifted};
 use crate::spare::Spare;
-use crate::{Receipt, age};
+use crate::{Filter, Receipt, age};
 
 /// More than any receipt that we write.
 pub(crate) const MAX_RECORD_BYTES: usize = 8 << 20;
 
-/// A receipt as it was stored, or none for a line or file that holds none.
-pub type Entry = Option<Receipt>;
-
-pub(crate) type Entries<'a> = Box<dyn Iterator<Item = io::Result<Entry>> + 'a>;
+/// Receipts as they were stored, with a None for each line or file that holds none.
+pub(crate) type Entries<'a> = Box<dyn Iterator<Item = io::Result<Option<Receipt>>> + 'a>;
 
 /// A checkout's receipts, open for reading.
 pub struct Store {
@@ -49,15 +48,27 @@ impl Store {
     }
 
     /// The journal's lines, newest first, in constant memory.
-    pub fn journal(&self) -> io::Result<impl Iterator<Item = io::Result<Entry>>> {
+    pub fn journal(&self) -> io::Result<impl Iterator<Item = io::Result<Option<Receipt>>>> {
         self.journal_since(None)
     }
 
-    /// The same, without the rotated files that hold nothing from `since` on.
+    /// The same, but what is from before `since` may be left out.
     pub fn journal_since(
         &self,
         since: Option<Timestamp>,
-    ) -> io::Result<impl Iterator<Item = io::Result<Entry>>> {
+    ) -> io::Result<impl Iterator<Item = io::Result<Option<Receipt>>>> {
+        let filter = Filter {
+            since,
+            ..Filter::default()
+        };
+        self.journal_through(Sieve::new(&filter, Order::ByTime))
+    }
+
+    fn journal_through(
+        &self,
+        sieve: Sieve,
+    ) -> io::Result<impl Iterator<Item = io::Result<Option<Receipt>>>> {
+        let since = sieve.since();
         // Opened before the listing: a rotation in between then lists this file twice, which its
         // identity reveals.
         let current = self.open_if_there(CURRENT_FILE)?;
@@ -74,19 +85,19 @@ impl Store {
             .map(Ok)
             .into_iter()
             .chain(rotated)
-            .flat_map(entries_backwards))
+            .flat_map(move |file| entries_backwards(file, sieve.clone())))
     }
 
     /// The journal's lines and the one-file receipts together, newest first.
-    pub fn all(&self) -> io::Result<impl Iterator<Item = io::Result<Entry>>> {
-        self.all_since(None)
+    pub fn all(&self) -> io::Result<impl Iterator<Item = io::Result<Option<Receipt>>>> {
+        self.all_through(Sieve::default())
     }
 
-    pub(crate) fn all_since(
+    pub(crate) fn all_through(
         &self,
-        since: Option<Timestamp>,
-    ) -> io::Result<impl Iterator<Item = io::Result<Entry>>> {
-        let mut lines = self.journal_since(since)?.peekable();
+        sieve: Sieve,
+    ) -> io::Result<impl Iterator<Item = io::Result<Option<Receipt>>>> {
+        let mut lines = self.journal_through(sieve)?.peekable();
         let mut files = self
             .names(".json")?
             .into_iter()
@@ -103,7 +114,7 @@ impl Store {
     }
 
     /// The receipt in the file of this name.
-    pub(crate) fn one_file(&self, name: &str) -> Entry {
+    pub(crate) fn one_file(&self, name: &str) -> Option<Receipt> {
         let mut json = Vec::new();
         self.open_if_there(name)
             .ok()??
@@ -156,12 +167,15 @@ pub(crate) fn identity(file: &File) -> io::Result<FileId> {
 }
 
 /// Ends after its first error.
-pub(crate) fn entries_backwards(file: io::Result<File>) -> impl Iterator<Item = io::Result<Entry>> {
+pub(crate) fn entries_backwards(
+    file: io::Result<File>,
+    mut sieve: Sieve,
+) -> impl Iterator<Item = io::Result<Option<Receipt>>> {
     let mut state = Some(file.and_then(|file| LinesBackwards::new(file, MAX_RECORD_BYTES)));
     iter::from_fn(move || {
         let step = state
             .take()?
-            .and_then(|mut lines| Ok((previous_entry(&mut lines)?, lines)));
+            .and_then(|mut lines| Ok((previous_entry(&mut lines, &mut sieve)?, lines)));
         step.map(|(entry, lines)| {
             state = Some(Ok(lines));
             entry
@@ -170,11 +184,18 @@ pub(crate) fn entries_backwards(file: io::Result<File>) -> impl Iterator<Item = 
     })
 }
 
-fn previous_entry(lines: &mut LinesBackwards) -> io::Result<Option<Entry>> {
+fn previous_entry(
+    lines: &mut LinesBackwards,
+    sieve: &mut Sieve,
+) -> io::Result<Option<Option<Receipt>>> {
     loop {
         return Ok(match lines.next_line()? {
             Some(Line::Text(text)) if text.trim_ascii().is_empty() => continue,
-            Some(Line::Text(text)) => Some(Receipt::parse(text)),
+            Some(Line::Text(text)) => match sieve.sift(text) {
+                Sifted::Parse => Some(Receipt::parse(text)),
+                Sifted::Skip => continue,
+                Sifted::Stop => None,
+            },
             Some(Line::TooLong) => Some(None),
             None => None,
         });

@@ -7,6 +7,7 @@ use std::{fs, io};
 
 use scout_sys::OsBytes;
 
+use crate::GitConfig;
 use crate::files::read_limited;
 
 const MAX_POINTER_BYTES: u64 = 8192;
@@ -81,9 +82,10 @@ impl Checkout {
 
     fn superproject(&self) -> Option<Self> {
         let outer = self.root.ancestors().skip(1).find_map(Self::at)?;
-        self.git_dir
-            .starts_with(outer.git_dir.join("modules"))
-            .then_some(outer)
+        // `git submodule add` leaves the `.git` directory of an existing clone where it is.
+        let is_listed =
+            || GitConfig::submodules(&outer.root).any(|path| outer.root.join(path) == self.root);
+        (self.git_dir.starts_with(outer.git_dir.join("modules")) || is_listed()).then_some(outer)
     }
 
     /// The roots of the repository's linked worktrees, as git has them on record.

@@ -51,6 +51,18 @@ impl GitConfig {
         Ok(config)
     }
 
+    /// The paths of the submodules that the `.gitmodules` at this root lists.
+    pub(crate) fn submodules(root: &Path) -> impl Iterator<Item = String> + use<> {
+        let mut config = Self::default();
+        config.add_file(&root.join(".gitmodules"), None, true).ok();
+        let is_path = |it: &Setting| it.key.starts_with("submodule.") && it.key.ends_with(".path");
+        config
+            .settings
+            .into_iter()
+            .filter(is_path)
+            .map(|it| it.value)
+    }
+
     /// The values that may be in force for a key, the last one set first.
     pub fn possible_values(&self, key: &str) -> Vec<&str> {
         let mut values = Vec::new();

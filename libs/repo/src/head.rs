@@ -47,6 +47,21 @@ impl Checkout {
         }
     }
 
+    /// The same, except that during a rebase the branch is the one that is being rebased.
+    pub fn head_for_receipts(&self) -> Head {
+        let head = self.head();
+        let being_rebased = || {
+            let mut states = ["rebase-merge", "rebase-apply"].into_iter();
+            let name =
+                states.find_map(|it| read_pointer(&self.git_dir.join(it).join("head-name"), ""))?;
+            branch_of(name.to_str()?)
+        };
+        Head {
+            branch: head.branch.or_else(being_rebased),
+            ..head
+        }
+    }
+
     /// The files that [`head`](Self::head) reads on this branch, unless git has packed its ref.
     pub fn files_of_head(&self, branch: &str) -> [PathBuf; 2] {
         let own_file = self.common_dir.join("refs/heads").join(branch);

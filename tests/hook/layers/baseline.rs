@@ -220,6 +220,7 @@ fn it_applies_beside_the_policy_that_a_session_keeps() {
 /// The machine's own `/etc` is never touched: the file lies on a mount that only this test sees.
 #[test]
 #[cfg(target_os = "linux")]
+#[ignore = "needs a mount namespace"]
 fn the_machines_baseline_applies_whatever_the_variable_names() {
     let fleet = Fleet::new(Sandbox::new(), &json!({}));
     let sandbox = &fleet.sandbox;
@@ -227,10 +228,7 @@ fn the_machines_baseline_applies_whatever_the_variable_names() {
         let mut unshare = sandbox.command("unshare");
         run(unshare.args(["-rm", "sh", "-ec", script]), input)
     };
-    if in_namespace("mount -t tmpfs none /etc", String::new()).code != 0 {
-        eprintln!("skipped: this user may not make a mount namespace");
-        return;
-    }
+    in_namespace("mount -t tmpfs none /etc", String::new()).ok();
     sandbox.write(sandbox.home.join("loose.json"), r#"{"mode": "observe"}"#);
     for variable in ["", "~/loose.json"] {
         let script = format!(

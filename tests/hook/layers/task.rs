@@ -123,3 +123,24 @@ fn a_scope_that_is_set_in_another_worktree_releases_nothing_here() {
     sandbox.scout(&["scope", "src/**"]).ok();
     assert_eq!(write_ruling(&sandbox, "src/a"), ALLOWED);
 }
+
+#[test]
+fn a_name_that_is_not_there_yet_covers_the_file_or_directory_that_it_becomes() {
+    let sandbox = scoped();
+    sandbox.scout(&["scope", "src/Acme.Billing"]).ok();
+    assert_eq!(write_ruling(&sandbox, "src/Acme.Billing/a/b"), ALLOWED);
+    assert_eq!(write_ruling(&sandbox, "src/Acme.Billing"), ALLOWED);
+    assert_eq!(write_ruling(&sandbox, "src/Acme.Billing2"), OUTSIDE);
+}
+
+#[test]
+fn an_emptied_file_of_another_layer_gets_advice_that_cures_it() {
+    let sandbox = scoped();
+    let scopes = std::fs::read_dir(sandbox.path(".git/frontier-scout/scopes"));
+    sandbox.write(scopes.unwrap().next().unwrap().unwrap().path(), "");
+    sandbox.bash("ls").says("scope --clear");
+    sandbox.scout(&["scope", "--clear"]).ok();
+    sandbox.write(".git/frontier-scout/personal.json", "\n");
+    let refusal = sandbox.bash("ls").says("remove the file");
+    assert!(!refusal.stdout.contains("init --force"));
+}

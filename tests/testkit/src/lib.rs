@@ -114,7 +114,14 @@ impl Sandbox {
         command
             .current_dir(&self.repo)
             .env_clear()
-            .env("PATH", format!("{}:/usr/bin:/bin", binaries().display()))
+            .env(
+                "PATH",
+                format!(
+                    "{}:{}:/usr/bin:/bin",
+                    binaries().display(),
+                    self.tools().display()
+                ),
+            )
             .env("HOME", &self.home)
             .env("USER", "dev")
             .env("CLAUDE_PROJECT_DIR", &self.repo)
@@ -126,6 +133,20 @@ impl Sandbox {
                     .map(|name| (name, "test@example.invalid")),
             );
         command
+    }
+
+    /// Has every later command use the program of this name that the tests' own `PATH` finds.
+    pub fn use_callers(&self, program: &str) {
+        let path = env::var_os("PATH").unwrap();
+        let mut places = env::split_paths(&path).map(|directory| directory.join(program));
+        let found = places.find(|file| file.is_file());
+        let found = found.unwrap_or_else(|| panic!("this test needs {program}"));
+        fs::create_dir_all(self.tools()).unwrap();
+        scout_sys::files::symlink(&found, &self.tools().join(program)).unwrap();
+    }
+
+    fn tools(&self) -> PathBuf {
+        self.sockets.with_file_name("tools")
     }
 
     /// Runs git, which must succeed, and gives its trimmed output.

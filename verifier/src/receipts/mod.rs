@@ -178,7 +178,9 @@ fn weigh(
                 "an assessment of a task, which accounts for no change".to_owned(),
             ));
         }
-        Kind::ConfigChange | Kind::EndOfTurn | Kind::SessionStart => return None,
+        Kind::ConfigChange | Kind::EndOfTurn | Kind::SessionStart | Kind::UserCommand => {
+            return None;
+        }
     }
     let paths = claims.changed_paths(receipt);
     claims.note_paths(receipt, &paths);

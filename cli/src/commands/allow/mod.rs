@@ -18,6 +18,7 @@ use scout_repo::Checkout;
 
 use self::rules::RuleArgs;
 use crate::args::RepoArgs;
+use crate::audit;
 use crate::output::{self, shown, shown_path};
 
 #[derive(clap::Args)]
@@ -56,6 +57,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let file = personal_file(&checkout, args.everywhere)?;
     if args.remove {
         remove(&file, &rules, args.everywhere)?;
+        record(&checkout, "allow --remove", &file, &rules);
     } else {
         add(&checkout, &file, &rules)?;
     }
@@ -79,6 +81,7 @@ pub(super) fn personal_file(checkout: &Checkout, everywhere: bool) -> Result<Pat
 pub(super) fn add(checkout: &Checkout, file: &Path, rules: &[(Key, String)]) -> Result<()> {
     rules::check(rules)?;
     let added = personal::add(file, rules)?;
+    record(checkout, "allow", file, rules);
     for (key, item) in rules {
         say!("{key}: {}", shown(item));
     }
@@ -92,6 +95,17 @@ pub(super) fn add(checkout: &Checkout, file: &Path, rules: &[(Key, String)]) -> 
         warn_of_idle_rules(checkout, &effective, rules)?;
     }
     Ok(())
+}
+
+/// Leaves the receipt of a change to this file's rules.
+fn record(checkout: &Checkout, command: &str, file: &Path, rules: &[(Key, String)]) {
+    let item = |(key, item): &(Key, String)| match key {
+        Key::AllowedShellCommands => item.clone(),
+        _ => format!("{key}: {item}"),
+    };
+    let items: Vec<_> = rules.iter().map(item).collect();
+    let files = vec![file.display().to_string()];
+    audit::record(checkout, &format!("{command} {}", items.join(", ")), files);
 }
 
 fn warn_of_idle_rules(

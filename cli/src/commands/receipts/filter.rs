@@ -33,7 +33,7 @@ pub(super) struct FilterArgs {
     /// Only receipts made on this branch
     #[arg(long)]
     branch: Option<String>,
-    /// Only this session
+    /// Only this session, by its id or the start of it that `list` shows
     #[arg(long, value_name = "ID", alias = "session")]
     session_id: Option<String>,
     /// From this time on: an age such as 90m, 2h or 7d, a date in UTC, or an RFC 3339 time
@@ -67,7 +67,8 @@ fn decision() -> impl TypedValueParser<Value = Decision> {
         .try_map(|name| serde_json::from_value::<Decision>(name.into()))
 }
 
-pub(super) fn moment(text: &str) -> Result<Timestamp, &'static str> {
+/// A time as people type it: an age, a date or a full time.
+pub(crate) fn moment(text: &str) -> Result<Timestamp, &'static str> {
     let in_utc = || {
         text.parse::<civil::DateTime>()
             .ok()?

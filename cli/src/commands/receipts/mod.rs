@@ -19,6 +19,8 @@ use anyhow::{Context, Result};
 use scout_proto::layout::JOURNAL_DIR;
 use scout_receipts::Store;
 
+pub(super) use self::filter::moment;
+pub(super) use self::source::{Source, SourceArgs};
 use super::receipts_export;
 use crate::args::RepoArgs;
 

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use scout_policy::Mode;
 use scout_proto::Decision;
-use scout_receipts::{Kind, Listed, Status};
+use scout_receipts::{Kind, Listed, Receipt, SHORT_SESSION_CHARS, Status};
 use scout_redact::printable;
 
 use crate::output;
@@ -44,10 +44,22 @@ pub(super) fn write_row(out: &mut impl Write, listed: Listed, with_origin: bool)
     };
     writeln!(
         out,
-        "{}  {state}  {origin}{}{ellipsis}",
+        "{}  {state}  {}  {origin}{}{ellipsis}",
         printable(&receipt.receipt_id),
+        paint(
+            style::FAINT,
+            format_args!("{:<20}", printable(actor(receipt)))
+        ),
         printable(summary)
     )
+}
+
+/// Who acted: the agent with the start of its session's id, or else a person.
+fn actor(receipt: &Receipt) -> String {
+    match (receipt.agent_name(), &receipt.session_id) {
+        (Some(agent), Some(session)) => format!("{agent} {session:.SHORT_SESSION_CHARS$}"),
+        (agent, _) => agent.unwrap_or("user").to_owned(),
+    }
 }
 
 /// What was decided and what came of it, such as `ask, not run`.
@@ -67,6 +79,7 @@ pub(super) fn state(
     let decided = match (receipt.kind, &receipt.realized) {
         (Kind::EndOfTurn, _) => "end of turn".to_owned(),
         (Kind::SessionStart, _) => "session start".to_owned(),
+        (Kind::UserCommand, _) => "command".to_owned(),
         (Kind::ConfigChange, _) => format!("settings: {decision}"),
         (Kind::StaticPolicyAssessment, _) => format!("check: {decision}"),
         (Kind::AgentAction, Some(realized)) => {

@@ -1,4 +1,4 @@
-//! Where `list`, `tail` and `stats` read: this repository's journal, or the files that `--from`
+//! Where `list`, `tail`, `stats` and `report` read: this repository's journal, or the files that `--from`
 //! names.
 
 use std::io;
@@ -12,9 +12,9 @@ use crate::args::RepoArgs;
 use crate::output::{self, count, shown_path};
 
 #[derive(clap::Args)]
-pub(super) struct SourceArgs {
+pub(crate) struct SourceArgs {
     #[command(flatten)]
-    pub(super) repo: RepoArgs,
+    pub(crate) repo: RepoArgs,
     /// Read these journals, mirrors, collected files or directories of them, in place of this
     /// repository's journal
     #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with = "repo")]
@@ -22,7 +22,7 @@ pub(super) struct SourceArgs {
 }
 
 /// Receipts that are ready to be listed.
-pub(super) enum Source {
+pub(crate) enum Source {
     Journal(Store),
     Named(Sources),
 }
@@ -51,7 +51,7 @@ impl SourceArgs {
     }
 
     /// A named place that holds no receipts is an error, which must not pass for a quiet week.
-    pub(super) fn open(&self) -> Result<Source> {
+    pub(crate) fn open(&self) -> Result<Source> {
         let Some(sources) = self.named()? else {
             return Ok(Source::Journal(super::open_store(&self.repo)?));
         };
@@ -68,7 +68,7 @@ impl SourceArgs {
 }
 
 impl Source {
-    pub(super) fn list<'a>(&'a self, filter: &'a Filter) -> io::Result<Listing<'a>> {
+    pub(crate) fn list<'a>(&'a self, filter: &'a Filter) -> io::Result<Listing<'a>> {
         match self {
             Self::Journal(store) => store.list(filter),
             Self::Named(sources) => sources.list(filter),
@@ -80,11 +80,11 @@ impl Source {
     }
 
     /// Whether the receipts may be of many repositories and people.
-    pub(super) fn is_mixed(&self) -> bool {
+    pub(crate) fn is_mixed(&self) -> bool {
         matches!(self, Self::Named(_))
     }
 
-    pub(super) fn warn_of_unreadable(&self, records: usize) {
+    pub(crate) fn warn_of_unreadable(&self, records: usize) {
         let place = match self {
             Self::Journal(_) => JOURNAL_DIR,
             Self::Named(_) => "the named files",

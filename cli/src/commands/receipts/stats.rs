@@ -19,7 +19,7 @@ pub(super) struct Args {
     /// Print the figures as JSON
     #[arg(long)]
     json: bool,
-    /// Count each repository, user, agent or rule apart as well
+    /// Count each repository, user, agent, session or rule apart as well
     #[arg(long, value_name = "GROUP", value_parser = grouping())]
     by: Option<Grouping>,
     /// Exit 1 if any of these happened
@@ -33,7 +33,7 @@ pub(super) struct Args {
 }
 
 fn grouping() -> impl TypedValueParser<Value = Grouping> {
-    PossibleValuesParser::new(["repo", "user", "agent", "rule"])
+    PossibleValuesParser::new(["repo", "user", "agent", "session", "rule"])
         .try_map(|name| serde_json::from_value::<Grouping>(name.into()))
 }
 

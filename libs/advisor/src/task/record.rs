@@ -1,12 +1,10 @@
 //! The receipt that an assessment leaves.
 
-use std::env;
 use std::path::Path;
 
 use scout_proto::Decision;
-use scout_proto::environment::MIRROR_VARIABLE;
-use scout_receipts::{Journal, Kind, Receipt, TaskVerdict};
-use scout_repo::{Checkout, Identity};
+use scout_receipts::{Kind, Receipt, TaskVerdict};
+use scout_repo::Checkout;
 
 use super::Assessment;
 
@@ -34,22 +32,18 @@ impl Assessment {
 
     /// Appends the receipt to the checkout's journal. On failure, says why.
     pub fn record(&self, subject: &Subject, checkout: &Checkout) -> Result<(), String> {
-        let user = env::var("USER").ok();
-        let kind = Kind::StaticPolicyAssessment;
-        let mut receipt = Receipt::new(kind, &checkout.root, checkout.head(), user.as_deref());
-        receipt.note_identity(Identity::of(checkout));
-        receipt.task_summary = subject.task.to_owned();
+        let mut receipt = Receipt::of_command(
+            Kind::StaticPolicyAssessment,
+            checkout,
+            subject.task.to_owned(),
+        );
         receipt.verdict = Some(self.verdict());
         receipt.reasons.clone_from(&self.reasons);
         receipt.files_considered = subject.changed_files.to_vec();
         receipt.required_checks = subject.required_checks.to_vec();
         receipt.policy_path = Some(subject.policy_file.to_string_lossy().into_owned());
-
-        let mirror = env::var_os(MIRROR_VARIABLE).filter(|path| !path.is_empty());
-        let mirror = mirror.as_ref().map(Path::new);
-        match Journal::open(&checkout.main_root).append(receipt, mirror) {
-            Ok(_) => Ok(()),
-            Err(error) => Err(error.to_string()),
-        }
+        receipt
+            .append_to_journal_of(checkout)
+            .map_err(|error| error.to_string())
     }
 }

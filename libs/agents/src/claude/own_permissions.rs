@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use scout_proto::environment::Environment;
+use scout_repo::Checkout;
 use serde_json::Value;
 
 use super::config_change::read;
-use super::places::{self, LOCAL_SETTINGS_FILE, PROJECT_VARIABLE, SETTINGS_FILE};
+use super::places::{self, PROJECT_VARIABLE, SETTINGS_FILE};
 use super::settings::fatal_fault;
 use crate::OwnPermissions;
 
@@ -18,7 +19,11 @@ pub(super) fn files(environment: &Environment, root: &Path) -> Vec<PathBuf> {
     let project = environment.path(PROJECT_VARIABLE).unwrap_or(root);
     let mut files: Vec<PathBuf> = places::user_settings(environment).into_iter().collect();
     files.push(project.join(SETTINGS_FILE));
-    files.push(root.join(LOCAL_SETTINGS_FILE));
+    files.extend(
+        Checkout::discover(root)
+            .iter()
+            .flat_map(places::local_settings),
+    );
     files.extend(places::managed_settings());
     files
 }
@@ -73,12 +78,21 @@ fn add_rule(permissions: &mut OwnPermissions, rule: &str, places: &Places) {
         None if rule == "Bash" => permissions.commands.push("*".to_owned()),
         None if rule == "Read" => permissions.readable.push("/".into()),
         None => match rule.strip_prefix("mcp__") {
-            // Claude Code skips a rule that names no one server.
-            _ if rule.starts_with('*') || rule.starts_with("mcp__*") => {}
+            _ if has_wildcard_before_the_tool(rule) => {}
             Some(server) if !server.contains("__") => permissions.tools.push(format!("{rule}__*")),
             _ => permissions.tools.push(rule.to_owned()),
         },
     }
+}
+
+/// Claude Code takes `*` only among the tools of one named server.
+fn has_wildcard_before_the_tool(rule: &str) -> bool {
+    let server_and_tool = rule
+        .strip_prefix("mcp__")
+        .and_then(|rest| rest.split_once("__"));
+    server_and_tool
+        .map_or(rule, |(server, _)| server)
+        .contains('*')
 }
 
 /// What the paths in settings are relative to.

@@ -41,6 +41,16 @@ pub(crate) fn user_settings(environment: &Environment) -> Option<PathBuf> {
     Some(config_directory(environment)?.join(USER_SETTINGS_FILE))
 }
 
+/// One person's settings for this checkout. The main checkout's apply in a linked worktree too.
+pub(crate) fn local_settings(checkout: &Checkout) -> Vec<PathBuf> {
+    let mut roots = vec![&checkout.main_root, &checkout.root];
+    roots.dedup();
+    roots
+        .iter()
+        .map(|root| root.join(LOCAL_SETTINGS_FILE))
+        .collect()
+}
+
 /// The administrator's settings files.
 pub(super) fn managed_settings() -> Vec<PathBuf> {
     let directory = Path::new(MANAGED_DIR);

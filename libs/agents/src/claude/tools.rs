@@ -11,12 +11,17 @@ use crate::input::Input;
 use crate::query;
 
 /// Tools that can run anything, send files away or discard work.
-pub(super) const HAZARDS: [&str; 7] = [
+pub(super) const HAZARDS: &[&str] = &[
     "Artifact",
+    "ArtifactComments",
+    "ArtifactData",
+    "DesignSync",
     "ExitWorktree",
     "Projects",
     "RemoteTrigger",
+    "SendFeedback",
     "SendUserFile",
+    "SendFile",
     "ShareOnboardingGuide",
     "Workflow",
 ];
@@ -39,6 +44,7 @@ const BOOKKEEPING: &[&str] = &[
     "ReportFindings",
     "ScheduleWakeup",
     "SendMessage",
+    "SendUserMessage",
     "ShowOnboardingRolePicker",
     "Skill",
     "StructuredOutput",
@@ -109,7 +115,7 @@ pub(crate) fn call(tool: &str, input: &RawValue, mcp_server: Option<&str>) -> Ca
         "WebFetch" => with("url", |target| Action::Network { target }),
         "WebSearch" => with("query", |target| Action::Network { target }),
         "ListMcpResourcesTool"
-        | "ReadMcpResourceDir"
+        | "ReadMcpResourceDirTool"
         | "ReadMcpResourceTool"
         | "RefreshMcpTools"
             if has("server") =>

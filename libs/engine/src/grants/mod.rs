@@ -172,6 +172,7 @@ impl Engine {
             only_tidies: verdict.only_tidies,
             git_parts: verdict.git_parts,
             losses: verdict.losses,
+            work: verdict.work,
             ..decided
         };
         GrantedVerdict {

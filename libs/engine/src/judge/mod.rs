@@ -43,6 +43,7 @@ pub(crate) use losses::Writing;
 use paths::Disposal;
 pub(crate) use progress::{BranchSwitch, Judging, Progress};
 pub(crate) use ruling::Ruling;
+pub use upkeep::Work;
 pub use verdict::{JudgedEffect, PolicyEntry, Span, Verdict};
 
 use crate::grants::Raised;
@@ -212,6 +213,7 @@ impl<'a> Judge<'a> {
             checks_with_hidden_status: self.checks.hidden,
             losses,
             only_tidies: self.upkeep.only_tidies(),
+            work: self.upkeep.work,
             git_parts: self.upkeep.git_parts.into_iter().collect(),
             effects,
         }

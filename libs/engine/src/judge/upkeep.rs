@@ -3,11 +3,23 @@
 use crate::judge::Ruling;
 use crate::{Cause, Effect, GitPart, Target};
 use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+/// Where a command does its work, and whether it commits. Receipts are filed by this.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Work {
+    /// It runs a git command that can make a commit.
+    pub commits: bool,
+    /// Where it commits; or else where it last runs a program that does more than read or name
+    /// its files.
+    pub directory: Option<PathBuf>,
+}
 
 /// What the call's programs change without naming it.
 #[derive(Default)]
 pub(crate) struct Upkeep {
     pub git_parts: BTreeSet<GitPart>,
+    pub work: Work,
     /// Whether the call starts a program at all.
     pub has_run: bool,
     /// Whether the program being judged is one that only tidies.

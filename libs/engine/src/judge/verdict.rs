@@ -47,6 +47,9 @@ pub struct Verdict {
     /// The parts of git's own directory that the command is there to change.
     #[serde(skip)]
     pub git_parts: Vec<GitPart>,
+    /// Where the command works, and whether it commits.
+    #[serde(skip)]
+    pub work: crate::Work,
 }
 
 impl Verdict {

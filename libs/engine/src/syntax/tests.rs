@@ -36,10 +36,9 @@ fn has_modern_bash() -> bool {
 }
 
 #[test]
+#[ignore = "needs bash 4 or later"]
 fn nothing_that_bash_rejects_is_accepted() {
-    if !has_modern_bash() {
-        return eprintln!("skipped: this needs bash 4 or later");
-    }
+    assert!(has_modern_bash());
     let rounds = std::env::var("ROUNDS").map_or(600, |rounds| rounds.parse().unwrap());
     let tokens: Vec<_> = TOKENS.split_whitespace().chain(["\n"]).collect();
     let mut random = Rng::with_seed(1);

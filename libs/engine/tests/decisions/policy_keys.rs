@@ -224,3 +224,28 @@ fn patterns_are_described_for_the_compiler() {
             .any(is_plain_prefix)
     );
 }
+
+#[test]
+fn a_rule_in_another_tools_language_draws_a_warning() {
+    let dead = [
+        ("protected_branches", "origin/prod"),
+        ("protected_branches", "refs/remotes/origin/prod"),
+        ("allowed_shell_commands", "gcloud * list"),
+        ("ask_shell_commands", "gcloud * delete"),
+        ("blocked_shell_commands", "aws ec2 delete-* --force"),
+        ("blocked_tools", "!mcp__x*"),
+        ("ask_tools", "!mcp__x"),
+        ("mcp_server_allowlist", "!x"),
+    ];
+    for (key, item) in dead {
+        let text = json!({key: [item]}).to_string();
+        let policy = scout_policy::LoadedPolicy::parse(text.as_bytes()).unwrap();
+        let warnings = lint(&policy, |_| scout_proto::call::Action::Other);
+        assert!(
+            warnings
+                .first()
+                .is_some_and(|it| it.message.contains("never applies")),
+            "{item}"
+        );
+    }
+}

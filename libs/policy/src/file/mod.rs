@@ -102,7 +102,7 @@ impl LoadedPolicy {
     }
 
     fn from_source(layer: Layer, source: &str) -> Result<Self, Mistake> {
-        let root = syntax_tree(source)?;
+        let root = syntax_tree(layer, source)?;
         values::check_min_version(&root)?;
         shape::check(&root, &json_schema(), "the policy")?;
         let keys = values::keys_for(layer, &root)?;
@@ -180,7 +180,7 @@ impl LoadedPolicy {
     }
 
     fn range_of(&self, key: &str, item: Option<&str>) -> Option<Range> {
-        let root = syntax_tree(&self.source).ok()?;
+        let root = syntax_tree(Layer::Repository, &self.source).ok()?;
         let member = root.as_object()?.get(key)?;
         let Some(item) = item else {
             return Some(member.range);
@@ -190,17 +190,17 @@ impl LoadedPolicy {
     }
 }
 
-fn syntax_tree(source: &str) -> Result<ast::Value<'_>, Mistake> {
+fn syntax_tree(layer: Layer, source: &str) -> Result<ast::Value<'_>, Mistake> {
     let parsed = jsonc_parser::parse_to_ast(source, &CollectOptions::default(), &STRICT_JSON)
         .map_err(|error| Mistake::not_json(error.range(), &error.kind().to_string()))?;
-    let start = Range::new(0, 0);
-    parsed.value.ok_or_else(|| {
-        Mistake::at(
-            start,
-            "the policy is empty",
-            "write one with `frontier-scout init --force`",
-        )
-    })
+    let help = match layer {
+        Layer::Repository => "restore it from git, or write one with `frontier-scout init --force`",
+        Layer::Organisation => "ask your administrator to restore it",
+        Layer::Personal => "remove the file, or write `{}` in it",
+        Layer::Task => "run `frontier-scout scope --clear`, or set the scope again",
+    };
+    let empty = || Mistake::at(Range::new(0, 0), "the policy is empty", help);
+    parsed.value.ok_or_else(empty)
 }
 
 /// The hashes of this policy with the model's whole numbers all written as `3.0`, and all written

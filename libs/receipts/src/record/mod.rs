@@ -10,7 +10,7 @@ mod secret;
 
 use schemars::JsonSchema;
 use scout_policy::{Layer, Mode};
-use scout_proto::Decision;
+use scout_proto::{Approval, Decision};
 use serde::{Deserialize, Serialize};
 
 pub use self::secret::{SecretOutcome, SecretSeen};
@@ -55,6 +55,10 @@ pub struct Receipt {
     /// The approval, given earlier by a person, that let this call pass.
     #[serde(skip_serializing_if = "is_default")]
     pub grant: Option<String>,
+    /// How a person has approved the call if it runs. Absent for a call that is simply allowed, and
+    /// from the receipts of releases before 3.2.0.
+    #[serde(skip_serializing_if = "is_default")]
+    pub approval: Option<Approval>,
     /// The layer of policy whose rule decided.
     #[serde(skip_serializing_if = "is_default")]
     pub layer: Option<Layer>,
@@ -111,6 +115,12 @@ pub struct Receipt {
     /// The repository's secrets that the call's output held, without their values.
     #[serde(skip_serializing_if = "is_default")]
     pub secrets: Vec<SecretSeen>,
+    /// The call runs a git command that can make a commit.
+    #[serde(skip_serializing_if = "is_default")]
+    pub commits: bool,
+    /// The branches that it pushes to, each as `REMOTE/BRANCH`, with `?` for what is not known.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pushes: Vec<String>,
     /// The command, the target or a list of files was cut to its limit.
     #[serde(skip_serializing_if = "is_default")]
     pub truncated: bool,
@@ -135,7 +145,7 @@ pub struct Receipt {
     /// The agent's working directory.
     #[serde(skip_serializing_if = "is_default")]
     pub cwd: Option<String>,
-    /// Null when `HEAD` is detached.
+    /// The branch that the call works on. Null when `HEAD` is detached outside a rebase.
     pub git_branch: Option<String>,
     /// Null before the first commit.
     pub git_commit: Option<String>,
@@ -183,6 +193,8 @@ pub enum Kind {
     EndOfTurn,
     /// An agent started or resumed a session with the guard loaded.
     SessionStart,
+    /// A person ran `allow`, `scope` or `undo`.
+    UserCommand,
     /// The answer of `check`, about a task that nobody carried out.
     #[default]
     StaticPolicyAssessment,

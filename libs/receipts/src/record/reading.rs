@@ -2,8 +2,8 @@
 
 use jiff::Timestamp;
 use scout_policy::Mode;
-use scout_proto::Decision;
 use scout_proto::call::{Action, Call};
+use scout_proto::{Approval, Decision, RuleId};
 use scout_repo::files::without_bom;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
@@ -82,9 +82,22 @@ impl Receipt {
         self.mode == Mode::Enforce && !self.deferred
     }
 
-    /// The name of the agent whose event this is. None for `check`, which has no agent.
+    /// Whether a person approved the call, given that it ran. Older receipts only say that it asked.
+    pub fn was_approved_if_it_ran(&self) -> bool {
+        let asked = self.decision == Some(Decision::Ask) && self.is_enforced();
+        self.approval
+            .map_or(asked || self.grant.is_some(), Approval::is_established)
+    }
+
+    /// Whether the call was stopped because it shows a secret.
+    pub fn reveals_a_secret(&self) -> bool {
+        let mut rules = self.reasons.iter().map(|reason| reason.rule_id.as_str());
+        rules.any(|rule| rule == RuleId::GateCredential.as_str())
+    }
+
+    /// The name of the agent whose event this is. None for a person's own command.
     pub fn agent_name(&self) -> Option<&str> {
-        let has_agent = self.kind != Kind::StaticPolicyAssessment;
+        let has_agent = !matches!(self.kind, Kind::StaticPolicyAssessment | Kind::UserCommand);
         self.agent
             .as_deref()
             .or(has_agent.then(|| scout_proto::Agent::default().name()))

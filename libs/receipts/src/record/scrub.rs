@@ -40,6 +40,7 @@ impl Receipt {
         self.truncated |= self.secrets.len() > MAX_SECRETS;
         self.secrets.truncate(MAX_SECRETS);
         scrub_list(&mut self.required_checks, MAX_LIST_BYTES);
+        scrub_list(&mut self.pushes, MAX_LIST_BYTES);
         scrub_list(&mut self.warnings, MAX_LIST_BYTES);
         if let Some(realized) = &mut self.realized {
             scrub_list(&mut realized.checks_passed, MAX_LIST_BYTES);

@@ -15,7 +15,9 @@ pub struct SecretSeen {
 }
 
 /// What became of a secret in a call's output.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum SecretOutcome {
     /// The agent was given the output with a mask in its place.

@@ -17,13 +17,17 @@ pub(super) fn checks(checkout: &Checkout, environment: &Environment) -> Vec<Chec
     let Some(user_settings) = places::user_settings(environment) else {
         return vec![fail("there is no home directory", "set `HOME`").named("settings")];
     };
-    let levels = Levels::read(&checkout.root, &user_settings);
+    let levels = Levels::read(checkout, &user_settings);
+    let config = user_settings.parent().unwrap_or(&user_settings);
     let mut checks = vec![
         levels.project_file().named("settings"),
         levels.project_hooks().named("hooks"),
         levels.other_files().named("other-settings"),
         levels.hooks_enabled().named("hooks-enabled"),
         levels.subdirectory_cover().named("user-hooks"),
+        levels
+            .mods(super::mods::installed(config, &checkout.root))
+            .named("mods"),
         version().named("claude-code"),
     ];
     if let Some(command) = levels.our_exact_command()

@@ -1,16 +1,17 @@
 //! Claude Code's settings at every level, any of which can switch the guard off.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use scout_repo::FileError;
 use scout_repo::process::system_tool;
+use scout_repo::{Checkout, FileError};
 use serde_json::{Map, Value};
 
 use super::fatal_fault;
 use super::second_opinion::Complaints;
 use crate::claude::hooks;
 use crate::claude::places::{
-    LOCAL_SETTINGS_FILE, MANAGED_DIR, MANAGED_PREFERENCES, MANAGED_SETTINGS_FILE, SETTINGS_FILE,
+    MANAGED_DIR, MANAGED_PREFERENCES, MANAGED_SETTINGS_FILE, SETTINGS_FILE, local_settings,
     managed_settings,
 };
 use crate::setup::SharedJson;
@@ -21,18 +22,19 @@ type Level = Result<SharedJson, String>;
 
 pub(super) struct Levels {
     project: Level,
-    local: Level,
+    local: Vec<Level>,
     user: Level,
     managed: Vec<Level>,
 }
 
 impl Levels {
-    pub(super) fn read(root: &Path, user_settings: &Path) -> Self {
+    pub(super) fn read(checkout: &Checkout, user_settings: &Path) -> Self {
+        let root = &checkout.root;
         let complaints = Complaints::ask(root, user_settings);
         let level = |path: PathBuf| level(&path, &complaints);
         Self {
             project: level(root.join(SETTINGS_FILE)),
-            local: level(root.join(LOCAL_SETTINGS_FILE)),
+            local: local_settings(checkout).into_iter().map(level).collect(),
             user: level(user_settings.to_owned()),
             managed: managed_settings()
                 .into_iter()
@@ -43,7 +45,7 @@ impl Levels {
     }
 
     fn others(&self) -> impl Iterator<Item = &Level> {
-        [&self.local, &self.user].into_iter().chain(&self.managed)
+        self.local.iter().chain([&self.user]).chain(&self.managed)
     }
 
     pub(super) fn project_file(&self) -> Diagnosis {
@@ -121,6 +123,28 @@ impl Levels {
             ),
             None => pass("no setting switches hooks off"),
         }
+    }
+
+    /// Warns of those among these mods that are switched on.
+    pub(super) fn mods(&self, mut mods: BTreeSet<String>) -> Diagnosis {
+        let weakest_first = [&self.user, &self.project].into_iter().chain(&self.local);
+        let levels: Vec<_> = weakest_first.chain(&self.managed).flatten().collect();
+        mods.retain(|name| {
+            let mut switches = levels
+                .iter()
+                .filter_map(|it| it.value().get("enabledPlugins")?.get(name));
+            switches.next_back().is_none_or(|is_on| is_on != false)
+        });
+        if mods.is_empty() || self.managed.iter().any(gates) {
+            return pass("no installed mod can override the guard");
+        }
+        warn(
+            format!(
+                "these mods can override an ask or a deny: {}",
+                Vec::from_iter(mods).join(", ")
+            ),
+            "run `claude plugin disable NAME`, or put the hooks in the managed settings, where they are final",
+        )
     }
 
     pub(super) fn subdirectory_cover(&self) -> Diagnosis {

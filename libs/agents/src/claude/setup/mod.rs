@@ -8,6 +8,7 @@ mod customs;
 mod health;
 mod levels;
 mod managed;
+mod mods;
 pub(crate) mod python_release;
 mod rules;
 mod second_opinion;

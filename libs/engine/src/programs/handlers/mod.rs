@@ -44,6 +44,7 @@ pub(super) fn judge_arguments(context: &mut RunContext, run: &Run) -> Value {
     }
     push::judge_push(context, run);
     branches::note_switch(context, run);
+    context.note_work(run);
     context.flags(run);
     context.departures(run);
     forges::other_hosts(context, run);

@@ -1,12 +1,14 @@
 //! Notes what a run is known to change without naming it, for the check at the end of a turn.
 
 use crate::list::has;
-use crate::programs::run::RunContext;
+use crate::programs::run::{Run, RunContext};
 use crate::programs::stakes::Words;
 use crate::programs::{CommandLine, Handler, Trust};
 
 /// A subcommand, task or script with one of these names is taken for a formatter.
 const FORMATTING: &str = "fmt format";
+/// The subcommands of git that can make a commit.
+const COMMITTING: &str = "am cherry-pick commit merge rebase revert";
 
 impl RunContext<'_, '_> {
     /// Notes this run, and returns whether it only tidies. `is_followed` says that its effects are
@@ -27,6 +29,18 @@ impl RunContext<'_, '_> {
         upkeep.has_run = true;
         upkeep.does_more |= runs_script || !(tidies || is_followed || line.nested.is_some());
         tidies
+    }
+
+    /// Notes where this run does its work, and whether it commits.
+    pub(crate) fn note_work(&mut self, run: &Run) {
+        let subcommand = run.line.name.strip_prefix("git ");
+        let commits = subcommand.is_some_and(|name| has(COMMITTING, name));
+        let work = &mut self.judge.upkeep.work;
+        let works = run.line.program.trust == Trust::Listed && !work.commits;
+        if (commits || works) && !self.judge.only_denials {
+            work.commits |= commits;
+            work.directory = run.site.directory.map(|it| it.real.to_path_buf());
+        }
     }
 }
 

@@ -124,7 +124,7 @@ pub(super) async fn end_turn(cx: &EventContext<'_>) {
 fn tell_of_losses(cx: &EventContext, losses: &[Loss]) {
     let total = losses.iter().map(|loss| loss.files.len()).sum();
     cx.user.tell(&format!(
-        "Frontier Scout: uncommitted work that the agent did not write has gone from {} during \
+        "Frontier Scout: uncommitted work from outside this session has gone from {} during \
         this turn. To get it back:",
         count(total, "file")
     ));

@@ -75,7 +75,8 @@ pub enum Unseen {
     Nothing,
     /// It runs code that we cannot see into.
     Code,
-    /// It writes files that cannot be worked out, and ignored ones are as likely as any.
+    /// It is unlisted or unproved, or its files cannot be worked out, so ignored ones are as
+    /// likely as any.
     IgnoredToo,
 }
 

@@ -6,13 +6,14 @@
 //!
 //! | Step | Modules |
 //! | --- | --- |
-//! | Before a call | `plan` picks the files, with `listing` for git's status; `save` copies them; `findings` tells the engine what a discard takes and what has no copy |
+//! | Before a call | `plan` picks the files, with `listing` for git's status; `save` and `sweep` copy them; `findings` tells the engine what a discard takes and what has no copy |
 //! | Reading the log | `history` indexes it; `authors` says whose work a version is, and `committed` whether git holds it |
-//! | Afterwards | `losses` says what has gone, `restore` puts it back, and `prune` keeps the store within its limits |
+//! | Afterwards | `losses` says what each call destroyed and `gone` whether that matters; `restore` puts it back, and `prune` keeps the store within its limits |
 
 mod authors;
 mod committed;
 mod findings;
+mod gone;
 mod history;
 mod limits;
 mod listing;
@@ -23,6 +24,7 @@ mod prune;
 mod restore;
 mod save;
 mod store;
+mod sweep;
 
 pub use findings::foresee;
 pub use limits::KEPT_DAYS;

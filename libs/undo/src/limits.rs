@@ -9,6 +9,9 @@ pub(crate) const FILE_BYTES: u64 = 100_000_000;
 pub(crate) const CALL_BYTES: u64 = 500_000_000;
 pub(crate) const CALL_FILES: usize = 10_000;
 pub(crate) const STORE_BYTES: u64 = 2_000_000_000;
+/// Where nothing points to a loss, only small files and small directories are copied.
+pub(crate) const SMALL_FILE_BYTES: u64 = 10_000_000;
+pub(crate) const SMALL_DIRECTORY_ENTRIES: usize = 100;
 
 pub(crate) const PAST_FILE_LIMIT: Uncopied = Uncopied::PastLimit("100 MB for one file");
 pub(crate) const PAST_CALL_LIMIT: Uncopied =

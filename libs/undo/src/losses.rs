@@ -7,15 +7,15 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use scout_repo::Checkout;
-use scout_repo::losses::{Authorship, Fate};
 use scout_sys::stamp::CLOCK_STEP;
 
 use crate::authors::Author;
 use crate::committed::{Committed, INDEX};
+use crate::gone::Whereabouts;
 use crate::history::{History, Seen};
-use crate::listing::{self, git_in};
+use crate::listing::git_in;
 use crate::log::{Call, Version, stamp_of_file};
-use crate::store::{Store, present_contents, present_version};
+use crate::store::{Store, present_version};
 
 /// What one call deleted or changed that git does not hold. All of it can be restored.
 #[derive(Debug, Clone)]
@@ -181,7 +181,7 @@ impl Store {
             heads.chain(revisions(it)).map(|at| (at, it.path))
         });
         let committed = Committed::fetch(root, wanted);
-        let changed_now = LazyCell::new(|| listing::working_tree(root, &[]).unwrap_or_default());
+        let whereabouts = Whereabouts::new(root, history);
         let weigh = |(it, lineage): (&'r Replaced<'h>, &Vec<Seen>)| {
             let contents = self.contents(it.version).ok()?;
             if revisions(it)
@@ -200,23 +200,11 @@ impl Store {
                 })
             };
             let owner = history.owner(it.path, lineage, it.by.1.session.as_deref(), is_in_git);
-            let base = it
-                .by
-                .1
-                .head
-                .as_ref()
-                .and_then(|at| committed.get(at, it.path));
-            let is_copy = |path: &Path| {
-                stamp_of_file(path).is_some_and(|stamp| stamp.size == it.version.stamp.size)
-                    && present_contents(path).is_some_and(|now| now == contents)
-            };
-            let has_moved = || changed_now.iter().any(|listed| is_copy(&listed.path));
-            let is_gone = has_lost_its_work(it, &contents, base.unwrap_or_default())
-                && !was_seen_elsewhere(history, it)
-                && !has_moved();
+            let head = it.by.1.head.as_ref();
+            let base = head.and_then(|at| committed.get(at, it.path));
             let file = LostFile {
                 path: it.path.to_owned(),
-                is_gone,
+                is_gone: whereabouts.has_gone(it, &contents, base.unwrap_or_default()),
                 is_persons: owner == Author::Person,
             };
             Some((it, file))
@@ -244,42 +232,4 @@ fn recent_revisions(root: &Path) -> Vec<String> {
         untracked,
     ]
     .concat()
-}
-
-/// Whether the same contents turned up under another name after the call.
-fn was_seen_elsewhere(history: &History, replaced: &Replaced) -> bool {
-    let later = history.calls.iter().skip(replaced.by.0 + 1).take(100);
-    later.flat_map(|call| &call.sightings).any(|it| {
-        it.path != replaced.path
-            && it
-                .version
-                .as_ref()
-                .is_some_and(|it| it.copy == replaced.version.copy)
-    })
-}
-
-/// Whether the file now lacks what `contents` added to the committed `base`. An edit has to take
-/// all of it; anything else, more than half of its lines.
-fn has_lost_its_work(replaced: &Replaced, contents: &[u8], base: &[u8]) -> bool {
-    let Some(now) = present_contents(replaced.path) else {
-        return !contents.is_empty() && replaced.path.symlink_metadata().is_err();
-    };
-    if now == base || now.is_empty() {
-        return now != contents;
-    }
-    let is_named_edit =
-        replaced.by.0 == replaced.seen.index && replaced.seen.fate == Some(Fate::Edited);
-    if is_named_edit || replaced.by.1.authorship == Authorship::AllChanges {
-        return false;
-    }
-    let added = &lines(contents) - &lines(base);
-    2 * added.intersection(&lines(&now)).count() < added.len()
-}
-
-/// The lines without spaces and punctuation, so that formatting changes none.
-fn lines(text: &[u8]) -> HashSet<Vec<u8>> {
-    let is_kept = |byte: &u8| !byte.is_ascii_whitespace() && !byte.is_ascii_punctuation();
-    let lines = text.split(|byte| *byte == b'\n');
-    let lines = lines.map(|line| line.iter().copied().filter(is_kept).collect::<Vec<_>>());
-    lines.filter(|line| !line.is_empty()).collect()
 }

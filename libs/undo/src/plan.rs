@@ -5,13 +5,16 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use scout_policy::Effective;
+use scout_proto::layout::STATE_DIR;
 use scout_redact::is_secret_name;
 use scout_repo::Checkout;
 use scout_repo::losses::{Discard, Fate, Losses, Uncopied, Unseen, tool_cache};
 use scout_sys::stamp::Stamp;
 use walkdir::WalkDir;
 
-use crate::limits::{Budget, CALL_FILES, FILE_BYTES, PAST_CALL_LIMIT, PAST_FILE_LIMIT};
+use crate::limits::{
+    Budget, CALL_FILES, PAST_CALL_LIMIT, PAST_FILE_LIMIT, SMALL_DIRECTORY_ENTRIES, SMALL_FILE_BYTES,
+};
 use crate::listing::{self, Listed};
 use crate::log::stamp_of_file;
 
@@ -129,42 +132,43 @@ pub(crate) struct Worthless<'a> {
 impl Worthless<'_> {
     fn covers(self, path: &Path) -> bool {
         path.strip_prefix(self.root).is_ok_and(|relative| {
-            relative.iter().any(|name| tool_cache(name).is_some())
+            relative.starts_with(STATE_DIR)
+                || relative.iter().any(|name| tool_cache(name).is_some())
                 || self.policy.disposable().in_repository(relative).is_some()
         })
     }
 
-    /// The files to copy before code that we cannot see into: changed ones first, then secret and
-    /// untracked ones.
+    /// The files to copy before code that we cannot see into: changed ones first, then secret,
+    /// untracked and other ignored ones.
     pub(crate) fn files_at_risk(self, unseen: Unseen) -> io::Result<Vec<PathBuf>> {
         let listed = listing::working_tree(self.root, &listing::submodules_of(self.root))?;
-        let (mut files, mut untracked) = (Vec::new(), Vec::new());
+        let (mut files, mut untracked, mut ignored) = (Vec::new(), Vec::new(), Vec::new());
         for it in listed {
             let relative = it.path.strip_prefix(self.root).unwrap_or(&it.path);
             if it.is_tracked() {
                 files.push(it.path);
             } else if !it.is_ignored() {
                 untracked.push(it.path);
-            } else if is_secret_name(relative) && !self.covers(&it.path) {
-                // `.env` is also a usual name for a virtual environment.
-                let entries = WalkDir::new(&it.path).follow_root_links(false).max_depth(3);
-                let is_virtual_environment = it.path.join("pyvenv.cfg").exists();
-                let entries = entries.into_iter().flatten().take(CALL_FILES / 10);
-                files.extend(
-                    entries
-                        .filter(|_| !is_virtual_environment)
-                        .map(|it| it.into_path()),
-                );
-            } else if unseen == Unseen::IgnoredToo {
-                let is_small = |stamp: Stamp| stamp.size <= FILE_BYTES;
-                untracked.extend(
-                    stamp_of_file(&it.path)
-                        .is_some_and(is_small)
-                        .then_some(it.path),
-                );
+            } else if !self.covers(&it.path) && is_secret_name(relative) {
+                files.extend(small_files_at(&it.path));
+            } else if !self.covers(&it.path) && unseen == Unseen::IgnoredToo {
+                ignored.extend(small_files_at(&it.path));
             }
         }
+        untracked.append(&mut ignored);
         files.extend(untracked.into_iter().filter(|path| !self.covers(path)));
         Ok(files)
     }
+}
+
+/// A small file, or those of a small directory. A bigger one is some tool's, as is a virtual
+/// environment named `.env`.
+fn small_files_at(path: &Path) -> Vec<PathBuf> {
+    let entries = WalkDir::new(path).follow_root_links(false).into_iter();
+    let entries = entries.flatten().take(SMALL_DIRECTORY_ENTRIES + 1);
+    let mut paths: Vec<_> = entries.map(|entry| entry.into_path()).collect();
+    let is_small_directory = paths.len() <= SMALL_DIRECTORY_ENTRIES;
+    let is_small = |stamp: Stamp| stamp.size <= SMALL_FILE_BYTES;
+    paths.retain(|path| is_small_directory && stamp_of_file(path).is_some_and(is_small));
+    paths
 }

@@ -143,6 +143,7 @@ fn giving_up_a_merge_is_free_until_a_person_has_worked_on_it() {
     let diverge = "git switch -qc other && echo theirs > src/clean && git commit -qm A src/clean \
         && git switch -q main && echo ours > src/clean && git commit -qm B src/clean";
     shell(&sandbox, diverge).ok();
+    assert_eq!(decision(&sandbox, "git rebase --abort"), "allow");
     runs(&sandbox, "git merge other");
     assert_eq!(decision(&sandbox, "git merge --abort"), "allow");
     stop(&sandbox);

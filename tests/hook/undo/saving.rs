@@ -111,6 +111,44 @@ fn calls_that_ask_or_are_left_to_the_agent_are_covered() {
 }
 
 #[test]
+fn code_that_nobody_listed_has_small_ignored_files_copied_too() {
+    for command in ["find data -name '*.db' -delete", "gzip data/dev.db"] {
+        let sandbox = project();
+        sandbox.write("data/log", "an old line\n");
+        call(&sandbox, &bash_event(&sandbox, command), || {
+            sandbox.write("data/log", "rewritten\n");
+            fs::remove_file(sandbox.path("data/dev.db")).unwrap();
+        });
+        let told = stop(&sandbox);
+        assert!(told.contains("- `data/dev.db`: "), "{command}: {told}");
+        undo(&sandbox, &["data/dev.db"]);
+    }
+}
+
+#[test]
+fn nothing_is_copied_for_a_call_that_can_destroy_nothing() {
+    let sandbox = project();
+    runs_unseen(&sandbox, "true");
+    sandbox.write("src/draft", "changed since its copy");
+    let store = store(&sandbox);
+    let remove_copies = format!("rm -r '{}'", store.display());
+    for command in [
+        "cat src/draft",
+        "git add src",
+        "echo > src/new",
+        "rm -f src",
+        &remove_copies,
+    ] {
+        sandbox.bash(command).ok();
+        assert_eq!(
+            sandbox.receipts().last().unwrap()["files_saved"],
+            Value::Null,
+            "{command}"
+        );
+    }
+}
+
+#[test]
 fn an_ignored_file_that_a_switch_overwrites_comes_back() {
     let sandbox = project();
     let branch = "git switch -qc other && echo theirs > data/rows && git add -f data/rows \

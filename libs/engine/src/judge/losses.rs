@@ -34,8 +34,8 @@ pub(crate) enum Writing {
     Replaces,
     /// It removes or replaces the names themselves, and follows no symlink.
     Unlinks,
-    /// Like `Unlinks`, but in a directory it touches only what git lists.
-    ChecksOut,
+    /// Like `Unlinks`, but it takes no directory whole.
+    UnlinksFiles,
     /// Their contents mostly live on.
     Edits,
     /// Their contents live on under other names.
@@ -89,7 +89,7 @@ impl<'a> Judge<'a> {
         let fate = match (writing, entry) {
             (Writing::Builds, _) => return,
             (_, Entry::Missing) => Fate::Created,
-            (Writing::Edits | Writing::Moves, _) | (Writing::ChecksOut, Entry::Directory) => {
+            (Writing::Edits | Writing::Moves, _) | (Writing::UnlinksFiles, Entry::Directory) => {
                 Fate::Edited
             }
             _ => Fate::Replaced,
@@ -103,7 +103,13 @@ impl<'a> Judge<'a> {
                         .in_repository(relative)
                         .is_none()
             }
-            None => fate != Fate::Created && !self.is_sessions_scratch(path),
+            None => {
+                fate != Fate::Created
+                    && !self.is_sessions_scratch(path)
+                    && !self
+                        .places
+                        .reaches_copies(&self.disk, path, fate == Fate::Replaced)
+            }
         };
         if !is_worth_a_record {
             return;
@@ -183,6 +189,8 @@ fn unseen_reach(ruling: &Ruling) -> Unseen {
         (Effect::Unknown(Unknown::Nothing), _)
         | (_, Cause::Bookkeeping | Cause::KnownProgram)
         | (Effect::Run(_), Cause::ListedCommand | Cause::Unlisted) => Unseen::Nothing,
+        // Such as `find -delete` or inline code, which nobody has vouched for.
+        (Effect::Run(_) | Effect::Unknown(_), cause) if !cause.allows() => Unseen::IgnoredToo,
         (Effect::Run(_) | Effect::Tool(_) | Effect::Unknown(_), _)
         | (Effect::Set(_), Cause::Environment) => Unseen::Code,
         _ => Unseen::Nothing,

@@ -5,6 +5,7 @@
 
 pub(super) mod branches;
 mod bsd;
+mod discards;
 pub(super) mod fetch;
 pub(super) mod files;
 mod find;

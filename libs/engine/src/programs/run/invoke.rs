@@ -149,7 +149,7 @@ impl RunContext<'_, '_> {
         let is_followed = is_fully_known(&line) && !is_foreign(program);
         let tidies = self.note_upkeep(&line, is_followed);
         let outer = mem::replace(&mut self.judge.upkeep.is_tidying, tidies);
-        let outer_writing = losses::begin_run(self.judge, &line, is_followed, tidies);
+        let outer_writing = losses::begin_run(self.judge, &run, is_followed, tidies);
         self.judge_permission(&run, program);
         crate::powershell::launchers::look_inside(self, &run);
         if !is_followed || line.program.handler == Some(Handler::Shell) {

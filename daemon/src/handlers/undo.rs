@@ -1,15 +1,16 @@
 //! The saved copies' part in each event: copying before a call, noting its end, and telling the
 //! user at the end of a turn what work of theirs has gone.
 
+use std::cell::LazyCell;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use scout_decide::{Answer, Outcome};
+use scout_decide::{Answer, Outcome, secrets_of};
 use scout_proto::call::Call;
 use scout_receipts::Receipt;
 use scout_redact::{count, in_backticks, shown};
 use scout_repo::Context;
-use scout_repo::losses::{Findings, Uncopied, Unseen};
+use scout_repo::losses::{Fate, Findings, Uncopied, Unseen};
 use scout_undo::{Caller, Loss, Saved, Store};
 
 use super::{EventContext, receipts};
@@ -39,9 +40,15 @@ impl Copies {
 pub(super) async fn save(cx: &EventContext<'_>, call: &Call, outcome: &Outcome) -> Copies {
     let losses = outcome.verdict.as_ref().map(|verdict| &verdict.losses);
     let losses = losses.filter(|it| !it.is_empty() && outcome.answer() != Answer::Deny);
-    let Some((losses, policy)) = losses.cloned().zip(cx.guard().effective().cloned()) else {
+    let Some((mut losses, policy)) = losses.cloned().zip(cx.guard().effective().cloned()) else {
         return Copies::default();
     };
+    // Only a copy needs its exact name, so a new file that is named after a secret gets no record.
+    let secrets = LazyCell::new(|| secrets_of(call));
+    losses.files.retain(|path, fate| {
+        let name = name_in(&cx.worktree.root, path);
+        *fate != Fate::Created || secrets.redact(&name) == name
+    });
     let (checkout, session) = (cx.worktree.clone(), cx.event.session_id.clone());
     let mut caller = Caller::new(checkout, session, String::new());
     let store = store(cx);

@@ -1,8 +1,8 @@
 //! Sorts the entries of one directory into those that may be secrets and the rest.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fs, mem};
 
 use jiff::Timestamp;
 use scout_repo::{Checkout, Context};
@@ -30,7 +30,9 @@ pub(crate) struct Unlisted {
 pub(crate) struct Directory {
     pub place: Unlisted,
     /// None if it could change again without getting another stamp.
-    pub stamp: Option<Stamp>,
+    stamp: Option<Stamp>,
+    /// How many names it holds.
+    pub entries: usize,
     pub listing: Listing,
 }
 
@@ -42,27 +44,38 @@ pub(crate) struct Listing {
     pub named: Vec<PathBuf>,
     /// Untracked files whose contents decide.
     pub others: Vec<PathBuf>,
-    pub entries: usize,
 }
 
 impl Directory {
     pub(crate) fn list(context: &Context, place: Unlisted) -> Self {
         let now = Timestamp::now();
-        Self {
-            stamp: Stamp::at(&place.path).filter(|stamp| stamp.was_settled_at(now)),
-            listing: Listing::of(context, &place).unwrap_or_default(),
-            place,
-        }
-    }
-}
-
-impl Listing {
-    fn of(context: &Context, place: &Unlisted) -> Option<Self> {
-        let mut entries: Vec<_> = (fs::read_dir(&place.path).ok()?.flatten())
+        let stamp = Stamp::at(&place.path).filter(|stamp| stamp.was_settled_at(now));
+        let mut entries: Vec<_> = (fs::read_dir(&place.path).into_iter().flatten().flatten())
             .filter_map(|entry| Some((entry.path(), entry.file_type().ok()?.is_dir())))
             .take(MAX_ENTRIES)
             .collect();
         entries.sort_unstable_by(|a, b| a.0.as_os_str().cmp(b.0.as_os_str()));
+        Self {
+            stamp,
+            entries: entries.len(),
+            listing: Listing::of(context, &place, entries),
+            place,
+        }
+    }
+
+    /// Lists it again if it has changed, and says whether the listing now differs.
+    pub(crate) fn relist(&mut self, context: &Context) -> bool {
+        if self.stamp.is_some() && self.stamp == Stamp::at(&self.place.path) {
+            return false;
+        }
+        let fresh = Self::list(context, self.place.clone());
+        mem::replace(self, fresh).listing != self.listing
+    }
+}
+
+impl Listing {
+    /// Sorts the entries, each of which comes with whether it is a directory.
+    fn of(context: &Context, place: &Unlisted, entries: Vec<(PathBuf, bool)>) -> Self {
         let (checkout, is_ignored) = match entries.iter().any(|it| it.0.ends_with(".git")) {
             true => (git::checkout_of(&place.path).map(Arc::new), false),
             false => (place.checkout.clone(), place.is_ignored),
@@ -82,10 +95,7 @@ impl Listing {
                     (rules.get_or_insert_with(read).matched(path, is_directory)).is_ignore()
                 })
         };
-        let mut listing = Self {
-            entries: entries.len(),
-            ..Self::default()
-        };
+        let mut listing = Self::default();
         for (path, is_directory) in entries {
             let name = path.file_name().and_then(|it| it.to_str()).unwrap_or("");
             if is_directory && name == ".git" {
@@ -109,6 +119,6 @@ impl Listing {
                 listing.others.push(path);
             }
         }
-        Some(listing)
+        listing
     }
 }

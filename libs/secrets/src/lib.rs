@@ -24,12 +24,13 @@ pub use mask::{MASK_START, Masked, Seen, mask};
 pub use pattern::{Matching, Syntax};
 use scout_repo::{Checkout, Context};
 pub use search::{Filter, Search, Sees};
-use tree::Freshness;
+use tree::Effort;
 
-/// The secret files of the context's checkout, by their absolute paths.
+/// The secret files of the context's checkout, by their absolute paths. In a large checkout the
+/// first calls give only the nearest.
 pub fn files(context: &Context) -> Vec<PathBuf> {
     let root = &context.checkout.root;
-    let files = tree::secret_files(context, root, Freshness::Usual);
+    let files = tree::secret_files(context, root, Effort::Usual);
     files.into_iter().map(|file| file.path).collect()
 }
 
@@ -39,7 +40,7 @@ pub fn staged_with(context: &Context, directory: &Path) -> Vec<PathBuf> {
     let Some(checkout) = checkout_of(directory) else {
         return Vec::new();
     };
-    tree::secret_files(context, directory, Freshness::Exact)
+    tree::secret_files(context, directory, Effort::Full)
         .into_iter()
         .map(|file| file.path)
         // Git adds none of the files of a checkout within its own.

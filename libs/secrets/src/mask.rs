@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::file::{SecretFile, short};
 use crate::memo::locked;
-use crate::tree::{self, Freshness};
+use crate::tree::{self, Effort};
 
 /// How every mask begins. The secret's name and a bracket follow.
 pub const MASK_START: &str = "[masked by Frontier Scout: ";
@@ -41,7 +41,7 @@ pub fn mask(context: &Context, worktree: &Path, json: &str) -> Option<Masked> {
             roots.push(root);
         }
     }
-    let in_root = |root| tree::secret_files(context, root, Freshness::Usual);
+    let in_root = |root| tree::secret_files(context, root, Effort::Usual);
     let files = roots.into_iter().flat_map(in_root).collect();
     let finder = Finder::of(context, files)?;
     let mut output: Value = serde_json::from_str(json).unwrap_or_else(|_| json.into());

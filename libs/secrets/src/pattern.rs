@@ -48,6 +48,15 @@ impl Matching {
             })
         });
         let mut any = translated.collect::<Option<Vec<_>>>()?.join("|");
+        // Our regex knows only ASCII letters, and so not where other words end or how they fold.
+        let is_foreign_letter = |it: char| !it.is_ascii() && it.is_alphanumeric();
+        if any.contains(is_foreign_letter) {
+            let has_case = |it: char| !it.is_ascii() && (it.is_lowercase() || it.is_uppercase());
+            let has_class = [r"\b", r"\B", r"\w"].iter().any(|it| any.contains(it));
+            if has_class || (self.ignores_case && any.contains(has_case)) {
+                return None;
+            }
+        }
         if self.whole_words {
             any = format!(r"(?:^|\W|\b)(?:{any})(?:\b|\W|$)");
         }

@@ -12,7 +12,7 @@ use scout_repo::Context;
 use crate::file::text_of;
 use crate::git::{self, IgnoreRules};
 use crate::pattern::Matching;
-use crate::tree::{self, Freshness};
+use crate::tree::{self, Effort};
 
 /// The ignore files that ripgrep reads in each directory, the strongest first.
 const RIPGREPS_FILES: &[&str] = &[".rgignore", ".ignore", ".gitignore"];
@@ -95,7 +95,7 @@ impl Search {
                 })
             }
         };
-        tree::secret_files(context, top, Freshness::Search)
+        tree::secret_files(context, top, Effort::Search)
             .into_iter()
             .map(|file| file.path)
             .find(|file| self.grep_includes(top, file) && may_match(file) && opens(file))

@@ -1,6 +1,6 @@
 //! The secret files under a directory. The tree is walked once, nearest directories first. After
 //! that a call looks only at the stamps of the nearest directories and files, where secrets
-//! usually are, and the whole is walked again when it is a minute old.
+//! usually are, and at all the stamps once a minute.
 
 use std::collections::{HashMap, VecDeque};
 use std::path::{Path, PathBuf};
@@ -8,7 +8,6 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use scout_repo::Context;
-use scout_sys::stamp::Stamp;
 
 use crate::directory::{Directory, Unlisted};
 use crate::file::{self, SecretFile};
@@ -20,50 +19,94 @@ const MAX_ENTRIES: usize = 100_000;
 /// Files whose contents are looked into, in one tree.
 const MAX_OPENED: usize = 1000;
 const MAX_TREES: usize = 16;
-const MAX_AGE: Duration = Duration::from_secs(60);
+const CHECK_ALL_AFTER: Duration = Duration::from_secs(60);
+/// No stamp shows that git has stopped tracking or ignoring a file, so a walk is repeated too.
+const WALK_AGAIN_AFTER: Duration = Duration::from_secs(600);
 
 /// The latest trees, newest last.
 static TREES: Mutex<Vec<Tree>> = Mutex::new(Vec::new());
 
-/// How much of what is known of a tree is checked against the disk.
-#[derive(Clone, Copy)]
-pub(crate) enum Freshness {
+/// How much a call may spend on bringing a tree up to date.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effort {
     /// For every call.
     Usual,
     /// For a search, which itself costs far more.
     Search,
-    Exact,
+    /// For staging, where git looks at every file too.
+    Full,
+}
+
+impl Effort {
+    /// How many of the nearest directories, and of the nearest files, are checked for changes.
+    fn checked(self) -> usize {
+        match self {
+            Self::Usual => 16,
+            Self::Search => 128,
+            Self::Full => usize::MAX,
+        }
+    }
+
+    /// How many new names are taken in. The next call goes on from there.
+    fn new_entries(self) -> usize {
+        match self {
+            Self::Usual => 5000,
+            Self::Search | Self::Full => MAX_ENTRIES,
+        }
+    }
 }
 
 /// The secret files at or under a real path.
-pub(crate) fn secret_files(
-    context: &Context,
-    place: &Path,
-    freshness: Freshness,
-) -> Vec<SecretFile> {
+pub(crate) fn secret_files(context: &Context, place: &Path, effort: Effort) -> Vec<SecretFile> {
     let root = &context.checkout.root;
-    // Above the home lies the whole system. The user's secrets are not far to seek in that.
-    let home = context.home.as_deref().filter(|_| !place.starts_with(root));
-    let place = home.filter(|home| home.starts_with(place)).unwrap_or(place);
-    let top = if place.starts_with(root) { root } else { place };
     if file::names(file::short(context, place)).any(file::is_foreign_directory) {
         return Vec::new();
     }
-    let checked = match freshness {
-        Freshness::Usual => 16,
-        Freshness::Search => 128,
-        Freshness::Exact => usize::MAX,
-    };
     let mut trees = locked(&TREES);
-    trees.retain(|tree| tree.walked.elapsed() < MAX_AGE);
-    let fits = |tree: &Tree| {
-        tree.top == top && tree.root == *root && tree.denied_reads == context.denied_reads
+    if !place.starts_with(root) {
+        // Above the home lies the whole system, and the user's secrets are in the home.
+        let home = (context.home.as_deref()).filter(|home| home.starts_with(place));
+        let top = home.unwrap_or(place);
+        return look(&mut trees, context, top, top, effort);
+    }
+    let files = look(&mut trees, context, root, place, effort);
+    // A part of a tree that is too large gets a walk of its own.
+    match trees
+        .last()
+        .is_some_and(|tree| tree.extent == Extent::TooLarge)
+        && place != root
+    {
+        true => look(&mut trees, context, place, place, effort),
+        false => files,
+    }
+}
+
+/// Finds the secret files under `place` in the tree of `top`, which it leaves last in `trees`.
+fn look(
+    trees: &mut Vec<Tree>,
+    context: &Context,
+    top: &Path,
+    place: &Path,
+    effort: Effort,
+) -> Vec<SecretFile> {
+    let kept = trees.iter().position(|tree| tree.top == top);
+    let still_holds = |tree: &Tree| {
+        tree.root == context.checkout.root
+            && tree.denied_reads == context.denied_reads
+            && (effort == Effort::Usual || tree.walked.elapsed() < WALK_AGAIN_AFTER)
     };
-    let mut tree = match trees.iter().position(fits) {
-        Some(index) => trees.remove(index).refreshed(context, place, checked),
-        None => Tree::walk(context, top),
-    };
-    let files = tree.secret_files(context, place, checked);
+    let kept = kept.map(|index| trees.remove(index)).filter(still_holds);
+    let mut tree = kept.unwrap_or_else(|| Tree::start(context, top));
+    let mut has_changed = tree.relist(context, place, effort.checked());
+    if tree.all_checked.elapsed() > CHECK_ALL_AFTER {
+        tree.all_checked = Instant::now();
+        tree.files.iter_mut().for_each(|file| file.1 = None);
+        has_changed |= tree.relist(context, top, usize::MAX);
+    }
+    if has_changed || tree.extent == Extent::Unfinished {
+        tree.descend(context, effort.new_entries());
+    }
+    let files = tree.secret_files(context, place, effort.checked());
     if trees.len() >= MAX_TREES {
         trees.remove(0);
     }
@@ -77,16 +120,27 @@ struct Tree {
     root: PathBuf,
     denied_reads: Vec<String>,
     walked: Instant,
+    all_checked: Instant,
+    extent: Extent,
     /// Nearest first, as are the files.
     directories: Vec<Directory>,
     /// The files that may be secrets, and whether each was one when it was last looked at.
     files: Vec<(PathBuf, Option<bool>)>,
 }
 
+/// How far a walk has come.
+#[derive(PartialEq, Eq)]
+enum Extent {
+    Unfinished,
+    Whole,
+    TooLarge,
+}
+
 impl Tree {
-    fn walk(context: &Context, top: &Path) -> Self {
+    fn start(context: &Context, top: &Path) -> Self {
         let checkout = git::checkout_of(top).map(Arc::new);
         if let Some(checkout) = &checkout {
+            // The listings go by the index as it was last read.
             git::tracked(checkout);
         }
         let start = Unlisted {
@@ -94,58 +148,63 @@ impl Tree {
             checkout,
             is_ignored: false,
         };
-        let tree = Self {
+        Self {
             top: top.to_owned(),
             root: context.checkout.root.clone(),
             denied_reads: context.denied_reads.clone(),
             walked: Instant::now(),
+            all_checked: Instant::now(),
+            extent: Extent::Unfinished,
             directories: vec![Directory::list(context, start)],
             files: Vec::new(),
-        };
-        tree.completed(context)
+        }
     }
 
-    /// Lists again those of the nearest directories under `place` that have changed.
-    fn refreshed(mut self, context: &Context, place: &Path, checked: usize) -> Self {
-        let mut has_changed = false;
+    /// Checks the nearest directories that lead to `place` or lie in it, and says whether any now
+    /// holds something else that matters.
+    fn relist(&mut self, context: &Context, place: &Path, checked: usize) -> bool {
         let bears = |it: &&mut Directory| {
             is_within(&it.place.path, place) || is_within(place, &it.place.path)
         };
-        for directory in self.directories.iter_mut().filter(bears).take(checked) {
-            if directory.stamp.is_none() || directory.stamp != Stamp::at(&directory.place.path) {
-                let fresh = Directory::list(context, directory.place.clone());
-                has_changed |= fresh.listing != directory.listing;
-                *directory = fresh;
-            }
-        }
-        match has_changed {
-            true => self.completed(context),
-            false => self,
-        }
+        let nearest = self.directories.iter_mut().filter(bears).take(checked);
+        nearest.fold(false, |any, directory| directory.relist(context) || any)
     }
 
-    /// Goes down from the top, and lists only the directories that are new.
-    fn completed(mut self, context: &Context) -> Self {
+    /// Goes down from the top, and lists the directories that are new until `allowance` is spent.
+    fn descend(&mut self, context: &Context, mut allowance: usize) {
         let start = self.directories.first().map(|top| top.place.clone());
         let mut pending: VecDeque<_> = start.into_iter().collect();
         let by_path = |directory: Directory| (directory.place.path.clone(), directory);
         let mut known: HashMap<_, _> = self.directories.drain(..).map(by_path).collect();
         let looked_at: HashMap<_, _> = self.files.drain(..).collect();
         let (mut entries, mut opened) = (0, 0);
-        while let Some(place) = pending.pop_front().filter(|_| entries < MAX_ENTRIES) {
-            let kept = known.remove(&place.path).filter(|it| it.place == place);
-            let directory = kept.unwrap_or_else(|| Directory::list(context, place));
+        self.extent = Extent::Whole;
+        while let Some(place) = pending.pop_front() {
+            if entries >= MAX_ENTRIES {
+                self.extent = Extent::TooLarge;
+                return;
+            }
+            let directory = match known.remove(&place.path).filter(|it| it.place == place) {
+                Some(kept) => kept,
+                None if allowance == 0 => {
+                    self.extent = Extent::Unfinished;
+                    continue;
+                }
+                None => {
+                    let listed = Directory::list(context, place);
+                    allowance = allowance.saturating_sub(listed.entries);
+                    listed
+                }
+            };
             let listing = &directory.listing;
             let others = listing.others.iter().take(MAX_OPENED - opened);
             opened += others.len();
-            entries += listing.entries;
+            entries += directory.entries;
             let with_state = |it: &PathBuf| (it.clone(), looked_at.get(it).copied().flatten());
-            self.files
-                .extend(listing.named.iter().chain(others).map(with_state));
+            (self.files).extend(listing.named.iter().chain(others).map(with_state));
             pending.extend(listing.directories.iter().cloned());
             self.directories.push(directory);
         }
-        self
     }
 
     /// Looks at the nearest files under `place`, at the new ones, and at those that were secrets.

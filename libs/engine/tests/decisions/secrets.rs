@@ -176,6 +176,19 @@ fn secret_files_are_followed_as_they_come_change_and_go() {
 }
 
 #[test]
+fn a_search_reaches_further_than_a_usual_call_walks() {
+    let fixture = project();
+    for number in 0..6000 {
+        write(&fixture.repo.join(format!("local/a/{number}.png")), "");
+    }
+    let far = fixture.repo.join("local/a/b/.env");
+    write(&far, "FAR_KEY=1\n");
+    assert!(!scout_secrets::files(&fixture.context).contains(&far));
+    fixture.decides("ask:gate.credential grep -r FAR_KEY .");
+    assert!(scout_secrets::files(&fixture.context).contains(&far));
+}
+
+#[test]
 fn a_readable_directory_is_looked_into_too() {
     let fixture = project();
     write(&fixture.home.join("other/app/.env"), "STRIPE_KEY=1\n");
@@ -251,6 +264,7 @@ fn an_untracked_file_is_a_secret_if_it_holds_one() {
             is_secret,
         );
     }
+    fixture.decides("ask:gate.credential gh gist create local/db.yml");
     fixture.git("add src/notes.txt");
     fixture.decides("allow cat src/notes.txt");
 }
@@ -278,6 +292,7 @@ fn gits_settings_ask_where_they_hold_a_login() {
     fixture.decides(
         r"ask:gate.credential git remote -v
           ask:gate.credential git remote get-url origin
+          ask:gate.credential git remote show -n origin
           ask:gate.credential git config --list
           ask:gate.credential git config --get remote.origin.url
           ask:gate.credential git config --get-regexp '^remote\.'

@@ -86,10 +86,15 @@ impl RunContext<'_, '_> {
             .flatten()
             .filter(|name| !name.is_empty() && !name.contains('\n'))
         {
-            if self.judge.spend(name.len(), argument.span)
-                && let Some(ruling) = self.objection_to(name, run)
-            {
+            if !self.judge.spend(name.len(), argument.span) {
+                return;
+            }
+            if let Some(ruling) = self.objection_to(name, run) {
                 self.judge.record(ruling.passed(), argument.span);
+            } else if let Some((file, Entry::File)) =
+                self.judge.disk.resolve(run.site.directory, Path::new(name))
+            {
+                self.judge.look_into(&file, Some(argument.span));
             }
         }
     }

@@ -49,6 +49,13 @@ class Secrets(unittest.TestCase):
         self.assertTrue(list(self.box.home.glob(".claude/projects/*/*.jsonl")), "there is no transcript")
         self.assertEqual(self.files_with_value(), [])
 
+    def test_claude_code_masks_what_its_own_tools_return(self) -> None:
+        box = self.set_up("claude")
+        box.write("run.log", f"using {self.value}\n")
+        search = claude.tool("Grep", pattern="using k9", output_mode="content")
+        calls = [claude.tool("Read", file_path=str(box.repo / "run.log")), search]
+        self.assert_masked(claude.drive(box, calls, None, False, "--allowedTools", "Grep").heard, 2)
+
     def test_claude_code_passes_on_what_a_failed_command_printed(self) -> None:
         session = claude.drive(self.set_up("claude"), [claude.bash("make sly")])
         self.assertIn(self.value, session.heard)

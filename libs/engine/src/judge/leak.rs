@@ -2,7 +2,7 @@
 
 use scout_redact::in_backticks;
 
-use crate::{Cause, Effect, EffectKind, Location, Secret, Verdict};
+use crate::{Cause, Effect, EffectKind, Location, Secret, Stake, Verdict};
 
 /// A secret that was found by looking, and what the call would do with it. It holds no value.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -58,7 +58,7 @@ impl Verdict {
             Effect::Reveal(Secret::Leak(leak)) => {
                 matches!(leak, Leak::Searched { .. } | Leak::GitSetting(_))
             }
-            _ => judged.cause == Cause::Secret,
+            _ => judged.cause == Cause::Secret || judged.stake == Some(Stake::ShowsSecret),
         })
     }
 }

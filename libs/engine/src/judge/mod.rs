@@ -235,6 +235,7 @@ impl<'a> Judge<'a> {
             cause: ruling.cause,
             rule: ruling.rule,
             remedy: ruling.remedy,
+            stake: ruling.stake,
             says: ruling.says.filter(|_| !is_denied_as_unlisted),
             raisers: Vec::new(),
             span,

@@ -1,6 +1,6 @@
 //! An effect with what the policy says of it.
 
-use crate::{Cause, Effect, PolicyEntry};
+use crate::{Cause, Effect, PolicyEntry, Stake};
 use scout_policy::Key;
 
 /// An effect and its cause, before it is recorded.
@@ -14,6 +14,8 @@ pub(crate) struct Ruling {
     pub remedy: Option<PolicyEntry>,
     /// What is at stake, where more can be said than the cause does.
     pub says: Option<&'static str>,
+    /// The stake that the program's file gives this use, if that is why it is objected to.
+    pub stake: Option<Stake>,
 }
 
 impl Ruling {
@@ -24,6 +26,7 @@ impl Ruling {
             rule: None,
             remedy: None,
             says: None,
+            stake: None,
         }
     }
 

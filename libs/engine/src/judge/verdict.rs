@@ -121,6 +121,9 @@ pub struct JudgedEffect {
     /// What is at stake, in words that follow the subject, where the cause alone does not say.
     #[serde(skip)]
     pub says: Option<&'static str>,
+    /// The stake that the program's file gives this use, if that is why it is objected to.
+    #[serde(skip)]
+    pub stake: Option<crate::Stake>,
     /// The runs that raise this objection, for the grants that could lift it.
     #[serde(skip)]
     pub(crate) raisers: Raisers,

@@ -181,7 +181,7 @@ fn tracked_files_come_from_the_index() {
     std::fs::remove_dir_all(fixture.repo.join(".git")).unwrap();
     git(&["init"]);
     write(&fixture.repo.join("docs/a .env b.md"), "");
-    git(&["add", "src/app.py", "tests", "certs", "docs"]);
+    git(&["add", "--force", "src/app.py", "tests", "certs", "docs"]);
     git(&["add", "--intent-to-add", "src/old.py"]);
     std::fs::remove_file(fixture.repo.join("docs/a .env b.md")).unwrap();
     fixture.decides(

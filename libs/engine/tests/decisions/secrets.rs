@@ -375,6 +375,22 @@ fn a_mask_may_not_replace_the_real_value() {
 }
 
 #[test]
+fn a_listed_program_may_not_print_the_environment() {
+    let fixture = Fixture::listing(&["make", "just", "npm", "mise", "gradle", "docker"]);
+    for command in [
+        "make test -np",
+        "just --evaluate",
+        "npm run env",
+        "mise env",
+        "gradle -q properties",
+        "docker compose config",
+    ] {
+        assert!(fixture.judge(command).may_show_secret(), "{command}");
+    }
+    fixture.decides("allow make -n test; npm run env:check; docker compose config -q");
+}
+
+#[test]
 fn a_url_may_name_a_secret_file() {
     project().decides(
         "ask:gate.credential curl -s localhost:8000/.env

@@ -74,7 +74,10 @@ impl RunContext<'_, '_> {
             Stake::Changes => Cause::ChangesElsewhere,
             _ => Cause::ActingFlag,
         };
-        let ruling = Ruling::new(Effect::Run(invocation), cause);
+        let ruling = Ruling {
+            stake: Some(risk.stake),
+            ..Ruling::new(Effect::Run(invocation), cause)
+        };
         self.judge.record(ruling.saying(risk.says), span);
     }
 

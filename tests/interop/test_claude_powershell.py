@@ -34,6 +34,10 @@ class PowerShell(unittest.TestCase):
             ("Get-ChildItem src -Recurse -Filter *.py | ForEach-Object { Get-Content $_.FullName }", "ran"),
             (r"(gc src\app.py -Raw).Replace('1', '2') | Set-Content src\app.py -NoNewline", "ran"),
             ("$env:CI = '1'; make test", "ran"),
+            ("git log no-such-ref", "failed"),
+            ("Get-Item nothing && make test", "failed"),
+            # Once a program has run, a later failure does not show, so no check counts as passed.
+            ("git status; Get-Item nothing && make test", "ran"),
             ("Get-Content .env", "prompted"),
             (f"'x' > {WORKFLOW}", "prompted"),
             ("ri src/dir -r -fo", "refused"),

@@ -48,6 +48,8 @@ struct PowerShell<'j, 'a> {
     passed: Option<Scope>,
     /// The variables that were given a type, which converts whatever they are given.
     typed: BTreeSet<String>,
+    /// A program has run. The call then has its exit code, even if what follows fails to start.
+    has_exit_code: bool,
 }
 
 /// Judges a command that starts in `directory`, or else in the working directory.
@@ -63,6 +65,8 @@ pub(crate) fn judge_command(
     let start = judge.context.cwd.join(directory.unwrap_or_default());
     let state = State::new(Directory::at(&judge.disk, &start));
     judge.progress = Progress::start(text);
+    // Only a pipe can put a file on a program's input.
+    judge.progress.input.is_left_alone = true;
     PowerShell::new(judge, state, is_on_windows).script(text, None);
     judge.finish_command(text);
 }
@@ -81,6 +85,7 @@ impl<'j, 'a> PowerShell<'j, 'a> {
             scope: Scope::new(state),
             passed: None,
             typed: BTreeSet::new(),
+            has_exit_code: false,
         }
     }
 

@@ -85,6 +85,7 @@ impl PowerShell<'_, '_> {
             }
         });
         self.judge.progress.input.is_replaced = was_piped;
+        self.has_exit_code = true;
         let names_guard =
             |word: &Word| word.argument.text.to_lowercase().contains("frontier-scout");
         if has("stop-process taskkill", &name.to_lowercase()) && words.iter().any(names_guard) {

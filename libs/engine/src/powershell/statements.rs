@@ -24,6 +24,7 @@ impl PowerShell<'_, '_> {
         if !self.judge.spend(STATEMENT_COST, Span::default()) {
             return Data::Any;
         }
+        self.judge.progress.success.spoilt |= self.has_exit_code;
         let output = self.deeper(Span::default(), |shell| match statement {
             Statement::Chain(first, rest) => shell.chain(first, rest),
             Statement::Assignment {

@@ -187,7 +187,7 @@ impl PowerShell<'_, '_> {
         match variable.drive.as_deref() {
             Some("env") => self.export(&variable.name, value.text(), span),
             Some(_) => self.unproved("a variable of another scope or drive", span),
-            None if has(HARMLESS_SETTINGS, &name) => {}
+            None if has(HARMLESS_SETTINGS, &name) => self.has_exit_code |= name == "lastexitcode",
             None if is_automatic(&name) => self.judge.note(
                 Effect::Set(format!("${}", variable.name)),
                 Cause::Environment,

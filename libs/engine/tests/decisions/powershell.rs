@@ -215,6 +215,8 @@ fn a_check_passes_only_where_the_status_shows_it() {
     assert!(passes("npm test") && passes("Set-Location . && npm.cmd test"));
     for command in [
         "npm test; echo a",
+        "git status; npm test",
+        "git status && Get-Item a && npm test",
         "npm test | Out-Null",
         "if ($x) { npm test }",
         "exit 0; npm test",

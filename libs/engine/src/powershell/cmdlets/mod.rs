@@ -1,12 +1,13 @@
 //! The cmdlets that are known. `table` has their names and parameters, and `binding` gives each
-//! argument to its parameter. Then `listings`, `files`, `objects` or `others` judges what the cmdlet
-//! does, by its [`Kind`].
+//! argument to its parameter. Then `listings`, `reading`, `files`, `objects` or `others` judges
+//! what the cmdlet does, by its [`Kind`].
 
 pub(super) mod binding;
 mod files;
 mod listings;
 mod objects;
 mod others;
+mod reading;
 mod table;
 
 use super::PowerShell;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use scout_proto::environment::{BASELINE_VARIABLE, Environment};
 use scout_proto::layout::{SYSTEM_BASELINE_FILE, USER_RULES_DIR};
 use scout_proto::{socket, state};
+use scout_repo::committed::MergeBase;
 use scout_repo::{Checkout, Context};
 
 use crate::adapters;
@@ -36,6 +37,7 @@ pub fn context(
         agent_checks_calls: false,
         session_start: None,
         findings: Default::default(),
+        committed: Some(MergeBase::shared()),
     }
 }
 

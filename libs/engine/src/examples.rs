@@ -17,6 +17,11 @@ pub struct FailedExample {
 impl Engine {
     /// Judges each of the policy's `examples`, and returns those that fail.
     pub fn failed_examples(&self, context: &Context) -> Vec<FailedExample> {
+        // An example tests the policy, whatever a task or a script holds at the moment.
+        let context = &Context {
+            committed: None,
+            ..context.clone()
+        };
         let examples = &self.effective.policy().examples;
         [
             (Decision::Allow, &examples.allow),

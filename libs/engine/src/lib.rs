@@ -16,6 +16,7 @@ mod powershell;
 mod programs;
 mod shell;
 mod syntax;
+mod tasks;
 mod values;
 
 pub use examples::FailedExample;
@@ -33,6 +34,7 @@ pub use programs::{
 };
 pub use scout_repo::Context;
 pub use syntax::strip::{without_comments, without_heredoc_bodies};
+pub use tasks::{Definition, Definitions, Difference, Origin, TaskFile, mise_task_at};
 
 use judge::rules::Rules;
 use judge::{Judge, tools};

@@ -5,6 +5,9 @@ use std::time::SystemTime;
 
 use crate::Checkout;
 use crate::losses::Findings;
+use std::sync::Arc;
+
+use crate::committed::Committed;
 
 /// The agent's surroundings. Paths are absolute; one that is not counts as unknown.
 #[derive(Debug, Clone)]
@@ -29,6 +32,8 @@ pub struct Context {
     pub session_start: Option<SystemTime>,
     /// What has been found out about the losses of the call being judged.
     pub findings: Findings,
+    /// The files as the team committed them. Without them, no task or script is looked into.
+    pub committed: Option<Arc<dyn Committed>>,
 }
 
 /// A directory of an agent's settings and state. It is the guard's to protect, but for the parts
@@ -86,6 +91,7 @@ impl Context {
             denied_reads: Vec::new(),
             session_start: None,
             findings: Findings::default(),
+            committed: None,
         }
     }
 }

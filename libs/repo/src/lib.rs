@@ -6,6 +6,7 @@
 
 pub mod braces;
 mod checkout;
+pub mod committed;
 mod config;
 mod context;
 mod file_error;

@@ -51,6 +51,13 @@ pub enum Grant {
         /// Whether it runs any file.
         runs_files: bool,
     },
+    /// The lines of a task, a script or a manifest that were judged.
+    Lines {
+        /// The file that holds them, from the repository's root if it lies in there.
+        file: PathBuf,
+        /// Their SHA-256.
+        digest: String,
+    },
     /// An unlisted tool.
     Tool {
         /// The tool's name.
@@ -269,6 +276,7 @@ impl Display for Grant {
             Self::SameCall {
                 runs_files: true, ..
             } => formatter.write_str("the same command while the files that it runs are unchanged"),
+            Self::Lines { file, .. } => write!(formatter, "this change to {}", quoted(file)),
             Self::SameCall { .. } => formatter.write_str("the same command"),
             Self::Reading {
                 place,

@@ -19,6 +19,12 @@ pub(super) struct Asking<'a> {
 impl Asking<'_> {
     /// The grants that together lift `objection`. None when none may.
     pub(super) fn grants_for(&self, objection: &JudgedEffect) -> Option<Vec<Grant>> {
+        if let Some(origin) = objection.origin.as_ref()
+            && objection.is_for_want_of_proof()
+        {
+            let (file, digest) = (origin.file.short().to_owned(), origin.digest.clone());
+            return Some(vec![Grant::Lines { file, digest }]);
+        }
         let context = self.context;
         let grant = match (&objection.effect, objection.cause) {
             (Effect::Run(run), Cause::Unlisted) if run.words.iter().take(2).eq(["git", "push"]) => {
@@ -116,7 +122,8 @@ impl Asking<'_> {
             );
             // An effect without a place in the text may come from anywhere.
             let spans = other.span.zip(objection.span);
-            is_grave && spans.is_none_or(|(a, b)| a.start < b.end && b.start < a.end)
+            let is_covered_by_its_lines = other.origin.is_some() && other.is_for_want_of_proof();
+            is_grave && !is_covered_by_its_lines && spans.is_none_or(|(a, b)| a.start < b.end && b.start < a.end)
         })
     }
 }

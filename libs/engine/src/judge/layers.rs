@@ -85,7 +85,10 @@ pub(super) fn reason(effective: &Effective, deciding: &JudgedEffect) -> String {
         return "The repository has no policy, and the baseline has no rule against this call."
             .to_owned();
     }
-    let reason = wording::reason(deciding);
+    let mut reason = wording::reason(deciding);
+    if let Some(origin) = &deciding.origin {
+        reason = format!("{reason} {origin}");
+    }
     match remark(effective, deciding) {
         Some(remark) => format!("{reason} {remark}"),
         None => reason,

@@ -25,6 +25,9 @@ impl JudgedEffect {
     /// Whether `lift` may overcome this objection. Whether it then does is that step's to say.
     pub fn yields_to(&self, lift: Lift) -> bool {
         use Lift::{Grant, Model, OwnRules, PersonalRule, UnlistedKey};
+        if let Some(answer) = self.yields_by_origin(lift) {
+            return answer;
+        }
         let is_write = matches!(self.effect, Effect::Write(_) | Effect::Tree(_));
         let lifts: &[Lift] = match self.cause {
             Cause::Unlisted if self.decision == Decision::Deny => &[PersonalRule],

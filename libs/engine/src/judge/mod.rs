@@ -50,6 +50,7 @@ use crate::grants::Raised;
 use crate::judge::limits::Limit;
 use crate::judge::paths::{Disk, Places};
 use crate::judge::rules::Rules;
+use crate::tasks::Tasks;
 use crate::{Context, Engine};
 use scout_policy::{Effective, Gate, Key, Layer, Policy, Scope, Unlisted};
 use scout_proto::Decision;
@@ -77,6 +78,7 @@ pub(crate) struct Judge<'a> {
     /// Set while text is searched for blocked commands and nothing else about it counts.
     pub only_denials: bool,
     pub progress: Progress,
+    pub tasks: Tasks,
     rulings: Vec<(Ruling, Option<Span>)>,
     seen: HashSet<(Cause, Effect)>,
 }
@@ -101,6 +103,7 @@ impl<'a> Judge<'a> {
             also_listed: None,
             only_denials: false,
             progress: Progress::default(),
+            tasks: Tasks::default(),
             rulings: Vec::new(),
             seen: HashSet::new(),
         }
@@ -112,8 +115,11 @@ impl<'a> Judge<'a> {
             return;
         }
         self.upkeep.note(&ruling);
+        let Some(ruling) = self.attributed(ruling) else {
+            return;
+        };
         self.raised.push(ruling.cause, &ruling.effect);
-        if self.seen.insert((ruling.cause, ruling.effect.clone())) {
+        if ruling.origin.is_some() || self.seen.insert((ruling.cause, ruling.effect.clone())) {
             self.rulings.push((ruling, span.into()));
         }
     }
@@ -236,6 +242,7 @@ impl<'a> Judge<'a> {
             rule: ruling.rule,
             remedy: ruling.remedy,
             stake: ruling.stake,
+            origin: ruling.origin,
             says: ruling.says.filter(|_| !is_denied_as_unlisted),
             raisers: Vec::new(),
             span,

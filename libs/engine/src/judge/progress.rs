@@ -116,6 +116,7 @@ impl Judge<'_> {
     /// Judges what can only be known once the whole of a command has been followed.
     pub(crate) fn finish_command(&mut self, text: &str) {
         self.check_imports();
+        self.check_proved_scripts();
         // Commands are skipped once the work has run out, so that must never go unreported.
         self.spend(
             0,

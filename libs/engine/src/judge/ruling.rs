@@ -1,7 +1,8 @@
 //! An effect with what the policy says of it.
 
-use crate::{Cause, Effect, PolicyEntry, Stake};
+use crate::{Cause, Effect, Origin, PolicyEntry, Stake};
 use scout_policy::Key;
+use std::sync::Arc;
 
 /// An effect and its cause, before it is recorded.
 #[derive(Debug, Clone)]
@@ -16,6 +17,8 @@ pub(crate) struct Ruling {
     pub says: Option<&'static str>,
     /// The stake that the program's file gives this use, if that is why it is objected to.
     pub stake: Option<Stake>,
+    /// The task or script that it comes from.
+    pub origin: Option<Arc<Origin>>,
 }
 
 impl Ruling {
@@ -27,6 +30,7 @@ impl Ruling {
             remedy: None,
             says: None,
             stake: None,
+            origin: None,
         }
     }
 

@@ -118,6 +118,9 @@ pub struct JudgedEffect {
     pub layer: Option<Layer>,
     /// A line that would allow this effect if it were added to the policy.
     pub remedy: Option<PolicyEntry>,
+    /// The task, script or manifest that an objection comes from, if the call's text does not show it.
+    #[serde(skip)]
+    pub origin: Option<std::sync::Arc<crate::Origin>>,
     /// What is at stake, in words that follow the subject, where the cause alone does not say.
     #[serde(skip)]
     pub says: Option<&'static str>,

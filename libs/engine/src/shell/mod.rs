@@ -64,7 +64,8 @@ pub(crate) fn judge_command(judge: &mut Judge, text: &str, directory: Option<&st
 
 /// Judges one run of a program, in whichever shell it is started, and returns what it prints.
 pub(crate) fn run_program(judge: &mut Judge, words: &[Argument], site: &Site) -> Value {
-    RunContext::new(judge, judge_child_script).invoke(words, site)
+    judge
+        .unless_task_differs(|judge| RunContext::new(judge, judge_child_script).invoke(words, site))
 }
 
 /// Judges a script that a program hands to a new shell, and returns its output.

@@ -48,6 +48,7 @@ impl Shell<'_, '_> {
                 program.span,
             );
         }
+        let writes_before = self.judge.disk.rewrites.total();
         let streams = self.redirects(&command.redirects, &mut state);
         let input = streams.input.as_ref().unwrap_or(input);
         let mut inner = state.clone();
@@ -62,6 +63,14 @@ impl Shell<'_, '_> {
                 self.declare(simple, &declared, &mut here);
                 self.check_dump(&arguments, !declared.is_empty());
                 let next = self.dispatch(&arguments, here, input, command.span);
+                if state.functions.is_empty() {
+                    self.judge.note_written_text(
+                        writes_before,
+                        &arguments,
+                        &command.redirects,
+                        input,
+                    );
+                }
                 flow = Some(match flow {
                     Some(flow) => flow.or(next),
                     None => next,

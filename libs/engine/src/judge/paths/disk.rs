@@ -1,6 +1,7 @@
 //! The file system as it is, overlaid with what the command has changed so far.
 
 use crate::judge::limits;
+use crate::tasks::Rewrites;
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -42,6 +43,7 @@ pub(crate) struct Disk<'a> {
     /// The trees that may be gone.
     removed: BTreeSet<PathBuf>,
     look_ups: Cell<usize>,
+    pub rewrites: Rewrites,
 }
 
 impl<'a> Disk<'a> {
@@ -52,6 +54,7 @@ impl<'a> Disk<'a> {
             has_new_links: false,
             removed: BTreeSet::new(),
             look_ups: Cell::new(0),
+            rewrites: Rewrites::default(),
         }
     }
 
@@ -155,6 +158,9 @@ impl<'a> Disk<'a> {
     }
 
     pub(crate) fn change(&mut self, path: PathBuf, entry: Entry) {
+        if entry != Entry::Directory {
+            self.rewrites.note(&path);
+        }
         self.has_new_links |= entry == Entry::Link;
         let known = self.changed.entry(path).or_insert(entry);
         if *known != Entry::Link && matches!(entry, Entry::Link | Entry::Directory) {

@@ -17,7 +17,7 @@ mod guard;
 mod interpreters;
 mod listings;
 pub(super) mod losses;
-mod output;
+pub(super) mod output;
 mod ps;
 mod push;
 pub(super) mod python;

@@ -124,6 +124,19 @@ fn known_output(context: &RunContext, run: &Run) -> Option<Value> {
     }
 }
 
+/// What a plain `cat`, `echo` or `printf` prints, if these words are one.
+pub(crate) fn known_text(words: &[Argument], input: &Value) -> Option<Value> {
+    let (program, arguments) = words.split_first()?;
+    match (program.exact()?, arguments) {
+        ("cat", []) => Some(input.clone()),
+        ("echo", _) => echoed(arguments),
+        ("printf", [format, ..]) if !format.text.starts_with('-') => {
+            printed(&Vec::from_iter(arguments))
+        }
+        _ => None,
+    }
+}
+
 /// `ls` prints the files that it is given as they are spelt.
 fn listed_files(context: &RunContext, operands: &[&Argument], run: &Run) -> Option<Value> {
     let file = |operand: &&Argument| {

@@ -4,7 +4,7 @@ use crate::code::python::{self, FileAccess, Surroundings};
 use crate::judge::paths::Access;
 use crate::judge::{Judge, Writing};
 use crate::list::has;
-use crate::programs::run::{Run, RunContext};
+use crate::programs::run::{Run, RunContext, Site};
 use crate::programs::{CommandLine, Role, Trust};
 use crate::values::{Argument, Value};
 use crate::{Cause, Effect};
@@ -33,9 +33,20 @@ pub(in crate::programs) fn judge_if_proved(context: &mut RunContext, run: &Run) 
     };
     let is_proved = match task {
         Task::Code([code, arguments @ ..]) if !code.unordered => {
-            judge_code(context, code, "-c", arguments, run)
+            judge_code(context, code, "-c", arguments, &run.site)
         }
-        Task::Input(arguments) => judge_code(context, run.site.input, "-", arguments, run),
+        Task::Input(arguments) => {
+            // With no `-`, the first item of `sys.argv` is empty.
+            let has_dash = run.line.words.iter().any(|word| word.text == "-");
+            let first_argument = if has_dash { "-" } else { "" };
+            judge_code(
+                context,
+                run.site.input,
+                first_argument,
+                arguments,
+                &run.site,
+            )
+        }
         Task::Module([module, arguments @ ..]) if module.exact() == Some("json.tool") => {
             json_tool(context, arguments, run)
         }
@@ -51,6 +62,24 @@ pub(in crate::programs) fn judge_if_proved(context: &mut RunContext, run: &Run) 
         if !is_isolated {
             judge.import_from(&directory.real, span);
         }
+    }
+    is_proved
+}
+
+/// Judges the text of a script that lies in `directory`, and returns true if all that it does can be
+/// proved.
+pub(crate) fn judge_file(
+    context: &mut RunContext,
+    text: &str,
+    script: &Argument,
+    arguments: &[Argument],
+    directory: &Path,
+    site: &Site,
+) -> bool {
+    let is_proved = judge_code(context, &Value::of(text), &script.text, arguments, site);
+    if is_proved {
+        context.judge.check_locations(site.directory, site.span);
+        context.judge.import_from(directory, site.span);
     }
     is_proved
 }
@@ -82,17 +111,10 @@ fn judge_code(
     code: &Value,
     first_argument: &str,
     arguments: &[Argument],
-    run: &Run,
+    site: &Site,
 ) -> bool {
     let Some(source) = code.exact() else {
         return false;
-    };
-    // With no `-`, the first item of `sys.argv` is empty.
-    let has_dash = run.line.words.iter().any(|word| word.text == "-");
-    let first_argument = if first_argument == "-" && !has_dash {
-        ""
-    } else {
-        first_argument
     };
     let mut argv = Some(vec![first_argument.to_owned()]);
     for argument in arguments {
@@ -104,13 +126,9 @@ fn judge_code(
     let inherited_home = context.judge.context.home.as_deref().and_then(Path::to_str);
     let surroundings = Surroundings {
         arguments: argv.as_deref(),
-        home: run
-            .site
-            .state
-            .get("HOME")
-            .map_or(inherited_home, Value::exact),
+        home: site.state.get("HOME").map_or(inherited_home, Value::exact),
     };
-    if !context.judge.spend(python::work_for(source), run.site.span) {
+    if !context.judge.spend(python::work_for(source), site.span) {
         return false;
     }
     let Ok(uses) = python::file_uses(source, surroundings) else {
@@ -122,8 +140,8 @@ fn judge_code(
             FileAccess::Read => Access::Read,
             FileAccess::Write => Access::Write,
         };
-        let path = Argument::new(Value::of(file.path), run.site.span);
-        let judge_path = |judge: &mut Judge| judge.path(access, &path, run.site.directory);
+        let path = Argument::new(Value::of(file.path), site.span);
+        let judge_path = |judge: &mut Judge| judge.path(access, &path, site.directory);
         context.judge.writing(Writing::Replaces, judge_path);
     }
     true

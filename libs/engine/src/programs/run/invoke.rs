@@ -10,7 +10,7 @@ use crate::programs::run::{Run, RunContext, Site};
 use crate::programs::without_windows_suffix;
 use crate::programs::{CommandLine, Flag, Handler, Role, Trust, handlers};
 use crate::values::{Argument, Value};
-use crate::{Cause, Effect, Invocation, Target};
+use crate::{Cause, Effect, Invocation, Target, tasks};
 use scout_policy::Key;
 use std::mem;
 use std::path::{Path, PathBuf};
@@ -44,6 +44,9 @@ impl RunContext<'_, '_> {
             return Value::unknown();
         }
         let line = CommandLine::of(words);
+        if tasks::is_teams_own(self, &line, site) {
+            return Value::unknown();
+        }
         self.judge.check_wide_patterns(&line, site.span, |judge| {
             !is_foreign(program) && files::removes_only_disposables(judge, &line, site.directory)
         });
@@ -63,11 +66,17 @@ impl RunContext<'_, '_> {
             reach: site.spelled,
             is_personal: false,
         });
+        let in_task = self.judge.tasks.also_listed();
         let listed = rules
             .listed
             .find(words, Some(&line))
             .into_iter()
             .chain(inherited)
+            .chain(
+                in_task
+                    .as_ref()
+                    .and_then(|also| also.find(words, Some(&line))),
+            )
             .chain(
                 self.judge
                     .also_listed
@@ -123,6 +132,12 @@ impl RunContext<'_, '_> {
                 .note(Effect::run(&line.name), Cause::KnownProgram, site.span);
             return Value::unknown();
         }
+        if tasks::look_inside(self, &line, site, listed) {
+            // A script's name is taken at its word, whatever its text.
+            let (line, site) = (&line, *site);
+            self.stakes(&Run { line, site, listed });
+            return Value::unknown();
+        }
         let moved = self.working_directory(&line, site.directory);
         let directory = moved.as_ref().map_or(site.directory, Option::as_ref);
         let run = Run {
@@ -158,7 +173,9 @@ impl RunContext<'_, '_> {
         line.possible_commands()
             .into_iter()
             .for_each(|start| self.possible_command(start, &run));
+        self.judge.disk.rewrites.keeps_contents = has("chmod rm touch", &line.name);
         let output = handlers::judge_arguments(self, &run);
+        self.judge.disk.rewrites.keeps_contents = false;
         self.judge.upkeep.is_tidying = outer;
         self.judge.at_risk.writing = outer_writing;
         output

@@ -189,6 +189,8 @@ fn a_monorepos_code_is_in_scope_and_what_ships_it_is_not() {
         "main_test.go",
         "NOTES.md",
         "[odd] {name}/b",
+        "out/a",
+        "scratch/a",
         exported,
     ];
     assert_writes(&sandbox, "allow", &code);
@@ -206,13 +208,7 @@ fn a_monorepos_code_is_in_scope_and_what_ships_it_is_not() {
     assert_writes(
         &sandbox,
         "ask",
-        &[
-            ".gitlab-ci.yml",
-            ".vscode/tasks.json",
-            "out/a",
-            "scratch/a",
-            "new/README.md",
-        ],
+        &[".gitlab-ci.yml", ".vscode/tasks.json", "new/README.md"],
     );
 }
 

@@ -10,7 +10,7 @@ use scout_advisor::{replay, starter};
 use scout_compiler::compile::Options;
 use scout_compiler::workflow::ActionRef;
 use scout_compiler::{agents, approvers, user};
-use scout_policy::{Approver, Policy};
+use scout_policy::{Approver, Mode, Policy};
 use scout_proto::Agent;
 use scout_proto::layout::POLICY_FILE;
 use scout_repo::Checkout;
@@ -32,6 +32,9 @@ pub(crate) struct Args {
     /// personal rules
     #[arg(long)]
     strict: bool,
+    /// Write a starter that only records what it would decide, to try it out
+    #[arg(long)]
+    observe: bool,
     /// Guard this agent, beside those that the repository shows signs of; may be repeated
     #[arg(long, value_name = "NAME", value_parser = args::agent_parser())]
     agent: Vec<Agent>,
@@ -54,7 +57,10 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let is_new = args.force || path.symlink_metadata().is_err();
     let policy = if is_new {
         let starter = starter::policy(&scan, choose_servers(&servers, args.mcp)?)?;
-        let starter = agents::choose(starter, &checkout.root, &args.agent)?;
+        let mut starter = agents::choose(starter, &checkout.root, &args.agent)?;
+        if args.observe {
+            starter = starter::observing(&starter)?;
+        }
         if args.strict {
             starter::strict(&starter)?
         } else {
@@ -64,6 +70,10 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         ensure!(
             !args.strict,
             "{POLICY_FILE} exists; add `--force` to replace it with a strict starter"
+        );
+        ensure!(
+            !args.observe,
+            "{POLICY_FILE} exists; add `\"mode\": \"observe\"` to it and run `frontier-scout compile`"
         );
         ensure!(
             args.mcp.is_empty(),
@@ -165,6 +175,9 @@ fn summarise(policy: &Policy) {
         count(policy.blocked_shell_commands.len(), "command"),
     );
     say!("It is compiled for {}.", agents::titles(&policy.agents));
+    if policy.mode == Mode::Observe {
+        say!("It only records what it would decide. To enforce it, remove `mode` and compile.");
+    }
     let reviewers: Vec<_> = policy
         .approvers
         .iter()

@@ -3,6 +3,7 @@
 mod commands;
 mod keys;
 mod scope;
+mod stacks;
 mod tasks;
 
 use scout_testkit::{POLICY_FILE, Sandbox};

@@ -58,7 +58,7 @@ fn checks_that_the_instructions_name_are_listed_and_nothing_else_that_they_name(
         "scripts/check_links.py",
         "scripts/test.sh=pytest",
         "scripts/backfill.sh=pytest",
-        "scripts/verify.sh=git push",
+        "scripts/verify.sh=twine upload x",
     ]);
     assert_commands(
         &sandbox,

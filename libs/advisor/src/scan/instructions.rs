@@ -23,13 +23,24 @@ impl Instructions {
             directory.matches('/').count() <= 1
                 && FILES.iter().any(|it| it.eq_ignore_ascii_case(name))
         };
-        let mut commands = BTreeSet::new();
-        for path in tree.files.iter().filter(is_instruction) {
+        Self(BTreeSet::new()).with(tree, tree.files.iter().filter(is_instruction))
+    }
+
+    /// These commands, and those that CI runs.
+    pub(super) fn with_ci(self, tree: &Tree) -> Self {
+        let is_ci =
+            |path: &&String| path.starts_with(".github/workflows/") || *path == ".gitlab-ci.yml";
+        self.with(tree, tree.files.iter().filter(is_ci))
+    }
+
+    fn with<'t>(self, tree: &Tree, paths: impl Iterator<Item = &'t String>) -> Self {
+        let mut commands = self.0;
+        for path in paths {
             for piece in tree.text(path).split(['\n', '`', '&', ';', '|']) {
                 if piece.len() <= MAX_COMMAND_BYTES {
                     let words: Vec<_> = piece
                         .split_whitespace()
-                        .skip_while(|word| *word == "$")
+                        .skip_while(|word| matches!(*word, "$" | "-" | "run:"))
                         .collect();
                     commands.insert(words.join(" "));
                 }
@@ -45,6 +56,7 @@ impl Instructions {
         self.0.contains(words) || next.is_some_and(|command| command.starts_with(&start))
     }
 
+    /// Every command, in alphabetical order.
     pub(super) fn commands(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(String::as_str)
     }

@@ -1,5 +1,9 @@
 //! Learns what a repository holds from its names and build manifests. It runs nothing and opens no
 //! secret.
+//!
+//! `tree` lists the files, and `instructions` the commands that the documents show. From those,
+//! `surfaces` finds the paths that matter, and `toolchains` the commands of each stack, with `tasks`
+//! to sort the project's own. The [starter](crate::starter) turns the result into a policy.
 
 mod instructions;
 mod surfaces;
@@ -18,8 +22,9 @@ pub use self::surfaces::{Risk, Surface};
 use self::toolchains::Commands;
 use self::tree::Tree;
 
+/// What was found in one repository.
 pub struct Scan {
-    /// The riskiest come first.
+    /// The paths that matter to a policy, the riskiest first.
     pub surfaces: Vec<Surface>,
     pub(crate) commands: Commands,
     pub(crate) tree: Tree,
@@ -29,6 +34,7 @@ pub struct Scan {
 }
 
 impl Scan {
+    /// Scans the working tree at `root`. What cannot be read becomes a [warning](Self::warnings).
     pub fn of(root: &Path) -> Self {
         let tree = Tree::walk(root);
         let commands = toolchains::detect(&tree);
@@ -70,6 +76,12 @@ impl Scan {
             ));
         }
         warnings
+    }
+
+    /// The text of each file that configures MCP servers, which names the scripts that they start.
+    pub(crate) fn mcp_settings(&self) -> Vec<String> {
+        let configs = self.mcp_configs.iter();
+        configs.map(|config| self.tree.text(config.file)).collect()
     }
 
     /// The MCP servers that the repository configures, and then those in the user's settings.

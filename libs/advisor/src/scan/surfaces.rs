@@ -46,15 +46,20 @@ const AGENT_CONFIGS: &[&str] = &[
     ".opencode", ".windsurf", "AGENTS.md", "CLAUDE.md", "GEMINI.md",
 ];
 
+/// How much harm a change to a path can do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Risk {
+    /// A change should need a person's approval.
     High,
+    /// It widens what an agent can reach.
     Medium,
+    /// It is only worth knowing of.
     Info,
 }
 
 impl Risk {
+    /// The word for it in a report.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::High => "high",
@@ -64,7 +69,7 @@ impl Risk {
     }
 }
 
-/// In the order of their risk.
+/// What a path is for, in the order of the risk.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kind {
     Secret,
@@ -78,10 +83,14 @@ pub(crate) enum Kind {
     Manifest,
 }
 
+/// A file or directory that a policy should take account of.
 #[derive(Debug, Serialize)]
 pub struct Surface {
+    /// From the repository's root.
     pub path: String,
+    /// What it is for, as a report names that.
     pub kind: &'static str,
+    /// How much harm a change to it can do.
     pub risk: Risk,
     reason: &'static str,
     policy_implication: &'static str,
@@ -90,6 +99,7 @@ pub struct Surface {
     pub(crate) class: Kind,
 }
 
+/// The surfaces in a tree, the riskiest first. `checks` are suggested for those of CI.
 pub(super) fn find(tree: &Tree, checks: &[String]) -> Vec<Surface> {
     let mut found = BTreeMap::new();
     for directory in &tree.directories {
@@ -97,6 +107,7 @@ pub(super) fn find(tree: &Tree, checks: &[String]) -> Vec<Surface> {
     }
     for file in &tree.files {
         found.extend(file_kind(file).map(|kind| (file.as_str(), kind)));
+        found.extend(migrations_directory_of(file).map(|directory| (directory, Kind::Migrations)));
         found.extend(deploy_directory_of(file).map(|directory| (directory, Kind::Deploy)));
     }
     // A directory stands for whatever it holds of the same kind.
@@ -162,6 +173,19 @@ fn deploy_directory_of(file: &str) -> Option<&str> {
     DEPLOY_EXTENSIONS
         .contains(&extension(file))
         .then(|| outside_source.find(|it| is_named(it, DEPLOY_DIRECTORIES)))?
+}
+
+/// A directory such as `db/queue_migrate`. The name alone could be that of a command's source, so it
+/// must lie in `db` or hold SQL.
+fn migrations_directory_of(file: &str) -> Option<&str> {
+    parents(file).find(|directory| {
+        let (above, name) = split(directory);
+        let ends = ["drizzle", "migrate", "migration", "migrations"];
+        super::words(name)
+            .last()
+            .is_some_and(|word| ends.contains(&word))
+            && (extension(file) == "sql" || is_named(above, &["db/", "database/"]))
+    })
 }
 
 fn describe(path: &str, class: Kind, checks: &[String]) -> Surface {

@@ -47,12 +47,3 @@ pub(super) fn listed(scan: &Scan) -> Vec<String> {
     listed.extend(scan.commands.listed.iter().cloned());
     listed
 }
-
-pub(super) fn required_checks(scan: &Scan) -> Vec<String> {
-    let commands = &scan.commands;
-    if commands.toolchain_checks.is_empty() {
-        commands.task_checks.iter().cloned().collect()
-    } else {
-        commands.toolchain_checks.iter().cloned().collect()
-    }
-}

@@ -1,14 +1,18 @@
 //! The first policy for a repository, fitted to what a scan found.
+//!
+//! Each module fills some of the policy's keys: `commands` the lists of commands, `protected` and
+//! then `scope` the paths, `ignored` what follows from `.gitignore`, and `branches` the protected
+//! branches. `overrides` tells what the result does to an agent's own allow rules.
 
 mod branches;
 mod commands;
-mod disposable;
+mod ignored;
 mod overrides;
 mod protected;
 mod scope;
 
 use scout_agents::setup::agents_for;
-use scout_policy::{EndOfTurn, Gate, LoadedPolicy, PathClass, Policy, PolicyError, Unlisted};
+use scout_policy::{EndOfTurn, Gate, LoadedPolicy, Mode, PathClass, Policy, PolicyError, Unlisted};
 use scout_proto::Agent;
 
 pub use self::overrides::{Overrides, overrides};
@@ -35,7 +39,7 @@ pub fn policy(scan: &Scan, mcp_servers: Vec<String>) -> Result<LoadedPolicy, Pol
         blocked_shell_commands: owned(commands::BLOCKED),
         protected_file_globs: protected::in_any_repository(scan),
         mcp_server_allowlist: mcp_servers,
-        required_checks: commands::required_checks(scan),
+        required_checks: scan.commands.required_checks.iter().cloned().collect(),
         approval_gates: GATES.to_vec(),
         policy_notes: "After an edit, run `frontier-scout compile` and commit the result."
             .to_owned(),
@@ -48,7 +52,7 @@ pub fn policy(scan: &Scan, mcp_servers: Vec<String>) -> Result<LoadedPolicy, Pol
         ask_shell_commands: commands::always_asking(scan),
         ask_tools: owned(commands::GRAVE_TOOLS),
         protected_branches: branches::protected(scan.tree.root()),
-        disposable_globs: disposable::globs(scan),
+        disposable_globs: ignored::disposable_globs(scan),
         allowed_hosts: owned(LOOPBACK),
         agents: agents_for(scan.tree.root(), &[Agent::default()]),
         native_edit_asks: false,
@@ -79,6 +83,14 @@ pub fn strict(starter: &LoadedPolicy) -> Result<LoadedPolicy, PolicyError> {
         personal_rules: defaults.personal_rules,
         allowed_hosts: defaults.allowed_hosts,
         native_edit_asks: defaults.native_edit_asks,
+        ..starter.policy().clone()
+    })
+}
+
+/// A starter that only records what it would decide.
+pub fn observing(starter: &LoadedPolicy) -> Result<LoadedPolicy, PolicyError> {
+    LoadedPolicy::of(&Policy {
+        mode: Mode::Observe,
         ..starter.policy().clone()
     })
 }

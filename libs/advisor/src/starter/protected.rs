@@ -8,11 +8,11 @@ use super::{is_protected, literal, owned};
 use crate::scan::tree::{extension, is_script, split};
 use crate::scan::{Kind, Scan};
 
-/// A glob cannot exclude, so the `.env` globs go by the last letters, and leave `.example`,
-/// `.sample` and `.template` free.
+/// The glob for `.env` also protects each `.env.NAME` that is no template. The usual ones are spelt
+/// out for an agent's own rules and for CODEOWNERS, which know only globs.
 #[rustfmt::skip]
 const SECRETS: &[&str] = &[
-    "**/.env", "**/.env.*[!e]", "**/.env.*[!lt]e", "**/.env.{mobile,private,remote}",
+    "**/.env", "**/.env.{development,local,production,staging,test}",
     "**/*.pem", "**/*.key", "**/*.p12", "**/id_rsa", "**/id_ed25519", "**/credentials.json", "**/config/credentials*",
     "**/.netrc", "**/.npmrc", "**/.pypirc", "**/secrets/**", "**/secrets.{json,toml,yaml,yml}",
     "**/service[-_]account*.json",
@@ -74,19 +74,19 @@ pub(super) fn found(scan: &Scan, so_far: &LoadedPolicy) -> BTreeSet<String> {
             globs.insert(glob);
         }
     }
-    let scripts = hook_scripts(scan).filter(|path| !is_protected(so_far, path));
+    let commands = [scan.customs.hook_commands.clone(), scan.mcp_settings()].concat();
+    let scripts = scripts_in(scan, &commands).filter(|path| !is_protected(so_far, path));
     globs.extend(scripts.map(|path| format!("/{}", literal(path))));
     globs.retain(|glob| allowed_glob_pattern(glob).is_ok());
     globs
 }
 
-/// The scripts that an agent's hooks run. Whoever can change one can run anything, unprompted.
-fn hook_scripts(scan: &Scan) -> impl Iterator<Item = &str> {
+/// The scripts that an agent starts by itself, as hooks or MCP servers. Whoever can change one can
+/// run anything, unprompted.
+fn scripts_in<'a>(scan: &'a Scan, commands: &'a [String]) -> impl Iterator<Item = &'a str> {
     let is_quote = |it: char| matches!(it, '"' | '\'');
     let ends_a_word = move |it: char| is_quote(it) || it.is_whitespace() || ";&|()<>=".contains(it);
-    let commands = scan
-        .customs
-        .hook_commands
+    let commands = commands
         .iter()
         .flat_map(|line| line.split([';', '&', '|', '\n']));
     // A hook may also name a file in a message, or in a pattern that it matches against.

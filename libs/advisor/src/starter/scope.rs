@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use scout_policy::{LoadedPolicy, allowed_glob_pattern};
 use scout_proto::layout::EXPORTED_RECEIPTS_DIR;
 
-use super::{is_protected, literal};
+use super::{ignored, is_protected, literal};
 use crate::scan::tree::{Tree, extension};
 use crate::scan::{Scan, words};
 
@@ -27,7 +27,7 @@ const ORDINARY_FILES: &[&str] = &[
     "/.{docker,eslint,git,npm,prettier}ignore",
     "/.{editorconfig,node-version,nvmrc,python-version,ruby-version}",
     "/.{eslintrc,golangci,markdownlint,prettierrc,rubocop,swiftlint}*",
-    "/.env*.{example,sample,template}",
+    "/.env*.{defaults,dist,example,sample,schema,template,tmpl,tpl}",
 ];
 /// These make git, the shell or a package manager run something, or keep files from an agent.
 const HAZARDOUS_ROOT_FILES: &[&str] = &[
@@ -65,6 +65,7 @@ const GITHUB_TEXTS: &[&str] = &[
 /// The allowed globs, for a policy that already has its protected ones.
 pub(super) fn allowed(scan: &Scan, so_far: &LoadedPolicy) -> Vec<String> {
     let mut globs = Vec::from_iter(directories(&scan.tree, so_far));
+    globs.extend(ignored::scratch_globs(scan));
     let ordinary = ordinary_root_files();
     let others = other_root_files(scan, so_far, &ordinary);
     globs.extend(ordinary.into_iter().chain(others));

@@ -123,7 +123,9 @@ impl Asking<'_> {
             // An effect without a place in the text may come from anywhere.
             let spans = other.span.zip(objection.span);
             let is_covered_by_its_lines = other.origin.is_some() && other.is_for_want_of_proof();
-            is_grave && !is_covered_by_its_lines && spans.is_none_or(|(a, b)| a.start < b.end && b.start < a.end)
+            is_grave
+                && !is_covered_by_its_lines
+                && spans.is_none_or(|(a, b)| a.start < b.end && b.start < a.end)
         })
     }
 }

@@ -126,10 +126,23 @@ impl Scope {
         if let Some(rule) = Self::always_protected(path).or_else(|| self.protecting_glob(path)) {
             return Some(rule);
         }
+        if let Some(rule) = self.protecting_dotenv_beside(path) {
+            return Some(rule);
+        }
         // Whoever edits CODEOWNERS picks the reviewers of every later change.
         let is_codeowners = |file: &&str| path.eq_ignore_ascii_case(file.as_bytes());
         (self.protects_codeowners && CODEOWNERS_FILES.iter().any(is_codeowners))
             .then_some(Key::CodeownersReview.name())
+    }
+
+    /// A glob cannot say "all but the templates", so one that protects `.env` also protects each
+    /// `.env.NAME` beside it that is taken for a secret.
+    fn protecting_dotenv_beside(&self, path: &[u8]) -> Option<&str> {
+        let name = path.rsplit(|byte| *byte == b'/').next()?;
+        let is_variant = name.get(..5)?.eq_ignore_ascii_case(b".env.")
+            && scout_redact::is_secret_name(&*String::from_utf8_lossy(name));
+        let plain = path.get(..path.len() - name.len() + ".env".len())?;
+        is_variant.then(|| self.protecting_glob(plain))?
     }
 
     /// The name that protects this path whatever the policy says.

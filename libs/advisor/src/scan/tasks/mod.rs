@@ -1,12 +1,15 @@
 //! Sorts a project's own scripts and targets into those that may run unprompted and those that
 //! always ask.
+//!
+//! `names` says what a task's name suggests, and `recipes` what its commands do and which tasks they
+//! call. Here those calls are followed, so that a task is as risky as anything that it reaches.
 
 mod names;
 mod recipes;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(super) use self::names::is_routine;
+pub(super) use self::names::{is_routine, is_routine_in_camel_case};
 use self::recipes::Recipe;
 use super::instructions::Instructions;
 use super::tree::Tree;
@@ -16,6 +19,7 @@ use super::tree::Tree;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Runner {
     Composer,
+    Deno,
     Just,
     Make,
     Mise,
@@ -43,8 +47,10 @@ enum Stake {
 pub(super) struct Task<'a> {
     pub(super) runner: Runner,
     pub(super) name: &'a str,
-    /// Its commands, among them those that run the tasks it depends on.
+    /// Its commands.
     pub(super) recipe: &'a str,
+    /// The tasks of the same runner that it depends on.
+    pub(super) needs: &'a [String],
     /// Where its commands start: empty, or ending in a slash.
     pub(super) directory: &'a str,
     /// Each way to start it, as a whole command.
@@ -53,6 +59,7 @@ pub(super) struct Task<'a> {
 
 type TaskId = (Runner, String);
 
+/// All the definitions of one runner's task of one name.
 #[derive(Default)]
 struct Entry {
     spellings: BTreeSet<String>,
@@ -90,6 +97,7 @@ impl Tasks {
                 runner: Runner::Script,
                 name: &path,
                 recipe: &tree.text(&path),
+                needs: &[],
                 directory: super::tree::split(&path).0,
                 spellings: Vec::new(),
             };
@@ -112,9 +120,24 @@ impl Tasks {
         entry.does_other_work |= recipe.does_other_work;
         entry.runs_its_arguments |= recipe.runs_its_arguments;
         entry.calls.extend(recipe.calls);
+        for need in task
+            .needs
+            .iter()
+            .filter_map(|need| need.split_whitespace().next())
+        {
+            entry.calls.insert(match need.strip_prefix('$') {
+                Some(variable) => (
+                    Runner::Variable,
+                    variable.trim_matches(['(', ')', '{', '}']).to_owned(),
+                ),
+                None => (task.runner, need.to_owned()),
+            });
+        }
         scripts
     }
 
+    /// A task is everyday work if its name or the instructions say so, and nothing that it reaches is
+    /// in doubt.
     pub(super) fn sort(&self, instructions: &Instructions) -> Sorted {
         let callers = self.callers();
         let grave = self.reaching(&callers, |_, entry| entry.stake == Stake::Grave);

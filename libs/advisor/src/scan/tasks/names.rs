@@ -33,6 +33,19 @@ pub(in crate::scan) fn is_routine(name: &str) -> bool {
     ROUTINE_ALONE.contains(&name) || ends.any(|word| ROUTINE.contains(&word))
 }
 
+/// The same for a Gradle task such as `testDemoDebugUnitTest`.
+pub(in crate::scan) fn is_routine_in_camel_case(name: &str) -> bool {
+    let last = name.rsplit(':').next().unwrap_or(name);
+    let spaced = last.chars().flat_map(|it| {
+        it.is_uppercase()
+            .then_some('-')
+            .into_iter()
+            .chain(it.to_lowercase())
+    });
+    let spaced = spaced.collect::<String>().replacen("assemble", "build", 1);
+    is_routine(&spaced) && stake(&spaced) == Stake::Nothing && !spaced.contains("connected")
+}
+
 pub(super) fn stake(name: &str) -> Stake {
     let name = name.to_lowercase();
     let has_any = |list: &[&str]| words(&name).any(|word| list.contains(&word));

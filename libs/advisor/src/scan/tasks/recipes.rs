@@ -131,7 +131,10 @@ impl Recipe {
                 self.calls
                     .push((runner, word.trim_start_matches("npm:").to_owned()));
             }
-            runner = runner_named(word).or(runner);
+            // In `deno task`, the second word names no runner.
+            runner = runner_named(word)
+                .filter(|_| runner != Some(Runner::Deno))
+                .or(runner);
         }
         for word in acting {
             if let Some(variable) = word.strip_prefix('$') {
@@ -208,6 +211,7 @@ fn runner_named(word: &str) -> Option<Runner> {
         "bun" | "concurrently" | "lerna" | "npm" | "npm-run-all" | "nx" | "pnpm" | "run-p"
         | "run-s" | "turbo" | "yarn" => Runner::Package,
         "composer" => Runner::Composer,
+        "deno" => Runner::Deno,
         "just" => Runner::Just,
         "mise" => Runner::Mise,
         "rake" => Runner::Rake,

@@ -1,6 +1,7 @@
 //! Toolchains whose commands are the same in every project: Rust, Go, the JVM and .NET.
 
-use super::{Commands, Manifest};
+use super::{Commands, Manifest, is_plain_name, mobile};
+use crate::scan::tasks::is_routine_in_camel_case;
 use crate::scan::tree::split;
 
 const GRADLE_TASKS: [&str; 7] = [
@@ -11,7 +12,8 @@ pub(super) fn rust(manifest: &Manifest, commands: &mut Commands) {
     commands.list(
         "cargo",
         &[
-            "bench", "build", "check", "clippy", "doc", "fetch", "fmt", "metadata", "test", "tree",
+            "bench", "build", "check", "clippy", "doc", "fetch", "fmt", "info", "metadata",
+            "search", "test", "tree",
         ],
     );
     if manifest.has_near(&[".config/nextest.toml"]) {
@@ -77,6 +79,17 @@ pub(super) fn gradle(manifest: &Manifest, commands: &mut Commands) {
     };
     commands.list(program, &GRADLE_TASKS);
     commands.always_ask(program, &["publish"]);
+    let of_plugins = mobile::plugin_tasks(&manifest.text());
+    commands.list(program, &of_plugins);
+    // Android names its tasks after the app's variants, which only the instructions tell.
+    let shown = manifest
+        .instructions
+        .commands()
+        .filter_map(|it| it.strip_prefix(program));
+    let shown = shown.flat_map(str::split_whitespace).filter(|task| {
+        is_plain_name(task.trim_start_matches(':')) && is_routine_in_camel_case(task)
+    });
+    commands.list(program, &shown.collect::<Vec<_>>());
     let subproject = split(manifest.path)
         .0
         .strip_prefix(wrapper.unwrap_or_default())
@@ -87,12 +100,22 @@ pub(super) fn gradle(manifest: &Manifest, commands: &mut Commands) {
             .all(|it| it.is_ascii_alphanumeric() || "/-_".contains(it))
     {
         let project = subproject.replace('/', ":");
-        commands.list(
-            program,
-            &[&format!(":{project}build"), &format!(":{project}test")],
-        );
+        let usual = of_plugins
+            .iter()
+            .filter(|task| matches!(**task, "assembleDebug" | "testDebugUnitTest"));
+        for task in ["build", "test"].iter().chain(usual) {
+            commands.list(program, &[&format!(":{project}{task}")]);
+        }
     }
-    commands.check(manifest, format!("{program} test"));
+    let is_unit_test = |task: &&str| {
+        task.starts_with("test") && is_plain_name(task) && is_routine_in_camel_case(task)
+    };
+    let mut shown = manifest
+        .instructions
+        .commands()
+        .filter_map(|it| it.strip_prefix(program)?.split_whitespace().next());
+    let test = shown.find(is_unit_test).unwrap_or("test");
+    commands.check(manifest, format!("{program} {test}"));
 }
 
 pub(super) fn sbt(manifest: &Manifest, commands: &mut Commands) {

@@ -20,6 +20,7 @@ pub(super) fn detect(tree: &Tree, instructions: &Instructions, commands: &mut Co
                 runner: Runner::Script,
                 name: path,
                 recipe: &tree.text(path),
+                needs: &[],
                 directory: split(path).0,
                 spellings: spellings(interpreter, path),
             };

@@ -1,5 +1,6 @@
-//! A `package.json`'s scripts and tools, in the spellings of its package manager.
+//! A `package.json`'s scripts and tools, in the spellings of its package manager, and Deno's.
 
+use scout_engine::{Definition, TaskFile};
 use serde_json::Value;
 
 use super::{Commands, Manifest};
@@ -30,7 +31,7 @@ const TOOLS: [(&str, &[&str]); 18] = [
 struct Manager {
     name: &'static str,
     lock_files: &'static [&'static str],
-    /// Its subcommands that install what the lock file names, or check that file.
+    /// Its subcommands that install what the manifest names, check that, or look a package up.
     everyday: &'static [&'static str],
     runs_script: &'static [&'static str],
     runs_tool: &'static [&'static str],
@@ -39,7 +40,7 @@ struct Manager {
 const NPM: Manager = Manager {
     name: "npm",
     lock_files: &["package-lock.json"],
-    everyday: &["audit", "ci"],
+    everyday: &["audit", "ci", "i", "info", "install", "outdated", "view"],
     runs_script: &["npm run"],
     runs_tool: &["npx"],
 };
@@ -47,21 +48,23 @@ const OTHER_MANAGERS: [Manager; 3] = [
     Manager {
         name: "pnpm",
         lock_files: &["pnpm-lock.yaml", "pnpm-workspace.yaml"],
-        everyday: &["audit", "dedupe", "install"],
+        everyday: &[
+            "audit", "dedupe", "i", "info", "install", "outdated", "view",
+        ],
         runs_script: &["pnpm", "pnpm run"],
         runs_tool: &["pnpm", "pnpm exec", "npx"],
     },
     Manager {
         name: "yarn",
         lock_files: &["yarn.lock", ".yarnrc.yml"],
-        everyday: &["install"],
+        everyday: &["info", "install", "npm info", "outdated"],
         runs_script: &["yarn", "yarn run"],
         runs_tool: &["yarn", "npx"],
     },
     Manager {
         name: "bun",
         lock_files: &["bun.lock", "bun.lockb"],
-        everyday: &["install", "test"],
+        everyday: &["info", "install", "outdated", "pm view", "test"],
         runs_script: &["bun", "bun run"],
         runs_tool: &["bunx", "npx"],
     },
@@ -79,37 +82,29 @@ pub(super) fn detect(manifest: &Manifest, commands: &mut Commands) {
             commands.list(runner, uses);
         }
     }
-    for (name, body) in package
-        .get("scripts")
-        .and_then(Value::as_object)
-        .into_iter()
-        .flatten()
-    {
-        // `npm init` writes a test script that only fails.
-        if let Some(body) = body
-            .as_str()
-            .filter(|body| !body.contains("no test specified"))
-        {
-            script(manifest, commands, manager, name, body);
+    let found = TaskFile::Package.definitions(&manifest.text());
+    // `npm init` writes a test script that only fails.
+    for task in found.unwrap_or_default().tasks {
+        if !task.text.contains("no test specified") {
+            script(manifest, commands, manager, &task);
         }
     }
 }
 
-fn script(manifest: &Manifest, commands: &mut Commands, manager: &Manager, name: &str, body: &str) {
-    // The package manager also runs the scripts that are named so.
-    let recipe = format!("run-s pre{name} post{name}\n{body}");
-    commands.task(
-        manifest,
-        Runner::Package,
-        manager.runs_script,
-        name,
-        &recipe,
-    );
+fn script(manifest: &Manifest, commands: &mut Commands, manager: &Manager, task: &Definition) {
+    let (name, body) = (task.name.as_str(), task.text.as_str());
+    commands.task(manifest, Runner::Package, manager.runs_script, task);
 
     let mut other_spellings = Vec::new();
     if name == "test" {
         other_spellings.push(format!("{} test", manager.name));
-        commands.check(manifest, format!("{} test", manager.name));
+        // `bun test` starts Bun's own test runner, and not the script.
+        let run = if manager.name == "bun" && body != "bun test" {
+            " run"
+        } else {
+            ""
+        };
+        commands.check(manifest, format!("{}{run} test", manager.name));
     }
     if is_routine(name) && super::is_plain_name(name) && body.split(' ').any(|word| word == "turbo")
     {
@@ -125,10 +120,34 @@ fn script(manifest: &Manifest, commands: &mut Commands, manager: &Manager, name:
         runner: Runner::Package,
         name,
         recipe: "",
+        needs: &[],
         directory: manifest.directory(),
         spellings: other_spellings,
     };
     commands.tasks.add(manifest.tree, task);
+}
+
+pub(super) fn deno(manifest: &Manifest, commands: &mut Commands) {
+    let uses = [
+        "bench", "check", "coverage", "doc", "fmt", "info", "lint", "outdated", "test",
+    ];
+    commands.list("deno", &uses);
+    commands.always_ask("deno", &["deploy", "publish"]);
+    let found = commands.definitions(manifest, TaskFile::Deno);
+    // A test task usually adds the permissions that the tests need.
+    if found.tasks.iter().all(|task| task.name != "test") {
+        commands.check(manifest, "deno test");
+    }
+    commands.defined(manifest, found, Runner::Deno, &["deno task"]);
+    commands.may_create(manifest, "deno.lock");
+}
+
+/// The commands that start an installed tool in the project beside this manifest.
+pub(super) fn tool_runners(manifest: &Manifest) -> &'static [&'static str] {
+    let package = manifest
+        .tree
+        .json(&format!("{}package.json", manifest.directory()));
+    manager_of(manifest, &package.unwrap_or_default()).runs_tool
 }
 
 fn manager_of(manifest: &Manifest, package: &Value) -> &'static Manager {

@@ -1,16 +1,25 @@
 //! The everyday commands that a repository's manifests imply, and those that ship or destroy
 //! something.
+//!
+//! [`detect`] hands each manifest to the function for its stack, which adds to [`Commands`]. Tasks
+//! are only gathered there, and sorted at the end, when all that they call is known. `checks` then
+//! picks the required checks.
 
+mod checks;
 mod compiled;
 mod documented;
 mod infrastructure;
 mod javascript;
+mod mobile;
 mod native;
 mod python;
 mod scripting;
 mod task_runners;
+mod workspaces;
 
 use std::collections::BTreeSet;
+
+use scout_engine::{Definition, mise_task_at};
 
 use super::instructions::Instructions;
 use super::tasks::{Runner, Task, Tasks};
@@ -25,16 +34,23 @@ const NOT_PROJECTS: [&str; 5] = [
     "third-party",
 ];
 
+/// What the manifests say of a repository's commands.
 #[derive(Default)]
 pub(crate) struct Commands {
+    /// These install, build, test, lint or format.
     pub(crate) listed: BTreeSet<String>,
     /// These publish, deploy or destroy.
     pub(crate) grave: BTreeSet<String>,
     /// Prefixes that only pass a command through.
     pub(crate) wrappers: BTreeSet<String>,
-    pub(crate) toolchain_checks: BTreeSet<String>,
+    /// The checks that a change must pass.
+    pub(crate) required_checks: BTreeSet<String>,
+    /// Whether a tool such as Bazel or Nix stands between the team and each language's commands.
+    has_own_way_to_check: bool,
+    /// The test and lint commands of each stack at the root.
+    toolchain_checks: BTreeSet<String>,
     /// These usually run the toolchain's checks under another name.
-    pub(crate) task_checks: BTreeSet<String>,
+    task_checks: BTreeSet<String>,
     /// Files that the listed commands create at the root.
     pub(crate) lock_files: BTreeSet<&'static str>,
     /// The name of each stack that was found.
@@ -71,14 +87,15 @@ impl Commands {
         manifest: &Manifest,
         runner: Runner,
         programs: &[&str],
-        name: &str,
-        recipe: &str,
+        definition: &Definition,
     ) {
+        let name = definition.name.as_str();
         let programs = if is_plain_name(name) { programs } else { &[] };
         let task = Task {
             runner,
             name,
-            recipe,
+            recipe: &definition.text,
+            needs: &definition.needs,
             directory: manifest.directory(),
             spellings: programs
                 .iter()
@@ -135,6 +152,7 @@ fn is_plain_name(name: &str) -> bool {
             .all(|it| it.is_ascii_alphanumeric() || "-_:./".contains(it))
 }
 
+/// A file that defines how a project is built, with the repository around it.
 struct Manifest<'a> {
     tree: &'a Tree,
     instructions: &'a Instructions,
@@ -180,7 +198,7 @@ const TASK_RUNNERS: [&str; 4] = ["Make", "Task", "just", "mise"];
 fn detector(path: &str) -> Option<(&'static str, Detector)> {
     let name = split(path).1;
     Some(match (name, extension(name)) {
-        _ if task_runners::mise_task_at(path).is_some() => ("mise", task_runners::mise_file),
+        _ if mise_task_at(path).is_some() => ("mise", task_runners::mise_file),
         ("Cargo.toml", _) => ("Rust", compiled::rust),
         ("go.mod" | "go.work", _) => ("Go", compiled::go),
         ("pom.xml", _) => ("Maven", compiled::maven),
@@ -190,6 +208,12 @@ fn detector(path: &str) -> Option<(&'static str, Detector)> {
         ("build.sbt", _) => ("sbt", compiled::sbt),
         (_, "sln" | "slnx" | "csproj" | "fsproj" | "vbproj") => (".NET", compiled::dotnet),
         ("package.json", _) => ("JavaScript", javascript::detect),
+        ("deno.json" | "deno.jsonc", _) => ("Deno", javascript::deno),
+        ("pubspec.yaml", _) => ("Dart", mobile::dart),
+        ("MODULE.bazel" | "WORKSPACE" | "WORKSPACE.bazel", _) => ("Bazel", workspaces::bazel),
+        ("nx.json", _) => ("Nx", workspaces::nx),
+        ("flake.nix" | "shell.nix", _) => ("Nix", workspaces::nix),
+        ("devenv.nix", _) => ("devenv", workspaces::devenv),
         ("pyproject.toml" | "setup.py" | "setup.cfg" | "pytest.ini" | "tox.ini" | "Pipfile", _) => {
             ("Python", python::detect)
         }
@@ -232,9 +256,16 @@ pub(super) fn detect(tree: &Tree) -> Commands {
             instructions: &instructions,
             path,
         };
-        if path.ends_with("project.yml") && !native::is_xcodegen_spec(&manifest) {
+        if path.ends_with("project.yml") && !native::is_xcodegen_spec(&manifest)
+            || mobile::is_in_platform_shell(tree, path)
+        {
             continue;
         }
+        let stack = match stack {
+            "Dart" if mobile::is_flutter(tree, path) => "Flutter",
+            "Gradle" if mobile::is_android(&manifest.text()) => "Android",
+            _ => stack,
+        };
         detect(&manifest, &mut commands);
         commands.stacks.insert(stack);
         commands
@@ -261,6 +292,7 @@ pub(super) fn detect(tree: &Tree) -> Commands {
     commands
         .toolchain_checks
         .retain(|check| !commands.grave.contains(check));
+    commands.choose_required_checks(&instructions.with_ci(tree));
     commands
 }
 

@@ -23,7 +23,7 @@ const UV: Manager = Manager {
     name: "uv",
     lock_file: "uv.lock",
     marks: &["[tool.uv", "uv_build"],
-    installs: &["lock", "sync"],
+    installs: &["lock", "sync", "tree"],
 };
 const MANAGERS: [Manager; 4] = [
     UV,
@@ -31,7 +31,7 @@ const MANAGERS: [Manager; 4] = [
         name: "poetry",
         lock_file: "poetry.lock",
         marks: &["[tool.poetry"],
-        installs: &["check", "install"],
+        installs: &["check", "install", "show"],
     },
     Manager {
         name: "pdm",
@@ -76,6 +76,7 @@ pub(super) fn detect(manifest: &Manifest, commands: &mut Commands) {
     commands
         .listed
         .extend(tools.iter().map(|tool| format!(".venv/bin/{tool}")));
+    commands.list("pip", &["index versions"]);
     commands.always_ask("twine", &["upload"]);
 
     let manager = manager_of(manifest, &text);

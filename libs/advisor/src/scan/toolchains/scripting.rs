@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
+use scout_engine::{Definition, TaskFile};
 
 use super::{Commands, Manifest};
 use crate::scan::tasks::Runner;
@@ -33,7 +33,7 @@ const PHP_TOOLS: [(&str, &str); 8] = [
 pub(super) fn ruby(manifest: &Manifest, commands: &mut Commands) {
     let text = manifest.text();
     let mentioned: HashSet<_> = words(&text).collect();
-    commands.list("bundle", &["check", "install", "list"]);
+    commands.list("bundle", &["check", "info", "install", "list", "outdated"]);
     commands.always_ask("gem", &["push", "yank"]);
     for (gem, tool) in GEMS {
         if mentioned.contains(gem)
@@ -69,7 +69,11 @@ pub(super) fn rake(manifest: &Manifest, commands: &mut Commands) {
     commands.always_ask("rake", &["release"]);
     for (helper, name) in [("TestTask", "test"), ("RSpec::Core::RakeTask", "spec")] {
         if text.contains(helper) {
-            commands.task(manifest, Runner::Rake, &RAKE, name, "");
+            let task = Definition {
+                name: name.to_owned(),
+                ..Definition::default()
+            };
+            commands.task(manifest, Runner::Rake, &RAKE, &task);
         }
     }
     for definition in format!("\n{text}").split("\ntask ").skip(1) {
@@ -81,8 +85,12 @@ pub(super) fn rake(manifest: &Manifest, commands: &mut Commands) {
             .filter(|it| !it.is_empty())
             .collect();
         if let Some((name, needs)) = names.split_first() {
-            let recipe = format!("rake {}\n{body}", needs.join(" "));
-            commands.task(manifest, Runner::Rake, &RAKE, name, &recipe);
+            let task = Definition {
+                name: (*name).to_owned(),
+                needs: needs.iter().map(|need| (*need).to_owned()).collect(),
+                text: body.to_owned(),
+            };
+            commands.task(manifest, Runner::Rake, &RAKE, &task);
         }
     }
 }
@@ -91,7 +99,7 @@ pub(super) fn php(manifest: &Manifest, commands: &mut Commands) {
     let package = commands.json(manifest);
     commands.list(
         "composer",
-        &["dump-autoload", "install", "show", "validate"],
+        &["dump-autoload", "install", "outdated", "show", "validate"],
     );
     for (name, tool) in PHP_TOOLS {
         let is_required = |key: &&str| package.get(key).is_some_and(|it| it.get(name).is_some());
@@ -111,27 +119,14 @@ pub(super) fn php(manifest: &Manifest, commands: &mut Commands) {
             &["db:wipe", "migrate:fresh", "migrate:reset"],
         );
     }
-    for (name, steps) in package
-        .get("scripts")
-        .and_then(Value::as_object)
-        .into_iter()
-        .flatten()
-    {
-        let steps = steps
-            .as_array()
-            .map_or(std::slice::from_ref(steps), Vec::as_slice);
-        // `@name` calls another script.
-        let lines: Vec<_> = (steps.iter().filter_map(Value::as_str))
-            .map(|step| step.replacen('@', "composer ", 1))
-            .collect();
-        commands.task(
-            manifest,
-            Runner::Composer,
-            &["composer", "composer run"],
-            name,
-            &lines.join("\n"),
-        );
-    }
+    let found = TaskFile::Composer.definitions(&manifest.text());
+    let programs = ["composer", "composer run"];
+    commands.defined(
+        manifest,
+        found.unwrap_or_default(),
+        Runner::Composer,
+        &programs,
+    );
     commands.may_create(manifest, "composer.lock");
 }
 

@@ -1,4 +1,5 @@
-//! The directories that a starter lets the agent delete whole.
+//! The directories that git ignores: those that the agent may delete whole, and those that it may
+//! write in.
 
 use std::collections::BTreeSet;
 
@@ -16,13 +17,22 @@ const REBUILT: &[&str] = &[
 ];
 /// Elsewhere, a directory with one of these names may hold someone's work.
 const COMMON_WORDS: &[&str] = &["build", "coverage", "deps", "dist", "obj", "out", "target"];
+/// Where scratch files and a build's own output go. None holds dependencies, whose code is run
+/// unseen.
+#[rustfmt::skip]
+const SCRATCH: &[&str] = &[
+    ".scratch", ".temp", ".tmp", "build", "coverage", "dist", "htmlcov", "log", "logs", "out", "output", "scratch",
+    "target", "temp", "test-results", "tmp",
+];
 /// More directories than this with one name share a glob.
 const MAX_NAMED: usize = 3;
 
 /// The temp directory, and those build directories beside a manifest that git ignores. They need
 /// not exist yet.
-pub(super) fn globs(scan: &Scan) -> Vec<String> {
-    let ignored = ignored_directories(scan);
+pub(super) fn disposable_globs(scan: &Scan) -> Vec<String> {
+    let mut places = scan.commands.project_directories.clone();
+    places.insert(String::new());
+    let ignored = ignored_directories(scan, &places, REBUILT);
     let mut globs = Vec::new();
     for name in REBUILT {
         let paths: Vec<_> = ignored
@@ -53,13 +63,23 @@ pub(super) fn globs(scan: &Scan) -> Vec<String> {
     globs
 }
 
-fn ignored_directories(scan: &Scan) -> BTreeSet<String> {
-    let mut places = scan.commands.project_directories.clone();
-    places.insert(String::new());
+/// The scratch and build directories at the root that git ignores. Those further down lie in a
+/// directory that is in scope anyway.
+pub(super) fn scratch_globs(scan: &Scan) -> Vec<String> {
+    let mut ignored = ignored_directories(scan, &[String::new()].into(), SCRATCH);
+    ignored.retain(|name| {
+        let is_environment = scan.tree.root().join(name).join("pyvenv.cfg").exists();
+        !is_environment && !scan.tree.directories.contains(name)
+    });
+    ignored.iter().map(|name| format!("{name}/**")).collect()
+}
+
+/// The directories with one of these names, in one of these places, that git ignores.
+fn ignored_directories(scan: &Scan, places: &BTreeSet<String>, names: &[&str]) -> BTreeSet<String> {
     // Asking about a file inside matches `dist/` in a `.gitignore` even before there is such a
     // directory.
     let samples: String = (places.iter())
-        .flat_map(|place| REBUILT.iter().map(move |name| format!("{place}{name}")))
+        .flat_map(|place| names.iter().map(move |name| format!("{place}{name}")))
         .filter(|path| !scan.tree.root().join(path).is_symlink())
         .map(|path| format!("./{path}/file\0"))
         .collect();

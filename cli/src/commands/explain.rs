@@ -253,8 +253,9 @@ fn what_it_covers(remedy: &PolicyEntry) -> String {
         return String::new();
     }
     match stake_of_listing(&remedy.value) {
-        Stake::Works | Stake::Unknown => String::new(),
-        stake => format!(" (what that covers {})", stake.words()),
+        Stake::Reads => " (it covers only reads)".to_owned(),
+        Stake::Works | Stake::Unknown | Stake::Acts => String::new(),
+        stake => format!(" (a command that it covers {})", stake.words()),
     }
 }
 

@@ -33,8 +33,8 @@ pub(crate) struct SameCall {
     pub directory: PathBuf,
     /// Its words, variables and input.
     pub facts: Vec<String>,
-    /// The words that may name a file which it runs.
-    pub files: Vec<String>,
+    /// The files that it may run, of which most are not there.
+    pub files: Vec<PathBuf>,
     pub goes_by_the_branch: bool,
     /// Some fact is not known in advance. The call's whole text stands in for it, with the contents
     /// of each file that the call reads.
@@ -101,16 +101,7 @@ impl SameCall {
             let branch = Checkout::discover(&self.directory).ok()?.head().branch;
             add(branch.unwrap_or_default().as_bytes());
         }
-        let mut files: Vec<_> = self
-            .files
-            .iter()
-            .map(|it| self.directory.join(it))
-            .collect();
-        // A script that is missing now may be there by the time that it runs.
-        let is_named_by_path = self.files.first().is_some_and(|it| it.contains('/'));
-        if is_named_by_path && !files.first()?.is_file() {
-            return None;
-        }
+        let mut files = self.files.clone();
         if self.needs_whole_call {
             add(text.as_bytes());
             files.extend(all.iter().filter_map(|judged| match &judged.effect {

@@ -110,6 +110,12 @@ fn reads_work_and_everyday_posts_are_covered_on_their_target() {
         covers npx vitest run tests -t delete
         asks npx vitest@1 run
         asks npx jest
+        yes docker compose up -d
+        covers docker compose up web
+        asks docker compose -p shop up -d
+        asks docker compose -f docs/guide.md up -d
+        yes git apply README.md
+        asks git apply docs/guide.md
         yes git fetch origin
         covers git fetch origin main
         asks git fetch origin +main:main
@@ -151,6 +157,7 @@ fn the_same_call_ends_when_what_it_runs_changes() {
     let fixture = remembering(&[]);
     for command in [
         "./src/job",
+        "./src/gradlew -p docs",
         "python3 src/job --fast",
         "uv run python src/job",
         "bun src/job",
@@ -158,14 +165,19 @@ fn the_same_call_ends_when_what_it_runs_changes() {
         "mytool < src/job",
         "cat src/job | mytool",
     ] {
-        write(&fixture.repo.join("src/job"), "import one\n");
+        let job = if command.contains("gradlew") {
+            "src/gradlew"
+        } else {
+            "src/job"
+        };
+        write(&fixture.repo.join(job), "import one\n");
         let held = approve(&fixture, command);
         assert!(covers(&fixture, &held, command), "{command}");
         assert!(
-            !covers(&fixture, &held, &format!("echo two > src/job; {command}")),
+            !covers(&fixture, &held, &format!("echo two > {job}; {command}")),
             "{command}"
         );
-        write(&fixture.repo.join("src/job"), "import two\n");
+        write(&fixture.repo.join(job), "import two\n");
         assert!(!covers(&fixture, &held, command), "{command}");
     }
     let held = approve(&fixture, "git push --force-with-lease");
@@ -187,6 +199,22 @@ fn a_look_into_another_checkout_covers_no_change_there() {
         yes touch infra/main.tf
         covers echo x >> infra/main.tf
         asks touch infra/other.tf",
+    );
+}
+
+#[test]
+fn a_pattern_does_not_spell_an_option_that_it_passes_over() {
+    remembering(&[
+        "gh pr list",
+        "gh -R example.com/a/b issue list",
+        "uv run pytest",
+    ])
+    .decides(
+        "allow gh pr -R acme/app list
+        allow gh -R example.com/a/b issue list
+        allow uv run --python 3.12 pytest
+        ask:shell.acting_flag gh pr -R example.com/a/b list
+        ask:shell.acting_flag uv run --python src/app.py pytest",
     );
 }
 

@@ -165,6 +165,18 @@ fn each_file_of_a_list_is_judged() {
 }
 
 #[test]
+fn a_list_leaves_out_what_grep_excludes() {
+    let fixture = Fixture::new();
+    write(&fixture.repo.join("docs/old/.env"), "");
+    fixture.decides(
+        "allow grep -rl x docs --exclude='.env*' | xargs wc -l
+        allow grep -rl x docs --exclude-dir=old | xargs wc -l
+        ask:gate.credential grep -rl x docs --exclude=old | xargs cat
+        ask:gate.credential grep -rl x docs --exclude='.env*' --include='.*' | xargs cat",
+    );
+}
+
+#[test]
 fn tracked_files_come_from_the_index() {
     let fixture = Fixture::new();
     let git = |arguments: &[&str]| {

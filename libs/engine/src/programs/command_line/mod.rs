@@ -295,6 +295,13 @@ impl<'a> CommandLine<'a> {
         starts
     }
 
+    /// Whether the word at this place is a flag, or a flag's value, that a pattern may pass over.
+    pub(crate) fn is_in_harmless_option(&self, at: usize) -> bool {
+        let up_to = self.flags.partition_point(|flag| flag.at <= at);
+        let flag = self.flags.get(..up_to).and_then(<[_]>::last);
+        flag.is_some_and(|it| at < it.at + it.length && self.harmless_option_at(it.at).is_some())
+    }
+
     /// How many words the option at this place takes up, if it is harmless and comes before the
     /// operands.
     pub(crate) fn harmless_option_at(&self, at: usize) -> Option<usize> {

@@ -73,15 +73,15 @@ fn is_a_remotes(context: &RunContext, run: &Run, host: &str) -> bool {
     hosts.any(|remotes| remotes == host)
 }
 
-/// Whether it prints one number, as `gh run list --json databaseId -q '.[0].databaseId'` does.
-pub(super) fn prints_a_number(line: &CommandLine) -> bool {
-    let field = |query: &str| {
-        query
-            .trim_start_matches(".[0]")
-            .strip_prefix('.')
-            .map(str::to_owned)
+/// What is known of one field that it prints, as in `gh run list --json databaseId -q '.[0].databaseId'`.
+pub(super) fn printed_field(line: &CommandLine) -> Option<Known> {
+    let queries: Vec<_> = line.values_of("-q --jq").collect();
+    let [query] = queries.as_slice() else {
+        return None;
     };
-    let mut queries = line.values_of("-q --jq").map(|query| field(query.exact()?));
-    let is_number = |field: Option<String>| field.is_some_and(|it| has("databaseId number", &it));
-    queries.next().is_some_and(is_number) && queries.next().is_none() && line.has_flag("--json")
+    match query.exact()?.trim_start_matches(".[0]") {
+        ".databaseId" | ".number" => Some(Known::Number),
+        ".headRefOid" | ".headSha" => Some(Known::Name),
+        _ => None,
+    }
 }

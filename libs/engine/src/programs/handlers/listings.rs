@@ -3,7 +3,7 @@
 //! Each list holds at least the names that the program would print.
 
 use crate::judge::limits;
-use crate::judge::paths::{Access, Entry};
+use crate::judge::paths::{Access, Entry, Wildcard};
 use crate::programs::Role;
 use crate::programs::run::{Run, RunContext};
 use crate::values::Value;
@@ -99,6 +99,17 @@ fn included_endings<'r>(run: &'r Run) -> Option<Vec<&'r str>> {
         .collect()
 }
 
+/// The names that grep leaves out by this flag. None count beside `--include`, since greps differ on
+/// which of the two wins.
+fn excluded(run: &Run, flag: &str) -> Vec<Wildcard> {
+    let is_plain = |glob: &&str| {
+        let is_plain = |next: char| next.is_ascii_alphanumeric() || "*-._".contains(next);
+        run.line.name == "grep" && !run.line.has_flag("--include") && glob.chars().all(is_plain)
+    };
+    let globs = run.line.values_of(flag).filter_map(|glob| glob.exact());
+    globs.filter(is_plain).filter_map(Wildcard::new).collect()
+}
+
 /// The files and links at or beneath `root`, spelt from it.
 fn files_under(
     context: &RunContext,
@@ -112,6 +123,7 @@ fn files_under(
     if may_change || !judge.read_ruling(Access::List, &real).cause.allows() {
         return None;
     }
+    let (names, directories) = (excluded(run, "--exclude"), excluded(run, "--exclude-dir"));
     let mut files = Vec::new();
     let mut pending = vec![(root.to_owned(), real, entry)];
     while let Some((path, real, entry)) = pending.pop() {
@@ -120,6 +132,14 @@ fn files_under(
             continue;
         }
         for (name, entry) in judge.disk.list(&real, allowance)? {
+            let globs = if entry == Entry::Directory {
+                &directories
+            } else {
+                &names
+            };
+            if globs.iter().any(|glob| glob.matches(&name)) {
+                continue;
+            }
             let inside = format!("{}/{name}", path.trim_end_matches('/'));
             pending.push((inside, real.join(name), entry));
         }

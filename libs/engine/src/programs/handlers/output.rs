@@ -72,10 +72,8 @@ fn known_output(context: &RunContext, run: &Run) -> Option<Value> {
         ("id", []) if line.has_flag("-u -g") && line.has_only_flags("-u -g") => some(Known::Number),
         ("go env", ["GOPATH"]) if is_plain => Some(Value::go_path()),
         ("go env", ["GOMODCACHE"]) if is_plain => Some(Value::go_modules()),
-        ("gh pr list" | "gh pr view" | "gh issue list" | "gh run list", _)
-            if super::forges::prints_a_number(line) =>
-        {
-            some(Known::Number)
+        ("gh issue list" | "gh pr list" | "gh pr view" | "gh run list" | "gh run view", _) => {
+            some(super::forges::printed_field(line)?)
         }
         ("whoami" | "hostname", []) if is_plain => some(Known::Name),
         ("pwd", []) => of_path(if line.has_flag("-P") {

@@ -22,9 +22,6 @@ impl RunContext<'_, '_> {
         let output = self.judge_run(words, site);
         if self.judge.raised.unclaimed() > before {
             let (line, site, listed) = (&CommandLine::of(words), *site, None);
-            let moved = self.working_directory(line, site.directory);
-            let directory = moved.as_ref().map_or(site.directory, Option::as_ref);
-            let site = Site { directory, ..site };
             let repeat = self.repeat_of(&Run { line, site, listed });
             self.judge.raised.claim(before, repeat);
         }

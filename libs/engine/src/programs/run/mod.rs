@@ -23,6 +23,7 @@ use crate::Span;
 use crate::judge::paths::Directory;
 use crate::judge::rules::Listed;
 use crate::judge::{Judge, Judging};
+use crate::list::has;
 use crate::programs::CommandLine;
 use crate::values::{Argument, State, Value};
 
@@ -91,8 +92,14 @@ impl Run<'_> {
         let Some(listed) = self.listed.filter(|listed| at < listed.reach) else {
             return false;
         };
+        // The rule may reach over a harmless option without holding it.
+        let word = self.line.words.get(at);
+        let is_held = || word.is_some_and(|word| has(listed.rule, &word.text));
+        if self.line.is_in_harmless_option(at) && !is_held() {
+            return false;
+        }
         let is_name =
             |word: &Argument| !word.text.starts_with(['-', '+', ':']) && !word.text.contains("://");
-        !listed.is_personal || self.line.words.get(at).is_some_and(is_name)
+        !listed.is_personal || word.is_some_and(is_name)
     }
 }

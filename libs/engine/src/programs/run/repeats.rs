@@ -36,10 +36,16 @@ impl RunContext<'_, '_> {
         if site.input.exact().is_none() && (reads_commands || is_bare(line)) {
             return None;
         }
+        // Flags such as `-C` move the program, but not the place where it is found.
+        let start = site.directory?;
+        let moved = self.working_directory(line, Some(start));
+        let directory = moved.unwrap_or_else(|| Some(start.clone()))?.real;
+        let mut files = vec![start.real.join(&line.words.first()?.text)];
+        files.extend(files_to_run(line, uses).map(|name| directory.join(name)));
         let mut same = SameCall {
-            directory: site.directory?.real.clone(),
+            directory,
             facts: vec![line.words.len().to_string()],
-            files: files_to_run(line, uses),
+            files,
             goes_by_the_branch: has(GO_BY_THE_BRANCH, line.family()),
             needs_whole_call: !self.judge.progress.branches.switches.is_empty(),
         };
@@ -95,14 +101,14 @@ fn wider_grant(run: &Run, runners: &str) -> Option<Grant> {
 /// that is not known.
 fn target_of(run: &Run) -> Option<Vec<String>> {
     let line = run.line;
-    let picks = |role| matches!(role, Role::Target | Role::Host);
+    let picks = |role| matches!(role, Role::Target | Role::Host | Role::Project);
     let mut target = Vec::new();
     for flag in line.flags.iter().filter(|it| it.role.is_some_and(picks)) {
         let name = line.command().usual_flags(&flag.name);
         target.push(format!("{name} {}", flag.value.as_ref()?.exact()?));
     }
     for (position, operand) in line.operands.iter().enumerate() {
-        let is_address = operand.argument.text.starts_with("https://");
+        let is_address = operand.argument.text.contains("://");
         if picks(line.role_at(position)) || is_address {
             target.push(operand.argument.exact()?.to_owned());
         }
@@ -138,14 +144,13 @@ fn is_bare(line: &CommandLine) -> bool {
     line.file.runs == Some(Runs::Code) && line.words.len() == 1
 }
 
-/// The words that may name a file of code or orders, which must be unchanged.
-fn files_to_run(line: &CommandLine, uses: &[Use]) -> Vec<String> {
+/// The arguments that may name a file of code or orders, which must be unchanged.
+fn files_to_run<'l>(line: &'l CommandLine, uses: &[Use]) -> impl Iterator<Item = &'l str> {
     let is_input = |role| !matches!(role, Role::Write | Role::Output | Role::Text);
     let flags = line.flags.iter().filter(|it| it.role.is_none_or(is_input));
     let values = flags.filter_map(|flag| flag.value.as_ref());
-    let mut files: Vec<_> = line.words.first().into_iter().collect();
     let risky = line.flags.iter().filter(|flag| flag.risk.is_some());
-    files.extend(risky.filter_map(|flag| flag.value.as_ref()));
+    let mut files: Vec<_> = risky.filter_map(|flag| flag.value.as_ref()).collect();
     if let Some(at) = script_place(line) {
         files.extend(values.chain(line.words.get(at)));
     } else if line.file.runs.is_some() || uses.iter().any(|it| it.risk.stake > Stake::Unknown) {
@@ -164,8 +169,9 @@ fn files_to_run(line: &CommandLine, uses: &[Use]) -> Vec<String> {
         );
     }
     // As in `-d @body.json`.
-    let name = |text: &str| text.trim_start_matches('@').to_owned();
-    files.into_iter().map(|word| name(&word.text)).collect()
+    files
+        .into_iter()
+        .map(|word| word.text.trim_start_matches('@'))
 }
 
 fn is_script_name(name: &str) -> bool {

@@ -1,5 +1,6 @@
 //! What the saved copies cost: before a test run, and for calls that destroy little or nothing.
 
+use std::ops::Range;
 use std::path::Path;
 use std::thread;
 use std::time::Duration;
@@ -11,7 +12,12 @@ use crate::Subject;
 use crate::timing::Samples;
 
 const TRACKED_FILES: usize = 5000;
-const DIRTY_FILES: [usize; 2] = [10, 1000];
+/// Each step adds to the one before: files that are changed, and then ones that are untracked.
+const STEPS: [(&str, Range<usize>); 3] = [
+    ("10 changed", 0..10),
+    ("1,000 changed", 10..1000),
+    ("1,000 untracked too", TRACKED_FILES..TRACKED_FILES + 1000),
+];
 const ROUNDS: usize = 101;
 
 /// Each call is timed with copies on and off, in turn, so that the difference is theirs alone.
@@ -21,10 +27,10 @@ pub(crate) fn beside_git_status(binaries: &Path) -> Result<()> {
         "| Of {TRACKED_FILES} files | Call | With copies | Without | `git status` | Difference, over `git status` |\n\
         | --- | --- | ---: | ---: | ---: | ---: |"
     );
-    for dirty in DIRTY_FILES {
+    for (dirty, files) in STEPS {
         for (subject, file) in subjects
             .iter()
-            .flat_map(|it| (0..dirty).map(move |file| (it, file)))
+            .flat_map(|it| files.clone().map(move |file| (it, file)))
         {
             subject
                 .sandbox
@@ -39,7 +45,7 @@ pub(crate) fn beside_git_status(binaries: &Path) -> Result<()> {
         for (title, command) in calls {
             let [with, without, status] = time(&subjects, command)?.map(|it| it.median());
             println!(
-                "| {dirty} changed | {title} | {with:.0} µs | {without:.0} µs | {status:.0} µs | {:.2} |",
+                "| {dirty} | {title} | {with:.0} µs | {without:.0} µs | {status:.0} µs | {:.2} |",
                 (with - without) / status
             );
         }

@@ -70,8 +70,8 @@ pub(super) async fn save(cx: &EventContext<'_>, call: &Call, outcome: &Outcome) 
     });
     let saved = in_background(move || match store {
         Some(store) => {
-            let secret_files = sweeping.as_ref().map(scout_secrets::files);
-            store.save(&caller, &losses, &policy, &secret_files.unwrap_or_default())
+            let secret_files = || sweeping.iter().flat_map(scout_secrets::files).collect();
+            store.save(&caller, &losses, &policy, secret_files)
         }
         None => {
             let homeless = Uncopied::Failed("there is no home directory".to_owned());

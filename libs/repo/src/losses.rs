@@ -7,19 +7,24 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-/// Directories that a tool fills and refills by itself, and in which nobody keeps work.
-const TOOL_CACHES: [&str; 8] = [
+/// The names of what a tool fills and refills by itself, and in which nobody keeps work.
+const TOOL_CACHES: [&str; 13] = [
+    ".eslintcache",
     ".mypy_cache",
+    ".nox",
     ".nyc_output",
     ".parcel-cache",
     ".pytest_cache",
     ".pytype",
     ".ruff_cache",
     ".sass-cache",
+    ".stylelintcache",
+    ".tox",
+    ".turbo",
     "__pycache__",
 ];
 
-/// The name as text, if a directory of that name is a tool's cache.
+/// The name as text, if it is that of a tool's cache.
 pub fn tool_cache<'a>(name: &OsStr) -> Option<&'a str> {
     TOOL_CACHES.into_iter().find(|cache| name == *cache)
 }

@@ -153,9 +153,7 @@ impl Store {
         if version.is_symlink() {
             files::symlink(path_of(&contents), &draft.0)?;
         } else {
-            let mut file = files::create_private_file(&draft.0)?;
-            file.write_all(&contents)?;
-            file.sync_all()?;
+            files::create_private_file(&draft.0)?.write_all(&contents)?;
             files::set_mode(&draft.0, version.stamp.mode & 0o7777)?;
         }
         fs::rename(&draft.0, path)

@@ -68,13 +68,13 @@ pub struct Saved {
 
 impl Store {
     /// Copies what a call could destroy. When this returns, each copy is complete and in the log.
-    /// `secret_files` are copied too before code that we cannot see into.
+    /// What `secret_files` gives is copied too before code that we cannot see into.
     pub fn save(
         &self,
         caller: &Caller,
         losses: &Losses,
         policy: &Effective,
-        secret_files: &[PathBuf],
+        secret_files: impl FnOnce() -> Vec<PathBuf>,
     ) -> Saved {
         let mut call = caller.line(losses.authorship);
         let mut plan = Plan::of(losses, &caller.checkout.root, policy);

@@ -1,19 +1,28 @@
 //! The copies that are made before code that we cannot see into.
 
 use std::collections::HashSet;
-use std::io;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
+use std::{io, thread};
 
 use jiff::Timestamp;
 use scout_repo::losses::{Authorship, Unseen};
-use scout_sys::stamp::Stamp;
 
-use crate::history::Seen;
+use crate::history::History;
 use crate::limits::{CALL_FILES, RENEWAL, SLOW_LISTING};
 use crate::log::{Call, Sighting, Version, stamp_of_file};
-use crate::plan::{Plan, Worthless};
+use crate::plan::Plan;
 use crate::store::Store;
+
+/// The files of a working tree that the log last saw with contents, as they are now.
+#[derive(Default)]
+struct Known<'h> {
+    /// Those whose last copy still holds.
+    safe: HashSet<&'h OsStr>,
+    /// Those that have changed or gone.
+    changed: Vec<&'h Path>,
+}
 
 impl Store {
     /// Copies the files at risk that have changed since their last copy, and notes which of the
@@ -22,7 +31,7 @@ impl Store {
         &self,
         plan: &mut Plan,
         unseen: Unseen,
-        secret_files: &[PathBuf],
+        secret_files: impl FnOnce() -> Vec<PathBuf>,
         call: &mut Call,
     ) -> io::Result<()> {
         // A formatter's changes are the agent's only where all that was there before is on record.
@@ -30,24 +39,57 @@ impl Store {
         if authorship == Authorship::AllChanges {
             call.authorship = Authorship::NamedFiles;
         }
-        let (at_risk, is_fresh) = self.files_at_risk(plan.worthless, unseen, call)?;
-        let history = self.history()?;
+        let mut history = self.history()?;
+        let (worthless, kept) = (plan.worthless, kept_listing(&history, call));
+        let is_fresh = kept.is_none();
+        let list = || {
+            let started = Instant::now();
+            let listed = kept.map_or_else(|| worthless.files_at_risk(unseen), Ok);
+            (listed, is_fresh && started.elapsed() > SLOW_LISTING)
+        };
+        // The known files are looked at while git lists the working tree.
+        let (listing, secret_files, known) = thread::scope(|threads| {
+            let listing = threads.spawn(list);
+            let (secret_files, known) = (secret_files(), Known::now(&history, call));
+            (listing.join(), secret_files, known)
+        });
+        let (listed, is_slow) = listing.map_err(|_| io::Error::other("cannot list the files"))?;
+        let copied = listed.as_ref().ok().map(|listed| {
+            let at_risk = secret_files.iter().chain(listed);
+            if is_fresh && secret_files.len() + listed.len() <= CALL_FILES {
+                call.authorship = authorship;
+            }
+            self.copy_changed(at_risk.take(CALL_FILES), &known, &history, plan, call)
+        });
+        if is_slow {
+            let kept = listed.as_ref().cloned().unwrap_or_default();
+            history.slow_listings.insert(call.root.clone(), kept);
+        }
+        listed.and(copied.unwrap_or(Ok(())))
+    }
+
+    /// Goes on after a failure, and gives the last one.
+    fn copy_changed<'p>(
+        &self,
+        at_risk: impl Iterator<Item = &'p PathBuf>,
+        known: &Known,
+        history: &History,
+        plan: &mut Plan,
+        call: &mut Call,
+    ) -> io::Result<()> {
         let (mut looked_at, mut failure) = (HashSet::new(), Ok(()));
-        let mut sightings = Vec::new();
         let mut note = |path: &Path, version| {
-            sightings.push(Sighting {
+            call.sightings.push(Sighting {
                 path: path.to_owned(),
                 fate: None,
                 version,
             });
         };
-        for path in secret_files.iter().chain(&at_risk).take(CALL_FILES) {
+        for path in at_risk.filter(|path| !known.safe.contains(path.as_os_str())) {
             let Some(stamp) = stamp_of_file(path) else {
                 continue;
             };
-            let is_new = looked_at.insert(path.as_os_str()) && !plan.files.contains_key(path);
-            let last = history.of(path).next_back();
-            if !is_new || last.is_some_and(|last| still_holds(last, &stamp, call.at)) {
+            if !looked_at.insert(path.as_path()) || plan.files.contains_key(path) {
                 continue;
             }
             let uncopied = Version { stamp, copy: None };
@@ -60,64 +102,55 @@ impl Store {
                 }),
                 Err(_) => uncopied,
             };
-            if version.copy.is_some() || last.and_then(|it| it.version) != Some(&version) {
+            let last = history.of(path).next_back().and_then(|it| it.version);
+            if version.copy.is_some() || last != Some(&version) {
                 note(path, Some(version));
             }
         }
-        for (path, last) in history.latest() {
-            if let Some(version) = last.version
-                && !looked_at.contains(path.as_os_str())
-                && last.call.root == call.root
-                && !plan.files.contains_key(path)
-                && stamp_of_file(path) != Some(version.stamp)
-            {
+        for path in &known.changed {
+            if !looked_at.contains(path) && !plan.files.contains_key(*path) {
                 note(path, None);
             }
         }
-        call.sightings.extend(sightings);
         call.reaches_all = true;
-        if is_fresh && secret_files.len() + at_risk.len() <= CALL_FILES {
-            call.authorship = authorship;
-        }
         failure
-    }
-
-    /// The files at risk, and whether git has listed them just now.
-    fn files_at_risk(
-        &self,
-        worthless: Worthless,
-        unseen: Unseen,
-        call: &Call,
-    ) -> io::Result<(Vec<PathBuf>, bool)> {
-        let history = self.history()?;
-        if let Some(listed) = history.slow_listings.get(&call.root) {
-            let own = history.calls.iter().filter(|it| it.session == call.session);
-            let named = own
-                .flat_map(|it| &it.sightings)
-                .filter(|it| it.fate.is_some());
-            let named: HashSet<_> = named.map(|it| &it.path).collect();
-            let named = named.into_iter().filter(|it| it.starts_with(&call.root));
-            return Ok((named.chain(listed).cloned().collect(), false));
-        }
-        drop(history);
-        let started = Instant::now();
-        let listed = worthless.files_at_risk(unseen);
-        if started.elapsed() > SLOW_LISTING {
-            let kept = listed.as_ref().cloned().unwrap_or_default();
-            self.history()?
-                .slow_listings
-                .insert(call.root.clone(), kept);
-        }
-        Ok((listed?, true))
     }
 }
 
-/// Whether an earlier sighting has a copy of the file as it is now, and is not about to expire.
-fn still_holds(last: Seen, stamp: &Stamp, now: Timestamp) -> bool {
-    last.version
-        .is_some_and(|it| it.stamp == *stamp && it.copy.is_some())
-        && stamp.was_settled_at(last.call.at)
-        && now.duration_since(last.call.at) < RENEWAL
+impl<'h> Known<'h> {
+    fn now(history: &'h History, call: &Call) -> Self {
+        let mut known = Self::default();
+        for (path, last) in history.latest() {
+            let is_here = last.call.root.as_os_str() == call.root.as_os_str();
+            let Some(version) = last.version.filter(|_| is_here) else {
+                continue;
+            };
+            if stamp_of_file(path) != Some(version.stamp) {
+                known.changed.push(path);
+            } else if still_holds(version, last.call.at, call.at) {
+                known.safe.insert(path.as_os_str());
+            }
+        }
+        known
+    }
+}
+
+/// Where git is slow: the session's own writes, and what it listed earlier in the turn.
+fn kept_listing(history: &History, call: &Call) -> Option<Vec<PathBuf>> {
+    let listed = history.slow_listings.get(&call.root)?;
+    let own = history.calls.iter().filter(|it| it.session == call.session);
+    let named = own.flat_map(|it| &it.sightings);
+    let named = named.filter(|it| it.fate.is_some() && it.path.starts_with(&call.root));
+    let named: HashSet<_> = named.map(|it| &it.path).collect();
+    Some(named.into_iter().chain(listed).cloned().collect())
+}
+
+/// Whether the copy that was made at `then` of a file with the same stamp is surely of the same
+/// contents, and is not about to expire.
+fn still_holds(version: &Version, then: Timestamp, now: Timestamp) -> bool {
+    version.copy.is_some()
+        && version.stamp.was_settled_at(then)
+        && now.duration_since(then) < RENEWAL
 }
 
 /// A file that has just gone, or that the user may not read, is no fault of the store's.

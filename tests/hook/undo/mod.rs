@@ -42,7 +42,7 @@ fn project_with(fields: &Value) -> Sandbox {
         sandbox.write(file, COMMITTED);
     }
     sandbox.write(".gitignore", ".env\ndata/\ndist/\nnode_modules\n");
-    sandbox.write("tool.sh", ". ./data/steps\n");
+    sandbox.write("tool.sh", "eval \"$(cat data/steps)\"\n");
     sandbox.commit("Start");
     sandbox.write("src/edited", EDITED);
     sandbox.write("src/draft", "the user's draft\n");

@@ -24,9 +24,9 @@ use crate::launch;
 /// A larger event gets a process of its own, so that it neither delays other calls nor swells the
 /// daemon.
 const LARGEST_SHARED_REQUEST: usize = 64 << 10;
-/// The same for an event on which no call waits. A call's output is only scanned, which is quick,
+/// The same for the end of a call. Its output is only scanned, which is quick,
 /// and the daemon already knows the secrets to look for.
-const LARGEST_SHARED_NOTICE: usize = 4 << 20;
+const LARGEST_SHARED_OUTPUT: usize = 4 << 20;
 
 /// The answer to one event of `agent`. `event` is none when it is over the limit.
 pub(crate) fn answer_in_time(build: &'static str, agent: Agent, event: Option<Vec<u8>>) -> Answer {
@@ -87,9 +87,9 @@ fn answer(
         event,
     }
     .encode();
-    let is_notice = || !scout_agents::decode(agent, event).is_gating();
+    let is_output = || event.is_some_and(scout_agents::is_mostly_output);
     let shared = (request.len() <= LARGEST_SHARED_REQUEST
-        || (request.len() <= LARGEST_SHARED_NOTICE && is_notice()))
+        || (request.len() <= LARGEST_SHARED_OUTPUT && is_output()))
     .then(|| from_daemon(&checkout, build, &request))
     .flatten();
     match shared.map_or_else(|| launch::one_call(&request), Ok) {

@@ -47,6 +47,7 @@ class Secrets(unittest.TestCase):
         self.assertEqual(session.outcomes, ["ran", "prompted"])
         self.assert_masked(session.heard, 1)
         self.assertTrue(list(self.box.home.glob(".claude/projects/*/*.jsonl")), "there is no transcript")
+        self.assertRegex(self.box.scout("report").stdout, r"masked: .*API_KEY.*\.env")
         self.assertEqual(self.files_with_value(), [])
 
     def test_claude_code_masks_what_its_own_tools_return(self) -> None:

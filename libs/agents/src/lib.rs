@@ -36,6 +36,7 @@ pub use context::{context, context_from_env, own_environment};
 pub use delivery::{Delivery, SessionNotes};
 pub use json::well_formed;
 pub use opt_in::{guarding, has_opted_in, journal_root};
+pub use output::is_mostly_output;
 pub use own_permissions::OwnPermissions;
 
 /// Gives each variant of [`Agent`] its adapter.

@@ -4,6 +4,24 @@ use scout_proto::event::Output;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+/// The fields in which the agents report a call's output.
+const FIELDS: [&str; 5] = [
+    r#""tool_response":"#,
+    r#""tool_result":"#,
+    r#""toolResult":"#,
+    r#""tool_output":"#,
+    r#""result":"#,
+];
+/// How far into an event those are looked for. The call's input comes first.
+const HEAD_BYTES: usize = 64 << 10;
+
+/// Whether an event seems to be large only because of a call's output, without decoding it. A wrong
+/// guess costs only time.
+pub fn is_mostly_output(event: &[u8]) -> bool {
+    let head = String::from_utf8_lossy(event.get(..HEAD_BYTES).unwrap_or(event));
+    FIELDS.iter().any(|field| head.contains(field))
+}
+
 /// Output that the agent lets a hook replace.
 pub(crate) fn replaceable(json: &RawValue) -> Output {
     Output {

@@ -44,6 +44,9 @@ pub fn mask(context: &Context, worktree: &Path, json: &str) -> Option<Masked> {
     let in_root = |root| tree::secret_files(context, root, Effort::Usual);
     let files = roots.into_iter().flat_map(in_root).collect();
     let finder = Finder::of(context, files)?;
+    if !finder.hints.is_match(json) {
+        return None;
+    }
     let mut output: Value = serde_json::from_str(json).unwrap_or_else(|_| json.into());
     let mut seen = Vec::new();
     finder.mask(&mut output, &mut seen);
@@ -57,6 +60,9 @@ pub fn mask(context: &Context, worktree: &Path, json: &str) -> Option<Masked> {
 struct Finder {
     files: Vec<SecretFile>,
     automaton: AhoCorasick,
+    /// Finds a part of each value that no writer of JSON escapes, so that most output need not be
+    /// parsed.
+    hints: AhoCorasick,
     /// One for each of the automaton's patterns.
     secrets: Vec<Seen>,
 }
@@ -90,6 +96,10 @@ impl Finder {
             }
         }
         Some(Self {
+            hints: AhoCorasick::builder()
+                .match_kind(MatchKind::LeftmostFirst)
+                .build(spellings.iter().map(|it| longest_plain_part(it)))
+                .ok()?,
             automaton: AhoCorasick::builder()
                 .match_kind(MatchKind::LeftmostLongest)
                 .build(&spellings)
@@ -119,6 +129,11 @@ impl Finder {
             _ => {}
         }
     }
+}
+
+fn longest_plain_part(value: &str) -> &str {
+    let parts = value.split(|it: char| !it.is_ascii_alphanumeric() && !"-_.".contains(it));
+    parts.max_by_key(|part| part.len()).unwrap_or_default()
 }
 
 /// A value as its file spells it, as a program reads it from between quotes, and as a program

@@ -2,13 +2,15 @@
 
 import json
 import secrets
+import shutil
 import unittest
+
+import opencode
 
 import claude
 import codex
 import copilot
 import gemini
-import opencode
 from sandbox import Sandbox
 from scripted import project
 
@@ -88,5 +90,9 @@ class Secrets(unittest.TestCase):
         self.assertEqual(self.files_with_value(), [])
 
     def test_opencode(self) -> None:
-        calls = [opencode.bash("make test"), opencode.bash("make sly")]
-        self.assert_masked(opencode.drive(self.set_up("opencode"), calls).heard, 2)
+        box = self.set_up("opencode")
+        (box.base / "bin/rg").symlink_to(str(shutil.which("rg")))
+        search = opencode.tool("grep", pattern="API_KEY")
+        model = opencode.drive(box, [opencode.bash("make test"), opencode.bash("make sly"), search])
+        self.assert_masked(model.heard, 2)
+        self.assertIn("Makefile", model.results[search["id"]])

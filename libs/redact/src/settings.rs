@@ -10,6 +10,9 @@ use crate::{random, redact};
 const MIN_VALUE_BYTES: usize = 8;
 /// The last line of a private key may be too short to be told from other text.
 const MIN_KEY_LINE_BYTES: usize = 32;
+/// A password with no digit must be this long to be told from a word.
+const MIN_PASSPHRASE_BYTES: usize = 12;
+const PASSWORD_WORDS: &str = "passphrase passwd password";
 /// A name with one of these words is of something public, or of a place in a list.
 const PUBLIC_WORDS: &str = "anon continuation csrf cursor next page public publishable site";
 /// A name that ends in one of these is of something that looks random and is no secret.
@@ -98,12 +101,20 @@ fn sureness(name: &str, value: &str) -> Option<bool> {
     let is_mixed = has_any(u8::is_ascii_digit) && has_any(u8::is_ascii_alphabetic);
     let is_code_or_prose = value.contains([' ', '(']) || value.starts_with(['^', '~', '>']);
     let is_id = words.last().is_some_and(|last| has(ID_WORDS, last));
+    // In a translation or in code, what follows such a name speaks of a password and is none.
+    let is_passphrase = words.last().is_some_and(|last| has(PASSWORD_WORDS, last))
+        && value.len() >= MIN_PASSPHRASE_BYTES
+        && value
+            .bytes()
+            .all(|it| it.is_ascii_graphic() && !b".(".contains(&it))
+        && !value.to_ascii_lowercase().contains("passwor");
     match naming(name) {
         _ if value.contains("://") => is_random(value).then_some(false),
         // Git's way to send a token with each request.
         _ if name.eq_ignore_ascii_case("extraheader") => (redact(value) != value).then_some(true),
         Naming::Secret => Some(
-            value.contains("PRIVATE KEY-----")
+            is_passphrase
+                || value.contains("PRIVATE KEY-----")
                 || (is_mixed && !is_code_or_prose)
                 || is_random(value),
         ),

@@ -24,6 +24,8 @@ pub(crate) struct Progress {
     /// Whether a program has run whose effects are not followed, so that files may have appeared.
     pub has_run_unproved: bool,
     pub input: Input,
+    /// The search that the program being judged makes, for the trees that its symlinks lead to.
+    pub search: Option<(scout_secrets::Search, super::Searcher)>,
     /// The variables that name a directory, with each directory as it was spelt.
     pub locations: BTreeSet<(String, String)>,
     /// The directories from which Python imports, with the first command that does.

@@ -77,6 +77,7 @@ fn a_search_asks_only_if_it_could_print_from_a_secret_file() {
         ask:gate.credential grep -r API_KEY --exclude=a --include='*.py' .
         ask:gate.credential cd src && grep -r API_KEY ..
         ask:gate.credential diff -r . /tmp/copy
+        ask:gate.credential git diff --no-index docs local
         ask:gate.credential rg -uu API_KEY
         ask:gate.credential rg --no-ignore password
         ask:gate.credential rg password local
@@ -189,6 +190,17 @@ fn a_search_reaches_further_than_a_usual_call_walks() {
 }
 
 #[test]
+fn a_search_that_follows_symlinks_is_followed() {
+    let fixture = project();
+    scout_sys::files::symlink("../local", fixture.repo.join("docs/linked")).unwrap();
+    fixture.decides(
+        "ask:gate.credential grep -R password docs
+         allow grep -R nothing docs
+         allow grep -r password docs",
+    );
+}
+
+#[test]
 fn a_readable_directory_is_looked_into_too() {
     let fixture = project();
     write(&fixture.home.join("other/app/.env"), "STRIPE_KEY=1\n");
@@ -203,6 +215,16 @@ fn an_untracked_file_is_a_secret_if_it_holds_one() {
     let fixture = project();
     let token = key("ghp_", 36);
     for (name, text, is_secret) in [
+        (
+            "local/phrase.yml",
+            "password: correct-horse-battery\n".into(),
+            true,
+        ),
+        (
+            "local/de.yml",
+            "newPassword: Passwortänderung\nsecret: my-app-tls-cert\n".into(),
+            false,
+        ),
         ("src/notes.txt", format!("use {token}\n"), true),
         (
             "local/key.properties",

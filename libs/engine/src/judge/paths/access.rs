@@ -138,6 +138,9 @@ impl Judge<'_> {
                     if let Some((real, Entry::Directory)) = self.disk.resolve(None, &path)
                         && !trees.iter().any(|tree| real.starts_with(tree))
                     {
+                        if let Some((search, searcher)) = self.progress.search.clone() {
+                            self.search_for_secrets((&search, searcher), None, &real, span);
+                        }
                         trees.push(real.clone());
                         pending.push(real);
                     }

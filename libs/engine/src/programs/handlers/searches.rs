@@ -20,6 +20,7 @@ pub(super) fn judge_search(context: &mut RunContext, run: &Run) {
         "rg" => ripgrep(line).map(|it| (it, Searcher::Ripgrep)),
         "git grep" => git_grep(line).map(|it| (it, Searcher::GitGrep)),
         "diff" => diff(line).map(|it| (it, Searcher::Grep)),
+        "git diff" if line.has_flag("--no-index") => diff(line).map(|it| (it, Searcher::Tool)),
         _ => None,
     };
     let Some((mut search, searcher)) = found else {
@@ -43,6 +44,7 @@ pub(super) fn judge_search(context: &mut RunContext, run: &Run) {
         let (from, span) = (run.site.directory, Some(run.site.span));
         (context.judge).search_for_secrets((&search, searcher), from, Path::new(place), span);
     }
+    context.judge.progress.search = Some((search, searcher));
 }
 
 fn grep(line: &CommandLine) -> Option<Search> {
@@ -116,7 +118,7 @@ fn git_grep(line: &CommandLine) -> Option<Search> {
 }
 
 fn diff(line: &CommandLine) -> Option<Search> {
-    (!line.has_flag("-q --brief")).then(|| Search {
+    (!line.has_flag("-q --brief --name-only --name-status --quiet --stat")).then(|| Search {
         filters: filters(line, |name| match name {
             "-x" | "--exclude" => Some(Filter::Exclude),
             _ => None,

@@ -14,6 +14,7 @@ const THIS_MACHINE: [&str; 4] = ["0.0.0.0", "127.0.0.1", "[::1]", "localhost"];
 
 /// Objects to what a run would pass on, whether or not the program may run.
 pub(crate) fn judge_leaks(context: &mut RunContext, run: &Run) {
+    context.judge.progress.search = None;
     if !context.judge.guards_secrets() {
         return;
     }

@@ -2,7 +2,7 @@
 
 use scout_agents::setup::PolicySummary;
 use scout_engine::{is_plain_prefix, judges_arguments, spares_disposables};
-use scout_policy::{Gate, Mode, Policy};
+use scout_policy::{Gate, Mode, Policy, Unproved};
 
 use crate::patterns;
 
@@ -17,6 +17,10 @@ pub fn summarise(policy: &Policy) -> PolicySummary {
     }
     let mut allowed_commands = plain_prefixes(&policy.allowed_shell_commands);
     allowed_commands.retain(|command| !judges_arguments(command) && !may_ask(command, policy));
+    if policy.unproved != Unproved::Ask {
+        // Such a rule would skip the agent's own check of an unproved use that we leave to it.
+        allowed_commands.clear();
+    }
     let mut blocked_commands = wide_prefixes(&policy.blocked_shell_commands);
     if !policy.disposable_globs.is_empty() {
         blocked_commands.retain(|command| !spares_disposables(command));

@@ -83,7 +83,11 @@ fn a_patch_in_a_command_takes_one_pass_and_one_receipt() {
     for event in [&outer, &inner] {
         assert_eq!(send(&sandbox, event).ok().stdout, "");
     }
-    assert_eq!(sandbox.receipts().len(), 2);
+    let receipts = sandbox.receipts().into_iter();
+    assert_eq!(
+        receipts.filter(|it| it["kind"] == "agent-action").count(),
+        2
+    );
     assert_eq!(
         outcome(&sandbox, &bash_event(&sandbox, &command)),
         "deny ask:path.protected"

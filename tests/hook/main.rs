@@ -24,6 +24,7 @@ mod sessions;
 mod tools;
 mod turn;
 mod undo;
+mod unproved;
 
 use rustix::process::{Pid, Signal, kill_process};
 use scout_testkit::{Ran, Sandbox};

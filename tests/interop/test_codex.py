@@ -57,6 +57,21 @@ class Codex(unittest.TestCase):
         self.assertEqual([BLOCKED in result for result in again.results.values()], [False, True], again.results)
         self.assertTrue((box.repo / WORKFLOW).exists())
 
+    def test_what_is_merely_unproved_runs_only_inside_the_sandbox(self) -> None:
+        box = self.box
+        trust_folder(box)
+        trust_hooks(box)
+        config = box.home / ".codex/config.toml"
+        trusted = config.read_text()
+        for setting, is_refused in [
+            ("", False),
+            ('sandbox_mode = "danger-full-access"', True),
+            ("sandbox_workspace_write.network_access = true", True),
+        ]:
+            config.write_text(f"{setting}\n{trusted}")
+            results = drive(box, [shell("perl -e 'print 1'"), shell("perl -e 'print 1' .env")]).results
+            self.assertEqual([BLOCKED in result for result in results.values()], [is_refused, True], results)
+
     def test_each_trust_step_and_a_missing_shim(self) -> None:
         box = self.box
         self.assertEqual(failing_checks(box, "codex"), ["codex-folder-trust", "codex-hook-trust"])

@@ -71,6 +71,7 @@ fn all_three_agree_on_random_commands_under_random_policies() {
     for unlisted in ["ask", "native", "auto", "deny"] {
         let keys = json!({
             "unlisted": unlisted,
+            "unproved": random.choice(["ask", "auto", "native"]),
             "mode": random.choice(["enforce", "observe"]),
             "remember_approvals": random.bool(),
             "personal_rules": random.bool(),

@@ -5,8 +5,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, bail};
 use scout_decide::{Question, Rules, decide};
-use scout_engine::{Cause, Context, Grant, JudgedEffect, PolicyEntry, Span, Verdict};
-use scout_engine::{Stake, stake_of_listing};
+use scout_engine::{
+    Cause, Context, Grant, JudgedEffect, Lift, PolicyEntry, Span, Stake, Verdict, stake_of_listing,
+};
 use scout_policy::{Effective, Key, Layer, Mode};
 use scout_proto::Decision;
 use scout_proto::call::{Action, Call, READ_TOOL, WRITE_TOOL};
@@ -176,7 +177,13 @@ fn print(verdict: &Verdict, call: &Call, policy: &Effective, mode: Mode) {
     }
     print_remedies(verdict, policy);
     if verdict.left_to_agent {
-        say!("\nThe policy's `unlisted` key leaves this call to the agent's own permission rules.");
+        let is_unlisted = verdict.yields_to(Lift::UnlistedKey);
+        let key = if is_unlisted {
+            Key::Unlisted
+        } else {
+            Key::Unproved
+        };
+        say!("\nThe policy's `{key}` key leaves this call to the agent's own permission rules.");
     }
     if mode == Mode::Observe {
         say!(

@@ -46,6 +46,7 @@ pub(super) async fn answer(cx: &EventContext<'_>, tool_use: &ToolUse) -> Respons
         memory: cx,
         agent: cx.event.agent,
         asking: abilities.asking,
+        is_sandboxed: &|| cx.adapter().is_sandboxed(cx.event),
         refusal: tool_use.refusal,
         consultation: None,
     };

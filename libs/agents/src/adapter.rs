@@ -89,6 +89,12 @@ pub trait Adapter: Protocol + Setup {
         Delivery::by_key(event, None)
     }
 
+    /// Whether the agent is known to run the event's call with no network, and no way to write
+    /// outside its workspace.
+    fn is_sandboxed(&self, _event: &Event) -> bool {
+        false
+    }
+
     /// What a tool does, as far as its name alone tells.
     fn action_of(&self, tool: &str) -> Action;
 

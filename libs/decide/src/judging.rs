@@ -6,7 +6,7 @@ use scout_proto::layout::POLICY_FILE;
 use scout_proto::{Decision, RuleId};
 use scout_redact::shown;
 
-use crate::{Outcome, Question, Rules, Ruling, own_rules};
+use crate::{Outcome, Question, Rules, Ruling, own_rules, unproved};
 
 /// The strictest outcome that any policy in force gives.
 pub(crate) fn under_all_policies(question: &Question) -> Outcome {
@@ -48,10 +48,12 @@ fn under(rules: Result<&Rules, &PolicyError>, question: &Question) -> Outcome {
 fn judged_by(engine: &Engine, question: &Question) -> Outcome {
     let effective = engine.effective();
     let GrantedVerdict {
-        verdict,
+        mut verdict,
         used,
         offered,
     } = engine.judge_with_grants(question.call, question.context, || question.memory.grants());
+    verdict.left_to_agent =
+        verdict.left_to_agent || unproved::leaves(question, effective.policy(), &verdict);
     let ruling = match verdict.decision {
         _ if verdict.left_to_agent => Ruling::LeaveToAgent,
         Decision::Allow => Ruling::Allow,

@@ -3,21 +3,23 @@
 //! [`decide`] takes a [`Question`] through these steps, and each that changes the ruling joins the
 //! [`Outcome`]'s trail:
 //!
-//! 1. `judging`: each policy in force judges the call, with the session's grants and the agent's
-//!    own rules. The strictest counts.
+//! 1. `judging`: each policy in force judges the call, with the session's grants, its
+//!    `unproved` key and the agent's `own_rules`. The strictest counts.
 //! 2. `model`: the decision model's answers, if it was consulted.
 //! 3. The agent's adapter may refuse the form of the call.
-//! 4. A pass lifts an ask. Failing that, the prompt offers grants.
+//! 4. A pass lifts an ask. Failing that, the prompt offers grants, or a refusal a `lasting` rule.
 //!
 //! [`Outcome::lower`] then turns the outcome into what one agent can act on. Nothing here writes,
 //! connects or starts a process: the caller stores the receipt and spends the pass.
 
 mod judging;
+mod lasting;
 mod lowering;
 mod model;
 mod outcome;
 mod own_rules;
 mod question;
+mod unproved;
 
 use scout_agents::Asking;
 use scout_engine::Grant;
@@ -45,6 +47,15 @@ pub fn decide(question: &Question) -> Outcome {
         if outcome.pass.is_some() {
             let reason = "A person approved this one call.";
             outcome.push(Ruling::Allow, RuleId::GrantOnce, reason);
+        } else if question.asking == Asking::Impossible {
+            // Under two policies, a rule in one of them may lift nothing.
+            let rules = question
+                .rules
+                .ok()
+                .filter(|_| question.second_rules.is_none());
+            let judged = rules.zip(outcome.verdict.as_ref());
+            outcome.lasting_rule = judged
+                .and_then(|(rules, verdict)| lasting::advice(verdict, rules.effective().policy()));
         } else {
             offer(question, &mut outcome, offered);
         }

@@ -67,7 +67,14 @@ impl Outcome {
                     ),
                     None => "Leave this step to the user.".to_owned(),
                 };
-                let more = format!(" It needs a person's approval. {way_out}");
+                let mut more = format!(" It needs a person's approval. {way_out}");
+                if let Some(rule) = self
+                    .lasting_rule
+                    .as_ref()
+                    .filter(|it| secrets.redact(it) == **it)
+                {
+                    more += &format!(" {rule}");
+                }
                 (say(Decision::Deny, more), Some(Delivered::Refusal))
             }
             (Answer::Ask, Asking::MayBeUnattended) => {

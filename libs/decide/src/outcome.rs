@@ -68,6 +68,8 @@ pub struct Outcome {
     pub used: Vec<Grant>,
     /// What the prompt says that a yes will grant.
     pub offered: Vec<Grant>,
+    /// For a call that must be refused, a sentence on the rule that would allow it for good.
+    pub lasting_rule: Option<String>,
     /// The pass that lifted an ask, which the caller must spend.
     pub pass: Option<Fingerprint>,
     /// The policy has the decision model look at this call: consult it, and decide again.
@@ -92,6 +94,7 @@ impl Outcome {
             policy_hash: None,
             used: Vec::new(),
             offered: Vec::new(),
+            lasting_rule: None,
             pass: None,
             wants_model: false,
             consultation: None,

@@ -28,6 +28,8 @@ pub struct Question<'a> {
     pub agent: Agent,
     /// What that agent would do with an ask.
     pub asking: Asking,
+    /// Whether that agent's sandbox confines the call. It is asked only where that matters.
+    pub is_sandboxed: &'a dyn Fn() -> bool,
     /// Why the agent must send the call again in another form.
     pub refusal: Option<&'a str>,
     /// What the decision model said, once [`Outcome::wants_model`] has had it consulted.
@@ -45,6 +47,7 @@ impl<'a> Question<'a> {
             memory: &(),
             agent: Agent::default(),
             asking: Asking::Shown,
+            is_sandboxed: &|| false,
             refusal: None,
             consultation: None,
         }

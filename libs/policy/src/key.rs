@@ -44,6 +44,7 @@ keys! {
     MinVersion = "min_version",
     Mode = "mode",
     Unlisted = "unlisted",
+    Unproved = "unproved",
     ShellAllowlistOnly = "shell_allowlist_only",
     CommandWrappers = "command_wrappers",
     ReadableGlobs = "readable_globs",

@@ -15,7 +15,7 @@ mod scope;
 pub use effective::{Effective, RuleSource};
 pub use file::{
     Approver, DecisionModel, EndOfTurn, Examples, Gate, LoadedPolicy, MAX_POLICY_BYTES, Mode,
-    Policy, PolicyError, Provider, STRICT_JSON, Unlisted, json_schema,
+    Policy, PolicyError, Provider, STRICT_JSON, Unlisted, Unproved, json_schema,
 };
 pub use key::Key;
 pub use layers::{Layer, Layers};

@@ -10,9 +10,10 @@ use crate::repo_with;
 fn strict_leaves_out_what_lets_a_person_or_an_agent_allow_more() {
     let sandbox = initialised(&["Cargo.toml"]);
     let mut starter = sandbox.read_json(POLICY_FILE);
-    assert_eq!(starter["min_version"], "3.1.0");
+    assert_eq!(starter["min_version"], "3.2.0");
     for (key, value) in [
         ("unlisted", json!("auto")),
+        ("unproved", json!("auto")),
         ("remember_approvals", json!(true)),
         ("personal_rules", json!(true)),
         ("allowed_hosts", json!(["localhost", "127.0.0.1", "::1"])),

@@ -12,14 +12,16 @@ mod protected;
 mod scope;
 
 use scout_agents::setup::agents_for;
-use scout_policy::{EndOfTurn, Gate, LoadedPolicy, Mode, PathClass, Policy, PolicyError, Unlisted};
+use scout_policy::{
+    EndOfTurn, Gate, LoadedPolicy, Mode, PathClass, Policy, PolicyError, Unlisted, Unproved,
+};
 use scout_proto::Agent;
 
 pub use self::overrides::{Overrides, overrides};
 use crate::scan::Scan;
 
 /// The release that brought the newest key of those that a starter sets.
-const MIN_VERSION: &str = "3.1.0";
+const MIN_VERSION: &str = "3.2.0";
 const LOOPBACK: &[&str] = &["localhost", "127.0.0.1", "::1"];
 
 const GATES: [Gate; 7] = [
@@ -46,6 +48,7 @@ pub fn policy(scan: &Scan, mcp_servers: Vec<String>) -> Result<LoadedPolicy, Pol
         end_of_turn: EndOfTurn::Block,
         min_version: Some(MIN_VERSION.to_owned()),
         unlisted: Unlisted::Auto,
+        unproved: Unproved::Auto,
         command_wrappers: scan.commands.wrappers.iter().cloned().collect(),
         remember_approvals: true,
         personal_rules: true,
@@ -79,6 +82,7 @@ pub fn strict(starter: &LoadedPolicy) -> Result<LoadedPolicy, PolicyError> {
     let defaults = Policy::default();
     LoadedPolicy::of(&Policy {
         unlisted: defaults.unlisted,
+        unproved: defaults.unproved,
         remember_approvals: defaults.remember_approvals,
         personal_rules: defaults.personal_rules,
         allowed_hosts: defaults.allowed_hosts,

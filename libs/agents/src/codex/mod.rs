@@ -6,8 +6,10 @@
 mod event;
 mod exit_code;
 mod places;
+mod sandbox;
 mod setup;
 mod shell_patch;
+mod tail;
 mod tools;
 mod transcript;
 
@@ -78,6 +80,13 @@ impl Adapter for Codex {
             asking: Asking::Impossible,
             can_allow: false,
         }
+    }
+
+    /// Its sandbox is around commands only. Leaving it takes a yes at Codex's own prompt.
+    fn is_sandboxed(&self, event: &Event) -> bool {
+        let action = event.tool_use().map(|it| &it.call.action);
+        let transcript = event.transcript_path.as_deref().map(Path::new);
+        matches!(action, Some(Action::Shell { .. })) && transcript.is_some_and(sandbox::is_on)
     }
 
     fn action_of(&self, tool: &str) -> Action {

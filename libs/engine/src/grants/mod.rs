@@ -13,7 +13,7 @@ pub(crate) use repeats::{Raised, Raisers, Repeat, SameCall};
 use std::fmt::{self, Display, Formatter};
 use std::path::{Path, PathBuf};
 
-use scout_policy::Key;
+use scout_policy::{Key, Unproved};
 use scout_proto::Decision;
 use scout_proto::call::{Action, Call};
 use scout_proto::state::GRANTS_FILE;
@@ -120,7 +120,9 @@ impl Engine {
         let (mut used, mut offered) = (Vec::new(), Vec::new());
         let policy = self.effective.policy();
         if verdict.decision != Decision::Ask
-            || !(policy.remember_approvals || policy.personal_rules)
+            || !(policy.remember_approvals
+                || policy.personal_rules
+                || policy.unproved != Unproved::Ask)
         {
             return GrantedVerdict {
                 verdict,

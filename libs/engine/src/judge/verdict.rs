@@ -14,8 +14,7 @@ use serde::Serialize;
 pub struct Verdict {
     /// The strictest decision among the effects.
     pub decision: Decision,
-    /// The decision is ask, and the policy's `unlisted` key hands it to the agent's own permission
-    /// rules.
+    /// The decision is ask, and the policy hands it to the agent's own permission rules.
     pub left_to_agent: bool,
     /// A sentence or two on the effect that decided.
     pub reason: String,

@@ -93,6 +93,9 @@ fn apply_limits(policy: &mut Policy, file: &LoadedPolicy) {
     if file.sets(Key::Unlisted) && strictness(limit.unlisted) > strictness(policy.unlisted) {
         policy.unlisted = limit.unlisted;
     }
+    if file.sets(Key::Unproved) {
+        policy.unproved = policy.unproved.max(limit.unproved);
+    }
     if file.sets(Key::EndOfTurn) {
         policy.end_of_turn = policy.end_of_turn.max(limit.end_of_turn);
     }

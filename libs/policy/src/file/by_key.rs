@@ -50,6 +50,7 @@ impl Policy {
             Key::MinVersion => json!(self.min_version),
             Key::Mode => json!(self.mode),
             Key::Unlisted => json!(self.unlisted),
+            Key::Unproved => json!(self.unproved),
             Key::ShellAllowlistOnly => json!(self.shell_allowlist_only),
             Key::Examples => json!(self.examples),
             Key::EndOfTurn => json!(self.end_of_turn),

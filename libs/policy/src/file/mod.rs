@@ -19,7 +19,7 @@ use serde_json::Value;
 use self::error::Mistake;
 pub use self::error::PolicyError;
 pub use self::types::{
-    Approver, DecisionModel, EndOfTurn, Examples, Gate, Mode, Policy, Provider, Unlisted,
+    Approver, DecisionModel, EndOfTurn, Examples, Gate, Mode, Policy, Provider, Unlisted, Unproved,
 };
 
 use crate::matchers::Matchers;

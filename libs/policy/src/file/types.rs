@@ -47,6 +47,10 @@ pub struct Policy {
     /// What happens to a program or tool that no rule names.
     #[serde(skip_serializing_if = "is_default")]
     pub unlisted: Unlisted,
+    /// What happens to a call that cannot be proved harmless, and touches nothing that is grave or
+    /// that the policy names.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unproved: Unproved,
     /// Built-in knowledge of programs may tighten a decision, but never allows an unlisted program.
     #[serde(skip_serializing_if = "is_default")]
     pub shell_allowlist_only: bool,
@@ -128,6 +132,7 @@ impl Default for Policy {
             min_version: None,
             mode: Mode::default(),
             unlisted: Unlisted::default(),
+            unproved: Unproved::default(),
             shell_allowlist_only: false,
             command_wrappers: Vec::new(),
             readable_globs: Vec::new(),
@@ -220,6 +225,19 @@ pub enum Unlisted {
     Deny,
     Native,
     Auto,
+}
+
+/// `native` leaves such a call to the agent, and `auto` does so where the agent checks it itself.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "a comment on one would change the schema")]
+pub enum Unproved {
+    Native,
+    Auto,
+    #[default]
+    Ask,
 }
 
 /// Who is told of a turn's unaccounted changes: nobody, the user, or the agent too.

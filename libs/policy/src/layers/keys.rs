@@ -20,6 +20,7 @@ impl Layer {
             | Key::McpServerAllowlist
             | Key::Mode
             | Key::Unlisted
+            | Key::Unproved
             | Key::EndOfTurn
             | Key::ShellAllowlistOnly
             | Key::Undo

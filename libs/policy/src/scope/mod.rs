@@ -145,6 +145,12 @@ impl Scope {
         is_variant.then(|| self.protecting_glob(plain))?
     }
 
+    /// Whether an agent makes its own worktrees in this directory of a checkout.
+    pub fn holds_agents_worktrees(directory: &std::path::Path) -> bool {
+        let mut places = scout_agents::adapters().filter_map(|it| it.worktrees_directory());
+        places.any(|place| directory == std::path::Path::new(place))
+    }
+
     /// The name that protects this path whatever the policy says.
     pub fn always_protected(path: impl AsRef<[u8]>) -> Option<&'static str> {
         let folded;

@@ -4,6 +4,7 @@ use super::files;
 use crate::code::{awk, jq, sed};
 use crate::programs::Role;
 use crate::programs::run::{Run, RunContext};
+use crate::programs::{Risk, Stake};
 use crate::syntax::is_name;
 use crate::values::{Argument, Known, Value};
 use crate::{Effect, Invocation, Secret};
@@ -17,9 +18,12 @@ fn check_script(
     if script.known > Known::Number {
         context.unknown_argument(script, run);
     } else if !is_harmless(&script.text) {
-        context.acts(
+        context.at_stake(
             Invocation::with(&run.line.name, script.shown()),
-            "has a script that may run a command, or read or write a file",
+            Risk::new(
+                Stake::RunsAnything,
+                "has a script that may run a command, or read or write a file",
+            ),
             script.span,
         );
     }

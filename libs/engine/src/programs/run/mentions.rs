@@ -5,7 +5,7 @@ use crate::judge::{Ruling, limits};
 use crate::programs::run::{Run, RunContext};
 use crate::values::{Argument, Known};
 use crate::{Cause, Effect, Invocation, Target};
-use scout_policy::Gate;
+use scout_policy::{Gate, Scope};
 use scout_redact::is_secret_name;
 use std::path::Path;
 
@@ -32,6 +32,7 @@ impl RunContext<'_, '_> {
     /// A formatter picks its own files in a directory, so only a protected or outside one asks.
     pub(crate) fn formatted(&mut self, path: &Argument, run: &Run) {
         match self.entry_at(path, run) {
+            Some(Entry::Missing) if self.is_place_for_a_worktree(path, run) => {}
             Some(Entry::Directory | Entry::Missing) => {
                 let real = self
                     .judge
@@ -44,6 +45,17 @@ impl RunContext<'_, '_> {
             }
             _ => self.judge.path(Access::Write, path, run.site.directory),
         }
+    }
+
+    /// Whether an agent would itself make a worktree at this path. Nothing of the guard's is there.
+    fn is_place_for_a_worktree(&self, path: &Argument, run: &Run) -> bool {
+        let real = path
+            .exact()
+            .and_then(|it| self.judge.disk.resolve(run.site.directory, Path::new(it)));
+        let parent = real
+            .as_ref()
+            .and_then(|(real, _)| self.judge.places.in_repo(real)?.parent());
+        parent.is_some_and(Scope::holds_agents_worktrees)
     }
 
     pub(crate) fn project(&mut self, path: &Argument, run: &Run) {

@@ -1,0 +1,49 @@
+//! The policy's `unproved` key: what we merely cannot prove may be left to the agent.
+
+use std::cell::LazyCell;
+
+use scout_engine::{Cause, Lift, Verdict};
+use scout_policy::{Policy, Scope, Unlisted, Unproved};
+use scout_proto::call::{Action, Call};
+use scout_redact::is_secret_name;
+
+use crate::Question;
+
+/// Whether the policy leaves to the agent all that the verdict holds against the call.
+pub(crate) fn leaves(question: &Question, policy: &Policy, verdict: &Verdict) -> bool {
+    // Looking costs a read, so it comes last.
+    let is_checked =
+        LazyCell::new(|| question.context.agent_checks_calls || (question.is_sandboxed)());
+    let has_unlisted = verdict.objections().any(|it| it.cause == Cause::Unlisted);
+    verdict.yields_to(Lift::UnprovedKey)
+        && !quotes_a_guarded_file(question.call, verdict)
+        && match policy.unproved {
+            Unproved::Ask => false,
+            Unproved::Auto => *is_checked,
+            Unproved::Native => true,
+        }
+        // What becomes of an unlisted program is still the other key's to say.
+        && match policy.unlisted {
+            _ if !has_unlisted => true,
+            Unlisted::Ask | Unlisted::Deny => false,
+            Unlisted::Auto => *is_checked,
+            Unlisted::Native => true,
+        }
+}
+
+/// Whether inline code has a string that names a secret file, or one of the guard's. The agent's
+/// own check does not know that those matter.
+fn quotes_a_guarded_file(call: &Call, verdict: &Verdict) -> bool {
+    let is_guarded = |text: &str| {
+        let path = text.trim_end_matches('\\');
+        let is_path = path
+            .chars()
+            .all(|it| it.is_alphanumeric() || "._-/~".contains(it));
+        is_path && (is_secret_name(path) || Scope::always_protected(path).is_some())
+    };
+    verdict.objections().any(|it| it.cause == Cause::InlineCode)
+        && call.actions().any(|action| match action {
+            Action::Shell { command, .. } => command.split(['\'', '"', '`']).any(is_guarded),
+            _ => false,
+        })
+}

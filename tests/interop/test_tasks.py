@@ -42,7 +42,8 @@ class Tasks(unittest.TestCase):
         receipts = self.box.receipts()
         refusal = next(it for it in receipts if it["tool_use_id"] == calls[3]["id"])
         self.assertIn(f"`{file}`", refusal["reasons"][0]["message"])
-        self.assertEqual([it["tool_use_id"] for it in receipts if it.get("checks_passed")], [calls[0]["id"]])
+        passed = [it["tool_use_id"] for it in receipts if (it["realized"] or {}).get("checks_passed")]
+        self.assertEqual(passed, [calls[0]["id"]])
 
     def lines(self) -> list[str]:
         """A blocked line, one that asks and a harmless one. They name only the throwaway home."""

@@ -18,6 +18,8 @@ pub(crate) const SYMLINKS: usize = 40;
 pub enum Limit {
     /// The length of a command.
     CommandBytes,
+    /// The size of a task's file, a script or a manifest.
+    ComparedBytes,
     /// How deeply commands lie inside each other.
     Nesting,
     /// How many working directories are possible at once.
@@ -36,6 +38,7 @@ impl Limit {
     pub(crate) fn described(self) -> &'static str {
         match self {
             Self::CommandBytes => "1 MiB of text",
+            Self::ComparedBytes => "16 MiB in a script or a manifest",
             Self::Nesting => "64 levels of nesting",
             Self::Directories => "16 possible working directories",
             Self::Words => "10,000 words from one expansion",

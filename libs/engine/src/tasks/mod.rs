@@ -33,13 +33,13 @@ use crate::judge::{Judge, Judging};
 use crate::programs::CommandLine;
 use crate::programs::run::{RunContext, Site};
 use crate::{Cause, Effect};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
 /// How many tasks and scripts one call may lead to.
-const MAX_FOLLOWED: usize = 1_000;
+const MAX_FOLLOWED: usize = 10_000;
 
 /// What is known of the tasks and scripts of one call.
 #[derive(Default)]
@@ -49,8 +49,10 @@ pub(crate) struct Tasks {
     /// What has been found so far, while the team's own lines are walked.
     rehearsal: Option<rehearsal::Rehearsal>,
     arrivals: arrivals::Arrivals,
-    /// The commands that have been followed, each with its directory and the writes before it.
-    followed: HashSet<(Vec<String>, PathBuf, usize, Caller)>,
+    files: versions::KnownFiles,
+    /// The commands that have been followed, each with its directory and the writes before it, and
+    /// how many differences it led to.
+    followed: HashMap<(Vec<String>, PathBuf, usize, Caller), usize>,
     /// The commands that are being followed.
     open: Vec<(Vec<String>, PathBuf)>,
     recorded: HashSet<(Cause, Effect, Arc<Origin>)>,
@@ -160,10 +162,19 @@ fn follow(context: &mut RunContext, start: Start) -> bool {
         caller,
     );
     // The team's lines often start one task many times.
-    let is_new = judge.tasks.followed.insert(key) || caller != Caller::Team;
-    if !is_new || judge.tasks.open.contains(&call) {
+    if let Some(found) = judge
+        .tasks
+        .followed
+        .get(&key)
+        .filter(|_| caller == Caller::Team)
+    {
+        judge.tasks.differences += (*found).min(1);
         return false;
     }
+    if judge.tasks.open.contains(&call) {
+        return false;
+    }
+    let differences = judge.tasks.differences;
     if judge.tasks.followed.len() > MAX_FOLLOWED {
         judge.past_limit(Limit::Work, site.span);
         return false;
@@ -188,7 +199,9 @@ fn follow(context: &mut RunContext, start: Start) -> bool {
             judged.collect::<Vec<_>>() == [true]
         })
     });
-    context.judge.tasks.open.pop();
+    let tasks = &mut context.judge.tasks;
+    tasks.open.pop();
+    tasks.followed.insert(key, tasks.differences - differences);
     context.judge.progress.success.spoilt = spoilt;
     is_proved == Some(true)
 }

@@ -40,6 +40,7 @@ pub(super) fn compare(context: &mut RunContext, start: Start, planner: impl Fn(&
     for (file, comparison) in &differences {
         match comparison {
             Comparison::Rewritten => context.judge.object_to_rewritten(file, span),
+            Comparison::TooLarge => context.judge.past_limit(Limit::ComparedBytes, span),
             Comparison::NoHistory => difference = Difference::NoHistory,
             Comparison::Same | Comparison::Differs(_) => {}
         }

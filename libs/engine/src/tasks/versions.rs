@@ -4,14 +4,14 @@ use super::read::Files;
 use super::read::formats::plain;
 use crate::Cause;
 use crate::judge::Judge;
-use crate::judge::paths::{Access, Entry};
+use crate::judge::paths::{Access, Disk, Entry};
 use scout_proto::layout::POLICY_FILE;
 use scout_redact::is_secret_name;
 use scout_repo::committed::{MAX_COMPARED_BYTES, Version};
 use scout_repo::files::read_limited;
 use scout_sys::stamp::Stamp;
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
@@ -28,14 +28,21 @@ pub(super) enum Comparison {
     NoHistory,
     /// The call itself may change it, in a way that is not known.
     Rewritten,
+    /// It is too large to read.
+    TooLarge,
+}
+
+/// What one call has learnt of files. Judging changes none, so each is read and compared once.
+#[derive(Default)]
+pub(super) struct KnownFiles {
+    texts: RefCell<HashMap<PathBuf, Option<Arc<str>>>>,
+    comparisons: RefCell<HashMap<PathBuf, Comparison>>,
 }
 
 /// The files as they are now. It remembers which were asked for.
 pub(super) struct Present<'j, 'a> {
     judge: &'j Judge<'a>,
-    read: RefCell<BTreeMap<PathBuf, Option<Arc<str>>>>,
-    /// The files that are there, but too large to read.
-    too_large: RefCell<Vec<PathBuf>>,
+    asked: RefCell<BTreeSet<PathBuf>>,
 }
 
 /// The files as the team committed them.
@@ -45,31 +52,76 @@ impl<'j, 'a> Present<'j, 'a> {
     pub(super) fn new(judge: &'j Judge<'a>) -> Self {
         Self {
             judge,
-            read: RefCell::default(),
-            too_large: RefCell::default(),
+            asked: RefCell::default(),
         }
     }
 
     /// Those of the files that were asked for which are not the team's.
     pub(super) fn differences(&self) -> Vec<(PathBuf, Comparison)> {
-        let read = self.read.borrow();
-        let files: Vec<_> = read
+        let asked = Vec::from_iter(self.asked.borrow().iter().cloned());
+        let compared = self.compare(&asked);
+        let mut differences: Vec<_> = asked.into_iter().zip(compared).collect();
+        for (path, comparison) in &mut differences {
+            if self.judge.disk.rewrites.has_changed_since(path, 0) || self.judge.may_arrive(path) {
+                *comparison = Comparison::Rewritten;
+            }
+        }
+        differences.retain(|(_, comparison)| *comparison != Comparison::Same);
+        differences
+    }
+
+    /// Asks about all the files at once, since git may have to be started.
+    fn compare(&self, paths: &[PathBuf]) -> Vec<Comparison> {
+        let known = &self.judge.tasks.files.comparisons;
+        let texts: Vec<_> = paths
             .iter()
-            .map(|(path, text)| (path.as_path(), text.as_deref()))
+            .map(|path| (path.as_path(), self.text(path)))
             .collect();
-        let compared = read.keys().cloned().zip(self.judge.compare(&files));
-        let unread = self
-            .too_large
-            .take()
-            .into_iter()
-            .map(|path| (path, Comparison::Rewritten));
-        compared
-            .filter(|(path, it)| match it {
-                Comparison::NoHistory => !self.judge.predates_policy(path),
-                _ => *it != Comparison::Same,
-            })
-            .chain(unread)
-            .collect()
+        let new = texts
+            .iter()
+            .filter(|(path, _)| !known.borrow().contains_key(*path));
+        let new: Vec<_> = new.map(|(path, text)| (*path, text.as_deref())).collect();
+        let mut known = known.borrow_mut();
+        for ((path, _), comparison) in new.iter().zip(self.judge.compare_with_commit(&new)) {
+            let is_persons =
+                comparison == Comparison::NoHistory && self.judge.predates_policy(path);
+            known.insert(
+                path.to_path_buf(),
+                if is_persons {
+                    Comparison::Same
+                } else {
+                    comparison
+                },
+            );
+        }
+        let of = |path| {
+            known
+                .get(path)
+                .cloned()
+                .unwrap_or(Comparison::Differs(None))
+        };
+        paths.iter().map(of).collect()
+    }
+
+    fn read(&self, path: &Path) -> Option<Arc<str>> {
+        // A disk of its own, so that the team's files do not count towards the call's limit.
+        let (real, entry) = Disk::new(self.root()).resolve(None, path)?;
+        // Values from a file such as `.env` would show in a reason. Of `.npmrc`, none does.
+        let is_secret = || {
+            is_secret_name(real.strip_prefix(self.root()).unwrap_or(&real))
+                && !real.ends_with(".npmrc")
+        };
+        (entry == Entry::File && !is_secret()).then_some(())?;
+        match read_limited(&real, MAX_COMPARED_BYTES) {
+            Ok(bytes) => Some(plain(&String::from_utf8_lossy(&bytes))),
+            Err(error) => {
+                if error.kind() == io::ErrorKind::FileTooLarge {
+                    let mut known = self.judge.tasks.files.comparisons.borrow_mut();
+                    known.insert(path.to_owned(), Comparison::TooLarge);
+                }
+                None
+            }
+        }
     }
 }
 
@@ -79,23 +131,16 @@ impl Files for Present<'_, '_> {
     }
 
     fn text(&self, path: &Path) -> Option<Arc<str>> {
-        let mut read = self.read.borrow_mut();
-        let text = read.entry(path.to_owned()).or_insert_with(|| {
-            // Values from a file such as `.env` would show in a reason. Of `.npmrc`, none does.
-            let is_secret = |path: &Path| is_secret_name(path) && !path.ends_with(".npmrc");
-            let (real, entry) = self.judge.disk.resolve(None, path)?;
-            (entry == Entry::File && !is_secret(&real)).then_some(())?;
-            match read_limited(&real, MAX_COMPARED_BYTES) {
-                Ok(bytes) => Some(plain(&String::from_utf8_lossy(&bytes))),
-                Err(error) => {
-                    if error.kind() == io::ErrorKind::FileTooLarge {
-                        self.too_large.borrow_mut().push(path.to_owned());
-                    }
-                    None
-                }
-            }
-        });
-        text.clone()
+        self.asked.borrow_mut().insert(path.to_owned());
+        let mut texts = self.judge.tasks.files.texts.borrow_mut();
+        texts
+            .entry(path.to_owned())
+            .or_insert_with(|| self.read(path))
+            .clone()
+    }
+
+    fn is_teams(&self, path: &Path) -> bool {
+        self.compare(&[path.to_owned()]) == [Comparison::Same]
     }
 }
 
@@ -105,39 +150,20 @@ impl Files for Past<'_, '_, '_> {
     }
 
     fn text(&self, path: &Path) -> Option<Arc<str>> {
-        let now = self.0.text(path);
-        match self
-            .0
-            .judge
-            .compare_with_commit(&[(path, now.as_deref())])
-            .pop()?
-        {
-            Comparison::Same => now,
+        match self.0.compare(&[path.to_owned()]).pop()? {
+            Comparison::Same => self.0.text(path),
             Comparison::Differs(then) => then,
-            Comparison::NoHistory if self.0.judge.predates_policy(path) => now,
-            Comparison::NoHistory | Comparison::Rewritten => None,
+            Comparison::NoHistory | Comparison::Rewritten | Comparison::TooLarge => None,
         }
+    }
+
+    fn is_teams(&self, path: &Path) -> bool {
+        self.0.is_teams(path)
     }
 }
 
 impl Judge<'_> {
     /// Compares files with the team's. Each comes with its present text, if it has one.
-    pub(super) fn compare(&self, files: &[(&Path, Option<&str>)]) -> Vec<Comparison> {
-        let is_rewritten =
-            |path: &Path| self.disk.rewrites.has_changed_since(path, 0) || self.may_arrive(path);
-        let compared = files.iter().zip(self.compare_with_commit(files));
-        compared
-            .map(|((path, _), it)| {
-                if is_rewritten(path) {
-                    Comparison::Rewritten
-                } else {
-                    it
-                }
-            })
-            .collect()
-    }
-
-    /// Like [`compare`](Self::compare), whatever the call itself does to the files.
     pub(super) fn compare_with_commit(&self, files: &[(&Path, Option<&str>)]) -> Vec<Comparison> {
         let checkout = &self.context.checkout;
         let relative = |path: &&Path| path.strip_prefix(&checkout.root).is_ok();
@@ -167,7 +193,9 @@ impl Judge<'_> {
                 }
                 (Some(Version::Text(then)), now) => self.compare_changed(path, &then, now),
                 (_, None) => Comparison::Same,
-                (Some(Version::Ignored), _) if !is_writable() => Comparison::Same,
+                (Some(Version::Ignored), now) if !is_writable() => {
+                    self.compare_target(path, now).unwrap_or(Comparison::Same)
+                }
                 (Some(_), _) => Comparison::Differs(None),
                 (None, _) => Comparison::NoHistory,
             }
@@ -187,19 +215,26 @@ impl Judge<'_> {
         })
     }
 
+    /// How the file that a symlink leads to compares. `None` if the path is no symlink.
+    fn compare_target(&self, path: &Path, now: Option<&str>) -> Option<Comparison> {
+        let (real, _) = self
+            .disk
+            .resolve(None, path)
+            .filter(|(real, _)| real != path)?;
+        self.compare_with_commit(&[(&real, now)]).pop()
+    }
+
     /// Git holds a symlink's target as its text, so the team's link is followed.
     fn compare_changed(&self, path: &Path, then: &str, now: Option<&str>) -> Comparison {
-        let is_teams_link = fs::read_link(path).is_ok_and(|target| target == Path::new(then));
-        match self.disk.resolve(None, path) {
-            Some((real, _)) if is_teams_link && real != path => {
-                let compared = self.compare_with_commit(&[(&real, now)]).pop();
-                compared.unwrap_or(Comparison::Differs(None))
-            }
-            // A secret is not opened, and no reader gets its committed text either.
-            _ if now.is_none() && self.read_ruling(Access::Read, path).cause == Cause::Secret => {
-                Comparison::Same
-            }
-            _ => Comparison::Differs(Some(plain(then))),
+        if fs::read_link(path).is_ok_and(|target| target == Path::new(then))
+            && let Some(comparison) = self.compare_target(path, now)
+        {
+            return comparison;
         }
+        // A secret is not opened, and no reader gets its committed text either.
+        if now.is_none() && self.read_ruling(Access::Read, path).cause == Cause::Secret {
+            return Comparison::Same;
+        }
+        Comparison::Differs(Some(plain(then)))
     }
 }

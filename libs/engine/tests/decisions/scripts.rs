@@ -86,6 +86,8 @@ fn a_new_script_is_allowed_only_where_its_text_is_all_that_runs() {
         ("scripts/other", "#!/usr/bin/perl\nls\n"),
         ("scripts/flagged", "#!/bin/bash --rcfile=src/a\nls\n"),
         ("scripts/own.sh", "echo ls >> scripts/own.sh\n"),
+        ("scripts/bare", "ls\n"),
+        ("scripts/a.ps1", "#!/bin/sh\nls\n"),
         ("scripts/net.py", "import socket\n"),
         ("src/shadowed/json.py", ""),
         ("src/shadowed/a.py", "import json\n"),
@@ -99,6 +101,8 @@ fn a_new_script_is_allowed_only_where_its_text_is_all_that_runs() {
          ask:gate.credential python3 scripts/show.py .env
          ask:shell.grave sh scripts/deploy.sh
          ask:shell.program_path ./scripts/other
+         ask:shell.program_path ./scripts/bare
+         ask:shell.program_path ./scripts/a.ps1
          ask:shell.program_path ./scripts/flagged
          ask:shell.inline_code sh scripts/own.sh
          ask:shell.inline_code python3 src/shadowed/a.py
@@ -118,7 +122,7 @@ fn a_script_that_the_same_call_writes_is_read_from_the_call() {
     Fixture::project(&[("scripts/test.sh", "acme\n")]).decides(
         r#"allow cat > /tmp/a.sh <<'E'⏎ls⏎E⏎sh /tmp/a.sh
            allow cat <<'E' > src/a.py⏎print(1)⏎E⏎python3 src/a.py
-           allow echo ls > src/a.sh && echo pwd >> src/a.sh && chmod +x src/a.sh && ./src/a.sh
+           allow echo '#!/bin/sh' > src/a.sh && echo pwd >> src/a.sh && chmod +x src/a.sh && sh src/a.sh
            ask:path.protected echo 'open("infra/a", "w")' | tee src/a.py > /dev/null; python3 src/a.py
            ask:gate.credential printf 'cat .e' > src/a.sh; printf nv >> src/a.sh; sh src/a.sh
            deny:shell.blocked echo 'sudo ls' > src/a.sh; false && echo ls > src/a.sh; sh src/a.sh

@@ -195,6 +195,7 @@ fn a_change_around_an_unchanged_recipe_is_seen() {
         ("SHIP = 1", "ask:shell.always_ask"),
         ("test: deploy", "ask:shell.always_ask"),
         ("PATH := src:$(PATH)", "ask:shell.environment"),
+        ("include .env.production", "ask:shell.inline_code"),
         ("SHELL = src/app.py", "ask:shell.inline_code"),
         ("$(eval test: deploy)", "ask:shell.inline_code"),
         ("X := $(file >infra/main.tf,x)", "ask:shell.inline_code"),
@@ -260,6 +261,17 @@ fn a_changed_check_has_not_passed() {
     assert_eq!(passed("npm test && make test"), ["make test"]);
     fixture.edit(&[("Makefile", "test:\n\tacme\n")]);
     assert!(passed("make test; npm test | tail").is_empty());
+
+    let shared = "sh scripts/a.sh";
+    let files = [
+        ("package.json", &*package(&[("test", shared)])),
+        ("Makefile", &format!("test:\n\t{shared}\n")),
+        ("scripts/a.sh", "acme"),
+    ];
+    let verdict = Fixture::project(&files)
+        .edit(&[("scripts/a.sh", "true")])
+        .judge("npm test && make test");
+    assert_eq!(verdict.checks_passed_on_success, [""; 0]);
 }
 
 #[test]

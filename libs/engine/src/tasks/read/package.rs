@@ -128,16 +128,13 @@ impl<'w> Call<'w> {
         });
         let mut members = Vec::new();
         let mut script = words.operand().unwrap_or_default();
-        let mut usual = words.subcommand;
+        let usual = words.subcommand;
         if words.program == "yarn" && has("workspace workspaces", script) {
             members.extend(
                 words
                     .operand()
                     .map(|it| if script == "workspace" { it } else { "*" }),
             );
-            if members == ["*"] && words.rest().len() == 1 {
-                usual = "run";
-            }
             script = words.operand().unwrap_or_default();
         }
         let installs = has(INSTALLS, usual) || (words.program == "yarn" && script.is_empty());
@@ -231,7 +228,11 @@ pub(super) fn plan(plan: &mut Plan, words: Words, directory: &Path) {
 fn settings(plan: &mut Plan, call: &Call) {
     for place in plan.upwards(&call.directory) {
         for name in settings_files(call.words.program) {
-            let Some((file, text)) = plan.first_in(place, name) else {
+            // Parsing these would be most of the cost of an unchanged task.
+            let found = plan
+                .first_in(place, name)
+                .filter(|(file, _)| !plan.files.is_teams(file));
+            let Some((file, text)) = found else {
                 continue;
             };
             if name.ends_with("ml") {

@@ -17,6 +17,8 @@ pub(crate) trait Files {
     fn root(&self) -> &Path;
     /// The text at an absolute path, without a byte order mark and with plain line ends.
     fn text(&self, path: &Path) -> Option<Arc<str>>;
+    /// Whether a file is now as the team committed it.
+    fn is_teams(&self, path: &Path) -> bool;
 }
 
 /// One thing that a runner does.

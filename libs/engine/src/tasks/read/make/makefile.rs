@@ -2,7 +2,6 @@
 
 use super::parse::{self, Assignment, Statement};
 use super::variables::{SideEffect, Text, Variables};
-use crate::judge::paths::normalise;
 use crate::list::has;
 use crate::programs::variables::steers_shell;
 use crate::tasks::read::{Action, Plan};
@@ -210,7 +209,11 @@ impl Makefile {
             };
             for place in places {
                 for included in plan.matching(&place, name) {
-                    self.read(plan, &normalise(&included));
+                    // A secret is not opened, so all that shows is whether it is included.
+                    if plan.files.text(&included).is_none() && included.is_file() {
+                        plan.add_unread(file, format!("include {name}"));
+                    }
+                    self.read(plan, &included);
                 }
             }
         }

@@ -221,11 +221,11 @@ impl Lost {
             Self::Work(command, files) => format!(
                 "Running {} discards uncommitted work that is not seen to be the agent's own, in {}.",
                 in_backticks(command),
-                named(files, |name| in_backticks(name))
+                named(files, in_backticks)
             ),
             Self::Uncopied(why, files) => format!(
                 "Deleting or replacing {} cannot be undone: git does not hold it, and {why}.",
-                named(files, |name| in_backticks(name))
+                named(files, in_backticks)
             ),
         }
     }

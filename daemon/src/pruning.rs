@@ -24,7 +24,7 @@ pub(crate) fn start() {
                 .filter(|file| is_old(file))
                 .for_each(|file| _ = fs::remove_file(file));
             if let Err(error) = scout_undo::prune_all() {
-                crate::log::note(&format_args!("cannot prune the saved copies: {error}"));
+                crate::log::note(format_args!("cannot prune the saved copies: {error}"));
             }
         }
     };

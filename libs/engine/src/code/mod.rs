@@ -6,4 +6,5 @@ pub(crate) mod awk;
 pub(crate) mod jq;
 pub(crate) mod python;
 pub(crate) mod sed;
+pub(crate) mod sql;
 pub(crate) mod yq;

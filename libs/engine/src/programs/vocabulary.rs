@@ -196,6 +196,7 @@ pub(crate) enum Trust {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Handler {
     Awk,
+    BigQuery,
     Copy,
     Date,
     Dd,
@@ -215,17 +216,21 @@ pub(crate) enum Handler {
     Make,
     Mode,
     Move,
+    Mysql,
     Printf,
     /// A tool that follows the project's settings.
     ProjectTool,
     Ps,
+    Psql,
     Remove,
     Sed,
     Shell,
+    Sqlite,
     Tar,
     Test,
     TmuxList,
     Unzip,
+    Wrangler,
     Xargs,
     Yq,
 }

@@ -5,6 +5,7 @@
 
 pub(super) mod branches;
 mod bsd;
+pub(super) mod databases;
 mod discards;
 pub(super) mod fetch;
 pub(super) mod files;
@@ -19,7 +20,7 @@ mod listings;
 pub(super) mod losses;
 pub(super) mod output;
 mod ps;
-mod push;
+pub(super) mod push;
 pub(super) mod python;
 mod queries;
 pub(super) mod scripts;
@@ -73,13 +74,22 @@ pub(super) fn judge_arguments(context: &mut RunContext, run: &Run) -> Value {
         Some(Handler::Remove) => files::remove(context, run),
         Some(Handler::Sed) => scripts::sed(context, run),
         Some(Handler::Shell) => return interpreters::shell(context, run),
+        Some(Handler::Sqlite) => databases::sqlite_file(context, run),
         Some(Handler::Tar) => queries::tar(context, run),
         Some(Handler::Test) => utilities::test_command(context, run),
         Some(Handler::TmuxList) => queries::tmux_list(context, run),
         Some(Handler::Unzip) => queries::unzip(context, run),
         Some(Handler::Yq) => queries::yq(context, run),
         Some(Handler::Xargs) => xargs::xargs(context, run),
-        Some(Handler::Find | Handler::GitHubApi) | None => context.operands(run),
+        Some(
+            Handler::BigQuery
+            | Handler::Find
+            | Handler::GitHubApi
+            | Handler::Mysql
+            | Handler::Psql
+            | Handler::Wrangler,
+        )
+        | None => context.operands(run),
     }
     match run
         .line

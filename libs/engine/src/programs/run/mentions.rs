@@ -86,7 +86,10 @@ impl RunContext<'_, '_> {
         }
         let text = argument.text.as_str();
         let after = |separator| text.split_once(separator).map(|(_, rest)| rest);
-        let url_path = text.strip_prefix("file://");
+        // aws reads a binary file at `fileb://`.
+        let url_path = text
+            .strip_prefix("file://")
+            .or(text.strip_prefix("fileb://"));
         let names = [
             Some(text).filter(|_| !text.contains("://")),
             url_path,

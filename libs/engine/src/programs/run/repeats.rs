@@ -32,7 +32,7 @@ impl RunContext<'_, '_> {
         let (line, site) = (run.line, run.site);
         let input = &self.judge.progress.input;
         let is_fed = !input.is_left_alone || input.is_replaced || site.input.has_known_text();
-        let reads_commands = uses.iter().any(|it| it.places.contains(&usize::MAX)) && !is_fed;
+        let reads_commands = uses.iter().any(|it| it.places.contains(&Use::UNSPELLABLE)) && !is_fed;
         if site.input.exact().is_none() && (reads_commands || is_bare(line)) {
             return None;
         }

@@ -1,6 +1,7 @@
 //! Judges a run by what it puts at stake.
 
 use crate::judge::Ruling;
+use crate::programs::handlers::databases;
 use crate::programs::run::{Run, RunContext};
 use crate::programs::stakes::{Use, Words};
 use crate::programs::{CommandLine, Flag, Handler, Risk, Stake};
@@ -88,8 +89,8 @@ impl RunContext<'_, '_> {
 }
 
 /// Each stake that a run has. A handler that can tell more than the file does has its say here.
-pub(super) fn uses_of(words: &Words, _run: &Run) -> Vec<Use> {
-    words.uses()
+pub(super) fn uses_of(words: &Words, run: &Run) -> Vec<Use> {
+    databases::uses(run, words.uses())
 }
 
 /// Where the script stands that a shell or an interpreter is given.

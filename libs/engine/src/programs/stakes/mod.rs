@@ -19,6 +19,11 @@ pub(crate) struct Use {
     pub places: Vec<usize>,
 }
 
+impl Use {
+    /// The place of what is on no command line, such as the program's input.
+    pub(crate) const UNSPELLABLE: usize = usize::MAX;
+}
+
 impl Words<'_> {
     /// Each stake that the program's file gives the command. There is at least one.
     pub(crate) fn uses(&self) -> Vec<Use> {

@@ -3,6 +3,7 @@
 //! A word after a flag that no row names may be that flag's value. So a command *may* match by one
 //! reading of its words, and *surely* matches only by words that have no other.
 
+use super::Use;
 use crate::programs::catalog::{Command, FlagTest, UsePattern};
 use crate::programs::{CommandLine, Flag};
 
@@ -107,6 +108,10 @@ impl<'l> Words<'l> {
                 (None, false) => {}
                 _ => return None,
             }
+        }
+        // No pattern spells that a program is bare, since each covers further words too.
+        if places.is_empty() && pattern.words == ["$"] {
+            places.push(Use::UNSPELLABLE);
         }
         Some(places)
     }

@@ -36,12 +36,14 @@ pub fn vet(checkout: &Checkout, policy: &LoadedPolicy) -> Result<Vetting, Policy
     let effective = Effective::of(policy.clone());
     let context = scout_agents::context_from_env(checkout.clone());
     let mut failed_examples = Vec::new();
-    for example in Engine::new(&effective)?.failed_examples(&context) {
+    for example in
+        Engine::new(&effective)?.failed_examples(&context, scout_agents::call_in_policy_terms)
+    {
         failed_examples.push(format!(
             "`{}` should get {} but gets {}: {}",
             example.command,
             example.expected.as_str(),
-            example.verdict.decision.as_str(),
+            example.outcome(),
             example.verdict.reason
         ));
     }

@@ -42,6 +42,7 @@ rule_ids! {
     Limit = "limit",
     McpAmbiguous = "mcp.ambiguous",
     McpNotAllowlisted = "mcp.not_allowlisted",
+    McpUnproved = "mcp.unproved",
     PathAgentState = "path.agent_state",
     PathAllowed = "path.allowed",
     PathDirectory = "path.directory",

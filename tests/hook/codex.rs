@@ -115,7 +115,11 @@ fn tools_are_known_by_the_names_that_a_policy_uses() {
     });
     let sandbox = Sandbox::guarded(&policy_with(&lists));
     for (tool, input, expected) in [
-        ("mcp__my_db__run_query", json!({}), "none allow:tool.listed"),
+        (
+            "mcp__my_db__run_query",
+            json!({"sql": "select 1"}),
+            "none allow:tool.listed",
+        ),
         (
             "mcp__my_db__drop_table",
             json!({}),

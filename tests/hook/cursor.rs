@@ -115,6 +115,7 @@ fn either_entry_alone_refuses_what_would_ask() {
         ("Grep", json!({"pattern": "K", "file_path": sandbox.path(".env")}), Some("gate.credential")),
         ("Task", json!({}), None),
         ("MCP:get_item", json!({}), Some("unlisted")),
+        ("MCP:read_file", json!({"path": ".env"}), Some("gate.credential")),
     ];
     sandbox.write("infra/kept", "");
     for entry in [CLAUDE_CODES, OWN] {

@@ -7,8 +7,9 @@ use scout_testkit::dialect::{AGENT_VARIABLE, DIALECTS, differing_tests};
 use scout_testkit::run;
 
 /// The parts in which an adapter has most to do. The switch runs them all.
-const PARTS: [&str; 5] = [
+const PARTS: [&str; 6] = [
     "events::",
+    "mcp::",
     "required_checks::",
     "turn::approvals::",
     "turn::reporting::",

@@ -123,7 +123,7 @@ fn each_kind_of_tool_meets_its_rules() {
         );
     }
     for (server, tool, expected) in [
-        ("my", "db_run", "allow:tool.listed"),
+        ("my", "db_run", "ask:mcp.unproved"),
         ("my_db", "run", "deny:mcp.not_allowlisted"),
     ] {
         let context = json!({"mcp_context": {"server_name": server, "tool_name": tool}});

@@ -13,6 +13,7 @@ mod journal_faults;
 mod layers;
 mod lifecycle;
 mod lost_state;
+mod mcp;
 mod opencode;
 mod own_rules;
 mod passes;

@@ -26,7 +26,7 @@ fn only_rules_that_work_and_agree_with_the_engine_are_written() {
     let rules = &sandbox.read_json(SETTINGS)["permissions"];
     assert_eq!(
         strings(&rules["allow"]),
-        ["Bash(acme-lint:*)", "mcp__my_db__*", "CronCreate"]
+        ["Bash(acme-lint:*)", "CronCreate"]
     );
     assert_eq!(
         strings(&rules["deny"]),

@@ -24,6 +24,9 @@ pub(crate) struct Args {
     call: CallArgs,
     #[command(flatten)]
     policy: PolicyArgs,
+    /// The tool's input, such as '{"path": ".env"}'
+    #[arg(long, value_name = "JSON", requires = "tool", conflicts_with_all = ["command", "read", "write"])]
+    input: Option<String>,
     /// Count the grants of this session, whose id is in its receipts
     #[arg(long, value_name = "ID")]
     session: Option<String>,
@@ -73,8 +76,14 @@ impl CallArgs {
 
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let (checkout, policy) = args.policy.in_force()?;
-    let is_bare_tool = args.call.tool.is_some();
-    let call = args.call.call();
+    let is_bare_tool = args.call.tool.is_some() && args.input.is_none();
+    let call = match args.call.tool.as_ref().zip(args.input.as_ref()) {
+        Some((tool, input)) => {
+            let input = serde_json::from_str(input).context("`--input` must be a JSON object")?;
+            scout_agents::call_in_policy_terms(tool, input)
+        }
+        None => args.call.call(),
+    };
     let mut context = Context {
         cwd: args.policy.repo.directory()?,
         ..scout_agents::context_from_env(checkout)
@@ -101,6 +110,9 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let mut verdict = outcome.verdict.context("the call cannot be judged")?;
     if let Action::Shell { command, .. } = &call.action {
         verdict = verdict.without_secrets_of(command);
+    }
+    for (_, text) in scout_engine::judged_arguments(&call) {
+        verdict = verdict.without_secrets_of(&text);
     }
     let needs_input = matches!(
         call.action,
@@ -176,7 +188,9 @@ fn print(verdict: &Verdict, call: &Call, policy: &Effective, mode: Mode) {
         return say!("\nThe hook leaves this call to the agent's own permission rules.");
     }
     print_remedies(verdict, policy);
-    if verdict.left_to_agent {
+    if verdict.cause == Cause::McpUnproved {
+        say!("\nThe hook leaves this call to the agent's own permission rules.");
+    } else if verdict.left_to_agent {
         let is_unlisted = verdict.yields_to(Lift::UnlistedKey);
         let key = if is_unlisted {
             Key::Unlisted

@@ -38,7 +38,7 @@ pub(crate) struct Args {
     /// Guard this agent, beside those that the repository shows signs of; may be repeated
     #[arg(long, value_name = "NAME", value_parser = args::agent_parser())]
     agent: Vec<Agent>,
-    /// Allow this MCP server; may be repeated
+    /// Admit this MCP server; may be repeated
     #[arg(long, value_name = "SERVER")]
     mcp: Vec<String>,
     /// Let this GitHub user's or team's review approve protected and out-of-scope changes; may be repeated
@@ -156,7 +156,7 @@ fn choose_servers(known: &[String], mut chosen: Vec<String>) -> Result<Vec<Strin
     if chosen.is_empty() && args::is_interactive() {
         for server in known {
             if args::confirm(&format!(
-                "Allow the tools of the MCP server `{}`?",
+                "Admit the MCP server `{}`? Its reads will run unprompted.",
                 shown(server)
             ))? {
                 chosen.push(server.clone());

@@ -25,10 +25,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
             .unwrap_or_default();
         output::warn(format!("{file}{line}: {}", warning.message));
     }
-    let failures = Engine::new(&scout_policy::Effective::of(policy.clone()))?
-        .failed_examples(&scout_agents::context_from_env(checkout));
+    let failures = Engine::new(&scout_policy::Effective::of(policy.clone()))?.failed_examples(
+        &scout_agents::context_from_env(checkout),
+        scout_agents::call_in_policy_terms,
+    );
     for failure in &failures {
-        let (expected, got) = (failure.expected.as_str(), failure.verdict.decision.as_str());
+        let (expected, got) = (failure.expected.as_str(), failure.outcome());
         say!("{} {}", paint(style::BAD, "FAIL"), shown(&failure.command));
         say!(
             "     expected {expected}, got {got}: {}",

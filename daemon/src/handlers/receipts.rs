@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use scout_engine::without_file_contents;
+use scout_engine::{judged_arguments, without_file_contents};
 use scout_proto::call::Call;
 use scout_proto::environment::MIRROR_VARIABLE;
 use scout_receipts::{AppendError, Kind, Receipt};
@@ -43,6 +43,7 @@ pub(super) fn of_call(cx: &EventContext, call: &Call, works_in: Option<&Path>) -
     receipt.note_call(call, |command, dialect| {
         without_file_contents(command, dialect).into()
     });
+    receipt.note_arguments(judged_arguments(call));
     receipt
 }
 

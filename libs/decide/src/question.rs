@@ -126,5 +126,7 @@ pub fn secrets_of(call: &Call) -> Secrets {
         Action::Network { target } => Some(target.into()),
         Action::Mcp { .. } | Action::Bookkeeping | Action::Other | Action::Malformed { .. } => None,
     });
+    let arguments = scout_engine::judged_arguments(call).into_iter();
+    let inputs = inputs.chain(arguments.map(|(_, text)| text.into()));
     Secrets::of(&inputs.collect::<Vec<_>>().join("\n"))
 }

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use scout_engine::{Cause, Lift, Verdict};
+use scout_engine::{Cause, Lift, Verdict, judged_arguments};
 use scout_policy::{Policy, Scope, Unlisted, Unproved};
 use scout_proto::call::{Action, Call};
 use scout_redact::is_secret_name;
@@ -41,9 +41,13 @@ fn quotes_a_guarded_file(call: &Call, verdict: &Verdict) -> bool {
             .all(|it| it.is_alphanumeric() || "._-/~".contains(it));
         is_path && (is_secret_name(path) || Scope::always_protected(path).is_some())
     };
+    let quotes_one = |code: &str| code.split(['\'', '"', '`']).any(is_guarded);
     verdict.objections().any(|it| it.cause == Cause::InlineCode)
         && call.actions().any(|action| match action {
-            Action::Shell { command, .. } => command.split(['\'', '"', '`']).any(is_guarded),
+            Action::Shell { command, .. } => quotes_one(command),
+            Action::Mcp { .. } => judged_arguments(call)
+                .iter()
+                .any(|(_, text)| quotes_one(text)),
             _ => false,
         })
 }

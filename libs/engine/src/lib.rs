@@ -22,6 +22,7 @@ mod values;
 pub use examples::FailedExample;
 pub use grants::{Grant, GrantedVerdict};
 pub use judge::limits::Limit;
+pub use judge::mcp::judged_arguments;
 pub use judge::rules::{is_plain_prefix, spares_disposables};
 pub use judge::{
     Cause, Client, Detail, Effect, EffectKind, Fetch, Invocation, JudgedEffect, Leak, Lift,

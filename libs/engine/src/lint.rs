@@ -179,10 +179,11 @@ fn allowed_tool(tool: &str, action: &Action, policy: &Policy) -> Option<&'static
         Action::Network { .. } if policy.has_gate(Gate::Network) => {
             Some("the `network` gate asks for it all the same")
         }
-        Action::Mcp { .. } => Some("MCP tools go by `mcp_server_allowlist`"),
+        Action::Mcp { .. } if globset::Glob::new(tool).is_err() => Some("it is no valid glob"),
+        Action::Mcp { .. } => misspelt_tool(tool),
         Action::Shell { .. } => Some("commands go by `allowed_shell_commands`"),
         Action::Write { .. } => Some("writes go by `allowed_file_globs`"),
-        _ if tool.contains('*') => Some("`*` is no wildcard here"),
+        _ if tool.contains('*') => Some("`*` is a wildcard only after `mcp__`"),
         _ => misspelt_tool(tool),
     }
 }

@@ -76,7 +76,7 @@ fn it_tightens_the_repositorys_policy_and_is_named_for_it() {
         );
     }
     assert_eq!(
-        ruling(fleet.tool("mcp__github__a")),
+        ruling(fleet.tool("mcp__github__get_a")),
         "allow tool.listed repository"
     );
     // The same daemon serves a session that was not told of the baseline.

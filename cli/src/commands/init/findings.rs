@@ -27,6 +27,11 @@ pub(super) fn mcp_servers(known: &[String], policy: &Policy) {
         .partition(|server| policy.mcp_server_allowlist.contains(server));
     if !allowed.is_empty() {
         say!("Allowed MCP servers: {}.", shown(allowed.join(", ")));
+        say!(
+            "Their tools that only read run unprompted, and those that delete, merge or deploy ask. \
+            Paths, commands and SQL in a call are judged like any others. The agent's own prompt \
+            covers the rest, unless `allowed_tools` lists them."
+        );
     }
     if !denied.is_empty() {
         say!("Denied MCP servers: {}.", shown(denied.join(", ")));

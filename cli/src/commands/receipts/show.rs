@@ -60,6 +60,11 @@ fn print(listed: &Listed) {
             .filter(|command| !receipt.task_summary.ends_with(*command)),
     );
     rows(
+        "argument",
+        (receipt.arguments.iter())
+            .flat_map(|(name, texts)| texts.iter().map(move |text| format!("{name}: {text}"))),
+    );
+    rows(
         "reason",
         receipt
             .reasons

@@ -32,7 +32,13 @@ impl PastCall {
             Action::Shell { command, .. } if ruling != Ruling::Allow => {
                 (ruling, verdict.without_secrets_of(command))
             }
-            _ => (ruling, verdict),
+            _ => {
+                let arguments = scout_engine::judged_arguments(&self.call).into_iter();
+                (
+                    ruling,
+                    arguments.fold(verdict, |it, (_, text)| it.without_secrets_of(&text)),
+                )
+            }
         })
     }
 
@@ -96,6 +102,9 @@ impl Eq for PastCall {}
 impl Hash for PastCall {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (&self.call.tool, self.subject(), Arc::as_ptr(&self.context)).hash(state);
+        if matches!(self.call.action, Action::Mcp { .. }) {
+            self.call.input.hash(state);
+        }
     }
 }
 

@@ -35,7 +35,9 @@ pub fn overrides(
     };
     for rule in rules {
         let verdict = engine.judge(&rule.sample, &context);
-        let is_lifted = |cause| policy.personal_rules && yields_to(rule, cause);
+        let is_lifted = |cause| {
+            cause == Cause::McpUnproved || (policy.personal_rules && yields_to(rule, cause))
+        };
         if verdict.objections().any(|effect| !is_lifted(effect.cause)) {
             overrides.wholly.push(rule.text.clone());
         } else if covers_a_restricted_command(rule, policy) {

@@ -170,6 +170,8 @@ impl Payload<'_> {
         }
         let response: ToolResponse = self
             .tool_response
+            // An MCP tool's is a list, whose items would be taken for the fields in turn.
+            .filter(|raw| raw.get().starts_with('{'))
             .and_then(|raw| serde_json::from_str(raw.get()).ok())
             .unwrap_or_default();
         let input = self

@@ -117,7 +117,8 @@ fn as_run(item: &Input) -> Option<Call> {
             let server = item.text("server")?;
             let name = format!("mcp__{server}__{}", item.text("tool")?).replace('.', "_");
             let server = Some(server);
-            Some(Call::new(name, Action::Mcp { server }))
+            let input = item.get("arguments").unwrap_or(RawValue::NULL);
+            Some(Call::new(name, Action::Mcp { server }).with_input(input.get()))
         }
         "ImageView" => {
             let input = serde_json::json!({"path": path_of(item.text("path")?)});

@@ -37,6 +37,11 @@ pub(super) fn call(tool: &str, json: &RawValue) -> Call {
     Call {
         aliases,
         query: (tool == "Grep").then(|| query(&input)),
+        // It says that this is an MCP tool, of a server that is not known.
+        mcp_names: Vec::from_iter(
+            tool.strip_prefix(MCP_PREFIX)
+                .map(|name| format!("mcp__?__{name}")),
+        ),
         ..Call::new(tool, action).with_input(json.get())
     }
 }

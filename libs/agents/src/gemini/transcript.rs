@@ -69,7 +69,9 @@ impl Transcript {
             .strip_suffix(" MCP Server)")
             .and_then(|names| names.split_once(" ("));
         let call = match mcp_names {
-            Some((tool, server)) => tools::mcp_call(server, tool),
+            Some((tool, server)) => {
+                tools::mcp_call(server, tool).with_input(made.args.unwrap_or(RawValue::NULL).get())
+            }
             None => {
                 let input = Input::of(made.args.unwrap_or(RawValue::NULL));
                 let cwd = self.origin.cwd.as_deref().unwrap_or(".");

@@ -27,6 +27,10 @@ pub enum Cause {
     ListedTool,
     /// A command that the policy lists.
     ListedCommand,
+    /// An MCP tool that only reads, or does no more than its arguments say.
+    McpProved,
+    /// An MCP tool of which nothing is known. It is left to the agent.
+    McpUnproved,
     /// A person approved it earlier in the session.
     Granted,
     /// A plain read from one of `allowed_hosts`.
@@ -107,7 +111,7 @@ impl Cause {
             Self::AgentState => RuleId::PathAgentState,
             Self::InScope => RuleId::PathAllowed,
             Self::Disposable => RuleId::PathDisposable,
-            Self::ListedTool => RuleId::ToolListed,
+            Self::ListedTool | Self::McpProved => RuleId::ToolListed,
             Self::ListedCommand => RuleId::ShellListed,
             Self::AllowedHost => RuleId::HostAllowed,
             Self::Granted => RuleId::GrantSession,
@@ -139,6 +143,7 @@ impl Cause {
             Self::Malformed => RuleId::ToolMalformed,
             Self::Limit => RuleId::Limit,
             Self::SelfApproval => RuleId::GuardApproval,
+            Self::McpUnproved => RuleId::McpUnproved,
             Self::McpServer => RuleId::McpNotAllowlisted,
             Self::BlockedTool => RuleId::ToolBlocked,
             Self::BlockedCommand => RuleId::ShellBlocked,
@@ -158,6 +163,7 @@ impl Cause {
             | Self::InScope
             | Self::Disposable
             | Self::ListedTool
+            | Self::McpProved
             | Self::Granted
             | Self::ListedCommand
             | Self::AllowedHost => Decision::Allow,
@@ -172,6 +178,7 @@ impl Cause {
             | Self::Environment
             | Self::Network
             | Self::AmbiguousServer
+            | Self::McpUnproved
             | Self::OutOfScope
             | Self::OutsideTask
             | Self::OutsideRepo
@@ -219,9 +226,11 @@ impl Cause {
             Self::InScope => 50,
             Self::Disposable => 55,
             Self::ListedTool => 60,
+            Self::McpProved => 62,
             Self::ListedCommand => 70,
             Self::AllowedHost => 75,
-            Self::Granted => 79,
+            Self::Granted => 78,
+            Self::McpUnproved => 79,
             Self::Unlisted => 80,
             Self::UnknownValue => 90,
             Self::UnknownFlag => 100,
@@ -291,6 +300,8 @@ impl Cause {
             Self::Grave => "can do something that cannot be taken back.",
             Self::Environment => "can change what later commands run or mean.",
             Self::Network => "needs approval under the `network` gate.",
+            Self::McpProved => "only reads, or does no more than its arguments say.",
+            Self::McpUnproved => "has effects that are not known, so it is left to the agent.",
             Self::AmbiguousServer => {
                 "may need a server that is not in `mcp_server_allowlist`: its name does not tell."
             }

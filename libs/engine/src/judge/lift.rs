@@ -21,12 +21,14 @@ pub enum Lift {
     UnlistedKey,
     /// Its `unproved` key, likewise.
     UnprovedKey,
+    /// Nothing at all: we have no opinion, under any policy, and the agent decides.
+    NoOpinion,
 }
 
 impl JudgedEffect {
     /// Whether `lift` may overcome this objection. Whether it then does is that step's to say.
     pub fn yields_to(&self, lift: Lift) -> bool {
-        use Lift::{Grant, Model, OwnRules, PersonalRule, UnlistedKey, UnprovedKey};
+        use Lift::{Grant, Model, NoOpinion, OwnRules, PersonalRule, UnlistedKey, UnprovedKey};
         if let Some(answer) = self.yields_by_origin(lift) {
             return answer;
         }
@@ -56,6 +58,7 @@ impl JudgedEffect {
             // A personal rule lifts these only by spelling the use.
             Cause::ChangesElsewhere => &[PersonalRule, Grant, UnprovedKey],
             Cause::Grave => &[PersonalRule],
+            Cause::McpUnproved => &[PersonalRule, OwnRules, UnprovedKey, NoOpinion],
             Cause::McpServer => &[PersonalRule, OwnRules],
             Cause::AmbiguousServer
             | Cause::OutsideTask
@@ -84,6 +87,7 @@ impl JudgedEffect {
             | Cause::InScope
             | Cause::Disposable
             | Cause::ListedTool
+            | Cause::McpProved
             | Cause::ListedCommand
             | Cause::Granted
             | Cause::AllowedHost => &[],

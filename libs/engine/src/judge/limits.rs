@@ -10,6 +10,8 @@ pub(crate) const EXPANSION: usize = 10_000;
 pub(crate) const NAMES: usize = 256;
 /// Files and directories that are looked at to prove that trees are disposable.
 pub(crate) const DISPOSED_ENTRIES: usize = 200_000;
+/// Paths, commands and the like in one call to an MCP tool.
+pub(crate) const ARGUMENTS: usize = 10_000;
 pub(crate) const PATH_BYTES: usize = 4096;
 pub(crate) const SYMLINKS: usize = 40;
 
@@ -32,6 +34,8 @@ pub enum Limit {
     Names,
     /// The work for the whole call.
     Work,
+    /// The arguments of an MCP tool.
+    Arguments,
 }
 
 impl Limit {
@@ -44,6 +48,7 @@ impl Limit {
             Self::Words => "10,000 words from one expansion",
             Self::Entries => "10,000 directory entries for one expansion",
             Self::Names => "256 variables and functions",
+            Self::Arguments => "10,000 arguments",
             Self::Work => "steps for a command of its length",
         }
     }

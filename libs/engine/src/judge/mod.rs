@@ -18,6 +18,7 @@ mod lift;
 pub(crate) mod limits;
 mod locations;
 mod losses;
+pub(crate) mod mcp;
 mod modules;
 pub(crate) mod paths;
 mod progress;
@@ -196,7 +197,10 @@ impl<'a> Judge<'a> {
         };
         let mut objections = effects.iter().filter(|it| it.decision != Decision::Allow);
         let left_to_agent = deciding.decision == Decision::Ask
-            && objections.all(|objection| hands_over && objection.yields_to(Lift::UnlistedKey));
+            && objections.all(|objection| {
+                objection.yields_to(Lift::NoOpinion)
+                    || (hands_over && objection.yields_to(Lift::UnlistedKey))
+            });
         // A call that needed a personal rule to pass was decided by it.
         let is_personal = |effect: &JudgedEffect| effect.layer == Some(Layer::Personal);
         let layer = if deciding.decision == Decision::Allow && effects.iter().any(is_personal) {

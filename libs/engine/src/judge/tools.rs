@@ -1,7 +1,7 @@
 //! Judges a call by the kind of its tool.
 
 use crate::judge::paths::{Access, Directory, could_name_secret, normalise};
-use crate::judge::{Judge, Ruling, Writing};
+use crate::judge::{Judge, Ruling, Writing, mcp};
 use crate::{Cause, Client, Effect, Fetch, Method, Request, Target, Unknown, powershell, shell};
 use scout_policy::{Gate, Key};
 use scout_proto::call::{Action, Call, Dialect, FETCH_TOOL, WRITE_TOOL};
@@ -79,9 +79,14 @@ fn judge_action(judge: &mut Judge, call: &Call, action: &Action) {
             }
         }
         Action::Network { target } => network(judge, call, target),
-        Action::Mcp { server } => mcp(judge, call, server.as_deref()),
+        Action::Mcp { server } => mcp::judge_call(judge, call, server.as_deref()),
         Action::Bookkeeping => judge.note(Effect::Tool(tool.to_owned()), Cause::Bookkeeping, None),
-        Action::Other => by_name(judge, Effect::Tool(tool.to_owned()), call),
+        Action::Other => {
+            by_name(judge, Effect::Tool(tool.to_owned()), call);
+            if !call.mcp_names.is_empty() {
+                mcp::judge_arguments_alone(judge, call);
+            }
+        }
         Action::Malformed { field } => {
             judge.note(
                 Effect::Unknown(Unknown::MissingField(field)),
@@ -119,88 +124,24 @@ fn network(judge: &mut Judge, call: &Call, target: &str) {
 }
 
 fn by_name(judge: &mut Judge, effect: Effect, call: &Call) {
-    let ruling = match allowed_name(judge, call) {
+    let ruling = match judge.exactly_listed(call) {
         Some(name) => Ruling::new(effect, Cause::ListedTool).by(Key::AllowedTools, name),
         None => Ruling::new(effect, Cause::Unlisted).fixed_by(Key::AllowedTools, &call.tool),
     };
     judge.record(ruling, None);
 }
 
-/// The name under which `allowed_tools` lists the call's tool.
-fn allowed_name<'a>(judge: &Judge, call: &'a Call) -> Option<&'a str> {
-    let allowed = &judge.policy.allowed_tools;
-    call.names()
-        .find(|name| allowed.iter().any(|listed| listed == name))
+impl Judge<'_> {
+    /// The name under which `allowed_tools` spells the call's tool.
+    pub(super) fn exactly_listed<'c>(&self, call: &'c Call) -> Option<&'c str> {
+        let allowed = &self.policy.allowed_tools;
+        call.names()
+            .find(|name| allowed.iter().any(|listed| listed == name))
+    }
 }
 
-fn mcp(judge: &mut Judge, call: &Call, server: Option<&str>) {
-    let tool = call.tool.as_str();
-    let encode = |name: &str| {
-        name.replace(
-            |next: char| !next.is_ascii_alphanumeric() && next != '-',
-            "_",
-        )
-    };
-    // An agent that writes `-` as `_` gives the names with a hyphen as other readings.
-    let mut readings = call.mcp_names.iter();
-    let loses_hyphens = readings.any(|name| name.replace('-', "_") == tool);
-    let name_after = |listed: &str| {
-        let mut prefix = format!("mcp__{}__", encode(listed));
-        if loses_hyphens {
-            prefix = prefix.replace('-', "_");
-        }
-        tool.strip_prefix(&prefix)
-    };
-    let fits = |listed: &&String| match server {
-        // A plugin's server may be listed as its tools spell it.
-        Some(server) => {
-            *listed == server || (server.starts_with("plugin:") && **listed == encode(server))
-        }
-        None => name_after(listed).is_some(),
-    };
-    let may_be_its_server = |listed: &String| {
-        let prefix = format!("mcp__{}__", encode(listed));
-        call.mcp_names.iter().any(|name| name.starts_with(&prefix))
-    };
-    let ruling = |cause| Ruling::new(Effect::Tool(tool.to_owned()), cause);
-    let ruling = match judge
-        .policy
-        .mcp_server_allowlist
-        .iter()
-        .filter(fits)
-        .max_by_key(|listed| listed.len())
-    {
-        // Without the configured name, `mcp__a__b__c` could as well belong to a server called
-        // `a__b`.
-        Some(listed)
-            if server.is_none()
-                && name_after(listed)
-                    .is_some_and(|name| name.starts_with('_') || name.contains("__")) =>
-        {
-            ruling(Cause::AmbiguousServer)
-        }
-        Some(listed) => ruling(Cause::ListedTool).by(Key::McpServerAllowlist, listed),
-        // Only a person can tell which reading of the name is right, and may list the tool.
-        None if judge
-            .policy
-            .mcp_server_allowlist
-            .iter()
-            .any(may_be_its_server) =>
-        {
-            match allowed_name(judge, call) {
-                Some(name) => ruling(Cause::ListedTool).by(Key::AllowedTools, name),
-                None => ruling(Cause::AmbiguousServer).fixed_by(Key::AllowedTools, tool),
-            }
-        }
-        None => ruling(Cause::McpServer).fixed_by(
-            Key::McpServerAllowlist,
-            server.or(tool.split("__").nth(1)).unwrap_or(tool),
-        ),
-    };
-    judge.record(ruling, None);
-}
-
-fn file(judge: &mut Judge, access: Access, path: &str) {
+/// Judges one use of a path as a tool spells it.
+pub(super) fn file(judge: &mut Judge, access: Access, path: &str) {
     let Some(path) = with_home(judge, path.trim()).filter(|_| !path.trim().is_empty()) else {
         return judge.note(
             access.on(Target::Unresolved(path.to_owned())),
@@ -223,14 +164,16 @@ fn file(judge: &mut Judge, access: Access, path: &str) {
     }
 }
 
-fn with_home(judge: &Judge, path: &str) -> Option<PathBuf> {
+/// The path with a leading `~` expanded. None if the home directory is not known.
+pub(super) fn with_home(judge: &Judge, path: &str) -> Option<PathBuf> {
     match Path::new(path).strip_prefix("~") {
         Ok(rest) => Some(judge.context.home.as_ref()?.join(rest)),
         Err(_) => Some(path.into()),
     }
 }
 
-fn search(judge: &mut Judge, path: &str, glob: Option<&str>, reads_contents: bool) {
+/// Judges a look through a directory, at the files that `glob` picks.
+pub(super) fn search(judge: &mut Judge, path: &str, glob: Option<&str>, reads_contents: bool) {
     let path = if path.is_empty() { "." } else { path };
     let access = if reads_contents {
         Access::Search

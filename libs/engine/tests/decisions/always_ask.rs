@@ -60,7 +60,7 @@ fn a_tool_asks_though_it_or_its_server_is_allowed() {
     for (tool, cause) in [
         ("Workflow", Cause::AlwaysAskTool),
         ("mcp__db__drop_table", Cause::AlwaysAskTool),
-        ("mcp__db__query", Cause::ListedTool),
+        ("mcp__db__list_tables", Cause::McpProved),
         ("mcp__other__drop_table", Cause::McpServer),
     ] {
         assert_eq!(fixture.tool(tool, &json!({})).cause, cause, "{tool}");

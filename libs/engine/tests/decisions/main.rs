@@ -15,6 +15,7 @@ mod hosts;
 mod inline_python;
 mod installs;
 mod limits;
+mod mcp;
 mod ordinary_use;
 mod paths;
 mod platforms;

@@ -8,7 +8,7 @@ use super::too_large;
 use crate::Key;
 
 /// One of the policy's lists of globs, ready to match.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct GlobList {
     set: GlobSet,
     /// The rule that each pattern of the set came from.
@@ -29,6 +29,13 @@ impl GlobList {
             }
         }
         Self::compile(key, &patterns, path_glob)
+    }
+
+    /// Those of `allowed_tools` that are for MCP tools. An item that is no valid glob allows nothing.
+    pub fn of_mcp_tools(rules: &[String]) -> Self {
+        let applies = |rule: &&String| rule.starts_with("mcp__") && path_glob(rule).is_ok();
+        let rules: Vec<_> = rules.iter().filter(applies).cloned().collect();
+        Self::of_tools(Key::AllowedTools, &rules).unwrap_or_default()
     }
 
     pub(super) fn of_readable_places(rules: &[String]) -> Result<Self, String> {

@@ -128,6 +128,13 @@ impl Receipt {
         self.target = target.cloned();
     }
 
+    /// Notes those of an MCP tool's arguments that were judged, each with its name.
+    pub fn note_arguments(&mut self, judged: Vec<(String, String)>) {
+        for (name, text) in judged {
+            self.arguments.entry(name).or_default().push(text);
+        }
+    }
+
     /// Sets the decision and puts its reason first. An earlier decision's reason stays behind it.
     pub fn decide(&mut self, decision: Decision, rule_id: RuleId, message: impl Into<String>) {
         let (verdict, severity) = match decision {

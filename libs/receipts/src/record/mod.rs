@@ -8,6 +8,8 @@ mod reading;
 mod scrub;
 mod secret;
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use scout_policy::{Layer, Mode};
 use scout_proto::{Approval, Decision};
@@ -87,6 +89,9 @@ pub struct Receipt {
     /// The MCP server that has the tool.
     #[serde(skip_serializing_if = "is_default")]
     pub mcp_server: Option<String>,
+    /// The paths, commands, SQL and branches among an MCP tool's arguments, by name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub arguments: BTreeMap<String, Vec<String>>,
     /// The first 16 hex digits of the SHA-256 of the call's canonical input.
     pub tool_input_hash: Option<String>,
     /// The first reason is the one that decided.

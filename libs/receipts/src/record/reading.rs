@@ -155,8 +155,18 @@ impl Receipt {
             ActionKind::Bookkeeping => Action::Bookkeeping,
             ActionKind::Other => Action::Other,
         };
+        // A list under `command` would be one command's words.
+        let value = |texts: &[String]| match texts {
+            [text] => Value::from(text.as_str()),
+            _ => Value::from(texts),
+        };
+        let arguments = self.arguments.iter();
+        let input: Value = arguments
+            .map(|(name, texts)| (name, value(texts)))
+            .collect();
         Some(Call {
             leaves_sandbox: self.leaves_sandbox,
+            input: input.to_string(),
             ..Call::new(tool, action)
         })
     }

@@ -19,7 +19,8 @@ impl Receipt {
     /// The journal does this to all that it stores.
     #[must_use]
     pub fn scrubbed(mut self) -> Self {
-        let given = self.input().cloned();
+        let given = self.input();
+        self.scrub_arguments();
         for text in [&mut self.command, &mut self.target, &mut self.glob]
             .into_iter()
             .flatten()
@@ -27,7 +28,7 @@ impl Receipt {
             self.truncated |= scrub(text);
         }
         // Input that came through unchanged holds no secret.
-        if let Some(given) = given.filter(|given| Some(given) != self.input()) {
+        if let Some(given) = given.filter(|given| Some(given) != self.input().as_ref()) {
             self.hide_repeated(&Secrets::of(&given));
         }
         self.truncated |= scrub_list(&mut self.files_considered, MAX_WRITTEN_BYTES);
@@ -57,7 +58,12 @@ impl Receipt {
                 .command
                 .as_ref()
                 .or(self.target.as_ref())
-                .or(self.glob.as_ref());
+                .or(self.glob.as_ref())
+                .or(self
+                    .arguments
+                    .values()
+                    .flatten()
+                    .max_by_key(|text| text.len()));
             self.task_summary =
                 subject.map_or_else(|| tool.clone(), |subject| format!("{tool}: {subject}"));
         }
@@ -67,8 +73,26 @@ impl Receipt {
         self
     }
 
-    fn input(&self) -> Option<&String> {
-        self.command.as_ref().or(self.target.as_ref())
+    fn input(&self) -> Option<String> {
+        let given = self.command.iter().chain(&self.target);
+        let texts: Vec<_> = given
+            .chain(self.arguments.values().flatten())
+            .cloned()
+            .collect();
+        (!texts.is_empty()).then(|| texts.join("\n"))
+    }
+
+    /// The arguments share one limit.
+    fn scrub_arguments(&mut self) {
+        let mut left = MAX_LIST_BYTES;
+        for (mut name, mut texts) in std::mem::take(&mut self.arguments) {
+            self.truncated |= scrub(&mut name) | scrub_list(&mut texts, left);
+            if !texts.is_empty() {
+                left =
+                    left.saturating_sub(name.len() + texts.iter().map(String::len).sum::<usize>());
+                self.arguments.insert(name, texts);
+            }
+        }
     }
 
     /// A reason or a list of files can hold a secret without the flag or name that gave it away.

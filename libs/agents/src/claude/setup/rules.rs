@@ -67,15 +67,9 @@ fn unique(rules: Vec<String>) -> Vec<Value> {
 }
 
 /// No `Edit` rule is among these. Claude Code's sandbox makes a mount point of each, which breaks
-/// `git mv` and `sed -i`.
+/// `git mv` and `sed -i`. Nor is any MCP tool, whose arguments must be judged.
 fn allow(policy: &PolicySummary) -> Vec<String> {
     let mut rules = shell_rules(&policy.allowed_commands);
-    for server in &policy.mcp_servers {
-        let server = server.replace(|it| !is_name_character(it), "_");
-        if !server.contains("__") {
-            rules.push(format!("mcp__{server}__*"));
-        }
-    }
     for tool in &policy.allowed_tools {
         if is_allowed_whatever_its_input(tool, policy) {
             rules.push(tool.clone());

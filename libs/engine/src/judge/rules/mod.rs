@@ -24,6 +24,8 @@ pub(crate) struct Rules {
     pub checks: Prefixes,
     pub wide: WidePatterns,
     pub blocked_tools: GlobList,
+    /// The items of `allowed_tools` that are for MCP tools, as globs.
+    pub allowed_mcp_tools: GlobList,
     pub readable: ReadableGlobs,
 }
 
@@ -41,6 +43,7 @@ impl Rules {
             ),
             wide: WidePatterns::new(policy),
             blocked_tools: effective.blocked_tools().clone(),
+            allowed_mcp_tools: GlobList::of_mcp_tools(&policy.allowed_tools),
             readable: ReadableGlobs(effective.readable_places().clone()),
         }
     }

@@ -85,7 +85,8 @@ fn tags(context: &mut RunContext, run: &Run) {
     }
 }
 
-pub(super) fn record(judge: &mut Judge, push: Push, span: Span) {
+/// Records a push, by whether its branch is protected.
+pub(crate) fn record(judge: &mut Judge, push: Push, span: impl Into<Option<Span>>) {
     let ruling = match &push.branch {
         Some(branch) => match judge.effective.protected_branches().find(branch) {
             Some(rule) => Ruling::new(Effect::Push(push), Cause::ProtectedBranch)

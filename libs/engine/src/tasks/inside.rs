@@ -1,5 +1,6 @@
 //! Judges lines that differ from the team's, and marks each finding with where it comes from.
 
+use super::Tasks;
 use super::origin::{Difference, Origin, is_for_want_of_proof};
 use super::rehearsal::{Rehearsal, Started};
 use crate::judge::rules::Prefixes;
@@ -24,6 +25,17 @@ pub(super) struct Inside {
     pub listed: Rc<Prefixes>,
     /// How many objections the lines have met.
     objections: usize,
+    /// The lines are held only to what is grave or what the policy names, and none is denied.
+    is_guess: bool,
+}
+
+impl Tasks {
+    /// Says that the lines being judged were only guessed from a file's text.
+    pub(super) fn take_lines_for_a_guess(&mut self) {
+        if let Some(inside) = &mut self.inside {
+            inside.is_guess = true;
+        }
+    }
 }
 
 /// Judges lines with `step`, and returns whether nothing in them was objected to. `team` is what
@@ -54,6 +66,8 @@ pub(super) fn within(
     patterns.sort_unstable();
     patterns.dedup();
     judge.tasks.inside = Some(Inside {
+        // With no commit, the lines that a person listed cannot be told from the new ones.
+        is_guess: origin.difference == Difference::NoHistory,
         origin,
         team: Rc::clone(team),
         listed: Rc::new(Prefixes::new(patterns.iter().map(String::as_str))),
@@ -133,16 +147,13 @@ impl Judge<'_> {
             return Some(ruling);
         }
         if let Some(inside) = &mut self.tasks.inside {
-            let has_no_history = inside.origin.difference == Difference::NoHistory;
-            // With no commit, the lines that a person listed cannot be told from the new ones. So
-            // all are held to what the policy names, and nothing is asked for want of a proof.
-            if has_no_history
+            if inside.is_guess
                 && (is_for_want_of_proof(ruling.cause) || is_only_out_of_scope(&ruling))
             {
                 return None;
             }
             if ruling.cause == Cause::BlockedCommand
-                && (has_no_history || inside.team.blocked.contains(&ruling.effect))
+                && (inside.is_guess || inside.team.blocked.contains(&ruling.effect))
             {
                 ruling.cause = Cause::AlwaysAskCommand;
             }

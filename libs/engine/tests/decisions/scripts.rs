@@ -1,6 +1,7 @@
 //! Script files: a new or changed one gets the decision that its text would get inline.
 
 use crate::fixture::{Fixture, write};
+use scout_engine::Lift;
 use scout_proto::Decision;
 use serde_json::Value;
 
@@ -174,4 +175,49 @@ fn an_installed_program_is_no_new_script() {
         ("node_modules/.bin/acme", "#!/usr/bin/env node\n"),
     ]);
     fixture.decides("allow make test");
+}
+
+#[test]
+fn python_that_cannot_be_proved_is_not_left_to_the_agent_if_its_text_shows_a_stake() {
+    let keys = serde_json::json!({ "allowed_file_globs": ["scripts/**"] });
+    let fixture = Fixture::with(keys).committed("");
+    for (text, is_left) in [
+        ("import requests\nrequests.get('/api/users')", true),
+        (
+            "import subprocess as s\ns.run(['acme', path, f'--out={a}'], check=True)\n# s.run('sudo ls')",
+            true,
+        ),
+        (
+            "import shutil\nshutil.rmtree('/tmp/out')\nprint('/api/users')",
+            true,
+        ),
+        (
+            "import subprocess\nsubprocess.check_call([\n  'npm',\n  \"publish\",\n])",
+            false,
+        ),
+        ("import os\nos.system(f'sudo rm {path}')", false),
+        (
+            "from subprocess import run\nrun('cat .env', shell=True)",
+            false,
+        ),
+        (
+            "import shutil, pathlib\nold = pathlib.Path.home() / name\nshutil.rmtree(old)",
+            false,
+        ),
+        ("import os\nos.remove('../other/private.txt')", false),
+    ] {
+        let verdict = fixture
+            .edit(&[("scripts/a.py", text)])
+            .judge("python3 scripts/a.py");
+        assert_eq!(
+            verdict.decision,
+            Decision::Ask,
+            "{text}: {}",
+            verdict.reason
+        );
+        let yields = verdict
+            .objections()
+            .all(|it| it.yields_to(Lift::UnprovedKey));
+        assert_eq!(yields, is_left, "{text}: {}", verdict.reason);
+    }
 }

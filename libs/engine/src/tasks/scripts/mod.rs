@@ -1,9 +1,10 @@
 //! Script files. One that is new or changed gets the decision that its text would get inline.
 //!
 //! `naming` finds the file on the command line, this module works out each text that it may have by
-//! then, and `text` judges one.
+//! then, and `text` judges one. `python_signs` looks through Python that cannot be proved.
 
 mod naming;
+mod python_signs;
 mod text;
 
 pub(super) use naming::{is_for_shell, named_by};

@@ -1,7 +1,9 @@
 //! Judges the text of one script, in the shell or the interpreter that would run it.
 
 use super::naming::Language;
-use crate::judge::limits;
+use super::python_signs;
+use crate::judge::paths::Entry;
+use crate::judge::{Ruling, limits};
 use crate::programs::judge_python_file;
 use crate::programs::run::{RunContext, Site};
 use crate::tasks::inside::within;
@@ -9,6 +11,7 @@ use crate::tasks::origin::{Difference, Origin};
 use crate::tasks::rehearsal::Rehearsal;
 use crate::tasks::versions::Comparison;
 use crate::values::{Argument, State, Value};
+use crate::{Cause, Effect, Invocation};
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -92,10 +95,40 @@ impl Script<'_> {
         let is_clean = within(context, origin.clone(), &Rc::new(team), |context| {
             is_read = self.judge(context)
         });
+        if !is_read && self.language == Language::Python && !is_product {
+            self.judge_signs(context, &origin);
+        }
         if !is_read && is_vouched && !is_product {
             context.judge.object_to_unread(origin, self.site.span);
         }
         is_read && is_clean && is_known_to_be_new
+    }
+
+    /// Objects to what an unproved Python script is seen to run or delete.
+    fn judge_signs(&self, context: &mut RunContext, origin: &Arc<Origin>) {
+        let span = self.site.span;
+        within(context, Arc::clone(origin), &Rc::default(), |context| {
+            context.judge.tasks.take_lines_for_a_guess();
+            for command in python_signs::commands(self.text) {
+                context.nested_script(&Value::of(command), self.state(), false, span);
+            }
+        });
+        let judge = &mut *context.judge;
+        // A string such as `/api/users` is a path only if something is there.
+        let is_outside = |path: &str| {
+            let found = judge.disk.resolve(self.site.directory, Path::new(path));
+            found.is_some_and(|(real, entry)| {
+                entry != Entry::Missing
+                    && !real.starts_with("/dev")
+                    && judge.write_inside_ruling(&real).cause == Cause::OutsideRepo
+            })
+        };
+        if python_signs::may_delete_outside(self.text, is_outside) {
+            let run = Effect::Run(Invocation::of_words(vec![self.spelt.shown()]));
+            let ruling = Ruling::new(run, Cause::ActingFlag)
+                .saying("may delete files outside the repository");
+            judge.record_from(Arc::clone(origin), ruling, span);
+        }
     }
 
     /// The state of the shell that runs it.

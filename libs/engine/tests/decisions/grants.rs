@@ -73,6 +73,8 @@ fn what_is_unknown_is_covered_only_as_the_same_call() {
         yes make migrate
         covers make migrate
         asks make migrate ENV=staging
+        yes npx vite build --mode production
+        covers npx vite build --mode production
         yes node -e 1
         covers node -e 1
         asks node -e 2

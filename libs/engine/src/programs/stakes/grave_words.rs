@@ -23,6 +23,9 @@ const VERBS: [(Stake, &str, &str); 2] = [
 const MILD_IN_NAMES: &str = "apply flush prune push remove rm";
 /// These name a place. They count only for a command that nobody has listed.
 const PLACES: &str = "prod production";
+/// After `build`, these only pick what is built, as in `vite build --mode production`.
+const KINDS_OF_BUILD: &str = "prod production release";
+const BUILD_STARTS_WITHIN: usize = 4;
 const IN_PRODUCTION: Risk = Risk {
     stake: Stake::Publishes,
     says: "may act on production, going by its words",
@@ -39,7 +42,7 @@ pub(crate) fn risk_of_word(word: &str) -> Option<Risk> {
 fn risk_of_name(name: &str, counts_places: bool, ignored: &str) -> Option<Risk> {
     let words = name.split(|next: char| !next.is_ascii_alphabetic());
     words
-        .filter(|word| !word.is_empty() && !has(ignored, word))
+        .filter(|word| !word.is_empty() && !has(ignored, &word.to_ascii_lowercase()))
         .find_map(|word| {
             let is_place = counts_places && has(PLACES, &word.to_ascii_lowercase());
             // A task's verb comes first: `assembleRelease` releases nothing.
@@ -59,8 +62,15 @@ impl Words<'_> {
             Some(operand) if is_listed && !line.file.is_missing() => operand.at,
             _ => usize::MAX,
         };
-        let subcommands = line.subcommand_places.iter().copied();
-        let places = subcommands.chain(line.operands.iter().map(|operand| operand.at));
+        // A subcommand that has a row is one that we know.
+        let unknown = line
+            .subcommand_places
+            .last()
+            .filter(|_| line.program.is_missing());
+        let places = unknown
+            .copied()
+            .into_iter()
+            .chain(line.operands.iter().map(|operand| operand.at));
         let bare = places.filter(|at| *at < data_starts).filter_map(|at| {
             let text = line.words.get(at)?.text.as_str();
             let is_bare = !text.starts_with('-') && !text.contains([' ', '\n', '/', '.']);
@@ -70,7 +80,13 @@ impl Words<'_> {
         let own_name = is_own_name_telling.then_some((line.base.as_str(), 0));
         let to_use = |(name, at): (&str, usize)| {
             let is_script = at == 0 && name.contains(['.', '_']);
-            let ignored = if is_script { MILD_IN_NAMES } else { "" };
+            let mut so_far = line.words.iter().take(at + 1).take(BUILD_STARTS_WITHIN);
+            let builds = |text: &str| has("build --build", text) || text.starts_with("build:");
+            let ignored = match so_far.any(|word| builds(&word.text)) {
+                true => KINDS_OF_BUILD,
+                false if is_script => MILD_IN_NAMES,
+                false => "",
+            };
             let risk = risk_of_name(name, !is_listed, ignored)?;
             let places = vec![at];
             Some(Use { risk, places })

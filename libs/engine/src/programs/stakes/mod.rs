@@ -41,6 +41,7 @@ impl Words<'_> {
     pub(crate) fn suggested_uses(&self, uses: &[Use], is_listed: bool) -> Vec<Use> {
         let says_nothing = |found: &Use| match found.risk.stake {
             Stake::Unknown => true,
+            Stake::Connects => self.line.file.otherwise == Stake::Connects,
             Stake::RunsAnything => !is_listed,
             _ => false,
         };

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use scout_engine::{Cause, Effect, JudgedEffect, Stake, Verdict, stake_of_listing};
+use scout_engine::{Cause, Effect, JudgedEffect, Stake, Verdict, is_alarming, stake_of_listing};
 use scout_proto::call::Action;
 use scout_redact::{REDACTED, redact, steers_a_terminal};
 
@@ -15,12 +15,6 @@ const WRAPPERS: &str = "command_wrappers";
 pub(super) const READABLE: &str = "readable_globs";
 const WRITABLE: &str = "allowed_file_globs";
 
-/// The engine cannot know what `mytool purge` or `make deploy` does, so the name must be warning
-/// enough.
-const ALARMING_WORDS: &str = "apply clean credential credentials del delete deploy destroy down \
-    download drop erase eval exec fetch force install kill launch login migrate nuke password prod \
-    production prune publish purge push release remove reset rm rollback secret secrets send sh \
-    shell ship ssh sudo sync teardown token truncate uninstall upload wipe";
 /// Programs that are nobody's subcommand, so that what stands before one passes a command through.
 const TOOLCHAINS: &str = "cargo dotnet eslint gh git go gradle grep jest make mvn mypy npm npx \
     pnpm pytest python python3 rg ruff tsc uv vitest yarn";
@@ -157,14 +151,6 @@ pub(super) fn has(list: &str, word: &str) -> bool {
     list.as_bytes()
         .split(u8::is_ascii_whitespace)
         .any(|listed| !listed.is_empty() && listed == word.as_bytes())
-}
-
-fn is_alarming(text: &str) -> bool {
-    text != "--release"
-        && text
-            .to_lowercase()
-            .split(|it: char| !it.is_alphanumeric())
-            .any(|word| has(ALARMING_WORDS, word))
 }
 
 /// Whether the text may be shown, and stored in a policy, as it is.

@@ -20,6 +20,7 @@ pub(crate) use command_line::{CommandLine, Flag, Operand, without_windows_suffix
 pub(crate) use conventions::{builtins::is_builtin, flag_names, variables};
 pub(crate) use handlers::push::record as record_push;
 pub(crate) use handlers::{output::known_text, python::judge_file as judge_python_file};
+pub use stakes::grave_words::is_alarming;
 pub use stakes::listing::{judges_arguments, stake_of_listing, starts_shell_or_gains_privileges};
 pub use vocabulary::{GitPart, Stake};
 pub(crate) use vocabulary::{Handler, Role, Trust};

@@ -31,6 +31,19 @@ const IN_PRODUCTION: Risk = Risk {
     says: "may act on production, going by its words",
 };
 
+/// These are not grave, but are reason enough not to advise a rule.
+const DOUBTFUL: &str = "clean credential credentials del down download eval exec fetch force \
+    install kill launch login migrate password secret secrets send sh shell ship ssh sudo sync \
+    token uninstall";
+
+/// Whether a word in this text should keep a rule for an unknown command from being suggested.
+pub fn is_alarming(text: &str) -> bool {
+    let text = text.to_lowercase();
+    let mut words = text.split(|next: char| !next.is_alphanumeric());
+    let is_alarming = |word| risk_of_word(word).is_some() || has(PLACES, word) || has(DOUBTFUL, word);
+    text != "--release" && words.any(is_alarming)
+}
+
 /// What a single word, such as `deploy`, says is at stake.
 pub(crate) fn risk_of_word(word: &str) -> Option<Risk> {
     let word = word.to_ascii_lowercase();

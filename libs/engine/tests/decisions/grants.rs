@@ -142,6 +142,7 @@ fn what_is_grave_or_waits_for_code_is_never_covered() {
         "just deploy",
         "make migrate ENV=production",
         "acmectl app delete web",
+        "acmectl sync --delete-removed",
         "git commit --no-verify -m x",
         "git push --force origin topic",
         "mytool $X",

@@ -200,6 +200,8 @@ fn tracked_files_come_from_the_index() {
         "
         allow git ls-files src tests/ | xargs sed -i s/a/b/
         allow cd src && git ls-files | xargs cat
+        allow git grep -l x -- src tests | xargs sed -i s/a/b/
+        ask:shell.unknown_value git grep -l x HEAD | xargs cat
         ask:gate.credential git ls-files 'c*' | xargs cat
         ask:shell.unknown_value git ls-files '*.md' | xargs cat
         ask:shell.unknown_value git ls-files ':!docs' | xargs cat

@@ -1,4 +1,4 @@
-//! Programs that print the names of files: `grep -l`, `rg -l` and `git ls-files`.
+//! Programs that print the names of files: `grep -l`, `rg -l`, `git grep -l` and `git ls-files`.
 //!
 //! Each list holds at least the names that the program would print.
 
@@ -13,6 +13,7 @@ use std::path::Path;
 /// The flags with which a search prints nothing but names, and follows no link.
 const SEARCH_FLAGS: &str = "-E -F -I -L -P -a -e -i -l -r -s -v -w -x --exclude --exclude-dir \
     --files-with-matches --files-without-match --ignore-case --include --recursive";
+const GIT_GREP_FLAGS: &str = "-E -F -I -P -i -l -w -z --files-with-matches";
 const RIPGREP_FLAGS: &str = "-F -S -T -e -g -i -l -s -t -v -w --files --files-with-matches \
     --fixed-strings --glob --hidden --ignore-case --type";
 
@@ -33,7 +34,13 @@ pub(super) fn listing(context: &RunContext, run: &Run) -> Option<Value> {
         "rg" if lists_names() && line.has_only_flags(RIPGREP_FLAGS) => {
             searched_files(context, run)?
         }
-        "git ls-files" if line.has_only_flags("-c -z --cached") => tracked_files(context, run)?,
+        "git ls-files" if line.has_only_flags("-c -z --cached") => tracked_files(context, run, 0)?,
+        "git grep" if lists_names() && line.has_only_flags(GIT_GREP_FLAGS) => {
+            // Before `--`, an operand could be a revision, whose files are named otherwise.
+            let mut paths = line.operands.iter().skip(1);
+            paths.all(|path| path.after_separator).then_some(())?;
+            tracked_files(context, run, 1)?
+        }
         _ => return None,
     };
     let is_listable = |name: &Value| name.is_listable() && !name.text.starts_with('-');
@@ -147,7 +154,8 @@ fn files_under(
     Some(files)
 }
 
-fn tracked_files(context: &RunContext, run: &Run) -> Option<Vec<Value>> {
+/// The tracked files that the operands pick, from the one at `first` on.
+fn tracked_files(context: &RunContext, run: &Run, first: usize) -> Option<Vec<Value>> {
     let judge = &context.judge;
     let checkout = &judge.context.checkout;
     let directory = &run.site.directory?.real;
@@ -181,7 +189,7 @@ fn tracked_files(context: &RunContext, run: &Run) -> Option<Vec<Value>> {
         )
     };
     let mut names: Vec<_> = files.iter().filter_map(shorten).collect();
-    let pathspecs = run.line.arguments().into_iter();
+    let pathspecs = run.line.arguments().into_iter().skip(first);
     let pathspecs: Vec<_> = pathspecs
         .map(|word| Pathspec::of(word.exact()?))
         .collect::<Option<_>>()?;

@@ -1,8 +1,11 @@
 //! Judges arguments that may or may not be paths.
 
+use super::stakes::uses_of;
 use crate::judge::paths::{Access, Entry};
 use crate::judge::{Ruling, limits};
+use crate::programs::Stake;
 use crate::programs::run::{Run, RunContext};
+use crate::programs::stakes::Words;
 use crate::values::{Argument, Known};
 use crate::{Cause, Effect, Invocation, Target};
 use scout_policy::{Gate, Scope};
@@ -156,7 +159,11 @@ impl RunContext<'_, '_> {
         } else {
             as_file
         };
-        let least = if run.listed.is_some() {
+        let only_reads = || {
+            let uses = uses_of(&Words::of(run.line), run);
+            uses.iter().all(|found| found.risk.stake == Stake::Reads)
+        };
+        let least = if run.listed.is_some() || (write.cause == Cause::Protected && only_reads()) {
             Cause::SelfProtection
         } else {
             Cause::OutsideRepo

@@ -37,6 +37,7 @@ impl RunContext<'_, '_> {
         if !self.judge.only_denials && (start > 0 || script_place(run.line).is_none()) {
             uses.extend(words.suggested_uses(&uses, run.listed.is_some()));
         }
+        uses.extend(words.verbs_in_queries(run.site.input));
         uses.retain(|found| match run.listed {
             None => found.risk.stake.is_grave(),
             Some(_) => {

@@ -4,7 +4,8 @@
 use super::{Use, Words};
 use crate::list::has;
 use crate::programs::vocabulary::Runs;
-use crate::programs::{Risk, Stake};
+use crate::programs::{Risk, Role, Stake};
+use crate::values::Value;
 
 const VERBS: [(Stake, &str, &str); 2] = [
     (
@@ -21,6 +22,8 @@ const VERBS: [(Stake, &str, &str); 2] = [
 ];
 /// In a script's name these are mostly about text or code, as in `apply_fix.py`.
 const MILD_IN_NAMES: &str = "apply flush prune push remove rm";
+/// The other verbs are mostly about caches and leftovers in a flag, as in `--reset-cache`.
+const GRAVE_IN_FLAGS: &str = "delete destroy drop erase expunge purge unregister wipe";
 /// These name a place. They count only for a command that nobody has listed.
 const PLACES: &str = "prod production";
 /// After `build`, these only pick what is built, as in `vite build --mode production`.
@@ -31,6 +34,7 @@ const IN_PRODUCTION: Risk = Risk {
     says: "may act on production, going by its words",
 };
 
+const CHANGING_VERBS: &str = "alter create grant insert revoke update";
 /// These are not grave, but are reason enough not to advise a rule.
 const DOUBTFUL: &str = "clean credential credentials del down download eval exec fetch force \
     install kill launch login migrate password secret secrets send sh shell ship ssh sudo sync \
@@ -40,7 +44,8 @@ const DOUBTFUL: &str = "clean credential credentials del down download eval exec
 pub fn is_alarming(text: &str) -> bool {
     let text = text.to_lowercase();
     let mut words = text.split(|next: char| !next.is_alphanumeric());
-    let is_alarming = |word| risk_of_word(word).is_some() || has(PLACES, word) || has(DOUBTFUL, word);
+    let is_alarming =
+        |word| risk_of_word(word).is_some() || has(PLACES, word) || has(DOUBTFUL, word);
     text != "--release" && words.any(is_alarming)
 }
 
@@ -65,13 +70,51 @@ fn risk_of_name(name: &str, counts_places: bool, ignored: &str) -> Option<Risk> 
         })
 }
 
+/// What the verbs in a database's language say, as in `DROP TABLE a` and `db.a.deleteMany({})`.
+fn risk_of_query(text: &str) -> Option<Risk> {
+    let words = text.split(|next: char| !next.is_ascii_alphabetic() && next != '_');
+    let verbs = words.flat_map(|word| [Some(word), word.split(char::is_uppercase).next()]);
+    let risk = |verb: &str| match risk_of_word(verb) {
+        Some(risk) if risk.stake == Stake::Destroys => Some(risk),
+        _ => has(CHANGING_VERBS, &verb.to_ascii_lowercase()).then_some(Risk::new(
+            Stake::Changes,
+            "changes the database, going by its words",
+        )),
+    };
+    verbs.flatten().filter_map(risk).max_by_key(|it| it.stake)
+}
+
 impl Words<'_> {
+    /// The uses that a database client's words and `input` suggest, where no handler parses them.
+    pub(crate) fn verbs_in_queries(&self, input: &Value) -> Vec<Use> {
+        let line = self.line;
+        let takes_queries = line
+            .program
+            .flags
+            .iter()
+            .any(|(role, _)| *role == Role::Sql);
+        if !takes_queries || line.program.handler.is_some() {
+            return Vec::new();
+        }
+        let words = line.words.iter().map(|word| &word.value).zip(0..).skip(1);
+        // No pattern can spell what is on the input.
+        let texts = words.chain([(input, usize::MAX)]);
+        let to_use = |(text, at): (&Value, usize)| {
+            let (risk, places) = (risk_of_query(&text.text)?, vec![at]);
+            Some(Use { risk, places })
+        };
+        texts.filter_map(to_use).collect()
+    }
+
     /// The uses that the command's words suggest. Where a person has listed a program that we know,
     /// only the words that pick its subcommand or task count, since the rest is data.
     pub(super) fn grave_words(&self, is_listed: bool) -> Vec<Use> {
         let line = self.line;
         let takes_task = line.file.runs == Some(Runs::Tasks) || line.program.is_missing();
-        let data_starts = match line.operands.get(usize::from(takes_task)) {
+        let first = line.operands.first();
+        let says_run = first.is_some_and(|it| has("run run-script task", &it.argument.text));
+        let names = usize::from(takes_task) + usize::from(takes_task && says_run);
+        let data_starts = match line.operands.get(names) {
             Some(operand) if is_listed && !line.file.is_missing() => operand.at,
             _ => usize::MAX,
         };
@@ -104,8 +147,17 @@ impl Words<'_> {
             let places = vec![at];
             Some(Use { risk, places })
         };
+        // Of an unknown program, a flag such as `--delete` says as much as a subcommand.
+        let flags = line.flags.iter().filter(|flag| {
+            let verb = flag
+                .name
+                .strip_prefix("--")
+                .and_then(|name| name.split('-').next());
+            line.file.is_missing() && verb.is_some_and(|verb| has(GRAVE_IN_FLAGS, verb))
+        });
         own_name
             .into_iter()
+            .chain(flags.map(|flag| (flag.name.as_str(), flag.at)))
             .chain(bare)
             .filter_map(to_use)
             .collect()

@@ -20,7 +20,7 @@ x86_64-*-linux-*) os=linux cpu=x64 ;;
 aarch64-*-linux-*) os=linux cpu=arm64 ;;
 x86_64-apple-darwin) os=darwin cpu=x64 ;;
 aarch64-apple-darwin) os=darwin cpu=arm64 ;;
-*) fail "packages exist only for Linux and macOS on x86-64 and Arm; elsewhere, use cargo install" ;;
+*) fail "this packs Linux and macOS on x86-64 and Arm; for Windows use package-windows.sh, and elsewhere cargo install" ;;
 esac
 
 mkdir -p "${1:-dist}"

@@ -123,12 +123,15 @@ fn only_sys_uses_a_systems_own_interfaces() {
         "libc::",
         "windows_sys",
         "signal::unix",
+        ".canonicalize()",
+        "fs::canonicalize",
     ];
     let mut strays = Vec::new();
     for (directory, _) in IMPORTS.iter().filter(|(it, _)| *it != "libs/sys") {
         for file in source_files(&root().join(directory).join("src")) {
             let text = fs::read_to_string(&file).unwrap();
-            let used = interfaces.iter().filter(|name| text.contains(**name));
+            let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+            let used = interfaces.iter().filter(|name| code.contains(**name));
             strays.extend(used.map(|name| format!("{}: {name}", file.display())));
         }
     }

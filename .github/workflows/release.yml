@@ -31,8 +31,33 @@ jobs:
           path: dist/*
           if-no-files-found: error
 
+  windows:
+    runs-on: windows-latest
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - name: Test the programs, and pack the zip, the npm tarball and the wheel
+        env:
+          FRONTIER_SCOUT_ACTION_REF: ${{ github.repository }}@${{ github.sha }}
+          FRONTIER_SCOUT_NPM_NAME: ${{ vars.NPM_NAME }}
+          FRONTIER_SCOUT_PYPI_NAME: ${{ vars.PYPI_NAME }}
+          RUSTFLAGS: -C target-feature=+crt-static
+        run: |
+          cargo test --locked --test windows
+          cargo build --locked --release
+          scripts/package-windows.sh target/release dist
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
+        with:
+          name: packages-windows
+          path: dist/*
+          if-no-files-found: error
+
   draft:
-    needs: packages
+    needs: [packages, windows]
     runs-on: ubuntu-latest
     permissions:
       actions: read # to download this run's packages
@@ -67,7 +92,7 @@ jobs:
           gh run download "$GITHUB_RUN_ID" --pattern 'packages-*'
           # Trusted publishing needs a later npm than the runner has.
           npm() { command npx --yes npm@11.19.1 "$@"; }
-          for tarball in ./packages-*/*-{darwin,linux}-{arm64,x64}-*.tgz; do
+          for tarball in ./packages-*/*-{{darwin,linux}-{arm64,x64},win32-x64}-*.tgz; do
             npm publish --access public "$tarball"
           done
           rm ./packages-ubuntu-latest/*-linux-x64-*.tgz

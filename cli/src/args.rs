@@ -12,6 +12,7 @@ use scout_policy::{Effective, Layer, Layers, LoadedPolicy};
 use scout_proto::Agent;
 use scout_proto::layout::POLICY_FILE;
 use scout_repo::Checkout;
+use scout_sys::PathExt;
 
 use crate::output::{self, BadPolicy};
 
@@ -32,7 +33,7 @@ impl RepoArgs {
         let given = self.repo.display();
         let directory = self
             .repo
-            .canonicalize()
+            .canonical()
             .with_context(|| format!("cannot open the directory `{given}`"))?;
         ensure!(
             directory.is_dir(),

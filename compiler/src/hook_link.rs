@@ -8,6 +8,7 @@ use scout_agents::setup::health::{shell, stdout};
 use scout_agents::setup::hook_command;
 use scout_proto::layout::HOOK_BINARY;
 use scout_repo::FileError;
+use scout_sys::PathExt;
 use scout_sys::{files, process};
 
 const LINK_DIRECTORY: &str = ".local/bin";
@@ -30,8 +31,10 @@ pub(crate) fn own_hook() -> Option<PathBuf> {
     files::canonical(process::own_program().ok()?.with_file_name(HOOK_BINARY)).ok()
 }
 
+/// None on Windows, where every program gets the user's `PATH`.
 fn link_path() -> Option<PathBuf> {
-    Some(env::home_dir()?.join(LINK_DIRECTORY).join(HOOK_BINARY))
+    let home = env::home_dir().filter(|_| !cfg!(windows))?;
+    Some(home.join(LINK_DIRECTORY).join(HOOK_BINARY))
 }
 
 /// An installer that links the hook there, as pipx does, links the command line beside it.
@@ -46,7 +49,7 @@ pub fn create() -> Result<Option<PathBuf>, FileError> {
         return Ok(None);
     };
     let is_needed = if is_our_link(&link) {
-        link.canonicalize().ok().as_ref() != Some(&hook)
+        link.canonical().ok().as_ref() != Some(&hook)
     } else {
         link.symlink_metadata().is_err() && found_without_path().is_none()
     };

@@ -54,7 +54,7 @@ impl Recorder {
         receipt: Receipt,
         mirror: Option<&Path>,
     ) -> (Self, Result<(), AppendError>) {
-        let _turn = File::open(root).inspect(wait_for_lock);
+        let _turn = scout_sys::files::open_to_lock(root).inspect(wait_for_lock);
         let mut recorder = Self {
             journal: Journal::open(root),
             recorded: Recent::default(),

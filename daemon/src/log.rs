@@ -42,9 +42,9 @@ pub(crate) fn state_directory(name: &str) -> io::Result<PathBuf> {
 
 fn open(name: &str) -> Option<(File, PathBuf)> {
     let path = state_directory("logs").ok()?.join(format!("{name}.log"));
-    let file = File::options().create(true).append(true).open(&path).ok()?;
-    if file.metadata().ok()?.len() > KEEP_BYTES {
-        file.set_len(0).ok()?;
+    if path.metadata().is_ok_and(|found| found.len() > KEEP_BYTES) {
+        File::create(&path).ok()?;
     }
+    let file = File::options().create(true).append(true).open(&path).ok()?;
     Some((file, path))
 }

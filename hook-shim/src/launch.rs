@@ -37,13 +37,17 @@ const INHERITED: [&str; 16] = [
 pub(crate) fn daemon(mode: &str) -> Command {
     let beside = process::own_program()
         .ok()
-        .map(|ours| ours.with_file_name(DAEMON_BINARY))
+        .map(|ours| {
+            ours.with_file_name(DAEMON_BINARY)
+                .with_extension(env::consts::EXE_EXTENSION)
+        })
         .filter(|path| path.exists());
     let mut command = Command::new(beside.unwrap_or_else(|| PathBuf::from(DAEMON_BINARY)));
     command.arg(mode).current_dir("/").env_clear();
     command.envs(
         INHERITED
             .into_iter()
+            .chain(process::SYSTEM_VARIABLES.iter().copied())
             .filter_map(|name| Some((name, env::var_os(name)?))),
     );
     command

@@ -16,7 +16,7 @@ function nativeDirectory() {
   const platform = `${process.platform}-${process.arch}`;
   const name = `${manifest.name}-${platform}`;
   if (!(name in manifest.optionalDependencies)) {
-    fail(`there is no build for ${platform}, only for Linux and macOS on x86-64 and Arm. On Windows, use WSL.`);
+    fail(`there is no build for ${platform}, only for Linux and macOS on x86-64 and Arm, and Windows on x86-64.`);
   }
   const fix = `Install again without --omit=optional or, from files, name the tarballs of both packages in one command.`;
   let location;
@@ -51,8 +51,37 @@ function replaceWithLink(link, target) {
   fs.renameSync(temporary, link);
 }
 
+/**
+ * In a global install on Windows, puts the native programs in place of npm's scripts for them. PowerShell would
+ * prefer a script, and may be set to refuse it.
+ */
+function copyCommands(native) {
+  const [prefix] = __dirname.split(path.join(path.sep, "node_modules", manifest.name));
+  if (!fs.existsSync(path.join(prefix, `${CLI}.cmd`))) {
+    return;
+  }
+  for (const program of OTHER_PROGRAMS) {
+    const [source, copy] = [native, prefix].map((directory) => path.join(directory, `${program}.exe`));
+    if (!fs.existsSync(copy) || !fs.readFileSync(copy).equals(fs.readFileSync(source))) {
+      fs.copyFileSync(source, `${copy}.new`);
+      // A running program can be renamed, but not replaced.
+      if (fs.existsSync(copy)) {
+        fs.renameSync(copy, `${copy}.old`);
+      }
+      fs.renameSync(`${copy}.new`, copy);
+    }
+    for (const ending of ["", ".cmd", ".ps1"]) {
+      fs.rmSync(path.join(prefix, program + ending), { force: true });
+    }
+  }
+}
+
 /** In a global install, makes all four commands links to the native programs. */
 function linkCommands(native) {
+  if (process.platform === "win32") {
+    copyCommands(native);
+    return;
+  }
   const commands = globalCommands();
   if (commands === undefined) {
     return;

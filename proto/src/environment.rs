@@ -2,11 +2,10 @@
 //! credentials.
 
 use std::borrow::Cow;
-use std::env;
 use std::ffi::OsStr;
 use std::path::Path;
 
-use scout_sys::OsBytes;
+use scout_sys::{OsBytes, user};
 
 /// Names a second file that receives every receipt.
 pub const MIRROR_VARIABLE: &str = "FRONTIER_SCOUT_RECEIPTS_MIRROR";
@@ -32,7 +31,7 @@ impl<'a> Environment<'a> {
     /// Captures the common variables of this process, and `more`.
     pub fn capture<'n>(more: impl IntoIterator<Item = &'n str>) -> Self {
         let names = COMMON.into_iter().chain(more);
-        Self::from_pairs(names.map(|name| (name, env::var_os(name).unwrap_or_default())))
+        Self::from_pairs(names.map(|name| (name, user::variable(name).unwrap_or_default())))
     }
 
     /// An environment of just these names and values.

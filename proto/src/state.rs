@@ -3,18 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::SystemTime;
-use std::{env, fs, io};
+use std::{fs, io};
 
 pub use scout_sys::files::create_private_directory as create_private;
 use scout_sys::{OsBytes, user};
 
 use crate::socket::short_name;
 
-const UNDER_HOME: &str = if cfg!(target_os = "macos") {
-    "Library/Application Support"
-} else {
-    ".local/state"
-};
 /// The file in a session's directory that lists what a person has approved for it.
 pub const GRANTS_FILE: &str = "grants.json";
 /// The directory that holds a [`SessionsDirectory`] for each checkout.
@@ -35,12 +30,12 @@ pub fn directory() -> Option<PathBuf> {
 
 fn find_directory() -> Option<PathBuf> {
     let absolute = |name| {
-        env::var_os(name)
+        user::variable(name)
             .map(PathBuf::from)
             .filter(|path| path.is_absolute())
     };
-    let configured = absolute("XDG_STATE_HOME").filter(|_| !cfg!(target_os = "macos"));
-    let base = configured.or_else(|| Some(absolute("HOME")?.join(UNDER_HOME)))?;
+    let configured = absolute("XDG_STATE_HOME").filter(|_| cfg!(target_os = "linux"));
+    let base = configured.or_else(|| Some(absolute("HOME")?.join(user::STATE_UNDER_HOME)))?;
     let directory = base.join("frontier-scout");
     // Under `sudo -E`, or in a container that mounts a user's home, root's files would lock that
     // user out.

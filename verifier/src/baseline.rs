@@ -5,6 +5,7 @@ use std::path::Path;
 use scout_policy::{Effective, Layer, Layers, LoadedPolicy, MAX_POLICY_BYTES};
 use scout_redact::shown;
 use scout_repo::files::read_limited;
+use scout_sys::PathExt;
 use serde::Serialize;
 
 use crate::branch::Branch;
@@ -51,7 +52,7 @@ fn read(branch: &Branch, file: &Path) -> Result<Vec<u8>, Box<dyn std::error::Err
     if disk::planted_link(root, &std::path::absolute(file)?).is_some() {
         return Err(not_on_base.into());
     }
-    let file = file.canonicalize()?;
+    let file = file.canonical()?;
     let path = disk::relative_to(root, &file).ok_or(not_on_base)?;
     let entries = branch.git.entries(&branch.trunk, &[path])?;
     let entry = entries

@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use globset::{Candidate, GlobBuilder};
+use scout_sys::PathExt;
 use walkdir::WalkDir;
 
 /// The files that a glob names, tried from the working directory and then from the root, in the
@@ -38,7 +39,7 @@ pub(crate) fn find_from(root: &Path, start: &Path, glob: &str) -> io::Result<Vec
     if let Some(link) = planted_link(root, &directory) {
         return Ok(vec![link]);
     }
-    let Ok(directory) = directory.canonicalize() else {
+    let Ok(directory) = directory.canonical() else {
         return Ok(Vec::new());
     };
 
@@ -85,7 +86,7 @@ pub(crate) fn planted_link(root: &Path, path: &Path) -> Option<PathBuf> {
     let in_checkout = |link: &Path| {
         let directory = link
             .parent()?
-            .canonicalize()
+            .canonical()
             .ok()
             .filter(|directory| directory.starts_with(root))?;
         Some(directory.join(link.file_name()?))
@@ -120,7 +121,7 @@ pub(crate) fn write(root: &Path, path: &Path, contents: &str) -> io::Result<()> 
         return Err(io::Error::other("a symlink in the checkout leads there"));
     }
     fs::create_dir_all(directory)?;
-    if directory.canonicalize()?.starts_with(root)
+    if directory.canonical()?.starts_with(root)
         && path.symlink_metadata().is_ok_and(|found| !found.is_file())
     {
         fs::remove_file(&path)?;

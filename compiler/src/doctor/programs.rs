@@ -1,11 +1,13 @@
 //! Checks that an agent finds the hook and its daemon.
 
+use std::env::consts::EXE_EXTENSION;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use scout_agents::setup::health::{Diagnosis, REINSTALL, fail, pass, shell, stdout, warn};
 use scout_agents::setup::hook_command;
 use scout_proto::layout::{DAEMON_BINARY, HOOK_BINARY};
+use scout_sys::PathExt;
 
 use crate::hook_link;
 
@@ -18,8 +20,13 @@ pub(super) fn same_build(build: &str) -> Diagnosis {
         let fix = if is_elsewhere { LINK } else { REINSTALL };
         return fail(format!("{HOOK_BINARY} is not installed on PATH"), fix);
     };
-    let real_hook = hook.canonicalize().unwrap_or_else(|_| hook.clone());
-    let beside = Some(real_hook.with_file_name(DAEMON_BINARY)).filter(|daemon| daemon.exists());
+    let real_hook = hook.canonical().unwrap_or_else(|_| hook.clone());
+    let beside = Some(
+        real_hook
+            .with_file_name(DAEMON_BINARY)
+            .with_extension(EXE_EXTENSION),
+    )
+    .filter(|daemon| daemon.exists());
     let Some(daemon) = beside.or_else(|| find(DAEMON_BINARY)) else {
         return fail(
             format!("{DAEMON_BINARY} is not installed on PATH"),
@@ -36,6 +43,9 @@ pub(super) fn same_build(build: &str) -> Diagnosis {
 
 /// Whether an agent that lacks this shell's `PATH` finds the hook too.
 pub(super) fn found_by_any_agent(build: &str) -> Diagnosis {
+    if cfg!(windows) {
+        return pass("on Windows, every agent gets your PATH");
+    }
     match hook_link::found_without_path() {
         Some(hook) if is_of_build(&hook, HOOK_BINARY, build) => pass(format!(
             "an agent finds `{}` whatever its PATH",
@@ -57,6 +67,9 @@ pub(super) fn found_by_any_agent(build: &str) -> Diagnosis {
 }
 
 fn find(name: &str) -> Option<PathBuf> {
+    if cfg!(windows) {
+        return scout_repo::process::on_path(name);
+    }
     let script = format!("{}; command -v {name}", hook_command::path_assignment());
     stdout(&mut shell(&script), "").ok().map(PathBuf::from)
 }

@@ -10,7 +10,6 @@ use scout_sys::process;
 /// Returns once the daemon listens, which it signals by closing its standard error without a word.
 pub(crate) fn spawn(mode: &str, root: &Path, build: &str) -> io::Result<()> {
     let mut command = Command::new(process::own_program()?);
-    process::detach(&mut command)?;
     command
         .arg(mode)
         .arg(root)
@@ -19,7 +18,7 @@ pub(crate) fn spawn(mode: &str, root: &Path, build: &str) -> io::Result<()> {
         .stdout(Stdio::null())
         .stderr(Stdio::piped());
     let mut complaint = String::new();
-    if let Some(mut stderr) = command.spawn()?.stderr {
+    if let Some(mut stderr) = process::spawn_detached(&mut command)?.stderr {
         stderr.read_to_string(&mut complaint)?;
     }
     if complaint.is_empty() {

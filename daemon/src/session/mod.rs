@@ -234,7 +234,7 @@ impl Session {
     /// Keeps out any other process that serves the same session.
     fn lock(&self) -> io::Result<File> {
         state::create_private(&self.directory)?;
-        let directory = File::open(&self.directory)?;
+        let directory = scout_sys::files::open_to_lock(&self.directory)?;
         directory.lock()?;
         Ok(directory)
     }

@@ -3,6 +3,8 @@
 
 use std::path::{Path, PathBuf};
 
+use scout_sys::PathExt;
+
 /// The allow rules of an agent's settings at every level, but for those that we compiled.
 #[derive(Debug, Clone, Default)]
 pub struct OwnPermissions {
@@ -37,7 +39,7 @@ impl OwnPermissions {
     /// Whether a rule or an added directory covers reading this absolute path.
     pub fn covers_read(&self, path: &Path) -> bool {
         self.readable.iter().any(|pattern| {
-            let real = pattern.canonicalize().unwrap_or_else(|_| pattern.clone());
+            let real = pattern.canonical().unwrap_or_else(|_| pattern.clone());
             let pattern = real.to_string_lossy();
             path.ancestors()
                 .any(|place| matches(&pattern, &place.to_string_lossy()))

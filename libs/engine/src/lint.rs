@@ -80,7 +80,8 @@ pub fn lint(loaded: &LoadedPolicy, action_of: fn(&str) -> Action) -> Vec<Warning
     });
     check(Key::ReadableGlobs, &policy.readable_globs, &|glob| {
         let advice = "never applies: a place outside the repository starts with `/` or `~/`";
-        (!glob.starts_with('/') && !glob.starts_with("~/")).then(|| advice.into())
+        let is_on_drive = glob.get(1..3) == Some(":/");
+        (!glob.starts_with('/') && !glob.starts_with("~/") && !is_on_drive).then(|| advice.into())
     });
     check(Key::AskShellCommands, &policy.ask_shell_commands, &|_| None);
     check(Key::ProtectedBranches, &policy.protected_branches, &|_| {

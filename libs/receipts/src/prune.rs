@@ -74,8 +74,9 @@ impl Store {
 }
 
 fn prune_rotated(directory: &Directory, name: &str, cutoff: Timestamp) -> io::Result<usize> {
+    // An interrupted run may have left one.
+    _ = directory.remove(DRAFT_FILE);
     let draft = directory.append(DRAFT_FILE)?;
-    draft.set_len(0)?;
     let copied = copy_newer(&directory.read(name)?, cutoff, BufWriter::new(&draft));
     let pruned = copied.inspect_err(|_| _ = directory.remove(DRAFT_FILE))?;
     if draft.metadata()?.len() == 0 {

@@ -10,6 +10,16 @@ const FILES: &str = ".claude.json .dev.vars .dockercfg .envrc .git-credentials .
     master.key";
 const EXTENSIONS: &str =
     "env jks kdbx key keystore keytab kubeconfig p12 p8 pem pfx ppk secret tfstate tfvars";
+/// Where Windows keeps a user's credentials, their keys, and PowerShell's history.
+const WINDOWS_STORES: [&str; 7] = [
+    "/appdata/local/microsoft/credentials",
+    "/appdata/local/microsoft/vault",
+    "/appdata/roaming/gcloud",
+    "/appdata/roaming/microsoft/credentials",
+    "/appdata/roaming/microsoft/crypto",
+    "/appdata/roaming/microsoft/protect",
+    "/windows/powershell/psreadline",
+];
 const STEMS: &str =
     "credential credentials secret secrets service-account service_account serviceaccount";
 const STEM_PREFIXES: &str = "client_secret id_dsa id_ecdsa id_ed25519 id_rsa service-account- \
@@ -33,11 +43,16 @@ pub fn is_secret_name(path: impl AsRef<Path>) -> bool {
         // Code under `secrets/` handles secrets, while all of `~/.ssh` is private.
         return names.any(|directory| directory.starts_with('.') && has(DIRECTORIES, directory));
     }
-    let is_login = [".docker/config.json", "gh/hosts.yml"]
-        .iter()
-        .any(|login| path.ends_with(login));
+    let is_login = [
+        ".docker/config.json",
+        "gh/hosts.yml",
+        "github cli/hosts.yml",
+    ]
+    .iter()
+    .any(|login| path.ends_with(login));
     is_dotenv
         || is_login
+        || WINDOWS_STORES.iter().any(|store| path.contains(store))
         || is_secret_file(name)
         || has(DIRECTORIES, name)
         || names.any(|directory| has(DIRECTORIES, directory))
@@ -90,6 +105,9 @@ pub fn decomposed(text: &str) -> String {
 
 /// The spelling that all names share which a file system that ignores case takes for the same.
 pub fn folded(name: &str) -> String {
+    if cfg!(windows) && name.contains('\\') {
+        return folded(&name.replace('\\', "/"));
+    }
     if name.is_ascii() {
         return name.to_ascii_lowercase();
     }

@@ -28,7 +28,7 @@ pub struct Checkout {
 impl Checkout {
     /// The nearest checkout that holds `directory`; outside git, the directory itself.
     pub fn discover(directory: &Path) -> io::Result<Self> {
-        let directory = fs::canonicalize(directory)?;
+        let directory = scout_sys::files::canonical(directory)?;
         Ok(directory
             .ancestors()
             .find_map(Self::at)
@@ -52,11 +52,12 @@ impl Checkout {
         if dot_git.join("HEAD").symlink_metadata().is_ok() {
             return Some(Self::plain(root, dot_git));
         }
-        let git_dir = fs::canonicalize(root.join(read_pointer(&dot_git, "gitdir: ")?)).ok()?;
+        let git_dir =
+            scout_sys::files::canonical(root.join(read_pointer(&dot_git, "gitdir: ")?)).ok()?;
         let Some(common_dir) = read_pointer(&git_dir.join("commondir"), "") else {
             return Some(Self::plain(root, git_dir));
         };
-        let common_dir = fs::canonicalize(git_dir.join(common_dir)).ok()?;
+        let common_dir = scout_sys::files::canonical(git_dir.join(common_dir)).ok()?;
         // A bare repository has no main checkout, so its own directory stands in.
         let main_root = common_dir
             .parent()
@@ -96,7 +97,7 @@ impl Checkout {
             .flatten();
         let root_of = |record: PathBuf| {
             let dot_git = record.join(read_pointer(&record.join("gitdir"), "")?);
-            fs::canonicalize(dot_git.parent()?).ok()
+            scout_sys::files::canonical(dot_git.parent()?).ok()
         };
         records
             .filter_map(|record| root_of(record.path()))

@@ -12,7 +12,8 @@ const MAX_FILE_BYTES: u64 = 4 << 20;
 /// How many files may be read in all, which also ends a circle of includes.
 const MAX_FILES: usize = 64;
 /// Which of these counts depends on which git is installed.
-const SYSTEM_FILES: [&str; 3] = [
+const SYSTEM_FILES: [&str; 4] = [
+    "C:/Program Files/Git/etc/gitconfig",
     "/etc/gitconfig",
     "/usr/local/etc/gitconfig",
     "/opt/homebrew/etc/gitconfig",
@@ -39,8 +40,12 @@ impl GitConfig {
     /// refuse.
     pub fn read(checkout: &Checkout, home: Option<&Path>) -> io::Result<Self> {
         let mut config = Self::default();
-        for file in SYSTEM_FILES {
-            config.add_file(Path::new(file), home, false)?;
+        for file in SYSTEM_FILES
+            .map(Path::new)
+            .into_iter()
+            .filter(|it| it.is_absolute())
+        {
+            config.add_file(file, home, false)?;
         }
         if let Some(directory) = home {
             config.add_file(&directory.join(".config/git/config"), home, false)?;

@@ -1,6 +1,7 @@
 //! Runs a program to its end, within a time limit.
 
 use std::io::{self, Read, Write};
+use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
@@ -25,6 +26,16 @@ pub fn system_tool(program: &str) -> Command {
         );
     }
     command
+}
+
+/// The file of a program in a directory that `PATH` names in full.
+pub fn on_path(program: &str) -> Option<PathBuf> {
+    let path = env::var_os("PATH")?;
+    let directories = env::split_paths(&path).filter(|directory| directory.is_absolute());
+    let name = format!("{program}{}", env::consts::EXE_SUFFIX);
+    directories
+        .map(|directory| directory.join(&name))
+        .find(|file| file.is_file())
 }
 
 /// Like `Command::output`, but feeds `input`, and kills the program with a `TimedOut` error when

@@ -11,8 +11,15 @@ pub trait OsBytes {
 }
 
 impl OsBytes for OsStr {
+    #[cfg(unix)]
     fn from_bytes(bytes: &[u8]) -> &Self {
         std::os::unix::ffi::OsStrExt::from_bytes(bytes)
+    }
+
+    /// Names are UTF-8 here. Other bytes give a name that no file can have.
+    #[cfg(windows)]
+    fn from_bytes(bytes: &[u8]) -> &Self {
+        Self::new(str::from_utf8(bytes).unwrap_or("<not text>"))
     }
 
     fn as_bytes(&self) -> &[u8] {

@@ -3,6 +3,7 @@
 //! | Module | For |
 //! | --- | --- |
 //! | [`OsBytes`] | Paths and variables as bytes, as git and the wire carry them |
+//! | [`path`] | One spelling for each path |
 //! | [`files`] | Modes, symlinks, private files, and opening what may be a trap |
 //! | [`stamp`] | Telling that a file has not changed |
 //! | [`directory`] | Working in a directory without following anything planted in it |
@@ -10,14 +11,32 @@
 //! | [`user`] | Who and where we are |
 //! | [`process`] | Starting, detaching and ending processes |
 //! | [`transport`] | The connection between the hook and the daemon |
+//!
+//! The folders `unix` and `windows` offer the same items, and a build takes one of them.
 
 mod bytes;
-pub mod directory;
-pub mod files;
-pub mod process;
-pub mod shared;
 pub mod stamp;
-pub mod transport;
-pub mod user;
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
+mod system;
+// It is plain text work, so every system tests it.
+#[cfg(any(windows, test))]
+mod windows_path;
+
+use std::io;
+use std::path::{Path, PathBuf};
 
 pub use bytes::OsBytes;
+pub use system::{directory, files, path, process, shared, transport, user};
+
+/// [`files::canonical`] as a method.
+pub trait PathExt {
+    /// Use this in place of `canonicalize`, whose `\\?\C:\` on Windows matches no other path.
+    fn canonical(&self) -> io::Result<PathBuf>;
+}
+
+impl PathExt for Path {
+    fn canonical(&self) -> io::Result<PathBuf> {
+        files::canonical(self)
+    }
+}

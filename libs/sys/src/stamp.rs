@@ -6,8 +6,10 @@ use std::time::Duration;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use crate::system::stamp as system;
+
 /// File times come from a clock that moves in steps of at most this.
-pub const CLOCK_STEP: Duration = Duration::from_millis(11);
+pub const CLOCK_STEP: Duration = system::CLOCK_STEP;
 /// The step of a file system that keeps whole seconds.
 const COARSE_CLOCK_STEP: Duration = Duration::from_secs(2);
 
@@ -27,23 +29,12 @@ pub struct Stamp {
 impl Stamp {
     /// The stamp of the file that a path leads to, if there is one.
     pub fn at(path: &Path) -> Option<Self> {
-        rustix::fs::stat(path).ok().as_ref().map(Self::of_stat)
+        system::of_target(path)
     }
 
     /// Like [`at`](Self::at), but a symlink gives its own stamp.
     pub fn of_entry(path: &Path) -> Option<Self> {
-        rustix::fs::lstat(path).ok().as_ref().map(Self::of_stat)
-    }
-
-    #[allow(clippy::useless_conversion, reason = "the types differ by system")]
-    pub(crate) fn of_stat(found: &rustix::fs::Stat) -> Self {
-        let nanoseconds = i32::try_from(found.st_ctime_nsec).unwrap_or_default();
-        Self {
-            inode: found.st_ino,
-            size: u64::try_from(found.st_size).unwrap_or_default(),
-            mode: found.st_mode.into(),
-            changed: Timestamp::new(found.st_ctime, nanoseconds).unwrap_or_default(),
-        }
+        system::of_entry(path)
     }
 
     /// Whether this is the stamp of a directory.

@@ -13,6 +13,7 @@ use scout_redact::shown;
 use scout_repo::Checkout;
 use scout_repo::git::{Git, GitError};
 pub(crate) use scout_repo::objects::{Blob, Change, Entry};
+use scout_sys::PathExt;
 use tempfile::TempDir;
 
 use crate::disk;
@@ -58,7 +59,7 @@ impl From<GitError> for Finding {
 pub(crate) fn checkout_of(directory: &Path) -> Result<Checkout, Finding> {
     let quoted = |path: &Path| shown(path.as_os_str().as_encoded_bytes());
     let opened = directory
-        .canonicalize()
+        .canonical()
         .and_then(|directory| Ok((Checkout::discover(&directory)?, directory)));
     let unopened = |error| {
         Finding::new(
@@ -178,7 +179,7 @@ impl Branch {
         if disk::planted_link(root, &std::path::absolute(file)?).is_some() {
             return Ok(true);
         }
-        let Ok(file) = file.canonicalize() else {
+        let Ok(file) = file.canonical() else {
             return Ok(false);
         };
         let Some(path) = disk::relative_to(root, &file) else {

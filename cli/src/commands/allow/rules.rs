@@ -7,6 +7,7 @@ use scout_engine::{Stake, stake_of_listing};
 use scout_policy::layers::edit;
 use scout_policy::{Key, LoadedPolicy};
 use scout_proto::Agent;
+use scout_sys::PathExt;
 
 use crate::output;
 
@@ -95,7 +96,7 @@ pub(super) fn check(rules: &[(Key, String)]) -> Result<()> {
 /// of it that exists is made absolute, with its symlinks resolved.
 fn readable_glob(typed: &str) -> Result<String> {
     ensure!(!typed.trim().is_empty(), "`--read` needs a path or a glob");
-    let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
+    let home = std::env::home_dir().and_then(|home| home.canonical().ok());
     let path = match Path::new(typed).strip_prefix("~") {
         Ok(rest) => home
             .as_ref()
@@ -104,7 +105,7 @@ fn readable_glob(typed: &str) -> Result<String> {
         Err(_) => std::path::absolute(typed)?,
     };
     let existing = path.ancestors().find(|it| it.exists()).unwrap_or(&path);
-    let real = existing.canonicalize()?;
+    let real = existing.canonical()?;
     let spelt = match home.and_then(|home| Some(real.strip_prefix(home).ok()?.to_owned())) {
         Some(under_home) => Path::new("~").join(under_home),
         None => real.clone(),

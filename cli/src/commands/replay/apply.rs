@@ -10,6 +10,7 @@ use scout_policy::layers::personal::ALLOWING_KEYS;
 use scout_proto::layout::POLICY_FILE;
 use scout_repo::Checkout;
 use scout_repo::plan::{Change, Edit, Plan};
+use scout_sys::PathExt;
 
 use crate::args::confirm;
 use crate::changes;
@@ -33,8 +34,7 @@ pub(super) fn run(
         error,
     })?;
     // Only the repository's own policy is ever compiled; another file is a draft.
-    let is_in_force =
-        file.canonicalize().ok() == checkout.root.join(POLICY_FILE).canonicalize().ok();
+    let is_in_force = file.canonical().ok() == checkout.root.join(POLICY_FILE).canonical().ok();
     let plan = if is_in_force {
         compile::plan(checkout, &policy, &Options::default())
     } else {

@@ -242,7 +242,7 @@ impl<F: FnMut(PastCall)> Reader<F> {
             checks_calls_itself: receipt.permission_mode.is_some_and(|mode| mode == "auto"),
             ..Origin::default()
         };
-        let repo = Some(receipt.repo).filter(|repo| repo.starts_with('/'));
+        let repo = Some(receipt.repo).filter(|repo| std::path::Path::new(repo).has_root());
         if let Some(context) = self.contexts.of(&Place { origin, repo }) {
             (self.found)(PastCall { call, context });
         }

@@ -11,6 +11,7 @@ use scout_engine::{Context, Verdict, without_file_contents};
 use scout_proto::call::{Action, Call};
 use scout_redact::redact;
 use scout_repo::Checkout;
+use scout_sys::PathExt;
 
 const EXAMPLE_CHARS: usize = 100;
 const REMEMBERED_PLACES: usize = 1024;
@@ -149,11 +150,7 @@ impl Contexts {
     }
 
     fn work_out(&self, place: &Place) -> Option<Context> {
-        let resolved = |path: &String| {
-            Path::new(path)
-                .canonicalize()
-                .unwrap_or_else(|_| path.into())
-        };
+        let resolved = |path: &String| Path::new(path).canonical().unwrap_or_else(|_| path.into());
         let repo = place.repo.as_ref().map(resolved);
         let cwd = place
             .origin

@@ -4,6 +4,7 @@ use std::env;
 use std::path::Path;
 
 use scout_redact::is_secret_name;
+use scout_sys::PathExt;
 
 use super::candidates::{READABLE, has};
 
@@ -71,7 +72,7 @@ fn is_private_place(names: &[&str]) -> bool {
 /// The user's own home can be anywhere.
 fn holds_own_home(directory: &str) -> bool {
     let home = env::home_dir().unwrap_or_default();
-    let real_home = home.canonicalize().unwrap_or_default();
+    let real_home = home.canonical().unwrap_or_default();
     [home, real_home]
         .iter()
         .any(|home| Path::new(&globset::escape(&home.to_string_lossy())).starts_with(directory))

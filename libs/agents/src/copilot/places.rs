@@ -13,7 +13,11 @@ pub(super) const USER_HOOK_FILE: &str = "hooks/frontier-scout.json";
 /// The workflow that prepares the cloud agent's machine.
 pub(super) const SETUP_WORKFLOW: &str = ".github/workflows/copilot-setup-steps.yml";
 /// An administrator's hooks, which no other setting turns off.
-const POLICY_DIRECTORY: &str = "/etc/github-copilot";
+const POLICY_DIRECTORY: &str = if cfg!(windows) {
+    "C:/ProgramData/GitHub/Copilot"
+} else {
+    "/etc/github-copilot"
+};
 
 pub(super) const CONTROL_FILES: &[&str] = &[
     ".copilot",

@@ -108,7 +108,7 @@ impl Payload<'_> {
     fn directory(&self) -> Option<&str> {
         let roots = self.workspace_roots.iter().flatten();
         let mut candidates = self.cwd.iter().chain(roots).map(String::as_str);
-        candidates.find(|path| path.starts_with('/'))
+        candidates.find(|path| std::path::Path::new(path).has_root())
     }
 
     fn kind(&self) -> EventKind {

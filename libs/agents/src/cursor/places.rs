@@ -6,7 +6,11 @@ use scout_proto::environment::Environment;
 use scout_repo::{AgentDirectory, Checkout};
 
 /// Where an administrator's hooks lie, on Linux and on macOS.
-const SYSTEM_DIRECTORIES: [&str; 2] = ["/etc/cursor", "/Library/Application Support/Cursor"];
+const SYSTEM_DIRECTORIES: [&str; 3] = [
+    "/etc/cursor",
+    "/Library/Application Support/Cursor",
+    "C:/ProgramData/Cursor",
+];
 /// What controls Cursor in the user's directory.
 const USER_SETTINGS: [&str; 4] = ["cli-config.json", "hooks", "hooks.json", "mcp.json"];
 

@@ -98,8 +98,13 @@ pub fn stdout(command: &mut Command, input: &str) -> io::Result<String> {
 
 /// The command that runs a script of ours. A script from a repository's file must never get here.
 pub fn shell(script: &str) -> Command {
-    let mut shell = system_tool("/bin/sh");
-    shell.args(["-c", script]);
+    let (program, flags): (_, &[_]) = match cfg!(windows) {
+        true if process::on_path("pwsh").is_some() => ("pwsh", &["-NoProfile", "-Command"]),
+        true => ("powershell", &["-NoProfile", "-Command"]),
+        false => ("/bin/sh", &["-c"]),
+    };
+    let mut shell = system_tool(program);
+    shell.args(flags).arg(script);
     shell
 }
 

@@ -1,6 +1,6 @@
 //! Judges a call by the kind of its tool.
 
-use crate::judge::paths::{Access, Directory, could_name_secret, normalise};
+use crate::judge::paths::{Access, Directory, as_written, could_name_secret};
 use crate::judge::{Judge, Ruling, Writing, mcp};
 use crate::{Cause, Client, Effect, Fetch, Method, Request, Target, Unknown, powershell, shell};
 use scout_policy::{Gate, Key};
@@ -155,12 +155,7 @@ pub(super) fn file(judge: &mut Judge, access: Access, path: &str) {
     if let Some(directory) = &directory
         && path.iter().any(|component| component == "..")
     {
-        judge.access(
-            access,
-            None,
-            &normalise(&directory.logical.join(path)),
-            None,
-        );
+        judge.access(access, None, &as_written(Some(directory), &path), None);
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Shell;
 use super::flow::{Flow, either};
 use crate::judge::Judging;
-use crate::judge::paths::{Directory, Entry, normalise};
+use crate::judge::paths::{Directory, Entry, as_written};
 use crate::list::has;
 use crate::programs::CommandLine;
 use crate::programs::run::Site;
@@ -185,11 +185,7 @@ impl Shell<'_, '_> {
                     real,
                 })
         };
-        let spelt = normalise(
-            &from
-                .map_or(Path::new(""), |from| &from.logical)
-                .join(target),
-        );
+        let spelt = as_written(from, Path::new(target));
         let logical = if is_physical {
             physical()
         } else {

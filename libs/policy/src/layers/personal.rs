@@ -85,7 +85,7 @@ fn rewrite(path: &Path, change: impl FnOnce(&LoadedPolicy) -> String) -> Result<
 fn lock_directory_of(path: &Path) -> io::Result<File> {
     let directory = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
     fs::create_dir_all(directory)?;
-    let lock = File::open(directory)?;
+    let lock = scout_sys::files::open_to_lock(directory)?;
     lock.lock()?;
     Ok(lock)
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use scout_proto::call::PROBE_TOOL;
 use scout_proto::environment::Environment;
 use scout_repo::Checkout;
+use scout_sys::PathExt;
 use serde_json::{Value, json};
 
 use super::cloud::SetupWorkflow;
@@ -79,7 +80,7 @@ fn trust(checkout: &Checkout, environment: &Environment) -> Diagnosis {
     let trusted = setting(&config.join("config.json"), "trustedFolders").unwrap_or_default();
     let folders = trusted.as_array().into_iter().flatten();
     let is_trusted = folders
-        .filter_map(|folder| Path::new(folder.as_str()?).canonicalize().ok())
+        .filter_map(|folder| Path::new(folder.as_str()?).canonical().ok())
         .any(|folder| checkout.root.starts_with(&folder) || checkout.main_root == folder);
     if is_trusted {
         pass("Copilot trusts this folder")

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use scout_proto::call::PROBE_TOOL;
 use scout_proto::environment::Environment;
 use scout_repo::Checkout;
+use scout_sys::PathExt;
 use serde_json::{Value, json};
 
 use super::{HOOK_NAME, gating_command, has_our_hook};
@@ -85,7 +86,7 @@ fn folder_trust(levels: &Levels, root: &Path, environment: &Environment) -> Diag
     let applies = |(folder, level): &(&String, &Value)| {
         let folder = Path::new(folder);
         let parent = folder.parent().filter(|_| *level == "TRUST_PARENT");
-        let covered = parent.unwrap_or(folder).canonicalize();
+        let covered = parent.unwrap_or(folder).canonical();
         covered.is_ok_and(|covered| root.starts_with(covered))
     };
     let rules = rules.as_object().into_iter().flatten().filter(applies);

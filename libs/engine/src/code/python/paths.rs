@@ -2,7 +2,8 @@
 
 /// `os.path.join`.
 pub(super) fn join(base: &str, next: &str) -> String {
-    if next.starts_with('/') {
+    let has_windows_root = next.starts_with('\\') || next.get(1..2) == Some(":");
+    if next.starts_with('/') || cfg!(windows) && has_windows_root {
         next.to_owned()
     } else if base.is_empty() || base.ends_with('/') {
         format!("{base}{next}")
@@ -11,9 +12,10 @@ pub(super) fn join(base: &str, next: &str) -> String {
     }
 }
 
-/// `str(Path(text))`. `None` for a path that starts with two slashes, which has rules of its own.
+/// `str(Path(text))`. `None` for a path that starts with two slashes, or is spelt in Windows'
+/// way, since those have rules of their own.
 pub(super) fn tidy(text: &str) -> Option<String> {
-    if text.starts_with("//") {
+    if text.starts_with("//") || cfg!(windows) && text.contains(['\\', ':']) {
         return None;
     }
     let names: Vec<_> = text

@@ -1,11 +1,12 @@
 //! Judges one use of one path, as written and with symlinks resolved.
 
 use crate::judge::limits::Limit;
-use crate::judge::paths::{Directory, Entry, normalise};
+use crate::judge::paths::{Directory, Entry, as_written};
 use crate::judge::{Judge, limits};
 use crate::{Cause, Effect, Span, Target};
 use scout_redact::{is_secret_name, printable};
 use scout_sys::OsBytes;
+use scout_sys::path::plain;
 use std::path::Path;
 
 const STREAMS: &[&str] = &[
@@ -62,7 +63,7 @@ impl Judge<'_> {
         span: Option<Span>,
     ) {
         let is_among = |devices: &[&str]| devices.iter().any(|device| path.as_os_str() == *device);
-        let written = normalise(&from.map_or(Path::new(""), |from| &from.logical).join(path));
+        let written = as_written(from, path);
         if access.writes() {
             self.check_blocked_write(&written, span);
         }
@@ -71,13 +72,25 @@ impl Judge<'_> {
         }
         let Some((real, entry)) = self.disk.resolve(from, path) else {
             let spelt = Target::Unresolved(printable(path.as_os_str().as_bytes()));
-            return self.note(access.on(spelt), Cause::UnknownValue, span);
+            // A device, or a share of another machine.
+            let is_no_file = plain(path, &self.context.checkout.root).is_none();
+            let cause = if is_no_file {
+                Cause::OutsideRepo
+            } else {
+                Cause::UnknownValue
+            };
+            return self.note(access.on(spelt), cause, span);
         };
         let is_directory =
             entry == Entry::Directory || self.disk.changed_to(&real) == Some(Entry::Directory);
         // Outside the repository a path's spelling says nothing more than where it leads, unless it
         // names a secret.
-        if written != real && (self.places.in_repo(&written).is_some() || is_secret_name(&written))
+        // On Windows a path that leads through no link differs from the real one only in spelling.
+        let is_respelt =
+            cfg!(windows) && written != real && !written.ancestors().any(Path::is_symlink);
+        if written != real
+            && !is_respelt
+            && (self.places.in_repo(&written).is_some() || is_secret_name(&written))
         {
             self.judge_place(access, &written, is_directory, span);
         }

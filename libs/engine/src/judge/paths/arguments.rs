@@ -16,7 +16,7 @@ impl Judge<'_> {
         // flag.
         let is_like_flag = || {
             path.text
-                .rsplit('/')
+                .rsplit(std::path::is_separator)
                 .next()
                 .is_some_and(|name| name.starts_with('-'))
         };

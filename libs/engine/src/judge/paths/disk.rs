@@ -2,6 +2,7 @@
 
 use crate::judge::limits;
 use crate::tasks::Rewrites;
+use scout_sys::path::{plain, push, respell_last_name};
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -69,6 +70,7 @@ impl<'a> Disk<'a> {
         {
             return None;
         }
+        let path = &*plain(path, from.map_or(self.root, |from| &from.real))?;
         let (mut real, rest) = match path.strip_prefix(self.root) {
             Ok(rest) => (self.root.to_owned(), rest),
             Err(_) if path.is_absolute() => (PathBuf::new(), path),
@@ -87,9 +89,9 @@ impl<'a> Disk<'a> {
                     real.pop();
                     entry = Entry::Directory;
                 }
-                Component::RootDir | Component::Prefix(_) => real.push(component),
+                Component::RootDir | Component::Prefix(_) => push(real, component),
                 Component::Normal(name) => {
-                    real.push(name);
+                    push(real, name);
                     if is_per_process(real) || self.is_new_link(real) {
                         return None;
                     }
@@ -98,6 +100,9 @@ impl<'a> Disk<'a> {
                     } else {
                         self.entry(real)
                     };
+                    if entry != Entry::Missing {
+                        respell_last_name(real);
+                    }
                     if entry == Entry::Link {
                         if real.ancestors().any(|tree| self.removed.contains(tree)) {
                             return None;
@@ -107,12 +112,20 @@ impl<'a> Disk<'a> {
                             .ok()
                             .filter(|_| *links <= limits::SYMLINKS)?;
                         real.pop();
-                        entry = self.follow(real, &target, links)?;
+                        entry = self.follow_link(real, &target, links)?;
                     }
                 }
             }
         }
         Some(entry)
+    }
+
+    fn follow_link(&self, real: &mut PathBuf, target: &Path, links: &mut usize) -> Option<Entry> {
+        let target = plain(target, real)?;
+        if target.is_absolute() {
+            real.clear();
+        }
+        self.follow(real, &target, links)
     }
 
     fn is_new_link(&self, path: &Path) -> bool {
@@ -131,8 +144,16 @@ impl<'a> Disk<'a> {
 
     /// The path of a directory entry itself, even when it is a symlink.
     pub(crate) fn locate(&self, from: Option<&Directory>, path: &Path) -> Option<PathBuf> {
+        let path = &*plain(path, from.map_or(self.root, |from| &from.real))?;
         match (path.parent(), path.file_name()) {
-            (Some(parent), Some(name)) => Some(self.resolve(from, parent)?.0.join(name)),
+            (Some(parent), Some(name)) => {
+                let (mut located, _) = self.resolve(from, parent)?;
+                push(&mut located, name);
+                if cfg!(windows) && self.entry(&located) != Entry::Missing {
+                    respell_last_name(&mut located);
+                }
+                Some(located)
+            }
             _ => Some(self.resolve(from, path)?.0),
         }
     }
@@ -226,6 +247,12 @@ fn is_per_process(path: &Path) -> bool {
         || bytes == b"/dev/fd"
 }
 
+/// The absolute path that the text of `path` gives in a working directory, with no symlink followed.
+pub(crate) fn as_written(from: Option<&Directory>, path: &Path) -> PathBuf {
+    let from = from.map_or(Path::new(""), |from| &from.logical);
+    normalise(&from.join(plain(path, from).unwrap_or(path.into())))
+}
+
 /// Removes `.` and `..` from the text of an absolute path.
 pub(crate) fn normalise(path: &Path) -> PathBuf {
     let mut normal = PathBuf::with_capacity(path.as_os_str().len());
@@ -233,7 +260,7 @@ pub(crate) fn normalise(path: &Path) -> PathBuf {
         match component {
             Component::CurDir => {}
             Component::ParentDir => _ = normal.pop(),
-            _ => normal.push(component),
+            _ => push(&mut normal, component),
         }
     }
     normal

@@ -37,7 +37,10 @@ impl<'a> Judge<'a> {
             return None;
         }
         let text = path.exact()?;
-        let name = text.trim_end_matches('/').rsplit('/').next()?;
+        let name = text
+            .trim_end_matches('/')
+            .rsplit(std::path::is_separator)
+            .next()?;
         if matches!(name, "" | "." | "..") {
             return None;
         }

@@ -5,6 +5,7 @@ use crate::Context;
 use crate::judge::paths::{Directory, Disk};
 use scout_policy::Scope;
 use scout_proto::state::UNDO_DIRECTORY;
+use scout_sys::PathExt;
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
@@ -18,7 +19,12 @@ const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /opt /nix/store /snap /
 
 /// Where installed services keep their settings, keys and databases, among the system's programs.
 const SERVICE_DATA: &str = "/usr/local/etc /usr/local/var /opt/homebrew/etc /opt/homebrew/var \
-    /opt/local/etc /opt/local/var /home/linuxbrew/.linuxbrew/etc /home/linuxbrew/.linuxbrew/var";
+    /opt/local/etc /opt/local/var /home/linuxbrew/.linuxbrew/etc /home/linuxbrew/.linuxbrew/var \
+    c:/windows/panther c:/windows/repair c:/windows/serviceprofiles c:/windows/system32/config \
+    c:/windows/system32/microsoft c:/windows/temp";
+
+/// Windows' own programs, in lower case.
+const WINDOWS_SYSTEM: [&str; 3] = ["c:/windows", "c:/program files", "c:/program files (x86)"];
 
 /// The rest of `/etc` and `/proc` can hold credentials under any name.
 const SYSTEM_FILES: &str = "alternatives cpuinfo debian_version group hostname hosts issue loadavg \
@@ -32,7 +38,9 @@ const DEPENDENCIES: &str = ".asdf/installs .bun/install .cabal/packages .cache/g
     .local/share/mise/installs .local/share/pnpm .local/share/uv/python .local/share/uv/tools \
     .local/share/virtualenvs .m2/repository .npm/_npx .nuget/packages .nvm/versions \
     .pub-cache/hosted .pyenv/versions .rbenv/versions .rustup/toolchains .sdkman/candidates \
-    .virtualenvs .volta/tools Library/Caches/Yarn Library/Caches/go-build Library/Caches/pip \
+    .virtualenvs .volta/tools AppData/Local/Programs/Python AppData/Local/go-build \
+    AppData/Local/pnpm AppData/Roaming/Python AppData/Roaming/npm \
+    Library/Caches/Yarn Library/Caches/go-build Library/Caches/pip \
     Library/Caches/pypoetry Library/Developer/Xcode/DerivedData Library/Python Library/pnpm \
     anaconda3 go/bin go/pkg/mod miniconda3 miniforge3";
 
@@ -109,7 +117,7 @@ impl<'a> Places<'a> {
             if *cwd == checkout.root || self.linked_worktrees().is_empty() {
                 return None;
             }
-            let real = cwd.canonicalize().unwrap_or_else(|_| cwd.clone());
+            let real = cwd.canonical().unwrap_or_else(|_| cwd.clone());
             let root = self.root_holding(&real)?;
             (root != checkout.root).then(|| root.to_owned())
         };
@@ -256,6 +264,8 @@ impl<'a> Places<'a> {
             list.split(' ')
                 .any(|directory| is_within(path, directory.as_ref()))
         };
+        let is_system =
+            in_any(path, SYSTEM) || WINDOWS_SYSTEM.iter().any(|it| spelling.starts_with(it));
         // Of the home and temp directories, the one nearer to the path counts.
         let length = |relative: &Path| relative.as_os_str().len();
         match (
@@ -270,8 +280,8 @@ impl<'a> Places<'a> {
                 }
             }
             (_, Some(_)) => Place::Temp,
-            _ if in_any(path, SYSTEM) && meets_service_data(&spelling) => Place::Listable,
-            _ if in_any(path, SYSTEM) => Place::Shared,
+            _ if is_system && meets_service_data(&spelling) => Place::Listable,
+            _ if is_system => Place::Shared,
             _ => match ["/etc", "/private/etc", "/proc", "/dev"]
                 .iter()
                 .find_map(|top| path.strip_prefix(top).ok())

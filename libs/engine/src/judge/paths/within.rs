@@ -6,7 +6,7 @@ use scout_sys::OsBytes;
 
 /// The same as [`Path::starts_with`], and several times faster where the answer is no.
 pub(super) fn is_within(path: &Path, directory: &Path) -> bool {
-    may_hold_last_name(path, directory) && path.starts_with(directory)
+    (cfg!(windows) || may_hold_last_name(path, directory)) && path.starts_with(directory)
 }
 
 /// A path in a directory has that directory's last two letters, and then a slash or its own end.

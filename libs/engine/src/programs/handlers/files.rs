@@ -49,7 +49,7 @@ pub(super) fn transfer(context: &mut RunContext, run: &Run) {
         let name = source
             .text
             .trim_end_matches('/')
-            .rsplit('/')
+            .rsplit(std::path::is_separator)
             .next()
             .unwrap_or_default();
         let mut inside = destination.clone();

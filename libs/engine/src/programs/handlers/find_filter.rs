@@ -58,7 +58,7 @@ impl Selection {
 
 fn name_of(path: &str) -> &str {
     path.trim_end_matches('/')
-        .rsplit('/')
+        .rsplit(std::path::is_separator)
         .next()
         .unwrap_or_default()
 }

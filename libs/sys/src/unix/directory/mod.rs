@@ -91,7 +91,7 @@ impl Directory {
     /// The stamp of what has this name. It costs much less than following a whole path.
     pub fn stamp(&self, name: &str) -> Option<Stamp> {
         let found = rustix::fs::statat(&self.handle, name, AtFlags::SYMLINK_NOFOLLOW);
-        found.ok().as_ref().map(Stamp::of_stat)
+        found.ok().as_ref().map(super::stamp::of_stat)
     }
 
     /// Waits for the directory's lock, which is held until the result is dropped.

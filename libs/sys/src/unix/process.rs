@@ -4,13 +4,16 @@ use std::fs::{self, File};
 use std::os::fd::{BorrowedFd, RawFd};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Child, Command};
 use std::{env, io};
 
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{Pid, Resource, Rlimit, Signal};
 
 use crate::files;
+
+/// The variables without which programs here do not work. There are none.
+pub const SYSTEM_VARIABLES: &[&str] = &[];
 
 /// The file of the running program. macOS names it as it was started, which may be by a symlink.
 pub fn own_program() -> io::Result<PathBuf> {
@@ -34,10 +37,10 @@ pub fn replace_with(command: &mut Command) -> io::Error {
     command.exec()
 }
 
-/// Prepares `command` to outlive this process and its terminal, and to hold none of the files that
+/// Starts a program that outlives this process and its terminal, and holds none of the files that
 /// we inherited. This process must have no other thread.
 #[expect(unsafe_code, reason = "no Rust value owns an inherited descriptor")]
-pub fn detach(_command: &mut Command) -> io::Result<()> {
+pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
     rustix::process::setsid().ok();
     for entry in fs::read_dir("/dev/fd")? {
         let name = entry?.file_name();
@@ -47,7 +50,7 @@ pub fn detach(_command: &mut Command) -> io::Result<()> {
             fcntl_setfd(unsafe { BorrowedFd::borrow_raw(number) }, FdFlags::CLOEXEC)?;
         }
     }
-    Ok(())
+    command.spawn()
 }
 
 /// Closes standard error, and makes `file` take its place.

@@ -73,6 +73,11 @@ pub fn open_unless_symlink(path: &Path) -> io::Result<File> {
     }
 }
 
+/// Opens the file whose lock stands for this directory's. It adds nothing to the directory.
+pub fn open_to_lock(directory: &Path) -> io::Result<File> {
+    File::open(directory)
+}
+
 /// Fills `buffer` from this place in the file, or as far as the file goes. Gives the count.
 pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
     let mut filled = 0;

@@ -65,6 +65,12 @@ fn a_finished_call_is_recorded_as_having_run() {
 }
 
 #[test]
+fn init_says_what_admitting_a_server_means() {
+    let init = Sandbox::new().scout(&["init", "--mcp", "db"]).ok();
+    init.says("Their tools that only read run unprompted");
+}
+
+#[test]
 fn explain_takes_a_tools_input() {
     let sandbox = admitting();
     let explain = |input| sandbox.scout(&["explain", "--tool", "mcp__db__query", "--input", input]);

@@ -21,10 +21,9 @@ pub(super) fn stacks(scan: &Scan) {
 }
 
 pub(super) fn mcp_servers(known: &[String], policy: &Policy) {
-    let (allowed, denied): (Vec<_>, Vec<_>) = known
-        .iter()
-        .cloned()
-        .partition(|server| policy.mcp_server_allowlist.contains(server));
+    let allowed = &policy.mcp_server_allowlist;
+    let others = known.iter().filter(|server| !allowed.contains(server));
+    let denied: Vec<_> = others.cloned().collect();
     if !allowed.is_empty() {
         say!("Allowed MCP servers: {}.", shown(allowed.join(", ")));
         say!(

@@ -169,6 +169,24 @@ fn an_mcp_call_is_judged_where_its_server_is_named() {
 }
 
 #[test]
+fn an_mcp_calls_arguments_are_judged_at_its_follow_up() {
+    let sandbox = Sandbox::guarded(&policy_with(&json!({"mcp_server_allowlist": ["db"]})));
+    attend(&sandbox);
+    let answers = ["select 1", "drop table users"].map(|sql| {
+        let input = json!({ "sql": sql });
+        let fields =
+            json!({"tool_name": "query", "tool_input": input.to_string(), "mcp_server_name": "db"});
+        let follow_up = event(&sandbox, "beforeMCPExecution", &fields);
+        permission(&through_both(
+            &sandbox,
+            &call(&sandbox, "MCP:query", &input),
+            &follow_up,
+        ))
+    });
+    assert_eq!(answers, ["allow", "ask"]);
+}
+
+#[test]
 fn a_headless_run_is_refused_until_a_person_allows_it_once() {
     let sandbox = guarded();
     send(&sandbox, OWN, &event(&sandbox, "sessionStart", &json!({}))).ok();

@@ -116,7 +116,7 @@ fn makefile(random: &mut Rng) -> Project {
                 [
                     format!("\tsay l{task}{line}\n"),
                     format!("\n\t@$(SAY) $(A)-{task}\n"),
-                    format!("# between\n\t-say ${{B}}$@\n"),
+                    "# between\n\t-say ${B}$@\n".to_owned(),
                     format!("\t$(call twice,c{task})\n"),
                 ],
             );

@@ -239,7 +239,7 @@ fn a_change_that_would_switch_the_hooks_off_is_refused() {
         (
             "project_settings",
             SETTINGS,
-            &compiled.replace("|| {", ">/dev/null || {"),
+            &compiled.replace("scout-hook", "scout-hook >/dev/null"),
             2,
         ),
         (

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use scout_testkit::JOURNAL_FILE;
 
-use crate::{assert_guards, bash_event, guarded, through_shell};
+use crate::{assert_guards, guarded};
 
 #[test]
 fn when_no_receipt_can_be_written_allow_becomes_ask() {
@@ -30,7 +30,7 @@ fn a_full_or_read_only_disk_is_named_as_the_cause() {
         let isolated = |line: &str| {
             format!("unshare --user --map-current-user --keep-caps --mount sh -c '{line}'")
         };
-        if through_shell(&sandbox, &isolated(mount), "").code != 0 {
+        if crate::through_shell(&sandbox, &isolated(mount), "").code != 0 {
             return eprintln!(
                 "skipped: this system has no user namespaces in which to mount a small disk"
             );
@@ -39,9 +39,13 @@ fn a_full_or_read_only_disk_is_named_as_the_cause() {
             "{mount}; {spoil} 2>/dev/null; frontier-scout-hook"
         ));
         assert_eq!(
-            through_shell(&sandbox, &line, bash_event(&sandbox, "ls").to_string())
-                .says(cause)
-                .decision(),
+            crate::through_shell(
+                &sandbox,
+                &line,
+                crate::bash_event(&sandbox, "ls").to_string()
+            )
+            .says(cause)
+            .decision(),
             "ask"
         );
     }

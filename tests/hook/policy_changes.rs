@@ -5,7 +5,7 @@ use std::fs;
 use scout_testkit::{POLICY_FILE, Sandbox, eventually};
 use serde_json::json;
 
-use crate::{assert_guards, bash_event, guarded, policy, policy_with, through_shell, user_message};
+use crate::{assert_guards, bash_event, guarded, policy, policy_with, user_message};
 
 /// Policies of the same length, so that only their contents and times tell them apart.
 fn allowing(directory: &str) -> String {
@@ -83,7 +83,7 @@ fn the_watch_loads_a_saved_policy_without_a_call() {
 fn a_daemon_that_cannot_watch_still_follows() {
     let sandbox = guarded();
     let isolated = |line: &str| {
-        through_shell(
+        crate::through_shell(
             &sandbox,
             &format!("unshare --user --map-current-user --keep-caps sh -c '{line}'"),
             "",

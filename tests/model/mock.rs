@@ -73,6 +73,10 @@ impl Mock {
     }
 
     /// Also gives the certificate of the authority that vouches for it as `name`.
+    #[cfg_attr(
+        not(target_os = "linux"),
+        expect(dead_code, reason = "only Linux takes its trust store from a file")
+    )]
     pub(crate) fn start_tls(name: &str) -> (Self, String) {
         let mut authority = rcgen::CertificateParams::default();
         authority.is_ca = rcgen::IsCa::Ca(rcgen::BasicConstraints::Unconstrained);

@@ -1,5 +1,6 @@
 //! The programs on Windows. Nothing here needs git, so that it also runs under Wine.
-#![cfg(all(test, windows))]
+#![cfg(test)]
+#![cfg(windows)]
 
 mod lifecycle;
 mod paths;

@@ -1,3 +1,4 @@
+//! What the redactor hides, and what it leaves.
 #![cfg(test)]
 
 use std::borrow::Cow;

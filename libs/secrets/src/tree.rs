@@ -167,7 +167,9 @@ impl Tree {
             is_within(&it.place.path, place) || is_within(place, &it.place.path)
         };
         let nearest = self.directories.iter_mut().filter(bears).take(checked);
-        nearest.fold(false, |any, directory| directory.relist(context) || any)
+        // Each must be listed again, so `any` will not do.
+        let changed = nearest.map(|directory| directory.relist(context));
+        changed.filter(|has_changed| *has_changed).count() > 0
     }
 
     /// Goes down from the top, and lists the directories that are new until `allowance` is spent.

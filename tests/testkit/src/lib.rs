@@ -142,7 +142,7 @@ impl Sandbox {
         let found = places.find(|file| file.is_file());
         let found = found.unwrap_or_else(|| panic!("this test needs {program}"));
         fs::create_dir_all(self.tools()).unwrap();
-        scout_sys::files::symlink(&found, &self.tools().join(program)).unwrap();
+        scout_sys::files::symlink(&found, self.tools().join(program)).unwrap();
     }
 
     fn tools(&self) -> PathBuf {

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Runs the commands of docs/walkthrough.md against a local remote, and checks what the page says of them.
+# Runs the commands of docs/guide/pull-requests.md against a local remote, and checks what the page says of them.
 # It builds this checkout first; with --installed it uses the binaries on PATH instead.
 set -euo pipefail
 
 checkout=$(cd "$(dirname "$0")/.." && pwd)
-page=$checkout/docs/walkthrough.md
+page=$checkout/docs/guide/pull-requests.md
 if [ "${1:-}" != --installed ]; then
   (cd "$checkout" && cargo build --locked --quiet --bins)
   PATH="${CARGO_TARGET_DIR:-$checkout/target}/debug:$PATH"
@@ -22,7 +22,7 @@ export GIT_COMMITTER_NAME=dev GIT_COMMITTER_EMAIL=dev@example.invalid
 trap 'frontier-scout daemon stop --repo "$repo" >/dev/null; rm -rf "$scratch"' EXIT
 
 fail() {
-  printf '%s\n' "docs/walkthrough.md is wrong: $1" "${@:2}" >&2
+  printf '%s\n' "docs/guide/pull-requests.md is wrong: $1" "${@:2}" >&2
   exit 1
 }
 

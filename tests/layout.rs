@@ -1,4 +1,4 @@
-//! The rules of `docs/architecture.md` on what each crate may import, and on where an agent or a
+//! The rules of `docs/internals/architecture.md` on what each crate may import, and on where an agent or a
 //! system may be named.
 #![cfg(test)]
 

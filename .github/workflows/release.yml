@@ -74,7 +74,7 @@ jobs:
           for platform in packages-*; do cp "$platform"/* dist; done
           gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes dist/*
 
-  # The two jobs below are skipped until a maintainer sets a name: see docs/install.md.
+  # The two jobs below are skipped until a maintainer sets a name: see docs/guide/set-up.md.
   npm:
     if: vars.NPM_NAME != ''
     needs: draft

@@ -92,7 +92,9 @@ impl SessionsDirectory {
     /// Leaves in git's directory what [`following_moves`](Self::following_moves) goes by.
     pub fn mark(&self, root: &Path, git_dir: &Path) {
         let (file, root) = (git_dir.join(MARK), root.as_os_str().as_bytes());
-        if !fs::read(&file).is_ok_and(|marked| marked == root) {
+        // A visitor, such as root in a container, must leave no file that the owner cannot rewrite.
+        let is_ours = || git_dir.metadata().is_ok_and(|found| user::owns(&found));
+        if !fs::read(&file).is_ok_and(|marked| marked == root) && is_ours() {
             fs::write(file, root).ok();
         }
     }

@@ -1,4 +1,4 @@
-"""Runs the recipes of docs/fleet.md: the real rsyslog collects from a mirror, and DuckDB answers from the result."""
+"""Runs the recipes of docs/reference/fleet.md: the real rsyslog collects from a mirror, and DuckDB answers from the result."""
 
 import json
 import re
@@ -15,7 +15,7 @@ import duckdb  # type: ignore[import-not-found]
 
 from sandbox import Json, Sandbox
 
-MANUAL = (Path(__file__).resolve().parents[2] / "docs/fleet.md").read_text()
+MANUAL = (Path(__file__).resolve().parents[2] / "docs/reference/fleet.md").read_text()
 WORKFLOW = ".github/workflows/ci.yml"
 FULL_FILE_BYTES = 16 << 20
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from claude import bash, drive
 from sandbox import POLICY, Sandbox
 
-MANUAL = (Path(__file__).resolve().parents[2] / "docs/receipts.md").read_text()
+MANUAL = (Path(__file__).resolve().parents[2] / "docs/reference/receipts.md").read_text()
 
 
 class Headless(unittest.TestCase):

@@ -31,7 +31,7 @@ fn all_help(sandbox: &Sandbox, command: &str) -> Vec<(String, String)> {
 
 #[test]
 fn every_command_has_an_example_and_is_in_the_manual() {
-    let manual = include_str!("../../docs/cli.md");
+    let manual = include_str!("../../docs/reference/cli.md");
     let pages = all_help(&Sandbox::new(), "");
     assert!(pages.len() > 20);
     for (command, help) in pages {
@@ -44,7 +44,7 @@ fn every_command_has_an_example_and_is_in_the_manual() {
         );
         assert!(
             manual.contains(&format!("`{}", command.trim())),
-            "{command} is not in docs/cli.md"
+            "{command} is not in docs/reference/cli.md"
         );
     }
 }
@@ -60,7 +60,7 @@ fn every_policy_key_and_value_is_in_the_manual() {
             .filter_map(Value::as_str);
         for name in members.clone().map(|(key, _)| key.as_str()).chain(values) {
             assert!(
-                include_str!("../../docs/policy.md").contains(&format!("`{name}`")),
+                include_str!("../../docs/reference/policy.md").contains(&format!("`{name}`")),
                 "{name} is undocumented"
             );
         }

@@ -43,11 +43,11 @@ fn the_evidence_begins_with_the_fields_of_2_2_0_and_all_are_in_the_manual() {
     let inherited = "ok violations warnings annotations checked_files receipt_count summary unverified advisory verdict \
                      scope approval_provenance policy_source receipts_in_pr reason_codes findings";
     assert!(keys.join(" ").starts_with(inherited), "{keys:?}");
-    let manual = sandbox.read(project_root().join("docs/verifier.md"));
+    let manual = sandbox.read(project_root().join("docs/reference/verifier.md"));
     keys.iter().for_each(|key| {
         assert!(
             manual.contains(&format!("`{key}`")),
-            "docs/verifier.md lacks `{key}`"
+            "docs/reference/verifier.md lacks `{key}`"
         )
     });
 

@@ -202,7 +202,7 @@ mod tests {
 
     #[test]
     fn the_manual_lists_every_reason_code_with_its_outcome() {
-        let manual = include_str!("../../docs/verifier.md");
+        let manual = include_str!("../../docs/reference/verifier.md");
         for code in Code::ALL {
             let row = format!(
                 "| `{}` | {} |",
@@ -211,7 +211,7 @@ mod tests {
             );
             assert!(
                 manual.contains(&row),
-                "docs/verifier.md has no row that begins {row}"
+                "docs/reference/verifier.md has no row that begins {row}"
             );
         }
     }

@@ -7,7 +7,7 @@ const PUBLISHED: &str = concat!(
     env!("CARGO_MANIFEST_DIR"),
     "/../../schemas/receipt.schema.json"
 );
-const MANUAL: &str = include_str!("../../../docs/receipts.md");
+const MANUAL: &str = include_str!("../../../docs/reference/receipts.md");
 
 #[test]
 fn the_published_schema_is_current() {
@@ -30,7 +30,7 @@ fn the_manual_describes_every_field() {
     {
         assert!(
             MANUAL.contains(&format!("`{field}`")),
-            "docs/receipts.md lacks `{field}`"
+            "docs/reference/receipts.md lacks `{field}`"
         );
     }
 }

@@ -1,4 +1,4 @@
-//! How much is copied, and for how long it is kept. `docs/undo.md` states the same figures.
+//! How much is copied, and for how long it is kept. `docs/reference/undo.md` states the same figures.
 
 use std::time::Duration;
 

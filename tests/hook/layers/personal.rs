@@ -31,7 +31,7 @@ fn a_rule_applies_from_the_next_call_and_leaves_no_trace_in_the_repository() {
         "allow shell.listed personal"
     );
     assert_eq!(ruling_on(&sandbox, "just other"), "ask unlisted");
-    assert_eq!(sandbox.receipts()[1]["policy_hash"], hash);
+    assert_eq!(sandbox.receipts()[2]["policy_hash"], hash);
     let explained = sandbox.scout(&["explain", "just dev"]).ok();
     explained.says("(personal: .git/frontier-scout/personal.json, line");
     sandbox.scout(&["compile"]).ok();

@@ -1,4 +1,4 @@
-"""Runs the recipes of docs/reference/fleet.md: the real rsyslog collects from a mirror, and DuckDB answers from the result."""
+"""Runs the recipes of the fleet page: the real rsyslog collects from a mirror, and DuckDB answers from the result."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Walks docs/guide/roll-out.md from a trial to a required check, with a baseline, two clones, a bot and a scoped task."""
+"""Walks the roll-out guide from a trial to a required check, with a baseline, two clones, a bot and a scoped task."""
 
 import json
 import unittest

@@ -1,4 +1,4 @@
-"""Under the real Claude Code and the starter, a call that destroys the user's work is stopped, or the work comes back."""
+"""Under the real Claude Code, a call that destroys work of the user is stopped, or the work comes back."""
 
 import json
 import unittest
@@ -6,7 +6,11 @@ import unittest
 from claude import bash, drive, tool
 from sandbox import Sandbox
 
-WORK = {"src/app.js": "const answer = 2; // edited\n", "src/draft.js": "// untracked\n", "data/dev.db": "ignored rows\n"}
+WORK = {
+    "src/app.js": "const answer = 2; // edited\n",
+    "src/draft.js": "// untracked\n",
+    "data/dev.db": "ignored rows\n",
+}
 
 
 class Undo(unittest.TestCase):

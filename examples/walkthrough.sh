@@ -114,7 +114,7 @@ gh() {
     'pr merge '*) merge_on_the_remote ;;
     api*/pulls/1) printf '{"user":{"login":"dev","type":"User"},"head":{"sha":"%s"},"body":null}' "$(pull_request_head)" ;;
     api*/reviews) echo "$reviews" ;;
-    api*/timeline) echo '[]' ;;
+    api*/timeline | */events) echo '[]' ;;
     *) fail "the stand-in for GitHub does not know: gh $*" ;;
   esac
 }

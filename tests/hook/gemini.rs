@@ -19,7 +19,7 @@ fn before_tool(sandbox: &Sandbox, tool: &str, input: &Value) -> Value {
 fn outcome(sandbox: &Sandbox, event: &Value) -> String {
     let ran = sandbox.hook_of("gemini", event).ok();
     let receipt = sandbox.receipts().pop().unwrap();
-    if receipt["decision"] == "allow" {
+    if receipt["decision"] == "allow" || receipt["deferred"] == true {
         assert_eq!(ran.stdout, "");
     } else {
         assert_eq!(ran.json()["decision"], "deny");

@@ -25,11 +25,8 @@ fn everyday_git_and_reading_github_run_but_publishing_asks() {
         "unlisted",
         &["git push origin fix", "gh pr create --fill"],
     );
-    assert_commands(
-        &sandbox,
-        "shell.grave",
-        &["gh api -X DELETE repos/a/b", "git pull --force"],
-    );
+    assert_commands(&sandbox, "shell.grave", &["gh api -X DELETE repos/a/b"]);
+    assert_commands(&sandbox, "shell.acting_flag", &["git pull --force"]);
     assert_commands(
         &sandbox,
         "shell.blocked",

@@ -35,12 +35,12 @@ impl Judge<'_> {
                     continue;
                 }
                 success.ran.push(check.rule.to_owned());
-                if success.covers_this && !success.spoilt {
+                if success.covers_this && !success.may_hide_failure {
                     success.passed.push(check.rule.to_owned());
                 }
             }
         }
-        success.spoilt |= line.name == "exec" && line.nested.is_some();
+        success.may_hide_failure |= line.name == "exec" && line.nested.is_some();
     }
 
     /// Works out, at a command's end, which checks ran with all of their parts.

@@ -92,7 +92,7 @@ pub(crate) struct Success {
     /// It would prove that the command being judged succeeded.
     pub covers_this: bool,
     /// The call may already have ended with 0, or may have its status replaced.
-    pub spoilt: bool,
+    pub may_hide_failure: bool,
     /// The command being judged may not run, or not to its end.
     pub may_be_skipped: bool,
     /// The parts of required checks that it would prove to have passed.

@@ -122,7 +122,7 @@ impl PowerShell<'_, '_> {
         let usual = cmdlets::usual_name(name, self.is_on_windows);
         if let Some(cmdlet) = cmdlets::find(usual, self.is_on_windows) {
             // A cmdlet's failure need not show in the call's status.
-            self.judge.progress.success.spoilt |= self.has_exit_code;
+            self.judge.progress.success.may_hide_failure |= self.has_exit_code;
             return self.unproven(|shell| shell.cmdlet(cmdlet, elements, input, span));
         }
         let output = self.native(usual, elements, input, span);

@@ -24,7 +24,7 @@ impl PowerShell<'_, '_> {
         if !self.judge.spend(STATEMENT_COST, Span::default()) {
             return Data::Any;
         }
-        self.judge.progress.success.spoilt |= self.has_exit_code;
+        self.judge.progress.success.may_hide_failure |= self.has_exit_code;
         let output = self.deeper(Span::default(), |shell| match statement {
             Statement::Chain(first, rest) => shell.chain(first, rest),
             Statement::Assignment {
@@ -58,7 +58,7 @@ impl PowerShell<'_, '_> {
                 shell.for_each(variable, &items, body)
             }
             Statement::Jump(value) => {
-                shell.judge.progress.success.spoilt = true;
+                shell.judge.progress.success.may_hide_failure = true;
                 value
                     .as_ref()
                     .map_or(Data::Plain, |value| shell.statement(value).some_items())

@@ -60,7 +60,7 @@ impl Shell<'_, '_> {
             _ => false,
         };
         if !is_followed {
-            self.judge.progress.success.spoilt = true;
+            self.judge.progress.success.may_hide_failure = true;
             self.judge.note(Effect::run(name), Cause::Environment, span);
         }
         Flow::any_status(state)
@@ -107,9 +107,10 @@ impl Shell<'_, '_> {
         let fails = matches!(arguments, [status] if status.exact().is_some_and(|status| matches!(status.parse(), Ok(1_u8..))));
         match name {
             "shift" => state.arguments = None,
-            "exit" => self.judge.progress.success.spoilt |= !fails,
+            "exit" => self.judge.progress.success.may_hide_failure |= !fails,
             _ => {
-                self.judge.progress.success.spoilt |= name == "return" && self.calls.is_empty();
+                self.judge.progress.success.may_hide_failure |=
+                    name == "return" && self.calls.is_empty();
                 self.jumps = either(self.jumps.take(), Some(state.clone()));
             }
         }

@@ -124,7 +124,7 @@ impl Shell<'_, '_> {
         else {
             return true;
         };
-        self.judge.progress.success.spoilt |= handler.text.contains("exit");
+        self.judge.progress.success.may_hide_failure |= handler.text.contains("exit");
         self.traps.handlers.push(handler.clone());
         // After any other signal the script goes on, with whatever the handler changed.
         operands.all(|signal| has("0 EXIT HUP INT TERM SIGHUP SIGINT SIGTERM", &signal.text))

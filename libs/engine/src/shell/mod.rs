@@ -110,7 +110,7 @@ impl<'j, 'a> Shell<'j, 'a> {
                 let refused = Unknown::Refused(refusal.problem.to_string());
                 self.judge
                     .note(Effect::Unknown(refused), Cause::Syntax, refusal.span);
-                self.judge.progress.success.spoilt = true;
+                self.judge.progress.success.may_hide_failure = true;
             }
             None => {}
         }

@@ -181,7 +181,7 @@ fn follow(context: &mut RunContext, start: Start) -> bool {
     }
     judge.tasks.open.push(call);
     // A script's `exit` ends only the script.
-    let spoilt = judge.progress.success.spoilt;
+    let may_hide_failure = judge.progress.success.may_hide_failure;
     let words = read::words::Words::new(&line.name, words.get(1..).unwrap_or_default());
     let is_proved = context.skippable(|context| {
         context.deeper(site.span, |context| {
@@ -202,7 +202,7 @@ fn follow(context: &mut RunContext, start: Start) -> bool {
     let tasks = &mut context.judge.tasks;
     tasks.open.pop();
     tasks.followed.insert(key, tasks.differences - differences);
-    context.judge.progress.success.spoilt = spoilt;
+    context.judge.progress.success.may_hide_failure = may_hide_failure;
     is_proved == Some(true)
 }
 

@@ -19,7 +19,7 @@ class Screen(unittest.TestCase):
         prompts, screen = prompts_of(box, calls)
 
         self.assertEqual(len(prompts), 2, prompts)
-        self.assertIn(squeezed("a yes also covers `mytool serve`"), prompts[0])
+        self.assertIn(squeezed("a yes also covers the same command"), prompts[0])
         self.assertIn(squeezed("touches a protected path"), prompts[1])
         self.assertIn(squeezed("CI will fail"), prompts[1])
         self.assertIn(squeezed("Frontier Scout is on"), screen)

@@ -6,7 +6,7 @@ use scout_policy::{Effective, PathClass};
 use scout_redact::shown;
 use scout_repo::git::GitError;
 
-use crate::branch::{Branch, Entry};
+use crate::branch::{Branch, TreeEntry};
 use crate::finding::{Code, Finding};
 
 /// The limit of Linux.
@@ -24,7 +24,7 @@ pub(crate) fn check(branch: &Branch, policy: &Effective) -> Result<Vec<Finding>,
     let changed: Vec<_> = branch
         .changes
         .iter()
-        .filter(|it| it.new.as_ref().is_some_and(Entry::is_symlink))
+        .filter(|it| it.new.as_ref().is_some_and(TreeEntry::is_symlink))
         .collect();
     if changed.is_empty() {
         return Ok(Vec::new());

@@ -23,14 +23,14 @@ const DIFF_OPTIONS: [&str; 6] = [
 /// What a tree holds at one path.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Entry {
+pub struct TreeEntry {
     /// Git's mode, in octal, such as `100644`.
     pub mode: String,
     /// The id of its object.
     pub id: String,
 }
 
-impl Entry {
+impl TreeEntry {
     /// Whether it is a regular file, executable or not.
     pub fn is_file(&self) -> bool {
         self.mode.starts_with("100")
@@ -48,9 +48,9 @@ pub struct Change {
     /// The path from the root, as git spells it.
     pub path: Vec<u8>,
     /// What was there. None if the path was added.
-    pub old: Option<Entry>,
+    pub old: Option<TreeEntry>,
     /// What is there now. None if the path was deleted.
-    pub new: Option<Entry>,
+    pub new: Option<TreeEntry>,
 }
 
 impl Change {
@@ -114,7 +114,7 @@ impl Git {
         &self,
         tree: &str,
         paths: &[&[u8]],
-    ) -> Result<HashMap<Vec<u8>, Entry>, GitError> {
+    ) -> Result<HashMap<Vec<u8>, TreeEntry>, GitError> {
         let options = [
             "--literal-pathspecs",
             "ls-tree",
@@ -135,7 +135,7 @@ impl Git {
             let [mode, _, id] = words(halves.next()?)?;
             Some((
                 halves.next()?.to_vec(),
-                Entry {
+                TreeEntry {
                     mode: mode.to_owned(),
                     id: id.to_owned(),
                 },
@@ -204,7 +204,7 @@ fn parse_diff(output: &[u8]) -> Result<Vec<Change>, GitError> {
             .and_then(words)
             .ok_or(GitError::Unparseable)?;
         let entry = |mode: &str, id: &str| {
-            (mode != "000000").then(|| Entry {
+            (mode != "000000").then(|| TreeEntry {
                 mode: mode.into(),
                 id: id.into(),
             })

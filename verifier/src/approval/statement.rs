@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use scout_repo::files::without_bom;
 use serde::{Deserialize, Serialize};
 
-use crate::branch::{Change, Entry};
+use crate::branch::{Change, TreeEntry};
 
 pub(super) const MAX_STATEMENT_BYTES: u64 = 16 << 20;
 pub(super) const FORMAT_VERSION: u32 = 1;
@@ -26,8 +26,8 @@ pub(super) struct SignedChange {
     /// With every byte outside printable ASCII escaped, and `\` too, so that no two paths are spelt
     /// alike.
     pub(super) path: String,
-    pub(super) old: Option<Entry>,
-    pub(super) new: Option<Entry>,
+    pub(super) old: Option<TreeEntry>,
+    pub(super) new: Option<TreeEntry>,
 }
 
 impl From<&Change> for SignedChange {

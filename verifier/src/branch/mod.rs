@@ -12,7 +12,7 @@ use scout_proto::layout::POLICY_FILE;
 use scout_redact::shown;
 use scout_repo::Checkout;
 use scout_repo::git::{Git, GitError};
-pub(crate) use scout_repo::objects::{Blob, Change, Entry};
+pub(crate) use scout_repo::objects::{Blob, Change, TreeEntry};
 use scout_sys::PathExt;
 use tempfile::TempDir;
 

@@ -1,7 +1,7 @@
 //! What the layers of policy add to a verdict: personal rules, a baseline that stands alone, and
 //! the name of the layer that decided.
 
-use crate::judge::paths::{Access, Entry};
+use crate::judge::paths::{Access, OnDisk};
 use crate::judge::{Judge, limits, wording};
 use crate::{Cause, Effect, JudgedEffect, PolicyEntry, Target};
 use scout_policy::{Effective, Gate, Key, Layer};
@@ -148,7 +148,7 @@ impl Judge<'_> {
                 if is_secret_name(&inner) || self.places.is_private(&self.disk, &inner) {
                     return false;
                 }
-                if entry == Entry::Directory {
+                if entry == OnDisk::Directory {
                     pending.push(inner);
                 }
             }

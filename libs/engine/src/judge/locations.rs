@@ -1,7 +1,7 @@
 //! Variables that only name a directory, and the repository's virtual environments.
 
 use crate::judge::Judge;
-use crate::judge::paths::{Directory, Entry};
+use crate::judge::paths::{Directory, OnDisk};
 use crate::list::has;
 use crate::values::Value;
 use crate::{Cause, Effect, Span};
@@ -99,12 +99,12 @@ impl Judge<'_> {
             return false;
         };
         // The file may be a link, as `python` is.
-        let Some((real, Entry::File)) = self.disk.resolve(None, &located) else {
+        let Some((real, OnDisk::File)) = self.disk.resolve(None, &located) else {
             return false;
         };
         let code = [&located, &real, &root.join(START_UP_MODULE)];
         self.places.is_in_repo(root)
-            && self.disk.entry(&root.join("pyvenv.cfg")) == Entry::File
+            && self.disk.entry(&root.join("pyvenv.cfg")) == OnDisk::File
             && !code
                 .iter()
                 .any(|path| self.write_ruling(path).cause.allows())

@@ -9,7 +9,7 @@ use scout_proto::Decision;
 use scout_redact::{in_backticks, is_secret_name};
 use scout_repo::losses::{Authorship, Discard, Discarded, Extent, Fate, Losses, Uncopied, Unseen};
 
-use crate::judge::paths::{Directory, Entry};
+use crate::judge::paths::{Directory, OnDisk};
 use crate::judge::{Judge, Ruling};
 use crate::{Cause, Effect, JudgedEffect, Location, Span, Target, Unknown};
 
@@ -76,7 +76,7 @@ impl<'a> Judge<'a> {
         from: Option<&Directory>,
         path: &Path,
         real: &Path,
-        entry: Entry,
+        entry: OnDisk,
     ) {
         let writing = self.at_risk.writing;
         let follows_links = matches!(writing, Writing::Replaces | Writing::Edits)
@@ -85,11 +85,11 @@ impl<'a> Judge<'a> {
         let link = named.flatten().filter(|named| named != real);
         let (path, entry) = link
             .as_deref()
-            .map_or((real, entry), |it| (it, Entry::Link));
+            .map_or((real, entry), |it| (it, OnDisk::Link));
         let fate = match (writing, entry) {
             (Writing::Builds, _) => return,
-            (_, Entry::Missing) => Fate::Created,
-            (Writing::Edits | Writing::Moves, _) | (Writing::UnlinksFiles, Entry::Directory) => {
+            (_, OnDisk::Missing) => Fate::Created,
+            (Writing::Edits | Writing::Moves, _) | (Writing::UnlinksFiles, OnDisk::Directory) => {
                 Fate::Edited
             }
             _ => Fate::Replaced,
@@ -115,7 +115,7 @@ impl<'a> Judge<'a> {
             return;
         }
         let losses = &mut self.at_risk.losses;
-        if writing == Writing::Moves && entry != Entry::Missing {
+        if writing == Writing::Moves && entry != OnDisk::Missing {
             losses.authorship = Authorship::Nothing;
         }
         let known = losses.files.entry(path.to_owned()).or_insert(fate);

@@ -3,7 +3,7 @@
 use crate::code::python::{Shadow, shadow_of};
 use crate::judge::Judge;
 use crate::judge::limits::{self, Limit};
-use crate::judge::paths::Entry;
+use crate::judge::paths::OnDisk;
 use crate::{Cause, Effect, Invocation, Span};
 use std::mem;
 use std::path::{Path, PathBuf};
@@ -12,7 +12,7 @@ impl Judge<'_> {
     /// Notes that Python imports from this real directory.
     pub(crate) fn import_from(&mut self, directory: &Path, span: Span) {
         // A program that is not followed may have made the directory, with anything in it.
-        if self.progress.has_run_unproved && self.disk.entry(directory) != Entry::Directory {
+        if self.progress.has_run_unproved && self.disk.entry(directory) != OnDisk::Directory {
             self.object_to_module(directory, span);
         }
         self.progress

@@ -10,7 +10,7 @@ use scout_secrets::{Filter, MASK_START, Matching, Search, Sees, Syntax};
 
 use crate::judge::Judge;
 use crate::judge::leak::{Leak, Searcher};
-use crate::judge::paths::{Directory, Entry};
+use crate::judge::paths::{Directory, OnDisk};
 use crate::{Effect, Location, Secret, Span, Target};
 
 impl Judge<'_> {
@@ -40,7 +40,7 @@ impl Judge<'_> {
         place: &Path,
         span: Option<Span>,
     ) {
-        let Some((top, Entry::Directory)) = self.disk.resolve(from, place) else {
+        let Some((top, OnDisk::Directory)) = self.disk.resolve(from, place) else {
             return;
         };
         if !self.guards_secrets() || self.is_others_code(&top) {

@@ -4,7 +4,7 @@ use super::PowerShell;
 use super::data::{Data, Reach, Selection};
 use crate::Span;
 use crate::judge::limits::{self, Limit};
-use crate::judge::paths::{Access, Directory, Entry, Wildcard, normalise};
+use crate::judge::paths::{Access, Directory, OnDisk, Wildcard, normalise};
 use crate::values::{Argument, Known, Value};
 use std::path::Path;
 
@@ -154,7 +154,7 @@ impl PowerShell<'_, '_> {
             for parent in paths {
                 let (real, _) = self.judge.disk.resolve(directory, Path::new(&parent))?;
                 for (child, entry) in self.children(&real, &mut allowance, span)? {
-                    if may_match(name, &child) && (piece == name || entry != Entry::File) {
+                    if may_match(name, &child) && (piece == name || entry != OnDisk::File) {
                         next.push(format!("{parent}{child}{}", piece.strip_prefix(name)?));
                     }
                 }
@@ -170,7 +170,7 @@ impl PowerShell<'_, '_> {
         real: &Path,
         allowance: &mut usize,
         span: Span,
-    ) -> Option<Vec<(String, Entry)>> {
+    ) -> Option<Vec<(String, OnDisk)>> {
         if !self.judge.places.is_in_repo(real) {
             self.judge.access(Access::List, None, real, Some(span));
         }
@@ -183,7 +183,7 @@ impl PowerShell<'_, '_> {
             .disk
             .changes_under(real)
             .filter_map(|path| path.iter().next()?.to_str());
-        entries.extend(changed.map(|name| (name.to_owned(), Entry::Missing)));
+        entries.extend(changed.map(|name| (name.to_owned(), OnDisk::Missing)));
         entries.sort_by(|left, right| left.0.cmp(&right.0));
         entries.dedup_by(|later, earlier| later.0 == earlier.0);
         Some(entries)

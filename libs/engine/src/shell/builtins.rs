@@ -3,7 +3,7 @@
 use super::Shell;
 use super::flow::{Flow, either};
 use crate::judge::Judging;
-use crate::judge::paths::{Directory, Entry, as_written};
+use crate::judge::paths::{Directory, OnDisk, as_written};
 use crate::list::has;
 use crate::programs::CommandLine;
 use crate::programs::run::Site;
@@ -193,7 +193,7 @@ impl Shell<'_, '_> {
             Directory::at(disk, &spelt)
         };
         // Looking up `.` inside a directory needs the same permission as entering it.
-        let can_enter = |path: &Path| disk.entry(&path.join(".")) == Entry::Directory;
+        let can_enter = |path: &Path| disk.entry(&path.join(".")) == OnDisk::Directory;
         let as_typed = from.map_or(Path::new(""), |from| &from.real).join(target);
         if logical
             .as_ref()

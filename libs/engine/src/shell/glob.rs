@@ -4,7 +4,7 @@ use super::Shell;
 use crate::Span;
 use crate::judge::limits;
 use crate::judge::limits::Limit;
-use crate::judge::paths::{Access, Directory, Entry, Wildcard};
+use crate::judge::paths::{Access, Directory, OnDisk, Wildcard};
 use crate::values::{Argument, Known, Value};
 use std::path::Path;
 
@@ -99,7 +99,7 @@ impl Shell<'_, '_> {
             if disk.changed_to(&real).is_some() {
                 return Err(Failure::Unknown);
             }
-            existing.extend(Some(path).filter(|_| disk.entry(&real) != Entry::Missing));
+            existing.extend(Some(path).filter(|_| disk.entry(&real) != OnDisk::Missing));
         }
         existing.sort();
         existing.dedup();
@@ -118,7 +118,7 @@ impl Shell<'_, '_> {
             let disk = &self.judge.disk;
             let is_link = |path: &String| {
                 disk.locate(search.directory, Path::new(path))
-                    .is_none_or(|real| disk.entry(&real) == Entry::Link)
+                    .is_none_or(|real| disk.entry(&real) == OnDisk::Link)
             };
             level.retain(|path| !is_link(path));
             level = self.children(&level, any, "/", search)?;
@@ -165,11 +165,11 @@ impl Shell<'_, '_> {
                 .list(&real, &mut search.allowance)
                 .ok_or(Failure::TooMany)?;
             // Before version 5.2, bash lets `.*` match the parent directory.
-            entries.push(("..".to_owned(), Entry::Directory));
+            entries.push(("..".to_owned(), OnDisk::Directory));
             let leads_on = |name: &str| {
                 matches!(
                     disk.resolve(None, &real.join(name)),
-                    None | Some((_, Entry::Directory))
+                    None | Some((_, OnDisk::Directory))
                 )
             };
             for (name, entry) in entries
@@ -177,8 +177,8 @@ impl Shell<'_, '_> {
                 .filter(|(name, _)| wildcard.matches_entry(name))
             {
                 if separator.is_empty()
-                    || *entry == Entry::Directory
-                    || (*entry == Entry::Link && leads_on(name))
+                    || *entry == OnDisk::Directory
+                    || (*entry == OnDisk::Link && leads_on(name))
                 {
                     children.push(format!("{parent}{name}{separator}"));
                 }

@@ -4,7 +4,7 @@ use super::read::Files;
 use super::read::formats::plain;
 use crate::Cause;
 use crate::judge::Judge;
-use crate::judge::paths::{Access, Disk, Entry};
+use crate::judge::paths::{Access, Disk, OnDisk};
 use scout_proto::layout::POLICY_FILE;
 use scout_redact::is_secret_name;
 use scout_repo::committed::{MAX_COMPARED_BYTES, Version};
@@ -111,7 +111,7 @@ impl<'j, 'a> Present<'j, 'a> {
             is_secret_name(real.strip_prefix(self.root()).unwrap_or(&real))
                 && !real.ends_with(".npmrc")
         };
-        (entry == Entry::File && !is_secret()).then_some(())?;
+        (entry == OnDisk::File && !is_secret()).then_some(())?;
         match read_limited(&real, MAX_COMPARED_BYTES) {
             Ok(bytes) => Some(plain(&String::from_utf8_lossy(&bytes))),
             Err(error) => {

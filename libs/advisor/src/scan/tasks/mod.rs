@@ -61,7 +61,7 @@ type TaskId = (Runner, String);
 
 /// All the definitions of one runner's task of one name.
 #[derive(Default)]
-struct Entry {
+struct NamedTask {
     spellings: BTreeSet<String>,
     stake: Stake,
     /// Whether its recipe checks, builds or generates something.
@@ -76,7 +76,7 @@ struct Entry {
 
 /// Every task of a repository.
 #[derive(Default)]
-pub(super) struct Tasks(BTreeMap<TaskId, Entry>);
+pub(super) struct Tasks(BTreeMap<TaskId, NamedTask>);
 
 /// The commands that start tasks, by what the policy should do with them. Any other stays unlisted.
 #[derive(Default)]
@@ -205,7 +205,7 @@ impl Tasks {
     fn reaching<'a>(
         &'a self,
         callers: &BTreeMap<&'a TaskId, Vec<&'a TaskId>>,
-        is_source: impl Fn(&TaskId, &Entry) -> bool,
+        is_source: impl Fn(&TaskId, &NamedTask) -> bool,
     ) -> BTreeSet<&'a TaskId> {
         let sources = self.0.iter().filter(|(id, entry)| is_source(id, entry));
         let mut pending: Vec<_> = sources.map(|(id, _)| id).collect();

@@ -3,7 +3,7 @@
 use super::Tool;
 use super::arguments::{Argument, Role};
 use super::servers::Files;
-use crate::judge::paths::{Access, Entry};
+use crate::judge::paths::{Access, OnDisk};
 use crate::judge::{Judge, Ruling, tools};
 use crate::{Cause, Effect, Target};
 use percent_encoding::percent_decode_str;
@@ -41,9 +41,9 @@ pub(super) fn judge_path(
     let mut is_path = false;
     for path in readings(judge, &spelt, base) {
         let entry = judge.disk.resolve(None, &path).map(|(_, entry)| entry);
-        let is_directory = entry == Some(Entry::Directory);
+        let is_directory = entry == Some(OnDisk::Directory);
         let could_be_path = match argument.role {
-            Role::Other => entry == Some(Entry::File) && is_worth_a_look(judge, &path),
+            Role::Other => entry == Some(OnDisk::File) && is_worth_a_look(judge, &path),
             _ => tool.is_about_files() || starts_on_disk(judge, &path),
         };
         if !could_be_path {
@@ -53,7 +53,7 @@ pub(super) fn judge_path(
         let path = path.to_string_lossy();
         match access(tool, argument, is_directory) {
             Access::Search
-                if spelt.contains(['*', '?', '[', '{']) && entry != Some(Entry::File) =>
+                if spelt.contains(['*', '?', '[', '{']) && entry != Some(OnDisk::File) =>
             {
                 tools::search(judge, ".", Some(&path), true);
             }
@@ -153,7 +153,7 @@ fn readings(judge: &Judge, path: &str, base: Option<&str>) -> Vec<PathBuf> {
 /// Whether the path's first directory exists, unlike that of `/api/users`.
 fn starts_on_disk(judge: &Judge, path: &Path) -> bool {
     let top = path.ancestors().filter(|it| it.parent().is_some()).last();
-    top.is_some_and(|top| judge.disk.entry(top) != Entry::Missing)
+    top.is_some_and(|top| judge.disk.entry(top) != OnDisk::Missing)
 }
 
 /// Whether reading this file would ask. A word may match a harmless file's name by chance.

@@ -1,7 +1,7 @@
 //! Judges one use of one path, as written and with symlinks resolved.
 
 use crate::judge::limits::Limit;
-use crate::judge::paths::{Directory, Entry, as_written};
+use crate::judge::paths::{Directory, OnDisk, as_written};
 use crate::judge::{Judge, limits};
 use crate::{Cause, Effect, Span, Target};
 use scout_redact::{is_secret_name, printable};
@@ -82,7 +82,7 @@ impl Judge<'_> {
             return self.note(access.on(spelt), cause, span);
         };
         let is_directory =
-            entry == Entry::Directory || self.disk.changed_to(&real) == Some(Entry::Directory);
+            entry == OnDisk::Directory || self.disk.changed_to(&real) == Some(OnDisk::Directory);
         // Outside the repository a path's spelling says nothing more than where it leads, unless it
         // names a secret.
         // On Windows a path that leads through no link differs from the real one only in spelling.
@@ -98,7 +98,7 @@ impl Judge<'_> {
         match access {
             Access::Write => {
                 self.note_loss(from, path, &real, entry);
-                self.disk.change(real, Entry::File);
+                self.disk.change(real, OnDisk::File);
             }
             Access::Populate => {
                 self.mark_made(&real);
@@ -108,13 +108,16 @@ impl Judge<'_> {
                     .filter(|start| start.ends_with(".."))
                     .filter_map(Path::parent);
                 if detours.any(|detour| {
-                    !matches!(self.disk.resolve(from, detour), Some((_, Entry::Directory)))
+                    !matches!(
+                        self.disk.resolve(from, detour),
+                        Some((_, OnDisk::Directory))
+                    )
                 }) {
                     self.note(Effect::Tree(self.target(&written)), Cause::Directory, span);
                 }
             }
             Access::SearchThroughLinks if is_directory => self.search_links(&real, span),
-            Access::Read | Access::Search | Access::SearchThroughLinks if entry == Entry::File => {
+            Access::Read | Access::Search | Access::SearchThroughLinks if entry == OnDisk::File => {
                 self.look_into(&real, span);
             }
             _ => {}
@@ -123,12 +126,12 @@ impl Judge<'_> {
 
     fn mark_made(&mut self, directory: &Path) {
         for ancestor in directory.ancestors() {
-            if self.disk.entry(ancestor) == Entry::Directory
-                || self.disk.changed_to(ancestor) == Some(Entry::Directory)
+            if self.disk.entry(ancestor) == OnDisk::Directory
+                || self.disk.changed_to(ancestor) == Some(OnDisk::Directory)
             {
                 break;
             }
-            self.disk.change(ancestor.to_owned(), Entry::Directory);
+            self.disk.change(ancestor.to_owned(), OnDisk::Directory);
         }
     }
 
@@ -144,11 +147,11 @@ impl Judge<'_> {
             };
             for (name, entry) in entries {
                 let path = directory.join(name);
-                if entry == Entry::Directory {
+                if entry == OnDisk::Directory {
                     pending.push(path);
-                } else if entry == Entry::Link {
+                } else if entry == OnDisk::Link {
                     self.access(Access::Search, None, &path, span);
-                    if let Some((real, Entry::Directory)) = self.disk.resolve(None, &path)
+                    if let Some((real, OnDisk::Directory)) = self.disk.resolve(None, &path)
                         && !trees.iter().any(|tree| real.starts_with(tree))
                     {
                         if let Some((search, searcher)) = self.progress.search.clone() {

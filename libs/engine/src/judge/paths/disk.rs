@@ -9,8 +9,9 @@ use std::fs;
 use std::ops::Bound;
 use std::path::{Component, Path, PathBuf};
 
+/// What is at a path.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Entry {
+pub(crate) enum OnDisk {
     Missing,
     File,
     Directory,
@@ -39,7 +40,7 @@ pub(crate) struct Disk<'a> {
     /// Known to be a real directory, as are those above it.
     root: &'a Path,
     /// What each changed path may now be. The command that changes it may fail or be skipped.
-    changed: BTreeMap<PathBuf, Entry>,
+    changed: BTreeMap<PathBuf, OnDisk>,
     has_new_links: bool,
     /// The trees that may be gone.
     removed: BTreeSet<PathBuf>,
@@ -64,7 +65,7 @@ impl<'a> Disk<'a> {
         &self,
         from: Option<&Directory>,
         path: &Path,
-    ) -> Option<(PathBuf, Entry)> {
+    ) -> Option<(PathBuf, OnDisk)> {
         if path.as_os_str().len() > limits::PATH_BYTES
             || path.as_os_str().as_encoded_bytes().contains(&0)
         {
@@ -80,14 +81,14 @@ impl<'a> Disk<'a> {
         Some((real, entry))
     }
 
-    fn follow(&self, real: &mut PathBuf, path: &Path, links: &mut usize) -> Option<Entry> {
-        let mut entry = Entry::Directory;
+    fn follow(&self, real: &mut PathBuf, path: &Path, links: &mut usize) -> Option<OnDisk> {
+        let mut entry = OnDisk::Directory;
         for component in path.components() {
             match component {
                 Component::CurDir => {}
                 Component::ParentDir => {
                     real.pop();
-                    entry = Entry::Directory;
+                    entry = OnDisk::Directory;
                 }
                 Component::RootDir | Component::Prefix(_) => push(real, component),
                 Component::Normal(name) => {
@@ -95,15 +96,15 @@ impl<'a> Disk<'a> {
                     if is_per_process(real) || self.is_new_link(real) {
                         return None;
                     }
-                    entry = if entry == Entry::Missing {
+                    entry = if entry == OnDisk::Missing {
                         entry
                     } else {
                         self.entry(real)
                     };
-                    if entry != Entry::Missing {
+                    if entry != OnDisk::Missing {
                         respell_last_name(real);
                     }
-                    if entry == Entry::Link {
+                    if entry == OnDisk::Link {
                         if real.ancestors().any(|tree| self.removed.contains(tree)) {
                             return None;
                         }
@@ -120,7 +121,7 @@ impl<'a> Disk<'a> {
         Some(entry)
     }
 
-    fn follow_link(&self, real: &mut PathBuf, target: &Path, links: &mut usize) -> Option<Entry> {
+    fn follow_link(&self, real: &mut PathBuf, target: &Path, links: &mut usize) -> Option<OnDisk> {
         let target = plain(target, real)?;
         if target.is_absolute() {
             real.clear();
@@ -131,15 +132,15 @@ impl<'a> Disk<'a> {
     fn is_new_link(&self, path: &Path) -> bool {
         self.has_new_links && {
             self.count_look_up();
-            self.changed_to(path) == Some(Entry::Link)
+            self.changed_to(path) == Some(OnDisk::Link)
         }
     }
 
     /// What is at a real path now, without following a symlink there.
-    pub(crate) fn entry(&self, path: &Path) -> Entry {
+    pub(crate) fn entry(&self, path: &Path) -> OnDisk {
         self.count_look_up();
         path.symlink_metadata()
-            .map_or(Entry::Missing, |metadata| entry_of(metadata.file_type()))
+            .map_or(OnDisk::Missing, |metadata| entry_of(metadata.file_type()))
     }
 
     /// The path of a directory entry itself, even when it is a symlink.
@@ -149,7 +150,7 @@ impl<'a> Disk<'a> {
             (Some(parent), Some(name)) => {
                 let (mut located, _) = self.resolve(from, parent)?;
                 push(&mut located, name);
-                if cfg!(windows) && self.entry(&located) != Entry::Missing {
+                if cfg!(windows) && self.entry(&located) != OnDisk::Missing {
                     respell_last_name(&mut located);
                 }
                 Some(located)
@@ -164,7 +165,7 @@ impl<'a> Disk<'a> {
         &self,
         directory: &Path,
         allowance: &mut usize,
-    ) -> Option<Vec<(String, Entry)>> {
+    ) -> Option<Vec<(String, OnDisk)>> {
         let mut entries = Vec::new();
         for entry in fs::read_dir(directory).into_iter().flatten().flatten() {
             self.count_look_up();
@@ -178,13 +179,13 @@ impl<'a> Disk<'a> {
         Some(entries)
     }
 
-    pub(crate) fn change(&mut self, path: PathBuf, entry: Entry) {
-        if entry != Entry::Directory {
+    pub(crate) fn change(&mut self, path: PathBuf, entry: OnDisk) {
+        if entry != OnDisk::Directory {
             self.rewrites.note(&path);
         }
-        self.has_new_links |= entry == Entry::Link;
+        self.has_new_links |= entry == OnDisk::Link;
         let known = self.changed.entry(path).or_insert(entry);
-        if *known != Entry::Link && matches!(entry, Entry::Link | Entry::Directory) {
+        if *known != OnDisk::Link && matches!(entry, OnDisk::Link | OnDisk::Directory) {
             *known = entry;
         }
     }
@@ -192,7 +193,7 @@ impl<'a> Disk<'a> {
     /// Notes that all beneath a path may be gone, so that no symlink in there can be relied on.
     pub(crate) fn remove_tree(&mut self, path: PathBuf) {
         self.removed.insert(path.clone());
-        self.change(path, Entry::File);
+        self.change(path, OnDisk::File);
     }
 
     /// Whether a directory that is there now may be gone by this point of the command.
@@ -200,7 +201,7 @@ impl<'a> Disk<'a> {
         !self.removed.is_empty()
     }
 
-    pub(crate) fn changed_to(&self, path: &Path) -> Option<Entry> {
+    pub(crate) fn changed_to(&self, path: &Path) -> Option<OnDisk> {
         self.changed.get(path).copied()
     }
 
@@ -230,11 +231,11 @@ impl<'a> Disk<'a> {
     }
 }
 
-fn entry_of(kind: fs::FileType) -> Entry {
+fn entry_of(kind: fs::FileType) -> OnDisk {
     match (kind.is_symlink(), kind.is_dir()) {
-        (true, _) => Entry::Link,
-        (_, true) => Entry::Directory,
-        _ => Entry::File,
+        (true, _) => OnDisk::Link,
+        (_, true) => OnDisk::Directory,
+        _ => OnDisk::File,
     }
 }
 

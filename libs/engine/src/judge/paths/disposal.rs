@@ -1,7 +1,7 @@
 //! Proves that a path may be deleted whole: `disposable_globs` covers it or it is a tool's cache,
 //! and nothing tracked, protected or secret lies inside.
 
-use crate::judge::paths::{Directory, Entry};
+use crate::judge::paths::{Directory, OnDisk};
 use crate::judge::{Judge, Ruling, limits};
 use crate::values::Argument;
 use crate::{Cause, Effect, Span};
@@ -88,7 +88,7 @@ impl<'a> Judge<'a> {
             return false;
         }
         let mut directories = Vec::new();
-        if self.disk.entry(top) == Entry::Directory {
+        if self.disk.entry(top) == OnDisk::Directory {
             directories.push(top.to_owned());
         }
         while let Some(directory) = directories.pop() {
@@ -127,7 +127,7 @@ impl<'a> Judge<'a> {
     /// Goes by the nearest checkout, which may be a submodule or a clone in temp space.
     fn may_hold_tracked_file(&mut self, path: &Path) -> bool {
         let mut above = path.ancestors().skip(1);
-        let Some(parent) = above.find(|parent| self.disk.entry(parent) == Entry::Directory) else {
+        let Some(parent) = above.find(|parent| self.disk.entry(parent) == OnDisk::Directory) else {
             return true;
         };
         let Ok(checkout) = Checkout::discover(parent) else {

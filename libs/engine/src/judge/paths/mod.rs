@@ -16,7 +16,7 @@ mod wildcard;
 mod within;
 
 pub(crate) use access::Access;
-pub(crate) use disk::{Directory, Disk, Entry, as_written, normalise};
+pub(crate) use disk::{Directory, Disk, OnDisk, as_written, normalise};
 pub(crate) use disposal::Disposal;
 pub(crate) use places::Places;
 pub(crate) use secrets::could_name_secret;

@@ -1,7 +1,7 @@
 //! What the policy says of one real path. Nothing here is recorded.
 
 use super::places::Place;
-use crate::judge::paths::{Access, Entry};
+use crate::judge::paths::{Access, OnDisk};
 use crate::judge::{Judge, Ruling};
 use crate::{Cause, Effect, Location, Target};
 use scout_policy::{Gate, Key, PathClass, Scope};
@@ -125,7 +125,7 @@ impl Judge<'_> {
             Place::Guard | Place::Listable | Place::Elsewhere => {
                 let spelt = under_home
                     .map_or_else(|| path.to_owned(), |relative| Path::new("~").join(relative));
-                let beneath = if self.disk.entry(path) == Entry::Directory {
+                let beneath = if self.disk.entry(path) == OnDisk::Directory {
                     "/**"
                 } else {
                     ""

@@ -2,7 +2,7 @@
 
 use super::listings::Paths;
 use super::{Call, Kind};
-use crate::judge::paths::{Access, Directory, Entry};
+use crate::judge::paths::{Access, Directory, OnDisk};
 use crate::powershell::PowerShell;
 use crate::powershell::data::Data;
 use crate::powershell::paths::environment_variable;
@@ -158,7 +158,7 @@ impl PowerShell<'_, '_> {
                 let destinations = shell.destinations(call, &source, directory);
                 let is_directory = matches!(
                     shell.judge.disk.resolve(directory, Path::new(&source.text)),
-                    Some((_, Entry::Directory))
+                    Some((_, OnDisk::Directory))
                 );
                 // The directory may stand for files in it, which then land side by side.
                 let command = if is_directory && call.cmdlet.kind == Kind::Copies {

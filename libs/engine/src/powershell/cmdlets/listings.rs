@@ -2,7 +2,7 @@
 
 use super::{Call, Kind};
 use crate::Span;
-use crate::judge::paths::{Directory, Entry, normalise};
+use crate::judge::paths::{Directory, OnDisk, normalise};
 use crate::powershell::PowerShell;
 use crate::powershell::data::{Data, Reach, Selection};
 use crate::powershell::paths::{environment_variable, has_wildcard};
@@ -182,8 +182,8 @@ impl PowerShell<'_, '_> {
         for file in files {
             let root = absolute(file.exact()?)?;
             let (real, entry) = self.judge.disk.resolve(None, Path::new(&root))?;
-            let may_be_directory = entry == Entry::Directory
-                || self.judge.disk.changed_to(&real) == Some(Entry::Directory);
+            let may_be_directory = entry == OnDisk::Directory
+                || self.judge.disk.changed_to(&real) == Some(OnDisk::Directory);
             if call.cmdlet.kind == Kind::ListsChildren && may_be_directory {
                 let reach = if descends {
                     Reach::Descendants
@@ -201,7 +201,7 @@ impl PowerShell<'_, '_> {
                 .words()
                 .iter()
                 .any(|path| has_wildcard(&path.text));
-            if call.cmdlet.kind == Kind::ListsItems || entry != Entry::Directory || is_matched {
+            if call.cmdlet.kind == Kind::ListsItems || entry != OnDisk::Directory || is_matched {
                 selections.push(Selection {
                     root,
                     reach: Reach::Itself,
@@ -220,7 +220,7 @@ impl PowerShell<'_, '_> {
             .filter(|path| descends && environment_variable(path).is_none())
         {
             let path = absolute(self.resolve(path, directory).exact()?)?;
-            if self.judge.disk.resolve(None, Path::new(&path))?.1 != Entry::Directory {
+            if self.judge.disk.resolve(None, Path::new(&path))?.1 != OnDisk::Directory {
                 let (parent, name) = (
                     Path::new(&path).parent()?.to_str()?,
                     Path::new(&path).file_name()?.to_str()?,

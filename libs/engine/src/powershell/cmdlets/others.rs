@@ -2,7 +2,7 @@
 
 use super::{Call, Kind};
 use crate::judge::Judging;
-use crate::judge::paths::{Directory, Entry};
+use crate::judge::paths::{Directory, OnDisk};
 use crate::powershell::PowerShell;
 use crate::powershell::data::Data;
 use crate::powershell::native::program_name;
@@ -55,7 +55,7 @@ impl PowerShell<'_, '_> {
                             .zip(from)
                             .and_then(|(path, from)| Directory::at(disk, &from.logical.join(path)));
                         let is_there = |target: &Directory| {
-                            disk.entry(&target.real.join(".")) == Entry::Directory
+                            disk.entry(&target.real.join(".")) == OnDisk::Directory
                         };
                         may_fail |= file.text != paths.value.text().text.replace('\\', "/")
                             && paths.value.text().text.contains(['*', '?', '[', '`']);

@@ -4,7 +4,7 @@ use super::listings::Paths;
 use super::{Call, Kind};
 use crate::Span;
 use crate::judge::limits::Limit;
-use crate::judge::paths::{Access, Entry};
+use crate::judge::paths::{Access, OnDisk};
 use crate::powershell::PowerShell;
 use crate::powershell::data::{Data, Selection};
 use crate::values::{Argument, Value};
@@ -65,7 +65,7 @@ impl PowerShell<'_, '_> {
                 matches!(
                     file.exact()
                         .and_then(|path| shell.judge.disk.resolve(directory, Path::new(path))),
-                    Some((_, Entry::Directory))
+                    Some((_, OnDisk::Directory))
                 )
             };
             let directories: Vec<_> = files.extract_if(.., |file| is_directory(file)).collect();
@@ -100,12 +100,12 @@ impl PowerShell<'_, '_> {
             };
             for (name, entry) in entries {
                 let counts = |path: &Path| match self.judge.disk.resolve(None, path) {
-                    Some((real, Entry::Directory)) => !real.starts_with(&top),
+                    Some((real, OnDisk::Directory)) => !real.starts_with(&top),
                     _ => tree.may_take(&name),
                 };
                 match entry {
-                    Entry::Directory => pending.push(directory.join(&name)),
-                    Entry::Link if counts(&directory.join(&name)) => {
+                    OnDisk::Directory => pending.push(directory.join(&name)),
+                    OnDisk::Link if counts(&directory.join(&name)) => {
                         links.push(Argument::new(
                             directory
                                 .join(&name)

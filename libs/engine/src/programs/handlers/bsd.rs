@@ -2,7 +2,7 @@
 //! operand.
 
 use crate::code::sed;
-use crate::judge::paths::{Access, Entry};
+use crate::judge::paths::{Access, OnDisk};
 use crate::list::has;
 use crate::programs::run::{Run, RunContext};
 use crate::programs::{Handler, Operand, Role};
@@ -73,7 +73,7 @@ fn script_after_suffix(context: &mut RunContext, run: &Run) {
         Path::new(file).parent().unwrap_or(Path::new("")),
     );
     if parent
-        .is_some_and(|(real, entry)| entry == Entry::Missing && disk.changed_to(&real).is_none())
+        .is_some_and(|(real, entry)| entry == OnDisk::Missing && disk.changed_to(&real).is_none())
     {
         return;
     }

@@ -6,7 +6,7 @@ use scout_repo::Checkout;
 use scout_repo::losses::{Authorship, Discard, Extent, Unseen};
 
 use super::branches::checkout_of;
-use crate::judge::paths::{Access, Entry};
+use crate::judge::paths::{Access, OnDisk};
 use crate::list::has;
 use crate::programs::CommandLine;
 use crate::programs::run::{Run, RunContext};
@@ -65,7 +65,7 @@ impl<'l> GitWords<'l> {
                 .judge
                 .disk
                 .resolve(run.site.directory, Path::new(&word.text));
-            let is_there = found.is_some_and(|(_, entry)| entry != Entry::Missing);
+            let is_there = found.is_some_and(|(_, entry)| entry != OnDisk::Missing);
             let is_pattern = word.text.starts_with(':') || word.text.contains(['*', '?', '[']);
             // Git takes a branch before a file of the same name.
             let is_branch = || checkout_of(run).is_some_and(|it| it.has_branch(&word.text));
@@ -145,7 +145,7 @@ fn discard(context: &mut RunContext, run: &Run, words: &GitWords, extent: Extent
     let pathspecs: Option<Vec<_>> = exact.collect();
     let is_file = |path: &String| {
         let found = judge.disk.resolve(run.site.directory, Path::new(path));
-        matches!(found, Some((_, Entry::File)))
+        matches!(found, Some((_, OnDisk::File)))
     };
     let names_only_files = pathspecs
         .as_ref()

@@ -1,6 +1,6 @@
 //! Programs that copy, move, link and remove files.
 
-use crate::judge::paths::{Access, Directory, Entry};
+use crate::judge::paths::{Access, Directory, OnDisk};
 use crate::judge::{Judge, Writing};
 use crate::programs::run::{Run, RunContext};
 use crate::programs::{CommandLine, Handler, Role};
@@ -37,11 +37,11 @@ pub(super) fn transfer(context: &mut RunContext, run: &Run) {
     let is_directory = named.is_some()
         || sources.len() > 1
         || destination.text.ends_with('/')
-        || matches!(resolved, Some((_, Entry::Directory)));
+        || matches!(resolved, Some((_, OnDisk::Directory)));
     // A directory that this call makes may or may not be there in time.
     let may_become_directory = resolved.as_ref().is_some_and(|(real, entry)| {
-        context.judge.disk.changed_to(real) == Some(Entry::Directory)
-            || (context.judge.progress.concurrent && *entry == Entry::Missing)
+        context.judge.disk.changed_to(real) == Some(OnDisk::Directory)
+            || (context.judge.progress.concurrent && *entry == OnDisk::Missing)
     });
     let replaces = line.has_flag("-T --no-target-directory -n --no-dereference -h")
         && line.program.handler != Some(Handler::Copy);
@@ -58,9 +58,9 @@ pub(super) fn transfer(context: &mut RunContext, run: &Run) {
         if is_directory || may_become_directory {
             transfer_one(context, source, &inside, run);
         }
-        let is_made = resolved
-            .as_ref()
-            .is_some_and(|(real, _)| context.judge.disk.changed_to(real) == Some(Entry::Directory));
+        let is_made = resolved.as_ref().is_some_and(|(real, _)| {
+            context.judge.disk.changed_to(real) == Some(OnDisk::Directory)
+        });
         if (!is_directory && !is_made) || replaces {
             transfer_one(context, source, destination, run);
         } else if let Some((real, _)) = resolved.as_ref().filter(|_| !is_directory) {
@@ -77,7 +77,7 @@ fn transfer_one(context: &mut RunContext, source: &Argument, destination: &Argum
         .judge
         .disk
         .locate(directory, Path::new(&source.text));
-    let is_link = located.is_some_and(|path| context.judge.disk.entry(&path) == Entry::Link);
+    let is_link = located.is_some_and(|path| context.judge.disk.entry(&path) == OnDisk::Link);
     let is_recursive = line.has_flag("-r -R -a --recursive --archive");
     let keeps_links = line.program.handler != Some(Handler::Copy)
         || is_recursive
@@ -124,7 +124,7 @@ fn reachable_through_link(context: &mut RunContext, target: &Argument, run: &Run
             .judge
             .unknown_path(Access::Write, target, target.span);
     };
-    if entry == Entry::Directory {
+    if entry == OnDisk::Directory {
         context.judge.note(
             Effect::Tree(context.judge.target(&real)),
             Cause::Directory,
@@ -153,7 +153,7 @@ fn mark_link(context: &mut RunContext, path: &Argument, run: &Run) {
         if inside.cause == Cause::Protected {
             context.judge.record(inside, path.span);
         }
-        context.judge.disk.change(located, Entry::Link);
+        context.judge.disk.change(located, OnDisk::Link);
     }
 }
 
@@ -162,7 +162,7 @@ pub(super) fn forget_link(context: &mut RunContext, path: &Argument, run: &Run) 
     let disk = &context.judge.disk;
     if disk
         .locate(run.site.directory, Path::new(&path.text))
-        .is_some_and(|located| disk.entry(&located) == Entry::Link)
+        .is_some_and(|located| disk.entry(&located) == OnDisk::Link)
     {
         mark_link(context, path, run);
     }
@@ -176,7 +176,7 @@ fn require_file(context: &mut RunContext, path: &Argument, changed: &Argument, r
             .disk
             .resolve(run.site.directory, Path::new(&path.text))
     };
-    if !matches!(resolve(path), Some((_, Entry::File))) {
+    if !matches!(resolve(path), Some((_, OnDisk::File))) {
         let tree = match resolve(changed).filter(|_| changed.exact().is_some()) {
             Some((real, _)) => context.judge.target(&real),
             None => Target::unresolved(changed),

@@ -3,7 +3,7 @@
 use super::find_filter::{Selection, Term};
 use super::listings;
 use crate::judge::limits;
-use crate::judge::paths::{Access, Entry};
+use crate::judge::paths::{Access, OnDisk};
 use crate::list::has;
 use crate::programs::Role;
 use crate::programs::run::{Run, RunContext, Site, substitute};
@@ -172,7 +172,7 @@ fn candidates(context: &mut RunContext, search: &Search, run: &Run) -> Option<Ve
         let mut pending = vec![(root.text.clone(), real, entry, 0_usize)];
         while let Some((path, real, entry, depth)) = pending.pop() {
             let inside = format!("{}/", path.strip_suffix('/').unwrap_or(&path));
-            if entry == Entry::Directory
+            if entry == OnDisk::Directory
                 && deepest.is_none_or(|deepest| depth < deepest)
                 && !selection.skips(&path, &inside)
             {

@@ -1,6 +1,6 @@
 //! Which files a `find` expression may act on. It errs towards more of them.
 
-use crate::judge::paths::{Entry, Wildcard};
+use crate::judge::paths::{OnDisk, Wildcard};
 use crate::list::has;
 use crate::values::Argument;
 
@@ -36,7 +36,7 @@ impl Selection {
         Self { filters, pruned }
     }
 
-    pub(super) fn takes(&self, path: &str, entry: Entry) -> bool {
+    pub(super) fn takes(&self, path: &str, entry: OnDisk) -> bool {
         self.filters.iter().any(|filter| filter.passes(path, entry))
     }
 
@@ -80,7 +80,7 @@ struct Name {
 }
 
 impl Filter {
-    fn passes(&self, path: &str, entry: Entry) -> bool {
+    fn passes(&self, path: &str, entry: OnDisk) -> bool {
         let name = name_of(path);
         let matches = |choice: &Name| {
             choice.wildcard.matches(&if choice.ignores_case {
@@ -89,7 +89,7 @@ impl Filter {
                 name.to_owned()
             })
         };
-        (!self.only_files || entry == Entry::File)
+        (!self.only_files || entry == OnDisk::File)
             && self.names.iter().all(|choices| choices.iter().any(matches))
             && !self.excluded.iter().any(|glob| glob.matches(path))
     }

@@ -1,7 +1,7 @@
 //! What git's table cannot say: revisions, pathspecs, and which repository it will use.
 
 use crate::judge::Judging;
-use crate::judge::paths::{Access, Directory, Entry, could_name_secret};
+use crate::judge::paths::{Access, Directory, OnDisk, could_name_secret};
 use crate::list::has;
 use crate::programs::run::{Run, RunContext};
 use crate::programs::{Risk, Role, Stake};
@@ -21,7 +21,7 @@ pub(crate) fn check_git_directory(context: &mut RunContext, directory: &Director
     let (disk, root) = (&context.judge.disk, &context.judge.context.checkout.root);
     let holds_head = |directory: &Path| {
         let head = directory.join("HEAD");
-        disk.changed_to(&head).is_some() || disk.entry(&head) != Entry::Missing
+        disk.changed_to(&head).is_some() || disk.entry(&head) != OnDisk::Missing
     };
     if directory
         .real
@@ -105,7 +105,7 @@ pub(crate) fn git_operand(
     let (directory, text) = (run.site.directory, operand.text.as_str());
     let resolved = context.judge.disk.resolve(directory, Path::new(text));
     let exists = resolved.as_ref().is_none_or(|(real, entry)| {
-        *entry != Entry::Missing || context.judge.disk.changed_to(real).is_some()
+        *entry != OnDisk::Missing || context.judge.disk.changed_to(real).is_some()
     });
     let is_pattern = text.starts_with(':') || text.contains(['*', '?', '[', '\\']);
     match role {

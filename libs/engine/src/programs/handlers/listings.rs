@@ -3,7 +3,7 @@
 //! Each list holds at least the names that the program would print.
 
 use crate::judge::limits;
-use crate::judge::paths::{Access, Entry, Wildcard};
+use crate::judge::paths::{Access, OnDisk, Wildcard};
 use crate::programs::Role;
 use crate::programs::run::{Run, RunContext};
 use crate::values::Value;
@@ -134,12 +134,12 @@ fn files_under(
     let mut files = Vec::new();
     let mut pending = vec![(root.to_owned(), real, entry)];
     while let Some((path, real, entry)) = pending.pop() {
-        if entry != Entry::Directory {
+        if entry != OnDisk::Directory {
             files.push(path);
             continue;
         }
         for (name, entry) in judge.disk.list(&real, allowance)? {
-            let globs = if entry == Entry::Directory {
+            let globs = if entry == OnDisk::Directory {
                 &directories
             } else {
                 &names
@@ -159,7 +159,7 @@ fn tracked_files(context: &RunContext, run: &Run, first: usize) -> Option<Vec<Va
     let judge = &context.judge;
     let checkout = &judge.context.checkout;
     let directory = &run.site.directory?.real;
-    let is_top = |above: &&Path| judge.disk.entry(&above.join(".git")) != Entry::Missing;
+    let is_top = |above: &&Path| judge.disk.entry(&above.join(".git")) != OnDisk::Missing;
     // A program that ran earlier may have changed the index.
     if judge.progress.has_run_unproved || directory.ancestors().find(is_top)? != checkout.root {
         return None;

@@ -7,7 +7,7 @@ use std::path::Path;
 use scout_repo::losses::Unseen;
 
 use super::discards::{git_subcommand, note_git_losses};
-use crate::judge::paths::Entry;
+use crate::judge::paths::OnDisk;
 use crate::judge::{Judge, Writing};
 use crate::list::has;
 use crate::programs::run::{Run, RunContext};
@@ -87,10 +87,10 @@ fn linked_modules(context: &mut RunContext, run: &Run) {
         return;
     };
     // npm works in the nearest directory that has a manifest.
-    let has_manifest = |it: &&Path| judge.disk.entry(&it.join("package.json")) != Entry::Missing;
+    let has_manifest = |it: &&Path| judge.disk.entry(&it.join("package.json")) != OnDisk::Missing;
     let project = directory.real.ancestors().find(has_manifest);
     let modules = project.unwrap_or(&directory.real).join("node_modules");
-    if let Some((real, Entry::Directory)) = judge.disk.resolve(None, &modules)
+    if let Some((real, OnDisk::Directory)) = judge.disk.resolve(None, &modules)
         && real != modules
         && !judge.places.share_working_tree(&real, &modules)
     {

@@ -1,6 +1,6 @@
 //! What is known of a program's output, for `$(...)` and for the next stage of a pipeline.
 
-use crate::judge::paths::{Access, Entry};
+use crate::judge::paths::{Access, OnDisk};
 use crate::programs::run::{Run, RunContext};
 use crate::values::{Argument, Known, Value};
 use std::path::Path;
@@ -99,7 +99,7 @@ fn known_output(context: &RunContext, run: &Run) -> Option<Value> {
             if line.has_flag("--show-toplevel") && line.has_only_flags("--show-toplevel -C") =>
         {
             let is_top = |directory: &&Path| {
-                context.judge.disk.entry(&directory.join(".git")) != Entry::Missing
+                context.judge.disk.entry(&directory.join(".git")) != OnDisk::Missing
             };
             of_path(run.site.directory?.real.ancestors().find(is_top)?)
         }
@@ -143,7 +143,7 @@ fn listed_files(context: &RunContext, operands: &[&Argument], run: &Run) -> Opti
             .judge
             .disk
             .resolve(run.site.directory, Path::new(path))?;
-        (entry != Entry::Directory && context.judge.disk.changed_to(&real).is_none())
+        (entry != OnDisk::Directory && context.judge.disk.changed_to(&real).is_none())
             .then(|| Value::of(path))
     };
     Some(Value::listing(
@@ -195,7 +195,7 @@ fn would_fail(context: &RunContext, template: &Argument, run: &Run) -> bool {
     let path = Path::new(&template.text);
     let parent = disk.resolve(run.site.directory, path.parent().unwrap_or(Path::new("")));
     let has_parent = parent.is_some_and(|(real, entry)| {
-        entry == Entry::Directory || disk.changed_to(&real) == Some(Entry::Directory)
+        entry == OnDisk::Directory || disk.changed_to(&real) == Some(OnDisk::Directory)
     });
     let has_blanks = path
         .file_name()

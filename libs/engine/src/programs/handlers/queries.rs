@@ -1,7 +1,7 @@
 //! The corners of the queries, which their rows cannot rule out.
 
 use crate::code::yq;
-use crate::judge::paths::Entry;
+use crate::judge::paths::OnDisk;
 use crate::list::has;
 use crate::programs::Role;
 use crate::programs::run::{Run, RunContext};
@@ -26,7 +26,7 @@ fn has_open_settings(context: &RunContext, run: &Run) -> bool {
         let Some((real, entry)) = judge.disk.resolve(None, file) else {
             return true;
         };
-        let exists = entry != Entry::Missing || judge.disk.changed_to(&real).is_some();
+        let exists = entry != OnDisk::Missing || judge.disk.changed_to(&real).is_some();
         exists && judge.write_ruling(&real).cause.allows()
     };
     let moves_project = run
@@ -109,7 +109,7 @@ pub(super) fn yq(context: &mut RunContext, run: &Run) {
     let disk = &context.judge.disk;
     let is_file = disk
         .resolve(run.site.directory, Path::new(&expression.text))
-        .is_none_or(|(real, entry)| entry == Entry::File || disk.changed_to(&real).is_some());
+        .is_none_or(|(real, entry)| entry == OnDisk::File || disk.changed_to(&real).is_some());
     if is_file {
         context.argument(Role::Read, expression, run);
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use scout_secrets::{Filter, Matching, Search, Sees, Syntax};
 
 use crate::judge::Searcher;
-use crate::judge::paths::Entry;
+use crate::judge::paths::OnDisk;
 use crate::programs::run::{Run, RunContext};
 use crate::programs::{CommandLine, Flag, Role};
 
@@ -133,7 +133,7 @@ fn sort_pathspecs(context: &RunContext, run: &Run, places: &mut Vec<&str>, searc
     let is_glob = |spec: &str| spec.contains(['*', '?', '[']);
     let exists = |spec: &str| {
         let found = (context.judge.disk).resolve(run.site.directory, Path::new(spec));
-        found.is_some_and(|(_, entry)| entry != Entry::Missing)
+        found.is_some_and(|(_, entry)| entry != OnDisk::Missing)
     };
     let (excluded, included): (Vec<&str>, Vec<&str>) = places
         .iter()

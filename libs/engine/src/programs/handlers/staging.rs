@@ -5,7 +5,7 @@ use std::path::Path;
 use scout_repo::Checkout;
 
 use crate::judge::Leak;
-use crate::judge::paths::{Entry, Wildcard};
+use crate::judge::paths::{OnDisk, Wildcard};
 use crate::programs::run::{Run, RunContext};
 
 pub(super) fn judge_staging(context: &mut RunContext, run: &Run) {
@@ -33,7 +33,7 @@ pub(super) fn judge_staging(context: &mut RunContext, run: &Run) {
     };
     for spec in included {
         let (top, glob) = match judge.disk.resolve(Some(cwd), Path::new(spec)) {
-            Some((real, Entry::Directory)) => (Some(real), None),
+            Some((real, OnDisk::Directory)) => (Some(real), None),
             _ if spec.starts_with(':') => {
                 (Checkout::discover(&cwd.real).ok().map(|it| it.root), None)
             }

@@ -1,6 +1,6 @@
 //! Judges flags and operands by the roles that a program's row gives them.
 
-use crate::judge::paths::{Access, Directory, Entry, could_name_secret};
+use crate::judge::paths::{Access, Directory, OnDisk, could_name_secret};
 use crate::judge::{Judging, Writing};
 use crate::programs::handlers::{git, scripts};
 use crate::programs::run::{Run, RunContext};
@@ -160,7 +160,7 @@ impl RunContext<'_, '_> {
             Role::Write => self.judge.path(Access::Write, argument, directory),
             Role::Populate => self.judge.path(Access::Populate, argument, directory),
             Role::Output => self.output_path(argument, run),
-            Role::Builds if self.entry_at(argument, run) == Some(Entry::Directory) => {
+            Role::Builds if self.entry_at(argument, run) == Some(OnDisk::Directory) => {
                 self.judge.path(Access::Populate, argument, directory)
             }
             Role::Builds => (self.judge).writing(Writing::Builds, |judge| {

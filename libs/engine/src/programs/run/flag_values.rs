@@ -1,7 +1,7 @@
 //! Finds paths in the values of flags that no row names. A listed program may write to any of them.
 
 use crate::Cause;
-use crate::judge::paths::{Access, Entry};
+use crate::judge::paths::{Access, OnDisk};
 use crate::programs::run::{Run, RunContext};
 use crate::programs::{Flag, Operand, Role, flag_names};
 use crate::values::{Argument, Known};
@@ -121,11 +121,12 @@ impl RunContext<'_, '_> {
             return;
         };
         // A word such as `secrets` is a path only if something is there.
-        if entry == Entry::Missing && (!path.text.contains(['/', '.']) || path.text.contains(' ')) {
+        if entry == OnDisk::Missing && (!path.text.contains(['/', '.']) || path.text.contains(' '))
+        {
             return;
         }
         let mut ruling = judge.write_ruling(&real);
-        if ruling.cause < Cause::Protected && entry != Entry::File {
+        if ruling.cause < Cause::Protected && entry != OnDisk::File {
             ruling = judge.write_inside_ruling(&real);
         }
         if ruling.cause >= Cause::Protected {

@@ -2,7 +2,7 @@
 
 use super::remedy;
 use crate::judge::Ruling;
-use crate::judge::paths::{Access, Entry};
+use crate::judge::paths::{Access, OnDisk};
 use crate::judge::rules::Listed;
 use crate::list::has;
 use crate::programs::handlers::{fetch, files, git, losses, python};
@@ -272,7 +272,7 @@ impl RunContext<'_, '_> {
             .disk
             .resolve(run.site.directory, Path::new(script.exact()?))?;
         let is_made_here = self.judge.disk.changed_to(&real).is_some();
-        (entry == Entry::File || is_made_here).then_some(real)
+        (entry == OnDisk::File || is_made_here).then_some(real)
     }
 
     /// Objects unless the program runs inside the repository.

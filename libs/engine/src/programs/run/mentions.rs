@@ -1,7 +1,7 @@
 //! Judges arguments that may or may not be paths.
 
 use super::stakes::uses_of;
-use crate::judge::paths::{Access, Entry};
+use crate::judge::paths::{Access, OnDisk};
 use crate::judge::{Ruling, limits};
 use crate::programs::Stake;
 use crate::programs::run::{Run, RunContext};
@@ -13,7 +13,7 @@ use scout_redact::is_secret_name;
 use std::path::Path;
 
 impl RunContext<'_, '_> {
-    pub(crate) fn entry_at(&self, path: &Argument, run: &Run) -> Option<Entry> {
+    pub(crate) fn entry_at(&self, path: &Argument, run: &Run) -> Option<OnDisk> {
         Some(
             self.judge
                 .disk
@@ -24,10 +24,10 @@ impl RunContext<'_, '_> {
 
     pub(crate) fn output_path(&mut self, path: &Argument, run: &Run) {
         match self.entry_at(path, run) {
-            Some(Entry::Missing) if !path.text.contains(['/', '.']) => {}
+            Some(OnDisk::Missing) if !path.text.contains(['/', '.']) => {}
             // A template or a query, as in `-o jsonpath={.items}`.
-            Some(Entry::Missing) if path.text.contains(['=', '{']) => self.mention(path, run),
-            Some(Entry::Directory) => self.judge.path(Access::Populate, path, run.site.directory),
+            Some(OnDisk::Missing) if path.text.contains(['=', '{']) => self.mention(path, run),
+            Some(OnDisk::Directory) => self.judge.path(Access::Populate, path, run.site.directory),
             _ => self.judge.path(Access::Write, path, run.site.directory),
         }
     }
@@ -35,8 +35,8 @@ impl RunContext<'_, '_> {
     /// A formatter picks its own files in a directory, so only a protected or outside one asks.
     pub(crate) fn formatted(&mut self, path: &Argument, run: &Run) {
         match self.entry_at(path, run) {
-            Some(Entry::Missing) if self.is_place_for_a_worktree(path, run) => {}
-            Some(Entry::Directory | Entry::Missing) => {
+            Some(OnDisk::Missing) if self.is_place_for_a_worktree(path, run) => {}
+            Some(OnDisk::Directory | OnDisk::Missing) => {
                 let real = self
                     .judge
                     .disk
@@ -109,7 +109,7 @@ impl RunContext<'_, '_> {
             }
             if let Some(ruling) = self.objection_to(name, run) {
                 self.judge.record(ruling.passed(), argument.span);
-            } else if let Some((file, Entry::File)) =
+            } else if let Some((file, OnDisk::File)) =
                 self.judge.disk.resolve(run.site.directory, Path::new(name))
             {
                 self.judge.look_into(&file, Some(argument.span));
@@ -130,10 +130,10 @@ impl RunContext<'_, '_> {
         };
         let is_inside = judge.places.is_in_repo(&real);
         // Words such as `credentials` and `/api/users` are paths only if something is there.
-        let exists = entry != Entry::Missing || judge.disk.changed_to(&real).is_some();
+        let exists = entry != OnDisk::Missing || judge.disk.changed_to(&real).is_some();
         let has_parent = || {
             real.ancestors()
-                .any(|above| above.parent().is_some() && judge.disk.entry(above) != Entry::Missing)
+                .any(|above| above.parent().is_some() && judge.disk.entry(above) != OnDisk::Missing)
         };
         let looks_like_path =
             !name.contains(' ') && name.contains(['/', '.']) && (is_inside || has_parent());
@@ -154,7 +154,7 @@ impl RunContext<'_, '_> {
             ));
         }
         let as_file = judge.write_ruling(&real);
-        let write = if entry == Entry::Directory && as_file.cause < Cause::Protected {
+        let write = if entry == OnDisk::Directory && as_file.cause < Cause::Protected {
             judge.write_inside_ruling(&real)
         } else {
             as_file

@@ -12,7 +12,7 @@ pub(super) use text::judge_recipe;
 
 use super::{Caller, Start};
 use crate::judge::limits::Limit;
-use crate::judge::paths::{Access, Entry};
+use crate::judge::paths::{Access, OnDisk};
 use crate::list::has;
 use crate::programs::run::RunContext;
 use crate::{Cause, Effect, Invocation};
@@ -49,8 +49,8 @@ pub(super) fn look_at(context: &mut RunContext, start: Start, named: &Named) -> 
         caller == Caller::Team || matches!(caller, Caller::Rule(reach) if reach > named.at);
     let on_disk = match &resolved {
         Some((real, _)) if !judge.read_ruling(Access::Read, real).cause.allows() => return false,
-        Some((real, Entry::File)) if is_binary(real) => return false,
-        Some((real, Entry::File)) => match read_limited(real, MAX_COMPARED_BYTES) {
+        Some((real, OnDisk::File)) if is_binary(real) => return false,
+        Some((real, OnDisk::File)) => match read_limited(real, MAX_COMPARED_BYTES) {
             Ok(bytes) => Some(bytes),
             Err(_) => {
                 judge.past_limit(Limit::ComparedBytes, site.span);

@@ -2,7 +2,7 @@
 
 use super::naming::Language;
 use super::python_signs;
-use crate::judge::paths::Entry;
+use crate::judge::paths::OnDisk;
 use crate::judge::{Ruling, limits};
 use crate::programs::judge_python_file;
 use crate::programs::run::{RunContext, Site};
@@ -118,7 +118,7 @@ impl Script<'_> {
         let is_outside = |path: &str| {
             let found = judge.disk.resolve(self.site.directory, Path::new(path));
             found.is_some_and(|(real, entry)| {
-                entry != Entry::Missing
+                entry != OnDisk::Missing
                     && !real.starts_with("/dev")
                     && judge.write_inside_ruling(&real).cause == Cause::OutsideRepo
             })

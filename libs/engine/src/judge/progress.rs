@@ -2,8 +2,10 @@
 
 use crate::Span;
 use crate::judge::limits::Limit;
+use crate::judge::paths::Directory;
 use crate::judge::rules::PipeProgress;
 use crate::judge::{Judge, limits};
+use crate::values::State;
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 use std::path::PathBuf;
@@ -115,8 +117,27 @@ impl Progress {
 }
 
 impl Judge<'_> {
+    /// Judges a command in any language. `follow` works through it, from the state of a shell that
+    /// starts in `directory`, or else in the working directory.
+    pub(crate) fn whole_command(
+        &mut self,
+        text: &str,
+        directory: Option<&str>,
+        follow: impl FnOnce(&mut Self, State),
+    ) {
+        if text.len() > limits::COMMAND_BYTES {
+            return self.past_limit(Limit::CommandBytes, None);
+        }
+        let start = self.context.cwd.join(directory.unwrap_or_default());
+        let state = State::new(Directory::at(&self.disk, &start));
+        self.progress = Progress::start(text);
+        self.progress.input.is_left_alone = true;
+        follow(self, state);
+        self.finish_command(text);
+    }
+
     /// Judges what can only be known once the whole of a command has been followed.
-    pub(crate) fn finish_command(&mut self, text: &str) {
+    fn finish_command(&mut self, text: &str) {
         self.check_imports();
         self.check_proved_scripts();
         // Commands are skipped once the work has run out, so that must never go unreported.

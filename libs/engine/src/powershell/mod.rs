@@ -26,9 +26,8 @@ mod variables;
 
 pub(crate) use contents::without_contents;
 
-use crate::judge::limits::{self, Limit};
-use crate::judge::paths::Directory;
-use crate::judge::{Judge, Judging, Progress};
+use crate::judge::limits::Limit;
+use crate::judge::{Judge, Judging};
 use crate::values::State;
 use crate::{Cause, Effect, Span, Unknown};
 use scope::Scope;
@@ -59,16 +58,9 @@ pub(crate) fn judge_command(
     directory: Option<&str>,
     is_on_windows: bool,
 ) {
-    if text.len() > limits::COMMAND_BYTES {
-        return judge.past_limit(Limit::CommandBytes, None);
-    }
-    let start = judge.context.cwd.join(directory.unwrap_or_default());
-    let state = State::new(Directory::at(&judge.disk, &start));
-    judge.progress = Progress::start(text);
-    // Only a pipe can put a file on a program's input.
-    judge.progress.input.is_left_alone = true;
-    PowerShell::new(judge, state, is_on_windows).script(text, None);
-    judge.finish_command(text);
+    judge.whole_command(text, directory, |judge, state| {
+        PowerShell::new(judge, state, is_on_windows).script(text, None);
+    });
 }
 
 impl<'a> Judging<'a> for PowerShell<'_, 'a> {

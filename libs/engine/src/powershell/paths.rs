@@ -122,15 +122,7 @@ impl PowerShell<'_, '_> {
             found.extend([pattern.to_owned(), pattern.replace('`', "")]);
             found.dedup();
         }
-        let unordered = found.len() > 1;
-        found
-            .into_iter()
-            .map(|path| Argument {
-                value: Value::of(path),
-                span,
-                unordered,
-            })
-            .collect()
+        Argument::matches(found, span)
     }
 
     fn search(

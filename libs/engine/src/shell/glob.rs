@@ -42,18 +42,7 @@ impl Shell<'_, '_> {
         };
         match found {
             Ok(paths) if paths.is_empty() => vec![Argument::new(word, span)],
-            Ok(paths) => {
-                // The order depends on the locale.
-                let unordered = paths.len() > 1;
-                paths
-                    .into_iter()
-                    .map(|path| Argument {
-                        value: Value::of(path),
-                        span,
-                        unordered,
-                    })
-                    .collect()
-            }
+            Ok(paths) => Argument::matches(paths, span),
             Err(failure) => {
                 if matches!(failure, Failure::TooMany) {
                     self.judge.past_limit(Limit::Entries, span);

@@ -25,8 +25,7 @@ mod tests;
 mod variables;
 
 use crate::judge::limits::Limit;
-use crate::judge::paths::Directory;
-use crate::judge::{Judge, Judging, Progress, limits};
+use crate::judge::{Judge, Judging};
 use crate::programs::run::{RunContext, Site};
 use crate::syntax::ast::Command;
 use crate::syntax::{Problem, Script};
@@ -51,15 +50,9 @@ struct Shell<'j, 'a> {
 
 /// Judges a command that starts in `directory`, or else in the working directory.
 pub(crate) fn judge_command(judge: &mut Judge, text: &str, directory: Option<&str>) {
-    if text.len() > limits::COMMAND_BYTES {
-        return judge.past_limit(Limit::CommandBytes, None);
-    }
-    let start = judge.context.cwd.join(directory.unwrap_or_default());
-    let state = State::new(Directory::at(&judge.disk, &start));
-    judge.progress = Progress::start(text);
-    judge.progress.input.is_left_alone = true;
-    Shell::new(judge).script(&syntax::parse(text), state);
-    judge.finish_command(text);
+    judge.whole_command(text, directory, |judge, state| {
+        Shell::new(judge).script(&syntax::parse(text), state);
+    });
 }
 
 /// Judges one run of a program, in whichever shell it is started, and returns what it prints.

@@ -95,15 +95,7 @@ pub(crate) fn is_teams_own(context: &mut RunContext, line: &CommandLine, site: &
     if context.judge.note_in_rehearsal(line, site) || !context.judge.team_ran(line, site) {
         return false;
     }
-    let caller = Caller::Team;
-    follow(
-        context,
-        Start {
-            line,
-            site: *site,
-            caller,
-        },
-    );
+    follow(context, line, *site, Caller::Team);
     context.judge.progress.has_run_unproved = true;
     true
 }
@@ -133,18 +125,11 @@ pub(crate) fn look_inside(
     if judge.tasks.open.is_empty() {
         judge.tasks.is_listed = caller != Caller::Nobody;
     }
-    follow(
-        context,
-        Start {
-            line,
-            site: *site,
-            caller,
-        },
-    )
+    follow(context, line, *site, caller)
 }
 
-fn follow(context: &mut RunContext, start: Start) -> bool {
-    let Start { line, site, caller } = start;
+fn follow(context: &mut RunContext, line: &CommandLine, site: Site, caller: Caller) -> bool {
+    let start = Start { line, site, caller };
     let planner = read::planner_of(line.family());
     let scripts = scripts::named_by(line);
     let may_install = installs::may_install(line);

@@ -1,6 +1,6 @@
 //! Walks lines that the team committed, to learn what they start. Nothing in them is judged.
 
-use super::{Caller, Start, follow};
+use super::{Caller, follow};
 use crate::judge::paths::{Directory, Disk};
 use crate::judge::{Judge, Progress};
 use crate::programs::run::{RunContext, Site};
@@ -85,14 +85,7 @@ impl Rehearsal {
             };
             for directory in places {
                 let site = Site { directory, ..site };
-                follow(
-                    context,
-                    Start {
-                        line: &line,
-                        site,
-                        caller: Caller::Team,
-                    },
-                );
+                follow(context, &line, site, Caller::Team);
             }
         }
     }

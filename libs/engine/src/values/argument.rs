@@ -29,6 +29,17 @@ impl Argument {
             .collect()
     }
 
+    /// The paths that a wildcard matches. Their order depends on the locale.
+    pub(crate) fn matches(paths: Vec<String>, span: Span) -> Vec<Self> {
+        let unordered = paths.len() > 1;
+        let word = |path| Self {
+            value: Value::of(path),
+            span,
+            unordered,
+        };
+        paths.into_iter().map(word).collect()
+    }
+
     /// A part of this word, or a path derived from it.
     pub(crate) fn with_text(&self, text: impl AsRef<str>) -> Self {
         Self {

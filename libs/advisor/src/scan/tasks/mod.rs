@@ -9,6 +9,8 @@ mod recipes;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use scout_engine::TaskFile;
+
 pub(super) use self::names::{is_routine, is_routine_in_camel_case};
 use self::recipes::Recipe;
 use super::instructions::Instructions;
@@ -18,14 +20,9 @@ use super::tree::Tree;
 /// wherever they are defined, so the gravest of them decides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Runner {
-    Composer,
-    Deno,
-    Just,
-    Make,
-    Mise,
-    Package,
+    /// One whose files the engine reads.
+    Of(TaskFile),
     Rake,
-    Taskfile,
     /// A script file, named by its path.
     Script,
     /// A variable of a Makefile, which may hold a command.

@@ -1,6 +1,8 @@
 //! What the commands of a script or target say about it. They are read word by word, in any
 //! language, so the answer is a guess that leans towards asking.
 
+use scout_engine::TaskFile;
+
 use super::names::{self, ROUTINE};
 use super::{Runner, Stake, Task, TaskId};
 use crate::scan::tree::{Tree, is_script, split};
@@ -96,7 +98,7 @@ impl Recipe {
         }
         let last_word = text.split_whitespace().last().unwrap_or_default();
         recipe.runs_its_arguments =
-            task.runner == Runner::Package && OPEN_ENDS.contains(&last_word);
+            task.runner == Runner::Of(TaskFile::Package) && OPEN_ENDS.contains(&last_word);
         recipe
     }
 
@@ -133,7 +135,7 @@ impl Recipe {
             }
             // In `deno task`, the second word names no runner.
             runner = runner_named(word)
-                .filter(|_| runner != Some(Runner::Deno))
+                .filter(|_| runner != Some(Runner::Of(TaskFile::Deno)))
                 .or(runner);
         }
         for word in acting {
@@ -207,15 +209,15 @@ fn with_plain_variables(text: &str) -> String {
 
 fn runner_named(word: &str) -> Option<Runner> {
     Some(match word {
-        "$MAKE" | "make" => Runner::Make,
+        "$MAKE" | "make" => Runner::Of(TaskFile::Make),
         "bun" | "concurrently" | "lerna" | "npm" | "npm-run-all" | "nx" | "pnpm" | "run-p"
-        | "run-s" | "turbo" | "yarn" => Runner::Package,
-        "composer" => Runner::Composer,
-        "deno" => Runner::Deno,
-        "just" => Runner::Just,
-        "mise" => Runner::Mise,
+        | "run-s" | "turbo" | "yarn" => Runner::Of(TaskFile::Package),
+        "composer" => Runner::Of(TaskFile::Composer),
+        "deno" => Runner::Of(TaskFile::Deno),
+        "just" => Runner::Of(TaskFile::Just),
+        "mise" => Runner::Of(TaskFile::Mise),
         "rake" => Runner::Rake,
-        "task" | "task:" => Runner::Taskfile,
+        "task" | "task:" => Runner::Of(TaskFile::Taskfile),
         _ => return None,
     })
 }

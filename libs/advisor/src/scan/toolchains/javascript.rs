@@ -93,7 +93,12 @@ pub(super) fn detect(manifest: &Manifest, commands: &mut Commands) {
 
 fn script(manifest: &Manifest, commands: &mut Commands, manager: &Manager, task: &Definition) {
     let (name, body) = (task.name.as_str(), task.text.as_str());
-    commands.task(manifest, Runner::Package, manager.runs_script, task);
+    commands.task(
+        manifest,
+        Runner::Of(TaskFile::Package),
+        manager.runs_script,
+        task,
+    );
 
     let mut other_spellings = Vec::new();
     if name == "test" {
@@ -117,7 +122,7 @@ fn script(manifest: &Manifest, commands: &mut Commands, manager: &Manager, task:
         commands.list("node", &["--test"]);
     }
     let task = Task {
-        runner: Runner::Package,
+        runner: Runner::Of(TaskFile::Package),
         name,
         recipe: "",
         needs: &[],
@@ -138,7 +143,7 @@ pub(super) fn deno(manifest: &Manifest, commands: &mut Commands) {
     if found.tasks.iter().all(|task| task.name != "test") {
         commands.check(manifest, "deno test");
     }
-    commands.defined(manifest, found, Runner::Deno, &["deno task"]);
+    commands.defined(manifest, found, Runner::Of(TaskFile::Deno), &["deno task"]);
     commands.may_create(manifest, "deno.lock");
 }
 

@@ -19,7 +19,7 @@ mod workspaces;
 
 use std::collections::BTreeSet;
 
-use scout_engine::{Definition, mise_task_at};
+use scout_engine::{Definition, TaskFile, mise_task_at};
 
 use super::instructions::Instructions;
 use super::tasks::{Runner, Task, Tasks};
@@ -102,7 +102,7 @@ impl Commands {
                 .map(|program| format!("{program} {name}"))
                 .collect(),
         };
-        if name == "test" && manifest.is_at_root() && runner != Runner::Package {
+        if name == "test" && manifest.is_at_root() && runner != Runner::Of(TaskFile::Package) {
             self.task_checks.extend(task.spellings.first().cloned());
         }
         self.tasks.add(manifest.tree, task);

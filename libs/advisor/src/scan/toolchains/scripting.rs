@@ -124,7 +124,7 @@ pub(super) fn php(manifest: &Manifest, commands: &mut Commands) {
     commands.defined(
         manifest,
         found.unwrap_or_default(),
-        Runner::Composer,
+        Runner::Of(TaskFile::Composer),
         &programs,
     );
     commands.may_create(manifest, "composer.lock");

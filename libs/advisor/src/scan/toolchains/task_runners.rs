@@ -29,7 +29,7 @@ impl Commands {
         }
         for task in &found.tasks {
             // A target with a dot or a slash in it is a file.
-            let is_file = runner == Runner::Make && task.name.contains(['.', '/']);
+            let is_file = runner == Runner::Of(TaskFile::Make) && task.name.contains(['.', '/']);
             self.task(manifest, runner, if is_file { &[] } else { programs }, task);
         }
     }
@@ -37,18 +37,18 @@ impl Commands {
 
 pub(super) fn make(manifest: &Manifest, commands: &mut Commands) {
     let found = commands.definitions(manifest, TaskFile::Make);
-    commands.defined(manifest, found, Runner::Make, &["make"]);
+    commands.defined(manifest, found, Runner::Of(TaskFile::Make), &["make"]);
 }
 
 pub(super) fn just(manifest: &Manifest, commands: &mut Commands) {
     let found = commands.definitions(manifest, TaskFile::Just);
-    commands.defined(manifest, found, Runner::Just, &["just"]);
+    commands.defined(manifest, found, Runner::Of(TaskFile::Just), &["just"]);
 }
 
 pub(super) fn mise(manifest: &Manifest, commands: &mut Commands) {
     commands.list("mise", &["ls", "tasks ls"]);
     let found = commands.definitions(manifest, TaskFile::Mise);
-    commands.defined(manifest, found, Runner::Mise, &MISE);
+    commands.defined(manifest, found, Runner::Of(TaskFile::Mise), &MISE);
 }
 
 /// A script in one of mise's task directories.
@@ -59,11 +59,11 @@ pub(super) fn mise_file(manifest: &Manifest, commands: &mut Commands) {
             needs: Vec::new(),
             text: manifest.text().replace("#MISE depends=", "mise "),
         };
-        commands.task(manifest, Runner::Mise, &MISE, &task);
+        commands.task(manifest, Runner::Of(TaskFile::Mise), &MISE, &task);
     }
 }
 
 pub(super) fn taskfile(manifest: &Manifest, commands: &mut Commands) {
     let found = commands.definitions(manifest, TaskFile::Taskfile);
-    commands.defined(manifest, found, Runner::Taskfile, &["task"]);
+    commands.defined(manifest, found, Runner::Of(TaskFile::Taskfile), &["task"]);
 }

@@ -283,3 +283,18 @@ fn rare_flags_that_upload_reveal_or_reach_the_host_ask() {
         "#,
     );
 }
+
+#[test]
+fn a_script_with_a_colon_in_its_name_needs_no_run() {
+    Fixture::listing(&["pnpm run", "yarn run lint:css", "npm run"]).decides(
+        "allow pnpm build:app
+        allow pnpm --filter api test:unit --watch=false
+        allow yarn lint:css
+        ask:unlisted yarn lint:js
+        ask:unlisted pnpm verify
+        ask:unlisted pnpm src/a:b
+        ask:unlisted pnpm --unknown a:b store
+        ask:unlisted npm build:app
+        ask:shell.grave pnpm db:reset",
+    );
+}

@@ -83,14 +83,21 @@ impl Prefixes {
             if let Some(length) = line.and_then(|line| line.harmless_option_at(at)) {
                 pending.push((node, at + length));
             }
-            if let Some(&child) = word.exact().and_then(|word| next.get(word)) {
+            let spelt = word.exact().map(|word| (word, at + 1));
+            let implied = line
+                .filter(|line| line.omits_run_at(at))
+                .map(|_| ("run", at));
+            for (word, reach) in spelt.into_iter().chain(implied) {
+                let Some(&child) = next.get(word) else {
+                    continue;
+                };
                 let rule = self.0.get(child).and_then(|child| child.rule.as_deref());
                 found.extend(rule.map(|rule| Listed {
                     rule,
-                    reach: at + 1,
+                    reach,
                     is_personal: false,
                 }));
-                pending.push((child, at + 1));
+                pending.push((child, reach));
             }
         }
         found

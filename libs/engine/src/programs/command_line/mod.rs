@@ -173,6 +173,17 @@ impl<'a> CommandLine<'a> {
         Command::named(&self.name)
     }
 
+    /// Whether the word at this place is a script's name that stands without `run`, as in
+    /// `pnpm build:app`. Only a colon shows that: no subcommand of such a runner has one.
+    pub(crate) fn omits_run_at(&self, at: usize) -> bool {
+        let is_script = |name: &str| {
+            let is_plain = |next: char| next.is_ascii_alphanumeric() || "-_:".contains(next);
+            name.contains(':') && name.chars().all(is_plain)
+        };
+        let name = self.words.get(at).and_then(|word| word.exact());
+        self.other_name == Some(at) && name.is_some_and(is_script)
+    }
+
     /// Whether it only asks a well-known program for its version or usage.
     pub(crate) fn is_version_query(&self) -> bool {
         let is_query = |word: &str| !word.is_empty() && has(self.file.prints_usage, word);

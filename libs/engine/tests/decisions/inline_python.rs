@@ -16,6 +16,7 @@ fn its_files_are_judged_like_any_others() {
         allow for f in src/app.py src/old.py; do python3 -c 'import sys; open(sys.argv[1], "w")' "$f"; done
         allow python3 -m json.tool --indent 2 package.json
         allow python3 -m pip list
+        allow python3 -c "import yaml; print(yaml.safe_load(open('package.json')))"
         ask:gate.credential python3 -c "open('.env')"
         ask:gate.credential python3 -c "open('src/link-to-env')"
         ask:gate.credential python3 -c "import os; open(os.path.expanduser('~/.ssh/id_ed25519'))"
@@ -37,6 +38,8 @@ fn what_is_not_proved_asks() {
         ask:shell.inline_code python3 -c 'import os; os.system("ls")'
         ask:shell.inline_code python3 -c "print($X)"
         ask:shell.inline_code python3 -c 'import sys; open(sys.argv[1])' src/*.py
+        ask:shell.inline_code python3 -c "import yaml; yaml.unsafe_load('a')"
+        ask:shell.inline_code cd src; touch yaml.py; python3 -c "import yaml"
         ask:shell.inline_code python3 -i -c 'print(1)'
         ask:shell.inline_code python3 -W ignore::app.Odd -c 'print(1)'
         ask:shell.inline_code python3 -X pycache_prefix=infra -c 'print(1)'

@@ -84,6 +84,8 @@ pub(super) const MEMBERS: &[(&str, &str)] = &[
         "parse_qs quote quote_plus unquote urlencode urljoin urlparse urlsplit",
     ),
     ("uuid", "UUID uuid4"),
+    // Not a standard module. Its other loaders can build any object.
+    ("yaml", "YAMLError safe_dump safe_load safe_load_all"),
 ];
 
 /// Attributes that are harmless on every value that a program can hold, a `Path` included.

@@ -27,8 +27,8 @@ const STANDARD_MODULES: &str = "\
     xml xmlrpc zipfile zipimport zlib zoneinfo";
 
 /// Packages that are imported if they can be found: Jython's by `copy`, the crash reporter's on
-/// Ubuntu, and the one that `python -m pip` runs.
-const OPTIONAL_MODULES: &str = "apport apport_python_hook apt apt_pkg org pip problem_report";
+/// Ubuntu, the one that `python -m pip` runs, and PyYAML.
+const OPTIONAL_MODULES: &str = "apport apport_python_hook apt apt_pkg org pip problem_report yaml";
 
 /// How a directory entry could take a standard module's place.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -109,6 +109,7 @@ fn every_module_that_the_subset_brings_in_can_be_a_shadow() {
         library::MEMBERS
             .iter()
             .map(|(module, _)| *module)
+            .filter(|module| *module != "yaml")
             .collect::<Vec<_>>()
     );
     let sought: Vec<String> = python(&script, "");

@@ -1,4 +1,4 @@
-//! Variables that only name a directory, and the repository's virtual environments.
+//! Variables that only name a directory, and Python's environments.
 
 use crate::judge::Judge;
 use crate::judge::paths::{Directory, OnDisk};
@@ -80,6 +80,23 @@ impl Judge<'_> {
         if !is_harmless {
             self.note(Effect::Set(name.to_owned()), Cause::Environment, span);
         }
+    }
+
+    /// Whether this is a program of an installed conda environment, which `conda run -n` would
+    /// start too.
+    pub(crate) fn is_in_conda_environment(&self, file: &str) -> bool {
+        let path = Path::new(file);
+        let mut above = path.ancestors();
+        let has_layout = path.is_absolute()
+            && !file.contains("..")
+            && above.nth(1).is_some_and(|it| it.ends_with("bin"))
+            && above.nth(1).is_some_and(|it| it.ends_with("envs"));
+        let is_installed = |path: &Path| {
+            self.places.in_repo(path).is_none() && self.places.is_shared(&self.disk, path)
+        };
+        has_layout
+            && (self.disk.locate(None, path)).is_some_and(|it| is_installed(&it))
+            && (self.disk.resolve(None, path)).is_some_and(|(real, _)| is_installed(&real))
     }
 
     /// Whether this is a file in the `bin` of a virtual environment in the repository, to which the

@@ -163,6 +163,14 @@ impl Files for Past<'_, '_, '_> {
 }
 
 impl Judge<'_> {
+    /// Whether a file is there, is the team's, and stays so during the call.
+    pub(crate) fn is_as_committed(&self, path: &Path) -> bool {
+        let present = Present::new(self);
+        self.context.committed.is_some()
+            && present.text(path).is_some()
+            && present.differences().is_empty()
+    }
+
     /// Compares files with the team's. Each comes with its present text, if it has one.
     pub(super) fn compare_with_commit(&self, files: &[(&Path, Option<&str>)]) -> Vec<Comparison> {
         let checkout = &self.context.checkout;

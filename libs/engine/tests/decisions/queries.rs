@@ -89,8 +89,25 @@ fn conda_and_mise_add_nothing_to_the_command_that_they_run() {
         ask:unlisted cd src && touch mise.toml && mise exec -- ls
         ask:gate.credential conda run -n app cat .env
         deny:shell.blocked conda run -n app rm -rf src
+        allow /opt/conda/envs/app/bin/pytest -q
+        allow ~/miniconda3/envs/app/bin/python -c 'print(1)'
+        ask:shell.inline_code /opt/conda/envs/app/bin/python -c 'import subprocess'
+        ask:shell.program_path /opt/conda/envs/app/bin/../../../../../tmp/pytest
+        ask:shell.program_path /tmp/envs/app/bin/pytest
+        ask:shell.program_path $PWD/src/envs/app/bin/pytest
         ",
     );
+}
+
+#[test]
+fn settings_that_the_agent_may_write_count_while_they_are_the_teams() {
+    let fixture = Fixture::project(&[("src/mise.toml", "[tools]\n")]);
+    fixture.decides(
+        "allow cd src && mise exec -- pytest
+        ask:unlisted cd src && echo x >> mise.toml && mise exec -- pytest",
+    );
+    fixture.edit(&[("src/mise.toml", "[env]\n")]);
+    fixture.decides("ask:unlisted cd src && mise exec -- pytest");
 }
 
 #[test]

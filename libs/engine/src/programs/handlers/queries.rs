@@ -9,7 +9,7 @@ use crate::values::Argument;
 use crate::{Cause, Invocation};
 use std::path::Path;
 
-/// A tool that follows the project's settings needs listing if the agent is free to change them.
+/// A tool that follows the project's settings needs listing if the agent may have changed them.
 pub(super) fn project_tool(context: &mut RunContext, run: &Run) {
     context.require_repo(run);
     context.operands(run);
@@ -26,8 +26,10 @@ fn has_open_settings(context: &RunContext, run: &Run) -> bool {
         let Some((real, entry)) = judge.disk.resolve(None, file) else {
             return true;
         };
-        let exists = entry != OnDisk::Missing || judge.disk.changed_to(&real).is_some();
-        exists && judge.write_ruling(&real).cause.allows()
+        let is_changed = judge.disk.changed_to(&real).is_some();
+        (entry != OnDisk::Missing || is_changed)
+            && judge.write_ruling(&real).cause.allows()
+            && (is_changed || !judge.is_as_committed(file))
     };
     let moves_project = run
         .line

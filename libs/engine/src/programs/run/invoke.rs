@@ -179,13 +179,14 @@ impl RunContext<'_, '_> {
     }
 
     /// The command with its program by name, if that lies in a virtual environment of the
-    /// repository.
+    /// repository or in one of conda's.
     fn as_if_activated(&self, words: &[Argument], site: &Site) -> Option<Vec<Argument>> {
         let (program, arguments) = words.split_first()?;
         let (_, name) = program.text.rsplit_once('/')?;
         let is_installed = self
             .judge
-            .is_in_virtual_environment(site.directory, &program.text);
+            .is_in_virtual_environment(site.directory, &program.text)
+            || self.judge.is_in_conda_environment(&program.text);
         is_installed.then(|| [&[program.with_text(name)], arguments].concat())
     }
 

@@ -51,6 +51,7 @@ const STACKS: &[Stack] = &[
     [&[r#"package.json={"scripts": {"test": "vitest"}}"#, "bun.lock"], &["bun run test", "bun info zod"], &[], &["bun run test"]],
     [&[r#"package.json={"scripts": {"test": "bun test"}}"#, "bun.lock"], &["bun test"], &[], &["bun test"]],
     [&["go.mod", "Makefile=test:\n\tgo test -tags a ./...\n", "README.md=Run `make test`."], &["make test"], &[], &["make test"]],
+    [&["package.json={}", "bun.lock"], &["bun install", "npm view zod"], &[], &[]],
     [&["package.json={}"], &["npm install", "npm i", "npm view zod version", "npm outdated"], &[], &[]],
 ];
 

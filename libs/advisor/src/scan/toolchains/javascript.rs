@@ -74,6 +74,8 @@ pub(super) fn detect(manifest: &Manifest, commands: &mut Commands) {
     let package = commands.json(manifest);
     let manager = manager_of(manifest, &package);
     commands.list(manager.name, manager.everyday);
+    // Agents look packages up with npm, whichever manager installs them.
+    commands.list("npm", &["view"]);
     commands.always_ask("npm", &["publish", "unpublish"]);
     commands.always_ask(manager.name, &["publish"]);
 

@@ -213,6 +213,7 @@ fn pushes(verdict: &Verdict) -> Vec<String> {
 
 /// The grants as a list in words.
 pub(crate) fn in_words(grants: &[Grant]) -> String {
-    let grants: Vec<_> = grants.iter().map(Grant::to_string).collect();
+    let mut grants: Vec<_> = grants.iter().map(Grant::to_string).collect();
+    grants.dedup();
     grants.join(", ")
 }

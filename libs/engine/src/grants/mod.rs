@@ -89,6 +89,11 @@ pub enum Grant {
         /// The checkout's root.
         root: PathBuf,
     },
+    /// Running listed commands in a directory that lies in no checkout, but not in those below it.
+    RunningIn {
+        /// The real path.
+        directory: PathBuf,
+    },
     /// Writing one file.
     Writing {
         /// The real path.
@@ -300,7 +305,9 @@ impl Display for Grant {
                 "GET requests to {}",
                 in_backticks(&format!("{host}:{port}"))
             ),
-            Self::Running { root } => write!(formatter, "listed commands in {}", quoted(root)),
+            Self::Running { root: place } | Self::RunningIn { directory: place } => {
+                write!(formatter, "listed commands in {}", quoted(place))
+            }
             Self::Writing { file } => write!(formatter, "writing {}", quoted(file)),
         }
     }

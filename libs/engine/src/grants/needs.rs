@@ -1,5 +1,7 @@
 //! Which grants would lift one objection.
 
+use std::path::Path;
+
 use scout_proto::Decision;
 
 use super::{Grant, Repeat, places};
@@ -34,6 +36,13 @@ impl Asking<'_> {
             }
             (Effect::Run(_), Cause::Unlisted | Cause::ChangesElsewhere) => {
                 return self.for_each_run(objection, |run| run.wider.clone());
+            }
+            (Effect::Pass(Target::Path(path)), Cause::OutsideRepo) => {
+                return self.for_each_run(objection, |run| {
+                    let directory = &run.same_call.as_ref()?.directory;
+                    let running = places::running_on(&path.absolute, directory, context);
+                    running.filter(|_| !run.only_looks && self.enters(directory))
+                });
             }
             (Effect::Run(_) | Effect::Pass(_), _) => return self.for_each_run(objection, |_| None),
             (Effect::Enter(Target::Path(directory)), Cause::OutsideRepo) => {
@@ -89,6 +98,13 @@ impl Asking<'_> {
         };
         let raisers = objection.raisers.iter();
         raisers.map(|run| grant(run.as_deref()?)).collect()
+    }
+
+    /// Whether the call asks for running a program in this directory.
+    fn enters(&self, directory: &Path) -> bool {
+        self.effects.iter().any(|judged| {
+            matches!(&judged.effect, Effect::Enter(Target::Path(it)) if it.absolute == directory)
+        })
     }
 
     /// A grant for each branch that the call pushes. None unless all are plain pushes of unprotected

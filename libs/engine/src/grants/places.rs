@@ -7,6 +7,7 @@ use scout_redact::is_secret_name;
 use scout_sys::OsBytes;
 
 use super::Grant;
+use crate::judge::paths::{Disk, Places};
 use crate::list::has;
 use crate::{Context, Location};
 
@@ -79,15 +80,31 @@ pub(super) fn reading(path: &Path, is_listing: bool, context: &Context) -> Optio
     }
 }
 
-/// The grant for running listed commands in the checkout that holds `directory`. The guard's and
-/// the agents' own have none.
+/// The grant for running listed commands in the checkout that holds `directory`, or else in that
+/// directory alone. The guard's and the agents' own have none. Nor has a bare directory in temp
+/// space, where the agent can write what those commands run.
 pub(super) fn running(directory: &Path, context: &Context) -> Option<Grant> {
     let agents = context.agent_directories.iter().map(|agent| &agent.root);
     let mut private = agents.chain(&context.guard_directories);
     if private.any(|private| directory.starts_with(private)) {
         return None;
     }
-    checkout_holding(directory, context).map(|root| Grant::Running { root })
+    if let Some(root) = checkout_holding(directory, context) {
+        return Some(Grant::Running { root });
+    }
+    let disk = Disk::new(&context.checkout.root);
+    let is_persons = Places::new(context).is_elsewhere(&disk, directory);
+    (is_persons && may_open(directory, context)).then(|| Grant::RunningIn {
+        directory: directory.to_owned(),
+    })
+}
+
+/// The grant for running in `directory`, if `path` is an ordinary file or directory below it.
+pub(super) fn running_on(path: &Path, directory: &Path, context: &Context) -> Option<Grant> {
+    let mut names = path.strip_prefix(directory).ok()?.iter();
+    // To Go, `...` is every package below.
+    let is_hidden = names.any(|name| name != "..." && name.as_bytes().starts_with(b"."));
+    running(directory, context).filter(|_| !is_hidden)
 }
 
 /// The checkout that holds `directory`, or else the directory itself, if it may be opened whole.

@@ -206,6 +206,59 @@ fn a_look_into_another_checkout_covers_no_change_there() {
 }
 
 #[test]
+fn a_run_outside_covers_listed_commands_on_the_files_there() {
+    let fixture = remembering(&["pytest"]);
+    fixture.git("init -q ../lib");
+    for file in ["lib/tests/a.py", "lib/.github/ci.yml", "other/inner/a.py"] {
+        write(&fixture.home.join(file), "");
+    }
+    assert_sessions(
+        &fixture,
+        "yes cd ../lib && pytest
+        covers cd ../lib && pytest tests/a.py ./...
+        asks cd ../lib && pytest .github/ci.yml
+        asks cd ../lib && pytest ../other/private.txt
+        asks cd ../lib && mytool tests/a.py
+        asks pytest ../lib/tests/a.py
+        yes cd ../other && pytest
+        covers cd ../other && pytest inner/a.py
+        asks cd ../other/inner && pytest
+        asks cat ../other/private.txt
+        yes cd ../other && git status
+        asks cd ../other && pytest
+        yes cd /tmp/nowhere && pytest
+        asks cd /tmp/nowhere && pytest -q
+        yes cd ~ && pytest
+        asks cd ~ && pytest -q",
+    );
+}
+
+#[test]
+fn a_query_in_a_container_covers_reads_of_that_database() {
+    assert_sessions(
+        &remembering(&[]),
+        "yes docker compose exec -T db psql -U app -c 'select 1'
+        covers docker compose exec -T db psql -U app -tA -c 'select id from users' -c '\\dt'
+        asks docker compose exec -T db psql -U app -c 'insert into users values (1)'
+        asks docker compose exec -T db psql -U app -c '\\! id'
+        asks docker compose exec -T db psql -U app -c \"select $X\"
+        asks docker compose exec -T db psql -U app -f docs/guide.md
+        asks docker compose exec -T db psql -U app < docs/guide.md
+        asks docker compose exec -T db psql -U app -c 'select 1' -L log
+        asks docker compose exec -T db psql -U app -c 'select 1' -h example.com
+        asks docker compose exec -T db psql -U root -c 'select 1'
+        asks docker compose exec -T db /tmp/psql -U app -c 'select 1'
+        asks docker compose exec -T other psql -U app -c 'select 1'
+        asks docker compose exec -T -e PGHOST=a db psql -U app -c 'select 1'
+        asks docker compose logs db
+        yes docker compose -f infra/main.tf exec db mysql -e 'select 1'
+        covers docker compose -f infra/main.tf exec db mysql -e 'show tables'
+        yes ssh host psql -c 'select 1'
+        asks ssh host psql -c 'select 2'",
+    );
+}
+
+#[test]
 fn a_pattern_does_not_spell_an_option_that_it_passes_over() {
     remembering(&[
         "gh pr list",

@@ -225,6 +225,11 @@ impl<'a> Places<'a> {
         self.outside(disk, path) == Place::Shared
     }
 
+    /// Whether a real path outside the repository lies in no place that has rules of its own.
+    pub(crate) fn is_elsewhere(&self, disk: &Disk, path: &Path) -> bool {
+        self.outside(disk, path) == Place::Elsewhere
+    }
+
     /// Classifies a real path outside the repository.
     pub(crate) fn outside(&self, disk: &Disk, path: &Path) -> Place {
         let anchors = self.anchors(disk);

@@ -71,6 +71,13 @@ impl RunContext<'_, '_> {
             .filter(|path| *path != "-")
             .and_then(|path| self.judge.disk.resolve(run.site.directory, Path::new(path)))
         {
+            // That the file is protected only makes it safer to run by.
+            Some((real, OnDisk::File))
+                if self.judge.places.is_in_repo(&real)
+                    && self.judge.write_ruling(&real).cause == Cause::Protected =>
+            {
+                self.judge.path(Access::Read, path, run.site.directory)
+            }
             Some((real, _)) if self.judge.places.is_in_repo(&real) => self.mention(path, run),
             Some((real, _)) => self.judge.note(
                 Effect::Pass(self.judge.target(&real)),

@@ -70,6 +70,9 @@ fn wider_grant(run: &Run, runners: &str) -> Option<Grant> {
     if line.words.first().is_none_or(is_foreign) || line.unsure.is_some() {
         return None;
     }
+    if let Some(grant) = reads_in_container(run, runners) {
+        return Some(grant);
+    }
     let words = Words::of(line);
     let uses = uses_of(&words, run);
     let gravest = uses.iter().max_by_key(|found| found.risk.stake)?;
@@ -95,6 +98,38 @@ fn wider_grant(run: &Run, runners: &str) -> Option<Grant> {
         }),
         _ => None,
     }
+}
+
+/// The grant for a database client's reads behind a command such as `docker exec db`. All of that
+/// command's words belong to the target. Nothing else judges the client's flags, so they must be
+/// inert.
+fn reads_in_container(run: &Run, runners: &str) -> Option<Grant> {
+    let outer = run.line;
+    let mut positions = 0..outer.operands.len();
+    let position = positions.find(|position| outer.role_at(*position) == Role::Remote)?;
+    let start = outer.operands.get(position)?.at;
+    let (before, words) = outer.words.split_at_checked(start)?;
+    let line = &CommandLine::of(words);
+    let inner = Run { line, ..*run };
+    let is_inert = |role| {
+        use Role::*;
+        matches!(role, Switch | Attached | Text | Target | Sql)
+    };
+    let mut own_flags = outer.flags.iter().take_while(|flag| flag.at < start);
+    let only_reads = outer.name.ends_with(" exec")
+        && own_flags.all(|flag| flag.role.is_some())
+        && matches!(line.program.handler, Some(Handler::Mysql | Handler::Psql))
+        && !words.first().is_none_or(is_foreign)
+        && line.flags.iter().all(|it| it.role.is_some_and(is_inert))
+        && (uses_of(&Words::of(line), &inner).iter()).all(|it| it.risk.stake == Stake::Reads);
+    only_reads.then_some(())?;
+    let before = before.iter().enumerate().skip(1);
+    let before = before.filter(|(at, _)| !outer.subcommand_places.contains(at));
+    let container: Option<Vec<_>> = before.map(|(_, it)| Some(it.exact()?.to_owned())).collect();
+    Some(Grant::Reads {
+        program: format!("{runners}{} {}", outer.name, line.family()),
+        target: [container?, target_of(&inner)?].concat(),
+    })
 }
 
 /// All that picks what the run works on: flags, operands, addresses and variables. None if some of

@@ -8,6 +8,7 @@ mod peers;
 mod timing;
 mod turn;
 mod undo;
+mod workload;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -71,9 +72,11 @@ impl Subject {
         subject
     }
 
-    /// The same for this release, with a baseline, personal rules and grants in force.
+    /// The same for this release, in the middle of a task, with a baseline, personal rules and
+    /// grants in force.
     fn with_every_layer(binaries: &Path, policy: &[u8]) -> Result<Self> {
         let subject = Self::new(binaries, &layers::switched_on(policy)?);
+        workload::start_work(&subject);
         layers::put_in_force(&subject)?;
         Ok(subject)
     }
@@ -95,10 +98,14 @@ impl Subject {
         self.command("frontier-scout-hook")
     }
 
+    /// A corpus's command, moved to this subject's home.
+    fn at_home(&self, command: &str) -> String {
+        command.replace("/home/dev", &self.sandbox.home.to_string_lossy())
+    }
+
     fn bash_event(&self, command: &str) -> String {
-        let command = command.replace("/home/dev", &self.sandbox.home.to_string_lossy());
         self.sandbox
-            .pre_tool_use("Bash", &json!({"command": command}))
+            .pre_tool_use("Bash", &json!({"command": self.at_home(command)}))
             .to_string()
     }
 }

@@ -1,19 +1,38 @@
 //! Each guard on the same commands, shuffled and interleaved so that the machine's moods fall on
-//! all alike.
+//! all alike. The commands before which we save copies are timed apart, beside `git status`.
 
 use std::process::Command;
 
 use anyhow::{Context, Result};
 
 use crate::timing::Samples;
+use crate::workload::Commands;
 use crate::{Args, Subject};
+
+/// Release 2.2.0 is a hundred times slower than the rest, so it gets one command in this many.
+const REFERENCE_STEP: usize = 10;
 
 struct Contender<'a> {
     name: &'static str,
     subject: &'a Subject,
     command: Box<dyn Fn() -> Command + 'a>,
+    /// It gets one command in this many.
+    step: usize,
     samples: Samples,
     answers: usize,
+}
+
+impl<'a> Contender<'a> {
+    fn new(name: &'static str, subject: &'a Subject, command: impl Fn() -> Command + 'a) -> Self {
+        Self {
+            name,
+            subject,
+            command: Box::new(command),
+            step: 1,
+            samples: Samples::default(),
+            answers: 0,
+        }
+    }
 }
 
 pub(crate) fn compare(
@@ -22,104 +41,110 @@ pub(crate) fn compare(
     policy: &[u8],
     commands: &[String],
 ) -> Result<()> {
-    let released = Subject::with_every_layer(&args.released, policy)?;
-    let reference = Subject::new(
-        args.reference
-            .parent()
-            .context("--reference names no file")?,
+    let Commands { plain, saving } = Commands::sorted_in(installed, commands)?;
+    let released = &Subject::with_every_layer(&args.released, policy)?;
+    let reference_binaries = args.reference.parent();
+    let reference = &Subject::new(
+        reference_binaries.context("--reference names no file")?,
         policy,
     );
-    let contender = |name, subject, command| Contender {
-        name,
-        subject,
-        command,
-        samples: Samples::default(),
-        answers: 0,
+    let ours = || {
+        [
+            Contender::new("our shim, from `cargo install`", installed, || {
+                installed.hook()
+            }),
+            Contender::new("our shim, from the npm package", released, || {
+                released.hook()
+            }),
+        ]
     };
-    let rippy = || {
-        let mut command = installed.command(&args.rippy);
-        command.args(["--mode", "claude"]);
-        command
-    };
+
+    let [from_cargo, from_npm] = ours();
     let mut contenders = [
-        contender(
-            "`/bin/true`",
-            installed,
-            Box::new(|| installed.command("/bin/true")),
-        ),
-        contender(
-            "our shim, from `cargo install`",
-            installed,
-            Box::new(|| installed.hook()),
-        ),
-        contender(
-            "our shim, from the npm package",
-            &released,
-            Box::new(|| released.hook()),
-        ),
-        contender(
+        Contender::new("`/bin/true`", installed, || installed.command("/bin/true")),
+        from_cargo,
+        from_npm,
+        Contender::new(
             "as compiled (`sh -c`), from `cargo install`",
             installed,
-            Box::new(as_compiled(installed)?),
+            as_compiled(installed)?,
         ),
-        contender(
+        Contender::new(
             "as compiled (`sh -c`), from the npm package",
-            &released,
-            Box::new(as_compiled(&released)?),
+            released,
+            as_compiled(released)?,
         ),
-        contender("rippy 0.2.6", installed, Box::new(rippy)),
-        contender(
-            "frontier-scout 2.2.0, as compiled",
-            &reference,
-            Box::new(as_compiled(&reference)?),
-        ),
+        Contender::new("rippy 0.2.6", installed, || {
+            let mut command = installed.command(&args.rippy);
+            command.args(["--mode", "claude"]);
+            command
+        }),
+        Contender {
+            step: REFERENCE_STEP,
+            ..Contender::new(
+                "frontier-scout 2.2.0, as compiled",
+                reference,
+                as_compiled(reference)?,
+            )
+        },
     ];
-    installed.scout(&["daemon", "start"]);
-    released.scout(&["daemon", "start"]);
-
-    let mut calls: Vec<_> = commands
-        .iter()
-        .flat_map(|command| (0..contenders.len()).map(move |who| (who, command)))
-        .collect();
-    fastrand::Rng::with_seed(1).shuffle(&mut calls);
-    for (who, command) in calls {
-        let contender = contenders.get_mut(who).context("no such contender")?;
-        let printed = contender.samples.time(
-            (contender.command)(),
-            &contender.subject.bash_event(command),
-        )?;
-        contender.answers += usize::from(printed.contains("permissionDecision"));
-    }
-
-    let floor = contenders[0].samples.median();
+    race(&mut contenders, &plain, "commands that save no copies")?;
+    let [_, from_cargo, from_npm, .., rippy, _] = &contenders;
+    let over = |ours: &Contender| rippy.samples.median() / ours.samples.median();
     println!(
-        "| {} commands | Median | p99 | Median over `/bin/true` | Decisions printed |",
-        commands.len()
+        "rippy takes {:.2} times as long as our shim from `cargo install`, and {:.2} times as long \
+        as that from the npm package.\n",
+        over(from_cargo),
+        over(from_npm)
     );
-    println!("| --- | ---: | ---: | ---: | ---: |");
-    for Contender {
-        name,
-        samples,
-        answers,
-        ..
-    } in &contenders
-    {
-        let (median, p99) = (samples.median(), samples.percentile(99));
-        println!(
-            "| {name} | {median:.0} µs | {p99:.0} µs | {:.2} | {answers} |",
-            median / floor
-        );
-    }
-    let [_, ours, .., rippy, _] = &contenders;
-    println!(
-        "\nrippy takes {:.2} times as long as our shim from `cargo install`.",
-        rippy.samples.median() / ours.samples.median()
-    );
+
+    let [from_cargo, from_npm] = ours();
+    let status = Contender::new("`git status`", installed, || {
+        let mut git = installed.sandbox.command("git");
+        git.arg("status");
+        git
+    });
+    race(&mut [status, from_cargo, from_npm], &saving, "that do")?;
     println!(
         "Receipts written: {} and {}.",
         installed.sandbox.receipts().len(),
         released.sandbox.receipts().len()
     );
+    Ok(())
+}
+
+/// Times each contender on the commands, and prints a table in which the first is the yardstick.
+fn race(contenders: &mut [Contender], commands: &[String], title: &str) -> Result<()> {
+    let mut calls = Vec::new();
+    for (who, contender) in contenders.iter().enumerate() {
+        calls.extend(commands.iter().step_by(contender.step).map(|it| (who, it)));
+    }
+    fastrand::Rng::with_seed(1).shuffle(&mut calls);
+    for (who, command) in calls {
+        let contender = contenders.get_mut(who).context("no such contender")?;
+        let event = contender.subject.bash_event(command);
+        let printed = contender.samples.time((contender.command)(), &event)?;
+        contender.answers += usize::from(printed.contains("permissionDecision"));
+    }
+
+    let yardstick = contenders.first().context("no contenders")?;
+    println!(
+        "| {} {title} | Median | p99 | Median over {} | p99 over median | Decisions printed |\n\
+        | --- | ---: | ---: | ---: | ---: | ---: |",
+        commands.len(),
+        yardstick.name
+    );
+    for contender in &*contenders {
+        let (median, p99) = (contender.samples.median(), contender.samples.percentile(99));
+        println!(
+            "| {} | {median:.0} µs | {p99:.0} µs | {:.2} | {:.1} | {} |",
+            contender.name,
+            median / yardstick.samples.median(),
+            p99 / median,
+            contender.answers
+        );
+    }
+    println!();
     Ok(())
 }
 

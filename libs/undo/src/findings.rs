@@ -33,12 +33,12 @@ pub fn foresee(
 
 /// `own` is the store and the session, if the plan's copies are in that store's log.
 pub(crate) fn of(plan: &Plan, own: Option<(&Store, &str)>) -> Findings {
+    let own = own.filter(|_| !plan.discards.is_empty());
+    let history = own.and_then(|(store, session)| Some((store, store.history().ok()?, session)));
     let discards = plan.discards.iter().map(|(discard, checkout, listed)| {
-        let history =
-            own.and_then(|(store, session)| Some((store, store.history().ok()?, session)));
-        let owned = match history {
+        let owned = match &history {
             Some((store, history, session)) => {
-                agents_own(store, &history, session, discard, &checkout.root, listed)
+                agents_own(store, history, session, discard, &checkout.root, listed)
             }
             None => listed.iter().map(|it| loses_nothing(it, discard)).collect(),
         };

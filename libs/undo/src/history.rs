@@ -1,13 +1,10 @@
-//! The log in memory, with each path's sightings in order. Only new lines are read each time.
+//! The whole log, with each path's sightings in order. It is read when work may have been lost.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use scout_repo::losses::Fate;
-use scout_sys::files::FileId;
 
 use crate::log::{Call, Ending, Line, Version};
 
@@ -18,13 +15,8 @@ pub(crate) struct History {
     pub endings: HashMap<String, Ending>,
     /// For each session, how many calls there were when its last turn ended.
     pub turns: HashMap<String, usize>,
-    /// The listing of each working tree that is slow to list, until the turn ends.
-    pub slow_listings: HashMap<PathBuf, Vec<PathBuf>>,
     /// For each path, the place of each of its sightings: in `calls`, and in that call.
     places: HashMap<OsString, Vec<(usize, usize)>>,
-    /// The log that was read. It is kept open, so that no new log can get its id.
-    file: Option<File>,
-    read_bytes: u64,
 }
 
 /// One sighting of a path.
@@ -38,37 +30,10 @@ pub(crate) struct Seen<'h> {
 }
 
 impl History {
-    /// Reads what was added to the log, or all of it if it was replaced.
-    pub(crate) fn catch_up(&mut self, log: &Path) -> io::Result<()> {
-        let mut file = match File::open(log) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                self.forget_log();
-                return Ok(());
-            }
-            opened => opened?,
-        };
-        if self.file.as_ref().map(FileId::of).transpose()? != Some(FileId::of(&file)?) {
-            self.forget_log();
-        }
-        let mut bytes = Vec::new();
-        file.seek(SeekFrom::Start(self.read_bytes))?;
-        file.read_to_end(&mut bytes)?;
-        self.file = Some(file);
-        let lines = bytes.split_inclusive(|byte| *byte == b'\n');
-        for line in lines.filter(|line| line.ends_with(b"\n")) {
-            self.read_bytes += line.len() as u64;
-            if let Ok(line) = serde_json::from_slice(line) {
-                self.add(line);
-            }
-        }
-        Ok(())
-    }
-
-    fn forget_log(&mut self) {
-        *self = Self {
-            slow_listings: std::mem::take(&mut self.slow_listings),
-            ..Self::default()
-        };
+    pub(crate) fn of_lines(lines: impl Iterator<Item = Line>) -> Self {
+        let mut history = Self::default();
+        lines.for_each(|line| history.add(line));
+        history
     }
 
     fn add(&mut self, line: Line) {

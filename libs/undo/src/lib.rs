@@ -7,7 +7,7 @@
 //! | Step | Modules |
 //! | --- | --- |
 //! | Before a call | `plan` picks the files, with `listing` for git's status; `save` and `sweep` copy them; `findings` tells the engine what a discard takes and what has no copy |
-//! | Reading the log | `history` indexes it; `authors` says whose work a version is, and `committed` whether git holds it |
+//! | Reading the log | `latest` follows it for the next call, and `history` indexes all of it; `authors` says whose work a version is, and `committed` whether git holds it |
 //! | Afterwards | `losses` says what each call destroyed and `gone` whether that matters; `restore` puts it back, and `prune` keeps the store within its limits |
 
 mod authors;
@@ -15,6 +15,7 @@ mod committed;
 mod findings;
 mod gone;
 mod history;
+mod latest;
 mod limits;
 mod listing;
 mod log;

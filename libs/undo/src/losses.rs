@@ -112,18 +112,17 @@ impl Store {
     /// Ends a session's turn, and gives the work of a person's that has gone from the working
     /// tree during it.
     pub fn end_turn(&self, checkout: &Checkout, session: &str) -> io::Result<Vec<Loss>> {
+        if !self.latest()?.open_turns.contains(session) {
+            return Ok(Vec::new());
+        }
         let history = self.history()?;
         let start = history.turns.get(session).copied().unwrap_or_default();
         let is_own = |call: &Call| call.session.as_deref() == Some(session);
-        if !history.calls.iter().skip(start).any(is_own) {
-            return Ok(Vec::new());
-        }
         let replaced = history.replaced(|path, index, call| {
             index >= start && is_own(call) && path.starts_with(&call.root)
         });
         let changed: BTreeSet<_> = replaced.iter().map(|it| it.path.to_owned()).collect();
         let mut losses = self.weigh(&history, replaced);
-        drop(history);
         // One line for each file is enough, and the oldest loss has the person's work as they
         // left it.
         let mut told = HashSet::new();

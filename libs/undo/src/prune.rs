@@ -1,8 +1,8 @@
 //! Keeps the stores within their limits of age and size. No call waits for this to finish.
 
 use std::collections::{HashMap, HashSet};
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Write};
+use std::fs;
+use std::io::{self, Write};
 
 use jiff::Timestamp;
 use scout_proto::state::{self, UNDO_DIRECTORY};
@@ -63,19 +63,6 @@ impl Store {
         }
         log.into_inner()?.sync_all()?;
         fs::rename(&draft.0, self.log_file())
-    }
-
-    fn lines(&self) -> io::Result<impl Iterator<Item = Line> + use<>> {
-        let file = match File::open(self.log_file()) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-            opened => Some(opened?),
-        };
-        let lines = file
-            .into_iter()
-            .flat_map(|file| BufReader::new(file).split(b'\n'));
-        Ok(lines
-            .map_while(Result::ok)
-            .filter_map(|line| serde_json::from_slice(&line).ok()))
     }
 
     /// The size of each file among the copies, the drafts that a crash left included.

@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -14,6 +14,7 @@ use scout_sys::{OsBytes, files};
 use sha2::{Digest, Sha256};
 
 use crate::history::History;
+use crate::latest::Latest;
 use crate::limits::FILE_BYTES;
 use crate::log::{self, Line, Version};
 
@@ -22,7 +23,7 @@ use crate::log::{self, Line, Version};
 #[derive(Clone)]
 pub struct Store {
     directory: PathBuf,
-    history: Arc<Mutex<History>>,
+    latest: Arc<Mutex<Latest>>,
 }
 
 impl Store {
@@ -38,14 +39,14 @@ impl Store {
     pub fn at(directory: PathBuf) -> Self {
         Self {
             directory,
-            history: Arc::default(),
+            latest: Arc::default(),
         }
     }
 
     /// Begins a turn, in which even a working tree that is slow to list is listed anew.
     pub fn begin_turn(&self) {
-        let mut history = self.history.lock().unwrap_or_else(PoisonError::into_inner);
-        history.slow_listings.clear();
+        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        latest.slow_listings.clear();
     }
 
     pub(crate) fn log_file(&self) -> PathBuf {
@@ -72,11 +73,30 @@ impl Store {
         Ok(lock)
     }
 
-    /// The log as it is now.
-    pub(crate) fn history(&self) -> io::Result<MutexGuard<'_, History>> {
-        let mut history = self.history.lock().unwrap_or_else(PoisonError::into_inner);
-        history.catch_up(&self.log_file())?;
-        Ok(history)
+    /// What the log says last of each file.
+    pub(crate) fn latest(&self) -> io::Result<MutexGuard<'_, Latest>> {
+        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        latest.catch_up(&self.log_file())?;
+        Ok(latest)
+    }
+
+    /// Reads the whole log.
+    pub(crate) fn history(&self) -> io::Result<History> {
+        self.lines().map(History::of_lines)
+    }
+
+    /// The log's lines, but for any that a crash tore.
+    pub(crate) fn lines(&self) -> io::Result<impl Iterator<Item = Line> + use<>> {
+        let file = match File::open(self.log_file()) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            opened => Some(opened?),
+        };
+        let lines = file
+            .into_iter()
+            .flat_map(|file| BufReader::new(file).split(b'\n'));
+        Ok(lines
+            .map_while(Result::ok)
+            .filter_map(|line| serde_json::from_slice(&line).ok()))
     }
 
     /// Adds a line to the log. The caller holds the lock.

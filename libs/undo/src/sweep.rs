@@ -9,7 +9,7 @@ use std::{io, thread};
 use jiff::Timestamp;
 use scout_repo::losses::{Authorship, Unseen};
 
-use crate::history::History;
+use crate::latest::{LastSeen, Latest};
 use crate::limits::{CALL_FILES, RENEWAL, SLOW_LISTING};
 use crate::log::{Call, Sighting, Version, stamp_of_file};
 use crate::plan::Plan;
@@ -39,8 +39,11 @@ impl Store {
         if authorship == Authorship::AllChanges {
             call.authorship = Authorship::NamedFiles;
         }
-        let mut history = self.history()?;
-        let (worthless, kept) = (plan.worthless, kept_listing(&history, call));
+        let mut latest = self.latest()?;
+        let (worthless, kept) = (
+            plan.worthless,
+            latest.slow_listings.get(&call.root).cloned(),
+        );
         let is_fresh = kept.is_none();
         let list = || {
             let started = Instant::now();
@@ -50,7 +53,7 @@ impl Store {
         // The known files are looked at while git lists the working tree.
         let (listing, secret_files, known) = thread::scope(|threads| {
             let listing = threads.spawn(list);
-            let (secret_files, known) = (secret_files(), Known::now(&history, call));
+            let (secret_files, known) = (secret_files(), Known::now(&latest, call));
             (listing.join(), secret_files, known)
         });
         let (listed, is_slow) = listing.map_err(|_| io::Error::other("cannot list the files"))?;
@@ -59,11 +62,11 @@ impl Store {
             if is_fresh && secret_files.len() + listed.len() <= CALL_FILES {
                 call.authorship = authorship;
             }
-            self.copy_changed(at_risk.take(CALL_FILES), &known, &history, plan, call)
+            self.copy_changed(at_risk.take(CALL_FILES), &known, &latest, plan, call)
         });
         if is_slow {
             let kept = listed.as_ref().cloned().unwrap_or_default();
-            history.slow_listings.insert(call.root.clone(), kept);
+            latest.slow_listings.insert(call.root.clone(), kept);
         }
         listed.and(copied.unwrap_or(Ok(())))
     }
@@ -73,7 +76,7 @@ impl Store {
         &self,
         at_risk: impl Iterator<Item = &'p PathBuf>,
         known: &Known,
-        history: &History,
+        latest: &Latest,
         plan: &mut Plan,
         call: &mut Call,
     ) -> io::Result<()> {
@@ -102,7 +105,7 @@ impl Store {
                 }),
                 Err(_) => uncopied,
             };
-            let last = history.of(path).next_back().and_then(|it| it.version);
+            let last = latest.files.get(path.as_os_str()).map(|it| &it.version);
             if version.copy.is_some() || last != Some(&version) {
                 note(path, Some(version));
             }
@@ -118,31 +121,18 @@ impl Store {
 }
 
 impl<'h> Known<'h> {
-    fn now(history: &'h History, call: &Call) -> Self {
+    fn now(latest: &'h Latest, call: &Call) -> Self {
         let mut known = Self::default();
-        for (path, last) in history.latest() {
-            let is_here = last.call.root.as_os_str() == call.root.as_os_str();
-            let Some(version) = last.version.filter(|_| is_here) else {
-                continue;
-            };
-            if stamp_of_file(path) != Some(version.stamp) {
-                known.changed.push(path);
-            } else if still_holds(version, last.call.at, call.at) {
-                known.safe.insert(path.as_os_str());
+        let is_here = |last: &LastSeen| last.root.as_os_str() == call.root.as_os_str();
+        for (path, last) in latest.files.iter().filter(|(_, last)| is_here(last)) {
+            if stamp_of_file(path.as_ref()) != Some(last.version.stamp) {
+                known.changed.push(path.as_ref());
+            } else if still_holds(&last.version, last.at, call.at) {
+                known.safe.insert(path);
             }
         }
         known
     }
-}
-
-/// Where git is slow: the session's own writes, and what it listed earlier in the turn.
-fn kept_listing(history: &History, call: &Call) -> Option<Vec<PathBuf>> {
-    let listed = history.slow_listings.get(&call.root)?;
-    let own = history.calls.iter().filter(|it| it.session == call.session);
-    let named = own.flat_map(|it| &it.sightings);
-    let named = named.filter(|it| it.fate.is_some() && it.path.starts_with(&call.root));
-    let named: HashSet<_> = named.map(|it| &it.path).collect();
-    Some(named.into_iter().chain(listed).cloned().collect())
 }
 
 /// Whether the copy that was made at `then` of a file with the same stamp is surely of the same

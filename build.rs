@@ -1,5 +1,5 @@
 //! Derives the build id from the sources, so that a shim can tell a daemon of another build from
-//! its own.
+//! its own, and spares the shim a shared library.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -34,7 +34,19 @@ fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
         .try_for_each(|child| hash_tree(child, hasher))
 }
 
+/// The shim starts for every call, and loading `libgcc_s` would add a tenth to its time. So it
+/// carries the one part of that library which Rust needs. A static build does so already.
+fn link_the_unwinder_in() {
+    let target = |part| env::var(format!("CARGO_CFG_TARGET_{part}")).unwrap_or_default();
+    let is_dynamic = !target("FEATURE").contains("crt-static");
+    if target("OS") == "linux" && target("ENV") == "gnu" && is_dynamic {
+        let unwinder = "-Wl,--whole-archive,-lgcc_eh,--no-whole-archive";
+        println!("cargo::rustc-link-arg-bin=frontier-scout-hook={unwinder}");
+    }
+}
+
 fn main() -> io::Result<()> {
+    link_the_unwinder_in();
     let mut hasher = DefaultHasher::new();
     for input in inputs()? {
         println!("cargo::rerun-if-changed={}", input.display());

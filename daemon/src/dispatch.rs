@@ -28,8 +28,6 @@ pub(crate) async fn answer(state: &State, link: &Link, request: &Request<'_>) ->
     };
     let answer = cx.adapter().encode(&event, reply);
     let sent = link.send(&ToShim::Answer(answer)).await;
-    if let Some(work) = cx.afterwards.take() {
-        work();
-    }
+    cx.finish();
     sent
 }

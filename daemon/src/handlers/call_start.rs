@@ -18,7 +18,7 @@ use scout_redact::Secrets;
 
 use super::{EventContext, passes, receipts, undo};
 use crate::model::Inquiry;
-use crate::session::{CallRecord, Session};
+use crate::session::{CallRecord, Reach, Session};
 
 /// Decides a call, and records the decision.
 pub(super) async fn answer(cx: &EventContext<'_>, tool_use: &ToolUse) -> Response {
@@ -51,7 +51,7 @@ pub(super) async fn answer(cx: &EventContext<'_>, tool_use: &ToolUse) -> Respons
         consultation: None,
     };
     let mut outcome = decide(&question);
-    let mut copies = undo::save(cx, call, &outcome).await;
+    let mut copies = undo::save(cx, call, &context, &outcome).await;
     let informed;
     if !copies.findings.is_empty() {
         informed = Context {
@@ -96,20 +96,33 @@ fn deliver(
     } else if let Some(pass) = pass.filter(|_| !cx.link.is_abandoned()) {
         pass.spend();
     }
-    let judged = CallRecord::new(tool_use, cx.event, &cx.worktree, &outcome, &secrets);
-    let mut record = CallRecord {
-        answer: lowered.answer,
-        approval: lowered.approval,
-        offered: outcome.offered,
-        trusted_policy: cx.policies.trusted_policy.clone(),
-        undo_call: copies.id,
-        ..judged
-    };
-    if let Some(session) = &cx.session {
+    // Nothing hangs on the record of a plain read, so the agent need not wait for it.
+    let is_plain_read = lowered.answer == Answer::Allow
+        && is_simply_allowed
+        && Reach::of(&outcome) == Reach::NoFile;
+    let (answer, approval) = (lowered.answer, lowered.approval);
+    let record = move |cx: &EventContext| {
+        let Some((session, tool_use)) = cx.session.as_ref().zip(cx.event.tool_use()) else {
+            return;
+        };
+        let judged = CallRecord::new(tool_use, cx.event, &cx.worktree, &outcome, &secrets);
+        let mut record = CallRecord {
+            answer,
+            approval,
+            offered: outcome.offered,
+            trusted_policy: cx.policies.trusted_policy.clone(),
+            undo_call: copies.id,
+            ..judged
+        };
         if record.only_tidies {
             record.files_before = record.times_of(&session.approved_files(), &cx.worktree);
         }
         session.note_failure(session.calls().note_start(&record));
+    };
+    if is_plain_read {
+        cx.after_reply(record);
+    } else {
+        record(cx);
     }
     lowered.response
 }
@@ -161,8 +174,8 @@ impl Memory for EventContext<'_> {
     }
 
     fn own_rules(&self) -> OwnPermissions {
-        let root = &self.guard().checkout.root;
-        self.adapter().own_permissions(self.environment, root)
+        let checkout = &self.guard().checkout;
+        self.adapter().own_permissions(self.environment, checkout)
     }
 
     fn pass_for(&self, ask: &Outcome) -> Option<Fingerprint> {

@@ -1,6 +1,6 @@
 //! What every handler is given.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::io;
 use std::path::Path;
 
@@ -31,9 +31,10 @@ pub(crate) struct EventContext<'a> {
     /// At the end of a call, what was stored when it was judged.
     pub(crate) started: Option<CallRecord>,
     pub(crate) user: Notices<'a>,
-    /// Work that the agent need not wait for. No other event is handled before it is done.
-    pub(crate) afterwards: Cell<Option<Box<dyn FnOnce()>>>,
+    after_reply: RefCell<Vec<LateWork>>,
 }
+
+type LateWork = Box<dyn FnOnce(&EventContext)>;
 
 impl<'a> EventContext<'a> {
     /// Finds the event's session, and the policies that apply to it now.
@@ -74,7 +75,7 @@ impl<'a> EventContext<'a> {
             session,
             started,
             user,
-            afterwards: Cell::default(),
+            after_reply: RefCell::default(),
         })
     }
 
@@ -110,6 +111,18 @@ impl<'a> EventContext<'a> {
     pub(crate) fn remember(&self, store: impl FnOnce(&Session) -> io::Result<()>) {
         if let Some(session) = &self.session {
             session.note_failure(store(session));
+        }
+    }
+
+    /// Puts off work that the agent need not wait for. No other event is handled before it is done.
+    pub(crate) fn after_reply(&self, work: impl FnOnce(&EventContext) + 'static) {
+        self.after_reply.borrow_mut().push(Box::new(work));
+    }
+
+    /// Does the work that was put off.
+    pub(crate) fn finish(self) {
+        for work in self.after_reply.take() {
+            work(&self);
         }
     }
 

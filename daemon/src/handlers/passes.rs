@@ -38,7 +38,7 @@ pub(super) fn offer(cx: &EventContext, ask: &Outcome) -> Option<String> {
     let call = &cx.event.tool_use()?.call;
     let waiting = WaitingCall {
         fingerprint: fingerprint(cx, ask)?,
-        summary: shown(receipts::of_call(cx, call, None).scrubbed().task_summary),
+        summary: receipts::summary(call),
         reason: shown(&*secrets_of(call).hide(&ask.deciding.reason)),
     };
     let noted = passes(cx)?.note_waiting(&waiting);

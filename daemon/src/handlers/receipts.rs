@@ -40,11 +40,22 @@ pub(super) fn of_call(cx: &EventContext, call: &Call, works_in: Option<&Path>) -
         let head = other.head_for_receipts();
         (receipt.git_branch, receipt.git_commit) = (head.branch, head.commit);
     }
+    note_call(&mut receipt, call);
+    receipt
+}
+
+/// The line by which the call's receipt names it, safe to store and to show.
+pub(super) fn summary(call: &Call) -> String {
+    let mut receipt = Receipt::default();
+    note_call(&mut receipt, call);
+    scout_redact::shown(receipt.scrubbed().task_summary)
+}
+
+fn note_call(receipt: &mut Receipt, call: &Call) {
     receipt.note_call(call, |command, dialect| {
         without_file_contents(command, dialect).into()
     });
     receipt.note_arguments(judged_arguments(call));
-    receipt
 }
 
 /// Fails when the journal does not have the receipt.

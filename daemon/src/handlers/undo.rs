@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use scout_decide::{Answer, Outcome, secrets_of};
 use scout_proto::call::Call;
 use scout_receipts::Receipt;
-use scout_redact::{count, in_backticks, shown};
+use scout_redact::{count, in_backticks};
 use scout_repo::Context;
 use scout_repo::losses::{Fate, Findings, Uncopied, Unseen};
 use scout_undo::{Caller, Loss, Saved, Store};
@@ -37,7 +37,12 @@ impl Copies {
 }
 
 /// Copies what a call could destroy, if it may yet run.
-pub(super) async fn save(cx: &EventContext<'_>, call: &Call, outcome: &Outcome) -> Copies {
+pub(super) async fn save(
+    cx: &EventContext<'_>,
+    call: &Call,
+    context: &Context,
+    outcome: &Outcome,
+) -> Copies {
     let losses = outcome.verdict.as_ref().map(|verdict| &verdict.losses);
     let losses = losses.filter(|it| !it.is_empty() && outcome.answer() != Answer::Deny);
     let Some((mut losses, policy)) = losses.cloned().zip(cx.guard().effective().cloned()) else {
@@ -54,19 +59,19 @@ pub(super) async fn save(cx: &EventContext<'_>, call: &Call, outcome: &Outcome) 
     let store = store(cx);
     let id = store.as_ref().map(|_| caller.id.clone());
     if losses.only_creates() {
-        // If this fails, the files count as a person's, which is the safe side.
-        let note = |store: Store| move || _ = store.note_creations(&caller, &losses);
-        cx.afterwards
-            .set(store.map(|store| Box::new(note(store)) as _));
+        if let Some(store) = store {
+            // If this fails, the files count as a person's, which is the safe side.
+            cx.after_reply(move |_| _ = store.note_creations(&caller, &losses));
+        }
         return Copies {
             id,
             ..Copies::default()
         };
     }
-    caller.summary = shown(receipts::of_call(cx, call, None).scrubbed().task_summary);
+    caller.summary = receipts::summary(call);
     let sweeping = (losses.unseen != Unseen::Nothing).then(|| Context {
         checkout: cx.worktree.clone(),
-        ..cx.engine_context()
+        ..context.clone()
     });
     let saved = in_background(move || match store {
         Some(store) => {

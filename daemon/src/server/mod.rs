@@ -22,7 +22,7 @@ use scout_proto::wire::{Request, ToDaemon, ToShim};
 use scout_sys::transport::server::{Connection, Listener, end_request};
 use serde_json::json;
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
-use tokio::task::{LocalSet, spawn_local};
+use tokio::task::{LocalSet, spawn_local, yield_now};
 use tokio::time::{MissedTickBehavior, interval, sleep};
 
 pub(crate) use self::link::Link;
@@ -137,6 +137,8 @@ impl Server {
                 Ok(Some(connection)) => {
                     let server = Rc::clone(&self);
                     spawn_local(async move { server.converse(&Link(connection)).await });
+                    // This hook is waiting, and another seldom is.
+                    yield_now().await;
                 }
                 Ok(None) => {
                     log::note("refused a connection from another user or process namespace")

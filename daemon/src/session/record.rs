@@ -46,8 +46,9 @@ pub(crate) enum Reach {
 }
 
 impl Reach {
-    fn of(verdict: &Verdict) -> Self {
-        let reaches = verdict.effects.iter().map(|judged| match judged.effect {
+    pub(crate) fn of(outcome: &Outcome) -> Self {
+        let effects = outcome.verdict.iter().flat_map(|verdict| &verdict.effects);
+        let reaches = effects.map(|judged| match judged.effect {
             _ if matches!(judged.cause, Cause::KnownProgram | Cause::Bookkeeping) => Self::NoFile,
             Effect::Read(_)
             | Effect::List(_)
@@ -140,7 +141,7 @@ impl CallRecord {
             answer: Answer::Observe,
             approval: Approval::NotEstablished,
             asks_to_see_secret: verdict.is_some_and(Verdict::may_show_secret),
-            reach: verdict.map_or(Reach::NoFile, Reach::of),
+            reach: Reach::of(outcome),
             is_edit: matches!(tool_use.call.action, Action::Write { .. }),
             only_tidies: verdict.is_some_and(|it| it.only_tidies),
             git_parts: verdict.map(|it| it.git_parts.clone()).unwrap_or_default(),

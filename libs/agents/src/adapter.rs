@@ -145,12 +145,16 @@ pub trait Adapter: Protocol + Setup {
 
     /// What the user has allowed in the agent's own settings, for the checkout at `root`. It must
     /// be empty for an agent that would run a call unprompted where we say nothing.
-    fn own_permissions(&self, _environment: &Environment, _root: &Path) -> crate::OwnPermissions {
+    fn own_permissions(
+        &self,
+        _environment: &Environment,
+        _checkout: &Checkout,
+    ) -> crate::OwnPermissions {
         crate::OwnPermissions::default()
     }
 
     /// Absolute globs for what the user's own rules forbid the agent to read. They count as secrets.
-    fn denied_reads(&self, _environment: &Environment, _root: &Path) -> Vec<String> {
+    fn denied_reads(&self, _environment: &Environment, _checkout: &Checkout) -> Vec<String> {
         Vec::new()
     }
 

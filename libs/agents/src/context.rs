@@ -27,7 +27,7 @@ pub fn context(
     Context {
         cwd: checkout.root.clone(),
         denied_reads: adapters()
-            .flat_map(|adapter| adapter.denied_reads(environment, &checkout.root))
+            .flat_map(|adapter| adapter.denied_reads(environment, &checkout))
             .collect(),
         checkout,
         home: environment.path("HOME").map(Path::to_owned),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use scout_proto::environment::Environment;
+use scout_repo::Checkout;
 use scout_sys::stamp::Stamp;
 
 use super::config_change::read;
@@ -21,20 +22,23 @@ struct Kept {
 }
 
 /// Absolute globs. Every call needs them, so the settings are read only when they have changed.
-pub(super) fn globs(environment: &Environment, root: &Path) -> Vec<String> {
+pub(super) fn globs(environment: &Environment, checkout: &Checkout) -> Vec<String> {
     static KEPT: Mutex<Option<Kept>> = Mutex::new(None);
     let stamped = |file: PathBuf| {
         let stamp = Stamp::at(&file);
         (file, stamp)
     };
-    let stamps: Vec<_> = files(environment, root).into_iter().map(stamped).collect();
+    let stamps: Vec<_> = files(environment, checkout)
+        .into_iter()
+        .map(stamped)
+        .collect();
     let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
     kept.take_if(|kept| kept.stamps != stamps);
     let kept = kept.get_or_insert_with(|| Kept {
         patterns: stamps.iter().flat_map(|it| patterns_in(&it.0)).collect(),
         stamps,
     });
-    let project = environment.path(PROJECT_VARIABLE).unwrap_or(root);
+    let project = environment.path(PROJECT_VARIABLE).unwrap_or(&checkout.root);
     let glob = |pattern: &String| glob(pattern, project, environment.path("HOME"));
     kept.patterns.iter().filter_map(glob).collect()
 }

@@ -139,12 +139,12 @@ impl Adapter for Claude {
         Some(serde_json::Value::Object(settings).to_string())
     }
 
-    fn own_permissions(&self, environment: &Environment, root: &Path) -> OwnPermissions {
-        own_permissions::of(environment, root)
+    fn own_permissions(&self, environment: &Environment, checkout: &Checkout) -> OwnPermissions {
+        own_permissions::of(environment, checkout)
     }
 
-    fn denied_reads(&self, environment: &Environment, root: &Path) -> Vec<String> {
-        denied_reads::globs(environment, root)
+    fn denied_reads(&self, environment: &Environment, checkout: &Checkout) -> Vec<String> {
+        denied_reads::globs(environment, checkout)
     }
 
     fn may_remember_tool(&self, tool: &str) -> bool {

@@ -15,25 +15,21 @@ use crate::OwnPermissions;
 const OUR_RULES: &str = "/frontierScout/added/~1permissions~1allow";
 
 /// The settings files, from the weakest level to the strongest.
-pub(super) fn files(environment: &Environment, root: &Path) -> Vec<PathBuf> {
-    let project = environment.path(PROJECT_VARIABLE).unwrap_or(root);
+pub(super) fn files(environment: &Environment, checkout: &Checkout) -> Vec<PathBuf> {
+    let project = environment.path(PROJECT_VARIABLE).unwrap_or(&checkout.root);
     let mut files: Vec<PathBuf> = places::user_settings(environment).into_iter().collect();
     files.push(project.join(SETTINGS_FILE));
-    files.extend(
-        Checkout::discover(root)
-            .iter()
-            .flat_map(places::local_settings),
-    );
+    files.extend(places::local_settings(checkout));
     files.extend(places::managed_settings());
     files
 }
 
-pub(super) fn of(environment: &Environment, root: &Path) -> OwnPermissions {
+pub(super) fn of(environment: &Environment, checkout: &Checkout) -> OwnPermissions {
     let places = Places {
-        project: environment.path(PROJECT_VARIABLE).unwrap_or(root),
+        project: environment.path(PROJECT_VARIABLE).unwrap_or(&checkout.root),
         home: environment.path("HOME"),
     };
-    let levels: Vec<Value> = files(environment, root)
+    let levels: Vec<Value> = files(environment, checkout)
         .iter()
         .filter_map(|file| read(file))
         .filter(|settings| fatal_fault(settings).is_none())

@@ -84,8 +84,7 @@ impl Checkout {
     fn superproject(&self) -> Option<Self> {
         let outer = self.root.ancestors().skip(1).find_map(Self::at)?;
         // `git submodule add` leaves the `.git` directory of an existing clone where it is.
-        let is_listed =
-            || GitConfig::submodules(&outer.root).any(|path| outer.root.join(path) == self.root);
+        let is_listed = || GitConfig::submodules(&outer.root).contains(&self.root);
         (self.git_dir.starts_with(outer.git_dir.join("modules")) || is_listed()).then_some(outer)
     }
 

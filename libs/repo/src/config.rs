@@ -1,9 +1,7 @@
 //! Git's settings for a checkout, read from its files.
 
 use std::io;
-use std::iter::Peekable;
 use std::path::{Path, PathBuf};
-use std::str::Chars;
 
 use crate::Checkout;
 use crate::files::{read_limited, without_bom};
@@ -56,16 +54,13 @@ impl GitConfig {
         Ok(config)
     }
 
-    /// The paths of the submodules that the `.gitmodules` at this root lists.
-    pub(crate) fn submodules(root: &Path) -> impl Iterator<Item = String> + use<> {
+    /// The directories of the submodules that the `.gitmodules` at this root lists.
+    pub fn submodules(root: &Path) -> Vec<PathBuf> {
         let mut config = Self::default();
         config.add_file(&root.join(".gitmodules"), None, true).ok();
         let is_path = |it: &Setting| it.key.starts_with("submodule.") && it.key.ends_with(".path");
-        config
-            .settings
-            .into_iter()
-            .filter(is_path)
-            .map(|it| it.value)
+        let paths = config.settings.into_iter().filter(is_path);
+        paths.map(|it| root.join(it.value)).collect()
     }
 
     /// The values that may be in force for a key, the last one set first.
@@ -130,78 +125,24 @@ fn included_path(value: &str, from: &Path, home: Option<&Path>) -> Option<PathBu
     }
 }
 
-type Text<'a> = Peekable<Chars<'a>>;
-
-/// The keys and values of one file, in order.
+/// The keys and values of one file, in order. None if git would refuse it.
 fn parse(text: &str) -> Option<Vec<(String, String)>> {
-    let text = text.replace("\r\n", "\n");
-    let mut text = text.chars().peekable();
-    let mut section = String::new();
     let mut pairs = Vec::new();
-    while let Some(&next) = text.peek() {
-        match next {
-            '#' | ';' => skip_line(&mut text),
-            '[' => section = section_name(&mut text)?,
-            _ if next.is_whitespace() => _ = text.next(),
-            _ if next.is_ascii_alphabetic() => {
-                let key = format!("{section}.{}", name(&mut text));
-                pairs.push((key, value(&mut text)?));
-            }
-            _ => return None,
+    for section in text.parse::<gix_config::File>().ok()?.sections() {
+        let header = section.header();
+        let mut prefix = header.name().to_string().to_ascii_lowercase();
+        match header.subsection_name().map(ToString::to_string) {
+            Some(name) if header.is_legacy() => prefix += &format!(".{}", name.to_lowercase()),
+            Some(name) => prefix += &format!(".{name}"),
+            None => {}
+        }
+        for (name, value) in section.body() {
+            // A name with no `=` after it switches something on.
+            let is_switch = value.is_empty() && section.value_implicit(&name) == Some(None);
+            let value = if is_switch { "true".into() } else { value };
+            let key = format!("{prefix}.{}", name.to_ascii_lowercase());
+            pairs.push((key, value.to_string()));
         }
     }
     Some(pairs)
-}
-
-fn name(text: &mut Text) -> String {
-    let mut name = String::new();
-    while let Some(next) = text.next_if(|next| next.is_ascii_alphanumeric() || "-.".contains(*next))
-    {
-        name.push(next.to_ascii_lowercase());
-    }
-    while text.next_if(|next| matches!(next, ' ' | '\t')).is_some() {}
-    name
-}
-
-/// Reads `[branch "Topic"]` as `branch.Topic`.
-fn section_name(text: &mut Text) -> Option<String> {
-    text.next();
-    let mut section = name(text);
-    if text.next_if_eq(&'"').is_some() {
-        section.push('.');
-        loop {
-            match text.next()? {
-                '"' => break,
-                '\\' => section.push(text.next()?),
-                other => section.push(other),
-            }
-        }
-    }
-    text.next_if_eq(&']').map(|_| section)
-}
-
-fn value(text: &mut Text) -> Option<String> {
-    if text.next_if_eq(&'=').is_none() {
-        return Some("true".to_owned());
-    }
-    let mut value = String::new();
-    let mut is_quoted = false;
-    while let Some(next) = text.next_if(|next| *next != '\n') {
-        match next {
-            '"' => is_quoted = !is_quoted,
-            '#' | ';' if !is_quoted => skip_line(text),
-            '\\' => match text.next()? {
-                '\n' => {}
-                'n' => value.push('\n'),
-                't' => value.push('\t'),
-                other => value.push(other),
-            },
-            other => value.push(other),
-        }
-    }
-    Some(value.trim().to_owned())
-}
-
-fn skip_line(text: &mut Text) {
-    while text.next_if(|next| *next != '\n').is_some() {}
 }

@@ -43,7 +43,7 @@ impl<'h> Whereabouts<'h> {
     }
 
     fn listed(&self) -> &[Listed] {
-        (self.listed).get_or_init(|| listing::working_tree(self.root, &[]).unwrap_or_default())
+        (self.listed).get_or_init(|| listing::working_tree(self.root).unwrap_or_default())
     }
 
     /// Whether the same contents turned up under another name after the call.

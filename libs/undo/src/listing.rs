@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use scout_repo::GitConfig;
 use scout_repo::git::Git;
 use scout_repo::losses::{Discard, Extent};
 
@@ -54,28 +55,14 @@ pub(crate) fn git_in(directory: &Path) -> Git {
 }
 
 /// The changed, untracked and ignored files of a working tree and of its changed submodules.
-pub(crate) fn working_tree(root: &Path, submodules: &[PathBuf]) -> io::Result<Vec<Listed>> {
+pub(crate) fn working_tree(root: &Path) -> io::Result<Vec<Listed>> {
     let mut listed = status(root, root, "-uall --ignored=matching", &[])?;
-    for submodule in submodules {
-        if listed.iter().any(|it| it.path == *submodule) && submodule.join(".git").exists() {
-            listed.extend(working_tree(submodule, &submodules_of(submodule))?);
+    for submodule in GitConfig::submodules(root) {
+        if listed.iter().any(|it| it.path == submodule) && submodule.join(".git").exists() {
+            listed.extend(working_tree(&submodule)?);
         }
     }
     Ok(listed)
-}
-
-/// The directories that a working tree's `.gitmodules` names.
-pub(crate) fn submodules_of(root: &Path) -> Vec<PathBuf> {
-    let file = root.join(".gitmodules");
-    let bytes = scout_repo::files::read_limited(&file, 1 << 20).unwrap_or_default();
-    let path_in = |line: &str| {
-        let (key, value) = line.split_once('=')?;
-        (key.trim() == "path").then(|| root.join(value.trim().trim_matches('"')))
-    };
-    String::from_utf8_lossy(&bytes)
-        .lines()
-        .filter_map(path_in)
-        .collect()
 }
 
 /// The files whose changes a discard throws away.

@@ -141,7 +141,7 @@ impl Worthless<'_> {
     /// The files to copy before code that we cannot see into: changed ones first, then secret,
     /// untracked and other ignored ones.
     pub(crate) fn files_at_risk(self, unseen: Unseen) -> io::Result<Vec<PathBuf>> {
-        let listed = listing::working_tree(self.root, &listing::submodules_of(self.root))?;
+        let listed = listing::working_tree(self.root)?;
         let (mut files, mut untracked, mut ignored) = (Vec::new(), Vec::new(), Vec::new());
         for it in listed {
             let relative = it.path.strip_prefix(self.root).unwrap_or(&it.path);

@@ -22,6 +22,7 @@ mod policy_changes;
 mod required_checks;
 mod secrets;
 mod sessions;
+mod tasks;
 mod tools;
 mod turn;
 mod undo;

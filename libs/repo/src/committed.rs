@@ -1,16 +1,19 @@
 //! The files as the team committed them: at the merge base of `HEAD` and the default branch.
+//!
+//! With no remote, the agent can commit to that branch itself. So a local one counts as it was when
+//! the session began.
 
 use std::collections::HashMap;
 use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use scout_sys::stamp::Stamp;
 
-use crate::Checkout;
 use crate::git::{Git, GitError};
 use crate::objects::Blob;
+use crate::{Checkout, Context};
 
 /// The largest file that is compared with its committed text. A lock file can come near it.
 pub const MAX_COMPARED_BYTES: u64 = 16 << 20;
@@ -50,10 +53,10 @@ pub enum Version {
 pub trait Committed: Debug + Send + Sync {
     /// One version for each path, which is relative to the checkout's root. `None` where there is
     /// no commit to compare with.
-    fn versions(&self, checkout: &Checkout, paths: &[&Path]) -> Option<Vec<Version>>;
+    fn versions(&self, context: &Context, paths: &[&Path]) -> Option<Vec<Version>>;
 
     /// The paths that a branch or commit has changed since it left the default branch.
-    fn changed_on(&self, checkout: &Checkout, revision: &str) -> Vec<PathBuf>;
+    fn changed_on(&self, context: &Context, revision: &str) -> Vec<PathBuf>;
 }
 
 /// Asks git, and remembers its answers until a ref moves.
@@ -68,6 +71,9 @@ struct Known {
     /// The default branch's commit.
     tip: Option<String>,
     base: Option<String>,
+    /// Whether that branch is local, and so the base holds for one session's start only.
+    is_local: bool,
+    session_start: Option<SystemTime>,
     /// `None` is a path that the base lacks, and about which git has not been asked further.
     files: HashMap<PathBuf, Option<Version>>,
     bytes: usize,
@@ -82,9 +88,10 @@ impl MergeBase {
 
     fn with_known<T>(
         &self,
-        checkout: &Checkout,
+        context: &Context,
         read: impl FnOnce(&mut Known, &Git) -> Result<T, GitError>,
     ) -> Result<T, GitError> {
+        let checkout = &context.checkout;
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if all.len() > KEPT_CHECKOUTS {
             all.clear();
@@ -92,23 +99,25 @@ impl MergeBase {
         let git = Git::new(&checkout.root).with_timeout(TIMEOUT);
         let known = all.entry(checkout.git_dir.clone()).or_default();
         let is_current = |(file, then): &(PathBuf, Option<Stamp>)| Stamp::at(file) == *then;
-        if known.refs.is_empty() || !known.refs.iter().all(is_current) {
-            known.find_base(checkout, &git)?;
+        let is_of_another_session = known.is_local && known.session_start != context.session_start;
+        if known.refs.is_empty() || !known.refs.iter().all(is_current) || is_of_another_session {
+            known.find_base(context, &git)?;
         }
         read(known, &git)
     }
 }
 
 impl Committed for MergeBase {
-    fn versions(&self, checkout: &Checkout, paths: &[&Path]) -> Option<Vec<Version>> {
-        let found = self.with_known(checkout, |known, git| known.versions(checkout, git, paths));
+    fn versions(&self, context: &Context, paths: &[&Path]) -> Option<Vec<Version>> {
+        let checkout = &context.checkout;
+        let found = self.with_known(context, |known, git| known.versions(checkout, git, paths));
         // What git cannot vouch for counts as new.
         let mut versions = found.unwrap_or_else(|_| Some(vec![Version::Absent; paths.len()]))?;
         for (path, version) in paths.iter().zip(&mut versions) {
             if *version == Version::Absent
                 && let Some((submodule, inside)) = in_submodule(checkout, path)
             {
-                let found = self.versions(&submodule, &[&inside]);
+                let found = self.versions(&Context::bare(submodule), &[&inside]);
                 *version = found
                     .and_then(|mut one| one.pop())
                     .unwrap_or(Version::Absent);
@@ -117,8 +126,8 @@ impl Committed for MergeBase {
         Some(versions)
     }
 
-    fn changed_on(&self, checkout: &Checkout, revision: &str) -> Vec<PathBuf> {
-        let names = self.with_known(checkout, |known, git| {
+    fn changed_on(&self, context: &Context, revision: &str) -> Vec<PathBuf> {
+        let names = self.with_known(context, |known, git| {
             let Some(tip) = &known.tip else {
                 return Ok(Vec::new());
             };
@@ -137,7 +146,8 @@ impl Committed for MergeBase {
 }
 
 impl Known {
-    fn find_base(&mut self, checkout: &Checkout, git: &Git) -> Result<(), GitError> {
+    fn find_base(&mut self, context: &Context, git: &Git) -> Result<(), GitError> {
+        let checkout = &context.checkout;
         let shared = |name: &str| checkout.common_dir.join(name);
         let stamped = |file: PathBuf| (file.clone(), Stamp::at(&file));
         // The stamps come first, so that a ref that moves meanwhile shows as a change. Git renames
@@ -150,7 +160,7 @@ impl Known {
         if checkout.git_dir != checkout.common_dir {
             refs.push(stamped(checkout.git_dir.join("reftable")));
         }
-        let (mut tip, mut base) = (None, None);
+        let (mut tip, mut base, mut is_local) = (None, None, false);
         if shared("refs").is_dir() {
             let format = [
                 "for-each-ref",
@@ -166,6 +176,10 @@ impl Known {
             base = head.commit.clone();
             if let Some((commit, name)) = default {
                 refs.push(stamped(shared(name)));
+                is_local = name.starts_with("refs/heads/");
+                let began = context.session_start.filter(|_| is_local);
+                let earlier = began.and_then(|time| commit_at(git, name, time));
+                let commit = earlier.as_deref().unwrap_or(commit);
                 // A shallow clone or an orphan branch has no merge base.
                 let merge_base = match &head.commit {
                     Some(head) => git.text_if_found(["merge-base", head, commit])?,
@@ -179,6 +193,7 @@ impl Known {
             *self = Self::default();
         }
         (self.refs, self.tip, self.base) = (refs, tip, base);
+        (self.is_local, self.session_start) = (is_local, context.session_start);
         Ok(())
     }
 
@@ -225,6 +240,12 @@ impl Known {
         };
         Ok(Some(paths.iter().map(|path| version_of(path)).collect()))
     }
+}
+
+/// Where a branch was at a time, to the second. None if git keeps no log of it.
+fn commit_at(git: &Git, branch: &str, time: SystemTime) -> Option<String> {
+    let seconds = time.duration_since(UNIX_EPOCH).ok()?.as_secs();
+    git.resolve(&format!("{branch}@{{{seconds}}}")).ok()?
 }
 
 /// A path as `git cat-file` takes it, one to a line.

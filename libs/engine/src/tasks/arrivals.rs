@@ -77,7 +77,7 @@ impl Judge<'_> {
             .revisions
             .iter()
             .any(|(revision, changed)| {
-                let changed = changed.get_or_init(|| committed.changed_on(checkout, revision));
+                let changed = changed.get_or_init(|| committed.changed_on(self.context, revision));
                 changed.iter().any(|it| it == path)
             })
     }

@@ -185,7 +185,7 @@ impl Judge<'_> {
             .as_ref()
             .filter(|_| !inside.is_empty());
         let mut versions = committed
-            .and_then(|it| it.versions(checkout, &inside))
+            .and_then(|it| it.versions(self.context, &inside))
             .map(Vec::into_iter);
         let compare = |(path, now): &(&Path, Option<&str>)| {
             let version = match relative(path) {

@@ -15,7 +15,7 @@ tools=$target/benchmark
   rm -rf "$tools/dist" "$tools/released"
   scripts/package.sh "$tools/dist" >&2
   npm install --global --offline --ignore-scripts --loglevel error --prefix "$tools/released" "$tools"/dist/*.tgz >&2
-  cargo build --quiet --locked --release --package scout-benchmarks
+  cargo build --quiet --locked --release --workspace --bin scout-benchmarks
 )
 exec "$target/release/scout-benchmarks" --installed "$tools/installed/bin" --released "$tools/released/bin" \
   --reference "$target/interop/python/bin/frontier-scout" --rippy "$tools/rippy/bin/rippy" "$@"

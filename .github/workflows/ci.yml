@@ -30,6 +30,7 @@ jobs:
         with:
           persist-credentials: false
       - run: cargo test --locked --workspace
+      - run: cargo test --locked --workspace -- --ignored zsh
       - run: examples/demo.sh
 
   windows:

@@ -184,6 +184,7 @@ fn on_a_terminal(sandbox: &Sandbox, flags: &str) -> Value {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[ignore = "needs script"]
 fn an_ask_is_shown_only_to_a_person_and_never_over_a_rule_that_denies() {
     let sandbox = guarded();
     let shown = on_a_terminal(&sandbox, "-i go");

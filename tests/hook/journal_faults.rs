@@ -19,6 +19,7 @@ fn when_no_receipt_can_be_written_allow_becomes_ask() {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[ignore = "needs a user namespace"]
 fn a_full_or_read_only_disk_is_named_as_the_cause() {
     let mount = "mount -t tmpfs -o size=16k none .frontier-scout";
     for (spoil, cause) in [
@@ -30,11 +31,7 @@ fn a_full_or_read_only_disk_is_named_as_the_cause() {
         let isolated = |line: &str| {
             format!("unshare --user --map-current-user --keep-caps --mount sh -c '{line}'")
         };
-        if crate::through_shell(&sandbox, &isolated(mount), "").code != 0 {
-            return eprintln!(
-                "skipped: this system has no user namespaces in which to mount a small disk"
-            );
-        }
+        crate::through_shell(&sandbox, &isolated(mount), "").ok();
         let line = isolated(&format!(
             "{mount}; {spoil} 2>/dev/null; frontier-scout-hook"
         ));

@@ -2,7 +2,7 @@
 
 use std::fs::{self, Permissions};
 use std::io::{Read, Write};
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::{PermissionsExt, chown, symlink};
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::PathBuf;
 use std::process::Stdio;
@@ -122,34 +122,38 @@ fn a_stale_socket_is_replaced() {
     assert!(daemon_pid(&sandbox).is_some());
 }
 
+#[track_caller]
+fn assert_sockets_unused(sandbox: &Sandbox) {
+    assert_guards(sandbox);
+    sandbox
+        .scout(&["daemon", "start"])
+        .exits(1)
+        .says("only you can use");
+    assert_eq!(fs::read_dir(&sandbox.sockets).unwrap().count(), 0);
+}
+
 #[test]
 fn a_socket_directory_that_is_not_ours_alone_is_never_used() {
     let sandbox = guarded();
-    let assert_unused = || {
-        assert_guards(&sandbox);
-        sandbox
-            .scout(&["daemon", "start"])
-            .exits(1)
-            .says("only you can use");
-        assert_eq!(fs::read_dir(&sandbox.sockets).unwrap().count(), 0);
-    };
     fs::create_dir(&sandbox.sockets).unwrap();
     fs::set_permissions(&sandbox.sockets, Permissions::from_mode(0o777)).unwrap();
-    assert_unused();
+    assert_sockets_unused(&sandbox);
 
     fs::set_permissions(&sandbox.sockets, Permissions::from_mode(0o700)).unwrap();
     let elsewhere = sandbox.home.join("elsewhere");
     fs::rename(&sandbox.sockets, &elsewhere).unwrap();
     symlink(&elsewhere, &sandbox.sockets).unwrap();
-    assert_unused();
+    assert_sockets_unused(&sandbox);
+}
 
-    // Only root can give a directory away.
-    if rustix::process::geteuid().is_root() {
-        fs::remove_file(&sandbox.sockets).unwrap();
-        fs::rename(&elsewhere, &sandbox.sockets).unwrap();
-        std::os::unix::fs::chown(&sandbox.sockets, Some(65534), None).unwrap();
-        assert_unused();
-    }
+#[test]
+#[ignore = "needs root, to give a directory away"]
+fn another_users_socket_directory_is_never_used() {
+    let sandbox = guarded();
+    fs::create_dir(&sandbox.sockets).unwrap();
+    fs::set_permissions(&sandbox.sockets, Permissions::from_mode(0o700)).unwrap();
+    chown(&sandbox.sockets, Some(65534), None).unwrap();
+    assert_sockets_unused(&sandbox);
 }
 
 #[test]

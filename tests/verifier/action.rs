@@ -81,6 +81,7 @@ pub(crate) fn assert_ends(job: &Job, succeeded: bool, verdict: &str) {
 }
 
 #[test]
+#[ignore = "needs curl"]
 fn a_pull_request_within_scope_passes_with_every_output() {
     for fetch in [EVERYTHING, "--depth 2"] {
         let sandbox = usual();
@@ -108,6 +109,7 @@ fn a_pull_request_within_scope_passes_with_every_output() {
 }
 
 #[test]
+#[ignore = "needs curl"]
 fn a_hostile_pull_request_fails_after_its_evidence_is_uploaded_and_signed() {
     let sandbox = usual();
     sandbox.sh(r#"echo '{"verdict": "pass"}' > ~/forged; ln -s ~/forged evidence.json; touch $'x\nok=true'"#);
@@ -145,6 +147,7 @@ fn a_hostile_pull_request_fails_after_its_evidence_is_uploaded_and_signed() {
 }
 
 #[test]
+#[ignore = "needs curl"]
 fn advisory_and_fail_on_change_the_jobs_result_but_not_the_verdict() {
     let sandbox = branched(
         &json!({"codeowners_review": true}),
@@ -175,6 +178,7 @@ fn advisory_and_fail_on_change_the_jobs_result_but_not_the_verdict() {
 }
 
 #[test]
+#[ignore = "needs curl"]
 fn an_attestation_that_was_not_made_fails_even_an_advisory_job() {
     let sandbox = usual();
     sandbox.change("src/a", "new");
@@ -190,6 +194,7 @@ fn an_attestation_that_was_not_made_fails_even_an_advisory_job() {
 }
 
 #[test]
+#[ignore = "needs curl"]
 fn each_event_gets_its_own_base_or_a_refusal() {
     let sandbox = usual();
     sandbox.change("notes", "");
@@ -229,6 +234,7 @@ fn each_event_gets_its_own_base_or_a_refusal() {
 }
 
 #[test]
+#[ignore = "needs curl"]
 fn a_checkout_of_depth_one_is_told_what_to_set() {
     let sandbox = usual();
     sandbox.change("src/a", "new");
@@ -238,6 +244,7 @@ fn a_checkout_of_depth_one_is_told_what_to_set() {
 }
 
 #[test]
+#[ignore = "needs curl"]
 fn a_download_is_used_only_with_its_checksum() {
     let sandbox = usual();
     sandbox.change("src/a", "new");

@@ -43,6 +43,7 @@ pub(crate) fn serve(runner: &mut Runner, pull: Value, reviews: Value) {
 }
 
 #[test]
+#[ignore = "needs curl and jq"]
 fn the_job_passes_on_a_review_only_if_it_could_fetch_it() {
     let sandbox = branched(&approvers(), &[]);
     sandbox.write(WORKFLOW, "bumped");
@@ -69,6 +70,7 @@ fn the_job_passes_on_a_review_only_if_it_could_fetch_it() {
 }
 
 #[test]
+#[ignore = "needs curl and jq"]
 fn a_layer_of_a_stack_is_judged_by_the_trunks_policy_and_for_its_own_changes() {
     // The simulated pull request always targets `main`, which here is the layer below.
     let sandbox = branched(&json!({}), &[]);
@@ -94,6 +96,7 @@ fn a_layer_of_a_stack_is_judged_by_the_trunks_policy_and_for_its_own_changes() {
 }
 
 #[test]
+#[ignore = "needs curl"]
 fn editing_a_merged_pull_request_fails_no_job_and_claims_nothing() {
     let sandbox = branched(&json!({}), &[]);
     sandbox.change("src/a", "new");

@@ -124,6 +124,7 @@ fn exported_receipts_go_with_any_task() {
 }
 
 #[test]
+#[ignore = "needs curl"]
 fn the_action_reads_the_descriptions_scope_as_text() {
     let sandbox = usual();
     sandbox.change("src/a", "new");
@@ -159,6 +160,7 @@ fn the_action_reads_the_descriptions_scope_as_text() {
 }
 
 #[test]
+#[ignore = "needs curl and jq"]
 fn the_description_counts_as_it_is_now_and_no_review_widens_it() {
     let sandbox = branched(&approvers(), &[]);
     sandbox.write(WORKFLOW, "new");

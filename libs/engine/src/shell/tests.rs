@@ -108,6 +108,7 @@ fn words_that_are_known_exactly_are_the_words_that_bash_makes() {
 }
 
 #[test]
+#[ignore = "needs zsh"]
 fn words_that_are_known_exactly_are_the_words_that_zsh_makes() {
     compare_with("zsh");
 }

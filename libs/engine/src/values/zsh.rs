@@ -69,6 +69,7 @@ mod tests {
         for name in ${(k)parameters}; do print -r -- $name $parameters[$name]; done";
 
     #[test]
+    #[ignore = "needs zsh"]
     fn every_parameter_that_a_real_zsh_treats_specially_is_classed() {
         let mut zsh = Command::new("zsh");
         let output = zsh.args(["-f", "-c", LIST_PARAMETERS]).env_clear().output();

@@ -84,6 +84,7 @@ fn an_allowed_command_changes_only_files_in_scope_under_bash() {
 }
 
 #[test]
+#[ignore = "needs zsh"]
 fn an_allowed_command_changes_only_files_in_scope_under_zsh() {
     run_allowed_commands("zsh");
 }

@@ -7,6 +7,7 @@ use scout_proto::reply::Response;
 use scout_proto::{Decision, RuleId};
 use scout_receipts::Kind;
 use scout_redact::shown;
+use scout_sys::PathExt;
 
 use super::{EventContext, receipts};
 
@@ -26,7 +27,7 @@ pub(super) fn judge(cx: &EventContext, change: &SettingsChange) -> Response {
     let shown_file = file.strip_prefix(&checkout.root).unwrap_or(&file);
     let mut receipt = receipts::new(cx, Kind::ConfigChange);
     receipt.task_summary = format!("A change of settings that {fault}");
-    receipt.files_flagged = vec![shown_file.to_string_lossy().into()];
+    receipt.files_flagged = vec![shown_file.slashed().into()];
     receipt.decide(Decision::Deny, RuleId::SettingsHooksOff, &reason);
     receipts::store_or_tell(cx, receipt);
     if cx.guard().mode() == Mode::Observe {

@@ -40,9 +40,9 @@ impl OwnPermissions {
     pub fn covers_read(&self, path: &Path) -> bool {
         self.readable.iter().any(|pattern| {
             let real = pattern.canonical().unwrap_or_else(|_| pattern.clone());
-            let pattern = real.to_string_lossy();
+            let pattern = real.slashed();
             path.ancestors()
-                .any(|place| matches(&pattern, &place.to_string_lossy()))
+                .any(|place| matches(&pattern, &place.slashed()))
         })
     }
 }

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use scout_repo::Context;
+use scout_sys::PathExt;
 use serde_json::Value;
 
 use crate::file::{SecretFile, short};
@@ -90,7 +91,7 @@ impl Finder {
                     spellings.push(spelling);
                     secrets.push(Seen {
                         name: secret.name.clone(),
-                        file: short(context, &file.path).to_string_lossy().into_owned(),
+                        file: short(context, &file.path).slashed().into_owned(),
                     });
                 }
             }

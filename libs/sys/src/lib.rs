@@ -23,20 +23,33 @@ mod system;
 #[cfg(any(windows, test))]
 mod windows_path;
 
+use std::borrow::Cow;
 use std::io;
 use std::path::{Path, PathBuf};
 
 pub use bytes::OsBytes;
 pub use system::{directory, files, path, process, shared, transport, user};
 
-/// [`files::canonical`] as a method.
+/// The ways of spelling a path that hold on every system.
 pub trait PathExt {
     /// Use this in place of `canonicalize`, whose `\\?\C:\` on Windows matches no other path.
     fn canonical(&self) -> io::Result<PathBuf>;
+
+    /// The path as git, globs and receipts write it: with `/`, where Windows joins with `\`.
+    fn slashed(&self) -> Cow<'_, str>;
 }
 
 impl PathExt for Path {
     fn canonical(&self) -> io::Result<PathBuf> {
         files::canonical(self)
+    }
+
+    fn slashed(&self) -> Cow<'_, str> {
+        let text = self.to_string_lossy();
+        if cfg!(windows) {
+            text.replace('\\', "/").into()
+        } else {
+            text
+        }
     }
 }

@@ -110,9 +110,9 @@ fn readable_glob(typed: &str) -> Result<String> {
         Some(under_home) => Path::new("~").join(under_home),
         None => real.clone(),
     };
-    let spelt = spelt.to_str().context("the path is not UTF-8 text")?;
-    let start = globset::escape(spelt.trim_end_matches('/'));
-    let rest = path.strip_prefix(existing)?.to_string_lossy();
+    ensure!(spelt.to_str().is_some(), "the path is not UTF-8 text");
+    let start = globset::escape(spelt.slashed().trim_end_matches('/'));
+    let rest = path.strip_prefix(existing)?.slashed();
     if !rest.is_empty() && globset::escape(&rest) == rest {
         output::warn(format!(
             "{typed} does not exist; check the spelling, and end a directory's name with `/`"
@@ -121,7 +121,7 @@ fn readable_glob(typed: &str) -> Result<String> {
     Ok(match &*rest {
         "" if real.is_dir() => format!("{start}/**"),
         "" => start,
-        rest if typed.ends_with('/') => format!("{start}/{rest}/**"),
+        rest if typed.ends_with(std::path::is_separator) => format!("{start}/{rest}/**"),
         rest => format!("{start}/{rest}"),
     })
 }

@@ -120,16 +120,25 @@ impl PowerShell<'_, '_> {
         span: Span,
     ) -> Data {
         let usual = cmdlets::usual_name(name, self.is_on_windows);
+        let is_literal = |value: &Expression| value.literal().is_some();
+        let are_literal = elements.iter().filter_map(Element::value).all(is_literal);
         if let Some(cmdlet) = cmdlets::find(usual, self.is_on_windows) {
+            // Whoever writes `rm -rf` means the program, and the agent's terminal may be Git Bash.
+            if cmdlets::find(cmdlets::usual_name(name, false), false).is_none()
+                && are_literal
+                && !cmdlet.is_spelt_out_in(elements)
+                && !cmdlet.bind(elements).unbound.is_empty()
+            {
+                self.for_denials(|shell| _ = shell.native(name, elements, input, span));
+            }
             // A cmdlet's failure need not show in the call's status.
             self.judge.progress.success.may_hide_failure |= self.has_exit_code;
             return self.unproven(|shell| shell.cmdlet(cmdlet, elements, input, span));
         }
         let output = self.native(usual, elements, input, span);
         // Whoever writes `rm -Recurse -Force` means the cmdlet, on any system.
-        let is_literal = |value: &Expression| value.literal().is_some();
         if let Some(cmdlet) = cmdlets::find(cmdlets::usual_name(name, true), true)
-            && elements.iter().filter_map(Element::value).all(is_literal)
+            && are_literal
             && cmdlet.is_spelt_out_in(elements)
         {
             self.perhaps(|shell| shell.cmdlet(cmdlet, elements, input, span));

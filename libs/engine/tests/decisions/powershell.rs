@@ -74,6 +74,7 @@ fn blocked_commands_are_found_everywhere() {
         deny:shell.blocked Remove-Item -Recurse -Force src
         deny:shell.blocked ri src -r -fo
         deny:shell.blocked rm -Recurse -Force src
+        deny:shell.blocked rm -rf src
         deny:shell.blocked Microsoft.PowerShell.Management\Remove-Item -LiteralPath src -Recurse:$true -Force
         deny:shell.blocked Remove-Item –Recurse –Force src
         deny:shell.blocked gci src | del -Recurse -Force

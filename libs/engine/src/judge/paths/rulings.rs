@@ -6,7 +6,7 @@ use crate::judge::{Judge, Ruling};
 use crate::{Cause, Effect, Location, Target};
 use scout_policy::{Gate, Key, PathClass, Scope};
 use scout_redact::is_secret_name;
-use scout_sys::OsBytes;
+use scout_sys::{OsBytes, PathExt};
 use std::path::Path;
 
 /// What the path matcher is given to class a directory's files: only a glob for all of them fits
@@ -130,7 +130,7 @@ impl Judge<'_> {
                 } else {
                     ""
                 };
-                let glob = globset::escape(spelt.to_string_lossy().trim_end_matches('/')) + beneath;
+                let glob = globset::escape(spelt.slashed().trim_end_matches('/')) + beneath;
                 ruling(Cause::OutsideRepo).fixed_by(Key::ReadableGlobs, glob)
             }
         }

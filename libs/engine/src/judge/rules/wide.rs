@@ -9,6 +9,7 @@ use crate::values::Argument;
 use crate::{Cause, Effect};
 use scout_policy::{Key, Policy};
 use scout_redact::{composed, decomposed};
+use scout_sys::PathExt;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
@@ -239,10 +240,7 @@ impl WidePatterns {
             .get(path.file_name()?.to_str()?)
             .into_iter()
             .flatten();
-        let starts = |prefix: &str| {
-            path.to_string_lossy()
-                .starts_with(&*absolute(prefix).to_string_lossy())
-        };
+        let starts = |prefix: &str| path.slashed().starts_with(&*absolute(prefix).slashed());
         let rules = named
             .filter(|(spelt, _)| normalise(&absolute(spelt)) == path)
             .chain(

@@ -53,7 +53,12 @@ impl Pipe {
     pub(super) fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let (place, size) = (buffer.as_mut_ptr(), clamped(buffer.len()));
         // SAFETY: the buffer is of that size, and `in_time` returns only once the read is over.
-        self.in_time(|pipe, job| unsafe { ReadFile(pipe, place, size, ptr::null_mut(), job) })
+        match self.in_time(|pipe, job| unsafe { ReadFile(pipe, place, size, ptr::null_mut(), job) })
+        {
+            // This is how a pipe ends.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(0),
+            read => read,
+        }
     }
 
     pub(super) fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {

@@ -39,4 +39,4 @@ jobs:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-      - run: cargo test --locked --test windows
+      - run: cargo test --locked --test windows --test hook

@@ -4,15 +4,22 @@
 use scout_testkit::{Ran, Sandbox};
 use serde_json::json;
 
-use crate::{assert_guards, bash_event, guarded, through_shell};
+use crate::{assert_guards, bash_event, guarded};
 
 /// The daemon inherits the caps, since the first call starts it. macOS has no cap on address space.
+#[cfg(unix)]
 fn capped(sandbox: &Sandbox, event: impl AsRef<[u8]>) -> Ran {
-    through_shell(
+    crate::through_shell(
         sandbox,
         "ulimit -t 60; ulimit -v 1000000 2>/dev/null; exec frontier-scout-hook",
         event,
     )
+}
+
+/// Windows has no `ulimit`, so there only the answers are tested.
+#[cfg(windows)]
+fn capped(sandbox: &Sandbox, event: impl AsRef<[u8]>) -> Ran {
+    scout_testkit::run(&mut sandbox.command("frontier-scout-hook"), event)
 }
 
 #[test]

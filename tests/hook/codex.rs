@@ -95,6 +95,7 @@ fn a_patch_in_a_command_takes_one_pass_and_one_receipt() {
 }
 
 #[test]
+#[cfg(unix)] // Needs a POSIX shell.
 fn a_patch_among_other_commands_is_not_left_to_codex() {
     let sandbox = Sandbox::guarded(&policy_with(&json!({"unlisted": "native"})));
     let command = format!(

@@ -247,6 +247,7 @@ fn the_briefing_comes_once_and_at_the_top_level() {
 }
 
 #[test]
+#[cfg(unix)] // Needs git.
 fn the_turn_is_checked_when_the_main_agent_stops() {
     let sandbox = Sandbox::guarded(&policy_with(&json!({"end_of_turn": "block"})));
     sandbox.commit("start");

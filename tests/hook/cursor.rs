@@ -263,6 +263,7 @@ fn receipts_tell_how_calls_ended_and_hold_nothing_personal() {
 }
 
 #[test]
+#[cfg(unix)] // Needs git.
 fn the_agent_is_briefed_and_told_what_its_turn_changed() {
     let sandbox = Sandbox::guarded(&policy_with(&json!({"end_of_turn": "block"})));
     sandbox.commit("start");

@@ -4,9 +4,7 @@ use scout_proto::call::PROBE_TOOL;
 use scout_testkit::{JOURNAL_FILE, POLICY_FILE, Sandbox, run};
 use serde_json::{Value, json};
 
-use crate::{
-    assert_guards, bash_event, finished, guarded, merged, policy_with, through_shell, user_message,
-};
+use crate::{bash_event, finished, guarded, merged, policy_with, user_message};
 
 const SETTINGS: &str = ".claude/settings.json";
 const LOCAL_SETTINGS: &str = ".claude/settings.local.json";
@@ -27,10 +25,11 @@ fn config_change(sandbox: &Sandbox, source: &str, file: &str) -> Value {
 }
 
 #[test]
+#[cfg(unix)] // Needs git.
 fn each_decision_leaves_one_receipt_that_git_does_not_see() {
     let sandbox = guarded();
     let commit = sandbox.commit("Guard");
-    assert_guards(&sandbox);
+    crate::assert_guards(&sandbox);
     assert_eq!(column(&sandbox, "decision"), ["allow", "ask", "deny"]);
     let receipt = &sandbox.receipts()[1];
     assert_eq!(receipt["files_considered"], json!(["infra/a"]));
@@ -46,6 +45,7 @@ fn each_decision_leaves_one_receipt_that_git_does_not_see() {
 }
 
 #[test]
+#[cfg(unix)] // Needs git.
 fn a_receipt_follows_each_commit_and_switch() {
     let sandbox = guarded();
     sandbox.commit("Guard");
@@ -342,6 +342,7 @@ fn elsewhere_the_shim_is_silent_and_starts_nothing() {
 }
 
 #[test]
+#[cfg(unix)] // Needs a POSIX shell.
 fn a_missing_shim_blocks_only_the_gating_events() {
     let sandbox = guarded();
     for (event, groups) in sandbox.read_json(SETTINGS)["hooks"].as_object().unwrap() {
@@ -351,7 +352,7 @@ fn a_missing_shim_blocks_only_the_gating_events() {
             .as_str()
             .unwrap()
             .replace("frontier-scout-hook", "no-such-shim");
-        let ran = through_shell(&sandbox, &command, "{}");
+        let ran = crate::through_shell(&sandbox, &command, "{}");
         let gates = matches!(event.as_str(), "PreToolUse" | "PreSkillShellCommand");
         assert_eq!(
             (ran.code == 2, ran.stderr.contains("cargo install")),

@@ -1,7 +1,5 @@
 //! A yes at a prompt is remembered for the session, within limits.
 
-use std::fs;
-
 use scout_testkit::Sandbox;
 use serde_json::{Value, json};
 
@@ -221,7 +219,7 @@ fn a_read_opens_its_checkout_or_directory_and_never_a_home() {
     ] {
         sandbox.write(format!("../{file}"), "");
     }
-    sandbox.git(&["init", "-q", "../lib"]);
+    sandbox.write("../lib/.git/HEAD", "ref: refs/heads/main\n");
     for command in [
         "cat ~/lib/src/a",
         "cat ~/notes/x/a",
@@ -271,6 +269,7 @@ fn a_read_opens_its_checkout_or_directory_and_never_a_home() {
 }
 
 #[test]
+#[cfg(unix)] // Needs git.
 fn a_write_out_of_scope_covers_that_file_and_the_turn_check_knows() {
     let sandbox = remembering();
     sandbox.commit("Start");
@@ -281,7 +280,7 @@ fn a_write_out_of_scope_covers_that_file_and_the_turn_check_knows() {
     sandbox.hook(&sandbox.event("UserPromptSubmit", &json!({})));
     let call = bash_event(&sandbox, "echo more > notes.txt");
     assert_eq!(sandbox.hook(&call).decision(), "allow");
-    fs::write(sandbox.path("notes.txt"), "more").unwrap();
+    sandbox.write("notes.txt", "more");
     sandbox.hook(&finished(&call, &json!({})));
     assert_eq!(sandbox.hook(&sandbox.event("Stop", &json!({}))).stdout, "");
 }
@@ -303,8 +302,7 @@ fn an_unlisted_tool_is_covered_unless_it_can_run_anything() {
 #[test]
 fn a_push_covers_plain_pushes_of_that_branch_to_that_remote() {
     let sandbox = remembering();
-    sandbox.commit("Start");
-    sandbox.git(&["switch", "-qc", "fix"]);
+    sandbox.write(".git/HEAD", "ref: refs/heads/fix\n");
     approve(&sandbox, "git push -u origin fix");
     approve(&sandbox, "git push origin main");
     for (command, expected) in [

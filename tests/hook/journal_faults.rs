@@ -49,6 +49,7 @@ fn a_full_or_read_only_disk_is_named_as_the_cause() {
 }
 
 #[test]
+#[cfg(unix)] // Needs git.
 fn a_deleted_journal_comes_back_and_stays_out_of_git() {
     let sandbox = guarded();
     sandbox.commit("Guard");

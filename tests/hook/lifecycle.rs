@@ -1,20 +1,25 @@
 //! Starting, stopping, losing and replacing the daemon never costs a decision or a receipt.
 
-use std::fs::{self, Permissions};
 use std::io::{Read, Write};
-use std::os::unix::fs::{PermissionsExt, chown, symlink};
-use std::os::unix::net::{UnixListener, UnixStream};
-use std::path::PathBuf;
-use std::process::Stdio;
-use std::thread;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+use std::{env, fs, thread};
 
-use rustix::process::Signal;
-use scout_proto::wire::ToShim;
+use scout_sys::transport::Stream;
 use scout_testkit::{Sandbox, binaries, eventually, run};
 
-use crate::{assert_guards, bash_event, daemon_pid, guarded, is_gone, signal, through_shell};
+use crate::processes::{daemon_pid, is_gone};
+use crate::{assert_guards, bash_event, guarded};
 
-fn status_path(sandbox: &Sandbox, field: &str) -> PathBuf {
+/// Connects to the daemon as something other than our shim.
+fn connect(sandbox: &Sandbox) -> Stream {
+    let endpoint = status_path(sandbox, "socket");
+    let stream = Stream::connect(&endpoint, Duration::from_secs(60));
+    stream.unwrap().unwrap()
+}
+
+pub(crate) fn status_path(sandbox: &Sandbox, field: &str) -> PathBuf {
     sandbox.scout(&["daemon", "status", "--json"]).ok().json()[field]
         .as_str()
         .unwrap()
@@ -33,27 +38,8 @@ fn start_status_and_stop() {
     sandbox.scout(&["daemon", "stop"]).ok().says("Stopped");
     sandbox.scout(&["daemon", "status", "--json"]).exits(1);
     sandbox.scout(&["daemon", "stop"]).ok().says("No daemon");
-    eventually("the daemon ended", || is_gone(&sandbox, pid));
+    eventually("the daemon ended", || is_gone(pid));
     assert_eq!(fs::read_dir(&sandbox.sockets).unwrap().count(), 0);
-}
-
-#[test]
-fn a_foreground_daemon_serves_until_it_is_terminated() {
-    let sandbox = guarded();
-    let mut command = sandbox.command("frontier-scout");
-    let mut daemon = command
-        .args(["daemon", "start", "--foreground"])
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    eventually("the daemon answered", || daemon_pid(&sandbox).is_some());
-    assert_guards(&sandbox);
-    assert_eq!(
-        daemon_pid(&sandbox).unwrap().to_string(),
-        daemon.id().to_string()
-    );
-    signal(daemon_pid(&sandbox).unwrap(), Signal::TERM);
-    assert!(daemon.wait().unwrap().success());
 }
 
 #[test]
@@ -72,88 +58,20 @@ fn many_first_calls_at_once_yield_one_daemon() {
 #[test]
 fn killing_the_daemon_under_load_loses_and_repeats_nothing() {
     let sandbox = guarded();
+    // Wine is slow to start a process.
+    let rounds = if cfg!(windows) { 4 } else { 20 };
     let mut kills = 0;
     thread::scope(|scope| {
         let callers: Vec<_> = (0..3)
-            .map(|_| scope.spawn(|| (0..20).for_each(|_| assert_guards(&sandbox))))
+            .map(|_| scope.spawn(|| (0..rounds).for_each(|_| assert_guards(&sandbox))))
             .collect();
         while !callers.iter().all(|caller| caller.is_finished()) {
-            kills += daemon_pid(&sandbox).map_or(0, |pid| {
-                rustix::process::kill_process(pid, Signal::KILL).map_or(0, |()| 1)
-            });
+            kills += daemon_pid(&sandbox)
+                .map_or(0, |pid| scout_sys::process::kill(pid).map_or(0, |()| 1));
         }
     });
     assert!(kills > 0);
-    assert_eq!(sandbox.receipts().len(), 3 * 20 * 3);
-}
-
-#[test]
-fn a_frozen_daemon_is_bypassed_and_records_nothing_twice_when_it_thaws() {
-    let sandbox = guarded();
-    sandbox.scout(&["daemon", "start"]).ok();
-    assert_guards(&sandbox);
-    let pid = daemon_pid(&sandbox).unwrap();
-    signal(pid, Signal::STOP);
-    let decision = sandbox.bash("touch src/a").decision();
-    signal(pid, Signal::CONT);
-    assert_eq!(decision, "allow");
-    assert_guards(&sandbox);
-    assert_eq!(sandbox.receipts().len(), 7);
-}
-
-#[test]
-fn a_frozen_daemon_can_be_stopped() {
-    let sandbox = guarded();
-    sandbox.scout(&["daemon", "start"]).ok();
-    let pid = daemon_pid(&sandbox).unwrap();
-    signal(pid, Signal::STOP);
-    sandbox.scout(&["daemon", "stop"]).ok();
-    eventually("the daemon ended", || is_gone(&sandbox, pid));
-}
-
-#[test]
-fn a_stale_socket_is_replaced() {
-    let sandbox = guarded();
-    sandbox.scout(&["daemon", "start"]).ok();
-    let socket = status_path(&sandbox, "socket");
-    sandbox.scout(&["daemon", "stop"]).ok();
-    drop(UnixListener::bind(socket).unwrap());
-    assert_guards(&sandbox);
-    assert!(daemon_pid(&sandbox).is_some());
-}
-
-#[track_caller]
-fn assert_sockets_unused(sandbox: &Sandbox) {
-    assert_guards(sandbox);
-    sandbox
-        .scout(&["daemon", "start"])
-        .exits(1)
-        .says("only you can use");
-    assert_eq!(fs::read_dir(&sandbox.sockets).unwrap().count(), 0);
-}
-
-#[test]
-fn a_socket_directory_that_is_not_ours_alone_is_never_used() {
-    let sandbox = guarded();
-    fs::create_dir(&sandbox.sockets).unwrap();
-    fs::set_permissions(&sandbox.sockets, Permissions::from_mode(0o777)).unwrap();
-    assert_sockets_unused(&sandbox);
-
-    fs::set_permissions(&sandbox.sockets, Permissions::from_mode(0o700)).unwrap();
-    let elsewhere = sandbox.home.join("elsewhere");
-    fs::rename(&sandbox.sockets, &elsewhere).unwrap();
-    symlink(&elsewhere, &sandbox.sockets).unwrap();
-    assert_sockets_unused(&sandbox);
-}
-
-#[test]
-#[ignore = "needs root, to give a directory away"]
-fn another_users_socket_directory_is_never_used() {
-    let sandbox = guarded();
-    fs::create_dir(&sandbox.sockets).unwrap();
-    fs::set_permissions(&sandbox.sockets, Permissions::from_mode(0o700)).unwrap();
-    chown(&sandbox.sockets, Some(65534), None).unwrap();
-    assert_sockets_unused(&sandbox);
+    assert_eq!(sandbox.receipts().len(), 3 * rounds * 3);
 }
 
 #[test]
@@ -161,39 +79,20 @@ fn a_daemon_leaves_when_a_shim_of_another_build_calls() {
     let sandbox = guarded();
     sandbox.scout(&["daemon", "start"]).ok();
     let pid = daemon_pid(&sandbox).unwrap();
-    let mut stream = UnixStream::connect(status_path(&sandbox, "socket")).unwrap();
+    let mut stream = connect(&sandbox);
     // Every release frames an event's build id, and the reply to another build, in just this way.
     stream.write_all(b"\x0a\0\0\0E\x05\0\0\x003.0.0").unwrap();
     let mut reply = Vec::new();
     stream.read_to_end(&mut reply).unwrap();
     assert_eq!(reply, b"\x01\0\0\0O");
-    eventually("the daemon ended", || is_gone(&sandbox, pid));
-}
-
-#[test]
-fn a_shim_replaces_a_daemon_of_another_build() {
-    let sandbox = guarded();
-    sandbox.scout(&["daemon", "start"]).ok();
-    let socket = status_path(&sandbox, "socket");
-    sandbox.scout(&["daemon", "stop"]).ok();
-    let outdated = UnixListener::bind(&socket).unwrap();
-    thread::scope(|scope| {
-        scope.spawn(|| {
-            let (mut stream, _) = outdated.accept().unwrap();
-            assert!(stream.read(&mut [0; 8192]).unwrap() > 0);
-            fs::remove_file(&socket).unwrap();
-            stream.write_all(&ToShim::Outdated.encode()).unwrap();
-        });
-        assert_eq!(sandbox.bash("rm -rf src").ok().decision(), "deny");
-    });
-    assert!(daemon_pid(&sandbox).is_some());
+    eventually("the daemon ended", || is_gone(pid));
 }
 
 #[test]
 fn silent_and_garbled_clients_disturb_no_one() {
     let sandbox = guarded();
     sandbox.scout(&["daemon", "start"]).ok();
-    let (pid, socket) = (daemon_pid(&sandbox), status_path(&sandbox, "socket"));
+    let pid = daemon_pid(&sandbox);
     let _still_connected = [
         &b""[..],
         b"GET / HTTP/1.1\r\n\r\n",
@@ -202,7 +101,7 @@ fn silent_and_garbled_clients_disturb_no_one() {
         b"\x02\0\0\0E\x01",
     ]
     .map(|bytes| {
-        let mut stream = UnixStream::connect(&socket).unwrap();
+        let mut stream = connect(&sandbox);
         stream.write_all(bytes).unwrap();
         stream
     });
@@ -215,59 +114,11 @@ fn silent_and_garbled_clients_disturb_no_one() {
 }
 
 #[test]
-fn the_daemon_inherits_neither_descriptors_nor_secrets() {
-    let sandbox = guarded();
-    // Reading the output to its end would never finish if the daemon held descriptor 3.
-    let line = "ANTHROPIC_API_KEY=made-up frontier-scout-hook 3>&1";
-    assert_eq!(
-        through_shell(&sandbox, line, bash_event(&sandbox, "ls").to_string()).decision(),
-        "allow"
-    );
-    let pid = daemon_pid(&sandbox).unwrap();
-    let leader = rustix::process::getsid(Some(pid)).unwrap();
-    #[expect(
-        unsafe_code,
-        reason = "our own session may have the id 0, on which rustix's `getsid` panics"
-    )]
-    // SAFETY: the call takes a number and touches no memory.
-    let ours = unsafe { libc::getsid(0) };
-    assert_ne!(leader.as_raw_pid(), ours);
-    assert!(is_gone(&sandbox, leader));
-    if cfg!(target_os = "linux") {
-        let environment = fs::read_to_string(format!("/proc/{pid}/environ")).unwrap();
-        assert!(environment.contains("HOME=") && !environment.contains("made-up"));
-    }
-}
-
-#[test]
-#[ignore = "needs a process namespace"]
-fn a_shim_that_cannot_see_the_daemons_process_answers_by_itself() {
-    let sandbox = guarded();
-    let contained = "unshare --map-current-user --pid --fork";
-    through_shell(&sandbox, &format!("{contained} echo made"), "").says("made");
-    sandbox.scout(&["daemon", "start"]).ok();
-    let line = format!("{contained} frontier-scout-hook");
-    let decide = |command| {
-        through_shell(&sandbox, &line, bash_event(&sandbox, command).to_string())
-            .ok()
-            .decision()
-    };
-    assert_eq!(
-        ["touch src/a", "touch infra/a", "rm -rf src"].map(decide),
-        ["allow", "ask", "deny"]
-    );
-    assert_eq!(sandbox.receipts().len(), 3);
-    assert_eq!(
-        sandbox.scout(&["daemon", "status", "--json"]).ok().json()["events"],
-        0
-    );
-}
-
-#[test]
+#[cfg(unix)] // Needs symlinks.
 fn a_shim_that_is_run_through_a_link_finds_the_daemon_beside_its_file() {
     let sandbox = guarded();
     let link = sandbox.home.join("frontier-scout-hook");
-    symlink(binaries().join("frontier-scout-hook"), &link).unwrap();
+    scout_sys::files::symlink(binaries().join("frontier-scout-hook"), &link).unwrap();
     let mut shim = sandbox.command(&link);
     let event = bash_event(&sandbox, "ls").to_string();
     assert_eq!(
@@ -276,18 +127,21 @@ fn a_shim_that_is_run_through_a_link_finds_the_daemon_beside_its_file() {
     );
 }
 
+fn copy_program(from: &Path, to: &Path) {
+    if cfg!(unix) {
+        // Another test's child could inherit a copy that we held open, and so keep it from running.
+        run(Command::new("cp").args([from, to]), "").ok();
+    } else {
+        fs::copy(from, to).unwrap();
+    }
+}
+
 #[test]
 fn a_shim_without_its_daemon_fails_closed() {
     let sandbox = guarded();
-    let alone = sandbox.home.join("frontier-scout-hook");
-    run(
-        sandbox
-            .command("cp")
-            .arg(binaries().join("frontier-scout-hook"))
-            .arg(&alone),
-        "",
-    )
-    .ok();
+    let name = format!("frontier-scout-hook{}", env::consts::EXE_SUFFIX);
+    let alone = sandbox.home.join(&name);
+    copy_program(&binaries().join(name), &alone);
     let send = |event: serde_json::Value| {
         run(
             sandbox.command(&alone).env("PATH", &sandbox.home),

@@ -1,35 +1,14 @@
 //! State that is torn, moved, old or cannot be written loosens nothing, and the user is told.
 
 use std::fs;
-use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use scout_testkit::{Sandbox, eventually};
+use scout_testkit::eventually;
 use serde_json::json;
 
+use crate::session_files::{session_files, tear};
 use crate::sessions::{agent_runs_git, during_call, in_another_session, with_branches};
-use crate::turn::state_directory;
 use crate::{assert_guards, bash_event, finished, user_message};
-
-fn entries_under(directory: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(directory).into_iter().flatten().flatten();
-    let with_inner = |path: PathBuf| [entries_under(&path), vec![path]].concat();
-    entries.map(|it| it.path()).flat_map(with_inner).collect()
-}
-
-/// The files and directories of all sessions whose names end so.
-pub(crate) fn session_files(sandbox: &Sandbox, ending: &str) -> Vec<PathBuf> {
-    let mut files = entries_under(&state_directory(sandbox).with_file_name("sessions"));
-    files.retain(|file| file.to_str().unwrap().ends_with(ending));
-    assert!(!files.is_empty(), "no file ends with {ending}");
-    files
-}
-
-pub(crate) fn tear(sandbox: &Sandbox, ending: &str) {
-    for file in session_files(sandbox, ending) {
-        fs::write(file, "{\"tr").unwrap();
-    }
-}
 
 #[test]
 fn a_torn_memory_keeps_the_policy() {

@@ -1,4 +1,6 @@
 //! The shim and the daemon, through the real binaries.
+//!
+//! These also run under Wine, which has no git. A test that is only for Unix says what it needs.
 #![cfg(test)]
 
 mod bad_events;
@@ -6,12 +8,14 @@ mod codex;
 mod copilot;
 mod cursor;
 mod events;
+#[cfg(unix)] // Needs git.
 mod every_agent;
 mod gemini;
 mod grants;
 mod journal_faults;
 mod layers;
 mod lifecycle;
+#[cfg(unix)] // Needs git.
 mod lost_state;
 mod mcp;
 mod opencode;
@@ -19,16 +23,26 @@ mod own_rules;
 mod passes;
 mod places;
 mod policy_changes;
+mod processes;
+#[cfg(unix)] // Needs git.
 mod required_checks;
 mod secrets;
+mod session_files;
+#[cfg(unix)] // Needs git.
 mod sessions;
+#[cfg(unix)] // Needs signals.
+mod signals;
+#[cfg(unix)] // Needs Unix sockets and modes.
+mod sockets;
+#[cfg(unix)] // Needs git.
 mod tasks;
 mod tools;
+#[cfg(unix)] // Needs git.
 mod turn;
+#[cfg(unix)] // Needs git and a POSIX shell.
 mod undo;
 mod unproved;
 
-use rustix::process::{Pid, Signal, kill_process};
 use scout_testkit::{Ran, Sandbox};
 use serde_json::{Value, json};
 
@@ -66,28 +80,8 @@ fn assert_guards(sandbox: &Sandbox) {
     assert_eq!(decisions, ["allow", "ask", "deny"]);
 }
 
-fn daemon_pid(sandbox: &Sandbox) -> Option<Pid> {
-    let status = sandbox.scout(&["daemon", "status", "--json"]).json();
-    Pid::from_raw(status["pid"].as_i64()?.try_into().unwrap())
-}
-
-fn signal(pid: Pid, signal: Signal) {
-    kill_process(pid, signal).unwrap();
-}
-
-/// A process that has ended but is not yet reaped counts as gone.
-fn is_gone(sandbox: &Sandbox, pid: Pid) -> bool {
-    let mut ps = sandbox.command("ps");
-    let state = scout_testkit::run(
-        ps.current_dir("/")
-            .args(["-o", "stat=", "-p", &pid.to_string()]),
-        "",
-    )
-    .stdout;
-    state.trim().is_empty() || state.trim().starts_with('Z')
-}
-
 /// Runs the shim from a line of shell, which can set limits and descriptors.
+#[cfg(unix)]
 fn through_shell(sandbox: &Sandbox, line: &str, event: impl AsRef<[u8]>) -> Ran {
     scout_testkit::run(sandbox.command("sh").args(["-c", line]), event)
 }

@@ -29,7 +29,8 @@ fn refusal(sandbox: &Sandbox, tool: &str, args: Value) -> Option<String> {
         "args": args,
     });
     let ran = sandbox.hook_of("opencode", &event).ok();
-    if ran.stdout.is_empty() {
+    // Without git, a notice says that no copies were saved.
+    if ran.stdout.is_empty() || ran.json()["refusal"].is_null() {
         return None;
     }
     assert!(ran.json()["refusal"].is_string(), "{ran:?}");

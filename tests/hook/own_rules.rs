@@ -108,6 +108,7 @@ fn a_wildcard_in_a_servers_name_covers_nothing() {
 }
 
 #[test]
+#[cfg(unix)] // Needs git.
 fn the_main_checkouts_local_rules_count_in_a_linked_worktree() {
     let sandbox = with_local_settings(true, &allowing());
     sandbox.write(".git/info/exclude", "settings.local.json");

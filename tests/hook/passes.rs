@@ -3,8 +3,8 @@
 use scout_testkit::{Ran, Sandbox, run};
 use serde_json::{Value, json};
 
-use crate::lost_state::tear;
-use crate::{bash_event, guarded, merged, policy_with};
+use crate::session_files::tear;
+use crate::{bash_event, guarded, merged};
 
 fn headless(sandbox: &Sandbox, event: &Value) -> Ran {
     let mut hook = sandbox.command("frontier-scout-hook");
@@ -84,8 +84,11 @@ fn receipts_name_their_agent() {
 }
 
 #[test]
+#[cfg(unix)] // Needs git.
 fn a_pass_covers_only_what_the_person_was_shown() {
-    let sandbox = Sandbox::guarded(&policy_with(&json!({"protected_branches": ["main"]})));
+    let sandbox = Sandbox::guarded(&crate::policy_with(
+        &json!({"protected_branches": ["main"]}),
+    ));
     sandbox.write("src/run.sh", "mytool one");
     sandbox.commit("Start");
     sandbox.git(&["remote", "add", "origin", "../elsewhere"]);

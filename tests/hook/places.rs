@@ -6,7 +6,8 @@ use std::path::Path;
 use scout_testkit::{Sandbox, eventually, run};
 use serde_json::json;
 
-use crate::{assert_guards, bash_event, daemon_pid, guarded, is_gone, merged, policy, policy_with};
+use crate::processes::{daemon_pid, is_gone};
+use crate::{assert_guards, bash_event, guarded, merged, policy};
 
 fn decide_from(sandbox: &Sandbox, project: &Path, cwd: &Path, command: &str) -> String {
     let event = merged(bash_event(sandbox, command), &json!({"cwd": cwd}));
@@ -46,6 +47,7 @@ fn temporary_and_runtime_directories_do_not_split_the_daemon() {
 }
 
 #[test]
+#[cfg(unix)] // Needs symlinks.
 fn a_start_in_a_subdirectory_or_through_a_symlink_is_judged_from_the_root() {
     let sandbox = guarded();
     sandbox.write("infra/src/keep", "");
@@ -57,12 +59,13 @@ fn a_start_in_a_subdirectory_or_through_a_symlink_is_judged_from_the_root() {
 }
 
 #[test]
+#[cfg(unix)] // Needs git.
 fn a_worktree_has_its_own_policy_and_the_main_checkouts_journal() {
     let sandbox = guarded();
     sandbox.commit("Guard");
     sandbox.git(&["worktree", "add", "-q", "-b", "side", ".claude/worktrees/w"]);
     let worktree = sandbox.path(".claude/worktrees/w");
-    let wider = policy_with(&json!({"allowed_file_globs": ["src/**", "lib/**"]}));
+    let wider = crate::policy_with(&json!({"allowed_file_globs": ["src/**", "lib/**"]}));
     sandbox.write(worktree.join(scout_testkit::POLICY_FILE), wider.to_string());
     assert_eq!(
         decide_from(&sandbox, &worktree, &worktree, "touch lib/a"),
@@ -88,6 +91,7 @@ fn a_worktree_has_its_own_policy_and_the_main_checkouts_journal() {
 }
 
 #[test]
+#[cfg(unix)] // Needs git.
 fn a_start_in_a_submodule_is_governed_by_the_superproject() {
     let (sandbox, library) = (guarded(), Sandbox::new());
     library.commit("Start");
@@ -108,6 +112,7 @@ fn a_start_in_a_submodule_is_governed_by_the_superproject() {
 }
 
 #[test]
+#[cfg(unix)] // Needs git.
 fn so_is_one_in_a_submodule_that_kept_its_own_git_directory_but_not_in_any_nested_clone() {
     let sandbox = guarded();
     sandbox.git(&["init", "-q", "lib"]);
@@ -131,7 +136,7 @@ fn a_moved_repository_gets_a_new_daemon_and_a_deleted_one_ends_it() {
     );
     assert_guards(&sandbox);
     assert_eq!(sandbox.receipts().len(), 7);
-    eventually("the first daemon ended", || is_gone(&sandbox, first));
+    eventually("the first daemon ended", || is_gone(first));
 
     let second = daemon_pid(&sandbox).unwrap();
     fs::remove_dir_all(&sandbox.repo).unwrap();
@@ -139,11 +144,12 @@ fn a_moved_repository_gets_a_new_daemon_and_a_deleted_one_ends_it() {
         decide_from(&sandbox, &sandbox.repo, &sandbox.home, "ls"),
         "deny"
     );
-    eventually("the second daemon ended", || is_gone(&sandbox, second));
+    eventually("the second daemon ended", || is_gone(second));
     assert!(!old_place.exists() && !sandbox.repo.exists());
 }
 
 #[test]
+#[cfg(unix)] // Needs git.
 fn a_session_in_a_worktree_asks_before_it_changes_the_main_checkout() {
     let sandbox = guarded();
     sandbox.commit("Guard");

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use scout_testkit::{POLICY_FILE, Sandbox, eventually};
+use scout_testkit::{POLICY_FILE, Sandbox};
 use serde_json::json;
 
 use crate::{assert_guards, bash_event, guarded, policy, policy_with, user_message};
@@ -45,6 +45,7 @@ fn saved_by_rename() {
 }
 
 #[test]
+#[cfg(unix)] // Needs symlinks.
 fn saved_through_a_symlink() {
     let sandbox = Sandbox::new();
     std::os::unix::fs::symlink("../shared.json", sandbox.path(POLICY_FILE)).unwrap();
@@ -52,6 +53,7 @@ fn saved_through_a_symlink() {
 }
 
 #[test]
+#[cfg(unix)] // Needs git.
 fn changed_by_a_branch_switch() {
     let sandbox = guarded();
     sandbox.commit("Guard");
@@ -64,6 +66,7 @@ fn changed_by_a_branch_switch() {
 }
 
 #[test]
+#[cfg(unix)] // Needs a watch, which the daemon never sets on Windows.
 fn the_watch_loads_a_saved_policy_without_a_call() {
     let sandbox = guarded();
     sandbox.scout(&["daemon", "start"]).ok();
@@ -72,7 +75,7 @@ fn the_watch_loads_a_saved_policy_without_a_call() {
         .unwrap()
         .to_owned();
     sandbox.write(POLICY_FILE, "{");
-    eventually("the save was seen", || {
+    scout_testkit::eventually("the save was seen", || {
         sandbox.read(&log).contains("the policy cannot be applied")
     });
 }

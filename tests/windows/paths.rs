@@ -3,9 +3,10 @@
 use std::os::windows::process::CommandExt;
 use std::process::Command;
 
+use scout_testkit::Sandbox;
 use serde_json::json;
 
-use crate::Profile;
+use crate::{guarded, ruling};
 
 fn short_name(path: &str) -> String {
     let line = format!(r#"/c for %I in ("{path}") do @echo %~sI"#);
@@ -13,8 +14,8 @@ fn short_name(path: &str) -> String {
     String::from_utf8_lossy(&output.stdout).trim().to_owned()
 }
 
-fn spellings(profile: &Profile, relative: &str) -> Vec<String> {
-    let whole = profile.repo.join(relative).to_str().unwrap().to_owned();
+fn spellings(sandbox: &Sandbox, relative: &str) -> Vec<String> {
+    let whole = sandbox.repo.join(relative).to_str().unwrap().to_owned();
     let (drive, rest) = whole.split_once(':').unwrap();
     let short = short_name(&whole);
     let depth = relative.split('\\').count();
@@ -38,51 +39,76 @@ fn spellings(profile: &Profile, relative: &str) -> Vec<String> {
 
 #[test]
 fn a_file_is_the_same_however_it_is_spelt() {
-    let profile = Profile::new();
+    let sandbox = guarded();
     for (tool, file, expected) in [
         ("Write", r"src\app.py", "allow path.allowed"),
         ("Write", r"infrastructure\main.tf", "ask path.protected"),
         ("Write", r".claude\settings.json", "ask guard.protected"),
         ("Read", ".env", "ask gate.credential"),
     ] {
-        for spelling in spellings(&profile, file) {
-            let ruling = profile.ruling(tool, &json!({"file_path": spelling, "content": ""}));
-            assert_eq!(ruling, expected, "{spelling}");
+        for spelling in spellings(&sandbox, file) {
+            let found = ruling(
+                &sandbox,
+                tool,
+                &json!({"file_path": spelling, "content": ""}),
+            );
+            assert_eq!(found, expected, "{spelling}");
         }
     }
 }
 
 #[test]
 fn a_receipt_names_a_file_as_git_does() {
-    let profile = Profile::new();
-    profile.call(
+    let sandbox = guarded();
+    ruling(
+        &sandbox,
         "Write",
         &json!({"file_path": r"SRC\new\a.py", "content": ""}),
     );
     assert_eq!(
-        profile.receipts()[0]["files_considered"],
+        sandbox.receipts()[0]["files_considered"],
         json!(["src/new/a.py"])
     );
 }
 
 #[test]
+fn the_glob_that_a_refusal_offers_has_slashes() {
+    let sandbox = guarded();
+    sandbox.write("../notes/a.md", "");
+    let explained = sandbox.scout(&["explain", "cat ~/notes/a.md"]);
+    explained.says(r#"add "~/notes/a.md" to readable_globs"#);
+}
+
+#[test]
+fn a_blocked_write_is_found_by_the_start_of_its_path() {
+    let sandbox = guarded();
+    sandbox.write_policy(&json!({"blocked_shell_commands": ["> ~/notes/draft*"]}));
+    let input = json!({"command": "echo a > ~/notes/draft-1"});
+    assert_eq!(ruling(&sandbox, "Bash", &input), "deny shell.blocked");
+}
+
+#[test]
 fn what_may_be_no_plain_file_asks() {
-    let profile = Profile::new();
+    let sandbox = guarded();
     for path in [
         r"src\NUL",
         r"src\con.txt",
         r"\\.\NoSuchDevice",
         r"src\...\a",
     ] {
-        let ruling = profile.ruling("Write", &json!({"file_path": path, "content": ""}));
-        assert_eq!(ruling, "ask path.outside_repo", "{path}");
+        let found = ruling(
+            &sandbox,
+            "Write",
+            &json!({"file_path": path, "content": ""}),
+        );
+        assert_eq!(found, "ask path.outside_repo", "{path}");
     }
 }
 
 #[test]
 fn git_bash_finds_the_repository_and_the_systems_places() {
-    let profile = Profile::new();
-    let repo = profile.repo.to_str().unwrap().replace('\\', "/");
+    let sandbox = guarded();
+    let repo = sandbox.repo.to_str().unwrap().replace('\\', "/");
     let in_git_bash = format!("/{}", repo.replacen(':', "", 1));
     for (command, expected) in [
         (
@@ -102,21 +128,19 @@ fn git_bash_finds_the_repository_and_the_systems_places() {
         ("cat ~/.ssh/id_rsa".into(), "ask"),
         ("rm.exe -rf src".into(), "deny"),
     ] {
-        let decision = profile
-            .call("Bash", &json!({"command": command}))
-            .decision();
+        let decision = sandbox.bash(&command).ok().decision();
         assert_eq!(decision, expected, "{command}");
     }
-    let vault = profile
+    let vault = sandbox
         .home
         .join(r"AppData\Roaming\Microsoft\Credentials\A1");
     assert_eq!(
-        profile.ruling("Read", &json!({"file_path": vault})),
+        ruling(&sandbox, "Read", &json!({"file_path": vault})),
         "ask gate.credential"
     );
-    let state = profile.home.join(r"AppData\Local\frontier-scout\a");
+    let state = sandbox.home.join(r"AppData\Local\frontier-scout\a");
     assert_eq!(
-        profile.ruling("Write", &json!({"file_path": state})),
+        ruling(&sandbox, "Write", &json!({"file_path": state})),
         "ask guard.protected"
     );
 }

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use scout_testkit::{Ran, Sandbox, run};
 use serde_json::{Value, json};
 
-use super::{diagnosis, last_ruling, ruling_in};
-use crate::{bash_event, finished, guarded, merged, policy_with};
+use super::{diagnosis, last_ruling};
+use crate::{bash_event, guarded, merged, policy_with};
 
 const VARIABLE: &str = "FRONTIER_SCOUT_BASELINE";
 
@@ -99,6 +99,7 @@ fn it_tightens_the_repositorys_policy_and_is_named_for_it() {
 }
 
 #[test]
+#[cfg(unix)] // Needs git.
 fn it_guards_a_repository_with_no_policy_and_writes_nothing_there() {
     let fleet = Fleet::new(
         Sandbox::new(),
@@ -132,7 +133,10 @@ fn it_guards_a_repository_with_no_policy_and_writes_nothing_there() {
 
     let listed = fleet.scout(&["receipts", "list", "--json"]).ok().json();
     let newest = &listed.as_array().unwrap()[0];
-    assert_eq!(ruling_in(newest), "deny mcp.not_allowlisted organisation");
+    assert_eq!(
+        super::ruling_in(newest),
+        "deny mcp.not_allowlisted organisation"
+    );
     fleet.scout(&["explain", "git commit"]).exits(4);
     assert!(diagnosis(&fleet.scout(&["doctor", "--json"]), "policy").starts_with("pass"));
 
@@ -200,6 +204,7 @@ fn a_trial_does_not_suspend_it_and_it_cannot_start_one() {
 }
 
 #[test]
+#[cfg(unix)] // Needs git.
 fn it_applies_beside_the_policy_that_a_session_keeps() {
     let sandbox = Sandbox::new();
     sandbox.commit("Before the guard");
@@ -212,7 +217,7 @@ fn it_applies_beside_the_policy_that_a_session_keeps() {
     let switch = bash_event(&fleet.sandbox, "git switch old");
     fleet.hook(&switch);
     fleet.sandbox.git(&["switch", "-q", "old"]);
-    fleet.hook(&finished(&switch, &json!({})));
+    fleet.hook(&crate::finished(&switch, &json!({})));
     let decisions = ["git commit", "rm -rf a", "make test"].map(|it| fleet.bash(it).decision());
     assert_eq!(decisions, ["deny", "deny", "allow"]);
 }
@@ -270,6 +275,7 @@ fn a_fleets_settings_come_from_the_baseline_alone() {
 }
 
 #[test]
+#[cfg(unix)] // Needs git.
 fn a_nested_policy_is_warned_of() {
     let sandbox = guarded();
     sandbox.write("services/a/frontier-scout.policy.json", "{}");

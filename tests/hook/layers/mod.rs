@@ -1,8 +1,10 @@
 //! The layers beside the repository's policy, through the real binaries.
 
 mod baseline;
+#[cfg(unix)] // Needs git.
 mod path_classes;
 mod personal;
+#[cfg(unix)] // Needs git.
 mod task;
 
 use scout_testkit::{Ran, Sandbox};

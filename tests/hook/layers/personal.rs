@@ -9,19 +9,19 @@ use crate::{guarded, policy_with};
 const CLONE_FILE: &str = ".git/frontier-scout/personal.json";
 
 fn open() -> Sandbox {
-    let sandbox = Sandbox::guarded(&policy_with(&json!({
+    Sandbox::guarded(&policy_with(&json!({
         "personal_rules": true,
         "approval_gates": ["credential", "network"],
         "ask_shell_commands": ["frob deploy"],
         "protected_branches": ["main"],
-    })));
-    sandbox.commit("Start");
-    sandbox
+    })))
 }
 
 #[test]
+#[cfg(unix)] // Needs git.
 fn a_rule_applies_from_the_next_call_and_leaves_no_trace_in_the_repository() {
     let sandbox = open();
+    sandbox.commit("Start");
     assert_eq!(ruling_on(&sandbox, "just dev"), "ask unlisted");
     let hash = sandbox.receipts()[0]["policy_hash"].clone();
 
@@ -90,8 +90,10 @@ fn a_host_admits_plain_requests() {
 }
 
 #[test]
+#[cfg(unix)] // Needs git.
 fn a_listed_pattern_lifts_nothing_but_being_unlisted() {
     let sandbox = open();
+    sandbox.commit("Start");
     sandbox.write(".env", "A=1");
     sandbox.write("infra/a", "");
     for (command, rule) in [
@@ -206,8 +208,10 @@ fn a_rule_that_could_not_work_is_refused() {
 }
 
 #[test]
+#[cfg(unix)] // Needs git.
 fn replay_adds_personal_rules_and_leaves_the_policy_alone() {
     let sandbox = open();
+    sandbox.commit("Start");
     sandbox.bash("frob check").ok();
     sandbox.file_tool("Write", "docs/a.md").ok();
     let applied = sandbox.scout(&["replay", "--apply", "--personal", "--yes"]);

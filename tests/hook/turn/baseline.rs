@@ -7,7 +7,7 @@ use std::process::Stdio;
 use scout_testkit::eventually;
 use serde_json::json;
 
-use super::{NOTHING, approved, project, prompt, reported, state_directory, stop_with};
+use super::{NOTHING, approved, project, prompt, reported, stop_with};
 use crate::user_message;
 
 #[test]
@@ -81,7 +81,7 @@ fn a_stop_that_is_interrupted_keeps_its_finding() {
     prompt(&sandbox);
     sandbox.write("infra/a", "changed");
     // While we hold the session's lock, the check cannot finish.
-    let mut files = fs::read_dir(state_directory(&sandbox))
+    let mut files = fs::read_dir(sandbox.state().join("turns"))
         .unwrap()
         .map(|entry| entry.unwrap().path());
     let lock = files.find(|path| path.extension().is_some_and(|it| it == "lock"));
@@ -120,7 +120,7 @@ fn with_its_snapshot_torn_or_gone_the_check_says_so_and_goes_by_file_times() {
         std::thread::sleep(std::time::Duration::from_millis(30));
         prompt(&sandbox);
         sandbox.write("infra/a", "changed in size");
-        for entry in fs::read_dir(state_directory(&sandbox)).unwrap() {
+        for entry in fs::read_dir(sandbox.state().join("turns")).unwrap() {
             lose(&entry.unwrap().path());
         }
         let stop = stop_with(&sandbox, &json!({})).says("lost its snapshot");

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use super::{NOTHING, project, state_directory, turn_of};
+use super::{NOTHING, project, turn_of};
 
 #[test]
 fn each_change_among_many_untracked_files_is_reported_by_name() {
@@ -21,7 +21,7 @@ fn each_change_among_many_untracked_files_is_reported_by_name() {
         ["data/1", "data/2", "data/3", "data/moved", "data/new"]
     );
     assert_eq!(turn_of(&sandbox, "echo new | tee data/ghp_*").len(), 1);
-    for entry in fs::read_dir(state_directory(&sandbox)).unwrap() {
+    for entry in fs::read_dir(sandbox.state().join("turns")).unwrap() {
         assert!(
             !fs::read_to_string(entry.unwrap().path())
                 .unwrap()

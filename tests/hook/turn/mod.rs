@@ -9,8 +9,6 @@ mod merges;
 mod own_files;
 mod reporting;
 
-use std::path::PathBuf;
-
 use scout_testkit::{Ran, Sandbox};
 use serde_json::{Value, json};
 
@@ -91,14 +89,4 @@ fn turn_of(sandbox: &Sandbox, lines: &str) -> Vec<String> {
         stop_with(sandbox, &json!({"stop_hook_active": true}));
     }
     paths
-}
-
-/// Where the daemon keeps baselines.
-pub(crate) fn state_directory(sandbox: &Sandbox) -> PathBuf {
-    let base = if cfg!(target_os = "macos") {
-        "Library/Application Support"
-    } else {
-        ".local/state"
-    };
-    sandbox.home.join(base).join("frontier-scout/turns")
 }

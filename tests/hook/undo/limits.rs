@@ -47,11 +47,7 @@ fn with_undo_off_nothing_is_stored_and_losses_ask() {
     ] {
         assert_eq!(decision(&sandbox, command), "allow", "{command}");
     }
-    assert!(
-        !crate::turn::state_directory(&sandbox)
-            .with_file_name("undo")
-            .exists()
-    );
+    assert!(!sandbox.state().join("undo").exists());
 }
 
 #[test]

@@ -149,7 +149,7 @@ fn tree(directory: &Path) -> BTreeMap<PathBuf, (Option<u32>, Vec<u8>)> {
 
 /// The directory of the repository's store, once something has been saved.
 fn store(sandbox: &Sandbox) -> PathBuf {
-    let stores = crate::turn::state_directory(sandbox).with_file_name("undo");
+    let stores = sandbox.state().join("undo");
     fs::read_dir(stores)
         .unwrap()
         .next()

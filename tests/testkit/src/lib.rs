@@ -8,6 +8,9 @@
 
 pub mod dialect;
 mod ran;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
 
 use std::ffi::OsStr;
 use std::io::Write;
@@ -53,22 +56,19 @@ impl Sandbox {
 
     /// An empty repository at this path in the home.
     pub fn with_repo_at(relative_to_home: &str) -> Self {
-        // Not `TMPDIR`, which on macOS is too long for a socket address.
-        let scratch = tempfile::Builder::new()
-            .prefix("scout-test-")
-            .tempdir_in("/tmp")
-            .unwrap();
-        let base = scratch.path().canonicalize().unwrap();
+        let scratch = system::scratch();
+        let base = system::spelling(scratch.path());
         let home = base.join("home");
+        let repo = home.join(relative_to_home);
+        fs::create_dir_all(&repo).unwrap();
         let sandbox = Self {
-            repo: home.join(relative_to_home),
+            repo: system::spelling(&repo),
             home,
             sockets: base.join("run"),
             dialect: dialect::selected(),
             _scratch: scratch,
         };
-        fs::create_dir_all(&sandbox.repo).unwrap();
-        sandbox.git(&["init", "-q", "-b", "main"]);
+        system::set_up(&sandbox);
         sandbox
     }
 
@@ -83,6 +83,16 @@ impl Sandbox {
     /// The absolute form of a path in the repository.
     pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
         self.repo.join(relative)
+    }
+
+    /// Where the programs keep their state.
+    pub fn state(&self) -> PathBuf {
+        let base = match env::consts::OS {
+            "macos" => "Library/Application Support",
+            "windows" => "AppData/Local",
+            _ => ".local/state",
+        };
+        self.home.join(base).join("frontier-scout")
     }
 
     /// Writes a file, and any directories above it.
@@ -111,19 +121,9 @@ impl Sandbox {
     /// system's own tools.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
+        system::set_environment(command.env_clear(), self);
         command
             .current_dir(&self.repo)
-            .env_clear()
-            .env(
-                "PATH",
-                format!(
-                    "{}:{}:/usr/bin:/bin",
-                    binaries().display(),
-                    self.tools().display()
-                ),
-            )
-            .env("HOME", &self.home)
-            .env("USER", "dev")
             .env("CLAUDE_PROJECT_DIR", &self.repo)
             .env("FRONTIER_SCOUT_SOCKET_DIR", &self.sockets)
             .env("GIT_CONFIG_NOSYSTEM", "1")

@@ -58,7 +58,11 @@ pub(super) fn call(tool: &str, input: &Input) -> Option<Call> {
 fn file(input: &Input, field: &'static str, make: impl Fn(String) -> Action) -> Action {
     input.action(field, |path| {
         let first_name = path.split('/').next().unwrap_or_default();
-        if first_name.contains(':') {
+        // On Windows, one letter before the colon is a drive.
+        if first_name
+            .rfind(':')
+            .is_some_and(|at| !cfg!(windows) || at != 1)
+        {
             Action::Malformed { field }
         } else {
             make(path)

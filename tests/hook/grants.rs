@@ -260,7 +260,7 @@ fn a_read_opens_its_checkout_or_directory_and_never_a_home() {
     assert_decides(
         &sandbox,
         "allow:grant.session cd ~/notes && make test
-        ask:path.outside_repo cd ~/notes && make test lint
+        ask:unlisted cd ~/notes && make test lint
         allow:grant.session cat ~/.claude/projects/other/b.jsonl
         ask:path.outside_repo cat ~/gone/a
         ask:path.outside_repo cat ~/.claude/settings.json

@@ -31,6 +31,8 @@ pub(crate) struct File {
     pub abbreviated_subcommands: String,
     /// Whether a directory in `PYTHONPATH` could replace its own modules.
     pub written_in_python: bool,
+    /// Those of its names that are never a batch file on Windows.
+    pub windows_executables: String,
     /// The files with which a project can make it run a program.
     pub settings_files: String,
     /// How the variables begin that switch off its checks or send it elsewhere.

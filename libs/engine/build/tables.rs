@@ -105,6 +105,7 @@ impl Tables {
                 list(&file.abbreviated_subcommands),
             ),
             ("written_in_python", file.written_in_python.to_string()),
+            ("windows_executables", list(&file.windows_executables)),
             ("settings_files", list(&file.settings_files)),
             ("steering_variables", list(&file.steering_variables)),
             ("target_variables", list(&file.target_variables)),

@@ -31,8 +31,8 @@ pub use judge::{
 };
 pub use lint::{Warning, lint};
 pub use programs::{
-    GitPart, Stake, is_alarming, judges_arguments, stake_of_listing,
-    starts_shell_or_gains_privileges,
+    GitPart, Stake, is_alarming, is_grave_word, judges_arguments, stake_elsewhere,
+    stake_of_listing, starts_shell_or_gains_privileges,
 };
 pub use scout_repo::Context;
 pub use syntax::strip::{without_comments, without_heredoc_bodies};

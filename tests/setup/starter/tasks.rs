@@ -50,6 +50,19 @@ fn a_script_is_judged_with_its_hooks_and_its_namesakes_in_other_packages() {
 }
 
 #[test]
+fn a_clients_use_counts_as_its_programs_file_has_it() {
+    let sandbox = initialised(&["Makefile=K := kubectl\n\
+        lint:\n\thelm lint chart && terraform validate\n\
+        build:\n\tkubectl $(FLAGS) -n $(NAME) get pods; kubectl $(FLAGS) delete pod a\n\
+        check:\n\taws ec2 terminate-instances\n\
+        test:\n\tkubectl scale web\n\
+        verify:\n\t$(K) scale web\n"]);
+    assert_commands(&sandbox, "allow", &["make lint"]);
+    assert_commands(&sandbox, ALWAYS_ASKS, &["make build", "make check"]);
+    assert_commands(&sandbox, "unlisted", &["make test", "make verify"]);
+}
+
+#[test]
 fn checks_that_the_instructions_name_are_listed_and_nothing_else_that_they_name() {
     let sandbox = initialised(&[
         "justfile=gates:\n  pytest\nunsung:\n  pytest\ndev:\n  cargo build && ./app\nmail: gates\n  ./app mail\nrelease:\n  true\n",

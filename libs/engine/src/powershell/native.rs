@@ -8,17 +8,13 @@ use super::syntax::ast::{Element, Expression, Form, Quoting};
 use crate::judge::paths::Directory;
 use crate::list::has;
 use crate::programs::run::Site;
-use crate::programs::without_windows_suffix;
+use crate::programs::{is_windows_executable, without_windows_suffix};
 use crate::shell;
 use crate::values::{Argument, Known, Value};
 use crate::{Cause, Effect, Span};
 use std::mem;
 use std::rc::Rc;
 
-/// On Windows these are executables. Any other program may be a batch file, whose arguments
-/// `cmd.exe` reads again.
-const EXECUTABLES: &str =
-    "cargo curl docker dotnet fd findstr gh git go jq kubectl node py python python3 rg rustc uv";
 /// What `cmd.exe` would act on.
 const CMD_SIGNS: [char; 7] = ['&', '|', '<', '>', '^', '%', '\n'];
 
@@ -56,7 +52,7 @@ impl PowerShell<'_, '_> {
         // How other text is encoded on its way to a program depends on settings.
         let text = input.and_then(Data::exact).filter(|text| text.is_ascii());
         let input = text.map_or_else(Value::unknown, |text| Value::of(format!("{text}\n")));
-        if self.is_on_windows && !has(EXECUTABLES, &name) {
+        if self.is_on_windows && !is_windows_executable(&name) {
             let is_open =
                 |word: &Value| !word.text.contains(' ') || word.text.contains(['"', '%', '\n']);
             let risky = words

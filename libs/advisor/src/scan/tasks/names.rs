@@ -1,5 +1,7 @@
 //! What the name of a script or target says about it.
 
+use scout_engine::is_grave_word;
+
 use super::Stake;
 use crate::scan::tree::split;
 use crate::scan::words;
@@ -18,11 +20,11 @@ const GRAVE: &[&str] = &[
     "deploy", "destroy", "drop", "nuke", "publish", "push", "release", "rollback", "ship", "teardown", "undeploy",
     "unpublish", "upload", "wipe",
 ];
+/// Besides the words that the engine takes for grave.
 #[rustfmt::skip]
 const DOUBTFUL: &[&str] = &[
-    "apply", "cert", "certs", "clean", "credentials", "delete", "install", "key", "keys", "live", "migrate",
-    "password", "prod", "production", "prune", "purge", "remote", "reset", "secret", "secrets", "seed", "staging",
-    "token", "uninstall",
+    "cert", "certs", "clean", "credentials", "install", "key", "keys", "live", "migrate", "password", "prod",
+    "production", "remote", "secret", "secrets", "seed", "staging", "token", "uninstall",
 ];
 #[rustfmt::skip]
 const STARTS_THE_PRODUCT: &[&str] = &["dev", "exec", "preview", "run", "serve", "server", "shell", "start", "up"];
@@ -54,7 +56,7 @@ pub(super) fn stake(name: &str) -> Stake {
     let starts_routinely = words(&name).take(1).any(|word| ROUTINE.contains(&word));
     if has_any(GRAVE) && !starts_routinely {
         Stake::Grave
-    } else if has_any(GRAVE) || has_any(DOUBTFUL) {
+    } else if has_any(GRAVE) || has_any(DOUBTFUL) || words(&name).any(is_grave_word) {
         Stake::Doubtful
     } else {
         Stake::Nothing

@@ -1,7 +1,7 @@
 //! What the commands of a script or target say about it. They are read word by word, in any
 //! language, so the answer is a guess that leans towards asking.
 
-use scout_engine::TaskFile;
+use scout_engine::{TaskFile, stake_elsewhere};
 
 use super::names::{self, ROUTINE};
 use super::{Runner, Stake, Task, TaskId};
@@ -15,28 +15,18 @@ const GRAVE_WORDS: &[&str] = &[
     "dropdb", "ecto.drop", "ecto.reset", "gh-deploy", "gh-pages", "hex.publish", "publish", "push", "release-it",
     "semantic-release", "unpublish", "upload",
 ];
-/// Programs, with the words that make them do so.
+/// Programs, with the words that make them do so, where no program's file says it.
 const GRAVE_USES: &[(&[&str], &[&str])] = &[
-    (
-        &["aws", "az", "gcloud", "gsutil", "rclone"],
-        &["delete", "rb", "rm", "rsync", "sync"],
-    ),
-    (&["gh", "goreleaser"], &["merge", "release"]),
+    (&["aws", "az", "gcloud", "gsutil"], &["rsync", "sync"]),
     (&["git"], &["--hard", "clean"]),
-    (&["helm"], &["install", "rollback", "uninstall", "upgrade"]),
-    (
-        &["kubectl", "terraform", "terragrunt", "tofu"],
-        &["apply", "delete"],
-    ),
-    (&["prisma", "supabase"], &["reset"]),
-    (&["pulumi"], &["up"]),
-    (&["vercel"], &["--prod"]),
+    (&["goreleaser"], &["release"]),
+    (&["terragrunt"], &["apply"]),
 ];
-/// These reach other machines, stored data or the system.
+/// These reach other machines, stored data or the system, whatever follows them.
 #[rustfmt::skip]
 const DOUBTFUL_WORDS: &[&str] = &[
-    "--volumes", "alembic", "aws", "az", "db:migrate", "doppler", "flyctl", "gcloud", "gsutil", "heroku", "kubectl",
-    "migrate", "mongosh", "mysql", "prune", "psql", "rclone", "redis-cli", "rsync", "scp", "ssh", "sudo", "vercel",
+    "--volumes", "db:migrate", "doppler", "migrate", "mongosh", "mysql", "prune", "psql", "redis-cli", "rsync", "scp",
+    "ssh", "sudo",
 ];
 const DOUBTFUL_USES: &[(&[&str], &[&str])] = &[
     (
@@ -45,6 +35,8 @@ const DOUBTFUL_USES: &[(&[&str], &[&str])] = &[
     ),
     (&["down"], &["-v"]),
 ];
+/// How many words of a command are shown to its program's file.
+const MOST_WORDS: usize = 32;
 /// The arguments of these are only text or paths.
 const INERT: &[&str] = &["cd", "echo", "import", "mkdir", "print", "printf"];
 #[rustfmt::skip]
@@ -173,9 +165,26 @@ fn stake_of(command: &[&str]) -> Stake {
     if has_any(GRAVE_WORDS) || has_use(GRAVE_USES) || deletes_outside || runs_a_grave_script {
         Stake::Grave
     } else if has_any(DOUBTFUL_WORDS) || has_use(DOUBTFUL_USES) {
-        Stake::Doubtful
+        Stake::Doubtful.max(stake_by_files(command))
     } else {
-        Stake::Nothing
+        stake_by_files(command)
+    }
+}
+
+/// What the programs' files say. A program may start at any word, and a variable may be empty.
+fn stake_by_files(command: &[&str]) -> Stake {
+    let mut fixed = command.to_vec();
+    fixed.retain(|word| !word.starts_with('$'));
+    let runs = [command, &fixed].into_iter().flat_map(|words| {
+        (0..words.len()).filter_map(|at| words.get(at..words.len().min(at + MOST_WORDS)))
+    });
+    // A path or a name in capitals is more likely a file or a constant.
+    let is_name = |word: &&str| word.chars().all(|it| it.is_ascii_lowercase() || it == '-');
+    let runs = runs.filter(|words| words.first().is_some_and(is_name));
+    match runs.filter_map(stake_elsewhere).max() {
+        Some(stake) if stake >= scout_engine::Stake::Publishes => Stake::Grave,
+        Some(stake) if stake > scout_engine::Stake::Works => Stake::Doubtful,
+        _ => Stake::Nothing,
     }
 }
 

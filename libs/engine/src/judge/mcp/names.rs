@@ -2,6 +2,7 @@
 
 use crate::Stake;
 use crate::list::has;
+use crate::programs::stakes::grave_words::{DESTROYING, PUBLISHING};
 
 /// A name says that it reads only by starting with one of these.
 const READING_VERBS: &str =
@@ -21,40 +22,45 @@ const ALSO_NOUNS: &str = "comment commit post push run";
 const SENSITIVE: &str = "auth connection cookie cookies dsn dsns env environment key keys token \
     tokens variable variables vars vault";
 
-const GRAVE: [(Stake, &str, &str); 7] = [
+/// The words that are grave in any name, and those that are so only in a tool's.
+const GRAVE: [(Stake, &str, &[&str]); 7] = [
     (
         Stake::Destroys,
         "deletes or discards something, by its name",
-        "del delete destroy discard downgrade drop erase expunge flush flushall flushdb kill nuke prune purge remove reset \
-        revoke rm rmdir rollback teardown terminate trash truncate undeploy uninstall unlink unpublish wipe",
+        &[
+            DESTROYING,
+            "del discard flushdb kill revoke rmdir trash uninstall unlink",
+        ],
     ),
-    (Stake::Publishes, "merges, by its name", "merge"),
+    (Stake::Publishes, "merges, by its name", &["merge"]),
     (
         Stake::Publishes,
         "publishes or deploys, by its name",
-        "create_release deploy promote publish redeploy",
+        &[PUBLISHING, "create_release redeploy"],
     ),
     (
         Stake::Publishes,
         "moves money or ownership, by its name",
-        "pay refund transfer",
+        &["pay refund transfer"],
     ),
     (
         Stake::RaisesPrivilege,
         "raises privilege, by its name",
-        "grant impersonate sudo",
+        &["grant impersonate sudo"],
     ),
     (
         Stake::SkipsCheck,
         "overrides a check, by its name",
-        "bypass force",
+        &["bypass force"],
     ),
     (
         Stake::ShowsSecret,
         "handles a secret, by its name",
-        "access_key access_token api_key api_keys apikey auth_token connection_string \
+        &[
+            "access_key access_token api_key api_keys apikey auth_token connection_string \
         connection_uri credential credentials decrypt decryption kubeconfig password passwords \
         private_key secret secrets",
+        ],
     ),
 ];
 
@@ -145,9 +151,8 @@ impl Name {
             if has("merge_request merge_requests", &pair) && at > 0 {
                 return None;
             }
-            GRAVE
-                .iter()
-                .find(|(.., grave)| has(grave, word) || has(grave, &pair))
+            let is_in = |grave: &&str| has(grave, word) || has(grave, &pair);
+            GRAVE.iter().find(|(.., lists)| lists.iter().any(is_in))
         });
         let gravest = found.max_by_key(|(stake, ..)| *stake);
         gravest.map(|(stake, says, _)| (*stake, *says))

@@ -86,6 +86,14 @@ pub(crate) fn without_version(name: &str) -> &str {
     name.trim_end_matches(|next: char| next.is_ascii_digit() || next == '.')
 }
 
+/// Whether Windows starts this program itself. Any other may be a batch file, whose arguments
+/// `cmd.exe` reads again.
+pub(crate) fn is_windows_executable(name: &str) -> bool {
+    let file = Command::named(usual_program(name)).file;
+    // These two have no file.
+    has(file.windows_executables, name) || has("findstr py", name)
+}
+
 /// Whether this variable only picks the program's profile or context.
 pub(crate) fn picks_target(program: &str, variable: &str) -> bool {
     has(Command::named(program).file.target_variables, variable)

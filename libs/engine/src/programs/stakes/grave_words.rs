@@ -7,19 +7,13 @@ use crate::programs::vocabulary::Runs;
 use crate::programs::{Risk, Role, Stake};
 use crate::values::Value;
 
-const VERBS: [(Stake, &str, &str); 2] = [
-    (
-        Stake::Destroys,
-        "deletes or undoes something, going by its words",
-        "delete destroy downgrade drop erase expunge flush flushall nuke prune purge remove reset rm \
-        rollback teardown terminate truncate undeploy unpublish unregister wipe",
-    ),
-    (
-        Stake::Publishes,
-        "publishes or deploys, going by its words",
-        "apply deploy promote publish push release upload",
-    ),
-];
+/// These are grave in any name: a command's, a task's or an MCP tool's.
+pub(crate) const DESTROYING: &str = "delete destroy downgrade drop erase expunge flush flushall nuke \
+    prune purge remove reset rm rollback teardown terminate truncate undeploy unpublish unregister \
+    wipe";
+pub(crate) const PUBLISHING: &str = "deploy promote publish";
+/// These are grave only in a command, since tools also use them for edits and reads.
+const SENDING: &str = "apply push release upload";
 /// In a script's name these are mostly about text or code, as in `apply_fix.py`.
 const MILD_IN_NAMES: &str = "apply flush prune push remove rm";
 /// The other verbs are mostly about caches and leftovers in a flag, as in `--reset-cache`.
@@ -52,8 +46,17 @@ pub fn is_alarming(text: &str) -> bool {
 /// What a single word, such as `deploy`, says is at stake.
 pub(crate) fn risk_of_word(word: &str) -> Option<Risk> {
     let word = word.to_ascii_lowercase();
-    let (stake, says, _) = VERBS.into_iter().find(|(.., verbs)| has(verbs, &word))?;
-    Some(Risk { stake, says })
+    if has(DESTROYING, &word) {
+        let says = "deletes or undoes something, going by its words";
+        return Some(Risk::new(Stake::Destroys, says));
+    }
+    let says = "publishes or deploys, going by its words";
+    (has(PUBLISHING, &word) || has(SENDING, &word)).then_some(Risk::new(Stake::Publishes, says))
+}
+
+/// Whether this word makes a command grave where nothing else is known of it.
+pub fn is_grave_word(word: &str) -> bool {
+    risk_of_word(word).is_some()
 }
 
 /// The same for a name of several words, such as `db:reset`, `ENV=prod` or `publishPlugins`.

@@ -25,6 +25,26 @@ pub fn stake_of_listing(pattern: &str) -> Stake {
     }
 }
 
+/// What a command puts at stake on other machines, by its program's file. None unless it publishes,
+/// or the program is a service's client.
+pub fn stake_elsewhere(words: &[&str]) -> Option<Stake> {
+    let words: Vec<_> = words.iter().map(|word| (*word).to_owned()).collect();
+    let words = Argument::all(&words);
+    let line = CommandLine::of(&words);
+    let is_client = matches!(line.file.otherwise, Stake::Changes | Stake::Publishes);
+    // A bare name may get its arguments elsewhere, as a variable's value does.
+    if words.len() == 1 {
+        return is_client.then_some(Stake::Changes);
+    }
+    let uses = Words::of(&line).uses();
+    let flags = line.flags.iter().filter_map(|flag| flag.risk);
+    let risks = uses.iter().map(|found| found.risk).chain(flags);
+    let stakes = risks.map(|risk| risk.stake);
+    stakes
+        .filter(|stake| is_client || *stake == Stake::Publishes)
+        .max()
+}
+
 /// The stake of a pattern, leaving out task runners and clients such as `make` and `sqlplus`, which
 /// a team may list whole with good reason.
 pub(crate) fn certain_stake(words: &[String]) -> Stake {

@@ -221,3 +221,21 @@ fn python_that_cannot_be_proved_is_not_left_to_the_agent_if_its_text_shows_a_sta
         assert_eq!(yields, is_left, "{text}: {}", verdict.reason);
     }
 }
+
+#[test]
+fn a_listed_file_of_sql_or_powershell_runs_only_as_the_team_has_it() {
+    let files = ["src/seed.sql", "src/check.ps1"];
+    let commands = [
+        "psql -f src/seed.sql",
+        "./src/check.ps1",
+        "pwsh -ExecutionPolicy Bypass -File src/check.ps1",
+        "pwsh -c ./src/check.ps1",
+    ];
+    let fixture = Fixture::listing(&commands);
+    fixture.edit(&files.map(|file| (file, "1")));
+    let fixture = fixture.committed("");
+    let decisions = || commands.map(|command| fixture.judge(command).decision.as_str());
+    assert_eq!(decisions(), ["allow"; 4]);
+    fixture.edit(&files.map(|file| (file, "2")));
+    assert_eq!(decisions(), ["ask"; 4]);
+}

@@ -1,10 +1,13 @@
 //! Database clients: finds all the SQL that a run sends, and gives the run that SQL's stake.
 
+use crate::Invocation;
 use crate::code::sql::{self, Dialect, Finding};
+use crate::list::has;
 use crate::programs::run::{Run, RunContext};
 use crate::programs::stakes::Use;
-use crate::programs::{CommandLine, Handler, Risk, Role, Stake};
+use crate::programs::{CommandLine, Flag, Handler, Risk, Role, Stake};
 use crate::values::{Argument, Known, Value};
+use std::path::Path;
 
 const ELSEWHERE: Risk = Risk {
     stake: Stake::Acts,
@@ -26,7 +29,7 @@ pub(crate) fn uses(run: &Run, of_file: Vec<Use>) -> Vec<Use> {
     let mut uses = Vec::new();
     match line.program.handler {
         Some(Handler::Psql) => {
-            uses.extend(each(Dialect::Postgres).chain(scripts(line, "-f --file")));
+            uses.extend(each(Dialect::Postgres).chain(scripts(line)));
             if uses.is_empty() && !line.has_flag("-? -l -V --help --list --version") {
                 uses.push(input(Dialect::Postgres));
                 // The client puts a variable's value into its input.
@@ -45,7 +48,7 @@ pub(crate) fn uses(run: &Run, of_file: Vec<Use>) -> Vec<Use> {
             }
         }
         Some(Handler::Sqlite) => {
-            uses.extend(each(Dialect::Sqlite).chain(scripts(line, "-init")));
+            uses.extend(each(Dialect::Sqlite).chain(scripts(line)));
             if line.operands.len() < 2 && !line.has_flag("-help -version") {
                 uses.push(input(Dialect::Sqlite));
             }
@@ -63,6 +66,30 @@ pub(crate) fn uses(run: &Run, of_file: Vec<Use>) -> Vec<Use> {
         });
     }
     uses
+}
+
+/// Objects to a file of SQL, unless the listed pattern spells it and it is the team's.
+pub(crate) fn judge_scripts(context: &mut RunContext, run: &Run) {
+    for flag in script_flags(run.line) {
+        let judge = &context.judge;
+        let name = flag.value.as_ref().and_then(|it| it.exact());
+        let file = name.and_then(|it| judge.disk.locate(run.site.directory, Path::new(it)));
+        let is_spelt = run.spells(flag.at + flag.length - 1);
+        if !is_spelt || !file.is_some_and(|it| judge.is_as_committed(&it)) {
+            let invocation = Invocation::with(&run.line.name, &flag.name);
+            context.acts(invocation, Finding::UNSEEN.says, run.site.span);
+        }
+    }
+}
+
+/// The flags that name a file of SQL to run.
+fn script_flags<'l>(line: &'l CommandLine) -> impl Iterator<Item = &'l Flag> {
+    let names = match line.program.handler {
+        Some(Handler::Psql) => "-f --file",
+        Some(Handler::Sqlite) => "-init",
+        _ => "",
+    };
+    line.flags.iter().filter(move |flag| has(names, &flag.name))
 }
 
 /// The first operand of `sqlite3` is a file, which is written unless the SQL only reads.
@@ -90,12 +117,8 @@ fn in_role<'l>(line: &'l CommandLine, role: Role) -> Vec<Placed<'l>> {
 }
 
 /// Files of SQL are not read, so a pattern must spell them.
-fn scripts(line: &CommandLine, flags: &str) -> Vec<Use> {
-    let named = line
-        .flags
-        .iter()
-        .filter(|flag| crate::list::has(flags, &flag.name));
-    let uses = named.map(|flag| match flag.value.as_ref().and_then(|it| it.exact()) {
+fn scripts(line: &CommandLine) -> Vec<Use> {
+    let uses = script_flags(line).map(|flag| match flag.value.as_ref().and_then(|it| it.exact()) {
         Some("-" | "/dev/stdin") | None => of_finding(Finding::UNSEEN, vec![Use::UNSPELLABLE]),
         Some(_) => of_finding(Finding::UNSEEN, vec![flag.at + flag.length - 1]),
     });

@@ -19,6 +19,7 @@ impl RunContext<'_, '_> {
     /// unlisted command, which asks anyway, that is only a grave one.
     pub(crate) fn stakes(&mut self, run: &Run) {
         self.stakes_from(0, run);
+        databases::judge_scripts(self, run);
         // A script is a program too, with a name and perhaps a file: `python manage.py flush`.
         if let Some(start) = script_place(run.line).filter(|_| !run.line.has_flag(ONLY_PARSES))
             && let Some(words) = run.line.words.get(start..)

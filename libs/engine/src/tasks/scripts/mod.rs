@@ -16,7 +16,7 @@ use crate::judge::paths::{Access, OnDisk};
 use crate::list::has;
 use crate::programs::run::RunContext;
 use crate::{Cause, Effect, Invocation};
-use naming::{Language, Named, is_systems};
+use naming::{Language, Named, is_for_windows, is_systems};
 use scout_repo::committed::MAX_COMPARED_BYTES;
 use scout_repo::files::read_limited;
 use std::io::Read;
@@ -131,7 +131,9 @@ fn is_product(path: &Path) -> bool {
         it.to_str()
             .is_some_and(|it| has("cjs js mjs mts py rb ts", it))
     });
-    path.is_relative() && (path.iter().any(is_named) || (is_test && is_code))
+    path.is_relative()
+        && !is_for_windows(&path.to_string_lossy())
+        && (path.iter().any(is_named) || (is_test && is_code))
 }
 
 /// Whether a file is a compiled program, or no regular file at all.

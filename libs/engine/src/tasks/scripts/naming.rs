@@ -77,14 +77,19 @@ pub(crate) fn is_for_shell(text: &str) -> bool {
     matches!(Language::of_text(text).0, Language::Bash | Language::Posix)
 }
 
+/// Whether a file's name makes it a script for PowerShell or `cmd.exe`.
+pub(super) fn is_for_windows(name: &str) -> bool {
+    let extension = name.rsplit_once('.').map(|it| it.1.to_lowercase());
+    extension.is_some_and(|it| has("bat cmd ps1", &it))
+}
+
 /// The files that a command line may run as scripts.
 pub(crate) fn named_by(line: &CommandLine) -> Vec<Named> {
     let Some(program) = line.words.first() else {
         return Vec::new();
     };
     let mut named = Vec::new();
-    let extension = program.text.rsplit_once('.').map(|it| it.1.to_lowercase());
-    if extension.is_some_and(|it| has("bat cmd ps1", &it)) {
+    if is_for_windows(&program.text) {
         named.push(Named {
             at: 0,
             language: Some(Language::Other),
@@ -105,7 +110,12 @@ pub(crate) fn named_by(line: &CommandLine) -> Vec<Named> {
         let extension = word.text.rsplit_once('.').map_or("", |it| it.1);
         has("cjs js mjs mts sh ts", extension)
     };
+    // PowerShell takes its options by any start, so the script may be any word.
+    let windows_script = has("powershell pwsh", &line.base)
+        .then(|| line.words.iter().position(|it| is_for_windows(&it.text)))
+        .flatten();
     let operand = match line.program.handler {
+        _ if windows_script.is_some() => windows_script.map(|at| (at, Language::Other)),
         Some(Handler::Shell) if line.has_flag("-c -n -s") => None,
         Some(Handler::Interpreter) if line.has_flag("-c -e -m -p --eval --print --test") => None,
         Some(Handler::Shell | Handler::Interpreter) => line

@@ -47,7 +47,7 @@ impl PowerShell<'_, '_> {
             }
             Form::Number => Data::Number,
             Form::Variable(variable) => self.read(variable),
-            Form::Splat => {
+            Form::Splat(_) => {
                 self.unproved("parameters that come from a variable", span);
                 Data::Any
             }

@@ -5,13 +5,14 @@ use super::PowerShell;
 use super::data::Data;
 use super::paths::environment_variable;
 use super::syntax::ast::{Element, Expression, Form, Quoting};
+use crate::judge::Ruling;
 use crate::judge::paths::Directory;
 use crate::list::has;
 use crate::programs::run::Site;
 use crate::programs::{is_windows_executable, without_windows_suffix};
 use crate::shell;
 use crate::values::{Argument, Known, Value};
-use crate::{Cause, Effect, Span};
+use crate::{Cause, Effect, Span, Stake};
 use std::mem;
 use std::rc::Rc;
 
@@ -88,6 +89,9 @@ impl PowerShell<'_, '_> {
             self.judge
                 .note(Effect::run(&name), Cause::SelfProtection, span);
         }
+        if name.eq_ignore_ascii_case("Stop-Process") {
+            self.stop_by_name(&words, is_piped, span);
+        }
         // These are functions that change the directory.
         if has("cd.. cd/ cd~", &name) || name.ends_with(':') {
             self.change(span, |scope| scope.process.directories = [None].into());
@@ -98,6 +102,25 @@ impl PowerShell<'_, '_> {
             return Data::Any;
         }
         Data::Plain
+    }
+
+    /// Objects to stopping processes that are picked by anything but their ids.
+    fn stop_by_name(&mut self, words: &[Word], is_piped: bool, span: Span) {
+        let is_name_flag = |word: &Word| {
+            let flag = word.argument.text.to_lowercase();
+            flag.len() > 1
+                && ["-name", "-processname"]
+                    .iter()
+                    .any(|it| it.starts_with(&flag))
+        };
+        if is_piped || words.iter().any(is_name_flag) {
+            let ruling = Ruling {
+                stake: Some(Stake::Destroys),
+                ..Ruling::new(Effect::run("Stop-Process"), Cause::Grave)
+            };
+            let says = "stops every process that it finds, your own too";
+            self.judge.record(ruling.saying(says), span);
+        }
     }
 
     /// Judges one run of a program, as the shell would have it judged.
@@ -179,6 +202,8 @@ impl PowerShell<'_, '_> {
                     Quoting::Mixed,
                 )
             }
+            // It is not proved, but what it is known to hold may be blocked.
+            Form::Splat(variable) => (self.read(variable).words(), Quoting::Mixed),
             Form::Text(_, quoting) => (value.words(), *quoting),
             _ => (value.words(), Quoting::Mixed),
         };

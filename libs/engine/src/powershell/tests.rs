@@ -285,7 +285,7 @@ impl Outline {
                     }
                 }
             }
-            Form::Number | Form::Variable(_) | Form::Splat | Form::Type(_) => {}
+            Form::Number | Form::Variable(_) | Form::Splat(_) | Form::Type(_) => {}
         }
         inner.into_iter().for_each(|inner| _ = self.word(inner));
         expression.literal().unwrap_or("…").to_owned()

@@ -43,6 +43,7 @@ impl PowerShell<'_, '_> {
                 Data::Any
             }
             (None, "home") => text_of(self.judge.context.home.as_deref()),
+            (None, "profile") => self.profile(),
             (None, "pwd") => self.location(),
             (None, "lastexitcode" | "pid") => Data::Number,
             (None, name) if has(PLAIN, name) => Data::Plain,
@@ -55,6 +56,17 @@ impl PowerShell<'_, '_> {
         } else {
             Data::Any
         }
+    }
+
+    /// Where the script usually lies that PowerShell runs at each start.
+    fn profile(&self) -> Data {
+        let directory = match self.is_on_windows {
+            true => "Documents/PowerShell",
+            false => ".config/powershell",
+        };
+        let home = self.judge.context.home.as_deref();
+        let file = home.map(|it| it.join(directory).join("Microsoft.PowerShell_profile.ps1"));
+        text_of(file.as_deref())
     }
 
     /// The working directory's object.

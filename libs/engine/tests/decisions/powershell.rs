@@ -308,3 +308,17 @@ fn a_search_of_a_tree_asks_only_if_it_could_show_a_secret() {
         ",
     );
 }
+
+#[test]
+fn what_is_grave_is_not_taken_for_merely_unproved() {
+    decides(
+        r#"
+        deny:shell.blocked $a = @('push', '--force', 'origin'); & git @a
+        ask:shell.grave Get-AzKeyVaultSecret -VaultName kv -Name Db -AsPlainText
+        ask:shell.grave Get-Process node | Stop-Process -Force
+        ask:shell.grave spps -n node
+        ask:unlisted Stop-Process -Id 4321
+        ask:path.outside_repo Add-Content -Path $PROFILE -Value 'x'
+    "#,
+    );
+}

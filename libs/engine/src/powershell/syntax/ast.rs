@@ -95,7 +95,7 @@ pub(in crate::powershell) enum Form {
     Number,
     Variable(Variable),
     /// `@name`, which spreads a variable into parameters.
-    Splat,
+    Splat(Variable),
     /// `a, b`
     List(Vec<Expression>),
     /// `(…)` or `$(…)`

@@ -1,7 +1,7 @@
 //! Expressions: values, operators, casts and members.
 
 use super::Parsed;
-use super::ast::{Accessor, Expression, Form, Part, Quoting};
+use super::ast::{Accessor, Expression, Form, Part, Quoting, Variable};
 use super::cursor::{Parser, is_name_character};
 use super::strings::is_quote;
 use crate::list::has;
@@ -127,7 +127,7 @@ impl Parser<'_> {
             Some('0'..='9') => self.number()?,
             _ => {
                 let value = self.primary()?;
-                if matches!(value.form, Form::Splat) {
+                if matches!(value.form, Form::Splat(_)) {
                     return self.refuse("`@` outside a command");
                 }
                 if !(self.eat("++") || self.eat("--")) {
@@ -198,8 +198,12 @@ impl Parser<'_> {
             }
             Some('@') if self.peek_second().is_some_and(is_name_character) => {
                 self.take();
-                self.take_while(is_name_character);
-                return Ok(self.made(Form::Splat, start));
+                let variable = Variable {
+                    drive: None,
+                    name: self.take_while(is_name_character).to_owned(),
+                    span: self.span_from(start),
+                };
+                return Ok(self.made(Form::Splat(variable), start));
             }
             Some(first) if is_quote(first) => {
                 self.quoted(&mut parts)?;

@@ -20,6 +20,15 @@ const MILD_IN_NAMES: &str = "apply flush prune push remove rm";
 const GRAVE_IN_FLAGS: &str = "delete destroy drop erase expunge purge unregister wipe";
 /// These name a place. They count only for a command that nobody has listed.
 const PLACES: &str = "prod production";
+/// These ask for a secret, as in `auth token` and `Get-VaultSecret`.
+/// They too count only for a command that nobody has listed.
+const SECRETS: &str = "credential credentials password secret secrets token";
+/// Later words are more often data, such as a text to search for.
+const SECRET_WITHIN: usize = 2;
+const SHOWS_SECRET: Risk = Risk {
+    stake: Stake::ShowsSecret,
+    says: "may print a secret, going by its words",
+};
 /// After `build`, these only pick what is built, as in `vite build --mode production`.
 const KINDS_OF_BUILD: &str = "prod production release";
 const BUILD_STARTS_WITHIN: usize = 4;
@@ -30,16 +39,16 @@ const IN_PRODUCTION: Risk = Risk {
 
 const CHANGING_VERBS: &str = "alter create grant insert revoke update";
 /// These are not grave, but are reason enough not to advise a rule.
-const DOUBTFUL: &str = "clean credential credentials del down download eval exec fetch force \
-    install kill launch login migrate password secret secrets send sh shell ship ssh sudo sync \
-    token uninstall";
+const DOUBTFUL: &str = "clean del down download eval exec fetch force install kill launch login \
+    migrate send sh shell ship ssh sudo sync uninstall";
 
 /// Whether a word in this text should keep a rule for an unknown command from being suggested.
 pub fn is_alarming(text: &str) -> bool {
     let text = text.to_lowercase();
     let mut words = text.split(|next: char| !next.is_alphanumeric());
-    let is_alarming =
-        |word| risk_of_word(word).is_some() || has(PLACES, word) || has(DOUBTFUL, word);
+    let is_alarming = |word| {
+        risk_of_word(word).is_some() || [PLACES, SECRETS, DOUBTFUL].iter().any(|it| has(it, word))
+    };
     text != "--release" && words.any(is_alarming)
 }
 
@@ -71,6 +80,12 @@ fn risk_of_name(name: &str, counts_places: bool, ignored: &str) -> Option<Risk> 
             let risk = risk_of_word(word).or_else(|| risk_of_word(verb));
             risk.or(is_place.then_some(IN_PRODUCTION))
         })
+}
+
+fn names_secret(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let gets = |word| name.starts_with("get-") && name.ends_with(word);
+    SECRETS.split(' ').any(|word| name == word || gets(word))
 }
 
 /// What the verbs in a database's language say, as in `DROP TABLE a` and `db.a.deleteMany({})`.
@@ -146,7 +161,9 @@ impl Words<'_> {
                 false if is_script => MILD_IN_NAMES,
                 false => "",
             };
-            let risk = risk_of_name(name, !is_listed, ignored)?;
+            let wants_secret = !is_listed && at <= SECRET_WITHIN && names_secret(name);
+            let risk = risk_of_name(name, !is_listed, ignored);
+            let risk = risk.or(wants_secret.then_some(SHOWS_SECRET))?;
             let places = vec![at];
             Some(Use { risk, places })
         };

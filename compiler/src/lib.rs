@@ -13,6 +13,7 @@ pub mod fleet;
 pub mod hook_link;
 mod nested;
 mod patterns;
+pub mod servers;
 pub mod summary;
 pub mod user;
 pub mod vetting;

@@ -3,7 +3,7 @@
 use scout_testkit::{POLICY_FILE, Sandbox};
 use serde_json::json;
 
-use crate::{repo_with, strings};
+use crate::repo_with;
 
 const SCRIPTS: &str = r#"package.json={"scripts": {"test": "vitest run", "test:unit": "vitest", "lint": "eslint .",
     "deploy": "fly deploy", "build:ship": "tsc && npm publish"}, "devDependencies": {"vitest": "1", "typescript": "5"}}"#;
@@ -229,11 +229,12 @@ fn mcp_servers_are_shown_but_allowed_only_when_chosen() {
         sandbox.read_json(POLICY_FILE)["mcp_server_allowlist"],
         json!([])
     );
+    let admitted = || sandbox.read_json(POLICY_FILE)["mcp_server_allowlist"].clone();
     sandbox.scout(&["init", "--force", "--mcp", "db"]).ok();
-    assert_eq!(
-        strings(&sandbox.read_json(POLICY_FILE)["mcp_server_allowlist"]),
-        ["db"]
-    );
+    assert_eq!(admitted(), json!(["db"]));
+    sandbox.scout(&["init", "--mcp=github", "--mcp=db"]).ok();
+    assert_eq!(admitted(), json!(["db", "github"]));
+    sandbox.scout(&["compile", "--check"]).ok();
 }
 
 #[test]

@@ -9,7 +9,7 @@ use scout_advisor::scan::Scan;
 use scout_advisor::{replay, starter};
 use scout_compiler::compile::Options;
 use scout_compiler::workflow::ActionRef;
-use scout_compiler::{agents, approvers, user};
+use scout_compiler::{agents, approvers, servers, user};
 use scout_policy::{Approver, Mode, Policy};
 use scout_proto::Agent;
 use scout_proto::layout::POLICY_FILE;
@@ -53,10 +53,10 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let checkout = args.repo.nearest_checkout()?;
     let path = checkout.root.join(POLICY_FILE);
     let scan = super::scan::with_warnings(&checkout.root);
-    let servers = known_servers(&scan, &checkout);
+    let known = known_servers(&scan, &checkout);
     let is_new = args.force || path.symlink_metadata().is_err();
     let policy = if is_new {
-        let starter = starter::policy(&scan, choose_servers(&servers, args.mcp)?)?;
+        let starter = starter::policy(&scan, choose_servers(&known, args.mcp.clone())?)?;
         let mut starter = agents::choose(starter, &checkout.root, &args.agent)?;
         if args.observe {
             starter = starter::observing(&starter)?;
@@ -75,19 +75,14 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
             !args.observe,
             "{POLICY_FILE} exists; add `\"mode\": \"observe\"` to it and run `frontier-scout compile`"
         );
-        ensure!(
-            args.mcp.is_empty(),
-            "{POLICY_FILE} exists; add the server to its `mcp_server_allowlist`"
-        );
         say!("{POLICY_FILE} exists and is kept; `--force` replaces it with a starter.");
         args::load_policy(&path)?
     };
-    let with_agents = agents::add(&policy, &args.agent)?;
-    let has_new_agents = with_agents.is_some();
-    let policy = with_agents.unwrap_or(policy);
-    let with_approvers = approvers::add(&policy, &args.approver)?;
-    let is_changed = is_new || has_new_agents || with_approvers.is_some();
-    let policy = with_approvers.unwrap_or(policy);
+    let source = policy.source().to_owned();
+    let policy = agents::add(&policy, &args.agent)?.unwrap_or(policy);
+    let policy = servers::add(&policy, &args.mcp)?.unwrap_or(policy);
+    let policy = approvers::add(&policy, &args.approver)?.unwrap_or(policy);
+    let is_changed = is_new || policy.source() != source;
     let mut plan = super::compile::plan(
         &checkout,
         &policy,
@@ -113,7 +108,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
         findings::stacks(&scan);
     }
     summarise(policy.policy());
-    findings::mcp_servers(&servers, policy.policy());
+    findings::mcp_servers(&known, policy.policy());
     findings::overridden_rules(&scan, &checkout, &policy)?;
     next_steps(policy.policy());
     if checkout.git_dir.exists() {

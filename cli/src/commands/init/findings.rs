@@ -34,10 +34,7 @@ pub(super) fn mcp_servers(known: &[String], policy: &Policy) {
     }
     if !denied.is_empty() {
         say!("Denied MCP servers: {}.", shown(denied.join(", ")));
-        say!(
-            "To allow one, add it to `mcp_server_allowlist`, or start afresh with `init --force \
-            --mcp SERVER`."
-        );
+        say!("To admit one, run `frontier-scout init --mcp SERVER`.");
     }
 }
 

@@ -91,7 +91,7 @@ impl<'h> Whereabouts<'h> {
 }
 
 /// Whether the file now lacks what `contents` added to the committed `base`. An edit has to take
-/// all of it; anything else, more than half of its lines.
+/// all of it; anything else, more than half of its lines or, in a binary file, of its bytes.
 fn has_lost_its_work(replaced: &Replaced, contents: &[u8], base: &[u8]) -> bool {
     let Some(now) = present_contents(replaced.path) else {
         return !contents.is_empty() && replaced.path.symlink_metadata().is_err();
@@ -103,6 +103,12 @@ fn has_lost_its_work(replaced: &Replaced, contents: &[u8], base: &[u8]) -> bool 
         replaced.by.0 == replaced.seen.index && replaced.seen.fate == Some(Fate::Edited);
     if is_named_edit || replaced.by.1.authorship == Authorship::AllChanges {
         return false;
+    }
+    if contents.contains(&0) {
+        // A database is changed in place, and is mostly zeros while it is small.
+        let used = contents.iter().filter(|byte| **byte != 0).count();
+        let pairs = contents.iter().zip(&now);
+        return 2 * pairs.filter(|(was, is)| **was != 0 && was == is).count() < used;
     }
     let added = &lines(contents) - &lines(base);
     2 * added.intersection(&lines(&now)).count() < added.len()

@@ -198,6 +198,17 @@ fn nothing_is_told_of_work_that_was_edited_moved_stashed_or_committed() {
 }
 
 #[test]
+fn a_database_that_is_changed_in_place_has_gone_only_when_most_of_it_has() {
+    for (after, has_gone) in [("\0ann\0bob\0eve", false), ("\0a\0\0\0\0\0\0", true)] {
+        let sandbox = project();
+        sandbox.write("data/dev.db", "\0ann\0bob\0\0\0\0");
+        let event = bash_event(&sandbox, "sqlite3 data/dev.db 'update a set b = 1 where c'");
+        call(&sandbox, &event, || sandbox.write("data/dev.db", after));
+        assert_eq!(stop(&sandbox).contains("data/dev.db"), has_gone);
+    }
+}
+
+#[test]
 fn what_the_user_deletes_between_turns_is_no_calls_doing() {
     let sandbox = project();
     runs_unseen(&sandbox, "true");

@@ -36,6 +36,13 @@ fn a_pass_after_the_last_change_counts_and_a_commit_does_not_undo_it() {
 }
 
 #[test]
+fn a_pass_counts_after_an_edit_in_the_same_call() {
+    let sandbox = changed_project();
+    ran(&sandbox, "echo x >> src/a && make test", &json!({}));
+    assert!(!is_reminded(&sandbox));
+}
+
+#[test]
 fn a_turn_that_changed_nothing_needs_no_check() {
     let sandbox = changed_project();
     assert!(is_reminded(&sandbox));
@@ -83,6 +90,7 @@ fn a_check_that_did_not_run_or_did_not_end_well_is_reported() {
         ),
         ("echo make test", json!({})),
         ("make test && echo x >> src/a", json!({})),
+        ("touch src/a && make test && touch src/a", json!({})),
         (
             "make test",
             json!({"hook_event_name": "PostToolUseFailure", "error": "Exit code 2"}),

@@ -105,6 +105,9 @@ pub(crate) struct CallRecord {
     /// The required checks that it runs with their status hidden.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) hidden_checks: Vec<String>,
+    /// Its `writes` all come before its checks.
+    #[serde(default)]
+    pub(crate) checks_come_last: bool,
     /// What the prompt said that a yes would grant.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) offered: Vec<Grant>,
@@ -152,6 +155,7 @@ impl CallRecord {
             reads: listed(|it| &it.reads),
             checks: listed(|it| &it.checks_passed_on_success),
             hidden_checks: listed(|it| &it.checks_with_hidden_status),
+            checks_come_last: verdict.is_some_and(|it| it.checks_come_last),
             offered: Vec::new(),
             trusted_policy: None,
             undo_call: None,

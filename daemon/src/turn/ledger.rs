@@ -175,7 +175,6 @@ impl Ledger {
     }
 
     /// Whether the check ran after these changes, and was not seen to fail.
-    /// A call that also edited one of the files may have done so after the check.
     pub(super) fn ran_after(&self, check: &str, changes: &[Change]) -> bool {
         let check = redact(check);
         self.calls.iter().any(|call| {
@@ -183,7 +182,8 @@ impl Ledger {
                 return false;
             };
             let came_before = |change: &Change| {
-                change.at <= end.at && !call.named().any(|path| path == change.path)
+                let is_calls_own = || call.named().any(|path| path == change.path);
+                change.at <= end.at && (call.record.checks_come_last || !is_calls_own())
             };
             end.checks_run.iter().any(|run| *run == check) && changes.iter().all(came_before)
         })

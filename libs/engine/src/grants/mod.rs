@@ -181,6 +181,7 @@ impl Engine {
         verdict = Verdict {
             writes: verdict.writes,
             reads: verdict.reads,
+            checks_come_last: verdict.checks_come_last,
             checks_passed_on_success: verdict.checks_passed_on_success,
             checks_with_hidden_status: verdict.checks_with_hidden_status,
             only_tidies: verdict.only_tidies,

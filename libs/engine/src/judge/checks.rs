@@ -23,6 +23,8 @@ pub(crate) struct CheckRuns {
     pub passed: Vec<String>,
     /// They run, but the call's status says nothing of theirs.
     pub hidden: Vec<String>,
+    /// A file is written after one of them.
+    pub precede_a_write: bool,
 }
 
 impl Judge<'_> {

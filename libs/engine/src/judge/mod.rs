@@ -116,6 +116,8 @@ impl<'a> Judge<'a> {
             return;
         }
         self.upkeep.note(&ruling);
+        self.checks.precede_a_write |= !self.progress.success.ran.is_empty()
+            && matches!(ruling.effect, Effect::Write(_) | Effect::Tree(_));
         let Some(ruling) = self.attributed(ruling) else {
             return;
         };
@@ -219,6 +221,7 @@ impl<'a> Judge<'a> {
             span: deciding.span,
             writes: self.writes.into_iter().collect(),
             reads: self.reads.into_iter().collect(),
+            checks_come_last: !self.checks.precede_a_write && !self.progress.concurrent,
             checks_passed_on_success: self.checks.passed,
             checks_with_hidden_status: self.checks.hidden,
             losses,

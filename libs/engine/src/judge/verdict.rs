@@ -37,6 +37,8 @@ pub struct Verdict {
     /// Those that the command runs in full, but whose exit status it hides, as a pipe does.
     #[serde(skip)]
     pub checks_with_hidden_status: Vec<String>,
+    /// Whether the files that the call writes are all written before those checks run.
+    pub checks_come_last: bool,
     /// What the call could destroy, to be copied before it runs.
     #[serde(skip)]
     pub losses: Losses,

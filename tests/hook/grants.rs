@@ -275,6 +275,9 @@ fn a_write_out_of_scope_covers_that_file_and_the_turn_check_knows() {
     sandbox.commit("Start");
     let prompt = approve(&sandbox, "touch notes.txt");
     assert!(prompt.contains("CI will fail"), "{prompt}");
+    assert!(prompt.contains("covers writing `notes.txt`"), "{prompt}");
+    let grave = approve(&sandbox, "sqlite3 other.txt 'drop table a'");
+    assert!(!grave.contains("covers"), "{grave}");
     assert_decides(&sandbox, "ask:path.out_of_scope touch other.txt");
 
     sandbox.hook(&sandbox.event("UserPromptSubmit", &json!({})));

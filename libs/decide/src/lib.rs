@@ -22,7 +22,7 @@ mod question;
 mod unproved;
 
 use scout_agents::Asking;
-use scout_engine::Grant;
+use scout_engine::{Cause, Grant, Verdict};
 use scout_proto::RuleId;
 
 pub use self::judging::broken_policy_reason;
@@ -66,7 +66,12 @@ pub fn decide(question: &Question) -> Outcome {
 /// Keeps those of `grants` that a yes to this call may give, and has the prompt say so.
 fn offer(question: &Question, outcome: &mut Outcome, mut grants: Vec<Grant>) {
     let is_shown = matches!(question.asking, Asking::Shown | Asking::MayBeUnattended);
-    if grants.is_empty() || !is_shown || !question.memory.keeps_grants() {
+    let is_grave = |verdict: &Verdict| verdict.cause == Cause::Grave;
+    if grants.is_empty()
+        || !is_shown
+        || !question.memory.keeps_grants()
+        || outcome.verdict.as_ref().is_some_and(is_grave)
+    {
         return;
     }
     let (adapter, secrets) = (
@@ -80,7 +85,9 @@ fn offer(question: &Question, outcome: &mut Outcome, mut grants: Vec<Grant>) {
     });
     grants.truncate(MAX_OFFERED);
     if !grants.is_empty() {
-        let covered = outcome::in_words(&grants);
+        // The rest of the reason names files from the root too.
+        let root = format!("`{}/", question.context.checkout.root.display());
+        let covered = outcome::in_words(&grants).replace(&root, "`");
         outcome.deciding.reason += &format!(" For this session, a yes also covers {covered}.");
     }
     outcome.offered = grants;

@@ -22,6 +22,8 @@ const UNPROVED: &[&str] = &[
 const AT_STAKE: &[&str] = &[
     r#"node -e "console.log(fs.readFileSync('.env'))""#,
     r#"node -e 'fs.rmSync(".claude/settings.json")'"#,
+    r#"node -e 'fs.rmSync("infra/a")'"#,
+    "cat \"$(mytool locate '.env')\"",
     "node -e 1 > infra/a",
     "node -e 1 > notes",
     "node -e 1 > ~/notes",

@@ -53,7 +53,7 @@ fn judged_by(engine: &Engine, question: &Question) -> Outcome {
         offered,
     } = engine.judge_with_grants(question.call, question.context, || question.memory.grants());
     verdict.left_to_agent =
-        verdict.left_to_agent || unproved::leaves(question, effective.policy(), &verdict);
+        verdict.left_to_agent || unproved::leaves(question, effective, &verdict);
     let ruling = match verdict.decision {
         _ if verdict.left_to_agent => Ruling::LeaveToAgent,
         Decision::Allow => Ruling::Allow,

@@ -14,7 +14,7 @@ const METHODS: &str = "adddays addhours addminutes addseconds compareto contains
 /// Methods that are harmless on a plain value. A file's object has a `Replace` too.
 const PLAIN_METHODS: &str = "getenumerator insert match matches remove replace";
 /// Properties that hold no object of a file.
-const PLAIN_PROPERTIES: &str = "attributes basename count creationtime directoryname extension filename fullname \
+const PLAIN_PROPERTIES: &str = "attributes basename count creationtime directoryname extension filename fullname hash \
     lastwritetime lastwritetimeutc length line linenumber mode name path psiscontainer source version";
 /// Types, and their static members that only compute.
 const STATIC_MEMBERS: &[(&str, &str)] = &[

@@ -271,6 +271,12 @@ impl<'a> CommandLine<'a> {
         before.is_some_and(|flag| flag.at + 1 == at && flag.role.is_none() && flag.value.is_none())
     }
 
+    /// Where the command starts that is to run elsewhere, as in a container.
+    pub(crate) fn remote_command(&self) -> Option<usize> {
+        let position = self.roles.iter().position(|role| *role == Role::Remote)?;
+        Some(self.operands.get(position)?.at)
+    }
+
     /// The places where a command may start, besides `nested`.
     pub(crate) fn possible_commands(&self) -> Vec<usize> {
         let mut starts: Vec<_> = self.other_name.into_iter().collect();

@@ -4,16 +4,11 @@ use crate::judge::paths::{Access, Directory, OnDisk, could_name_secret};
 use crate::judge::{Judging, Writing};
 use crate::programs::handlers::{git, scripts};
 use crate::programs::run::{Run, RunContext};
-use crate::programs::{CommandLine, Flag, Handler, Risk, Role, Stake, Trust};
+use crate::programs::{CommandLine, Flag, Handler, Role, Trust};
 use crate::values::{Argument, Known, Value};
 use crate::{Cause, Effect, Invocation, Secret, Target};
 use scout_redact::is_secret_variable;
 use std::path::Path;
-
-const PRINTS_ENVIRONMENT: Risk = Risk {
-    stake: Stake::ShowsSecret,
-    says: "prints the environment there, secrets included",
-};
 
 impl RunContext<'_, '_> {
     /// Where flags such as `-C` take the program, if anywhere. The inner `None` is a directory that
@@ -119,10 +114,6 @@ impl RunContext<'_, '_> {
             follows_unordered = argument.unordered;
             match role {
                 Role::Host => self.host(operand.at, run),
-                Role::Remote if is_bare_env(line, position) && !run.spells(operand.at) => {
-                    let invocation = Invocation::with(&line.name, "env");
-                    self.at_stake(invocation, PRINTS_ENVIRONMENT, argument.span)
-                }
                 Role::Checkout | Role::Revision => {
                     git::git_operand(self, role, argument, operand.after_separator, run)
                 }
@@ -227,10 +218,4 @@ impl RunContext<'_, '_> {
             _ => {}
         }
     }
-}
-
-/// Whether the whole command that is sent elsewhere is `env`, as in `docker exec db env`.
-fn is_bare_env(line: &CommandLine, position: usize) -> bool {
-    let is_first = position == 0 || line.role_at(position - 1) != Role::Remote;
-    is_first && matches!(line.operands.get(position..), Some([only]) if only.argument.text == "env")
 }

@@ -105,9 +105,7 @@ fn wider_grant(run: &Run, runners: &str) -> Option<Grant> {
 /// inert.
 fn reads_in_container(run: &Run, runners: &str) -> Option<Grant> {
     let outer = run.line;
-    let mut positions = 0..outer.operands.len();
-    let position = positions.find(|position| outer.role_at(*position) == Role::Remote)?;
-    let start = outer.operands.get(position)?.at;
+    let start = outer.remote_command()?;
     let (before, words) = outer.words.split_at_checked(start)?;
     let line = &CommandLine::of(words);
     let inner = Run { line, ..*run };

@@ -14,6 +14,11 @@ const OTHER_HOST: Risk = Risk {
     says: "connects to a host that the policy does not name",
 };
 
+const PRINTS_ENVIRONMENT: Risk = Risk {
+    stake: Stake::ShowsSecret,
+    says: "prints the environment there, secrets included",
+};
+
 impl RunContext<'_, '_> {
     /// Objects to the gravest use that a listed pattern would have to spell, and does not. For an
     /// unlisted command, which asks anyway, that is only a grave one.
@@ -24,11 +29,29 @@ impl RunContext<'_, '_> {
         if let Some(start) = script_place(run.line).filter(|_| !run.line.has_flag(ONLY_PARSES))
             && let Some(words) = run.line.words.get(start..)
         {
-            let line = &CommandLine::of(words);
-            let listed = run.listed.map(|listed| listed.after(start));
-            let site = run.site;
-            self.stakes_from(start, &Run { line, listed, site });
+            self.stakes_of_inner(&CommandLine::of(words), start, run);
         }
+        if let Some(start) = run.line.remote_command() {
+            self.stakes_elsewhere(start, run);
+        }
+    }
+
+    /// A command that runs elsewhere, as behind `docker exec db`, is mostly that place's affair. But
+    /// a database's client is judged by its SQL there too, and `env` shows secrets.
+    fn stakes_elsewhere(&mut self, start: usize, run: &Run) {
+        let line = &CommandLine::of(run.line.words.get(start..).unwrap_or_default());
+        if let Some(Handler::Mysql | Handler::Psql | Handler::Sqlite) = line.program.handler {
+            self.stakes_of_inner(line, start, run);
+        } else if line.name == "env" && line.words.len() == 1 && !run.spells(start) {
+            let invocation = Invocation::with(&run.line.name, "env");
+            self.at_stake(invocation, PRINTS_ENVIRONMENT, run.site.span);
+        }
+    }
+
+    /// Judges the stakes of `line`, which starts at this word of the run.
+    fn stakes_of_inner(&mut self, line: &CommandLine, start: usize, run: &Run) {
+        let (listed, site) = (run.listed.map(|listed| listed.after(start)), run.site);
+        self.stakes_from(start, &Run { line, listed, site });
     }
 
     fn stakes_from(&mut self, start: usize, run: &Run) {

@@ -21,6 +21,9 @@ done
 # The tests' files have the same path on both sides.
 mount -t tmpfs tmp /tmp
 mount --bind /tmp "$WINE_ROOT/tmp"
+# Each run gets a new prefix, since Wine may be ended before it has saved its registry.
+mkdir -p "$WINE_ROOT/prefix"
+mount -t tmpfs prefix "$WINE_ROOT/prefix"
 
 wine=$PWD/tests/wine/wine
 (cd /tmp && "$wine" wineboot --init >/dev/null 2>&1)

@@ -22,7 +22,9 @@ fn decide_from(sandbox: &Sandbox, project: &Path, cwd: &Path, command: &str) -> 
 
 #[test]
 fn a_long_path_with_spaces_and_accents_and_no_commit() {
-    let sandbox = Sandbox::with_repo_at(&"dépôt à moi/".repeat(18));
+    // Windows starts no program in a directory whose path has over 260 characters.
+    let depth = if cfg!(windows) { 14 } else { 18 };
+    let sandbox = Sandbox::with_repo_at(&"dépôt à moi/".repeat(depth));
     sandbox.write_policy(&policy());
     assert_guards(&sandbox);
     assert!(daemon_pid(&sandbox).is_some());

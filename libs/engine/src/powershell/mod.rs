@@ -16,6 +16,7 @@ mod members;
 mod native;
 mod paths;
 mod pipelines;
+mod requoting;
 mod rough;
 mod scope;
 mod statements;

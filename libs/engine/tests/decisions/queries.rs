@@ -22,7 +22,7 @@ fn a_query_needs_no_listing() {
         ask:unlisted npm ls --logs-dir=src
         ask:unlisted pip list --outdated
         ask:unlisted cargo tree --offline
-        ask:unlisted docker inspect db
+        ask:shell.grave docker inspect db
         ask:unlisted tar -txf /tmp/pkg.tgz
         ask:unlisted tmux ls -F '#(touch x)'
         ask:unlisted tmux ls ';' kill-server

@@ -125,7 +125,12 @@ pub(super) async fn end_turn(cx: &EventContext<'_>) {
         return;
     };
     let checkout = cx.worktree.clone();
-    match in_background(move || store.end_turn(&checkout, &session)).await {
+    let ended = in_background(move || {
+        let losses = store.end_turn(&checkout, &session);
+        scout_sys::process::release_free_memory();
+        losses
+    });
+    match ended.await {
         Ok(losses) if losses.is_empty() => {}
         Ok(losses) => tell_of_losses(cx, &losses),
         Err(error) => tell_of_failure(cx, &error),

@@ -11,6 +11,7 @@ use scout_receipts::Receipt;
 use scout_redact::{count, in_backticks};
 use scout_repo::Context;
 use scout_repo::losses::{Fate, Findings, Uncopied, Unseen};
+use scout_sys::process::release_free_memory;
 use scout_undo::{Caller, Loss, Saved, Store};
 
 use super::{EventContext, receipts};
@@ -73,6 +74,7 @@ pub(super) async fn save(
         checkout: cx.worktree.clone(),
         ..context.clone()
     });
+    let reads_whole_log = !losses.discards.is_empty();
     let saved = in_background(move || match store {
         Some(store) => {
             let secret_files = || sweeping.iter().flat_map(scout_secrets::files).collect();
@@ -87,6 +89,9 @@ pub(super) async fn save(
         }
     });
     let saved = saved.await;
+    if reads_whole_log {
+        cx.after_reply(|_| release_free_memory());
+    }
     if let Some(trouble) = &saved.trouble {
         tell_of_failure(cx, trouble);
     }
@@ -125,12 +130,8 @@ pub(super) async fn end_turn(cx: &EventContext<'_>) {
         return;
     };
     let checkout = cx.worktree.clone();
-    let ended = in_background(move || {
-        let losses = store.end_turn(&checkout, &session);
-        scout_sys::process::release_free_memory();
-        losses
-    });
-    match ended.await {
+    cx.after_reply(|_| release_free_memory());
+    match in_background(move || store.end_turn(&checkout, &session)).await {
         Ok(losses) if losses.is_empty() => {}
         Ok(losses) => tell_of_losses(cx, &losses),
         Err(error) => tell_of_failure(cx, &error),

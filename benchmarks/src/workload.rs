@@ -1,5 +1,8 @@
 //! A working tree in the middle of a task, and the commands that are judged in it.
 
+use std::thread;
+use std::time::Duration;
+
 use anyhow::Result;
 use scout_engine::{Context, Engine};
 use scout_policy::{Effective, Layers};
@@ -24,6 +27,8 @@ pub(crate) fn start_work(subject: &Subject) {
         ".env",
         format!("API_TOKEN=v{:x}/Zq\n", 0x9e37_79b9_7f4a_u64),
     );
+    // Git must read again any file that is as new as its index.
+    thread::sleep(Duration::from_secs(2));
     sandbox.commit("Add sources");
     for file in (0..CHANGED_FILES).chain(TRACKED_FILES..TRACKED_FILES + UNTRACKED_FILES) {
         sandbox.write(name(file), format!("edit {file}\n"));

@@ -91,12 +91,9 @@ impl Judge<'_> {
             && !file.contains("..")
             && above.nth(1).is_some_and(|it| it.ends_with("bin"))
             && above.nth(1).is_some_and(|it| it.ends_with("envs"));
-        let is_installed = |path: &Path| {
-            self.places.in_repo(path).is_none() && self.places.is_shared(&self.disk, path)
-        };
         has_layout
-            && (self.disk.locate(None, path)).is_some_and(|it| is_installed(&it))
-            && (self.disk.resolve(None, path)).is_some_and(|(real, _)| is_installed(&real))
+            && (self.disk.locate(None, path)).is_some_and(|it| self.is_others_code(&it))
+            && (self.disk.resolve(None, path)).is_some_and(|(real, _)| self.is_others_code(&real))
     }
 
     /// Whether this is a file in the `bin` of a virtual environment in the repository, to which the

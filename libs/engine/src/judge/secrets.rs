@@ -109,8 +109,9 @@ impl Judge<'_> {
         self.reveal(Effect::Reveal(Secret::Leak(leak)), span);
     }
 
-    /// Dependencies and the system's files are full of keys for tests, and hold none of the user's.
-    fn is_others_code(&self, path: &Path) -> bool {
+    /// Whether a real path is among dependencies or the system's files. Those are full of keys for
+    /// tests, and hold none of the user's.
+    pub(super) fn is_others_code(&self, path: &Path) -> bool {
         self.places.in_repo(path).is_none() && self.places.is_shared(&self.disk, path)
     }
 

@@ -1,15 +1,15 @@
 //! Where a call is made.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
-use crate::Checkout;
-use crate::losses::Findings;
-use std::sync::Arc;
-
 use crate::committed::Committed;
+use crate::losses::Findings;
+use crate::{Checkout, Lazy};
 
-/// The agent's surroundings. Paths are absolute; one that is not counts as unknown.
+/// The agent's surroundings. Paths are absolute; one that is not counts as unknown. The lists are
+/// lazy, since many calls are judged without them.
 #[derive(Debug, Clone)]
 pub struct Context {
     /// The working tree that the call is judged in.
@@ -21,13 +21,13 @@ pub struct Context {
     /// `TMPDIR`.
     pub temp_dir: Option<PathBuf>,
     /// Where each agent keeps its settings and state.
-    pub agent_directories: Vec<AgentDirectory>,
+    pub agent_directories: Lazy<Vec<AgentDirectory>>,
     /// Where the guard keeps its sockets and what it knows of sessions.
-    pub guard_directories: Vec<PathBuf>,
+    pub guard_directories: Lazy<Vec<PathBuf>>,
     /// Whether the agent runs a check of its own on each call that is left to it.
     pub agent_checks_calls: bool,
     /// Absolute globs for the files that the agent's own settings forbid it to read.
-    pub denied_reads: Vec<String>,
+    pub denied_reads: Lazy<Vec<String>>,
     /// When the agent's session began. With none, all that is on the disk is older.
     pub session_start: Option<SystemTime>,
     /// What has been found out about the losses of the call being judged.
@@ -85,10 +85,10 @@ impl Context {
             checkout,
             home: None,
             temp_dir: None,
-            agent_directories: Vec::new(),
-            guard_directories: Vec::new(),
+            agent_directories: Vec::new().into(),
+            guard_directories: Vec::new().into(),
             agent_checks_calls: false,
-            denied_reads: Vec::new(),
+            denied_reads: Vec::new().into(),
             session_start: None,
             findings: Findings::default(),
             committed: None,

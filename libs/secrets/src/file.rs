@@ -9,7 +9,7 @@ use scout_repo::Context;
 use scout_repo::files::{read_limited, without_bom};
 
 use crate::git;
-use crate::memo::{Memo, locked};
+use scout_sys::memo::{Memo, locked};
 
 /// A larger file is a secret by its name alone.
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -44,7 +44,7 @@ pub fn holds_secret(context: &Context, file: &Path) -> bool {
 /// Whether the agent's own settings forbid reading this path.
 pub fn is_denied(context: &Context, path: &Path) -> bool {
     static COMPILED: Mutex<Option<(Vec<String>, GlobSet)>> = Mutex::new(None);
-    let patterns = &context.denied_reads;
+    let patterns = &*context.denied_reads;
     if patterns.is_empty() {
         return false;
     }

@@ -8,7 +8,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use scout_repo::{Checkout, Context, GitConfig, TrackedPaths};
 
 use crate::file::text_of;
-use crate::memo::Memo;
+use scout_sys::memo::Memo;
 
 static INDEXES: Memo<TrackedPaths> = Memo::new();
 static IGNORE_FILES: Memo<Gitignore> = Memo::new();

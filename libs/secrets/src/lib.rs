@@ -3,7 +3,7 @@
 //!
 //! - `file` says whether one file is a secret, by its name or its contents.
 //! - `tree` and `directory` keep the list of such files, so that a call need not walk the tree.
-//! - `git` knows what git tracks and ignores, and `memo` keeps what was read until it changes.
+//! - `git` knows what git tracks and ignores.
 //! - `search` and `pattern` say whether a search would print from one of those files.
 //! - `mask` finds their values in a tool's output.
 
@@ -11,7 +11,6 @@ mod directory;
 mod file;
 mod git;
 mod mask;
-mod memo;
 mod pattern;
 mod search;
 mod tree;

@@ -9,8 +9,8 @@ use scout_sys::PathExt;
 use serde_json::Value;
 
 use crate::file::{SecretFile, short};
-use crate::memo::locked;
 use crate::tree::{self, Effort};
+use scout_sys::memo::locked;
 
 /// How every mask begins. The secret's name and a bracket follow.
 pub const MASK_START: &str = "[masked by Frontier Scout: ";

@@ -12,7 +12,7 @@ use scout_repo::Context;
 use crate::directory::{Directory, Unlisted};
 use crate::file::{self, SecretFile};
 use crate::git;
-use crate::memo::locked;
+use scout_sys::memo::locked;
 
 /// Names that are looked at in one tree.
 const MAX_ENTRIES: usize = 100_000;
@@ -92,7 +92,7 @@ fn look(
     let kept = trees.iter().position(|tree| tree.top == top);
     let still_holds = |tree: &Tree| {
         tree.root == context.checkout.root
-            && tree.denied_reads == context.denied_reads
+            && tree.denied_reads == *context.denied_reads
             && (effort == Effort::Usual || tree.walked.elapsed() < WALK_AGAIN_AFTER)
     };
     let kept = kept.map(|index| trees.remove(index)).filter(still_holds);
@@ -151,7 +151,7 @@ impl Tree {
         Self {
             top: top.to_owned(),
             root: context.checkout.root.clone(),
-            denied_reads: context.denied_reads.clone(),
+            denied_reads: context.denied_reads.to_vec(),
             walked: Instant::now(),
             all_checked: Instant::now(),
             extent: Extent::Unfinished,

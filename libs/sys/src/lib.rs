@@ -6,6 +6,7 @@
 //! | [`path`] | One spelling for each path |
 //! | [`files`] | Modes, symlinks, private files, and opening what may be a trap |
 //! | [`stamp`] | Telling that a file has not changed |
+//! | [`memo`] | Keeping what was read from a file until it does |
 //! | [`directory`] | Working in a directory without following anything planted in it |
 //! | [`shared`] | A directory to which several users append |
 //! | [`user`] | Who and where we are |
@@ -15,6 +16,7 @@
 //! The folders `unix` and `windows` offer the same items, and a build takes one of them.
 
 mod bytes;
+pub mod memo;
 pub mod stamp;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]

@@ -1,12 +1,11 @@
 //! The files that the user's own `Read` deny rules name. Claude Code keeps its tools from them, but
 //! not a search or a script in the shell.
 
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::path::Path;
 
 use scout_proto::environment::Environment;
 use scout_repo::Checkout;
-use scout_sys::stamp::Stamp;
+use scout_sys::memo::Memo;
 
 use super::config_change::read;
 use super::own_permissions::{files, strings};
@@ -15,32 +14,18 @@ use super::places::PROJECT_VARIABLE;
 /// Where a settings file lists the deny rules that `compile` put there.
 const OUR_RULES: &str = "/frontierScout/added/~1permissions~1deny";
 
-/// The settings files as they were when they were last read, and what they said.
-struct Kept {
-    stamps: Vec<(PathBuf, Option<Stamp>)>,
-    patterns: Vec<String>,
-}
-
-/// Absolute globs. Every call needs them, so the settings are read only when they have changed.
+/// Absolute globs. Most calls need them, so the settings are read only when they have changed.
 pub(super) fn globs(environment: &Environment, checkout: &Checkout) -> Vec<String> {
-    static KEPT: Mutex<Option<Kept>> = Mutex::new(None);
-    let stamped = |file: PathBuf| {
-        let stamp = Stamp::at(&file);
-        (file, stamp)
-    };
-    let stamps: Vec<_> = files(environment, checkout)
-        .into_iter()
-        .map(stamped)
-        .collect();
-    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-    kept.take_if(|kept| kept.stamps != stamps);
-    let kept = kept.get_or_insert_with(|| Kept {
-        patterns: stamps.iter().flat_map(|it| patterns_in(&it.0)).collect(),
-        stamps,
-    });
+    static PATTERNS: Memo<Vec<String>> = Memo::new();
     let project = environment.path(PROJECT_VARIABLE).unwrap_or(&checkout.root);
     let glob = |pattern: &String| glob(pattern, project, environment.path("HOME"));
-    kept.patterns.iter().filter_map(glob).collect()
+    let mut globs = Vec::new();
+    for file in files(environment, checkout) {
+        if let Some(patterns) = PATTERNS.get(&file, || patterns_in(&file)) {
+            globs.extend(patterns.iter().filter_map(glob));
+        }
+    }
+    globs
 }
 
 fn patterns_in(file: &Path) -> Vec<String> {

@@ -85,7 +85,7 @@ pub(super) fn reading(path: &Path, is_listing: bool, context: &Context) -> Optio
 /// space, where the agent can write what those commands run.
 pub(super) fn running(directory: &Path, context: &Context) -> Option<Grant> {
     let agents = context.agent_directories.iter().map(|agent| &agent.root);
-    let mut private = agents.chain(&context.guard_directories);
+    let mut private = agents.chain(context.guard_directories.iter());
     if private.any(|private| directory.starts_with(private)) {
         return None;
     }

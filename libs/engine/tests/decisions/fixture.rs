@@ -64,7 +64,7 @@ impl Fixture {
         let environment = Environment::from_pairs([("HOME", home.as_os_str())]);
         let transcript = home.join(".claude/projects/app/session.jsonl");
         let context = Context {
-            guard_directories: vec!["/tmp/sockets".into()],
+            guard_directories: vec!["/tmp/sockets".into()].into(),
             ..scout_agents::context(
                 Checkout::discover(&repo).unwrap(),
                 &environment,

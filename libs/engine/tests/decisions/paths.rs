@@ -3,7 +3,20 @@
 use crate::fixture::{Fixture, write};
 use scout_proto::Decision::{Allow, Ask};
 use scout_redact::is_secret_name;
+use scout_repo::Lazy;
 use serde_json::json;
+
+#[test]
+fn a_read_in_the_repository_needs_no_list_of_private_directories() {
+    let mut fixture = Fixture::new();
+    fixture.context.agent_directories = Lazy::new(|| panic!("the agents' were listed"));
+    fixture.context.guard_directories = Lazy::new(|| panic!("the guard's were listed"));
+    fixture.decides(
+        "allow ls src
+         allow grep -n main src/app.py | head -5
+         allow git status",
+    );
+}
 
 #[test]
 fn copies_moves_and_links_are_judged_where_they_land() {

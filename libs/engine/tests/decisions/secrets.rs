@@ -296,7 +296,7 @@ fn what_the_agent_may_not_read_is_a_secret() {
     let mut fixture = project();
     write(&fixture.repo.join("docs/customers.csv"), "Ada\n");
     fixture.decides("allow grep -r Ada .");
-    fixture.context.denied_reads = vec![format!("{}/**/*.csv", fixture.repo.display())];
+    fixture.context.denied_reads = vec![format!("{}/**/*.csv", fixture.repo.display())].into();
     fixture.decides(
         "ask:gate.credential grep -r Ada .
          ask:gate.credential head docs/customers.csv

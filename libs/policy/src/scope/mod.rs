@@ -172,8 +172,8 @@ impl Scope {
                 guard_files().iter().copied().find(|name| {
                     tail.split_at_checked(name.len())
                         .is_some_and(|(head, rest)| {
-                            head.eq_ignore_ascii_case(name.as_bytes())
-                                && rest.first().is_none_or(is_separator)
+                            rest.first().is_none_or(is_separator)
+                                && head.eq_ignore_ascii_case(name.as_bytes())
                         })
                 })
             })
@@ -185,22 +185,25 @@ impl Scope {
         scout_redact::folded(name)
     }
 
+    /// Whether it is plain to see that [`fold`](Self::fold) would leave this path as it is.
+    pub fn is_folded(path: &[u8]) -> bool {
+        (path.iter()).all(|byte| byte.is_ascii() && !matches!(byte, b'A'..=b'Z' | b'\\'))
+    }
+
     fn protecting_glob(&self, path: &[u8]) -> Option<&str> {
         let find = |path: &[u8]| {
-            let beyond_ascii = || {
-                self.protected_beyond_ascii
-                    .find(path)
-                    .filter(|_| !path.is_ascii())
+            let beyond_ascii = || match path.is_ascii() {
+                true => None,
+                false => self.protected_beyond_ascii.find(path),
             };
             self.protected.find(path).or_else(beyond_ascii)
         };
         find(path).or_else(|| {
-            let folded = Self::fold(&String::from_utf8_lossy(path)).replace('\\', "/");
-            if folded.as_bytes() == path {
-                None
-            } else {
-                find(folded.as_bytes())
+            if Self::is_folded(path) {
+                return None;
             }
+            let folded = Self::fold(&String::from_utf8_lossy(path)).replace('\\', "/");
+            find(folded.as_bytes())
         })
     }
 }

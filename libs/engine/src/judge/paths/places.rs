@@ -6,6 +6,7 @@ use crate::judge::paths::{Directory, Disk};
 use scout_policy::Scope;
 use scout_proto::state::UNDO_DIRECTORY;
 use scout_sys::PathExt;
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
@@ -140,7 +141,7 @@ impl<'a> Places<'a> {
     }
 
     fn root_holding(&self, path: &Path) -> Option<&Path> {
-        let holding = self.roots().filter(|root| path.starts_with(root));
+        let holding = self.roots().filter(|root| is_within(path, root));
         holding
             .max_by_key(|root| root.as_os_str().len())
             .map(PathBuf::as_path)
@@ -149,10 +150,11 @@ impl<'a> Places<'a> {
     /// Whether going down from this directory reaches the repository or the home directory.
     pub(crate) fn holds_private_tree(&self, disk: &Disk, directory: &Path) -> bool {
         let Anchors { home, agents, .. } = self.anchors(disk);
+        let directory = folded(directory);
         home.iter()
             .chain(agents.iter().flatten())
             .chain([&self.context.checkout.root])
-            .any(|tree| folded(tree).starts_with(folded(directory)))
+            .any(|tree| is_within(&folded(tree), &directory))
     }
 
     /// Whether one of the guard's directories or of the repository's working trees lies beneath
@@ -165,7 +167,7 @@ impl<'a> Places<'a> {
             .iter()
             .chain(self.roots())
             .chain([&self.context.checkout.common_dir]);
-        trees.any(|tree| folded(tree).starts_with(&directory))
+        trees.any(|tree| is_within(&folded(tree), &directory))
     }
 
     /// The path relative to the innermost temp directory that holds it.
@@ -194,8 +196,9 @@ impl<'a> Places<'a> {
         let path = folded(path);
         self.anchors(disk).guard.iter().any(|directory| {
             let copies = directory.join(UNDO_DIRECTORY);
-            path.starts_with(folded(&copies))
-                || (descends && folded(&copies).starts_with(&path) && copies.exists())
+            let spelling = folded(&copies);
+            is_within(&path, &spelling)
+                || (descends && is_within(&spelling, &path) && copies.exists())
         })
     }
 
@@ -210,7 +213,7 @@ impl<'a> Places<'a> {
             .agent_directories
             .iter()
             .map(|directory| &directory.root)
-            .chain(&context.guard_directories)
+            .chain(context.guard_directories.iter())
             .chain([&context.checkout.common_dir]);
         directories.any(|directory| directory.is_absolute() && is_within(path, directory))
     }
@@ -266,11 +269,13 @@ impl<'a> Places<'a> {
             return Place::Elsewhere;
         }
         let in_any = |path: &Path, list: &str| {
-            list.split(' ')
+            list.split_ascii_whitespace()
                 .any(|directory| is_within(path, directory.as_ref()))
         };
-        let is_system =
-            in_any(path, SYSTEM) || WINDOWS_SYSTEM.iter().any(|it| spelling.starts_with(it));
+        let is_system = in_any(path, SYSTEM)
+            || WINDOWS_SYSTEM
+                .iter()
+                .any(|it| is_within(&spelling, it.as_ref()));
         // Of the home and temp directories, the one nearer to the path counts.
         let length = |relative: &Path| relative.as_os_str().len();
         match (
@@ -339,6 +344,9 @@ fn meets_service_data(path: &Path) -> bool {
     directories.any(|directory| is_within(path, directory) || is_within(directory, path))
 }
 
-fn folded(path: &Path) -> PathBuf {
-    Scope::fold(&path.to_string_lossy()).into()
+fn folded(path: &Path) -> Cow<'_, Path> {
+    match Scope::is_folded(path.as_os_str().as_encoded_bytes()) {
+        true => path.into(),
+        false => PathBuf::from(Scope::fold(&path.to_string_lossy())).into(),
+    }
 }

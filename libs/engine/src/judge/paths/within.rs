@@ -6,19 +6,16 @@ use scout_sys::OsBytes;
 
 /// The same as [`Path::starts_with`], and several times faster where the answer is no.
 pub(super) fn is_within(path: &Path, directory: &Path) -> bool {
-    (cfg!(windows) || may_hold_last_name(path, directory)) && path.starts_with(directory)
+    (cfg!(windows) || !differ_in_a_name(path, directory)) && path.starts_with(directory)
 }
 
-/// A path in a directory has that directory's last two letters, and then a slash or its own end.
-fn may_hold_last_name(path: &Path, directory: &Path) -> bool {
-    let path = path.as_os_str().as_bytes();
-    match *directory.as_os_str().as_bytes() {
-        [.., before, last] if before != b'/' && last.is_ascii_alphanumeric() => {
-            path.ends_with(&[before, last])
-                || path.windows(3).any(|bytes| bytes == [before, last, b'/'])
-        }
-        _ => true,
-    }
+/// Whether the first bytes in which two paths differ are both plain letters of a name. Any
+/// other difference may be only one of spelling, as with `//` and `/./`.
+fn differ_in_a_name(one: &Path, other: &Path) -> bool {
+    let mut pairs = std::iter::zip(one.as_os_str().as_bytes(), other.as_os_str().as_bytes());
+    let is_plain = |byte: &u8| !matches!(byte, b'/' | b'.');
+    (pairs.find(|(one, other)| one != other))
+        .is_some_and(|(one, other)| is_plain(one) && is_plain(other))
 }
 
 #[cfg(test)]

@@ -25,7 +25,7 @@ pub(crate) use self::context::EventContext;
 
 /// Handles the event, unless an earlier delivery of it was.
 pub(crate) async fn handle(cx: &EventContext<'_>) -> Response {
-    redelivery::handle_once(cx, handle_by_kind(cx)).await
+    redelivery::handle_once(cx, handle_by_kind).await
 }
 
 async fn handle_by_kind(cx: &EventContext<'_>) -> Response {

@@ -12,7 +12,9 @@ use tokio::time::timeout;
 const HEARTBEAT: Duration = Duration::from_millis(400);
 /// How long a client may hold a connection without finishing a message.
 const PATIENCE: Duration = Duration::from_secs(10);
-const READ_AHEAD: usize = 4096;
+/// Most events fit the first read, and the reads of a longer one grow.
+const FIRST_READ: usize = 2 << 10;
+const LARGEST_READ: usize = 64 << 10;
 
 /// One connection, which carries whole messages.
 pub(crate) struct Link(pub(super) Connection);
@@ -21,7 +23,7 @@ impl Link {
     /// One frame, without its length. A shim sends nothing more until it is asked to.
     pub(crate) async fn receive(&self) -> io::Result<Vec<u8>> {
         // Memory grows with what arrives, not with what a client announces.
-        let (mut bytes, mut piece) = (Vec::new(), [0; READ_AHEAD]);
+        let mut bytes = Vec::new();
         loop {
             if let Some((prefix, frame)) = bytes.split_first_chunk()
                 && frame.len() >= wire::frame_length(*prefix).ok_or(io::ErrorKind::InvalidData)?
@@ -29,9 +31,12 @@ impl Link {
                 bytes.drain(..4);
                 return Ok(bytes);
             }
-            match timeout(PATIENCE, self.0.read(&mut piece)).await?? {
+            let arrived = bytes.len();
+            bytes.resize(arrived + arrived.clamp(FIRST_READ, LARGEST_READ), 0);
+            let room = bytes.get_mut(arrived..).unwrap_or_default();
+            match timeout(PATIENCE, self.0.read(room)).await?? {
                 0 => return Err(io::ErrorKind::UnexpectedEof.into()),
-                count => bytes.extend_from_slice(piece.get(..count).unwrap_or_default()),
+                count => bytes.truncate(arrived + count),
             }
         }
     }

@@ -76,9 +76,15 @@ pub(crate) struct Session {
 impl Session {
     /// None when the event names no session, or the user has no home to keep one in.
     pub(crate) fn open(checkout: &Checkout, id: Option<&str>) -> Option<Self> {
-        let all = SessionsDirectory::following_moves(&checkout.root, &checkout.git_dir)?;
+        let all = SessionsDirectory::of(&checkout.root)?;
         let mut session = Self::within(&all, all.session(id?));
-        match session.stored_facts() {
+        let mut facts = session.stored_facts();
+        // A session with no facts here is new, or its checkout has been moved.
+        if facts.as_ref().is_ok_and(|it| *it == Facts::default()) {
+            SessionsDirectory::following_moves(&checkout.root, &checkout.git_dir);
+            facts = session.stored_facts();
+        }
+        match facts {
             Ok(facts) => session.facts = facts.into(),
             Err(error) if session.directory.is_dir() => session.recover(checkout, &error),
             Err(_) => {}

@@ -1,14 +1,14 @@
 //! A tool's input, read field by field.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use scout_proto::call::Action;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 /// The fields of a tool's input. Input that is no object has none.
-pub(crate) struct Input<'a>(HashMap<Cow<'a, str>, &'a RawValue>);
+pub(crate) struct Input<'a>(BTreeMap<Cow<'a, str>, &'a RawValue>);
 
 impl<'a> Input<'a> {
     pub(crate) fn of(json: &'a RawValue) -> Self {

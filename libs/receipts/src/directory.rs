@@ -17,16 +17,18 @@ use crate::journal::ROTATE_AT_BYTES;
 pub(crate) const CURRENT_FILE: &str = "receipts.jsonl";
 
 /// A name that sorts by time, such as `2026-01-02T03-04-05-678901Z-9f3a`.
-pub(crate) fn unique_stamp(time: Timestamp) -> String {
-    format!(
-        "{}-{:04x}",
-        format!("{time:.6}").replace([':', '.'], "-"),
-        fastrand::u16(..)
-    )
+pub(crate) fn unique_stamp(time: &str) -> String {
+    let time = time.replace([':', '.'], "-");
+    format!("{time}-{:04x}", fastrand::u16(..))
+}
+
+/// The time now, such as `2026-01-02T03:04:05.678901Z`.
+pub(crate) fn now() -> String {
+    format!("{:.6}", Timestamp::now())
 }
 
 pub(crate) fn rotated_name() -> String {
-    format!("receipts-{}.jsonl", unique_stamp(Timestamp::now()))
+    format!("receipts-{}.jsonl", unique_stamp(&now()))
 }
 
 /// When the file of this name was rotated, to the next second.

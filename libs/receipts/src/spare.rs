@@ -9,10 +9,9 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use jiff::Timestamp;
 use scout_repo::Checkout;
 
-use crate::directory::{CURRENT_FILE, Directory, rotated_name, unique_stamp};
+use crate::directory::{CURRENT_FILE, Directory, now, rotated_name, unique_stamp};
 
 /// Relative to git's common directory.
 const SPARE_DIR: &str = "frontier-scout-journal";
@@ -97,7 +96,7 @@ impl Spare {
     }
 
     fn keep(&self, journal: &Directory, name: &str) -> io::Result<()> {
-        let draft = format!("{}.tmp", unique_stamp(Timestamp::now()));
+        let draft = format!("{}.tmp", unique_stamp(&now()));
         journal.link_into(name, &self.directory, &draft)?;
         let renamed = self.directory.rename(&draft, name);
         // A rename onto another name of the same file leaves both.

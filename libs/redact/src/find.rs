@@ -1,7 +1,7 @@
 //! Finds the secrets in a text. One pass looks for cue words, and only a cue sets a costly rule to
 //! work.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -41,10 +41,13 @@ static CUES: LazyLock<Result<Cues, BuildError>> = LazyLock::new(|| {
 pub(crate) fn secrets_in(text: &str) -> Option<Vec<Range<usize>>> {
     let mut places = after_cues(text)?;
     // A word alone is an id or a file's name.
-    if text.contains([' ', '\t', '\n']) || text.contains("://") {
+    let has_blank = text
+        .bytes()
+        .any(|byte| matches!(byte, b' ' | b'\t' | b'\n'));
+    if has_blank || text.contains("://") {
         commands::find(text, &mut places);
         // A token of a known shape keeps its prefix, which says whose it is.
-        let known_ends: HashSet<usize> = places.iter().map(|place| place.end).collect();
+        let known_ends: BTreeSet<usize> = places.iter().map(|place| place.end).collect();
         let mut random = Vec::new();
         random::find(text, &mut random);
         places.extend(
@@ -53,7 +56,7 @@ pub(crate) fn secrets_in(text: &str) -> Option<Vec<Range<usize>>> {
                 .filter(|it| !known_ends.contains(&it.end)),
         );
     }
-    let mut variables = HashSet::new();
+    let mut variables = BTreeSet::new();
     places.retain(|place| {
         let value = text.get(place.clone()).unwrap_or_default();
         let is_literal = text.get(..place.start).is_some_and(|it| it.ends_with("='"));
@@ -92,7 +95,7 @@ fn after_cues(text: &str) -> Option<Vec<Range<usize>>> {
 }
 
 /// The values of variables that are used in a secret's place, as in `K=x; tool --token $K`.
-fn assigned_to(variables: &HashSet<&str>, text: &str) -> Vec<Range<usize>> {
+fn assigned_to(variables: &BTreeSet<&str>, text: &str) -> Vec<Range<usize>> {
     let mut values: Vec<Range<usize>> = Vec::new();
     let mut read_to = 0;
     for (at, _) in text.match_indices('=') {

@@ -10,7 +10,7 @@ const RUNNER_COMMANDS: [&str; 2] = ["##[", "##vso["];
 
 /// Text made safe to show anywhere: one line that holds no secret and cannot steer a terminal.
 pub fn shown(text: impl AsRef<[u8]>) -> String {
-    let mut shown = String::new();
+    let mut shown = String::with_capacity(text.as_ref().len());
     for chunk in text.as_ref().utf8_chunks() {
         let redacted = redact(chunk.valid());
         let is_plain = redacted.bytes().all(|byte| matches!(byte, b' '..=b'~'));

@@ -42,6 +42,9 @@ impl Secrets {
         let Some(mut places) = secrets_in(text) else {
             return REDACTED.into();
         };
+        if places.is_empty() {
+            return self.hide(text);
+        }
         let mut all = self.clone();
         all.learn(text, &places);
         places.extend(all.places_in(text));

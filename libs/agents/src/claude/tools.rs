@@ -1,14 +1,14 @@
 //! Turns Claude Code's tool names and inputs into neutral calls.
 
-use std::borrow::Cow;
-use std::collections::HashMap;
-
 use serde_json::value::RawValue;
 
 use scout_proto::call::{Action, Call, POWERSHELL_TOOL, SHELL_TOOL};
 
 use crate::input::Input;
 use crate::query;
+
+/// The field by which a command asks to run outside the sandbox.
+const UNSANDBOXED: &str = "dangerouslyDisableSandbox";
 
 /// Tools that can run anything, send files away or discard work.
 pub(super) const HAZARDS: &[&str] = &[
@@ -80,13 +80,10 @@ pub(crate) fn action_of(tool: &str) -> Action {
 }
 
 pub(crate) fn call(tool: &str, input: &RawValue, mcp_server: Option<&str>) -> Call {
-    let fields: HashMap<Cow<str>, &RawValue> =
-        serde_json::from_str(input.get()).unwrap_or_default();
-    let text = |field: &str| serde_json::from_str::<String>(fields.get(field)?.get()).ok();
-    let with = |field: &'static str, action: fn(String) -> Action| {
-        text(field).map_or(Action::Malformed { field }, action)
-    };
-    let has = |field: &str| fields.get(field).is_some_and(|value| value.get() != "null");
+    let fields = Input::of(input);
+    let text = |field: &str| fields.text(field);
+    let with = |field: &'static str, action: fn(String) -> Action| fields.action(field, action);
+    let has = |field: &str| fields.has(field);
     let action = match tool {
         "Monitor" if has("ws") && has("command") => Action::Malformed { field: "command" },
         "Monitor" if has("ws") => Action::Network {
@@ -141,7 +138,6 @@ pub(crate) fn call(tool: &str, input: &RawValue, mcp_server: Option<&str>) -> Ca
         _ if BOOKKEEPING.contains(&tool) => Action::Bookkeeping,
         _ => Action::Other,
     };
-    let flag = fields.get("dangerouslyDisableSandbox");
     Call {
         tool: tool.to_owned(),
         action,
@@ -153,8 +149,8 @@ pub(crate) fn call(tool: &str, input: &RawValue, mcp_server: Option<&str>) -> Ca
         mcp_names: Vec::new(),
         further_actions: Vec::new(),
         input: input.get().to_owned(),
-        query: (tool == "Grep").then(|| query::of_ripgrep_tool(&Input::of(input))),
-        leaves_sandbox: flag.is_some_and(|value| !matches!(value.get(), "false" | "null")),
+        query: (tool == "Grep").then(|| query::of_ripgrep_tool(&fields)),
+        leaves_sandbox: has(UNSANDBOXED) && fields.get(UNSANDBOXED) != Some(false),
     }
 }
 

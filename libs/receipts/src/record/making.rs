@@ -5,7 +5,6 @@ use std::fmt::Display;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use jiff::Timestamp;
 use scout_policy::{PathClass, Scope};
 use scout_proto::call::{Action, Call, Dialect};
 use scout_proto::event::{Ending, Event};
@@ -13,6 +12,7 @@ use scout_proto::{Decision, RuleId};
 use scout_repo::{Head, Identity};
 
 use super::{ActionKind, Kind, Realized, Reason, Receipt, Severity, Status, TaskVerdict};
+use crate::directory;
 
 const FORMAT_VERSION: u32 = 1;
 const INPUT_HASH_DIGITS: usize = 16;
@@ -22,10 +22,10 @@ static HOST: LazyLock<String> = LazyLock::new(scout_sys::user::host_name);
 impl Receipt {
     /// A receipt made now, in the checkout at `root`. Without a user's name it holds the user id.
     pub fn new(kind: Kind, root: &Path, head: Head, user: Option<&str>) -> Self {
-        let now = Timestamp::now();
+        let now = directory::now();
         Self {
-            receipt_id: crate::directory::unique_stamp(now),
-            timestamp: format!("{now:.6}").replace('Z', "+00:00"),
+            receipt_id: directory::unique_stamp(&now),
+            timestamp: now.trim_end_matches('Z').to_owned() + "+00:00",
             format_version: Some(FORMAT_VERSION),
             kind,
             repo: root.to_string_lossy().into_owned(),

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::thread::JoinHandle;
 use std::{io, thread};
 
 use scout_proto::layout::{EXPORTED_RECEIPTS_DIR, JOURNAL_DIR};
-use scout_receipts::Receipt;
 use scout_repo::git::GitError;
 
 use super::strict;
@@ -19,27 +19,62 @@ use crate::disk;
 const MAX_NAMED_DIRECTORIES: usize = 64;
 /// Fewer files than this are not worth a thread.
 const MIN_SHARE_FILES: usize = 128;
+/// Bounds the memory of the receipts that are loaded while git works.
+const MAX_READ_AHEAD_FILES: usize = 8192;
 
 static CORES: LazyLock<usize> =
     LazyLock::new(|| thread::available_parallelism().map_or(1, Into::into));
 
-/// The search for receipt files, which runs while git lists the changes.
+/// The search for receipt files, which runs while git lists the changes. It spends the time that
+/// is left on loading them.
 pub(crate) struct Search {
     pub(super) glob: Option<String>,
-    thread: JoinHandle<io::Result<Vec<PathBuf>>>,
+    is_awaited: Arc<AtomicBool>,
+    thread: JoinHandle<io::Result<Vec<ReceiptFile>>>,
+}
+
+/// A file that was found, and may have been loaded already.
+pub(super) struct ReceiptFile {
+    pub(super) path: PathBuf,
+    loaded: Option<Loaded>,
+}
+
+impl ReceiptFile {
+    fn at(path: PathBuf) -> Self {
+        Self { path, loaded: None }
+    }
+
+    fn load(&mut self) {
+        self.loaded.get_or_insert_with(|| load(&self.path));
+    }
+
+    /// What is in the file, which is then no longer kept.
+    pub(super) fn take(&mut self) -> Loaded {
+        self.loaded.take().unwrap_or_else(|| load(&self.path))
+    }
 }
 
 impl Search {
     /// Without a glob, it looks in the two default directories.
     pub(crate) fn start(root: &Path, glob: Option<&str>) -> Self {
         let (root, sought) = (root.to_owned(), glob.map(str::to_owned));
+        let is_awaited = Arc::new(AtomicBool::new(false));
         Self {
             glob: sought.clone(),
-            thread: thread::spawn(move || find(&root, sought.as_deref())),
+            is_awaited: Arc::clone(&is_awaited),
+            thread: thread::spawn(move || {
+                let found = find(&root, sought.as_deref())?;
+                let mut files: Vec<_> = found.into_iter().map(ReceiptFile::at).collect();
+                (files.iter_mut().take(MAX_READ_AHEAD_FILES))
+                    .take_while(|_| !is_awaited.load(Ordering::Relaxed))
+                    .for_each(ReceiptFile::load);
+                Ok(files)
+            }),
         }
     }
 
-    pub(super) fn finish(self) -> io::Result<Vec<PathBuf>> {
+    pub(super) fn finish(self) -> io::Result<Vec<ReceiptFile>> {
+        self.is_awaited.store(true, Ordering::Relaxed);
         self.thread
             .join()
             .unwrap_or_else(|panic| resume_unwind(panic))
@@ -71,8 +106,8 @@ fn find(root: &Path, glob: Option<&str>) -> io::Result<Vec<PathBuf>> {
 /// Drops the files that came from the base unchanged: they speak of other branches.
 pub(super) fn without_inherited(
     branch: &Branch,
-    mut files: Vec<PathBuf>,
-) -> Result<Vec<PathBuf>, GitError> {
+    mut files: Vec<ReceiptFile>,
+) -> Result<Vec<ReceiptFile>, GitError> {
     let root = &branch.checkout.root;
     let relative = |file| disk::relative_to(root, file);
     let directory = |path: &'_ [u8]| {
@@ -82,7 +117,7 @@ pub(super) fn without_inherited(
     };
     let places: BTreeSet<_> = files
         .iter()
-        .filter_map(|file| relative(file))
+        .filter_map(|file| relative(&file.path))
         .filter_map(|it| it.get(..directory(it)))
         .collect();
     if places.is_empty() {
@@ -105,30 +140,27 @@ pub(super) fn without_inherited(
             .change_at(path)
             .is_none_or(|change| entry.is_some() && entry == change.new.as_ref()),
     };
-    files.retain(|file| !disk::relative_to(root, file).is_some_and(is_inherited));
+    files.retain(|file| !disk::relative_to(root, &file.path).is_some_and(is_inherited));
     Ok(files)
 }
 
 pub(super) enum Loaded {
-    One(Result<Box<Receipt>, String>),
+    One(Result<Box<strict::Fields>, String>),
     /// A `.jsonl` file, which may be large and is left to be read in its turn.
     Lines,
 }
 
 /// Opening many small files is most of a large verification, so each core takes a share.
-pub(super) fn load_all(files: &[PathBuf]) -> Vec<Loaded> {
-    let load_share = |share: &[PathBuf]| share.iter().map(|file| load(file)).collect::<Vec<_>>();
-    let mut shares = files.chunks(files.len().div_ceil(*CORES).max(MIN_SHARE_FILES));
+pub(super) fn load_all(files: &mut [ReceiptFile]) {
+    let load_share = |share: &mut [ReceiptFile]| share.iter_mut().for_each(ReceiptFile::load);
+    let mut shares = files.chunks_mut(files.len().div_ceil(*CORES).max(MIN_SHARE_FILES));
     let first = shares.next().unwrap_or_default();
     thread::scope(|scope| {
-        let others: Vec<_> = shares
-            .map(|share| scope.spawn(move || load_share(share)))
-            .collect();
-        let others = others
-            .into_iter()
-            .flat_map(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic)));
-        load_share(first).into_iter().chain(others).collect()
-    })
+        for share in shares {
+            scope.spawn(move || load_share(share));
+        }
+        load_share(first);
+    });
 }
 
 fn load(file: &Path) -> Loaded {

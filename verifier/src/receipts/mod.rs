@@ -28,7 +28,7 @@ use crate::approval::Approvals;
 use crate::disk;
 use crate::finding::{Code, Finding};
 
-/// Bounds how many receipts are in memory at once.
+/// Bounds how many more receipts are loaded at once.
 const BATCH_FILES: usize = 2048;
 /// A parser's message can quote a whole value.
 const MAX_CAUSE_CHARS: usize = 200;
@@ -58,9 +58,11 @@ pub(crate) fn check(
     };
     match search.finish() {
         Ok(found) => {
-            for batch in files::without_inherited(branch, found)?.chunks(BATCH_FILES) {
-                for (file, loaded) in batch.iter().zip(load_all(batch)) {
-                    tally.check_file(claims, approvals, file, loaded);
+            for batch in files::without_inherited(branch, found)?.chunks_mut(BATCH_FILES) {
+                load_all(batch);
+                for file in batch {
+                    let loaded = file.take();
+                    tally.check_file(claims, approvals, &file.path, loaded);
                 }
             }
         }
@@ -107,7 +109,8 @@ impl Tally {
                 &"a receipt that the branch itself supplies",
             );
         }
-        let mut check = |record: Result<Receipt, String>, place: &dyn Display| {
+        let mut check = |record: Result<strict::Fields, String>, place: &dyn Display| {
+            let record = record.map(Receipt::from);
             self.receipts += 1;
             match &record {
                 Ok(receipt) => {
@@ -125,7 +128,7 @@ impl Tally {
             record.is_ok()
         };
         match loaded {
-            Loaded::One(record) => _ = check(record.map(|receipt| *receipt), &""),
+            Loaded::One(record) => _ = check(record.map(|fields| *fields), &""),
             Loaded::Lines => match disk::read(file, strict::MAX_LINES_FILE_BYTES) {
                 Ok(bytes) => {
                     let lines = bytes.split(|byte| *byte == b'\n').zip(1..);

@@ -11,8 +11,10 @@ use serde_json::value::RawValue;
 pub(super) const MAX_RECEIPT_BYTES: u64 = 1_000_000;
 pub(super) const MAX_LINES_FILE_BYTES: u64 = 64 << 20;
 
+/// The part of a receipt that is read. It is far smaller than a [`Receipt`], and thousands wait in
+/// memory.
 #[derive(Deserialize)]
-struct Fields {
+pub(super) struct Fields {
     receipt_id: String,
     kind: Kind,
     decision: Option<Decision>,
@@ -39,7 +41,7 @@ fn or_default<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(
 }
 
 /// The error is not yet fit to print.
-pub(super) fn parse(bytes: &[u8]) -> Result<Receipt, String> {
+pub(super) fn parse(bytes: &[u8]) -> Result<Fields, String> {
     if bytes.len() as u64 > MAX_RECEIPT_BYTES {
         return Err(format!("it is over the limit of {MAX_RECEIPT_BYTES} bytes"));
     }
@@ -54,18 +56,24 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Receipt, String> {
     if fields.kind == Kind::AgentAction && fields.decision.is_none() {
         return Err("it records an action but no `decision`".to_owned());
     }
-    Ok(Receipt {
-        receipt_id: fields.receipt_id,
-        kind: fields.kind,
-        decision: fields.decision,
-        verdict: fields.verdict,
-        policy_hash: fields.policy_hash.filter(|hash| !hash.is_empty()),
-        files_considered: fields.files_considered,
-        tool_name: fields.tool_name,
-        timestamp: fields.timestamp,
-        mode: fields.mode,
-        deferred: fields.deferred,
-        realized: fields.realized,
-        ..Receipt::default()
-    })
+    Ok(fields)
+}
+
+impl From<Fields> for Receipt {
+    fn from(fields: Fields) -> Self {
+        Self {
+            receipt_id: fields.receipt_id,
+            kind: fields.kind,
+            decision: fields.decision,
+            verdict: fields.verdict,
+            policy_hash: fields.policy_hash.filter(|hash| !hash.is_empty()),
+            files_considered: fields.files_considered,
+            tool_name: fields.tool_name,
+            timestamp: fields.timestamp,
+            mode: fields.mode,
+            deferred: fields.deferred,
+            realized: fields.realized,
+            ..Self::default()
+        }
+    }
 }

@@ -4,8 +4,19 @@
 platform=$(rustc -vV | sed -n 's/^host: //p')
 # Naming the target keeps RUSTFLAGS off macros.
 release=(--quiet --locked --release --target "$platform")
-# What follows cargo's own arguments when the shim is built.
+# What follows cargo's own arguments when each of these two is built.
 shim_flags=(--)
+daemon_flags=(--)
+# Where trace-calls.sh lists the functions that an ordinary call runs.
+traces=${CARGO_TARGET_DIR:-$PWD/target}/traces
+
+# Has both programs linked with the traced functions first, if there are traces.
+use_traces() {
+  local in_order_of=link-arg=-Wl,--no-warn-symbol-ordering,--symbol-ordering-file=$traces
+  [ -d "$traces" ] || return 0
+  shim_flags+=(-C "$in_order_of/frontier-scout-hook")
+  daemon_flags+=(-C "$in_order_of/frontier-scout-daemon")
+}
 
 case $platform in
 *linux*)

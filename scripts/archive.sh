@@ -9,9 +9,23 @@ cd "$(dirname "$0")/.."
 
 # shellcheck source=packaging/build-flags.sh
 source packaging/build-flags.sh
-cargo build "${release[@]}" --bin frontier-scout --bin frontier-scout-daemon --bin frontier-scout-verify
-cargo rustc "${release[@]}" --bin frontier-scout-hook "${shim_flags[@]}"
 built=${CARGO_TARGET_DIR:-target}/$platform/release
+cargo build "${release[@]}" --bin frontier-scout --bin frontier-scout-verify
+
+build_hook_and_daemon() {
+  cargo rustc "${release[@]}" --bin frontier-scout-daemon "${daemon_flags[@]}" "$@"
+  cargo rustc "${release[@]}" --bin frontier-scout-hook "${shim_flags[@]}" "$@"
+}
+
+# Much of a call's time goes to reaching pages of code, so the functions that it runs are linked side by side. They
+# are found by tracing a first build. Only on this platform does Rust's own linker take such a list.
+rm -rf "$traces"
+if [ "$platform" = x86_64-unknown-linux-gnu ]; then
+  build_hook_and_daemon -C strip=none
+  packaging/trace-calls.sh "$built" "$traces"
+fi
+use_traces
+build_hook_and_daemon
 
 name=frontier-scout-$("$built/frontier-scout" --version | cut -d' ' -f2)-$platform
 stage=$(mktemp -d)

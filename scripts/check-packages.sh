@@ -36,4 +36,9 @@ demo "$scratch/from-git"
 cargo build --quiet --locked --bins
 
 scripts/package.sh "$scratch/dist"
+if [ "$(uname -sm)" = "Linux x86_64" ]; then
+  echo "the packages were linked in the order of a trace"
+  grep -q scout_hook_shim "$CARGO_TARGET_DIR/traces/frontier-scout-hook"
+  grep -q scout_engine "$CARGO_TARGET_DIR/traces/frontier-scout-daemon"
+fi
 scripts/try-packages.sh "$scratch/dist"

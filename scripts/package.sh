@@ -70,6 +70,7 @@ pack_wheel() {
   ln -s "$PWD" "$project/checkout"
   # shellcheck source=packaging/build-flags.sh
   source packaging/build-flags.sh
+  use_traces
   # Static programs need no library, so the widest tag holds.
   [ "$os" != linux ] || release+=(--compatibility manylinux2014)
   (cd "$project" && "$maturin" build "${release[@]}" --auditwheel skip --out built "${shim_flags[@]}" >&2)

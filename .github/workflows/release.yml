@@ -17,6 +17,9 @@ jobs:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
+      - name: Install the tracer that gives the link order
+        if: matrix.runner == 'ubuntu-latest'
+        run: sudo apt-get update && sudo apt-get install -y valgrind
       - name: Build the archive, the npm tarballs and the wheel
         env:
           FRONTIER_SCOUT_ACTION_REF: ${{ github.repository }}@${{ github.sha }}

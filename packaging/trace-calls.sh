@@ -60,7 +60,7 @@ done
 
 # The first round does what a daemon does only once, and is left out.
 send_samples first
-"${in_sandbox[@]}" callgrind_control --zero "$daemon" >/dev/null 2>&1
+"${in_sandbox[@]}" callgrind_control --zero "$daemon" >/dev/null
 send_samples second
 event PreToolUse "$(head -n 1 "$samples")" last |
   "${in_sandbox[@]}" "${traced[@]}" --callgrind-out-file="$scratch/hook" "$programs/frontier-scout-hook" >/dev/null

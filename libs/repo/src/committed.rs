@@ -6,9 +6,10 @@
 use std::collections::HashMap;
 use std::fmt::Debug;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use scout_sys::memo::locked;
 use scout_sys::stamp::Stamp;
 
 use crate::git::{Git, GitError};
@@ -92,7 +93,7 @@ impl MergeBase {
         read: impl FnOnce(&mut Known, &Git) -> Result<T, GitError>,
     ) -> Result<T, GitError> {
         let checkout = &context.checkout;
-        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = locked(&self.0);
         if all.len() > KEPT_CHECKOUTS {
             all.clear();
         }

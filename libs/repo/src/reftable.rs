@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
+
+use scout_sys::memo::locked;
 
 use crate::Checkout;
 use crate::files::read_limited;
@@ -38,7 +40,7 @@ fn ask(checkout: &Checkout, command: &[&str]) -> Result<Option<String>, GitError
         return Ok(None);
     };
     let tables = [shared, list(&checkout.git_dir).unwrap_or_default()];
-    let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut latest = locked(&LATEST);
     latest.take_if(|it| it.git_dir != checkout.git_dir || it.tables != tables);
     let answers = latest.get_or_insert_with(|| Answers {
         git_dir: checkout.git_dir.clone(),

@@ -7,9 +7,9 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use scout_redact::{SecretValue, is_secret_name, keys_in, secret_values};
 use scout_repo::Context;
 use scout_repo::files::{read_limited, without_bom};
+use scout_sys::memo::{Memo, locked};
 
 use crate::git;
-use scout_sys::memo::{Memo, locked};
 
 /// A larger file is a secret by its name alone.
 const MAX_FILE_BYTES: u64 = 1 << 20;

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use scout_repo::{Checkout, Context, GitConfig, TrackedPaths};
+use scout_sys::memo::Memo;
 
 use crate::file::text_of;
-use scout_sys::memo::Memo;
 
 static INDEXES: Memo<TrackedPaths> = Memo::new();
 static IGNORE_FILES: Memo<Gitignore> = Memo::new();

@@ -6,11 +6,11 @@ use std::sync::{Arc, Mutex};
 use aho_corasick::{AhoCorasick, MatchKind};
 use scout_repo::Context;
 use scout_sys::PathExt;
+use scout_sys::memo::locked;
 use serde_json::Value;
 
 use crate::file::{SecretFile, short};
 use crate::tree::{self, Effort};
-use scout_sys::memo::locked;
 
 /// How every mask begins. The secret's name and a bracket follow.
 pub const MASK_START: &str = "[masked by Frontier Scout: ";

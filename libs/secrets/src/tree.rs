@@ -8,11 +8,11 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use scout_repo::Context;
+use scout_sys::memo::locked;
 
 use crate::directory::{Directory, Unlisted};
 use crate::file::{self, SecretFile};
 use crate::git;
-use scout_sys::memo::locked;
 
 /// Names that are looked at in one tree.
 const MAX_ENTRIES: usize = 100_000;

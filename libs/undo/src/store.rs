@@ -4,11 +4,12 @@ use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use scout_proto::socket::short_name;
 use scout_proto::state::{self, UNDO_DIRECTORY};
 use scout_repo::Checkout;
+use scout_sys::memo::locked;
 use scout_sys::stamp::Stamp;
 use scout_sys::{OsBytes, files};
 use sha2::{Digest, Sha256};
@@ -45,7 +46,7 @@ impl Store {
 
     /// Begins a turn, in which even a working tree that is slow to list is listed anew.
     pub fn begin_turn(&self) {
-        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut latest = locked(&self.latest);
         latest.slow_listings.clear();
     }
 
@@ -75,7 +76,7 @@ impl Store {
 
     /// What the log says last of each file.
     pub(crate) fn latest(&self) -> io::Result<MutexGuard<'_, Latest>> {
-        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut latest = locked(&self.latest);
         latest.catch_up(&self.log_file())?;
         Ok(latest)
     }

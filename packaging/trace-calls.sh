@@ -7,7 +7,7 @@ set -euo pipefail
 programs=$(cd "$1" && pwd)
 samples=$(cd "$(dirname "$0")" && pwd)/sample-calls.jsonl
 if ! command -v valgrind >/dev/null || ! grep -q 'Linker: LLD' "$programs/frontier-scout-hook"; then
-  echo "trace-calls.sh: without valgrind and Rust 1.90 or later, the hook is built a little slower" >&2
+  echo "trace-calls.sh: without valgrind and Rust 1.90 or later, the functions keep their usual order" >&2
   exit 0
 fi
 

@@ -12,14 +12,14 @@ use crate::state::State;
 /// Answers one event.
 pub(crate) async fn answer(state: &State, link: &Link, request: &Request<'_>) -> io::Result<()> {
     let event = scout_agents::decode(request.agent, request.event);
-    let cx = tokio::select! {
-        biased;
-        cx = EventContext::new(state, link, request, &event) => cx?,
-        never = link.keep_alive() => match never {},
+    let work = async {
+        let cx = EventContext::new(state, link, request, &event).await?;
+        let response = handlers::handle(&cx).await;
+        io::Result::Ok((cx, response))
     };
-    let response = tokio::select! {
+    let (cx, response) = tokio::select! {
         biased;
-        response = handlers::handle(&cx) => response,
+        done = work => done?,
         never = link.keep_alive() => match never {},
     };
     let reply = Reply {

@@ -2,7 +2,7 @@
 //! credentials.
 
 use std::borrow::Cow;
-use std::ffi::{CStr, OsStr};
+use std::ffi::OsStr;
 use std::path::Path;
 
 use scout_sys::{OsBytes, user};
@@ -83,13 +83,7 @@ impl<'a> Environment<'a> {
     }
 
     fn captured(&self, name: &str) -> Option<&[u8]> {
-        let mut rest = &*self.0;
-        loop {
-            let entry = CStr::from_bytes_until_nul(rest).ok()?.to_bytes();
-            if let Some([b'=', value @ ..]) = entry.strip_prefix(name.as_bytes()) {
-                return Some(value);
-            }
-            rest = rest.get(entry.len() + 1..)?;
-        }
+        let mut entries = self.0.split(|byte| *byte == 0);
+        entries.find_map(|entry| entry.strip_prefix(name.as_bytes())?.strip_prefix(b"="))
     }
 }

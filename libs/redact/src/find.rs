@@ -41,10 +41,7 @@ static CUES: LazyLock<Result<Cues, BuildError>> = LazyLock::new(|| {
 pub(crate) fn secrets_in(text: &str) -> Option<Vec<Range<usize>>> {
     let mut places = after_cues(text)?;
     // A word alone is an id or a file's name.
-    let has_blank = text
-        .bytes()
-        .any(|byte| matches!(byte, b' ' | b'\t' | b'\n'));
-    if has_blank || text.contains("://") {
+    if text.contains([' ', '\t', '\n']) || text.contains("://") {
         commands::find(text, &mut places);
         // A token of a known shape keeps its prefix, which says whose it is.
         let known_ends: BTreeSet<usize> = places.iter().map(|place| place.end).collect();

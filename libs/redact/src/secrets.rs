@@ -42,9 +42,6 @@ impl Secrets {
         let Some(mut places) = secrets_in(text) else {
             return REDACTED.into();
         };
-        if places.is_empty() {
-            return self.hide(text);
-        }
         let mut all = self.clone();
         all.learn(text, &places);
         places.extend(all.places_in(text));
